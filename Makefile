@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: install demo test preview
+
+install: .venv/.app
+
+demo: .venv/.app
+	@$(BIN)/fairfork demo
+
+test: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n 2
+
+preview: .venv/.preview
+	$(BIN)/python -m tests.preview
+
+.venv/pyvenv.cfg:
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -c constraints.txt -e .
+	@touch $@
+
+.venv/.%: pyproject.toml constraints.txt | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install -q -c constraints.txt -e ".[$*]"
+	@touch $@

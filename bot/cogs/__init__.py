@@ -1,0 +1,1 @@
+"""Slash commands: parse, call a service, render."""

@@ -1,0 +1,59 @@
+"""The cuisines that people can name, and the Yelp categories that they stand for."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from core.diets import Food
+from core.text import fold
+
+
+@dataclass(frozen=True)
+class Cuisine:
+    name: str
+    """Yelp's category name, as found in `Place.categories`."""
+    label: str
+    parent: str
+    """The broader cuisine that includes this one, such as Japanese for Sushi Bars; empty at the top."""
+    built_on: Food
+    """Someone who avoids all of these finds little to eat there."""
+    aliases: tuple[str, ...]
+
+
+@cache
+def all_cuisines() -> dict[str, Cuisine]:
+    lines = (files("core") / "data/cuisines.csv").read_text(encoding="utf-8").splitlines()
+    return {
+        row["name"]: Cuisine(
+            name=row["name"],
+            label=row["label"] or row["name"],
+            parent=row["parent"],
+            built_on=Food.named(row["built_on"].split()),
+            aliases=tuple(filter(None, row["aliases"].split(";"))),
+        )
+        for row in csv.DictReader(lines, restval="")
+    }
+
+
+@cache
+def _by_spelling() -> dict[str, Cuisine]:
+    cuisines = all_cuisines().values()
+    return {fold(word): cuisine for cuisine in cuisines for word in (*cuisine.aliases, cuisine.label, cuisine.name)}
+
+
+def find_cuisine(word: str) -> Cuisine | None:
+    """The cuisine for a Yelp category, an OpenStreetMap value or a typed word."""
+    return _by_spelling().get(fold(word))
+
+
+def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:
+    """The categories that are cuisines, which "Restaurants" and "Nightlife" are not."""
+    known = all_cuisines()
+    return [known[name] for name in categories if name in known]
+
+
+def with_parents(categories: Iterable[str]) -> set[str]:
+    """Every cuisine name that a place counts as: a sushi bar is Japanese too."""
+    return {name for cuisine in cuisines_of(categories) for name in (cuisine.name, cuisine.parent) if name}

@@ -1,0 +1,63 @@
+"""What a diner cannot eat, and what a place can provide."""
+
+from collections.abc import Iterable
+from enum import IntFlag, StrEnum
+
+
+class Food(IntFlag):
+    """Something that a dish usually contains and a diner may avoid. The values are stored: never renumber them."""
+
+    NONE = 0
+    BEEF = 1
+    PORK = 2
+    POULTRY = 4
+    LAMB = 8
+    FISH = 16
+    SHELLFISH = 32
+    DAIRY = 64
+    EGG = 128
+    GLUTEN = 256
+    PEANUTS = 512
+    NUTS = 1024
+    SOY = 2048
+    SESAME = 4096
+    ALCOHOL = 8192
+    CHILLI = 16384
+
+    MEAT = BEEF | PORK | POULTRY | LAMB
+    SEAFOOD = FISH | SHELLFISH
+
+    @classmethod
+    def named(cls, names: Iterable[str]) -> "Food":
+        foods = cls.NONE
+        for name in names:
+            foods |= cls[name.upper()]
+        return foods
+
+
+class Need(StrEnum):
+    VEGAN = "vegan"
+    VEGETARIAN = "vegetarian"
+    HALAL = "halal"
+    KOSHER = "kosher"
+    GLUTEN_FREE = "gluten-free"
+    STEP_FREE = "step-free"
+
+
+class Support(StrEnum):
+    """How well a place meets a need. A need that is not listed for a place is unknown."""
+
+    ONLY = "only"
+    YES = "yes"
+    LIMITED = "limited"
+    NO = "no"
+
+
+RULED_OUT_BY = {
+    Need.VEGAN: Food.MEAT | Food.SEAFOOD | Food.DAIRY | Food.EGG,
+    Need.VEGETARIAN: Food.MEAT | Food.SEAFOOD,
+    Need.HALAL: Food.PORK | Food.ALCOHOL,
+    Need.KOSHER: Food.PORK | Food.SHELLFISH,
+    Need.GLUTEN_FREE: Food.GLUTEN,
+    Need.STEP_FREE: Food.NONE,
+}

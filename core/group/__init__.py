@@ -1,0 +1,1 @@
+"""From people's happiness to a group's shortlist."""

@@ -1,0 +1,51 @@
+"""A place to eat, in the one shape that every source is mapped to."""
+
+from enum import StrEnum
+
+import msgspec
+
+from core.diets import Need, Support
+from core.text import fold
+
+
+class Kind(StrEnum):
+    RESTAURANT = "restaurant"
+    FAST_FOOD = "fast food"
+    CAFE = "cafe"
+    PUB = "pub"
+    SWEETS = "sweets"
+
+
+class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    id: str
+    """Stable across imports: `yelp:<business_id>`, `osm:node/123`, `csv:<slug>` or `own:<number>`."""
+    name: str
+    kind: Kind = Kind.RESTAURANT
+    categories: tuple[str, ...] = ()
+    """Yelp's category names, whatever the source."""
+    attributes: dict[str, bool] = {}
+    """Such as `OutdoorSeating` or `Alcohol.full_bar`. One that is absent is unknown."""
+    supports: dict[Need, Support] = {}
+    lat: float | None = None
+    lon: float | None = None
+    address: str = ""
+    hours: str = ""
+    """In OpenStreetMap's `opening_hours` syntax; empty is unknown."""
+    price: int | None = None
+    """1 to 4, and only if the source says so."""
+    website: str = ""
+    brand: str = ""
+    other_names: tuple[str, ...] = ()
+    closed: bool = False
+    stars: float | None = None
+    review_count: int = 0
+    """With `stars`, the source's own summary. It stands in only where an area has no reviews."""
+
+    @property
+    def chain(self) -> str:
+        """What all branches of one chain share."""
+        return fold(self.brand or self.name) or self.id
+
+    @property
+    def likely_price(self) -> int:
+        return self.price or (2 if self.kind in (Kind.RESTAURANT, Kind.PUB) else 1)

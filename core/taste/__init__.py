@@ -1,0 +1,1 @@
+"""One hyperplane a person: how happy each place would make them."""

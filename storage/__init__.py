@@ -1,0 +1,1 @@
+"""Everything on disk: catalogues, models and what members told the bot."""

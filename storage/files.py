@@ -1,0 +1,77 @@
+"""Where things live in the data folder, and how a file there is replaced."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from core.errors import UserError
+
+_AREA_NAME = re.compile(r"\w[\w-]{0,47}")
+
+
+def area_name(text: str) -> str:
+    """The name as it is stored, so that "Santa Barbara" and "santa-barbara" are one area."""
+    name = "-".join(text.lower().split())
+    if not _AREA_NAME.fullmatch(name):
+        raise UserError("An area's name has up to 48 letters, digits, spaces, dashes or underscores.")
+    return name
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    root: Path
+
+    @property
+    def state(self) -> Path:
+        return self.root / "state.sqlite"
+
+    def catalogue(self, area: str) -> Path:
+        return self.root / "areas" / area_name(area) / "catalogue.sqlite"
+
+    def model(self, area: str) -> Path:
+        return self.catalogue(area).with_name("model.npz")
+
+    def areas(self) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob("areas/*/catalogue.sqlite"))
+
+
+def make_private_folder(folder: Path) -> None:
+    # mkdir(parents=True) applies its mode to the last folder only.
+    for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)
+
+
+@contextmanager
+def exclusively(path: Path, busy: str) -> Iterator[None]:
+    """Keep other processes away from `path`. The system frees the lock if this one dies."""
+    make_private_folder(path.parent)
+    lock = FileLock(path.with_name(f".{path.name}.lock"), blocking=False, mode=0o600)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(busy) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield an empty private draft that takes the place of `path`, durably, only if the block succeeds."""
+    draft = path.with_name(f".{path.name}.draft")
+    with exclusively(path, f"Another process is writing {path}. Try again when it has finished."):
+        draft.unlink(missing_ok=True)
+        draft.touch(mode=0o600)
+        try:
+            yield draft
+            with draft.open("r+b") as written:
+                os.fsync(written.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
