@@ -1,0 +1,34 @@
+"""The memory that keeps dinners fair and varied. All amounts are z-scores of happiness."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.arrays import Floats
+
+CREDIT_LIMIT = 1.0
+CREDIT_FADE = 0.95
+"""The share of a compromise that is still remembered one dinner later."""
+CREDIT_RATE = 0.5
+
+RECENCY_LIMIT = 3.0
+RECENCY_HALF_LIFE_DAYS = 14.0
+
+
+def compromises(happiness: Floats) -> Floats:
+    """What each diner is owed after a dinner: how far below the table's average they were. It sums to zero."""
+    return happiness.mean() - happiness
+
+
+def credit(owed: Sequence[float]) -> float:
+    """What to subtract from a person's happiness in the next max-min, given their compromises, newest first.
+
+    Seeming less happy makes them the one whom max-min looks after. Someone who has had their way gets a negative credit.
+    """
+    balance = sum(amount * CREDIT_FADE**age for age, amount in enumerate(owed))
+    return float(np.clip(CREDIT_RATE * balance, -CREDIT_LIMIT, CREDIT_LIMIT))
+
+
+def recency_penalty(days_since: Floats) -> Floats:
+    """What to subtract for a place last visited so many days ago; infinity stands for never."""
+    return RECENCY_LIMIT * 0.5 ** (np.maximum(days_since, 0) / RECENCY_HALF_LIFE_DAYS)

@@ -1,0 +1,40 @@
+"""Stated likes and dislikes, added after fitting so that no history drowns them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.cuisines import all_cuisines, with_parents
+from core.places import Place
+
+LIKE = 0.5
+DISLIKE = -8.0
+"""Enough to take a person's very best place below their average one."""
+
+
+def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
+    """For each cuisine, the rows of the places that serve it. A sushi bar is listed under Japanese too."""
+    rows = defaultdict(list)
+    for row, place in enumerate(places):
+        for name in with_parents(place.categories):
+            rows[name].append(row)
+    return {name: np.array(rows[name], np.int32) for name in sorted(rows)}
+
+
+def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str], dislikes: Collection[str]) -> Floats:
+    """One offset a place. A dislike beats a like, unless the like is an exception to it: sushi, but no other Japanese."""
+
+    def serving(names: Collection[str]) -> Mask:
+        found = np.zeros(count, bool)
+        for name in names:
+            found[serves.get(name, [])] = True
+        return found
+
+    known = all_cuisines()
+    offsets = np.where(serving(likes), LIKE, 0).astype(np.float32)
+    for disliked in dislikes:
+        exceptions = [name for name in likes if name in known and known[name].parent == disliked]
+        offsets[serving([disliked]) & ~serving(exceptions)] = DISLIKE
+    return offsets
