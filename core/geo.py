@@ -1,5 +1,7 @@
 """Positions and distances."""
 
+import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from core.arrays import Floats
 
 EARTH_RADIUS_KM = 6371.0
+_LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?)°?(?:\s*[,;]\s*|\s+)([-+]?\d+(?:\.\d*)?)°?\)?")
 
 
 class Point(NamedTuple):
@@ -20,3 +23,18 @@ def distance_km(origin: Point, lat: Floats | float, lon: Floats | float) -> Floa
     shrink = float(np.cos(np.radians(origin.lat))) * np.cos(np.radians(lat))
     haversine = np.sin(north / 2) ** 2 + shrink * np.sin(east / 2) ** 2
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
+
+
+def parse_point(text: str) -> Point | None:
+    """Read "33.45,-112.07" as maps write it, latitude first. None if the text is not a position on Earth."""
+    match = _LAT_LON.fullmatch(text.strip().replace("\N{MINUS SIGN}", "-"))
+    if not match:
+        return None
+    lat, lon = map(float, match.groups())
+    return Point(lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
+
+
+def middle(positions: Iterable[tuple[float | None, float | None]]) -> Point | None:
+    """The median of the known positions, which a few wrong ones cannot move."""
+    known = [position for position in positions if None not in position]
+    return Point(*np.median(np.array(known), axis=0).tolist()) if known else None

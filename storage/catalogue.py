@@ -1,0 +1,197 @@
+"""An area's places and reviews: one SQLite file of named, checksummed parts, written once and then only read.
+
+Training reads whole columns and long runs of text, so those are the parts. A row for each review would take several
+times as long to write and to read.
+"""
+
+import filecmp
+import hashlib
+import io
+import sqlite3
+import zlib
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import count, islice
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import UserError
+from core.geo import middle
+from core.places import Place
+from core.reviews import Reviews
+from storage.files import replacing
+
+FORMAT_VERSION = 1
+_TEXTS_PER_PART = 1024
+_COLUMNS = ("user_ids", "user", "place", "stars", "day")
+
+# The draft is thrown away on failure and synced before it replaces anything, so SQLite need not guard it.
+_SCHEMA = f"""
+    PRAGMA page_size = 32768;
+    PRAGMA journal_mode = OFF;
+    PRAGMA synchronous = OFF;
+    PRAGMA user_version = {FORMAT_VERSION};
+    CREATE TABLE parts (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
+"""
+
+
+class AreaInfo(msgspec.Struct, frozen=True):
+    source: str
+    """`yelp`, `osm`, `csv` or `demo`."""
+    places: int
+    reviews: int
+    timezone: str | None
+    fingerprint: str
+    """Equal for equal places and reviews."""
+    origin: str = ""
+    """Whatever the importer wants to remember, such as how to download the town again."""
+
+
+class Review(msgspec.Struct, gc=False):
+    user_id: str
+    place_id: str
+    stars: float
+    day: int
+    """Days since 1970-01-01."""
+    text: str = ""
+
+
+class _UnchangedError(Exception):
+    """Abandons a draft that equals the file it would replace."""
+
+
+def write_catalogue(
+    path: Path, source: str, places: Sequence[Place], reviews: Iterable[Review] = (), origin: str = ""
+) -> AreaInfo:
+    """Replace the catalogue at `path`, or change nothing. Places are stored by ID, and reviews as they come."""
+    if not places:
+        raise UserError("There are no places to eat in that data, so nothing was imported.")
+    by_id = sorted({place.id: place for place in places}.values(), key=lambda place: place.id)
+    try:
+        with suppress(_UnchangedError), replacing(path) as draft:
+            info = _write_draft(draft, source, by_id, iter(reviews), origin)
+            if path.exists() and filecmp.cmp(draft, path, shallow=False):
+                raise _UnchangedError
+    except (OSError, sqlite3.Error) as error:
+        raise UserError(f"Could not write {path} ({error}). Check the disk's space and permissions.") from None
+    return info
+
+
+def _write_draft(draft: Path, source: str, places: list[Place], reviews: Iterator[Review], origin: str) -> AreaInfo:
+    digest = hashlib.sha256()
+    columns = _ReviewColumns(places)
+    with closing(sqlite3.connect(draft)) as database:
+
+        def put(name: str, data: bytes) -> None:
+            digest.update(data)
+            database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, zlib.crc32(data), data))
+
+        database.executescript(_SCHEMA)
+        put("places", msgspec.json.encode(places, order="deterministic"))
+        while batch := list(islice(reviews, _TEXTS_PER_PART)):
+            put(f"texts/{len(columns) // _TEXTS_PER_PART}", msgspec.msgpack.encode([review.text for review in batch]))
+            columns.extend(batch)
+        finished = columns.finish()
+        for name in _COLUMNS:
+            put(name, _array_bytes(getattr(finished, name)))
+        info = AreaInfo(source, len(places), len(finished), _timezone(places), digest.hexdigest()[:32], origin)
+        put("info", msgspec.json.encode(info))
+        database.commit()
+    return info
+
+
+class _ReviewColumns:
+    def __init__(self, places: list[Place]) -> None:
+        self._place_rows = {place.id: row for row, place in enumerate(places)}
+        self._user_numbers: defaultdict[str, int] = defaultdict(count().__next__)
+        self._user, self._place, self._stars, self._day = array("i"), array("i"), array("f"), array("i")
+
+    def __len__(self) -> int:
+        return len(self._stars)
+
+    def extend(self, batch: list[Review]) -> None:
+        self._user.fromlist([self._user_numbers[review.user_id] for review in batch])
+        self._place.fromlist([self._place_rows[review.place_id] for review in batch])
+        self._stars.fromlist([review.stars for review in batch])
+        self._day.fromlist([review.day for review in batch])
+
+    def finish(self) -> Reviews:
+        as_first_seen = np.array([user_id.encode() for user_id in self._user_numbers], np.bytes_)
+        user_ids, rows = np.unique(as_first_seen, return_inverse=True)
+        user = rows.astype(np.int32)[np.asarray(self._user)]
+        return Reviews(user_ids, user, np.asarray(self._place), np.asarray(self._stars), np.asarray(self._day))
+
+
+def _array_bytes(values: NDArray[Any]) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, values, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def _timezone(places: list[Place]) -> str | None:
+    from tzfpy import get_tz  # Only an import pays for the zone outlines.
+
+    centre = middle((place.lat, place.lon) for place in places)
+    return (get_tz(centre.lon, centre.lat) or None) if centre else None
+
+
+class Catalogue:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+        except sqlite3.Error:
+            raise UserError(f"There is no readable catalogue at {path}. Import the area first.") from None
+        try:
+            if self._row("PRAGMA user_version")[0] > FORMAT_VERSION:
+                raise UserError(f"{path} was written by a newer Fairfork. Upgrade, or import the area again.")
+            self.info = msgspec.json.decode(self._part("info"), type=AreaInfo)
+        except UserError:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def places(self) -> list[Place]:
+        return msgspec.json.decode(self._part("places"), type=list[Place])
+
+    def reviews(self) -> Reviews:
+        """Every review in row order, a person's repeat visits included."""
+        return Reviews(**{name: np.load(io.BytesIO(self._part(name)), allow_pickle=False) for name in _COLUMNS})
+
+    def texts(self, start: int, stop: int) -> list[str]:
+        """The text of rows `start` to `stop` of `reviews()`; empty where a review has none."""
+        stop = min(stop, self.info.reviews)
+        texts: list[str] = []
+        for first in range(start - start % _TEXTS_PER_PART, stop, _TEXTS_PER_PART):
+            part = msgspec.msgpack.decode(self._part(f"texts/{first // _TEXTS_PER_PART}"))
+            texts += part[max(start - first, 0) : stop - first]
+        return texts
+
+    def _part(self, name: str) -> bytes:
+        checksum, data = self._row("SELECT checksum, data FROM parts WHERE name = ?", name)
+        if not isinstance(data, bytes) or zlib.crc32(data) != checksum:
+            raise self._damaged()
+        return data
+
+    def _row(self, query: str, *values: str) -> tuple[Any, ...]:
+        with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+            if row := self._database.execute(query, values).fetchone():
+                return row
+        raise self._damaged()
+
+    def _damaged(self) -> UserError:
+        return UserError(f"The catalogue {self._path} is damaged. Import the area again.")
