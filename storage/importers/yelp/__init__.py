@@ -1,0 +1,1 @@
+"""Yelp's Open Dataset, in the layout of any release."""

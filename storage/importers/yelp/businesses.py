@@ -1,0 +1,105 @@
+"""Maps a row of the business file to a place."""
+
+import re
+from typing import Annotated, Any
+
+import msgspec
+
+from core.diets import Need, Support
+from core.places import Place
+from storage.importers.yelp.attributes import read_attributes
+from storage.importers.yelp.hours import read_hours
+from storage.importers.yelp.kinds import kind_of
+from storage.importers.yelp.values import plain
+
+YelpId = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
+
+_DIETS = {
+    "Vegan": Need.VEGAN,
+    "Vegetarian": Need.VEGETARIAN,
+    "Halal": Need.HALAL,
+    "Kosher": Need.KOSHER,
+    "Gluten-Free": Need.GLUTEN_FREE,
+}
+
+
+class Business(msgspec.Struct, gc=False):
+    business_id: YelpId
+    name: Annotated[str, msgspec.Meta(min_length=1)]
+    categories: list[str] | str | None = None
+    attributes: Any = None
+    hours: Any = None
+    latitude: float | None = None
+    longitude: float | None = None
+    address: str | None = None
+    full_address: str | None = None
+    city: str | None = None
+    is_open: bool | None = None
+    open: bool | None = None
+    stars: Annotated[float, msgspec.Meta(ge=0, le=5)] | None = None
+    review_count: Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None = None
+
+    @property
+    def category_names(self) -> tuple[str, ...]:
+        names = plain(self.categories)
+        if isinstance(names, str):
+            names = re.split("[,;]", names)
+        if not isinstance(names, list):
+            return ()
+        # One category, "Beer, Wine & Spirits", has a comma: split it in lists too, so that all releases agree.
+        parts = (part.strip() for name in names if isinstance(name, str) for part in name.split(","))
+        return tuple(dict.fromkeys(filter(None, parts)))
+
+    @property
+    def position(self) -> tuple[float, float] | tuple[None, None]:
+        lat, lon = self.latitude, self.longitude
+        if lat is None or lon is None or not (abs(lat) <= 90 and abs(lon) <= 180) or lat == lon == 0:
+            return None, None
+        return lat, lon
+
+    @property
+    def town(self) -> str:
+        return _tidy(self.city)
+
+
+def to_place(business: Business) -> Place:
+    name, categories = _tidy(business.name), business.category_names
+    attributes, price = read_attributes(business.attributes)
+    lat, lon = business.position
+    street = _tidy(business.address or (business.full_address or "").rpartition("\n")[0].partition("\n")[0])
+    return Place(
+        id=f"yelp:{business.business_id}",
+        name=name,
+        kind=kind_of(name, categories, attributes, price),
+        categories=categories,
+        attributes=attributes,
+        supports=_supports(categories, attributes),
+        lat=lat,
+        lon=lon,
+        address=", ".join(filter(None, (street, business.town))),
+        hours=read_hours(business.hours),
+        price=price,
+        closed=False in (business.is_open, business.open),
+        stars=business.stars or None,
+        review_count=business.review_count or 0,
+    )
+
+
+def _tidy(text: str | None) -> str:
+    """One CSV conversion wraps names and addresses in a second pair of quotes."""
+    text = " ".join((text or "").split())
+    return text[1:-1] if text.startswith('"') and text.endswith('"') and text.count('"') == 2 else text
+
+
+def _supports(categories: tuple[str, ...], attributes: dict[str, bool]) -> dict[Need, Support]:
+    # DietaryRestrictions is a row of tick boxes, so False says only that nobody ticked it.
+    supports = {
+        need: Support.YES
+        for category, need in _DIETS.items()
+        if category in categories or attributes.get(f"DietaryRestrictions.{need}")
+    }
+    if Need.VEGAN in supports:
+        supports[Need.VEGETARIAN] = Support.YES
+    if "WheelchairAccessible" in attributes:
+        supports[Need.STEP_FREE] = Support.YES if attributes["WheelchairAccessible"] else Support.NO
+    return supports

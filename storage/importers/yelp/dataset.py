@@ -1,0 +1,113 @@
+"""Reads the restaurants of one metro, then streams their reviews."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from core.errors import UserError
+from core.geo import Point
+from core.places import Place
+from storage.catalogue import Review
+from storage.importers.yelp.archives import Table, tables
+from storage.importers.yelp.businesses import Business, YelpId, to_place
+from storage.importers.yelp.metros import only_metro, within
+from storage.importers.yelp.rows import SPREADSHEET_DAMAGE, read_rows
+
+_EPOCH = date(1970, 1, 1).toordinal()
+_REVIEWS_PER_REPORT = 250_000
+
+
+class _ReviewRow(msgspec.Struct, gc=False):
+    business_id: YelpId
+    user_id: YelpId
+    stars: Annotated[float, msgspec.Meta(ge=1, le=5)]
+    date: str
+    text: str | None = None
+
+
+class YelpDataset:
+    """Call `places`, then `reviews`: together they make one pass over the files where the order allows it."""
+
+    def __init__(self, path: Path, progress: Callable[[str], None]) -> None:
+        self.skipped_businesses: Counter[str] = Counter()
+        self.skipped_reviews: Counter[str] = Counter()
+        self._path, self._progress = path, progress
+        self._tables = tables(path)
+        self._business_ids: set[str] = set()
+
+    def close(self) -> None:
+        self._tables.close()
+
+    def places(self, near: Point | None, radius_km: float) -> list[Place]:
+        restaurants = self._restaurants()
+        if not restaurants:
+            total = self.skipped_businesses.total()
+            raise UserError(f"No business in {self._path} is in Yelp's Restaurants category ({total:,} read).")
+        skipped = self.skipped_businesses
+        kept = within(restaurants, near, radius_km, skipped) if near else only_metro(restaurants, skipped)
+        return [to_place(business) for business in kept]
+
+    def reviews(self, places: list[Place]) -> Iterator[Review]:
+        place_ids = {place.id.removeprefix("yelp:"): place.id for place in places}
+        # Going on to the last table is what checks the archive to its end.
+        for number, table in enumerate(table for table in self._tables if table.kind == "review"):
+            if number:
+                raise UserError(f"{self._path} holds more than one review file. Unpack it and keep one.")
+            self._progress(f"Reading {table.name}")
+            yield from self._reviews_of(place_ids, read_rows(table, _ReviewRow, self.skipped_reviews))
+
+    def _restaurants(self) -> list[Business]:
+        passed_reviews = False
+        for table in self._tables:
+            if table.kind == "business":
+                restaurants = list(self._restaurants_in(table))
+                if passed_reviews:
+                    self._tables.close()
+                    self._tables = tables(self._path)
+                return restaurants
+            passed_reviews = True
+        raise UserError(
+            f"There is no Yelp business file, such as yelp_academic_dataset_business.json, in {self._path}. "
+            "Give Yelp's download, or the folder that it unpacks to."
+        )
+
+    def _restaurants_in(self, table: Table) -> Iterator[Business]:
+        self._progress(f"Reading {table.name}")
+        for business in read_rows(table, Business, self.skipped_businesses):
+            if business.business_id.startswith("#"):
+                self.skipped_businesses[SPREADSHEET_DAMAGE] += 1
+            elif business.business_id in self._business_ids:
+                self.skipped_businesses["listed twice"] += 1
+            elif "Restaurants" in business.category_names:
+                yield business
+            else:
+                self.skipped_businesses["not a restaurant"] += 1
+            self._business_ids.add(business.business_id)
+
+    def _reviews_of(self, place_ids: dict[str, str], rows: Iterable[_ReviewRow]) -> Iterator[Review]:
+        skipped, business_ids = self.skipped_reviews, self._business_ids
+        for number, row in enumerate(rows, start=1):
+            if not number % _REVIEWS_PER_REPORT:
+                self._progress(f"  {number:,} reviews read")
+            place_id = place_ids.get(row.business_id)
+            if row.user_id[0] == "#" or row.business_id[0] == "#":
+                skipped[SPREADSHEET_DAMAGE] += 1
+            elif place_id is None:
+                skipped["of a skipped business" if row.business_id in business_ids else "of an unknown business"] += 1
+            elif (day := _day(row.date[:10])) is None:
+                skipped["date is not YYYY-MM-DD"] += 1
+            else:
+                yield Review(row.user_id, place_id, row.stars, day, row.text or "")
+
+
+@lru_cache(maxsize=2**14)
+def _day(text: str) -> int | None:
+    try:
+        return date.fromisoformat(text).toordinal() - _EPOCH
+    except ValueError:
+        return None
