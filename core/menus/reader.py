@@ -1,0 +1,97 @@
+"""Reading texts: which dishes they name, which aspects they touch, and how the writer feels about each."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints
+from core.menus.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
+from core.menus.phrases import Phrases, Spans
+from core.menus.sentiment import Opinions, Sentiment
+from core.menus.tokens import Tokens, Words, base_form, tokenize
+from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
+
+MAX_MODIFIERS = 3
+
+
+class Mention(NamedTuple):
+    name: str
+    start: int
+    end: int
+    sentiment: float
+
+
+class Reading(NamedTuple):
+    tokens: Tokens
+    foods: Spans
+    """Lone ingredients too; `phrase` is a place in the vocabulary."""
+    opinions: Opinions
+
+
+class Reader:
+    def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
+        self.vocabulary = vocabulary
+        classes = word_classes()
+        keys = [*vocabulary.numbers, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
+        self.words = Words([*" ".join(keys).split(), *learnt.forms])
+        self.sentiment = Sentiment(self.words, learnt)
+        self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)
+        self._names = Phrases(list(vocabulary.numbers), self.words)
+        self._entry_of_name = np.array(list(vocabulary.numbers.values()), np.int32)
+        self._not_served = self.words.table(((form, True) for form in classes["not served"]), bool)
+        cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
+        self._cues, self._aspect_of_cue = Phrases(list(cues), self.words), np.array(list(cues.values()))
+
+    def find_foods(self, tokens: Tokens) -> Spans:
+        first, last, name = self._names.find(tokens)
+        foods = Spans(first, last, self._entry_of_name[name])
+        # A pizza place, a wine list and a curry sauce are not dishes.
+        following = np.minimum(last + 1, len(tokens) - 1)
+        describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > last)
+        return foods.where(~describes & (self.detail[foods.phrase] > Detail.NOT_FOOD.value))
+
+    def scan(self, texts: Sequence[str]) -> Reading:
+        tokens = tokenize(texts, self.words)
+        foods = self.find_foods(tokens)
+        return Reading(tokens, foods, self.sentiment.opinions(tokens, foods.cover(len(tokens))))
+
+    def aspects(self, reading: Reading) -> tuple[Ints, Ints]:
+        """The words that raise an aspect, and its place in `ASPECTS`. Naming any food raises the first."""
+        cues = self._cues.find(reading.tokens)
+        cues = cues.where(~reading.foods.cover(len(reading.tokens))[cues.last])
+        aspect = np.append(self._aspect_of_cue[cues.phrase], np.zeros(len(reading.foods.last), int))
+        return np.append(cues.last, reading.foods.last), aspect
+
+    def read(self, text: str) -> list[tuple[Entry, Mention]]:
+        """One text's dishes. A name grows by the ingredients before it, so it need not have been seen in training."""
+        tokens, foods, opinions = self.scan([text])
+        found, taken = [], len(tokens)
+        rows = zip(*(column.tolist() for column in (*foods, opinions.at(foods.last))), strict=True)
+        for first, last, number, sentiment in reversed(list(rows)):
+            if last >= taken:
+                continue
+            entry = self.vocabulary.entries[number]
+            before = _modifiers_before(tokens, first)
+            taken = first - len(before)
+            start, end = tokens.span(taken, last)
+            if before:
+                name = " ".join([*text[start : tokens.start[first]].lower().split(), entry.name]).replace("- ", "-")
+                entry = self.vocabulary.compose(name, entry, before)
+            if entry.detail > Detail.PART:
+                found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
+        return found[::-1]
+
+
+def _modifiers_before(tokens: Tokens, first: int) -> list[str]:
+    """The base forms of the ingredients and ways of cooking that run up to a word."""
+    reach = 0
+    while reach < MAX_MODIFIERS and not tokens.gap[first - reach]:
+        reach += 1
+    forms = [base_form(word) for word in tokens.written[first - reach : first]]
+    start = reach
+    while size := next(
+        (n for n in (3, 2, 1) if n <= start and " ".join(forms[start - n : start]) in shipped_modifiers()), 0
+    ):
+        start -= size
+    return forms[start:]

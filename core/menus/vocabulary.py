@@ -1,0 +1,131 @@
+"""The names of dishes, the words that build longer names, and what each is likely to contain."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum, StrEnum
+from functools import cache, cached_property
+
+import msgspec
+
+from core.diets import Food
+from core.menus.tables import read_table
+from core.menus.tokens import key_of
+
+FLESH = Food.MEAT | Food.SEAFOOD
+ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
+ANYTHING = ~Food.NONE
+_LEFT_OUT_BY = {"meatless": Food.MEAT, "vegetarian": FLESH, "vegan": ANY_FILLING}
+
+
+class Course(StrEnum):
+    STARTER = "starter"
+    MAIN = "main"
+    SIDE = "side"
+    DESSERT = "dessert"
+    DRINK = "drink"
+
+
+class Detail(IntEnum):
+    """How much a name tells a waiter."""
+
+    NOT_FOOD = 0
+    """"Burger King" and "wine glass", listed to hide the dish inside them."""
+    PART = 1
+    """"Chicken" and "roll", which are dishes only inside a longer name."""
+    CLASS = 2
+    """"Soup" and "wine", which are talked about but cannot be ordered as such."""
+    PLAIN = 3
+    """"Burger" and "tacos", which give way to a fuller name."""
+    SPECIFIC = 4
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    name: str
+    keys: tuple[str, ...]
+    """One for each way of writing it, that of `name` first."""
+    detail: Detail
+    course: Course = Course.MAIN
+    usual: int = 0
+    """The `Food` in it whatever the filling."""
+    varies: bool = False
+    """Whether it comes with a filling that the name leaves open."""
+    cuisine: str = ""
+
+    @property
+    def contains(self) -> int:
+        return self.usual | ANY_FILLING.value if self.varies else self.usual
+
+
+class Modifier(msgspec.Struct, frozen=True):
+    """An ingredient or a way of cooking that goes before a dish's name."""
+
+    role: str
+    """A "topping" or a "style" only adds; a "filling" also settles what was open; others are in `_LEFT_OUT_BY`."""
+    adds: int
+
+
+class Vocabulary:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self.entries = entries
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each key's place in `entries`."""
+        return {key: number for number, entry in enumerate(self.entries) for key in entry.keys}
+
+    def get(self, key: str) -> Entry | None:
+        return self.entries[self.numbers[key]] if key in self.numbers else None
+
+    def compose(self, name: str, head: Entry, before: Sequence[str]) -> Entry:
+        """The dish called `name`, which is the base forms in `before` followed by `head`."""
+        added, usual, varies = 0, head.usual, head.varies
+        for modifier in self._modifiers(before):
+            added |= modifier.adds
+            usual &= ~_LEFT_OUT_BY.get(modifier.role, Food.NONE).value
+            varies &= modifier.role in ("topping", "style")
+        key = " ".join([*before, head.keys[0]])
+        return Entry(name, (key,), Detail.SPECIFIC, head.course, usual | added, varies, head.cuisine)
+
+    def _modifiers(self, forms: Sequence[str]) -> Iterator[Modifier]:
+        """Longest phrases first, so that "peanut butter" is not dairy. An unknown word may mean anything."""
+        while forms:
+            for size in range(len(forms), 0, -1):
+                key = " ".join(forms[:size])
+                if modifier := shipped_modifiers().get(key):
+                    break
+                if (entry := self.get(key)) and entry.detail > Detail.NOT_FOOD:
+                    modifier = Modifier("topping", entry.contains)
+                    break
+            yield modifier or Modifier("style", ANYTHING.value)
+            forms = forms[size:]
+
+
+def _foods(names: str) -> int:
+    return ANYTHING.value if names == "unknown" else Food.named(names.replace("varies", "").split()).value
+
+
+@cache
+def shipped_modifiers() -> dict[str, Modifier]:
+    rows = read_table("modifiers")
+    return {key_of(word): Modifier(role, _foods(adds)) for (role, adds), words in rows for word in words}
+
+
+@cache
+def shipped_vocabulary() -> Vocabulary:
+    entries, seen = [], set[str]()
+    for table in ("dishes", "wordnet"):
+        for (cuisine, course, detail, contains), names in read_table(table):
+            traits = Detail[detail.upper() or "SPECIFIC"], Course(course), _foods(contains), "varies" in contains
+            for name in names:
+                spellings = name.split("/")
+                if keys := tuple(key for key in dict.fromkeys(map(key_of, spellings)) if key not in seen):
+                    seen.update(keys)
+                    entries.append(Entry(spellings[0], keys, *traits, cuisine))
+    return Vocabulary(entries)
+
+
+@cache
+def typical_dishes() -> dict[str, list[Entry]]:
+    """What most places of each cuisine serve, the best known first."""
+    known = shipped_vocabulary()
+    rows = read_table("typical")
+    return {cuisine: [known.entries[known.numbers[key_of(name)]] for name in names] for (cuisine,), names in rows}
