@@ -27,9 +27,7 @@ _FILLERS = frozenset(
 _KINDS = frozenset({"bar", "bistro", "cafe", "grill", "kitchen", "pizzeria", "pub"})
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _DIGRAPHS = {"zh": "z", "sh": "s", "ch": "c", "kh": "h", "ts": "c"}
-_STREET_WORD = re.compile(
-    r"..?|street|road|ave(nue)?|blvd|boulevard|drive|lane|way|rue|via|calle|north|south|east|west"
-)
+_STREET_WORD = re.compile(r"..?|street|road|ave|avenue|blvd|drive|lane|way|rue|via|calle|north|south|east|west")
 
 
 class _Terms:
@@ -65,8 +63,9 @@ class _Terms:
             yield _WHOLE - typos * _TYPO, index, index + 1
         if len(typed) > 4:
             first, last = self._between(typed[0], typed[0] + "~")
-            for _, _, index in _near(typed, [term[: len(typed)] for term in self._terms[first:last]], 1):
-                yield _BEGUN - 2 * _TYPO, first + index, first + index + 1
+            for length in (len(typed), len(typed) + 1):
+                for _, _, index in _near(typed, [term[:length] for term in self._terms[first:last]], 1):
+                    yield _BEGUN - 2 * _TYPO, first + index, first + index + 1
 
     def _between(self, low: str, high: str) -> tuple[int, int]:
         return bisect_left(self._terms, low), bisect_left(self._terms, high)

@@ -25,7 +25,8 @@ _REWORDINGS = {
 _DAY_NAME = r"(?:mo|tu|we|th|fr|sa|su)[a-z]*"
 _TIME = r"(\d\d?)(?:[:.h]?([0-5]\d))? ?(?:([ap])m?\b|h\b)?"
 _TOKEN = re.compile(
-    rf"(?P<times>{_TIME}\.? ?- ?{_TIME})|(?P<days>{_DAY_NAME}(?:\.? ?- ?{_DAY_NAME})?)|(?P<closed>closed|off)|(?P<other>\w)"
+    rf"(?P<times>{_TIME}\.? ?- ?{_TIME})|(?P<days>{_DAY_NAME}(?:\.? ?- ?{_DAY_NAME})?)"
+    r"|(?P<closed>closed|off)|(?P<other>\w)"
 )
 
 

@@ -1,0 +1,32 @@
+"""`fairfork import csv`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import AreaOption
+
+if TYPE_CHECKING:
+    from bot.services.place_lists import PlaceImport
+
+_WARNINGS_SHOWN = 30
+
+
+def import_csv(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV file with a name column.")], area: AreaOption
+) -> None:
+    """Import a spreadsheet of places."""
+    from bot.services.place_lists import import_csv_file
+    from bot.settings import load_settings
+
+    show_import(import_csv_file(load_settings().folder, area, file.expanduser()))
+
+
+def show_import(result: "PlaceImport", *closing_lines: str) -> None:
+    lines = [f"Imported {result.area}: {result.info.places:,} places."]
+    lines += (f"  Skipped, {reason}: {count:,}" for reason, count in result.skipped.items())
+    lines += (f"  {warning}" for warning in result.warnings[:_WARNINGS_SHOWN])
+    if len(result.warnings) > _WARNINGS_SHOWN:
+        lines.append(f"  And {len(result.warnings) - _WARNINGS_SHOWN:,} more like these.")
+    typer.echo("\n".join([*lines, *closing_lines, f"Next: fairfork train --area {result.area}"]))

@@ -1,0 +1,48 @@
+"""OpenStreetMap data as places. Every format becomes elements first, so all give the same places."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from core.errors import UserError
+from storage.importers.listing import Listing
+from storage.importers.osm.elements import Element
+from storage.importers.osm.extracts import extract_elements
+from storage.importers.osm.json_files import MAX_JSON_BYTES, json_elements
+from storage.importers.osm.tags import reason_to_skip, to_place
+
+CREDIT = "© OpenStreetMap contributors"
+MAX_PLACES = 100_000
+
+
+def read_osm_file(path: Path) -> Listing:
+    """PBF, OSM XML, Overpass JSON or GeoJSON, whatever the file is called."""
+    with path.open("rb") as file:
+        head = file.read(1024)
+        if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+            return read_osm_json(head + file.read(MAX_JSON_BYTES))
+    if b"OSMHeader" in head:
+        return _listing(extract_elements(path, "pbf"))
+    if b"<osm" in head:
+        return _listing(extract_elements(path, "osm"))
+    if b"<html" in head.lower():
+        raise UserError(f"{path.name} is a web page, probably an error from a busy server. Download it again.")
+    raise UserError(
+        f"{path.name} is not PBF, or OSM XML, Overpass JSON or GeoJSON in UTF-8. Unpack or export it again."
+    )
+
+
+def read_osm_json(data: bytes) -> Listing:
+    return _listing(json_elements(data))
+
+
+def _listing(elements: Iterable[Element]) -> Listing:
+    places, skipped = [], Counter[str]()
+    for element in {element.id: element for element in elements}.values():
+        if reason := reason_to_skip(element):
+            skipped[reason] += 1
+        else:
+            places.append(to_place(element))
+    if len(places) > MAX_PLACES:
+        raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
+    return Listing(sorted(places, key=lambda place: place.id), dict(skipped.most_common()))

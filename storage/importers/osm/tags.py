@@ -1,0 +1,144 @@
+"""From a map element's tags to a place, through the tables in `data`."""
+
+import csv
+import re
+from importlib.resources import files
+
+from core.cuisines import find_cuisine, with_parents
+from core.diets import Need, Support
+from core.places import Kind, Place
+from core.text import fold
+from storage.importers.listing import read_website
+from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element
+
+Tags = dict[str, str]
+
+
+def _table(name: str) -> list[dict[str, str]]:
+    text = (files("storage.importers.osm") / "data" / f"{name}.csv").read_text(encoding="utf-8")
+    return list(csv.DictReader(text.splitlines()))
+
+
+KINDS = {row["amenity"]: row for row in _table("kinds")}
+_ATTRIBUTES = _table("attributes")
+_NEEDS = _table("needs")
+
+_SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
+_NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
+_NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
+
+
+def reason_to_skip(element: Element) -> str | None:
+    tags = element.tags
+    kind = KINDS.get(tags.get("amenity", ""))
+    if kind is None:
+        if any(tags.get(key) in KINDS for key in FORMER_AMENITY_KEYS):
+            return "disused"
+        return "shop" if "shop" in tags else "not a place to eat"
+    reasons = {
+        "disused": "yes" in (tags.get("disused"), tags.get("abandoned"))
+        or tags.get("opening_hours") in ("closed", "off"),
+        "canteen or private": tags.get("access") in _NOT_PUBLIC
+        or "cafeteria" in (tags.get("fast_food"), tags.get("restaurant")),
+        "pub or bar with no sign of food": kind["needs_sign_of_food"] and not _serves_food(tags),
+        "no name": not _names(tags),
+        "no position": element.position is None,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
+
+
+def _serves_food(tags: Tags) -> bool:
+    if "food" in tags:
+        return tags["food"] != "no"
+    signs = ("cuisine", "lunch", "opening_hours:kitchen", "diet:vegan", "diet:vegetarian")
+    return any(tags.get(key, "no") != "no" for key in signs)
+
+
+def to_place(element: Element) -> Place:
+    tags = element.tags
+    name, *other_names = _names(tags)
+    supports = _supports(tags)
+    lat, lon = element.position or (None, None)
+    websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
+    return Place(
+        id=f"osm:{element.id}",
+        name=name,
+        kind=_kind(tags),
+        categories=_categories(tags, supports),
+        attributes=_attributes(tags),
+        supports=supports,
+        lat=lat,
+        lon=lon,
+        address=_address(tags),
+        hours=tags.get("opening_hours", "").strip(),
+        website=next(filter(None, websites), ""),
+        brand=tags.get("brand", "").strip(),
+        other_names=tuple(other_names),
+    )
+
+
+def _names(tags: Tags) -> list[str]:
+    """The name on the door first. A branch that is mapped with only its brand goes by that."""
+    keys = sorted(filter(_NAME_KEY.fullmatch, tags), key=lambda key: (key != "name:en", key))
+    names = [tags.get("name", ""), *(name for key in keys for name in tags[key].split(";"))]
+    tidy = (" ".join(name.split()) for name in (names if any(names) else [tags.get("brand", "")]))
+    return list(dict.fromkeys(filter(None, tidy)))
+
+
+def _values(tags: Tags, key: str) -> list[str]:
+    return [value.strip() for value in re.split("[;,]", tags[key].lower())] if key in tags else []
+
+
+def _cuisines(tags: Tags) -> list[str]:
+    words = _values(tags, "cuisine") + [shop for shop in _values(tags, "shop") if shop in ("bakery", "pastry")]
+    return [cuisine.name for cuisine in map(find_cuisine, words) if cuisine]
+
+
+def _kind(tags: Tags) -> Kind:
+    """What the amenity says, unless the place serves nothing that makes a meal."""
+    served = [with_parents([name]) for name in _cuisines(tags)]
+    if served and all("Desserts" in names for names in served):
+        return Kind.SWEETS
+    if served and all(names & {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"} for names in served):
+        return Kind.CAFE
+    return Kind(KINDS[tags["amenity"]]["kind"])
+
+
+def _categories(tags: Tags, supports: dict[Need, Support]) -> tuple[str, ...]:
+    # One vegan dish does not make a vegan restaurant.
+    diets = [row["category"] for row in _NEEDS if supports.get(Need(row["need"])) is Support.ONLY]
+    names = [*_cuisines(tags), *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _supports(tags: Tags) -> dict[Need, Support]:
+    cuisines = set(map(fold, _values(tags, "cuisine")))
+    supports = {}
+    for row in _NEEDS:
+        if stated := _SUPPORTS.get(tags.get(row["key"], "").strip().lower()):
+            supports[Need(row["need"])] = stated
+        elif row["cuisine"] and row["cuisine"] in cuisines:
+            supports[Need(row["need"])] = Support.YES
+    # Vegan food is vegetarian, and a place with nothing vegetarian has nothing vegan.
+    if (vegan := supports.get(Need.VEGAN)) not in (None, Support.NO):
+        supports.setdefault(Need.VEGETARIAN, Support(vegan))
+    if supports.get(Need.VEGETARIAN) is Support.NO:
+        supports.setdefault(Need.VEGAN, Support.NO)
+    return supports
+
+
+def _attributes(tags: Tags) -> dict[str, bool]:
+    """A later row of the table overrides an earlier one."""
+    return {
+        row["attribute"]: column == "true"
+        for row in _ATTRIBUTES
+        for value in _values(tags, row["key"])
+        for column in ("false", "true")
+        if value and value in row[column].split(";")
+    }
+
+
+def _address(tags: Tags) -> str:
+    street = tags.get("addr:street") or tags.get("addr:place")
+    door = f"{street} {tags.get('addr:housenumber', '')}".strip() if street else tags.get("addr:full", "")
+    return ", ".join(filter(None, (door, tags.get("addr:city"))))

@@ -1,0 +1,174 @@
+"""A group's own spreadsheet of places."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from core.cuisines import find_cuisine
+from core.diets import Need, Support
+from core.geo import parse_point
+from core.hours import read_hours
+from core.places import Kind, Place
+from core.text import fold
+from storage.importers.listing import Listing, read_website
+from storage.importers.table import POSITION_COLUMNS, Row, is_blank, read_number, read_position, read_table
+
+T = TypeVar("T")
+
+MAX_NAME = 200
+
+_COLUMNS = {
+    "name": "name, restaurant name, place name, business name, restaurant, place, venue, title",
+    "cuisine": "cuisine, cuisines, categories, category, food, food type",
+    "kind": "kind, type, amenity",
+    "address": "address, street address, street",
+    **POSITION_COLUMNS,
+    "position": "position, coordinates, coords, gps, lat lon, lat lng, lat long",
+    "price": "price, price range, price level, cost",
+    "hours": "hours, opening hours, opening times, open hours",
+    "website": "website, url, web, link, homepage",
+    "diets": "diets, diet, dietary, dietary options",
+    **{need.value: fold(need) for need in Need},
+    "step-free": "step free, step free access, wheelchair, wheelchair accessible, accessible",
+    "closed": "closed, permanently closed, closed down",
+    "id": "id, place id",
+}
+_YES_NO = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
+_SUPPORTS = {word: Support.YES if yes else Support.NO for word, yes in _YES_NO.items()} | {s.value: s for s in Support}
+_KINDS = {fold(kind): kind for kind in Kind} | {"bar": Kind.PUB, "takeaway": Kind.FAST_FOOD, "dessert": Kind.SWEETS}
+_KIND_CATEGORIES = {Kind.FAST_FOOD: ("Fast Food",), Kind.CAFE: ("Cafes",), Kind.PUB: ("Pubs",)}
+_NEEDS = {fold(need): need for need in Need} | {"gf": Need.GLUTEN_FREE, "veggie": Need.VEGETARIAN}
+
+
+def read_price(text: str) -> int | None:
+    """1 to 4 from "$$", "€€€" or a digit; None for anything else."""
+    if re.fullmatch(r"[$€£¥₹₩]{1,4}", text := text.strip()):
+        return len(text)
+    return next((level for level in (1, 2, 3, 4) if level == read_number(text)), None)
+
+
+def read_places(data: bytes, previous: Sequence[Place] = ()) -> Listing:
+    """`previous` is the last import of this list, whose places keep their IDs when branches come and go."""
+    places: dict[tuple[str, str], Place] = {}
+    skipped, warnings = Counter[str](), list[str]()
+    for row in read_table(data, _COLUMNS, ["name"]):
+        reader = _RowReader(row)
+        place = reader.place()
+        key = (place.id, "") if place.id else _identity(place)
+        if reason := row.problem or _reason_to_skip(place) or ("listed twice" if key in places else ""):
+            skipped[reason] += 1
+            warnings.append(f"Line {row.line} was skipped: {reason}.")
+        else:
+            places[key] = place
+            warnings += reader.warnings
+    return Listing(_with_ids(list(places.values()), previous), dict(skipped.most_common()), warnings)
+
+
+def _reason_to_skip(place: Place) -> str:
+    if len(place.name) > MAX_NAME:
+        return f"name over {MAX_NAME} characters"
+    return "no name" if is_blank(place.name) else ""
+
+
+class _RowReader:
+    """A cell that cannot be read is left unknown, with a warning."""
+
+    def __init__(self, row: Row) -> None:
+        self._row = row
+        self.warnings: list[str] = []
+
+    def place(self) -> Place:
+        cells = self._row.cells
+        words = _words(cells["kind"]) + _words(cells["cuisine"])
+        kind = next((_KINDS[word] for word in map(fold, words) if word in _KINDS), Kind.RESTAURANT)
+        dishes = [
+            word for word in words if fold(word) not in _KINDS and (fold(word) not in _NEEDS or find_cuisine(word))
+        ]
+        cuisines = [cuisine.name for word in dishes if (cuisine := self._read("cuisine", find_cuisine, word))]
+        lat, lon = self._position() or (None, None)
+        return Place(
+            id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",
+            name=" ".join(cells["name"].split()),
+            kind=kind,
+            categories=tuple(dict.fromkeys([*cuisines, *_KIND_CATEGORIES.get(kind, ()), "Restaurants"])),
+            supports=self._supports(words),
+            lat=lat,
+            lon=lon,
+            address="" if is_blank(cells["address"]) else " ".join(cells["address"].split()),
+            hours=self._read("hours", read_hours) or "",
+            price=self._read("price", read_price),
+            website=self._read("website", lambda text: read_website(text) or None) or "",
+            closed=self._read("closed", lambda text: (_YES_NO | {"closed": True}).get(text.lower())) or False,
+        )
+
+    def _read(self, field: str, parse: Callable[[str], T | None], text: str | None = None) -> T | None:
+        text = self._row.cells[field] if text is None else text
+        if is_blank(text):
+            return None
+        if (value := parse(text)) is None:
+            self.warnings.append(f'Line {self._row.line}: {field} "{text[:60]}" was not understood and is left out.')
+        return value
+
+    def _position(self) -> tuple[float, float] | None:
+        lat, lon = self._row.cells["lat"], self._row.cells["lon"]
+        if is_blank(lat) and is_blank(lon):
+            return self._read("position", parse_point)
+        return self._read("position", lambda _: read_position(lat, lon), f"{lat} {lon}")
+
+    def _supports(self, cuisine_words: Iterable[str]) -> dict[Need, Support]:
+        needs = [_NEEDS.get(fold(word)) for word in cuisine_words]
+        needs += (self._read("diets", _need, word) for word in _words(self._row.cells["diets"]))
+        supports = dict.fromkeys(filter(None, needs), Support.YES)
+        for need in Need:
+            if support := self._read(need.value, lambda text: _SUPPORTS.get(text.lower())):
+                supports[need] = support
+        if supports.get(Need.VEGAN) in (Support.YES, Support.ONLY):
+            supports.setdefault(Need.VEGETARIAN, supports[Need.VEGAN])
+        return supports
+
+
+def _need(word: str) -> Need | None:
+    return _NEEDS.get(fold(word).removesuffix(" options").removesuffix(" friendly"))
+
+
+def _words(cell: str) -> list[str]:
+    """The items of a list. "Thai & Lao" is two, but "Fish & Chips" is one."""
+    items = filter(None, map(str.strip, re.split(r"[;,|\n]", cell)))
+    return [
+        word.strip() for item in items for word in ([item] if find_cuisine(item) else re.split("[/&+]| and ", item))
+    ]
+
+
+def _slug(text: str) -> str:
+    slug = fold(text).replace(" ", "-")
+    return slug if 0 < len(slug) <= 60 else f"{slug[:50]}-{zlib.crc32(text.encode()):x}"
+
+
+def _identity(place: Place) -> tuple[str, str]:
+    return _slug(place.name), fold(place.address) or ("" if place.lat is None else f"{place.lat:.4f} {place.lon:.4f}")
+
+
+def _with_ids(places: list[Place], previous: Sequence[Place]) -> list[Place]:
+    """A name is enough for an ID until it has branches, so that correcting an address keeps the ratings."""
+    before = {_identity(place): place.id for place in previous}
+    branches = Counter(_slug(place.name) for place in places)
+    taken = {place.id for place in places}
+    named = []
+    for place in sorted(places, key=lambda place: (_identity(place) not in before, _identity(place))):
+        name, where = identity = _identity(place)
+        choices = [
+            before.get(identity, ""),
+            f"csv:{name}" if branches[name] == 1 else "",
+            f"csv:{_slug(f'{name} {where}')}",
+        ]
+        last_resort = f"csv:{name}-{zlib.crc32(repr(identity).encode()):x}"
+        place_id = place.id or next((choice for choice in choices if choice and choice not in taken), last_resort)
+        taken.add(place_id)
+        named.append(replace(place, id=place_id))
+    return sorted(named, key=lambda place: place.id)
