@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from core.arrays import Floats, Ints
 from core.cuisines import with_parents
 from core.menus.profiles import Profiles
-from core.menus.tokens import key_of, split_words
+from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary, typical_dishes
 from core.places import Place
 

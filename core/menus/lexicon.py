@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.menus.tables import read_table
-from core.menus.tokens import base_form, key_of
+from core.menus.spelling import base_form, key_of
 
 ASPECTS = ("food", "service", "price", "ambience")
 PAIR_SLOTS = 1 << 18

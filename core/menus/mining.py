@@ -5,19 +5,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.menus.batches import Texts, batches_of, running
 from core.menus.lexicon import ASPECTS
 from core.menus.profiles import Remarks
 from core.menus.reader import Reader
 from core.menus.vocabulary import Detail
 
 _TEXT_SHARE = 0.75
+_ASPECT_NEEDS = 3
+_ASPECT_PRIOR = 3
 
 
 class Mined(NamedTuple):
     remarks: Remarks
     aspects: Floats
     """Reviews by `ASPECTS`: the mean sentiment, or NaN where the review is silent."""
+
+    @classmethod
+    def nothing(cls) -> "Mined":
+        none = np.zeros(0, np.int32)
+        return cls(Remarks(none, none, np.zeros(0, np.float32)), np.zeros((0, len(ASPECTS)), np.float16))
 
 
 def with_stars(sentiment: Floats, stars: Floats) -> Floats:
@@ -41,3 +49,26 @@ def mine(reader: Reader, texts: Sequence[str]) -> Mined:
     with np.errstate(invalid="ignore"):
         aspects = np.bincount(cell, of_cues, cells) / np.bincount(cell, minlength=cells)
     return Mined(remarks, aspects.reshape(-1, len(ASPECTS)).astype(np.float16))
+
+
+def mine_all(reader: Reader, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
+    """One text for each of `stars`. The result does not depend on `workers`."""
+    batches = batches_of(len(stars))
+    with running(mine, reader, texts, batches, workers) as finish:
+        parts = [Mined.nothing(), *finish()]
+    for rows, ((review, _, sentiment), _) in zip(batches, parts[1:], strict=True):
+        review += rows.start
+        sentiment[:] = with_stars(sentiment, stars[review])
+    remarks = Remarks(*map(np.concatenate, zip(*(part.remarks for part in parts), strict=True)))
+    return Mined(remarks, np.concatenate([part.aspects for part in parts]))
+
+
+def aspect_scores(of_reviews: Floats, place: Ints, places: int) -> Floats:
+    """Places by `ASPECTS`, from 0 to 1, pulled towards the area's mean while few reviews speak."""
+    scores = np.full((places, len(ASPECTS)), np.nan, np.float32)
+    for aspect, sentiment in enumerate(of_reviews.T):
+        said = ~np.isnan(sentiment)
+        count, total = np.bincount(place[said], minlength=places), np.bincount(place[said], sentiment[said], places)
+        mean = (total + _ASPECT_PRIOR * total.sum() / max(count.sum(), 1)) / (count + _ASPECT_PRIOR)
+        scores[:, aspect] = np.where(count >= _ASPECT_NEEDS, (mean + 1) / 2, np.nan)
+    return scores

@@ -9,7 +9,7 @@ from core.arrays import Ints
 from core.menus.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
 from core.menus.phrases import Phrases, Spans
 from core.menus.sentiment import Opinions, Sentiment
-from core.menus.tokens import Tokens, Words, base_form, tokenize
+from core.menus.tokens import Tokens, Words, tokenize
 from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
 
 MAX_MODIFIERS = 3
@@ -31,7 +31,7 @@ class Reading(NamedTuple):
 
 class Reader:
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
-        self.vocabulary = vocabulary
+        self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
         keys = [*vocabulary.numbers, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
         self.words = Words([*" ".join(keys).split(), *learnt.forms])
@@ -74,7 +74,7 @@ class Reader:
             entry = self.vocabulary.entries[number]
             before = _modifiers_before(tokens, first)
             taken = first - len(before)
-            start, end = tokens.span(taken, last)
+            start, end = int(tokens.start[taken]), int(tokens.end[last])
             if before:
                 name = " ".join([*text[start : tokens.start[first]].lower().split(), entry.name]).replace("- ", "-")
                 entry = self.vocabulary.compose(name, entry, before)
@@ -88,7 +88,7 @@ def _modifiers_before(tokens: Tokens, first: int) -> list[str]:
     reach = 0
     while reach < MAX_MODIFIERS and not tokens.gap[first - reach]:
         reach += 1
-    forms = [base_form(word) for word in tokens.written[first - reach : first]]
+    forms = tokens.forms(tokens.start[first - reach], tokens.start[first])
     start = reach
     while size := next(
         (n for n in (3, 2, 1) if n <= start and " ".join(forms[start - n : start]) in shipped_modifiers()), 0

@@ -11,8 +11,9 @@ from core.menus.phrases import Phrases
 from core.menus.tokens import Gap, Tokens, Words
 
 _NEGATION_REACH = 4
-_SHIPPED_SCALE = 0.3
-_SCOPE_WEIGHTS = {Gap.PAUSE: 0.6, Gap.CLAUSE: 0.6, Gap.SENTENCE: 0.1}
+_SHIPPED_SCALE = 0.25
+_LEARNT_SCALE = 0.3
+_SCOPE_WEIGHTS = {Gap.PAUSE: 0.6, Gap.CLAUSE: 0.7, Gap.SENTENCE: 0.03}
 
 
 class Syntax(NamedTuple):
@@ -72,7 +73,8 @@ class Sentiment:
         gap, negated = self.syntax(tokens, named)
         score = self._shipped_scores(tokens, negated) * _SHIPPED_SCALE
         if len(self._pairs):
-            score += self._learnt.take(tokens.ids * 2 + negated) + self._pairs.take(self.pair_slots(tokens))
+            learnt = self._learnt.take(tokens.ids * 2 + negated) + self._pairs.take(self.pair_slots(tokens))
+            score += learnt * _LEARNT_SCALE
         return Opinions(gap, score * ~named)
 
     def _shipped_scores(self, tokens: Tokens, negated: Mask) -> Floats:

@@ -1,17 +1,15 @@
 """Many texts turned into one array of word IDs, so that all later work is done by numpy."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
-from anyascii import anyascii
+from numpy.typing import NDArray
 
 from core.arrays import Ints
-from core.menus.tables import read_table
+from core.menus.spelling import TEXT_BREAK, as_ascii, base_form, only_words
 
 
 class Gap(IntEnum):
@@ -26,112 +24,68 @@ class Gap(IntEnum):
 
 UNKNOWN = 0
 _ABBREVIATIONS = ("dr", "st", "mr", "mrs", "ms", "oz", "lb", "vs", "gen")
-_NOT_PLURALS = frozenset({"fries", "greens", "chips", "this", "does", "news", "bites", "tips", "ends", "sticks"})
-_ENDINGS = {"ie": "y", "oe": "o", "che": "ch", "she": "sh", "sse": "ss", "xe": "x"}
-_ACCENT = "\x01"  # stands in for a combining mark, which takes up a position but is no letter
-_TEXT_BREAK = "\x02"
-_UNUSUAL = re.compile(r"[^\x03-\x7f]")
-_LETTERS = bytes(
-    ord(char.lower()) if char.isascii() and (char.isalnum() or char in f"'&${_ACCENT}") else ord(" ")
-    for char in map(chr, range(256))
-)
-_MARKS = {",:()/": Gap.PAUSE, ";": Gap.CLAUSE, ".!?\n": Gap.SENTENCE, _TEXT_BREAK: Gap.TEXT}
+_MARKS = {",:()/": Gap.PAUSE, ";": Gap.CLAUSE, ".!?\n": Gap.SENTENCE, TEXT_BREAK: Gap.TEXT}
 _GAPS = bytes(max(gap * (chr(code) in marks) for marks, gap in _MARKS.items()) for code in range(256))
+_LONGEST_WORD = 16
+_KEEP_BYTES = np.array([(1 << 8 * min(size, 8)) - 1 for size in range(_LONGEST_WORD + 1)], np.uint64)
+_SLOTS = 1 << 18
+_ID_BITS = np.uint64((1 << 20) - 1)
 
 
-@cache
-def _spellings() -> dict[str, str]:
-    return {
-        _singular(variant): _singular(word) for (word,), variants in read_table("spellings") for variant in variants
-    }
-
-
-def _singular(word: str) -> str:
-    if word in _NOT_PLURALS or len(word) < 4:
-        return word
-    if word[-1] == "s" and word[-2] != "s":
-        word = word[:-1]
-    ending = word[-2:] if word[-2:] in _ENDINGS else word[-3:]
-    return word.removesuffix(ending) + _ENDINGS.get(ending, ending)
-
-
-@lru_cache(1 << 15)
-def base_form(word: str) -> str:
-    """What a word's plural and other spellings share. It is a key and is never shown."""
-    if word[0] == "$":
-        return "$"
-    if word[0].isdigit():
-        return "0"
-    word = _singular(word.replace(_ACCENT, "").replace("n't", "nt").replace("'s", "s"))
-    return _spellings().get(word, word) or _ACCENT
-
-
-@lru_cache(1 << 12)
-def _stand_in(char: str) -> str:
-    """One ASCII character for any other, so that offsets into the text hold."""
-    if unicodedata.combining(char):
-        return _ACCENT
-    if char in "–—":
-        return ","
-    if char in "€£":
-        return "$"
-    if char in "’‘´…。！？" or unicodedata.name(char, "").startswith("LATIN"):
-        return anyascii(char)[:1] or " "
-    return " "
-
-
-def _ascii(text: str) -> str:
-    if not text.isascii() or _TEXT_BREAK in text:
-        text = _UNUSUAL.sub(lambda found: _stand_in(found[0]), text)
-    return text
-
-
-def _letters(text: str) -> bytes:
-    """The text in lower case with everything but words blanked, quotation marks included."""
-    return text.encode().translate(_LETTERS).replace(b" '", b"  ").replace(b"' ", b"  ")
-
-
-def split_words(text: str) -> list[str]:
-    return _letters(f" {_ascii(text)} ").decode().split()
-
-
-def key_of(phrase: str) -> str:
-    """The same for "Crème Brûlées" and "creme brulee"."""
-    return " ".join(map(base_form, split_words(phrase)))
-
-
-class Words(dict[str, int]):
-    """The ID of a word as it is written; `UNKNOWN` unless its base form was listed."""
+class Words:
+    """IDs for the listed base forms. Any other word is `UNKNOWN`."""
 
     def __init__(self, forms: Iterable[str]) -> None:
         self.forms = list(dict.fromkeys(["", *_ABBREVIATIONS, *forms]))
         self.ids = {form: number for number, form in enumerate(self.forms)}
+        # Making a Python string of every word would take most of mining's time, so words already met are
+        # remembered here by hash: its low bits pick the slot, which holds its high bits and the ID.
+        self._met = np.zeros(_SLOTS, np.uint64)
 
-    def __missing__(self, word: str) -> int:
-        number = self.ids.get(base_form(word), UNKNOWN)
-        if len(self) < 200_000:
-            self[word] = number
-        return number
-
-    def table(self, values: Iterable[tuple[str, float]], dtype: type) -> np.ndarray:
+    def table(self, values: Iterable[tuple[str, float]], dtype: type) -> NDArray[Any]:
         """An array indexed by ID, from pairs of base form and value."""
-        table: np.ndarray = np.zeros(len(self.forms), dtype)
+        table: NDArray[Any] = np.zeros(len(self.forms), dtype)
         for form, value in values:
             table[self.ids[form]] = value
         return table
+
+    def look_up(self, letters: bytes, start: Ints, end: Ints) -> Ints:
+        hashes = _hashes(letters, start, end)
+        met = self._met.take(hashes.view(np.int64) & (_SLOTS - 1))
+        ids = (met & _ID_BITS).astype(np.int32)
+        if len(missed := np.flatnonzero(met ^ hashes > _ID_BITS)):
+            new, first, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
+            spans = zip(start[missed[first]].tolist(), end[missed[first]].tolist(), strict=True)
+            found = np.array([self._id_of(letters[a:b]) for a, b in spans], np.uint64)
+            self._met[new.view(np.int64) & (_SLOTS - 1)] = new & ~_ID_BITS | found
+            ids[missed] = found[which]
+        return ids
+
+    def _id_of(self, word: bytes) -> int:
+        return self.ids.get(base_form(word.decode()), UNKNOWN) if len(word) <= _LONGEST_WORD else UNKNOWN
+
+
+def _hashes(letters: bytes, start: Ints, end: Ints) -> NDArray[np.uint64]:
+    """From each word's length and its first and last eight bytes, each read as one integer."""
+    eights = np.ndarray(len(letters), "<u8", letters + bytes(8), strides=(1,))
+    size = end - start
+    hashes = (eights[start] & _KEEP_BYTES.take(size, mode="clip")) * np.uint64(0x9E3779B97F4A7C15)
+    long = np.flatnonzero(size > 8)
+    hashes[long] ^= eights[end[long] - 8] * np.uint64(0xC2B2AE3D27D4EB4F) + size[long].astype(np.uint64)
+    return hashes ^ hashes >> np.uint64(32)
 
 
 @dataclass(frozen=True)
 class Tokens:
     """The words of some texts, one element each."""
 
-    written: list[str]
-    """In lower case and without accents."""
     ids: Ints
     gap: Ints
     start: Ints
-    """Offset into the texts, which are joined by one character."""
+    end: Ints
+    """With `start`, offsets into the texts, which are joined by one character."""
     text_ends: Ints
+    letters: bytes
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -139,19 +93,19 @@ class Tokens:
     def text_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.text_ends, self.start[tokens], side="right")
 
-    def span(self, first: int, last: int) -> tuple[int, int]:
-        return int(self.start[first]), int(self.start[last]) + len(self.written[last])
+    def forms(self, start: int, end: int) -> list[str]:
+        """The base forms between two offsets, unknown words included."""
+        return list(map(base_form, self.letters[start:end].decode().split()))
 
 
 def tokenize(texts: Sequence[str], words: Words) -> Tokens:
-    joined = _TEXT_BREAK.join(["", *map(_ascii, texts), ""]).replace(" - ", " , ").replace("--", ", ")
-    letters = _letters(joined)
-    written = letters.decode().split()
-    ids = np.fromiter(map(words.__getitem__, written), np.int32, len(written))
+    joined = TEXT_BREAK.join(["", *map(as_ascii, texts), ""]).replace(" - ", " , ").replace("--", ", ").encode()
+    letters = only_words(joined)
     inside = np.frombuffer(letters, np.uint8) != ord(" ")
-    start = np.flatnonzero(inside[1:] > inside[:-1])
-    text_ends = np.cumsum([len(text) + 1 for text in texts])
-    return Tokens(written, ids, _gaps(joined.encode(), start, ids), start, text_ends)
+    start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
+    letters = letters[1:]
+    ids = words.look_up(letters, start, end)
+    return Tokens(ids, _gaps(joined, start, ids), start, end, np.cumsum([len(text) + 1 for text in texts]), letters)
 
 
 def _gaps(joined: bytes, start: Ints, ids: Ints) -> Ints:
@@ -159,7 +113,7 @@ def _gaps(joined: bytes, start: Ints, ids: Ints) -> Ints:
     marks = np.flatnonzero(strength != 0)
     following = np.searchsorted(start, marks)
     chars = np.frombuffer(joined + b" ", np.uint8)
-    previous = np.append(UNKNOWN, ids)[following]
+    previous = np.append(np.int32(UNKNOWN), ids)[following]
     abbreviated = (previous > UNKNOWN) & (previous <= len(_ABBREVIATIONS))
     decimal = (chars[marks + 1] >= ord("0")) & (chars[marks + 1] <= ord("9"))
     real = (chars[marks] != ord(".")) | ~(abbreviated | decimal)

@@ -1,43 +1,87 @@
-"""Fitting an area's menu model."""
+"""Fitting an area's menu model: learn its words from a sample, then mine every review."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.menus.lexicon import ASPECTS, Learnt
+from core.arrays import Floats
+from core.menus.batches import Texts, batches_of, running, shuffled
+from core.menus.discovery import discover, survey
+from core.menus.lexicon import Learnt
 from core.menus.meals import find_meals
-from core.menus.mining import mine, with_stars
+from core.menus.mining import Mined, aspect_scores, mine_all
 from core.menus.model import MenuModel
-from core.menus.profiles import Profiles, Remarks
+from core.menus.profiles import Profiles
 from core.menus.reader import Reader
-from core.menus.vocabulary import shipped_vocabulary
+from core.menus.spelling import base_form, split_words
+from core.menus.vocabulary import Vocabulary, shipped_vocabulary
 from core.places import Place
 from core.reviews import Reviews
+
+_LEXICON_SAMPLE = 40_000
+_LEXICON_NEEDS = 500
+_WORD_LIST_SAMPLE = 20_000
+_SURVEY_BATCHES = 200
 
 
 def fit_menus(
     places: Sequence[Place],
     reviews: Reviews,
-    texts: Callable[[int, int], list[str]],
+    texts: Texts,
     *,
     workers: int = 1,
     progress: Callable[[str], None] = lambda _: None,
 ) -> MenuModel:
-    vocabulary, learnt = shipped_vocabulary(), Learnt()
-    parts = [Remarks(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))]
+    """`texts(start, stop)` gives the text of those rows of `reviews`, and must be picklable if `workers` is over 1."""
+    vocabulary, learnt, mined = shipped_vocabulary(), Learnt(), Mined.nothing()
     if len(reviews):
-        reader = Reader(vocabulary, learnt)
-        for start in range(0, len(reviews), 1000):
-            found = mine(reader, texts(start, min(start + 1000, len(reviews)))).remarks
-            parts.append(found._replace(review=found.review + start))
-    review, dish, sentiment = map(np.concatenate, zip(*parts, strict=True))
-    sentiment = with_stars(sentiment, reviews.stars[review])
+        progress("Learning the area's dish names and food talk")
+        vocabulary, learnt = learn_words(places, reviews, texts, workers)
+        progress(f"Mining {len(reviews):,} reviews")
+        mined = mine_all(Reader(vocabulary, learnt), texts, reviews.stars, workers)
+    review, dish, sentiment = mined.remarks
+    place = reviews.place[review]
+    talkers = np.bincount(reviews.user[review], minlength=len(reviews.user_ids)) > 0
+    person = (np.cumsum(talkers, dtype=np.int32) - 1)[reviews.user[review]]
     return MenuModel(
         vocabulary,
         learnt,
-        Profiles.count(reviews.place[review], dish, sentiment, len(places)),
-        Profiles.count(reviews.user[review], dish, sentiment, len(reviews.user_ids)),
-        reviews.user_ids,
-        find_meals(Remarks(review, dish, sentiment), reviews.place[review]),
-        np.full((len(places), len(ASPECTS)), np.nan, np.float32),
+        Profiles.count(place, dish, sentiment, len(places)),
+        Profiles.count(person, dish, sentiment, int(talkers.sum())),
+        reviews.user_ids[talkers],
+        find_meals(mined.remarks, place),
+        aspect_scores(mined.aspects, reviews.place, len(places)),
     )
+
+
+def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers: int = 1) -> tuple[Vocabulary, Learnt]:
+    """The shipped vocabulary with the area's own names, and the area's lexicon. Other workers survey meanwhile."""
+    batches = shuffled(batches_of(len(reviews)))
+    sample, stars = _sample(texts, reviews.stars, batches)
+    forms = _common_forms(sample[:_WORD_LIST_SAMPLE])
+    reader = Reader(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
+    learnt, surveyed = Learnt(), batches[:_SURVEY_BATCHES]
+    with running(survey, reader, texts, surveyed, workers) as finish:
+        if len(sample) >= _LEXICON_NEEDS:
+            from core.menus.learning import learn_lexicon  # Its libraries take seconds to import.
+
+            learnt = learn_lexicon(reader, sample, stars)
+        surveys = finish()
+    return discover(reader, zip(surveyed, surveys, strict=True), reviews.place, places), learnt
+
+
+def _sample(texts: Texts, stars: Floats, batches: Sequence[range]) -> tuple[list[str], Floats]:
+    sample: dict[int, str] = {}
+    for rows in batches:
+        sample |= {row: text for row, text in zip(rows, texts(rows.start, rows.stop), strict=True) if text}
+        if len(sample) >= _LEXICON_SAMPLE:
+            break
+    return list(sample.values()), stars[list(sample)]
+
+
+def _common_forms(texts: Sequence[str]) -> list[str]:
+    written: Counter[str] = Counter()
+    for text in texts:
+        written.update(split_words(text))
+    return sorted({base_form(word) for word, count in written.items() if count >= 3})

@@ -8,7 +8,7 @@ import msgspec
 
 from core.diets import Food
 from core.menus.tables import read_table
-from core.menus.tokens import key_of
+from core.menus.spelling import key_of
 
 FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
@@ -78,15 +78,20 @@ class Vocabulary:
     def compose(self, name: str, head: Entry, before: Sequence[str]) -> Entry:
         """The dish called `name`, which is the base forms in `before` followed by `head`."""
         added, usual, varies = 0, head.usual, head.varies
-        for modifier in self._modifiers(before):
+        for _, found in self._split(before):
+            modifier = found or Modifier("style", ANYTHING.value)
             added |= modifier.adds
             usual &= ~_LEFT_OUT_BY.get(modifier.role, Food.NONE).value
             varies &= modifier.role in ("topping", "style")
-        key = " ".join([*before, head.keys[0]])
-        return Entry(name, (key,), Detail.SPECIFIC, head.course, usual | added, varies, head.cuisine)
+        keys = tuple(" ".join([*before, key]) for key in head.keys)
+        return Entry(name, keys, Detail.SPECIFIC, head.course, usual | added, varies, head.cuisine)
 
-    def _modifiers(self, forms: Sequence[str]) -> Iterator[Modifier]:
-        """Longest phrases first, so that "peanut butter" is not dairy. An unknown word may mean anything."""
+    def unknown_in(self, forms: Sequence[str]) -> list[str]:
+        """The words that are no ingredient, way of cooking or dish, and so could mean anything."""
+        return [key for key, modifier in self._split(forms) if modifier is None]
+
+    def _split(self, forms: Sequence[str]) -> Iterator[tuple[str, Modifier | None]]:
+        """Longest phrases first, so that "peanut butter" is not dairy."""
         while forms:
             for size in range(len(forms), 0, -1):
                 key = " ".join(forms[:size])
@@ -95,7 +100,7 @@ class Vocabulary:
                 if (entry := self.get(key)) and entry.detail > Detail.NOT_FOOD:
                     modifier = Modifier("topping", entry.contains)
                     break
-            yield modifier or Modifier("style", ANYTHING.value)
+            yield key, modifier
             forms = forms[size:]
 
 

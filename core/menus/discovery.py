@@ -1,0 +1,156 @@
+"""An area's own dish names, such as "red velvet pancakes": words that keep turning up before a known dish."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints, Mask
+from core.menus.lexicon import shipped_opinions, word_classes
+from core.menus.reader import MAX_MODIFIERS, Reader
+from core.menus.spelling import key_of, split_words
+from core.menus.tokens import Gap, tokenize
+from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
+from core.places import Place
+
+_MIN_REVIEWS = 3
+_SIGNIFICANT = 10.83  # chi-squared at p = 0.001
+_STRONG = 30.0
+
+
+class Sighting(NamedTuple):
+    review: int
+    before: tuple[str, ...]
+    """The base forms that run up to `head`."""
+    head: int
+    written: str
+    capitalised: bool
+    """In the middle of a sentence, which is how people copy a name from a menu."""
+
+
+class Survey(NamedTuple):
+    sightings: list[Sighting]
+    words: Ints
+    """How often each word ID occurs; `heads` is the same for the vocabulary's entries."""
+    heads: Ints
+
+
+def survey(reader: Reader, texts: list[str]) -> Survey:
+    tokens = tokenize(texts, reader.words)
+    foods = reader.find_foods(tokens)
+    ends_a_name = _never_in_names(reader)
+    start, open_ended = foods.first.copy(), np.ones(len(foods.first), bool)
+    for _ in range(MAX_MODIFIERS):
+        open_ended &= (tokens.gap[start] == 0) & ~ends_a_name[tokens.ids[start - 1]]
+        start -= open_ended
+    # "Chicken" in "lemon chicken soup" is not sighted by itself.
+    longer = (start < foods.first) & (foods.last < np.append(start[1:], len(tokens)))
+    joined, sightings = " ".join(texts), []
+    offsets = tokens.start[start], tokens.start[foods.first], tokens.end[foods.last]
+    columns = (tokens.text_of(start), *offsets, foods.phrase, tokens.gap[start] < Gap.SENTENCE.value)
+    for review, begin, middle, end, head, inside in zip(*(c[longer].tolist() for c in columns), strict=True):
+        written = joined[begin:end]
+        before = tuple(tokens.forms(begin, middle))
+        sightings.append(Sighting(review, before, head, written, inside and written[0].isupper()))
+    words = np.bincount(tokens.ids, minlength=len(reader.words.forms)).astype(np.int32)
+    return Survey(sightings, words, np.bincount(foods.phrase, minlength=len(reader.detail)).astype(np.int32))
+
+
+@lru_cache(1)
+def _never_in_names(reader: Reader) -> Mask:
+    classes = word_classes()
+    opinions = {key for key, value in shipped_opinions().items() if value}
+    keys = opinions.union(*(classes[name] for name in ("filler", "negator", "contrast", "joiner", "pronoun")))
+    return reader.words.table(((key, True) for key in keys - shipped_modifiers().keys() if " " not in key), bool)
+
+
+def discover(
+    reader: Reader, surveys: Iterable[tuple[range, Survey]], place_of: Ints, places: Sequence[Place]
+) -> Vocabulary:
+    """The vocabulary with the names that the surveys bear out, and with the places' own names to hide the dishes in them."""
+    evidence = _Evidence(reader, [place.chain for place in places])
+    for rows, found in surveys:
+        evidence.add(found, rows, place_of)
+    grown = Vocabulary([*reader.vocabulary.entries, *evidence.names()])
+    return Vocabulary([*grown.entries, *_place_names(grown, places)])
+
+
+class _Seen(NamedTuple):
+    review: int
+    place: int
+    written: str
+    capitalised: bool
+
+
+class _Evidence:
+    def __init__(self, reader: Reader, chains: list[str]) -> None:
+        self._known, self._ids, self._chains = reader.vocabulary, reader.words.ids, chains
+        self._words, self._heads = np.zeros(len(self._ids), int), np.zeros(len(self._known.entries), int)
+        self._seen: defaultdict[tuple[tuple[str, ...], int], list[_Seen]] = defaultdict(list)
+
+    def add(self, found: Survey, rows: range, place_of: Ints) -> None:
+        self._words += found.words
+        self._heads += found.heads
+        place = place_of[rows.start : rows.stop].tolist()
+        for review, before, head, written, capitalised in found.sightings:
+            self._seen[before, head].append(_Seen(rows[review], place[review], written, capitalised))
+
+    def names(self) -> Iterator[Entry]:
+        """Longest first; a phrase that fails passes its sightings on to the phrase without its first word."""
+        counts = Counter(dict(zip(self._ids, self._words.tolist(), strict=True)))
+        total, taken = counts.total(), set(self._known.numbers)
+        for size in range(MAX_MODIFIERS, 0, -1):
+            for before, head in sorted(phrase for phrase in self._seen if len(phrase[0]) == size):
+                seen, entry = self._seen[before, head], self._known.entries[head]
+                if len({s.review for s in seen}) >= _MIN_REVIEWS and self._is_name(before, head, seen, counts, total):
+                    name = Counter(" ".join(s.written.lower().split()) for s in seen).most_common(1)[0][0]
+                    found = self._known.compose(name, entry, before)
+                    if taken.isdisjoint(found.keys) and self._known.get(key_of(name)) is None:
+                        taken.update(found.keys)
+                        yield found
+                elif size > 1:
+                    self._seen[before[1:], head] += map(_without_first_word, seen)
+
+    def _is_name(self, before: tuple[str, ...], head: int, seen: list[_Seen], counts: Counter[str], total: int) -> bool:
+        from nltk.metrics import BigramAssocMeasures
+
+        together, word, dish = len(seen), max(counts[before[0]], len(seen)), max(int(self._heads[head]), len(seen))
+        if len(set(before)) < len(before) or together * total <= word * dish:
+            return False
+        strength = BigramAssocMeasures.likelihood_ratio(together, (word, dish), total)
+        chain, at_chain = Counter(self._chains[s.place] for s in seen).most_common(1)[0]
+        strange = self._known.unknown_in(before)
+        if not strange:
+            return strength >= _SIGNIFICANT or at_chain >= _MIN_REVIEWS
+        if set(strange) & set(key_of(chain).split()) or any("'" in s.written or "’" in s.written for s in seen):
+            return False
+        local = at_chain >= max(_MIN_REVIEWS, together / 2)
+        titled = sum(s.capitalised for s in seen) >= together / 4
+        bound = together >= max(counts[form] for form in strange) / 5
+        return strength >= (_SIGNIFICANT if titled else _STRONG) and local + titled + bound >= 2
+
+
+def _without_first_word(seen: _Seen) -> _Seen:
+    written = seen.written[len(split_words(seen.written)[0]) :].lstrip(" -")
+    return _Seen(seen.review, seen.place, written, written[:1].isupper())
+
+
+def _place_names(dishes: Vocabulary, places: Sequence[Place]) -> list[Entry]:
+    """Names such as "Taco Loco", in full and as people shorten them, unless they are what a dish is called."""
+    names = set()
+    for key in {key_of(place.name).removeprefix("the ") for place in places}:
+        forms = key.split()[:6]
+        for size in range(2, len(forms) + 1):
+            name = " ".join(forms[:size])
+            hides = any((entry := dishes.get(form)) and entry.detail > Detail.PART for form in forms[:size])
+            whole = size == len(forms) or forms[size - 1] not in word_classes()["filler"]
+            if (
+                hides
+                and whole
+                and dishes.get(name) is None
+                and dishes.unknown_in([f for f in forms[:size] if f != "and"])
+            ):
+                names.add(name)
+    return [Entry(name, (name,), Detail.NOT_FOOD) for name in sorted(names)]
