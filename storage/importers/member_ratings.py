@@ -147,7 +147,7 @@ def _read_day(cell: str) -> date | None:
     orders = [False] if cell[:4].isdigit() else [True] if re.match(r"\d+\.", cell) else [False, True]
     with suppress(ValueError, ArithmeticError):
         readings = {
-            parser.parse(cell, default, dayfirst=day_first, ignoretz=True).date()
+            parser.parse(cell, default=default, dayfirst=day_first, ignoretz=True).date()
             for day_first in orders
             for default in _UNLIKE_DEFAULTS
         }

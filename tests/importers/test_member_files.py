@@ -67,7 +67,8 @@ def test_files_that_are_not_ratings(data, cause):
 def test_a_ratings_spreadsheet():
     found = read_ratings(
         "My ratings\nName;Rating;Date;Notes;place_id\n"
-        "Otter;4,5;31.03.2024;'=cmd();\n;★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;6;;;\n".encode()
+        "Otter;4,5;31.03.2024;'=cmd();\n"
+        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;6;;;\n".encode()
     )
     assert found.ratings == [
         ImportedRating("Otter", 4.5, day=date(2024, 3, 31), note="=cmd()"),
