@@ -46,6 +46,16 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         """What all branches of one chain share."""
         return fold(self.brand or self.name) or self.id
 
+    def support(self, need: Need) -> Support | None:
+        """Vegan food is vegetarian, and a kitchen with nothing vegetarian has nothing vegan."""
+        if need in self.supports:
+            return self.supports[need]
+        if need is Need.VEGETARIAN and self.supports.get(Need.VEGAN) in (Support.ONLY, Support.YES):
+            return Support.YES
+        if need is Need.VEGAN and self.supports.get(Need.VEGETARIAN) is Support.NO:
+            return Support.NO
+        return None
+
     @property
     def likely_price(self) -> int:
         return self.price or (2 if self.kind in (Kind.RESTAURANT, Kind.PUB) else 1)

@@ -1,0 +1,170 @@
+"""A trained area: its places, its taste and menu models, and one server's corrections on top."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.errors import UserError
+from core.geo import Point
+from core.group.request import Diner, Preferences
+from core.group.table import PlaceTable
+from core.hours import Timetable
+from core.menus.model import Craving, MenuModel
+from core.names import NameIndex
+from core.places import Place
+from core.taste.model import Evidence, TasteModel
+
+OWN_PREFIX = "own:"
+Corrections = Mapping[str, Mapping[str, Any]]
+"""Place ID to the fields that a server changed. A place that it added has all its fields here."""
+
+
+class AreaFacts(msgspec.Struct, frozen=True):
+    name: str
+    version: str
+    """Changes whenever a hyperplane fitted to this area would."""
+    source: str
+    reviews: int = 0
+    timezone: str | None = None
+    method: str = "fairfork"
+    trained: datetime | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    facts: AreaFacts
+    places: Sequence[Place]
+    taste: TasteModel
+    menus: MenuModel
+    timetable: Timetable
+    table: PlaceTable
+    rows: Mapping[str, int]
+    shared: "Area | None" = None
+    """The area as imported, if this is a server's corrected copy."""
+    corrected: Mapping[int, Floats] = field(default_factory=dict)
+    """The feature rows of the places that the server edited or added."""
+
+    @classmethod
+    def of(
+        cls, facts: AreaFacts, places: Sequence[Place], taste: TasteModel, menus: MenuModel, timetable: Timetable
+    ) -> "Area":
+        rows = {place.id: row for row, place in enumerate(places)}
+        return cls(facts, places, taste, menus, timetable, PlaceTable.of(places), rows)
+
+    def with_corrections(self, corrections: Corrections, version: str) -> "Area":
+        """A copy that shares the models. A correction to a place that the area lacks waits for its return."""
+        places, rows, corrected = list(self.places), dict(self.rows), {}
+        for place_id, changes in corrections.items():
+            if (row := self.rows.get(place_id)) is not None:
+                places[row] = corrected_place(places[row], changes)
+                corrected[row] = self.taste.describe(places[row], row)
+            elif place_id.startswith(OWN_PREFIX):
+                rows[place_id] = len(places)
+                places.append(corrected_place(Place(place_id, ""), changes))
+                corrected[rows[place_id]] = self.taste.describe(places[-1])
+        if not corrected:
+            return self
+        table = self.table.with_rows(np.fromiter(corrected, np.intp), PlaceTable.of([places[row] for row in corrected]))
+        facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
+        return replace(self, facts=facts, places=places, rows=rows, table=table, shared=self, corrected=corrected)
+
+    def warmed(self) -> "Area":
+        """Build the indexes now, so that no command has to wait for them."""
+        self.search("a")
+        self.menus.craving("pizza", self.places, self.table.serves)
+        self.menus.read("The pizza was good.")
+        return self
+
+    def diner(self, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Diner:
+        """Someone known by their Yelp reviews alone, or a guest."""
+        stars = {rated.place: rated.stars for rated in self.taste.history(yelp_id)} if yelp_id else {}
+        return Diner(self.taste.hyperplane(Evidence(yelp_id)), preferences, stars, yelp_id=yelp_id, known=bool(stars))
+
+    def happiness(self, hyperplanes: Floats) -> Floats:
+        """Diners by places, before limits and adjustments."""
+        hyperplanes = hyperplanes.astype(np.float32)
+        happiness = np.empty((len(hyperplanes), len(self.places)), np.float32)
+        happiness[:, : len(self.taste.features)] = (self.taste.features @ hyperplanes.T).T
+        if self.corrected:
+            happiness[:, list(self.corrected)] = hyperplanes @ np.stack(list(self.corrected.values())).T
+        return happiness
+
+    def opening(self, at: datetime, minutes: int) -> Ints:
+        status = self.timetable.status(at, minutes)
+        if self.corrected:
+            status = np.concatenate([status, np.zeros(len(self.places) - len(status), status.dtype)])
+            status[list(self.corrected)] = self._corrected_timetable.status(at, minutes)
+        return status
+
+    def craving(self, text: str) -> Craving:
+        if craving := self.menus.craving(text, self.places, self.table.serves):
+            return craving
+        raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
+
+    def features(self, row: int) -> Floats:
+        return self.corrected[row] if row in self.corrected else self.taste.features[row]
+
+    def model_row(self, row: int) -> int | None:
+        """None for a place that the server added, which the models have never seen."""
+        return row if row < len(self.taste.features) else None
+
+    @cached_property
+    def added_features(self) -> Floats | None:
+        added = [self.corrected[row] for row in range(len(self.taste.features), len(self.places))]
+        return np.stack(added) if added else None
+
+    @cached_property
+    def high_aspects(self) -> Floats:
+        """The food, service, price and ambience scores that only a quarter of the places exceed."""
+        if self.shared:
+            return self.shared.high_aspects
+        known = [column[~np.isnan(column)] for column in self.menus.aspects.T]
+        return np.array([np.quantile(scores, 0.75) if len(scores) else np.inf for scores in known])
+
+    @cached_property
+    def centre(self) -> Point | None:
+        if np.isnan(self.table.lat).all():
+            return None
+        return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
+
+    def search(self, text: str, limit: int = 25) -> list[int]:
+        if self.shared is None:
+            return self.names.search(text, limit)
+        rows = list(dict.fromkeys([*self.corrected, *self.shared.search(text, limit)]))
+        return [rows[found] for found in NameIndex([self.places[row] for row in rows]).search(text, limit)]
+
+    def find(self, text: str) -> int:
+        """The row for a place ID, or for the name that comes closest."""
+        if (row := self.rows.get(text.strip())) is not None:
+            return row
+        found = self.search(text)
+        if not found:
+            raise UserError(f"I can't find a place called “{text}”. Check the spelling, or try part of the name.")
+        namesakes = [row for row in found if self.places[row].chain == self.places[found[0]].chain]
+        return min(namesakes, key=lambda row: self.places[row].closed)
+
+    @cached_property
+    def favourites(self) -> list[int]:
+        """What to suggest before anything is typed."""
+        liked = np.argsort(-self.happiness(self.taste.crowd[None])[0], kind="stable")
+        return liked[~self.table.closed[liked]][:25].tolist()
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.places)
+
+    @cached_property
+    def _corrected_timetable(self) -> Timetable:
+        return Timetable.build([self.places[row] for row in self.corrected])
+
+
+def corrected_place(place: Place, changes: Mapping[str, Any]) -> Place:
+    fields = msgspec.to_builtins(place)
+    supports = {**fields.get("supports", {}), **changes.get("supports", {})}
+    return msgspec.convert({**fields, **changes, "supports": supports}, Place)

@@ -1,0 +1,30 @@
+"""How each place stands towards one meal, whoever is dining."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.area import Area
+from core.arrays import Floats, Ints
+from core.geo import distance_km
+from core.group.request import Wishes
+from core.group.table import PlaceTable
+
+MEAL_MINUTES = 60
+
+
+@dataclass(frozen=True)
+class Occasion:
+    wishes: Wishes
+    table: PlaceTable
+    opening: Ints
+    km: Floats
+    """NaN where the place or the meal has no position."""
+    craving: Floats | None
+
+    @classmethod
+    def of(cls, area: Area, wishes: Wishes) -> "Occasion":
+        table = area.table
+        km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
+        craving = area.craving(wishes.craving).scores if wishes.craving else None
+        return cls(wishes, table, area.opening(wishes.at, MEAL_MINUTES), km, craving)

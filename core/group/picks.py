@@ -1,0 +1,111 @@
+"""A ranked place, with everything that is said about it to the group."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+
+import msgspec
+import numpy as np
+
+from core.area import Area
+from core.cuisines import cuisines_of
+from core.diets import Need, Support
+from core.group.ranking import Ranking
+from core.group.request import Diner
+from core.hours import OPEN, closes_at, hours_on
+from core.menus.model import Note, Palate
+from core.places import Place
+
+MOST_REASONS = 2
+_PRAISE = {"food": "its food", "service": "its service", "price": "its value", "ambience": "its atmosphere"}
+
+
+class Candour(StrEnum):
+    """How much a public card may say that depends on who is dining."""
+
+    FULL = "full"
+    ORDER_ONLY = "order only"
+    """Too few diners to hide one person's score in the group's."""
+    NONE = "none"
+    """Someone joined or left, so any change on the card would be about them."""
+
+
+class Order(msgspec.Struct, frozen=True):
+    name: str
+    basis: str
+    vegetarian: bool
+
+
+class Pick(msgspec.Struct):
+    place: Place
+    """As it stood when picked, without its attributes."""
+    least: float
+    average: float
+    candour: Candour
+    km: float | None
+    open: bool | None
+    closes: datetime | None
+    hours: str
+    order: list[Order]
+    reasons: list[str]
+    doubtful: bool
+    """Some diner has a need that the place is not known to meet in full."""
+
+    @property
+    def place_id(self) -> str:
+        return self.place.id
+
+
+def candour_for(diners: int, known: int, guests: int, party_changed: bool) -> Candour:
+    """Strangers and guests share the crowd's taste, which anyone can look up, so they hide nobody."""
+    if party_changed:
+        return Candour.NONE
+    if diners == 1 or known >= 3 or (known == 0 and diners + guests >= 3):
+        return Candour.FULL
+    return Candour.ORDER_ONLY
+
+
+def describe_pick(
+    area: Area,
+    ranking: Ranking,
+    row: int,
+    diners: Sequence[Diner],
+    candour: Candour = Candour.FULL,
+    notes: Sequence[Note] = (),
+) -> Pick:
+    place, occasion, happiness = area.places[row], ranking.occasion, ranking.happiness[:, row]
+    is_open = bool(occasion.opening[row] == OPEN)
+    palates: list[Palate] = [] if candour is Candour.NONE else [diner.palate for diner in diners]
+    dishes = area.menus.order(place, area.model_row(row), palates, notes)
+    return Pick(
+        place=msgspec.structs.replace(place, attributes={}),
+        least=float(happiness.min()),
+        average=float(happiness.mean()),
+        candour=candour,
+        km=None if np.isnan(occasion.km[row]) else float(occasion.km[row]),
+        open=is_open or None,
+        closes=closes_at(place, occasion.wishes.at) if is_open else None,
+        hours=hours_on(place, occasion.wishes.at.date()),
+        order=[Order(dish.name, str(dish.basis), dish.vegetarian) for dish in dishes],
+        reasons=_reasons(area, ranking, row, diners if candour is Candour.FULL else ()),
+        doubtful=candour is Candour.FULL and any(doubts(place, diner.preferences.needs) for diner in diners),
+    )
+
+
+def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
+    return [need for need in needs if place.support(need) not in (Support.ONLY, Support.YES)]
+
+
+def _reasons(area: Area, ranking: Ranking, row: int, diners: Sequence[Diner]) -> list[str]:
+    place, reasons = area.places[row], []
+    if ranking.occasion.craving is not None and ranking.occasion.craving[row] > 0.6:
+        reasons.append(f"does {ranking.occasion.wishes.craving} well")
+    if len(diners) > 1:
+        shared = [c.label for c in cuisines_of(place.categories) if all(c.name in d.preferences.likes for d in diners)]
+        reasons += [f"everyone loves {label}" for label in shared[:1]]
+    reasons += area.taste.crowd_reasons(area.features(row), place)
+    if (model_row := area.model_row(row)) is not None:
+        scores = np.nan_to_num(area.menus.aspects[model_row]) - area.high_aspects
+        if scores.max() > 0:
+            reasons.insert(1, f"praised for {list(_PRAISE.values())[int(scores.argmax())]}")
+    return reasons[:MOST_REASONS] or ["among the best fits for this table"]

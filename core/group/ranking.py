@@ -1,0 +1,58 @@
+"""The four stages, in order: limits, adjustments, Algorithm 1, variety."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.area import Area
+from core.arrays import Floats, Mask
+from core.group.adjustments import ServerStars, adjust
+from core.group.limits import left_by, ruled_out
+from core.group.maxmin import rank_max_min
+from core.group.occasion import Occasion
+from core.group.request import Diner, Wishes
+from core.group.variety import vary
+from core.places import Place
+
+CONTENDERS = 40
+
+
+@dataclass(frozen=True)
+class Ranking:
+    occasion: Occasion
+    places: Sequence[Place]
+    allowed: Mask
+    happiness: Floats
+    """Diners by places, after adjustments."""
+
+    def best(self, count: int, passed_over: Collection[int] = ()) -> list[int]:
+        wanted = self.allowed.copy()
+        wanted[list(passed_over)] = False
+        rows = np.flatnonzero(wanted)
+        return rows[rank_max_min(self.happiness.take(rows, axis=1), count)].tolist()
+
+    def shortlist(self, count: int, kept: Sequence[int] = (), passed_over: Collection[int] = ()) -> list[int]:
+        """The best place, then strong alternatives that differ. Those in `kept` stay while the limits allow them."""
+        kept = [row for row in kept if self.allowed[row]]
+        depth = CONTENDERS
+        while True:
+            rows = self.best(depth, passed_over)
+            least = dict(zip(rows, self.happiness[:, rows].min(axis=0).tolist(), strict=True))
+            chosen = vary(least, self.places, count, kept)
+            if len(chosen) >= count or len(rows) < depth:
+                return chosen
+            depth *= 8  # The contenders were all branches of a few chains.
+
+
+def rank(
+    area: Area,
+    diners: Sequence[Diner],
+    wishes: Wishes,
+    server_stars: ServerStars | None = None,
+    vetoed: Collection[int] = (),
+) -> Ranking:
+    occasion = Occasion.of(area, wishes)
+    allowed = left_by(ruled_out(occasion, diners, vetoed).values())
+    happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]))
+    return Ranking(occasion, area.places, allowed, adjust(happiness, occasion, diners, server_stars or {}))

@@ -1,0 +1,94 @@
+"""The facts that ranking needs, as one array a fact, so that a dinner never loops over places."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.cuisines import cuisines_of
+from core.diets import Food, Need, Support
+from core.places import Kind, Place
+from core.taste.stated import cuisine_rows
+
+KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
+NEED_COLUMN = {need: column for column, need in enumerate(Need)}
+SUPPORT_CODE: dict[Support | None, int] = {support: code for code, support in enumerate((None, *Support))}
+BREAKFAST = "Breakfast & Brunch"
+
+
+@dataclass(frozen=True)
+class PlaceTable:
+    lat: Floats
+    lon: Floats
+    kind: Ints
+    price: Ints
+    price_known: Mask
+    closed: Mask
+    breakfast_first: Mask
+    built_on: Ints
+    """The foods that all of a place's cuisines rest on; 0 if any of them rests on none."""
+    support: Ints
+    """Places by needs."""
+    serves: Mapping[str, Ints]
+
+    @classmethod
+    def of(cls, places: Sequence[Place]) -> "PlaceTable":
+        support = np.zeros((len(places), len(Need)), np.int8, order="F")
+        for row, place in enumerate(places):
+            if place.supports:
+                support[row] = [SUPPORT_CODE[place.support(need)] for need in Need]
+        staples = {categories: _staples(categories) for categories in {place.categories for place in places}}
+        return cls(
+            lat=np.array([place.lat for place in places], np.float32),
+            lon=np.array([place.lon for place in places], np.float32),
+            kind=np.array([KIND_CODE[place.kind] for place in places], np.intp),
+            price=np.array([place.likely_price for place in places], np.int8),
+            price_known=np.array([place.price is not None for place in places], bool),
+            closed=np.array([place.closed for place in places], bool),
+            breakfast_first=np.array([BREAKFAST in place.categories for place in places], bool),
+            built_on=np.array([staples[place.categories] for place in places], np.int32),
+            support=support,
+            serves=cuisine_rows(places),
+        )
+
+    def __len__(self) -> int:
+        return len(self.kind)
+
+    def with_rows(self, rows: Ints, changes: "PlaceTable") -> "PlaceTable":
+        """A copy in which `changes` stand at `rows`; rows past the end are added."""
+        size = max(len(self), int(rows.max()) + 1)
+        columns: dict[str, Any] = {}
+        for name in (field.name for field in fields(self) if field.name != "serves"):
+            old = getattr(self, name)
+            columns[name] = np.concatenate([old, np.zeros((size - len(old), *old.shape[1:]), old.dtype)])
+            columns[name][rows] = getattr(changes, name)
+        kept = np.ones(size, bool)
+        kept[rows] = False
+        serves = {name: serving[kept[serving]] for name, serving in self.serves.items()}
+        for name, serving in changes.serves.items():
+            serves[name] = np.concatenate([serves.get(name, serving[:0]), rows[serving]])
+        return PlaceTable(**columns, serves=serves)
+
+    def meets(self, need: Need, *levels: Support | None) -> Mask:
+        column = self.support[:, NEED_COLUMN[need]]
+        return np.logical_or.reduce([column == SUPPORT_CODE[level] for level in levels])
+
+    def serving(self, cuisines: Sequence[str]) -> Mask:
+        mask = np.zeros(len(self), bool)
+        for name in self.serves.keys() & cuisines:
+            mask[self.serves[name]] = True
+        return mask
+
+    def rests_on(self, foods: Food) -> Mask:
+        """Places with little else: a steakhouse for someone who avoids all meat."""
+        return (self.built_on != 0) & (self.built_on & ~int(foods) == 0)
+
+
+def _staples(categories: Sequence[str]) -> int:
+    cuisines = cuisines_of(categories)
+    parents = {cuisine.parent for cuisine in cuisines}
+    # "Japanese" beside "Sushi Bars" describes the same kitchen, not a second one.
+    kitchens = [cuisine.built_on for cuisine in cuisines if cuisine.name not in parents]
+    return int(np.bitwise_or.reduce(kitchens)) if kitchens and all(kitchens) else 0
