@@ -46,6 +46,13 @@ def make_private_folder(folder: Path) -> None:
         missing.mkdir(mode=0o700, exist_ok=True)
 
 
+def make_private_file(path: Path) -> None:
+    make_private_folder(path.parent)
+    # Closing any handle on a file drops this process's SQLite locks on it, so one that exists is left alone.
+    if not path.exists():
+        path.touch(mode=0o600)
+
+
 @contextmanager
 def exclusively(path: Path, busy: str) -> Iterator[None]:
     """Keep other processes away from `path`. The system frees the lock if this one dies."""

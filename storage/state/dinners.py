@@ -1,0 +1,172 @@
+"""Dinners, from the invitation to the outing that they become."""
+
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import msgspec
+
+from core.group.impasse import Impasse
+from core.group.picks import Pick
+from core.group.request import Wishes
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+
+class Stage(StrEnum):
+    PICKING = "picking"
+    """The host is still choosing the diners."""
+    VOTING = "voting"
+    DECIDED = "decided"
+    ANNOUNCED = "announced"
+    OVER = "over"
+    CANCELLED = "cancelled"
+
+
+class Seat(msgspec.Struct, omit_defaults=True):
+    member: int
+    name: str
+    vote: str | None = None
+    happiness: dict[str, float] = {}
+    """At each pick, without the credit for past compromises."""
+    owed: float = 0.0
+
+
+class Party(msgspec.Struct, omit_defaults=True):
+    seats: list[Seat] = []
+    guests: int = 0
+    is_open: bool = False
+    """Others are expected to join, so the vote does not close just because those present have voted."""
+
+
+def new_id() -> int:
+    """Random, so that a button from before a restored backup can never reach a later dinner."""
+    return secrets.randbits(53)
+
+
+class Dinner(msgspec.Struct, omit_defaults=True):
+    id: int
+    server: int
+    channel: int
+    host: int | None
+    party: Party
+    wishes: Wishes
+    meal_at: datetime
+    deadline: datetime
+    stage: Stage
+    due_at: datetime | None
+    """When the bot must next act on this dinner by itself."""
+    message: int | None = None
+    miles: bool = False
+    source: str = ""
+    remark: str = ""
+    picks: list[Pick] = []
+    offered: list[str] = []
+    """Every place that was ever on the card. Buttons name a pick by its position here, which never changes."""
+    vetoed: list[str] = []
+    """Kept apart from the seats, so that nothing records whose veto it was."""
+    passed_over: list[str] = []
+    impasse: Impasse | None = None
+    strangers: int = 0
+    party_changed: bool = False
+    winner: Pick | None = None
+    went_to: tuple[str, str] | None = None
+    """The ID and name of the place: the winner's, unless the diners said otherwise."""
+
+    def seat_of(self, member: int) -> Seat | None:
+        return next((seat for seat in self.party.seats if seat.member == member), None)
+
+    def votes_for(self, pick: Pick) -> int:
+        return sum(seat.vote == pick.place_id for seat in self.party.seats)
+
+
+class Outing(NamedTuple):
+    member: int
+    place: str
+    at: float
+    owed: float
+
+
+_SELECT = (
+    "SELECT details, host,"
+    " (SELECT json_group_array(json(details)) FROM (SELECT * FROM seats WHERE dinner = dinners.id ORDER BY rowid))"
+    " FROM dinners"
+)
+
+
+async def _select(db: Session, condition: str, *values: Any) -> list[Dinner]:
+    dinners = []
+    for details, host, seats in await db.run(f"{_SELECT} WHERE {condition}", *values):
+        dinner = msgspec.json.decode(details, type=Dinner)
+        dinner.host, dinner.party.seats = host, msgspec.json.decode(seats, type=list[Seat])
+        dinners.append(dinner)
+    return dinners
+
+
+async def load_dinner(db: Session, server: int, dinner_id: int) -> Dinner | None:
+    return next(iter(await _select(db, "id = ? AND server = ?", dinner_id, server)), None)
+
+
+async def save_dinner(db: Session, dinner: Dinner) -> None:
+    # People are kept out of the details, so that forgetting one is a matter of deleting rows.
+    impersonal = msgspec.structs.replace(dinner, host=None, party=msgspec.structs.replace(dinner.party, seats=[]))
+    await ensure_server(db, dinner.server)
+    await db.run(
+        "REPLACE INTO dinners VALUES ((SELECT serial FROM dinners WHERE id = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        dinner.id,
+        dinner.server,
+        dinner.host,
+        dinner.meal_at.timestamp(),
+        dinner.due_at and dinner.due_at.timestamp(),
+        dinner.went_to and dinner.went_to[0],
+        to_json(impersonal),
+    )
+    seats = [(dinner.id, seat.member, to_json(seat)) for seat in dinner.party.seats]
+    await db.run_many("INSERT INTO seats VALUES (?, ?, ?)", seats)
+
+
+async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
+    """Server and dinner IDs."""
+    return await db.run("SELECT server, id FROM dinners WHERE due_at <= ? ORDER BY due_at", now.timestamp())
+
+
+async def last_party(db: Session, server: int, member: int) -> Party | None:
+    """The last group that the member called together or sat with. A solo meal counts only if there is no other."""
+    found = await _select(
+        db,
+        "server = ?1 AND EXISTS (SELECT 1 FROM seats WHERE dinner = dinners.id AND ?2 IN (member, host))"
+        " ORDER BY EXISTS (SELECT 1 FROM seats WHERE dinner = dinners.id AND member != ?2) DESC, serial DESC LIMIT 1",
+        server,
+        member,
+    )
+    party = found[0].party if found else None
+    return Party([Seat(seat.member, seat.name) for seat in party.seats], party.guests) if party else None
+
+
+async def latest_outings(db: Session, server: int, count: int) -> list[Dinner]:
+    return await _select(db, "server = ? AND went_to IS NOT NULL ORDER BY meal_at DESC LIMIT ?", server, count)
+
+
+async def outings_of(db: Session, server: int, members: Collection[int], since: datetime) -> list[Outing]:
+    """Newest first."""
+    rows = await db.run(
+        "SELECT member, went_to, meal_at, coalesce(json_extract(seats.details, '$.owed'), 0)"
+        " FROM dinners CROSS JOIN seats ON dinner = dinners.id"
+        " WHERE server = ? AND went_to IS NOT NULL AND meal_at > ? AND member IN (SELECT value FROM json_each(?))"
+        " ORDER BY meal_at DESC",
+        server,
+        since.timestamp(),
+        to_json(list(members)),
+    )
+    return [Outing(*row) for row in rows]
+
+
+async def dinners_of(db: Session, member: int) -> list[Dinner]:
+    """In every server."""
+    return await _select(db, "host = ?1 OR id IN (SELECT dinner FROM seats WHERE member = ?1) ORDER BY meal_at", member)
+
+
+async def delete_abandoned(db: Session, before: datetime) -> None:
+    await db.run("DELETE FROM dinners WHERE went_to IS NULL AND due_at IS NULL AND meal_at < ?", before.timestamp())

@@ -1,0 +1,136 @@
+"""Members' profiles, ratings and hyperplanes."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+
+import msgspec
+
+from core.group.request import Preferences
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+EVERY_SERVER = 0
+
+
+class Question(msgspec.Struct):
+    """A "this or that?" between two place IDs."""
+
+    first: str
+    second: str
+    winner: str | None = None
+
+
+class Profile(msgspec.Struct, omit_defaults=True):
+    yelp_id: str | None = None
+    linked_by_admin: bool = False
+    cuisines_elsewhere: dict[str, float] = {}
+    """What the linked reviews say about cuisines, by way of whichever imported area holds most of them."""
+    preferences: Preferences = Preferences()
+    questions: list[Question] = []
+    vetoes: list[str] = []
+
+
+class Rating(msgspec.Struct, frozen=True, gc=False):
+    member: int
+    place: str
+    stars: float
+    day: int
+    note: str = ""
+
+
+async def load_profiles(db: Session, server: int, members: Collection[int] | None = None) -> dict[int, Profile]:
+    rows = await db.run(
+        "SELECT member, details FROM profiles"
+        " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2))) ORDER BY rowid",
+        server,
+        to_json(members if members is None else list(members)),
+    )
+    return {member: msgspec.json.decode(details, type=Profile) for member, details in rows}
+
+
+async def load_profile(db: Session, server: int, member: int) -> Profile:
+    return (await load_profiles(db, server, [member])).get(member, Profile())
+
+
+async def save_profile(db: Session, server: int, member: int, profile: Profile) -> None:
+    await ensure_server(db, server)
+    await db.run(
+        "INSERT INTO profiles VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET details = excluded.details",
+        server,
+        member,
+        to_json(profile),
+    )
+
+
+async def known_members(db: Session, server: int) -> list[int]:
+    rows = await db.run(
+        "SELECT member FROM profiles WHERE server = ?1"
+        " UNION SELECT member FROM seats JOIN dinners ON dinners.id = dinner WHERE server = ?1",
+        server,
+    )
+    return [member for (member,) in rows]
+
+
+async def load_ratings(db: Session, server: int, members: Collection[int]) -> list[Rating]:
+    rows = await db.run(
+        "SELECT member, place, stars, day, note FROM ratings"
+        " WHERE server = ? AND member IN (SELECT value FROM json_each(?)) ORDER BY member, place",
+        server,
+        to_json(list(members)),
+    )
+    return [Rating(*row) for row in rows]
+
+
+async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
+    """Each rated place with the sum and the number of its ratings."""
+    return await db.run("SELECT place, sum(stars), count(*) FROM ratings WHERE server = ? GROUP BY place", server)
+
+
+async def load_notes(db: Session, server: int, places: Collection[str]) -> list[Rating]:
+    rows = await db.run(
+        "SELECT member, place, stars, day, note FROM ratings"
+        " WHERE server = ? AND note != '' AND place IN (SELECT value FROM json_each(?))",
+        server,
+        to_json(list(places)),
+    )
+    return [Rating(*row) for row in rows]
+
+
+async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:
+    """The newer rating of a place wins, and keeps the earlier note unless it brings its own."""
+    await ensure_server(db, server)
+    rows = [(server, *msgspec.structs.astuple(rating)) for rating in ratings]
+    await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", {row[:2] for row in rows})
+    await db.run_many(
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET stars = excluded.stars, day = excluded.day, note = iif(excluded.note = '', note, excluded.note)"
+        " WHERE excluded.day >= day",
+        rows,
+    )
+
+
+async def load_hyperplanes(db: Session, server: int, members: Collection[int]) -> dict[tuple[int, str], bytes]:
+    """Keyed by the member and by a digest of the model and evidence that the weights were fitted to."""
+    rows = await db.run(
+        "SELECT member, fitted_to, weights FROM hyperplanes"
+        " WHERE server = ? AND member IN (SELECT value FROM json_each(?))",
+        server,
+        to_json(list(members)),
+    )
+    return {(member, fitted_to): weights for member, fitted_to, weights in rows}
+
+
+async def save_hyperplanes(db: Session, server: int, hyperplanes: dict[tuple[int, str], bytes]) -> None:
+    # Going through profiles skips a member who was forgotten while the weights were being fitted.
+    await db.run_many(
+        "INSERT OR REPLACE INTO hyperplanes SELECT server, member, ?, ? FROM profiles WHERE server = ? AND member = ?",
+        [(fitted_to, weights, server, member) for (member, fitted_to), weights in hyperplanes.items()],
+    )
+
+
+async def opt_out(db: Session, server: int, member: int, now: datetime) -> None:
+    await db.run("INSERT OR REPLACE INTO opt_outs VALUES (?, ?, ?)", server, member, now.timestamp())
+
+
+async def has_opted_out(db: Session, server: int, member: int) -> bool:
+    return bool(await db.run("SELECT 1 FROM opt_outs WHERE member = ? AND server IN (?, 0)", member, server))

@@ -1,0 +1,91 @@
+"""A server's settings and its corrections to the area."""
+
+from collections.abc import Collection, Mapping
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from core.geo import Point
+from storage.state.database import Session, to_json
+
+
+class Server(msgspec.Struct, frozen=True, omit_defaults=True):
+    area: str | None = None
+    centre: Point | None = None
+    timezone: str | None = None
+    miles: bool = False
+    only_admins_edit: bool = False
+
+
+async def load_server(db: Session, server: int) -> Server:
+    rows = await db.run("SELECT details FROM servers WHERE id = ?", server)
+    return msgspec.json.decode(rows[0][0], type=Server) if rows else Server()
+
+
+async def ensure_server(db: Session, server: int) -> None:
+    await db.run("INSERT OR IGNORE INTO servers (id) VALUES (?)", server)
+
+
+async def save_server(db: Session, server: int, settings: Server) -> None:
+    await ensure_server(db, server)
+    await db.run("UPDATE servers SET details = ? WHERE id = ?", to_json(settings), server)
+
+
+async def areas_in_use(db: Session) -> set[str]:
+    return {area for (area,) in await db.run("SELECT DISTINCT json_extract(details, '$.area') FROM servers") if area}
+
+
+async def record_presence(db: Session, present: Collection[int], now: datetime) -> None:
+    await db.run(
+        "UPDATE servers SET left_at = iif(id IN (SELECT value FROM json_each(?)), NULL, coalesce(left_at, ?))",
+        to_json(list(present)),
+        now.timestamp(),
+    )
+
+
+async def delete_departed(db: Session, left_before: datetime) -> None:
+    departed = await db.run("DELETE FROM servers WHERE left_at < ? RETURNING id", left_before.timestamp())
+    await db.run_many("DELETE FROM opt_outs WHERE server = ?", departed)
+    await db.run_many("DELETE FROM shared_areas WHERE server = ?", departed)
+
+
+async def load_corrections(db: Session, server: int) -> str:
+    """As one JSON object, which also serves as the key to a cache."""
+    [(corrections,)] = await db.run(
+        "SELECT json_group_object(place, json(changes)) FROM corrections WHERE server = ?", server
+    )
+    return corrections
+
+
+async def count_corrections(db: Session, server: int) -> int:
+    return (await db.run("SELECT count(*) FROM corrections WHERE server = ?", server))[0][0]
+
+
+async def correct_place(db: Session, server: int, place_id: str, changes: Mapping[str, Any]) -> None:
+    await ensure_server(db, server)
+    await db.run(
+        "INSERT INTO corrections VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET changes = json_patch(changes, excluded.changes)",
+        server,
+        place_id,
+        to_json(changes),
+    )
+
+
+async def shared_areas(db: Session, server: int) -> set[str]:
+    return {area for (area,) in await db.run("SELECT area FROM shared_areas WHERE server = ?", server)}
+
+
+async def share_area(db: Session, area: str, server: int) -> None:
+    await db.run("INSERT OR IGNORE INTO shared_areas VALUES (?, ?)", area, server)
+
+
+async def unshare_area(db: Session, area: str, server: int) -> None:
+    await db.run("DELETE FROM shared_areas WHERE area = ? AND server = ?", area, server)
+    await db.run(
+        "UPDATE servers SET details = json_remove(details, '$.area')"
+        " WHERE id = ? AND json_extract(details, '$.area') = ?",
+        server,
+        area,
+    )

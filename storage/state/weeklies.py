@@ -1,0 +1,40 @@
+"""Standing dinners."""
+
+import msgspec
+
+from core.group.request import Wishes
+from storage.state.database import Session, to_json
+from storage.state.dinners import Party
+from storage.state.servers import ensure_server
+
+
+class Weekly(msgspec.Struct):
+    id: int
+    server: int
+    channel: int
+    host: int | None
+    party: Party
+    wishes: Wishes
+    """Its time is the next meal on the wall clock, so that 19:00 stays 19:00 when the clocks change."""
+
+    def involves(self, member: int) -> bool:
+        return member == self.host or any(seat.member == member for seat in self.party.seats)
+
+
+async def load_weeklies(db: Session, server: int | None = None) -> list[Weekly]:
+    rows = await db.run("SELECT details FROM weeklies WHERE ?1 IS NULL OR server = ?1", server)
+    return sorted((msgspec.json.decode(details, type=Weekly) for (details,) in rows), key=lambda one: one.wishes.at)
+
+
+async def due_weeklies(db: Session, meals_before: str) -> list[Weekly]:
+    rows = await db.run("SELECT details FROM weeklies WHERE json_extract(details, '$.wishes.at') < ?", meals_before)
+    return [msgspec.json.decode(details, type=Weekly) for (details,) in rows]
+
+
+async def save_weekly(db: Session, weekly: Weekly) -> None:
+    await ensure_server(db, weekly.server)
+    await db.run("INSERT OR REPLACE INTO weeklies VALUES (?, ?, ?)", weekly.id, weekly.server, to_json(weekly))
+
+
+async def delete_weekly(db: Session, weekly: Weekly) -> None:
+    await db.run("DELETE FROM weeklies WHERE id = ?", weekly.id)
