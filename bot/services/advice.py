@@ -1,0 +1,27 @@
+"""What to order at one place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.area import Area
+from core.group.request import Diner
+from core.menus.model import Dish, Menu, Note
+from core.places import Place
+
+
+@dataclass(frozen=True)
+class Advice:
+    place: Place
+    source: str
+    menu: Menu
+    order: list[Dish]
+    """For the table; empty for one diner."""
+
+
+def advise(
+    area: Area, row: int, readers: Sequence[Diner], table: Sequence[Diner], notes: Sequence[Note] = ()
+) -> Advice:
+    place, model_row = area.places[row], area.model_row(row)
+    menu = area.menus.menu(place, model_row, [diner.palate for diner in readers], notes)
+    order = area.menus.order(place, model_row, [diner.palate for diner in table], notes) if len(table) > 1 else []
+    return Advice(place, area.facts.source, menu, order)

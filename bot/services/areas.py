@@ -1,0 +1,95 @@
+"""Finding areas on disk, and keeping those in use in memory."""
+
+import asyncio
+import hashlib
+import logging
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from core.area import OWN_PREFIX, Area, AreaFacts, corrected_place
+from core.errors import UserError
+from core.hours import Timetable
+from core.menus.training import fit_menus
+from core.places import Place
+from core.reviews import Reviews
+from core.taste.training import fit_taste
+from storage.files import DataFolder, area_name
+from storage.models import read_area
+
+log = logging.getLogger(__name__)
+IDLE_AFTER = timedelta(hours=6)
+
+
+def existing_area(folder: DataFolder, name: str) -> str:
+    if folder.catalogue(name).exists():
+        return area_name(name)
+    areas = ", ".join(folder.areas())
+    advice = f"The areas are: {areas}." if areas else "Add one with `fairfork import`."
+    raise UserError(f"There is no area called {area_name(name)}. {advice}")
+
+
+def load_area(folder: DataFolder, name: str) -> Area:
+    return read_area(folder.model(existing_area(folder, name)))
+
+
+@lru_cache(maxsize=64)
+def corrected_area(area: Area | None, corrections: str) -> Area:
+    """The area as one server sees it. With no area, the server's own list is all there is."""
+    changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
+    version = hashlib.sha256(corrections.encode()).hexdigest()[:16]
+    if area:
+        return area.with_corrections(changes, version)
+    places = [corrected_place(Place(key, ""), fields) for key, fields in changes.items() if key.startswith(OWN_PREFIX)]
+    taste, menus = fit_taste(places, Reviews.none()), fit_menus(places, Reviews.none(), lambda start, stop: [])
+    return Area.of(AreaFacts("", version, "own"), places, taste, menus, Timetable.build(places))
+
+
+@dataclass
+class _Shelved:
+    area: Area
+    file: tuple[int, int] | None
+    used: datetime
+
+
+class AreaShelf:
+    """One copy of each area for all servers. A new model file is picked up by the next command that needs it."""
+
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        self._areas: dict[str, _Shelved] = {}
+        self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    async def get(self, name: str, now: datetime) -> Area:
+        async with self._loading[name]:
+            file = self._identity(name)
+            if name not in self._areas or self._areas[name].file != file:
+                self._areas[name] = _Shelved(await self._load(name), file, now)
+                corrected_area.cache_clear()
+            self._areas[name].used = now
+            return self._areas[name].area
+
+    def unload_idle(self, now: datetime) -> None:
+        for name in [name for name, shelved in self._areas.items() if now - shelved.used > IDLE_AFTER]:
+            del self._areas[name]
+            corrected_area.cache_clear()
+
+    async def _load(self, name: str) -> Area:
+        try:
+            return await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
+        except UserError as error:
+            if name not in self._areas:
+                raise
+            log.warning("%s Keeping the model that is in memory.", error)
+            return self._areas[name].area
+
+    def _identity(self, name: str) -> tuple[int, int] | None:
+        try:
+            stat = self._folder.model(name).stat()
+        except FileNotFoundError:
+            return None
+        return stat.st_ino, stat.st_mtime_ns

@@ -1,0 +1,52 @@
+"""What the live bot's services work with."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from bot.services.areas import AreaShelf
+from bot.services.towns import Maps
+from bot.services.wishes import Geocoder
+from bot.settings import Settings
+from storage.state.database import Database, open_database
+
+T = TypeVar("T")
+Clock = Callable[[], datetime]
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    db: Database
+    shelf: AreaShelf
+    maps: Maps
+    now: Clock
+    _engine: ThreadPoolExecutor
+    _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+
+    async def compute(self, work: Callable[[], T]) -> T:
+        """Run the engine off the event loop. One thread does it all: more would only take the loop's turns."""
+        return await asyncio.get_running_loop().run_in_executor(self._engine, work)
+
+    @property
+    def geocoder(self) -> Geocoder | None:
+        return self.maps.locate if self.settings.town_downloads else None
+
+    def lock(self, *key: Hashable) -> asyncio.Lock:
+        return self._locks.setdefault(key, asyncio.Lock())
+
+
+@asynccontextmanager
+async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]:
+    maps = Maps(settings)
+    try:
+        async with open_database(settings.folder.state) as db:
+            with ThreadPoolExecutor(1, "engine") as engine:
+                yield Context(settings, db, AreaShelf(settings.folder), maps, now, engine)
+    finally:
+        await maps.close()

@@ -1,0 +1,65 @@
+"""The private answer to "Why for me?"."""
+
+from dataclasses import dataclass
+
+from bot.services.context import Context
+from bot.services.diners import evidence_of, load_diners
+from bot.services.homes import open_home
+from core.cuisines import all_cuisines, with_parents
+from core.diets import Need
+from core.errors import UserError
+from core.group.picks import Pick, doubts
+from core.group.request import Diner
+from core.menus.model import Dish, Note
+from core.places import Place
+from storage.state.dinners import Dinner
+from storage.state.members import load_notes, load_profile, load_ratings
+
+
+@dataclass(frozen=True)
+class Explanation:
+    pick: Pick
+    happiness: float
+    expected_stars: float | None
+    reasons: list[str]
+    dishes: list[Dish]
+    doubts: list[Need]
+
+
+async def explain(context: Context, dinner: Dinner, member: int) -> list[Explanation]:
+    """What each pick, or the winner, holds for one diner. Only they may see it."""
+    seat = dinner.seat_of(member)
+    if seat is None:
+        raise UserError("That is for the diners. Press Join to be one.")
+    home = await open_home(context, dinner.server)
+    area, [diner] = home.area, await load_diners(context, home, [member])
+    profile, ratings = (
+        await load_profile(context.db, home.id, member),
+        await load_ratings(context.db, home.id, [member]),
+    )
+    picks = [pick for pick in ([dinner.winner] if dinner.winner else dinner.picks) if pick.place_id in area.rows]
+    noted = await load_notes(context.db, home.id, [pick.place_id for pick in picks])
+
+    def explanation(pick: Pick) -> Explanation:
+        row = area.rows[pick.place_id]
+        place, model_row = area.places[row], area.model_row(row)
+        notes = [Note(rating.note, rating.stars) for rating in noted if rating.place == place.id]
+        stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
+        reasons = _stated_reasons(diner, place, row) + area.taste.reasons(diner.hyperplane, area.features(row), place)
+        dishes = area.menus.order(place, model_row, [diner.palate], notes)
+        return Explanation(
+            pick, seat.happiness[place.id], stars, reasons, dishes, doubts(place, diner.preferences.needs)
+        )
+
+    return await context.compute(lambda: [explanation(pick) for pick in picks])
+
+
+def _stated_reasons(diner: Diner, place: Place, row: int) -> list[str]:
+    served, cuisines, said = with_parents(place.categories), all_cuisines(), diner.preferences
+    reasons = [f"you love {cuisines[name].label}" for name in said.likes if name in served]
+    reasons += [f"you would rather not have {cuisines[name].label}" for name in said.dislikes if name in served]
+    if row in diner.stars:
+        reasons.append(f"you gave it {diner.stars[row]:.2g} stars")
+    if row in diner.days_since_visit:
+        reasons.append("marked down because you went lately")
+    return reasons

@@ -1,0 +1,42 @@
+"""A server's own view of the world: its settings, and its area with its corrections."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.services.areas import corrected_area
+from bot.services.context import Context
+from bot.services.wishes import Options, locate, read_wishes
+from core.area import Area
+from core.errors import UserError
+from core.group.request import Wishes
+from storage.state.servers import Server, load_corrections, load_server
+
+
+@dataclass(frozen=True)
+class Home:
+    id: int
+    settings: Server
+    area: Area
+    now: datetime
+    """In the server's time zone."""
+
+
+async def wishes_at_home(context: Context, home: Home, options: Options) -> Wishes:
+    origin = await locate(home.area, options.near, context.geocoder) if options.near else home.settings.centre
+    return await context.compute(lambda: read_wishes(home.area, options, home.now, origin, home.settings.miles))
+
+
+async def open_home(context: Context, server: int, needs_places: bool = True) -> Home:
+    settings, corrections = await load_server(context.db, server), await load_corrections(context.db, server)
+    area = await context.shelf.get(settings.area, context.now()) if settings.area else None
+    if area is None or corrections != "{}":
+        shared = area
+        area = await context.compute(lambda: corrected_area(shared, corrections))
+    if needs_places and not area.places:
+        raise UserError(
+            "This server has no places yet. An admin can name your town with `/admin setup`, "
+            "or anyone can start a list with `/place add`."
+        )
+    zone = ZoneInfo(settings.timezone or area.facts.timezone or "UTC")
+    return Home(server, settings, area, context.now().astimezone(zone))

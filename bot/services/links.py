@@ -1,0 +1,77 @@
+"""Linking members to Yelp user IDs."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from bot.services.context import Context
+from bot.services.status import all_statuses
+from core.area import Area
+from core.errors import UserError
+from storage.importers.member_links import read_yelp_id
+from storage.state.members import has_opted_out, load_profile, load_profiles, opt_out, save_profile
+from storage.state.servers import load_server
+
+
+@dataclass(frozen=True)
+class Link:
+    yelp_id: str
+    ratings_here: int
+    ratings_elsewhere: int
+
+
+async def link(context: Context, server: int, member: int, text: str, by_admin: bool) -> Link:
+    [outcome] = (await link_all(context, server, {member: read_yelp_id(text)}, by_admin)).values()
+    if isinstance(outcome, UserError):
+        raise outcome
+    return outcome
+
+
+async def link_all(
+    context: Context, server: int, yelp_ids: Mapping[int, str], by_admin: bool
+) -> dict[int, Link | UserError]:
+    """One outcome a member. A refusal leaves that member as they were and the rest linked."""
+    own, areas = (await load_server(context.db, server)).area, await _areas_with_reviews(context)
+    outcomes: dict[int, Link | UserError] = {}
+    for member, yelp_id in yelp_ids.items():
+        found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
+        async with context.db.transaction() as writing:
+            if by_admin and await has_opted_out(writing, server, member):
+                outcomes[member] = UserError("That member has opted out of admin links. They can use `/me link`.")
+                continue
+            profile = await load_profile(writing, server, member)
+            profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = yelp_id, by_admin, cuisines
+            await save_profile(writing, server, member, profile)
+        outcomes[member] = found
+    return outcomes
+
+
+async def unlink(context: Context, server: int, member: int, by_admin: bool) -> None:
+    async with context.db.transaction() as writing:
+        profile = await load_profile(writing, server, member)
+        if profile.yelp_id is None:
+            raise UserError("There is no Yelp link to remove.")
+        profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = None, False, {}
+        await save_profile(writing, server, member, profile)
+        if not by_admin:
+            await opt_out(writing, server, member, context.now())
+
+
+async def list_links(context: Context, server: int) -> dict[int, str | None]:
+    """An ID that a member linked themselves is theirs to share, so admins see only that there is one."""
+    profiles = await load_profiles(context.db, server)
+    return {member: one.yelp_id if one.linked_by_admin else None for member, one in profiles.items() if one.yelp_id}
+
+
+async def _areas_with_reviews(context: Context) -> list[Area]:
+    statuses = await asyncio.to_thread(all_statuses, context.settings.folder)
+    return [await context.shelf.get(one.name, context.now()) for one in statuses if one.reviews and one.trained]
+
+
+def _look_up(areas: list[Area], own: str | None, yelp_id: str) -> tuple[Link, dict[str, float]]:
+    counts = {area: len(area.taste.history(yelp_id)) for area in areas}
+    here = sum(count for area, count in counts.items() if area.facts.name == own)
+    richest = max(counts, key=counts.__getitem__, default=None)
+    cuisines = richest.taste.cuisine_tastes(yelp_id) if richest and counts[richest] else {}
+    return Link(yelp_id, here, sum(counts.values()) - here), cuisines

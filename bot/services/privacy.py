@@ -1,0 +1,44 @@
+"""Handing over and erasing what the bot holds, on request and on schedule."""
+
+import asyncio
+from collections.abc import Collection
+from contextlib import AsyncExitStack
+from datetime import timedelta
+
+import msgspec
+
+from bot.services.context import Context
+from storage.state.dinners import delete_abandoned, dinners_of
+from storage.state.personal import erase, everything_about
+from storage.state.servers import delete_departed, record_presence
+from storage.state.snapshots import expire_snapshots, new_snapshot_path, write_snapshot
+
+KEPT_AFTER_LEAVING = timedelta(days=30)
+ABANDONED_AFTER = timedelta(days=30)
+
+
+async def export(context: Context, member: int) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(await everything_about(context.db, member)))
+
+
+async def forget(context: Context, member: int) -> None:
+    async with AsyncExitStack() as held:
+        # A change in flight would otherwise write the member's seat back.
+        for dinner_id in sorted(dinner.id for dinner in await dinners_of(context.db, member)):
+            await held.enter_async_context(context.lock("dinner", dinner_id))
+        async with context.db.transaction() as writing:
+            await erase(writing, member, context.now())
+    await context.db.scrub()
+
+
+async def tidy(context: Context, servers: Collection[int]) -> None:
+    """Erase what has had its time, and take the day's backup. `servers` are those that the bot is in."""
+    now, state = context.now(), context.settings.folder.state
+    async with context.db.transaction() as writing:
+        await record_presence(writing, servers, now)
+        await delete_departed(writing, now - KEPT_AFTER_LEAVING)
+        await delete_abandoned(writing, now - ABANDONED_AFTER)
+    context.shelf.unload_idle(now)
+    await asyncio.to_thread(expire_snapshots, state, now)
+    if not (today := new_snapshot_path(state, "daily", f"{now:%Y-%m-%d}")).exists():
+        await asyncio.to_thread(write_snapshot, state, today)

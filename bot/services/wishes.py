@@ -1,0 +1,101 @@
+"""From the options that people type, in Discord or the terminal, to a meal's wishes."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from rapidfuzz import fuzz, process
+
+from core.area import Area
+from core.cuisines import all_cuisines, find_cuisine
+from core.errors import UserError
+from core.geo import Point, middle, parse_point
+from core.group.request import Wishes
+from core.text import fold
+from core.when import parse_when
+
+KM_PER_MILE = 1.609344
+NEAR_KM = 5.0
+FARTHEST_KM = 500.0
+Geocoder = Callable[[str, Point | None], Awaitable[Point | None]]
+_DISTANCE = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+) ?(km|k|kilomet(?:er|re)s?|m|met(?:er|re)s?|mi|miles?)?")
+
+
+@dataclass(frozen=True)
+class Options:
+    when: str = ""
+    near: str = ""
+    within: str = ""
+    price: int | None = None
+    cuisine: str = ""
+    craving: str = ""
+
+
+def read_wishes(
+    area: Area, options: Options, now: datetime, origin: Point | None = None, miles: bool = False
+) -> Wishes:
+    """`origin` is where `options.near` was found to be, or else the server's centre."""
+    within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
+    if within and area.centre is None:
+        raise UserError(
+            "The places here have no coordinates, so I can't tell how far they are. Leave the distance out."
+        )
+    # Ratings already tell where each person goes. Without them, the middle of town is the best guess.
+    origin = origin or (area.centre if within or not area.facts.reviews else None)
+    return Wishes(
+        at=parse_when(options.when, now).replace(tzinfo=None),
+        origin=origin,
+        within_km=within,
+        max_price=options.price,
+        cuisines=read_cuisines(options.cuisine),
+        craving=area.craving(options.craving).dish if options.craving else "",
+    )
+
+
+def read_distance(text: str, miles: bool) -> float:
+    if match := _DISTANCE.fullmatch(text.strip().lower()):
+        unit = match[2] or ("mi" if miles else "km")
+        km = float(match[1].replace(",", ".")) * (KM_PER_MILE if unit[:2] == "mi" else 0.001 if unit[0] == "m" else 1)
+        if 0.05 <= km <= FARTHEST_KM:
+            return km
+    raise UserError(f"I can't use “{text}” as a distance. Try 3, 2.5 km, 800 m or 2 mi, up to {FARTHEST_KM:.0f} km.")
+
+
+def read_cuisines(text: str) -> tuple[str, ...]:
+    """Such as "thai, sushi or mexcian"."""
+    words = [text] if find_cuisine(text) else re.split(r"[,;/]|\bor\b", text)
+    return tuple(dict.fromkeys(name for word in words if word.strip() for name in _cuisines(word.strip())))
+
+
+def _cuisines(word: str) -> list[str]:
+    if cuisine := find_cuisine(word):
+        return [cuisine.name]
+    parts = [find_cuisine(part) for part in re.split(r"\band\b|&|\s", word) if part and part != "food"]
+    if parts and all(parts):
+        return [part.name for part in parts if part]
+    labels = {name: cuisine.label for name, cuisine in all_cuisines().items()}
+    if close := process.extractOne(word, labels, scorer=fuzz.ratio, processor=fold, score_cutoff=82):
+        return [close[2]]
+    raise UserError(f"I don't know the cuisine “{word}”. Try one such as Thai, pizza or sushi.")
+
+
+async def locate(area: Area, text: str, geocode: Geocoder | None) -> Point:
+    """Coordinates, a place or a street that the area knows, or else an address for the map service."""
+    point = parse_point(text) or await asyncio.to_thread(_known_spot, area, text)
+    if point is None and geocode and area.facts.source != "demo":
+        point = await geocode(text, area.centre)
+    if point is None:
+        raise UserError(f"I can't find “{text}”. Try a restaurant's name, an address, or coordinates like 60.17,24.94.")
+    return point
+
+
+def _known_spot(area: Area, text: str) -> Point | None:
+    wanted = fold(text)
+    rows = [area.rows[text]] if text in area.rows else area.search(text)
+    named = [area.places[row] for row in rows if text in area.rows or fold(area.places[row].name) == wanted]
+    if not named and len(wanted) > 4:
+        typed = text.casefold().strip()
+        named = [place for place in area.places if place.address.casefold().startswith(typed)]
+    return middle((place.lat, place.lon) for place in named[:1])
