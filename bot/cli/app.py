@@ -1,16 +1,52 @@
 """The `fairfork` command. Command modules import their libraries inside each command, so that --help is instant."""
 
+import io
 import sys
+from collections.abc import Callable
 
 import typer
 
+from bot.cli import (
+    areas,
+    demo,
+    dinner,
+    import_csv,
+    import_osm,
+    import_yelp,
+    menu,
+    operate,
+)
 from core.errors import UserError
 
-app = typer.Typer(help="Settle where to eat.", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+app = typer.Typer(
+    help="Settle where to eat.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+importing = typer.Typer(help="Bring in an area's places.", no_args_is_help=True)
+evaluating = typer.Typer(help="Measure the models beside their baselines.", no_args_is_help=True)
+
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu),
+    *(areas.export, areas.status, areas.share, operate.doctor, operate.backup, operate.restore),
+)
+for command in _COMMANDS:
+    app.command()(command)
+importing.command("yelp")(import_yelp.import_yelp)
+importing.command("osm")(import_osm.import_osm)
+importing.command("csv")(import_csv.import_csv)
+app.add_typer(importing, name="import")
+app.add_typer(evaluating, name="evaluate")
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot hold every restaurant's name.
     try:
         app()
     except UserError as error:
         sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename or 'Fairfork'}: {error.strerror or error}.")

@@ -1,0 +1,95 @@
+"""`fairfork dinner`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import AreaOption, JsonOption, print_json, progress
+
+if TYPE_CHECKING:
+    from core.area import Area
+    from core.geo import Point
+    from core.group.request import Diner
+
+DinerOption = Annotated[list[str] | None, typer.Option("--diner", metavar="YELP_ID", help="Repeat for each diner.")]
+AvoidOption = Annotated[list[str] | None, typer.Option(metavar="FOOD", help="A food that all avoid, such as pork.")]
+NeedOption = Annotated[list[str] | None, typer.Option("--need", metavar="NEED", help="Such as vegan or step-free.")]
+
+
+def dinner(
+    area: AreaOption,
+    diner: DinerOption = None,
+    when: Annotated[str, typer.Option("--at", "--when", help="Local to the area: ISO, or 7, fri 8pm, lunch.")] = "",
+    near: Annotated[str, typer.Option(help="A restaurant, an address or LAT,LON.")] = "",
+    within: Annotated[str, typer.Option(help="Such as 3, 800 m or 2 mi; a bare number is km.")] = "",
+    price: Annotated[str, typer.Option(help="The most to pay: 1 to 4, or $ to $$$$.")] = "",
+    cuisine: Annotated[str, typer.Option(help="One or more, such as thai,sushi.")] = "",
+    craving: Annotated[str, typer.Option(help="A dish, such as ramen.")] = "",
+    guests: Annotated[int, typer.Option(min=0, max=25, help="Diners with the crowd's taste.")] = 0,
+    avoid: AvoidOption = None,
+    need: NeedOption = None,
+    top: Annotated[int | None, typer.Option(min=1, help="This many, in pure max-min order.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """Rank restaurants so that the least happy diner is as happy as possible."""
+    from bot.cli.picks import picks_json, print_picks
+    from bot.services.areas import load_area
+    from bot.services.suggestions import suggest
+    from bot.services.wishes import Options
+    from bot.settings import load_settings
+
+    loaded = load_area(load_settings().folder, area)
+    diners = read_diners(loaded, diner or [], guests, avoid or [], need or [])
+    options = Options(when, near, within, _read_price(price), cuisine, craving)
+    suggestions = suggest(loaded, diners, options, _locate(loaded, near) if near else None, top)
+    if json:
+        print_json(picks_json(suggestions))
+    else:
+        print_picks(suggestions, f"Dinner for {len(diners)}", loaded.facts.source)
+
+
+def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str], needs: list[str]) -> list["Diner"]:
+    from core.diets import Food, Need
+    from core.errors import UserError
+    from core.group.request import Preferences, check_party_size
+    from storage.importers.member_links import read_yelp_id
+
+    try:
+        foods = Food.named(food.strip() for text in avoid for food in text.split(","))
+        shared = Preferences(avoids=foods, needs=tuple(Need(need.lower().replace("_", "-")) for need in needs))
+    except (KeyError, ValueError):
+        names = ", ".join(name.lower() for name in Food.__members__ if name != "NONE")
+        raise UserError(f"--avoid takes {names}; --need takes {', '.join(Need)}.") from None
+    yelp_ids = dict.fromkeys(text if area.taste.history(text) else read_yelp_id(text) for text in written)
+    check_party_size(len(yelp_ids) + guests)
+    diners = [area.diner(yelp_id, shared) for yelp_id in yelp_ids]
+    for stranger in (diner for diner in diners if not diner.known):
+        progress(f"{stranger.yelp_id} has no ratings in {area.facts.name}, and gets the crowd's taste.")
+    return diners + [area.diner(None, shared)] * (guests or not diners)
+
+
+def _read_price(text: str) -> int | None:
+    from core.errors import UserError
+
+    levels = {"": None} | {spelling: level for level in range(1, 5) for spelling in (str(level), "$" * level)}
+    if text not in levels:
+        raise UserError("--price takes 1 to 4, or '$' to '$$$$'.")
+    return levels[text]
+
+
+def _locate(area: "Area", text: str) -> "Point":
+    import asyncio
+
+    from bot.services.wishes import locate
+    from bot.settings import load_settings
+
+    async def geocode(address: str, near: "Point | None") -> "Point | None":
+        from bot.services.towns import Maps
+
+        maps = Maps(load_settings())
+        try:
+            return await maps.locate(address, near)
+        finally:
+            await maps.close()
+
+    return asyncio.run(locate(area, text, geocode if load_settings().town_downloads else None))

@@ -1,0 +1,167 @@
+"""/admin."""
+
+import asyncio
+from typing import Any, Literal
+
+import discord
+from discord import app_commands
+
+from bot.cogs.base import (
+    Choices,
+    Cog,
+    Interaction,
+    Short,
+    at_most,
+    check_admin,
+    choices,
+    control,
+    guild_of,
+    is_admin,
+    read_upload,
+    server_of,
+)
+from bot.cogs.link_sheets import import_links
+from bot.services import links, setup
+from bot.services.homes import open_home
+from bot.services.status import area_status
+from bot.views.admin import link_outcome, setup_card, spreadsheet, status_card, towns_card
+from bot.views.cards import acknowledge, show
+from bot.views.controls import Action
+from bot.views.text import advice, lines, plain, within
+from bot.wording import counted
+from core.errors import UserError
+from core.text import fold
+from storage.state.runs import load_run
+from storage.state.servers import load_server
+
+
+async def _areas(interaction: Interaction, typed: str) -> Choices:
+    # A command's checks do not run for its autocomplete.
+    if not is_admin(interaction):
+        return []
+    names = [area.name for area in await setup.areas_on_offer(interaction.client.context, server_of(interaction))]
+    return choices((name, name) for name in (*names, setup.OWN_LIST) if fold(typed) in fold(name))
+
+
+async def _timezones(interaction: Interaction, typed: str) -> Choices:
+    zones = await asyncio.to_thread(setup.timezones) if is_admin(interaction) else []
+    return choices((zone, zone) for zone in zones if fold(typed) in fold(zone))
+
+
+class Admin(Cog):
+    admin = app_commands.Group(
+        name="admin", description="Set Fairfork up", default_permissions=discord.Permissions(manage_guild=True)
+    )
+
+    def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+        check_admin(interaction)
+        return True
+
+    @admin.command(name="setup", description="Choose this server's town, time zone and units")
+    @app_commands.describe(
+        town="A town to fetch from OpenStreetMap, such as Leeds, UK",
+        area="Or an area that the operator has imported",
+        centre="Where distances are measured from: an address, a restaurant or coordinates",
+        timezone="Only if the one from the map is wrong",
+        units="For distances",
+        edits="Who may add and change places",
+    )
+    @app_commands.autocomplete(area=_areas, timezone=_timezones)
+    @at_most(15, seconds=600)
+    async def configure(
+        self,
+        interaction: Interaction,
+        town: Short = "",
+        area: Short = "",
+        centre: Short = "",
+        timezone: Short = "",
+        units: Literal["kilometres", "miles"] | None = None,
+        edits: Literal["anyone", "admins"] | None = None,
+    ) -> None:
+        await acknowledge(interaction)
+        server = server_of(interaction)
+        if town and (area or centre or timezone):
+            raise UserError("Give `town` first. Then run this again for the centre or time zone, or for another area.")
+        chosen = setup.Choices(
+            area, centre, timezone, units == "miles" if units else None, edits == "admins" if edits else None
+        )
+        await setup.configure(self.context, self.bot.retrainer, server, chosen)
+        if town:
+            await show(interaction, towns_card(await setup.find_towns(self.context, town)))
+        else:
+            home = await open_home(self.context, server, needs_places=False)
+            await show(interaction, setup_card(home, await setup.areas_on_offer(self.context, server)))
+
+    @control(Action.TOWN)
+    async def adopt_town(self, interaction: Interaction, key: str) -> None:
+        check_admin(interaction)
+        await interaction.response.defer()
+        await show(interaction, "Fetching the town's restaurants. This takes a minute or two, and I'll report here.")
+        await setup.adopt_town(self.context, self.bot.retrainer, server_of(interaction), key)
+        await show(interaction, setup_card(await open_home(self.context, server_of(interaction))))
+
+    @admin.command(description="The area, the model's age and how the last training run went")
+    async def status(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        context, retrainer = self.context, self.bot.retrainer
+        server = await load_server(context.db, server_of(interaction))
+        area = await asyncio.to_thread(area_status, context.settings.folder, server.area) if server.area else None
+        run, linked = (
+            await load_run(context.db, server.area or ""),
+            await links.list_links(context, server_of(interaction)),
+        )
+        training = retrainer.training == server.area
+        await show(interaction, status_card(server, area, run, training, retrainer.next_run(), len(linked)))
+
+    @admin.command(description="Bring the model up to date now")
+    @at_most(3, seconds=600)
+    async def retrain(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        area = (await load_server(self.context.db, server_of(interaction))).area
+        if area is None:
+            raise UserError("There is no area to train. Choose one with `/admin setup`.")
+        await show(interaction, "Retraining. Dinners go on meanwhile, and `/admin status` will have the result.")
+        run = await self.bot.retrainer.retrain(area)
+        await show(
+            interaction, lines(not run.succeeded and "**That failed.** The earlier model stays.", advice(run.outcome))
+        )
+
+    @admin.command(description="Link a member to their Yelp reviews")
+    @app_commands.describe(member="Who", yelp="Their Yelp user ID, or the address of their profile")
+    async def link(
+        self, interaction: Interaction, member: discord.Member, yelp: app_commands.Range[str, 1, 500]
+    ) -> None:
+        await acknowledge(interaction)
+        if member.bot:
+            raise UserError("Bots don't eat. Choose a person.")
+        link = await links.link(self.context, server_of(interaction), member.id, yelp, by_admin=True)
+        await show(interaction, f"Linked **{plain(member.display_name)}**. {link_outcome(link)}")
+
+    @admin.command(description="Remove a member's Yelp link")
+    @app_commands.describe(member="Who")
+    async def unlink(self, interaction: Interaction, member: discord.User) -> None:
+        await acknowledge(interaction)
+        await links.unlink(self.context, server_of(interaction), member.id, by_admin=True)
+        await show(interaction, f"Unlinked **{plain(member.display_name)}**.")
+
+    @admin.command(name="links", description="Who is linked to Yelp")
+    async def list_links(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        linked = await links.list_links(self.context, server_of(interaction))
+        if not linked:
+            raise UserError("Nobody is linked yet. Use `/admin link`, or let members use `/taste`.")
+        entries = (f"<@{member}> · {plain(yelp_id or 'linked by themselves')}" for member, yelp_id in linked.items())
+        # As mentions, since a spreadsheet would round a bare Discord ID.
+        sheet = spreadsheet([("member", "yelp_id"), *((f"<@{m}>", yelp) for m, yelp in linked.items() if yelp)])
+        await show(interaction, f"### {counted(len(linked), 'link')}\n{within(entries, 3000)}", {"links.csv": sheet})
+
+    @admin.command(name="import-links", description="Link many members from a spreadsheet")
+    @app_commands.describe(file="A CSV with member and yelp_id columns")
+    @at_most(5, seconds=600)
+    async def import_links(self, interaction: Interaction, file: discord.Attachment) -> None:
+        await acknowledge(interaction)
+        report = await import_links(self.context, guild_of(interaction), await read_upload(file))
+        refused = [f"Row {row.line}: {advice(row.outcome)}" for row in report if not row.linked]
+        summary = f"Linked {len(report) - len(refused):,} of {counted(len(report), 'row')}.\n{within(refused, 3000)}"
+        sheet = spreadsheet([("row", "member", "outcome"), *((row.line, row.member, row.outcome) for row in report)])
+        await show(interaction, summary, {"report.csv": sheet})

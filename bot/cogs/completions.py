@@ -1,0 +1,49 @@
+"""Autocomplete. People can still submit any text, so every command checks what it gets."""
+
+from bot import wording
+from bot.cogs.base import Choices, Interaction, choices, server_of
+from bot.services.homes import open_home
+from bot.views.text import clip
+from bot.wording import dotted
+from core.area import Area
+from core.cuisines import all_cuisines
+from core.errors import UserError
+from core.text import fold
+
+
+async def _area(interaction: Interaction) -> Area | None:
+    try:
+        return (await open_home(interaction.client.context, server_of(interaction))).area
+    except UserError:
+        return None
+
+
+async def restaurants(interaction: Interaction, typed: str) -> Choices:
+    area = await _area(interaction)
+    if area is None:
+        return []
+    rows = await interaction.client.context.compute(lambda: area.search(typed) if typed.strip() else area.favourites)
+    places = sorted((area.places[row] for row in rows), key=lambda place: place.closed)
+    return choices(
+        (dotted(clip(place.name, 55), "closed" * place.closed, place.address or wording.cuisine(place)), place.id)
+        for place in places
+    )
+
+
+async def cuisines(interaction: Interaction, typed: str) -> Choices:
+    """Completes the last item of a list."""
+    area = await _area(interaction)
+    serves = area.table.serves if area else {}
+    *done, last = (part.strip() for part in typed.split(","))
+    matching = [one for one in all_cuisines().values() if fold(last) in fold(f"{one.label} {one.name}")]
+    matching.sort(key=lambda cuisine: -len(serves.get(cuisine.name, ())))
+    return choices((text := ", ".join([*done, cuisine.label]), text) for cuisine in matching)
+
+
+async def dishes(interaction: Interaction, typed: str) -> Choices:
+    area = await _area(interaction)
+    if area is None:
+        return []
+    return choices(
+        (name, name) for name in await interaction.client.context.compute(lambda: area.menus.dish_names(typed, 25))
+    )

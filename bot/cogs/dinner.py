@@ -1,0 +1,60 @@
+"""/dinner."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs import completions
+from bot.cogs.base import PRICES, Cog, Interaction, Short, at_most, server_of
+from bot.cogs.who import read_who
+from bot.services import dinners
+from bot.services.homes import open_home, wishes_at_home
+from bot.services.wishes import Options
+from bot.views.ballot import dinner_card
+from bot.views.cards import acknowledge, show
+from core.group.request import MAX_DINERS
+
+
+class DinnerCommand(Cog):
+    @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
+    @app_commands.describe(
+        who="Mention people, a role or a channel. Or: me, again, pick",
+        when="7, 19:30, tomorrow, fri 8pm, lunch, now. The next dinner time if left out",
+        near="A restaurant, an address or coordinates",
+        within="How far, such as 3, 800 m or 2 mi",
+        price="The most to pay",
+        cuisine="One or more, such as thai, sushi",
+        craving="A dish, such as ramen",
+        guests="How many are coming who are not in this server",
+        deadline="Minutes until the vote closes. An hour before the meal if left out",
+    )
+    @app_commands.choices(price=PRICES)
+    @app_commands.autocomplete(near=completions.restaurants, cuisine=completions.cuisines, craving=completions.dishes)
+    @at_most(20, seconds=60)
+    async def dinner(
+        self,
+        interaction: Interaction,
+        who: app_commands.Range[str, 1, 1500],
+        when: Short = "",
+        near: Short = "",
+        within: Short = "",
+        price: int | None = None,
+        cuisine: Short = "",
+        craving: Short = "",
+        guests: app_commands.Range[int, 0, MAX_DINERS] = 0,
+        deadline: app_commands.Range[int, 1, 10080] = 0,
+    ) -> None:
+        await acknowledge(interaction, public=True)
+        context, host = self.context, interaction.user.id
+        home = await open_home(context, server_of(interaction))
+        wishes = await wishes_at_home(context, home, Options(when, near, within, price, cuisine, craving))
+        coming = await read_who(interaction, who)
+        coming.party.guests = guests or coming.party.guests
+        dinner = await dinners.prepare(context, home, interaction.channel_id or 0, host, coming.party, wishes, deadline)
+        dinner.remark = coming.remark
+        await dinners.save(context, dinner)
+        message: discord.InteractionMessage | None = None
+        try:
+            message = await show(interaction, dinner_card(dinner))
+        finally:
+            await dinners.record_card(context, dinner, message.id if message else None)
+        await self.bot.herald.invite(dinner, interaction.followup.send, but=host)

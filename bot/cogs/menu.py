@@ -1,0 +1,28 @@
+"""/menu."""
+
+from discord import app_commands
+
+from bot.cogs import completions
+from bot.cogs.base import Cog, Interaction, Short, at_most, server_of
+from bot.cogs.who import read_who
+from bot.services.dinners import check_size
+from bot.services.menus import advise_members
+from bot.views.cards import acknowledge, show
+from bot.views.menu import menu_card
+
+
+class MenuCommand(Cog):
+    @app_commands.command(description="What to order at a restaurant")
+    @app_commands.describe(restaurant="Its name", who="Mention the others for an order that suits the whole table")
+    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @at_most(20, seconds=60)
+    async def menu(
+        self, interaction: Interaction, restaurant: Short, who: app_commands.Range[str, 1, 1500] = ""
+    ) -> None:
+        # Private, because the dishes follow what the caller likes and avoids.
+        await acknowledge(interaction)
+        table = await read_who(interaction, who)
+        check_size(table.party)
+        members = [seat.member for seat in table.party.seats] or [interaction.user.id]
+        advice = await advise_members(self.context, server_of(interaction), restaurant, interaction.user.id, members)
+        await show(interaction, menu_card(advice, table.remark))

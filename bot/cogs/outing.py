@@ -1,0 +1,72 @@
+"""/history, and the controls on the question after a meal."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs.base import Cog, Interaction, control, editor_of, guild_of, server_of
+from bot.services import dinners, outings
+from bot.views.cards import acknowledge, show, whisper
+from bot.views.controls import Action, chosen_values, custom_id, form_values, text_form
+from bot.views.outing import history_card, rating_prompt
+from bot.views.text import plain
+from storage.state.dinners import Dinner, latest_outings
+
+SHOWN = 12
+
+
+class Outings(Cog):
+    @app_commands.command(description="Where this server's groups went")
+    async def history(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        latest = await latest_outings(self.context.db, server_of(interaction), 10 * SHOWN)
+        await show(interaction, history_card([dinner for dinner in latest if _may_see(interaction, dinner)][:SHOWN]))
+
+    @control(Action.STARS)
+    async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:
+        await acknowledge(interaction)
+        dinner = await dinners.fetch(self.context, server_of(interaction), int(dinner_id))
+        place = await outings.rate(self.context, dinner, interaction.user.id, int(stars))
+        await show(
+            interaction, f"{stars}★ for **{plain(place.name)}**. A note in `/rate` tells me which dishes were good."
+        )
+
+    @control(Action.STAYED_HOME)
+    async def stayed_home(self, interaction: Interaction, dinner_id: str) -> None:
+        await interaction.response.defer()
+        async with dinners.changing(self.context, server_of(interaction), int(dinner_id)) as dinner:
+            outings.did_not_go(dinner, interaction.user.id)
+        await self._redraw(interaction, dinner)
+
+    @control(Action.ASK_ELSEWHERE)
+    async def ask_elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
+        outings.check_diner(
+            await dinners.fetch(self.context, server_of(interaction), int(dinner_id)), interaction.user.id
+        )
+        modal = text_form("Somewhere else", custom_id(Action.ELSEWHERE, dinner_id), "Where did you go?", "Its name")
+        await interaction.response.send_modal(modal)
+
+    @control(Action.ELSEWHERE)
+    async def elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
+        await interaction.response.defer()
+        async with dinners.changing(self.context, server_of(interaction), int(dinner_id)) as dinner:
+            await outings.went_elsewhere(self.context, dinner, interaction.user.id, *form_values(interaction)["text"])
+        await self._redraw(interaction, dinner)
+
+    @control(Action.FACT)
+    async def fact(self, interaction: Interaction, dinner_id: str, fact: str) -> None:
+        await interaction.response.defer()
+        dinner = await dinners.fetch(self.context, server_of(interaction), int(dinner_id))
+        await outings.answer_fact(self.context, dinner, editor_of(interaction), fact, *chosen_values(interaction))
+        await show(interaction, rating_prompt(dinner, None))
+        await whisper(interaction, "Thank you. That is now part of this server's map, and `/place edit` can change it.")
+
+    async def _redraw(self, interaction: Interaction, dinner: Dinner) -> None:
+        await show(interaction, rating_prompt(dinner, await outings.missing_fact(self.context, dinner)))
+
+
+def _may_see(interaction: Interaction, dinner: Dinner) -> bool:
+    """A dinner planned in a private channel or thread stays with those who were there."""
+    if dinner.seat_of(interaction.user.id) or dinner.channel == interaction.channel_id:
+        return True
+    channel, member = guild_of(interaction).get_channel(dinner.channel), interaction.user
+    return bool(channel and isinstance(member, discord.Member) and channel.permissions_for(member).view_channel)

@@ -1,0 +1,74 @@
+"""/taste and /rate."""
+
+from discord import app_commands
+
+from bot.cogs import completions
+from bot.cogs.base import Cog, Interaction, Short, at_most, control, server_of
+from bot.services import ratings, tastes
+from bot.views.cards import acknowledge, show
+from bot.views.controls import Action, form_values
+from bot.views.taste import SKIP, duel_card, portrait_card, read_taste_form, taste_form
+from bot.views.text import plain
+from core.group.limits import NEVER_AGAIN_STARS
+
+
+class Taste(Cog):
+    @app_commands.command(description="Tell me your taste in a minute, or see what I have learnt")
+    async def taste(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        await show_portrait(interaction)
+
+    @app_commands.command(description="Rate a place, privately")
+    @app_commands.describe(
+        restaurant="Its name", stars="1 or 2 keeps it out of your dinners", note="What was good or bad"
+    )
+    @app_commands.choices(stars=[app_commands.Choice(name="★" * stars, value=stars) for stars in range(5, 0, -1)])
+    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @at_most(30, seconds=60)
+    async def rate(
+        self,
+        interaction: Interaction,
+        restaurant: Short,
+        stars: int,
+        note: app_commands.Range[str, 1, ratings.LONGEST_NOTE] = "",
+    ) -> None:
+        await acknowledge(interaction)
+        place = await ratings.rate(self.context, server_of(interaction), interaction.user.id, restaurant, stars, note)
+        effect = "It stays out of your dinners." if stars <= NEVER_AGAIN_STARS else "It counts from your next dinner."
+        await show(interaction, f"{stars}★ for **{plain(place.name)}**. {effect}")
+
+    @control(Action.ASK_TASTE)
+    async def ask_taste(self, interaction: Interaction) -> None:
+        said, cuisines = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
+        await interaction.response.send_modal(taste_form(said, cuisines))
+
+    @control(Action.TASTE)
+    async def save_taste(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
+        preferences = read_taste_form(form_values(interaction))
+        profile = await tastes.state_preferences(self.context, server_of(interaction), interaction.user.id, preferences)
+        await (show_portrait(interaction) if profile.questions else self._ask(interaction, step=1))
+
+    @control(Action.DUEL)
+    async def duel(self, interaction: Interaction, step: str, number: str, side: str) -> None:
+        await interaction.response.defer()
+        if int(side) != SKIP:
+            await tastes.answer(self.context, server_of(interaction), interaction.user.id, int(number), int(side))
+        await self._ask(interaction, int(step) + 1)
+
+    @control(Action.PORTRAIT)
+    async def portrait(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
+        await show_portrait(interaction)
+
+    async def _ask(self, interaction: Interaction, step: int) -> None:
+        more = step <= tastes.QUESTIONS_A_ROUND
+        if more and (duel := await tastes.ask(self.context, server_of(interaction), interaction.user.id)):
+            await show(interaction, duel_card(duel, step))
+        else:
+            await show_portrait(interaction)
+
+
+async def show_portrait(interaction: Interaction) -> None:
+    portrait = await tastes.portrait(interaction.client.context, server_of(interaction), interaction.user.id)
+    await show(interaction, portrait_card(portrait))

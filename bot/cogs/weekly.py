@@ -1,0 +1,69 @@
+"""/weekly."""
+
+from discord import app_commands
+
+from bot.cogs import completions
+from bot.cogs.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
+from bot.cogs.who import read_who
+from bot.services import weeklies
+from bot.services.homes import open_home, wishes_at_home
+from bot.services.wishes import Options
+from bot.views.cards import acknowledge, show
+from bot.views.controls import Action
+from bot.views.outing import weeklies_card
+from core.errors import UserError
+from storage.state.weeklies import load_weeklies
+
+
+class Weeklies(Cog):
+    weekly = app_commands.Group(name="weekly", description="A standing dinner that posts itself")
+
+    @weekly.command(description="Post a dinner in this channel every week")
+    @app_commands.describe(
+        who="Mention people, a role or a channel. Or: me, again",
+        when="The day and time, such as thu 7pm",
+        near="A restaurant, an address or coordinates",
+        within="How far, such as 3, 800 m or 2 mi",
+        price="The most to pay",
+    )
+    @app_commands.choices(price=PRICES)
+    @app_commands.autocomplete(near=completions.restaurants)
+    @at_most(10, seconds=60)
+    async def start(
+        self,
+        interaction: Interaction,
+        who: app_commands.Range[str, 1, 1500],
+        when: Short,
+        near: Short = "",
+        within: Short = "",
+        price: int | None = None,
+    ) -> None:
+        await acknowledge(interaction)
+        home = await open_home(self.context, server_of(interaction))
+        allowed = interaction.app_permissions
+        if not (allowed.view_channel and (allowed.send_messages or allowed.send_messages_in_threads)):
+            raise UserError("I may not post in this channel by myself. Give me View Channel and Send Messages here.")
+        wishes = await wishes_at_home(self.context, home, Options(when, near, within, price))
+        coming = await read_who(interaction, who)
+        if not coming.party.seats:
+            raise UserError(f"Mention the regulars in `who`. {coming.remark}")
+        await weeklies.start(self.context, home, interaction.channel_id or 0, interaction.user.id, coming.party, wishes)
+        await self._show(interaction, coming.remark)
+
+    @weekly.command(description="See the weekly dinners, and stop one")
+    async def stop(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        await self._show(interaction)
+
+    @control(Action.STOP_WEEKLY)
+    async def stop_one(self, interaction: Interaction, weekly_id: str) -> None:
+        await interaction.response.defer()
+        await weeklies.stop(
+            self.context, server_of(interaction), int(weekly_id), interaction.user.id, is_admin(interaction)
+        )
+        await self._show(interaction)
+
+    async def _show(self, interaction: Interaction, remark: str = "") -> None:
+        standing = await load_weeklies(self.context.db, server_of(interaction))
+        theirs = [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
+        await show(interaction, weeklies_card(theirs, remark))

@@ -1,0 +1,160 @@
+"""The dinner card that the whole channel sees, and the private panels behind its buttons."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+from discord import ButtonStyle, ui
+from discord.utils import format_dt
+
+from bot import wording
+from bot.services.explanations import Explanation
+from bot.views.cards import GREEN, GREY, MOST_TEXT, Part, card, row, small
+from bot.views.controls import Action, button, custom_id, select
+from bot.views.text import lines, listed, map_link, plain, within
+from bot.wording import bar, credit, dotted
+from core.group.picks import Candour, Order, Pick
+from core.group.request import MAX_DINERS
+from core.menus.model import Dish
+from core.taste.display import display_score
+from core.when import meal_at
+from storage.state.dinners import Dinner, Party, Stage
+
+
+def dinner_card(dinner: Dinner) -> ui.LayoutView:
+    if dinner.stage is Stage.PICKING:
+        return _picker(dinner)
+    if dinner.stage is Stage.CANCELLED:
+        return card(_heading(dinner), "Called off. `/dinner` starts another.", colour=GREY)
+    if dinner.winner:
+        tally = [
+            f"{plain(pick.place.name)} · {wording.counted(dinner.votes_for(pick), 'vote')}" for pick in dinner.picks
+        ]
+        result = f"Decided: **{plain(dinner.winner.place.name)}**"
+        return card(_heading(dinner), lines(result, *map(small, [*tally, credit(dinner.source)])), colour=GREEN)
+    heading, footer = _heading(dinner), _footer(dinner)
+    room = (MOST_TEXT - len(heading) - len(footer)) // max(len(dinner.picks), 1)
+    picks = [part for rank, pick in enumerate(dinner.picks, 1) for part in _pick(dinner, rank, pick, room)]
+    return card(heading, *(picks or _dead_end(dinner)), ui.Separator(), footer, _buttons(dinner))
+
+
+def names(party: Party) -> str:
+    guests = [wording.counted(party.guests, "guest")] if party.guests else []
+    return listed([plain(seat.name, 24) for seat in party.seats] + guests, most=7)
+
+
+def order_line(order: Sequence[Order | Dish], heading: str = "Order", limit: int = 220) -> str:
+    heading, dishes = wording.dishes(order, heading)
+    return f"{heading}: {within((plain(dish) for dish in dishes), limit, ', ')}" if dishes else ""
+
+
+def table_order(pick: Pick) -> str:
+    return order_line(pick.order, "Known for" if pick.candour is Candour.NONE else "Order")
+
+
+def _heading(dinner: Dinner) -> str:
+    at, meal = dinner.wishes.at, meal_at(dinner.wishes.at.time())
+    asked = plain(dotted(*wording.limits(dinner.wishes, dinner.miles)), 160)
+    title = f"{meal} for {names(dinner.party)}" if dinner.party.seats else meal
+    return f"### {title}\n{dotted(f'{at:%a} {at.day} {at:%b, %H:%M}', asked)}"
+
+
+def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
+    votes = dinner.votes_for(pick)
+    why = plain(", ".join(pick.reasons), 120)
+    text = within(
+        [
+            f"**{rank} · {plain(pick.place.name, 70)}**",
+            dotted(plain(dotted(*wording.facts(pick, dinner.miles)), 100), map_link(pick.place)),
+            _figures(dinner, pick),
+            small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
+            table_order(pick),
+            small(dotted(why[:1].upper() + why[1:], *wording.provisions(pick.place))),
+        ],
+        room,
+    )
+    label = f"Vote · {votes}" if votes else "Vote"
+    vote = button(label, Action.VOTE, dinner.id, dinner.offered.index(pick.place_id), style=ButtonStyle.primary)
+    return [ui.Separator(), ui.Section(text, accessory=vote)]
+
+
+def _figures(dinner: Dinner, pick: Pick) -> str:
+    if pick.candour is not Candour.FULL or dinner.party_changed:
+        return ""
+    least, average = display_score(pick.least), display_score(pick.average)
+    if len(dinner.party.seats) + dinner.party.guests == 1:
+        return f"{bar(least)} {least}"
+    return f"{bar(least)} least happy **{least}** · average {average}"
+
+
+def _dead_end(dinner: Dinner) -> list[Part]:
+    impasse = dinner.impasse
+    if impasse is None or impasse.loosened is None:
+        cause = wording.dead_end(impasse) if impasse else ""
+        return [f"**Nothing fits.** {cause} Add a place that suits you with `/place add`, then try `/dinner` again."]
+    offer = wording.loosening(dinner.wishes, impasse.loosened, dinner.miles)
+    loosen = button(offer, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
+    return [f"**Nothing fits.** {wording.dead_end(impasse)}", row(loosen)]
+
+
+def _footer(dinner: Dinner) -> str:
+    seats = dinner.party.seats
+    voted = f"{sum(bool(seat.vote) for seat in seats)} of {len(seats)} voted"
+    # After a Join or Leave the count would say whether that one person is known.
+    strangers = 0 if dinner.party_changed else dinner.strangers
+    unknown = f"{wording.counted(strangers, 'diner')} unknown to me, so far given the crowd's taste: try `/taste`"
+    return lines(
+        small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
+        small(plain(dinner.remark, 250)),
+        small(unknown * bool(strangers)),
+        small(dotted("Diet and access are unknown unless listed", credit(dinner.source))),
+    )
+
+
+def _buttons(dinner: Dinner) -> ui.ActionRow[Any]:
+    labels = {Action.WHY: "Why for me?", Action.ASK_VETO: "Veto"} if dinner.picks else {}
+    labels |= {Action.JOIN: "Join"} | ({Action.DECIDE: "Decide now"} if dinner.picks else {}) | {Action.MORE: "More…"}
+    return row(*(button(label, action, dinner.id) for action, label in labels.items()))
+
+
+def _picker(dinner: Dinner) -> ui.LayoutView:
+    picker: ui.UserSelect[Any] = ui.UserSelect(
+        custom_id=custom_id(Action.SEAT, dinner.id),
+        placeholder="Choose the diners",
+        max_values=MAX_DINERS,
+        default_values=[discord.Object(dinner.host, type=discord.User)] if dinner.host else [],
+    )
+    cancel = button("Cancel", Action.CANCEL, dinner.id)
+    return card(_heading(dinner), lines("Who is coming?", small(plain(dinner.remark, 250))), row(picker), row(cancel))
+
+
+def veto_panel(dinner: Dinner) -> ui.LayoutView:
+    labels = {str(dinner.offered.index(pick.place_id)): pick.place.name for pick in dinner.picks}
+    choice = select(custom_id(Action.VETO, dinner.id), "Take off the list", labels, max_values=len(labels))
+    return card("Nobody will see that it was you. The next best place takes its spot.", row(choice))
+
+
+def more_panel(dinner: Dinner) -> ui.LayoutView:
+    labels = {Action.MORE_PICKS: "More picks", Action.ASK_TIME: "Change time", Action.LEAVE: "Leave"}
+    cancel = button("Cancel dinner", Action.CANCEL, dinner.id, style=ButtonStyle.danger)
+    return card(row(*(button(label, action, dinner.id) for action, label in labels.items()), cancel))
+
+
+def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
+    room = (MOST_TEXT - 200) // max(len(explanations), 1)
+    footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", credit(source))
+    return card("### Why, for you", *(_explained(one, room) for one in explanations), small(footer))
+
+
+def _explained(explanation: Explanation, room: int) -> str:
+    score, stars = display_score(explanation.happiness), explanation.expected_stars
+    reasons = plain(", ".join(explanation.reasons[:3]), 200)
+    unconfirmed = listed([wording.NEEDS[need] for need in explanation.doubts])
+    parts = [
+        f"**{plain(explanation.pick.place.name, 70)}**",
+        dotted(f"{bar(score)} {score}", stars and f"you might give it {stars:.1f}★"),
+        unconfirmed and f"⚠ Not confirmed: {unconfirmed}",
+        reasons[:1].upper() + reasons[1:],
+        order_line(explanation.dishes, "For you"),
+    ]
+    return within(parts, room)

@@ -1,0 +1,117 @@
+"""The taste form, the "this or that?" questions and the picture of what the bot has learnt."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from discord import ButtonStyle, ui
+
+from bot import wording
+from bot.services.tastes import QUESTIONS_A_ROUND, Duel, Portrait
+from bot.views.cards import card, row, small
+from bot.views.controls import Action, button, custom_id, form, select
+from bot.views.text import lines, listed, plain
+from bot.wording import credit, dotted
+from core.cuisines import all_cuisines
+from core.diets import Food, Need
+from core.group.request import Preferences
+from core.places import Place
+from storage.state.members import Profile
+
+SKIP = 2
+_FOODS = {str(food.name): str(food.name).capitalize() for food in Food}
+_PRICES = {str(level): f"Up to {'$' * level}" for level in (1, 2, 3)}
+_SQUARES = 6
+
+
+def taste_form(said: Preferences, cuisines: Sequence[str]) -> ui.Modal:
+    def field(
+        name: str, label: str, options: Mapping[str, str], chosen: Collection[str], most: int = 0
+    ) -> ui.Label[Any]:
+        choice = select(name, "None", options, chosen, min_values=0, max_values=most or len(options), required=False)
+        return ui.Label(text=label, component=choice)
+
+    labels = {name: all_cuisines()[name].label for name in cuisines}
+    return form(
+        "Your taste (only you see this)",
+        custom_id(Action.TASTE),
+        field("likes", "Cuisines you love", labels, said.likes),
+        field("dislikes", "Cuisines you would rather not", labels, said.dislikes),
+        field("needs", "What a place must have", {n: t.capitalize() for n, t in wording.NEEDS.items()}, said.needs),
+        field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in said.avoids]),
+        field("price", "Price limit", _PRICES, [str(said.max_price)], most=1),
+    )
+
+
+def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
+    dislikes = tuple(name for name in values.get("dislikes", ()) if name in all_cuisines())
+    return Preferences(
+        likes=tuple(name for name in values.get("likes", ()) if name in all_cuisines() and name not in dislikes),
+        dislikes=dislikes,
+        avoids=Food.named(values.get("avoids", ())),
+        needs=tuple(map(Need, values.get("needs", ()))),
+        max_price=next(map(int, values.get("price", ())), None),
+    )
+
+
+def duel_card(duel: Duel, step: int) -> ui.LayoutView:
+    def option(place: Place, side: int) -> ui.Section[Any]:
+        text = f"**{plain(place.name)}**\n{dotted(wording.cuisine(place), wording.price(place))}"
+        return ui.Section(
+            text, accessory=button("This", Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
+        )
+
+    return card(
+        f"### This or that? ({step} of {QUESTIONS_A_ROUND})\nWhere would you rather eat?",
+        option(duel.first, 0),
+        option(duel.second, 1),
+        row(button("Can't say", Action.DUEL, step, duel.number, SKIP), button("Finish", Action.PORTRAIT)),
+        small(credit(duel.first.id.partition(":")[0]) if duel.first.id.startswith("osm:") else ""),
+    )
+
+
+def portrait_card(portrait: Portrait) -> ui.LayoutView:
+    profile = portrait.profile
+    if profile == Profile() and not portrait.ratings:
+        return card(
+            "### Tell me your taste\nOne short form, then five taps. It counts from your very next `/dinner`.",
+            row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
+            small("Your answers stay in this server and are never shown to anyone. `/me forget` erases them."),
+        )
+    learnt_from = dotted(
+        wording.counted(portrait.ratings, "rating"),
+        wording.counted(sum(bool(question.winner) for question in profile.questions), "answer"),
+        profile.yelp_id and wording.counted(portrait.yelp_ratings, "Yelp rating"),
+    )
+    linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
+    return card(
+        "### Your taste",
+        _said(portrait),
+        _chart(portrait.leanings, profile.preferences),
+        lines(small(f"Learnt from {learnt_from}"), profile.yelp_id and small(f"{linked}. `/me unlink` removes that.")),
+        row(button("Edit", Action.ASK_TASTE), button("More questions", Action.DUEL, 0, 0, SKIP)),
+    )
+
+
+def _said(portrait: Portrait) -> str:
+    said, cuisines = portrait.profile.preferences, all_cuisines()
+    entries = {
+        "Loves": [cuisines[name].label for name in said.likes],
+        "Rather not": [cuisines[name].label for name in said.dislikes],
+        "Needs": [wording.NEEDS[need] for need in said.needs],
+        "Avoids": [str(food.name).lower() for food in said.avoids],
+        "Price limit": ["$" * said.max_price] if said.max_price else [],
+        "Never": [plain(name, 40) for name in portrait.vetoes],
+    }
+    return lines(*(f"**{title}:** {listed(items, 25)}" for title, items in entries.items() if items))
+
+
+def _chart(leanings: Mapping[str, float], said: Preferences) -> str:
+    """Leaves out what the member stated, which counts for more than anything learnt."""
+    stated = {*said.likes, *said.dislikes}
+    learnt = {name: lean for name, lean in leanings.items() if name in all_cuisines() and name not in stated and lean}
+    strongest = sorted(sorted(learnt, key=lambda name: -abs(learnt[name]))[:7], key=lambda name: -learnt[name])
+    if not strongest:
+        return ""
+    scale = _SQUARES / max(abs(learnt[name]) for name in strongest)
+    bars = {name: ("🟩" if learnt[name] > 0 else "🟥") * round(abs(learnt[name]) * scale) for name in strongest}
+    return lines("**Compared with the crowd**", *(f"{b} {all_cuisines()[n].label}" for n, b in bars.items() if b))

@@ -1,0 +1,57 @@
+"""Putting other people's words into a message, so that they stay words and fit."""
+
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote_plus
+
+from core.places import Place
+from core.text import fold
+
+# discord.py's escape_markdown misses <...> tokens, numbered lists and any masked link after the first.
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<=\d)\.(?= )")
+_LIVE = re.compile(r"@|:(?=//)|\.(?=gg/)")
+_COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+def clip(text: str, limit: int) -> str:
+    """For labels and choices, where Discord shows no markup."""
+    text = " ".join(text.split())
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def plain(text: str, limit: int = 80) -> str:
+    escaped = _LIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return escaped if len(escaped) <= limit else escaped[: limit - 1].rstrip("\\ ") + "…"
+
+
+def advice(message: str) -> str:
+    """An error's message, which may quote what was typed. Only the names of commands keep their formatting."""
+    return _COMMAND.sub(r"`\1`", plain(message, 1500))
+
+
+def lines(*parts: object) -> str:
+    return "\n".join(str(part) for part in parts if part)
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
+    """As many whole parts as fit, so that no markup is cut in two."""
+    text = ""
+    for part in filter(None, parts):
+        longer = f"{text}{separator}{part}" if text else part
+        if len(longer) <= limit:
+            text = longer
+    return text
+
+
+def map_link(place: Place) -> str:
+    if place.id.startswith("osm:"):
+        return f"[Map](https://www.openstreetmap.org/{place.id.removeprefix('osm:')})"
+    by_name = place.lat is None or (place.address and place.id.startswith("yelp:"))
+    query = quote_plus(fold(f"{place.name} {place.address}")[:70]) if by_name else f"{place.lat:.5f},{place.lon:.5f}"
+    return f"[Map](https://www.google.com/maps/search/?api=1&query={query})"

@@ -1,0 +1,115 @@
+"""Phrases that Discord and the terminal share. All of it is plain text."""
+
+from collections.abc import Sequence
+
+from bot.services.wishes import KM_PER_MILE
+from core.cuisines import all_cuisines, cuisines_of
+from core.diets import Need, Support
+from core.group.impasse import Impasse
+from core.group.picks import Order, Pick
+from core.group.request import Wishes
+from core.menus.model import Basis, Dish
+from core.places import Kind, Place
+
+OSM_CREDIT = "© OpenStreetMap contributors"
+NEEDS = {
+    Need.VEGAN: "vegan options",
+    Need.VEGETARIAN: "vegetarian options",
+    Need.HALAL: "halal food",
+    Need.KOSHER: "kosher food",
+    Need.GLUTEN_FREE: "gluten-free options",
+    Need.STEP_FREE: "step-free access",
+}
+
+
+def dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def bar(score: float) -> str:
+    filled = round(score / 10)
+    return "▰" * filled + "▱" * (10 - filled)
+
+
+def credit(source: str) -> str:
+    return {"osm": OSM_CREDIT, "yelp": "Data from Yelp", "demo": "A fictional town"}.get(source, "")
+
+
+def printable(text: str) -> str:
+    """Keeps a name from steering the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def distance(km: float, miles: bool = False) -> str:
+    amount, unit = (km / KM_PER_MILE, "mi") if miles else (km, "km")
+    return f"{max(amount, 0.1):.1f}".removesuffix(".0") + f" {unit}"
+
+
+def cuisine(place: Place) -> str:
+    cuisines = cuisines_of(place.categories)
+    parents = {one.parent for one in cuisines}
+    labels = [one.label for one in cuisines if one.name not in parents][:2]
+    return ", ".join(labels) or ("" if place.kind is Kind.RESTAURANT else place.kind.capitalize())
+
+
+def price(place: Place) -> str:
+    return "$" * place.likely_price + ("" if place.price else " (est.)")
+
+
+def provisions(place: Place) -> list[str]:
+    """What is known for and against. A need that is not named is unknown."""
+    wording = {Support.ONLY: "{}", Support.YES: "{}", Support.LIMITED: "limited {}", Support.NO: "no {}"}
+    known = dict(place.supports)
+    if known.get(Need.VEGAN) in (Support.ONLY, Support.YES):
+        known.pop(Need.VEGETARIAN, None)
+    return [
+        f"all {need}" if level is Support.ONLY and need is not Need.STEP_FREE else wording[level].format(NEEDS[need])
+        for need in Need
+        if (level := known.get(need))
+    ]
+
+
+def facts(pick: Pick, miles: bool = False) -> list[str]:
+    opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
+    return [cuisine(pick.place), price(pick.place), "" if pick.km is None else distance(pick.km, miles), opening]
+
+
+def limits(wishes: Wishes, miles: bool = False) -> list[str]:
+    return [
+        f"within {distance(wishes.within_km, miles)}" if wishes.within_km else "",
+        f"up to {'$' * wishes.max_price}" if wishes.max_price else "",
+        " or ".join(all_cuisines()[name].label for name in wishes.cuisines),
+        f"craving {wishes.craving}" if wishes.craving else "",
+    ]
+
+
+def dishes(order: Sequence[Order | Dish], heading: str = "Order") -> tuple[str, list[str]]:
+    """A heading and the dishes under it, between them saying what each dish rests on."""
+    if all(dish.basis == Basis.TYPICAL for dish in order):
+        return "Typical for the cuisine", [dish.name for dish in order]
+    marks = {Basis.TYPICAL.value: " (typical for the cuisine)", Basis.NOTES.value: " (members' notes)"}
+    return heading, [dish.name + marks.get(dish.basis, "") for dish in order]
+
+
+def support(dish: Dish) -> str:
+    if dish.basis is Basis.TYPICAL:
+        return "typical for the cuisine"
+    return f"liked in {dish.liked} of {counted(dish.mentions, 'review' if dish.basis is Basis.REVIEWS else 'note')}"
+
+
+def dead_end(impasse: Impasse) -> str:
+    return f"Every place is ruled out by {' together with '.join(impasse.limits)}."
+
+
+def loosening(wishes: Wishes, loosened: Wishes, miles: bool = False) -> str:
+    changes = [
+        f"at {loosened.at:%a %H:%M}" if loosened.at != wishes.at else "",
+        *(new for old, new in zip(limits(wishes, miles), limits(loosened, miles), strict=True) if new != old),
+        "with any cuisine" if loosened.cuisines != wishes.cuisines else "",
+        "without the craving" if loosened.craving != wishes.craving else "",
+    ]
+    return "Try " + ", ".join(filter(None, changes))
