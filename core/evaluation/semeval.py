@@ -1,6 +1,6 @@
 """Scoring the reader on restaurant sentences labelled in SemEval-2014's format."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -52,15 +52,13 @@ def polarity_scores(sentences: Sequence[Sentence], sentiment: Callable[[str, Ter
     return {"terms": len(terms), "accuracy": 100 * float(right.mean()), "balanced": 100 * float(balanced)}
 
 
-def dish_scores(
-    reader: Reader, sentences: Sequence[Sentence], is_dish: Callable[[str], bool] | None
-) -> dict[str, float]:
-    """By overlap. Recall needs `is_dish`, since the labels do not say which terms name a dish or drink."""
+def dish_scores(reader: Reader, sentences: Sequence[Sentence], dish_terms: Container[str] = ()) -> dict[str, float]:
+    """By overlap. Recall needs `dish_terms`, since the labels do not say which terms name a dish or drink."""
     labelled, recalled = [], []
     for text, terms, _ in sentences:
         found = [mention for _, mention in reader.read(text)]
         labelled += [any(m.start < t.end and t.start < m.end for t in terms) for m in found]
-        dishes = [t for t in terms if is_dish and is_dish(text[t.start : t.end])]
+        dishes = [t for t in terms if text[t.start : t.end].lower() in dish_terms]
         recalled += [any(m.start < t.end and t.start < m.end for m in found) for t in dishes]
     scores = {"found": len(labelled), "precision": 100 * sum(labelled) / max(len(labelled), 1)}
     return scores | ({"dish terms": len(recalled), "recall": 100 * sum(recalled) / len(recalled)} if recalled else {})

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from core.arrays import Ints, Mask
-from core.menus.lexicon import shipped_opinions, word_classes
-from core.menus.reader import MAX_MODIFIERS, Reader
-from core.menus.spelling import key_of, split_words
+from core.menus.lexicon import never_in_names, word_classes
+from core.menus.names import MAX_MODIFIERS
+from core.menus.reader import Reader
+from core.menus.spelling import Typos, key_of, split_words
 from core.menus.tokens import Gap, tokenize
 from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
 from core.places import Place
@@ -60,10 +62,7 @@ def survey(reader: Reader, texts: list[str]) -> Survey:
 
 @lru_cache(1)
 def _never_in_names(reader: Reader) -> Mask:
-    classes = word_classes()
-    opinions = {key for key, value in shipped_opinions().items() if value}
-    keys = opinions.union(*(classes[name] for name in ("filler", "negator", "contrast", "joiner", "pronoun")))
-    return reader.words.table(((key, True) for key in keys - shipped_modifiers().keys() if " " not in key), bool)
+    return reader.words.table(((form, True) for form in never_in_names()), bool)
 
 
 def discover(
@@ -73,8 +72,26 @@ def discover(
     evidence = _Evidence(reader, [place.chain for place in places])
     for rows, found in surveys:
         evidence.add(found, rows, place_of)
-    grown = Vocabulary([*reader.vocabulary.entries, *evidence.names()])
+    grown = _merging_typos(reader.vocabulary, evidence.names())
     return Vocabulary([*grown.entries, *_place_names(grown, places)])
+
+
+def _merging_typos(known: Vocabulary, found: Iterable[Entry]) -> Vocabulary:
+    """A name that is one letter from a known one, as "tonkatsu ramen" is, becomes a spelling of that."""
+    entries, typos = list(known.entries), Typos(known.numbers)
+    for entry in found:
+        meant = typos.meant(entry.keys[0])
+        if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC and _is_respelling(entry, meant):
+            number = known.numbers[meant]
+            entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + entry.keys)
+        else:
+            entries.append(entry)
+    return Vocabulary(entries)
+
+
+def _is_respelling(entry: Entry, meant: str) -> bool:
+    """ "Beet salad" and "beef salad" are both spelt right."""
+    return not any(form in shipped_modifiers() for form in set(entry.keys[0].split()) - set(meant.split()))
 
 
 class _Seen(NamedTuple):
@@ -117,7 +134,11 @@ class _Evidence:
         from nltk.metrics import BigramAssocMeasures
 
         together, word, dish = len(seen), max(counts[before[0]], len(seen)), max(int(self._heads[head]), len(seen))
-        if len(set(before)) < len(before) or together * total <= word * dish:
+        if (
+            len(set(before)) < len(before)
+            or before[0] in word_classes()["never first"]
+            or together * total <= word * dish
+        ):
             return False
         strength = BigramAssocMeasures.likelihood_ratio(together, (word, dish), total)
         chain, at_chain = Counter(self._chains[s.place] for s in seen).most_common(1)[0]
@@ -145,12 +166,8 @@ def _place_names(dishes: Vocabulary, places: Sequence[Place]) -> list[Entry]:
         for size in range(2, len(forms) + 1):
             name = " ".join(forms[:size])
             hides = any((entry := dishes.get(form)) and entry.detail > Detail.PART for form in forms[:size])
-            whole = size == len(forms) or forms[size - 1] not in word_classes()["filler"]
-            if (
-                hides
-                and whole
-                and dishes.get(name) is None
-                and dishes.unknown_in([f for f in forms[:size] if f != "and"])
-            ):
+            # "Best Burger" must not hide the best burger in every review of the area.
+            particular = any(form not in never_in_names() for form in dishes.unknown_in(forms[:size]))
+            if hides and particular and forms[size - 1] not in never_in_names() and dishes.get(name) is None:
                 names.add(name)
     return [Entry(name, (name,), Detail.NOT_FOOD) for name in sorted(names)]

@@ -7,8 +7,9 @@ from importlib.resources import files
 import numpy as np
 
 from core.arrays import Floats
-from core.menus.tables import read_table
 from core.menus.spelling import base_form, key_of
+from core.menus.tables import read_table
+from core.menus.vocabulary import shipped_modifiers
 
 ASPECTS = ("food", "service", "price", "ambience")
 PAIR_SLOTS = 1 << 18
@@ -48,3 +49,12 @@ def word_classes() -> dict[str, frozenset[str]]:
     for (name,), phrases in read_table("classes"):
         classes[name] = classes.get(name, frozenset()) | set(map(key_of, phrases))
     return classes
+
+
+@cache
+def never_in_names() -> frozenset[str]:
+    """Grammatical words and opinions: "huge" and "amazing" are not kinds of burger."""
+    classes = word_classes()
+    opinions = {key for key, value in shipped_opinions().items() if value}
+    keys = opinions.union(*(classes[name] for name in ("filler", "negator", "contrast", "joiner")))
+    return frozenset(key for key in keys - shipped_modifiers().keys() if " " not in key)

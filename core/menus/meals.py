@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.arrays import Ints
+from core.arrays import Ints, Mask
 from core.menus.apriori import FrequentSets, frequent_sets
 from core.menus.profiles import Remarks
 
 MEAL_SIZE = 3
 _MIN_SUPPORT = 1.2  # more than one review can give
-_MEALS_KEPT = 12
-_LONGEST_REVIEW = 12  # a review that names more dishes describes the menu, not a meal
+_MEALS_KEPT = 20
+_LONGEST_REVIEW = 10  # a review that names more dishes describes the menu, not a meal
 _BLOCK = 500_000
 
 
@@ -23,15 +23,15 @@ def frequent_menus(remarks: Remarks, owner: Ints, min_support: float) -> Iterato
         yield sets[:, 0] >> 24, FrequentSets(sets & 0xFFFFFF, support)
 
 
-def find_meals(remarks: Remarks, place: Ints) -> Ints:
+def find_meals(remarks: Remarks, place: Ints, orderable: Mask) -> Ints:
     """Rows of a place and its dishes, padded with -1; by place, best first."""
-    usable = (np.bincount(remarks.review) <= _LONGEST_REVIEW)[remarks.review] & (remarks.sentiment > 0)
+    usable = (np.bincount(remarks.review) <= _LONGEST_REVIEW)[remarks.review] & orderable[remarks.dish]
     blocks = len(place) // _BLOCK + 1
     block = (place % blocks).astype(np.uint8)
     rows, scores = [np.zeros((0, MEAL_SIZE + 1), np.int32)], [np.zeros(0)]
     for number in range(blocks):
         part = np.flatnonzero(usable & (block == number))
-        for owner, (sets, support) in frequent_menus(Remarks(*(c[part] for c in remarks)), place[part], _MIN_SUPPORT):
+        for owner, (sets, support) in frequent_menus(remarks.where(part), place[part], _MIN_SUPPORT):
             if (size := sets.shape[1]) > 1:
                 padding = np.full((len(sets), MEAL_SIZE - size), -1)
                 rows.append(np.column_stack([owner, sets, padding]).astype(np.int32))

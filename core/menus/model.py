@@ -14,11 +14,11 @@ from core.menus.cravings import Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, Palate
 from core.menus.lexicon import ASPECTS, Learnt
 from core.menus.notes import Notes
-from core.menus.offers import Offer, distinct, offers_at, rarity, typical_offers
+from core.menus.offers import Offer, distinct, fullest_names, offers_at, reviewed_offers, typical_offers, worth_naming
 from core.menus.ordering import meals_from, table_order, worst
 from core.menus.profiles import Profiles
 from core.menus.reader import Mention, Reader
-from core.menus.recommending import personal_lift
+from core.menus.recommending import area_shares, personal_lift
 from core.menus.vocabulary import Entry, Vocabulary
 from core.places import Place
 from core.reviews import find_user
@@ -72,50 +72,39 @@ class MenuModel:
 
     @cached_property
     def _cravings(self) -> Cravings:
-        return Cravings(self.vocabulary, self.places, self.popularity)
+        return Cravings(self.vocabulary, self.places, self._shares)
 
     @cached_property
-    def popularity(self) -> Floats:
-        """How many of the area's reviews name each entry of the vocabulary."""
-        return np.bincount(self.places.dish, self.places.mentions, len(self.vocabulary.entries))
+    def _shares(self) -> Floats:
+        return area_shares(self.places, len(self.vocabulary.entries))
 
     @cached_property
-    def _share(self) -> Floats:
-        return (self.popularity + 1) / (self.popularity + 1).sum()
-
-    @cached_property
-    def _rarity(self) -> Floats:
-        return rarity(self.vocabulary, self.places)
+    def _worth(self) -> Floats:
+        return worth_naming(self.vocabulary, self.places)
 
     def read(self, text: str) -> list[Mention]:
         return [mention for _, mention in self.reader.read(text)]
 
     def menu(self, place: Place, row: int | None, palates: Sequence[Palate] = (), notes: Sequence[Note] = ()) -> Menu:
         """`row` is None for a place that the model does not know; `notes` are members' notes on this place."""
-        everything = self._offers(row, notes)
-        edible = [offer for offer in everything if not palates or any(map(offer.suits, palates))]
-        good = (
-            [offer for offer in edible if offer.good]
-            if any(o.good for o in everything)
-            else self._typical(place, row, everything, palates)
-        )
-        signatures = distinct(good, _SIGNATURES)
-        for_you = distinct(self._for_table(good, palates), _FOR_YOU) if len(palates) == 1 else []
+        said = self._said(place, row, notes)
+        good, _ = _worth_ordering(place, said, palates)
+        named = fullest_names(good)
+        signatures = distinct(named, _SIGNATURES)
+        for_you = distinct(self._to_taste(named, palates), _FOR_YOU) if len(palates) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
         return Menu(
             dishes=[offer.dish() for offer in signatures],
-            combinations=meals_from(self._meals_at(row), good),
-            skip=[offer.dish() for offer in worst(edible, signatures)],
+            combinations=meals_from(self._meals_at(row), good, palates),
+            skip=[offer.dish() for offer in worst(_edible(said, palates), signatures + for_you)],
             for_you=[offer.dish() for offer in for_you],
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
         )
 
     def order(self, place: Place, row: int | None, palates: Sequence[Palate], notes: Sequence[Note] = ()) -> list[Dish]:
         """About three dishes for the table, with something for everyone where the place has it."""
-        everything = self._offers(row, notes)
-        good = [offer for offer in everything if offer.good]
-        typical = self._typical(place, row, everything, palates)
-        return [offer.dish() for offer in table_order(self._for_table(good, palates), typical, palates)]
+        good, spare = _worth_ordering(place, self._said(place, row, notes), palates)
+        return [offer.dish() for offer in table_order(self._to_taste(fullest_names(good), palates), spare, palates)]
 
     def craving(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None = None) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
@@ -124,15 +113,11 @@ class MenuModel:
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self._cravings.complete(prefix, limit)
 
-    def _offers(self, row: int | None, notes: Sequence[Note]) -> list[Offer]:
-        return offers_at(self.vocabulary, self.places[row], self._rarity, self._notes.remarks(notes))
+    def _said(self, place: Place, row: int | None, notes: Sequence[Note]) -> list[Offer]:
+        reviewed = reviewed_offers(self.vocabulary, self.places[row], self._shares, self._worth)
+        return offers_at(place, reviewed, self._notes.remarks(notes))
 
-    def _typical(self, place: Place, row: int | None, known: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
-        panned = {offer.entry.name for offer in known if not offer.good and offer.sentiment < 0}
-        offers = [offer for offer in typical_offers(place) if offer.entry.name not in panned]
-        return [offer for offer in offers if not palates or any(map(offer.suits, palates))]
-
-    def _for_table(self, offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
+    def _to_taste(self, offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
         """The same offers, reordered by what these diners have praised and panned elsewhere."""
         tastes = [palate for palate in palates if palate.yelp_id or palate.notes]
         if not tastes or not offers:
@@ -141,13 +126,27 @@ class MenuModel:
         lift = np.ones(len(offers))
         for palate in tastes:
             person = self.people[find_user(self.user_ids, palate.yelp_id) if palate.yelp_id else None]
-            lift *= personal_lift(person, dishes, self._share) * self._notes.lift(
+            lift *= personal_lift(person, dishes, self._shares) * self._notes.lift(
                 palate.notes, [o.entry for o in offers]
             )
         scores = np.array([offer.score for offer in offers]) * lift ** (1 / len(palates))
-        return [offers[n]._replace(score=scores[n]) for n in np.argsort(-scores, kind="stable")]
+        return [offers[n]._replace(score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
 
     def _meals_at(self, row: int | None) -> list[list[str]]:
         start, stop = (0, 0) if row is None else np.searchsorted(self.meals[:, 0], [row, row + 1])
         entries = self.vocabulary.entries
         return [[entries[dish].name for dish in meal if dish >= 0] for meal in self.meals[start:stop, 1:].tolist()]
+
+
+def _edible(offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
+    return [offer for offer in offers if not palates or any(map(offer.suits, palates))]
+
+
+def _worth_ordering(place: Place, said: list[Offer], palates: Sequence[Palate]) -> tuple[list[Offer], list[Offer]]:
+    """What to offer, and what to keep in reserve: the cuisine's dishes are offered only where reviews praise none."""
+    good = [offer for offer in said if offer.good]
+    spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
+    typical = [offer for offer in typical_offers(place) if offer.entry.name not in spoken_for]
+    if any(offer.basis is Basis.REVIEWS for offer in good):
+        return _edible(good, palates), typical
+    return _edible(good + typical, palates), []

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from core.arrays import Floats
@@ -11,13 +12,15 @@ from core.cuisines import cuisines_of
 from core.diets import RULED_OUT_BY, Food, Support
 from core.menus.dishes import Basis, Dish, Palate
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles
+from core.menus.recommending import demand
+from core.menus.spelling import key_of
 from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, typical_dishes
 from core.places import Place
 
 _CONSIDERED = 80
 _NOTE_WEIGHT = 3.0  # a friend's word counts for more than a stranger's
-_BY_COURSE = {Course.MAIN: 1.0, Course.STARTER: 0.8, Course.DESSERT: 0.8, Course.SIDE: 0.5, Course.DRINK: 0.5}
-_BY_DETAIL = {Detail.SPECIFIC: 1.0, Detail.PLAIN: 0.3}
+_BY_COURSE = {Course.MAIN: 1.0, Course.STARTER: 0.75, Course.DESSERT: 0.7, Course.SIDE: 0.45, Course.DRINK: 0.35}
+_BY_DETAIL = {Detail.SPECIFIC: 1.0, Detail.PLAIN: 0.4}
 
 
 class Offer(NamedTuple):
@@ -45,34 +48,38 @@ def _appeal(entry: Entry) -> float:
     return _BY_COURSE[entry.course] * _BY_DETAIL.get(entry.detail, 0.0)
 
 
-def rarity(vocabulary: Vocabulary, places: Profiles) -> Floats:
-    """What one good word is worth for each dish: little for the fries that everyone serves, nothing for "soup"."""
+def worth_naming(vocabulary: Vocabulary, places: Profiles) -> Floats:
+    """For each dish, how much it tells a diner: little for the fries that everyone serves, nothing for "soup"."""
     served_at = np.bincount(places.dish, minlength=len(vocabulary.entries)) / max(len(places.starts) - 1, 1)
-    return np.array([_appeal(entry) for entry in vocabulary.entries]) / (1 + 3 * served_at)
+    return np.array([_appeal(entry) for entry in vocabulary.entries]) / (1 + 2 * served_at)
 
 
-def offers_at(
-    vocabulary: Vocabulary, said: Profile, worth: Floats, noted: Iterable[tuple[Entry, float]]
-) -> list[Offer]:
-    scores = worth[said.dish] * said.liked * (said.liked + 1) / (said.liked + said.disliked + 2)
-    chosen = np.argsort(-worth[said.dish] * said.mentions, kind="stable")[:_CONSIDERED]
-    chosen = chosen[worth[said.dish[chosen]] > 0]
-    counts = (column[chosen].astype(int).tolist() for column in (said.dish, said.mentions, said.liked, said.disliked))
-    offers = {}
-    for score, sentiment, dish, mentions, liked, disliked in zip(
-        scores[chosen].tolist(), said.sentiment[chosen].tolist(), *counts, strict=True
-    ):
-        entry = vocabulary.entries[dish]
-        offers[entry.keys[0]] = Offer(entry, Basis.REVIEWS, score, mentions, liked, disliked, sentiment)
+def reviewed_offers(vocabulary: Vocabulary, said: Profile, shares: Floats, worth: Floats) -> list[Offer]:
+    approval = (said.liked + 0.5) / (said.mentions + 1)
+    known_for = demand(said, shares) * worth[said.dish]
+    chosen = np.argsort(-known_for, kind="stable")[:_CONSIDERED]
+    chosen = chosen[known_for[chosen] > 0]
+    counts = (column.astype(int) for column in (said.mentions, said.liked, said.disliked))
+    columns = (column[chosen].tolist() for column in (said.dish, known_for * approval, *counts, said.sentiment))
+    return [Offer(vocabulary.entries[dish], Basis.REVIEWS, *figures) for dish, *figures in zip(*columns, strict=True)]
+
+
+def offers_at(place: Place, reviewed: list[Offer], noted: Iterable[tuple[Entry, float]]) -> list[Offer]:
+    """What reviews and members' notes say together, but for a dish that is the place's own name."""
+    offers = {offer.entry.keys[0]: offer for offer in reviewed}
     for entry, sentiment in noted:
         if _appeal(entry):
             offers[entry.keys[0]] = _with_note(offers.get(entry.keys[0]) or Offer(entry, Basis.NOTES, 0), sentiment)
-    return sorted(offers.values(), key=lambda offer: -offer.score)
+    offers.pop(key_of(place.name), None)
+    ranked = sorted(offers.values(), key=lambda offer: -offer.score)
+    if absent := _never_served(place):
+        return [offer._replace(entry=_without(offer.entry, absent)) for offer in ranked]
+    return ranked
 
 
 def _with_note(offer: Offer, sentiment: float) -> Offer:
     return offer._replace(
-        score=max(offer.score + _NOTE_WEIGHT * _appeal(offer.entry) * sentiment, 0),
+        score=max(offer.score + _NOTE_WEIGHT * _appeal(offer.entry) * sentiment, offer.score / 2, 0.01),
         mentions=offer.mentions + 1,
         liked=offer.liked + (sentiment >= LIKED),
         disliked=offer.disliked + (sentiment <= DISLIKED),
@@ -80,11 +87,22 @@ def _with_note(offer: Offer, sentiment: float) -> Offer:
     )
 
 
+def _never_served(place: Place) -> int:
+    """The burger at a wholly vegan place holds no beef."""
+    absent = 0
+    for need, support in place.supports.items():
+        absent |= RULED_OUT_BY[need].value if support is Support.ONLY else 0
+    return absent
+
+
+def _without(entry: Entry, foods: int) -> Entry:
+    return msgspec.structs.replace(entry, usual=entry.contains & ~foods, varies=False)
+
+
 def typical_offers(place: Place) -> list[Offer]:
     """Dishes of the place's cuisines in turn, less those that its own diet rules out."""
-    absent = [RULED_OUT_BY[need] for need, support in place.supports.items() if support is Support.ONLY]
-    offers = _typical_for(place.categories)
-    return [offer for offer in offers if not any(offer.entry.contains & foods.value for foods in absent)]
+    absent = _never_served(place)
+    return [offer for offer in _typical_for(place.categories) if not offer.entry.contains & absent]
 
 
 @lru_cache(1024)
@@ -92,10 +110,8 @@ def _typical_for(categories: tuple[str, ...]) -> list[Offer]:
     typical, cuisines = typical_dishes(), cuisines_of(categories)
     parents = {cuisine.parent for cuisine in cuisines if cuisine.name in typical}
     lists = [typical.get(c.name) or typical.get(c.parent, []) for c in cuisines if c.name not in parents]
-    ranked = sorted(
-        ((rank, entry) for entries in lists for rank, entry in enumerate(entries)), key=lambda pair: pair[0]
-    )
-    return [Offer(entry, Basis.TYPICAL, 1 / (rank + 3)) for rank, entry in ranked]
+    offers = [Offer(entry, Basis.TYPICAL, 0.01 / (rank + 3)) for dishes in lists for rank, entry in enumerate(dishes)]
+    return sorted(offers, key=lambda offer: -offer.score)
 
 
 def alike(one: Entry, other: Entry) -> bool:
@@ -106,6 +122,20 @@ def alike(one: Entry, other: Entry) -> bool:
 @lru_cache(8192)
 def _word_sets(keys: tuple[str, ...]) -> list[frozenset[str]]:
     return [frozenset(key.split()) for key in keys]
+
+
+def fullest_names(offers: list[Offer]) -> list[Offer]:
+    """A plain "burger" hands its score to the best named burger, if enough people vouch for one."""
+    named = [offer for offer in offers if offer.entry.detail is Detail.SPECIFIC and offer.liked >= 2]
+    kept = {offer.entry.name: offer for offer in offers}
+    for plain in offers:
+        if plain.entry.detail is Detail.PLAIN and plain.mentions > 1:
+            ending, course = f" {plain.entry.keys[0]}", plain.entry.course
+            kinds = (o for o in named if o.entry.keys[0].endswith(ending) and o.entry.course is course)
+            if (heir := next(kinds, None)) and heir.liked >= plain.liked / 15:
+                kept[heir.entry.name] = heir._replace(score=max(heir.score, plain.score))
+                del kept[plain.entry.name]
+    return sorted(kept.values(), key=lambda offer: -offer.score)
 
 
 def distinct(offers: Sequence[Offer], limit: int) -> list[Offer]:

@@ -4,75 +4,88 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from core.diets import RULED_OUT_BY, Need
-from core.menus.dishes import Palate
+from core.menus.dishes import Basis, Palate
 from core.menus.offers import Offer, alike, distinct
-from core.menus.vocabulary import Course
+from core.menus.vocabulary import Course, Detail, Entry
 
 _ORDER_SIZE = 3
 _SHOWN = 3
+_WELL_KNOWN = 15
 _REPEATED_COURSE = {Course.MAIN: 0.8, Course.STARTER: 0.5, Course.SIDE: 0.3, Course.DESSERT: 0.3, Course.DRINK: 0.1}
 _SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Course.DRINK)
-_FILLING = (Course.MAIN, Course.STARTER)
+_VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
 
 
-def table_order(known: list[Offer], typical: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
-    """A real dish for every diner first, the hardest to feed leading, then the best that most can share.
+def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
+    """Something to eat for every diner, the hardest to feed first, then the best of what most can share.
 
-    Dishes that are only typical of the cuisine are for a diner whom nothing known at the place would feed.
+    `spare` is only for a diner whom none of `offers` would feed.
     """
-    diets = list({palate.avoids: palate for palate in palates}.values()) or [Palate()]
-    weights = {}
-    for offer in (*typical, *known):
-        weights[id(offer)] = offer.score * (sum(offer.suits(diet) for diet in diets) / len(diets)) ** 2
+    avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
+    diets = [Palate(foods) for foods in avoided] or [Palate()]
+    sharing = {o.entry.name: sum(map(o.suits, diets)) / len(diets) for o in (*spare, *offers)}
     order: list[Offer] = []
 
-    def add_best(offers: list[Offer]) -> bool:
-        def value(offer: Offer) -> float:
-            repeats = sum(other.entry.course is offer.entry.course for other in order)
-            return weights[id(offer)] * _REPEATED_COURSE[offer.entry.course] ** repeats
+    def value(offer: Offer) -> float:
+        repeats = sum(other.entry.course is offer.entry.course for other in order)
+        return offer.score * sharing[offer.entry.name] * _REPEATED_COURSE[offer.entry.course] ** repeats
 
-        for offer in sorted(offers, key=value, reverse=True):
-            if weights[id(offer)] and not any(alike(offer.entry, other.entry) for other in order):
-                order.append(offer)
-                return True
-        return False
-
-    for diet in sorted(diets, key=lambda diet: -diet.avoids.value.bit_count()):
-        if not _meals_for(diet, order):
-            _ = add_best(_meals_for(diet, known)) or (_wants_a_meal(known) and add_best(_meals_for(diet, typical)))
-        if not any(offer.suits(diet) for offer in order):
-            add_best([offer for offer in known if offer.suits(diet)])
-    if not palates and not _meals_for(vegetarian := Palate(RULED_OUT_BY[Need.VEGETARIAN]), order):
-        add_best(_meals_for(vegetarian, known[:15] or typical))
-    while len(order) < _ORDER_SIZE and add_best(known or typical):
-        pass
+    # At an ice-cream parlour nobody needs a main course.
+    serves_meals = bool(_meals(offers, Palate()))
+    for diet in diets:
+        if not (_meals(order, diet) if serves_meals else _suiting(order, diet)):
+            meals = _meals(offers, diet) or (_meals(spare, diet) if serves_meals else [])
+            anything = [] if _suiting(order, diet) else _suiting(offers, diet) or _suiting(spare, diet)
+            order += sorted(meals or anything, key=value, reverse=True)[:1]
+    if not palates and not _meals(order, _VEGETARIAN):
+        vouched = [offer for offer in offers[:_WELL_KNOWN] if offer.basis is not Basis.REVIEWS or offer.liked > 1]
+        order += _meals(vouched, _VEGETARIAN)[:1]
+    while len(order) < _ORDER_SIZE:
+        ranked = sorted(offers[:_WELL_KNOWN], key=value, reverse=True)
+        new = next((o for o in ranked if value(o) and not any(alike(o.entry, other.entry) for other in order)), None)
+        if new is None:
+            break
+        order.append(new)
     # Sorted so that the position of a dish does not tell whose diet put it there.
-    return sorted(order, key=lambda offer: (offer.mentions == 0, -offer.score))
+    return sorted(order, key=lambda offer: -offer.score)
 
 
-def _wants_a_meal(known: list[Offer]) -> bool:
-    return not known or any(offer.entry.course in _FILLING for offer in known)
+def _suiting(offers: list[Offer], diet: Palate) -> list[Offer]:
+    return [offer for offer in offers if offer.suits(diet)]
 
 
-def _meals_for(diet: Palate, offers: list[Offer]) -> list[Offer]:
-    return [offer for offer in offers if offer.entry.course in _FILLING and offer.suits(diet)]
+def _meals(offers: list[Offer], diet: Palate) -> list[Offer]:
+    return [offer for offer in offers if offer.entry.course in (Course.MAIN, Course.STARTER) and offer.suits(diet)]
 
 
-def meals_from(frequent: list[list[str]], good: list[Offer]) -> list[list[str]]:
-    """The frequent sets that make a meal: good dishes, each different, with a main course. Mixed courses lead."""
-    entries = {offer.entry.name: offer.entry for offer in good}
-    meals = [[entries[name] for name in names] for names in frequent if all(name in entries for name in names)]
+def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[Palate]) -> list[list[str]]:
+    """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
+    offers = {offer.entry.name: offer for offer in good}
+    sets = [[offers[name] for name in names] for names in frequent if all(name in offers for name in names)]
+    edible = [meal for meal in sets if any(_suiting(meal, palate) == meal for palate in palates or [Palate()])]
+    meals = [sorted((o.entry for o in meal), key=lambda entry: _SERVING_ORDER.index(entry.course)) for meal in edible]
     chosen: list[list[str]] = []
-    for meal in sorted(meals, key=lambda meal: len({entry.course for entry in meal}) == 1):
-        names = [entry.name for entry in sorted(meal, key=lambda entry: _SERVING_ORDER.index(entry.course))]
-        repeats = any(alike(*pair) for pair in combinations(meal, 2)) or any(len({*names} & {*c}) > 1 for c in chosen)
-        if not repeats and any(entry.course is Course.MAIN for entry in meal):
+    for meal in sorted(filter(_is_meal, meals), key=lambda meal: meal[0].course is meal[-1].course):
+        names = [entry.name for entry in meal]
+        if all(len({*names} & {*other}) < 2 for other in chosen):
             chosen.append(names)
     return chosen[:_SHOWN]
 
 
-def worst(offers: list[Offer], signatures: list[Offer]) -> list[Offer]:
+def _is_meal(dishes: list[Entry]) -> bool:
+    """A main course and something else. "Steak" beside "prime rib" is one plate named twice."""
+    mains = [dish for dish in dishes if dish.course is Course.MAIN]
+    vague = len(mains) > 1 and any(dish.detail is Detail.PLAIN for dish in mains)
+    return bool(mains) and not vague and not any(alike(*pair) for pair in combinations(dishes, 2))
+
+
+def worst(offers: list[Offer], recommended: list[Offer]) -> list[Offer]:
     """Dishes that more people panned than liked. One stranger's complaint is not enough; one member's is."""
-    panned = [o for o in offers if o.disliked > o.liked and o.sentiment < 0 and (o.disliked > 1 or o.basis == "notes")]
-    panned = [offer for offer in panned if not any(alike(offer.entry, other.entry) for other in signatures)]
+    panned = [
+        offer
+        for offer in offers
+        if offer.disliked > max(offer.liked, offer.basis is Basis.REVIEWS)
+        and offer.sentiment < 0
+        and not any(alike(offer.entry, other.entry) for other in recommended)
+    ]
     return distinct(sorted(panned, key=lambda offer: offer.liked - offer.disliked), _SHOWN)

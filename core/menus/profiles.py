@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import Arrays, Floats, Ints
+from core.arrays import Arrays, Floats, Ints, Mask
 
 LIKED = 0.25
 DISLIKED = -0.25
@@ -17,6 +17,9 @@ class Remarks(NamedTuple):
     review: Ints
     dish: Ints
     sentiment: Floats
+
+    def where(self, keep: Ints | Mask) -> "Remarks":
+        return Remarks(self.review[keep], self.dish[keep], self.sentiment[keep])
 
 
 class Profile(NamedTuple):
@@ -56,8 +59,8 @@ class Profiles:
         )
         packed = packed[first]
         starts = np.searchsorted(packed, np.arange(rows + 1) << 24)
-        columns = (_narrow(column) for column in (starts, packed & 0xFFFFFF, mentions, liked, disliked))
-        return cls(*columns, np.rint(total / mentions).astype(np.int8))  # type: ignore[call-arg, arg-type]
+        dish, mean = packed & 0xFFFFFF, np.rint(total / mentions).astype(np.int8)
+        return cls(_narrow(starts), _narrow(dish), _narrow(mentions), _narrow(liked), _narrow(disliked), mean)
 
     def __getitem__(self, row: int | None) -> Profile:
         """Empty for None."""

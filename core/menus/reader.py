@@ -7,12 +7,11 @@ import numpy as np
 
 from core.arrays import Ints
 from core.menus.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
+from core.menus.names import Name, full_name
 from core.menus.phrases import Phrases, Spans
 from core.menus.sentiment import Opinions, Sentiment
 from core.menus.tokens import Tokens, Words, tokenize
-from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
-
-MAX_MODIFIERS = 3
+from core.menus.vocabulary import Detail, Entry, Vocabulary, food_typos, shipped_vocabulary
 
 
 class Mention(NamedTuple):
@@ -33,12 +32,18 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
         self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
-        keys = [*vocabulary.numbers, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
-        self.words = Words([*" ".join(keys).split(), *learnt.forms])
+        shipped = shipped_vocabulary().numbers
+        # People also write "lambchops" and "dimsum".
+        run_together = {
+            key.replace(" ", ""): n for key, n in vocabulary.numbers.items() if key.count(" ") == 1 and key in shipped
+        }
+        names = run_together | vocabulary.numbers
+        keys = [*names, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
+        self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
         self.sentiment = Sentiment(self.words, learnt)
         self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)
-        self._names = Phrases(list(vocabulary.numbers), self.words)
-        self._entry_of_name = np.array(list(vocabulary.numbers.values()), np.int32)
+        self._names = Phrases(list(names), self.words)
+        self._entry_of_name = np.array(list(names.values()), np.int32)
         self._not_served = self.words.table(((form, True) for form in classes["not served"]), bool)
         cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
         self._cues, self._aspect_of_cue = Phrases(list(cues), self.words), np.array(list(cues.values()))
@@ -66,32 +71,15 @@ class Reader:
     def read(self, text: str) -> list[tuple[Entry, Mention]]:
         """One text's dishes. A name grows by the ingredients before it, so it need not have been seen in training."""
         tokens, foods, opinions = self.scan([text])
-        found, taken = [], len(tokens)
+        found: list[tuple[Entry, Mention]] = []
+        taken = len(tokens)
         rows = zip(*(column.tolist() for column in (*foods, opinions.at(foods.last))), strict=True)
         for first, last, number, sentiment in reversed(list(rows)):
-            if last >= taken:
-                continue
-            entry = self.vocabulary.entries[number]
-            before = _modifiers_before(tokens, first)
-            taken = first - len(before)
-            start, end = int(tokens.start[taken]), int(tokens.end[last])
-            if before:
-                name = " ".join([*text[start : tokens.start[first]].lower().split(), entry.name]).replace("- ", "-")
-                entry = self.vocabulary.compose(name, entry, before)
-            if entry.detail > Detail.PART:
-                found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
+            if last < taken:
+                entry, taken, last = full_name(
+                    self.vocabulary, text, tokens, Name(self.vocabulary.entries[number], first, last)
+                )
+                start, end = int(tokens.start[taken]), int(tokens.end[last])
+                if entry.detail > Detail.PART and (not found or end <= found[-1][1].start):
+                    found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
         return found[::-1]
-
-
-def _modifiers_before(tokens: Tokens, first: int) -> list[str]:
-    """The base forms of the ingredients and ways of cooking that run up to a word."""
-    reach = 0
-    while reach < MAX_MODIFIERS and not tokens.gap[first - reach]:
-        reach += 1
-    forms = tokens.forms(tokens.start[first - reach], tokens.start[first])
-    start = reach
-    while size := next(
-        (n for n in (3, 2, 1) if n <= start and " ".join(forms[start - n : start]) in shipped_modifiers()), 0
-    ):
-        start -= size
-    return forms[start:]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from anyascii import anyascii
@@ -17,6 +18,7 @@ _WORD_BYTES = bytes(
 )
 _NOT_PLURALS = frozenset({"fries", "greens", "chips", "this", "does", "bites", "tips", "sticks", "tenders", "frites"})
 _ENDINGS = {"ie": "y", "oe": "o", "che": "ch", "she": "sh", "sse": "ss", "xe": "x"}
+_TYPOS_FROM = 7  # shorter words are too often one letter from another word
 
 
 def as_ascii(text: str) -> str:
@@ -77,3 +79,20 @@ def _singular(word: str) -> str:
         word = word[:-1]
     ending = word[-2:] if word[-2:] in _ENDINGS else word[-3:]
     return word.removesuffix(ending) + _ENDINGS.get(ending, ending)
+
+
+class Typos:
+    """Finds the long word that a base form misses by about one letter, the first apart."""
+
+    def __init__(self, forms: Iterable[str]) -> None:
+        long = sorted({form for form in forms if len(form) >= _TYPOS_FROM})
+        self._meant = {near: form for form in long for near in _nearly(form)} | {form: form for form in long}
+
+    def meant(self, form: str) -> str | None:
+        if len(form) < _TYPOS_FROM:
+            return None
+        return next((self._meant[near] for near in (form, *_nearly(form)) if near in self._meant), None)
+
+
+def _nearly(form: str) -> list[str]:
+    return [form[:n] + form[n + 1 :] for n in range(1, len(form))]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Ints
-from core.menus.spelling import TEXT_BREAK, as_ascii, base_form, only_words
+from core.menus.spelling import TEXT_BREAK, Typos, as_ascii, base_form, only_words
 
 
 class Gap(IntEnum):
@@ -33,9 +33,10 @@ _ID_BITS = np.uint64((1 << 20) - 1)
 
 
 class Words:
-    """IDs for the listed base forms. Any other word is `UNKNOWN`."""
+    """IDs for the listed base forms. Any other word is `UNKNOWN`, unless `typos` can correct it."""
 
-    def __init__(self, forms: Iterable[str]) -> None:
+    def __init__(self, forms: Iterable[str], typos: Typos | None = None) -> None:
+        self._typos = typos or Typos([])
         self.forms = list(dict.fromkeys(["", *_ABBREVIATIONS, *forms]))
         self.ids = {form: number for number, form in enumerate(self.forms)}
         # Making a Python string of every word would take most of mining's time, so words already met are
@@ -62,7 +63,10 @@ class Words:
         return ids
 
     def _id_of(self, word: bytes) -> int:
-        return self.ids.get(base_form(word.decode()), UNKNOWN) if len(word) <= _LONGEST_WORD else UNKNOWN
+        if len(word) > _LONGEST_WORD:
+            return UNKNOWN
+        form = base_form(word.decode())
+        return self.ids.get(form) or self.ids.get(self._typos.meant(form) or "", UNKNOWN)
 
 
 def _hashes(letters: bytes, start: Ints, end: Ints) -> NDArray[np.uint64]:

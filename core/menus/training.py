@@ -15,7 +15,7 @@ from core.menus.model import MenuModel
 from core.menus.profiles import Profiles
 from core.menus.reader import Reader
 from core.menus.spelling import base_form, split_words
-from core.menus.vocabulary import Vocabulary, shipped_vocabulary
+from core.menus.vocabulary import Detail, Vocabulary, shipped_vocabulary
 from core.places import Place
 from core.reviews import Reviews
 
@@ -50,7 +50,7 @@ def fit_menus(
         Profiles.count(place, dish, sentiment, len(places)),
         Profiles.count(person, dish, sentiment, int(talkers.sum())),
         reviews.user_ids[talkers],
-        find_meals(mined.remarks, place),
+        find_meals(mined.remarks, place, np.array([entry.detail >= Detail.PLAIN for entry in vocabulary.entries])),
         aspect_scores(mined.aspects, reviews.place, len(places)),
     )
 

@@ -7,8 +7,8 @@ from functools import cache, cached_property
 import msgspec
 
 from core.diets import Food
+from core.menus.spelling import Typos, key_of
 from core.menus.tables import read_table
-from core.menus.spelling import key_of
 
 FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
@@ -75,16 +75,21 @@ class Vocabulary:
     def get(self, key: str) -> Entry | None:
         return self.entries[self.numbers[key]] if key in self.numbers else None
 
-    def compose(self, name: str, head: Entry, before: Sequence[str]) -> Entry:
-        """The dish called `name`, which is the base forms in `before` followed by `head`."""
-        added, usual, varies = 0, head.usual, head.varies
-        for _, found in self._split(before):
-            modifier = found or Modifier("style", ANYTHING.value)
-            added |= modifier.adds
-            usual &= ~_LEFT_OUT_BY.get(modifier.role, Food.NONE).value
-            varies &= modifier.role in ("topping", "style")
-        keys = tuple(" ".join([*before, key]) for key in head.keys)
-        return Entry(name, keys, Detail.SPECIFIC, head.course, usual | added, varies, head.cuisine)
+    def compose(self, name: str, head: Entry, before: Sequence[str], after: Sequence[str] = ()) -> Entry:
+        """The dish called `name`, which is `head` between the base forms in `before` and `after`."""
+        modifiers = [found or Modifier("style", ANYTHING.value) for _, found in self._split([*before, *after])]
+        roles = {modifier.role for modifier in modifiers}
+        varies = head.varies and roles <= {"topping", "style"}
+        # Naming the filling says nothing of the cheese or the mayonnaise.
+        usual = head.usual | (Food.DAIRY | Food.EGG).value * head.varies
+        for role in roles & _LEFT_OUT_BY.keys():
+            usual &= ~_LEFT_OUT_BY[role].value
+        if "meatless" in roles:  # "Vegetable beef stew" is not meatless.
+            modifiers += filter(None, map(shipped_modifiers().get, head.keys[0].split()))
+        for modifier in modifiers:
+            usual |= modifier.adds
+        keys = tuple(" ".join([*before, key, *after]) for key in head.keys)
+        return Entry(name, keys, Detail.SPECIFIC, head.course, usual, varies, head.cuisine)
 
     def unknown_in(self, forms: Sequence[str]) -> list[str]:
         """The words that are no ingredient, way of cooking or dish, and so could mean anything."""
@@ -126,6 +131,13 @@ def shipped_vocabulary() -> Vocabulary:
                     seen.update(keys)
                     entries.append(Entry(spellings[0], keys, *traits, cuisine))
     return Vocabulary(entries)
+
+
+@cache
+def food_typos() -> Typos:
+    """Corrects the words of the shipped dishes' names."""
+    dishes = (entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD)
+    return Typos(form for entry in dishes for form in entry.keys[0].split())
 
 
 @cache

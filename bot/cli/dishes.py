@@ -1,0 +1,68 @@
+"""`fairfork dishes` and `fairfork owner`."""
+
+import io
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import AreaOption, JsonOption, print_json
+from core.errors import UserError
+
+if TYPE_CHECKING:
+    from core.menus.owner import Comparison
+
+_LONGEST_LINE = 1_000_000
+
+
+def dishes(area: AreaOption) -> None:
+    """Find the dishes in each line of standard input."""
+    from bot.services.areas import load_area
+    from bot.settings import load_settings
+
+    menus = load_area(load_settings().folder, area).menus
+    for line in _lines():
+        print_json({"dishes": [mention._asdict() for mention in menus.read(line)]})
+
+
+def _lines() -> Iterator[str]:
+    stream = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig")
+    try:
+        while line := stream.readline(_LONGEST_LINE + 1):
+            if len(text := line.removesuffix("\n")) > _LONGEST_LINE:
+                raise UserError(f"A line is longer than {_LONGEST_LINE:,} characters. Put each text on its own line.")
+            if "\0" in text:
+                raise UnicodeError
+            yield text
+    except UnicodeError:
+        raise UserError("The input is not UTF-8 text. Save it as UTF-8 and try again.") from None
+
+
+def owner(
+    area: AreaOption,
+    restaurant: Annotated[str, typer.Argument(metavar="RESTAURANT", help="A name or a place ID.")],
+    json: JsonOption = False,
+) -> None:
+    """Compare a restaurant's dishes with its neighbours'."""
+    from bot.services.areas import load_area
+    from bot.settings import load_settings
+    from core.menus.owner import owners_view
+
+    loaded = load_area(load_settings().folder, area)
+    place = loaded.places[row := loaded.find(restaurant)]
+    view = owners_view(loaded.menus, loaded.places, row)
+    lists = {"ahead": view.ahead, "behind": view.behind, "missing": view.missing}
+    if json:
+        found = {key: [dish._asdict() for dish in listed] for key, listed in lists.items()}
+        print_json({"place_id": place.id, "name": place.name, "neighbours": view.neighbours} | found)
+        return
+    typer.echo(f"{place.name}, beside {view.neighbours} places of its kind")
+    titles = ("Liked more than theirs", "Liked less than theirs", "Liked there, never mentioned here")
+    for title, listed in zip(titles, lists.values(), strict=True):
+        typer.echo("\n".join([f"\n{title}", *(map(_compared, listed) if listed else ["  Nothing stands out."])]))
+
+
+def _compared(dish: "Comparison") -> str:
+    here = f"{dish.liked:.0%} of {dish.mentions} reviews here, " if dish.mentions else ""
+    return f"  {dish.dish:<28} {here}{dish.neighbours_liked:.0%} of {dish.neighbours_mentions} there"

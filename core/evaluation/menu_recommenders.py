@@ -1,0 +1,100 @@
+"""The menu paper's four recommenders, the place's most mentioned dishes, and Fairfork's own.
+
+Where the paper leaves room, each is built in the reading that scored best.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from core.arrays import Floats, Ints
+from core.menus.meals import frequent_menus
+from core.menus.profiles import Profile, Profiles, Remarks
+from core.menus.recommending import area_shares, demand, looked_up, personal_lift
+from core.reviews import Reviews
+
+_MIN_SUPPORT = 0.5
+_FAMILIAR_MENU = 0.5
+
+
+class Recommenders:
+    """Each method scores the dishes of a place's profile for one person. Only those above 0 are recommended."""
+
+    def __init__(self, training: Remarks, reviews: Reviews, places: int, dishes: int) -> None:
+        place, user, people = reviews.place[training.review], reviews.user[training.review], len(reviews.user_ids)
+        self.places = Profiles.count(place, training.dish, training.sentiment, places)
+        self._people = Profiles.count(user, training.dish, training.sentiment, people)
+        self._shares = area_shares(self.places, dishes)
+        self._place_menus, self._own_menus = _menus_of(training, place), _menus_of(training, user)
+        weight = (training.sentiment + 1) / 2
+        self._tastes = normalize(sparse.csr_array((weight, (user, training.dish)), (people, dishes)))
+        order = np.argsort(place, kind="stable")
+        self._said = user[order], training.dish[order], weight[order]
+        self._said_starts = np.searchsorted(place[order], np.arange(places + 1))
+
+    def all(self) -> dict[str, Callable[[int, int], Floats]]:
+        return {
+            "zero-sent": self.zero_sent,
+            "avg-sent": self.avg_sent,
+            "user-words": self.user_words,
+            "menu-words": self.menu_words,
+            "most mentioned": self.most_mentioned,
+            "fairfork": self.fairfork,
+        }
+
+    def best(self, place: int, scores: Floats) -> Ints:
+        """The recommended dishes in order. Ties go to the dish that is commoner in the area."""
+        dishes = self.places[place].dish
+        order = np.lexsort((-self._shares[dishes], -scores))
+        return dishes[order[scores[order] > 0]]
+
+    def most_mentioned(self, user: int, place: int) -> Floats:
+        return self.places[place].mentions
+
+    def zero_sent(self, user: int, place: int) -> Floats:
+        """The most frequent dishes that are in both profiles."""
+        here = self.places[place]
+        return here.mentions * np.isin(here.dish, self._people[user].dish)
+
+    def avg_sent(self, user: int, place: int) -> Floats:
+        """The same, less those that are below average in either profile."""
+        here, person = self.places[place], self._people[user]
+        return here.mentions * _above_average(here) * looked_up(person, _above_average(person), here.dish)
+
+    def user_words(self, user: int, place: int) -> Floats:
+        """Collaborative filtering: the place's reviewers vote, each as strongly as their tastes are like the user's."""
+        voter, dish, weight = (column[self._said_starts[place] : self._said_starts[place + 1]] for column in self._said)
+        similarity = self._tastes[voter] @ self._tastes[[user]].toarray()[0]
+        dishes = self.places[place].dish
+        return np.bincount(np.searchsorted(dishes, dish), weight * (1 + similarity), len(dishes))
+
+    def menu_words(self, user: int, place: int) -> Floats:
+        """Each dish's best fuzzy menu here, single dishes included. A menu of the user's own counts for more."""
+        best: defaultdict[int, float] = defaultdict(float)
+        for menu, support in self._place_menus[place].items():
+            score = support * (1 + _FAMILIAR_MENU * len(menu) * (menu in self._own_menus[user]))
+            for dish in menu:
+                best[dish] = max(best[dish], score)
+        return np.array([best[dish] for dish in self.places[place].dish.tolist()])
+
+    def fairfork(self, user: int, place: int) -> Floats:
+        here = self.places[place]
+        return demand(here, self._shares) * personal_lift(self._people[user], here.dish, self._shares)
+
+
+def _above_average(profile: Profile) -> Floats:
+    mean = profile.sentiment @ profile.mentions / max(profile.mentions.sum(), 1)
+    return ((profile.sentiment > 0) & (profile.sentiment >= mean - 1e-9)).astype(float)
+
+
+def _menus_of(remarks: Remarks, owner: Ints) -> defaultdict[int, dict[tuple[int, ...], float]]:
+    """Single dishes from one kind word up; sets only if more than one review supports them."""
+    menus: defaultdict[int, dict[tuple[int, ...], float]] = defaultdict(dict)
+    for owners, (sets, support) in frequent_menus(remarks, owner, _MIN_SUPPORT):
+        kept = (support > 1) | (sets.shape[1] == 1)
+        for who, menu, value in zip(owners[kept].tolist(), sets[kept].tolist(), support[kept].tolist(), strict=True):
+            menus[who][tuple(menu)] = value
+    return menus

@@ -1,0 +1,127 @@
+"""The menu paper's experiment: which dishes will a person's next reviews name?"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from core.arrays import Floats, Ints, Mask
+from core.errors import UserError
+from core.evaluation.menu_recommenders import Recommenders
+from core.evaluation.menu_sentiment import mixed_shares
+from core.menus.batches import Texts, batches_of, shuffled
+from core.menus.mining import mine_all
+from core.menus.profiles import LIKED, Remarks
+from core.menus.reader import Reader
+from core.menus.training import learn_words
+from core.menus.vocabulary import Detail
+from core.places import Place
+from core.reviews import Reviews
+
+_MIN_REVIEWS = 5
+_TRAINING_SHARE = 0.8
+_MOST_TESTED = 20_000
+_SIZES = {"paper": None, "3": 3, "5": 5}
+
+
+class Scores(msgspec.Struct):
+    """Each is a mean over test reviews."""
+
+    precision: float
+    recall: float
+    f1: float
+    hit_rate: float
+
+
+class MenuReport(msgspec.Struct):
+    people: int
+    test_reviews: int
+    dishes: int
+    mixed_sentiment: dict[str, float]
+    results: dict[str, dict[str, dict[str, Scores]]]
+    """By what counts ("mentioned" or "praised"), then by how many dishes are asked for, then by recommender."""
+
+
+class _Case(NamedTuple):
+    user: int
+    place: int
+    dishes: dict[str, set[int]]
+
+
+def evaluate_menus(
+    places: Sequence[Place], reviews: Reviews, texts: Texts, progress: Callable[[str], None]
+) -> MenuReport:
+    held_out = latest_reviews(reviews)
+
+    def training_texts(start: int, stop: int) -> list[str]:
+        return ["" if hidden else text for text, hidden in zip(texts(start, stop), held_out[start:stop], strict=True)]
+
+    progress("Learning words from the training reviews")
+    reader = Reader(*learn_words(places, reviews, training_texts))
+    progress(f"Mining {len(reviews):,} reviews")
+    remarks = mine_all(reader, texts, reviews.stars).remarks
+    remarks = remarks.where(reader.detail[remarks.dish] >= Detail.PLAIN.value)
+    cases = _cases(remarks, reviews, held_out)
+    if not cases:
+        raise UserError(
+            f"Menus cannot be measured here: that needs people with {_MIN_REVIEWS} or more written reviews."
+        )
+    progress(f"Recommending for {len(cases):,} reviews")
+    recommenders = Recommenders(remarks.where(~held_out[remarks.review]), reviews, len(places), len(reader.detail))
+    sample = [text for rows in shuffled(batches_of(len(reviews)))[:20] for text in texts(rows.start, rows.stop) if text]
+    people, dishes = len({case.user for case in cases}), len(np.unique(remarks.dish))
+    return MenuReport(people, len(cases), dishes, mixed_shares(sample), _results(recommenders, cases))
+
+
+def latest_reviews(reviews: Reviews) -> Mask:
+    """The last fifth, by date, of the reviews of everyone who wrote five or more."""
+    order = np.lexsort((reviews.day, reviews.user))
+    rank = np.empty(len(reviews), int)
+    rank[order] = np.arange(len(reviews)) - np.searchsorted(reviews.user[order], reviews.user[order])
+    written = np.bincount(reviews.user)[reviews.user]
+    return (written >= _MIN_REVIEWS) & (rank >= np.floor(_TRAINING_SHARE * written))
+
+
+def _cases(remarks: Remarks, reviews: Reviews, held_out: Mask) -> list[_Case]:
+    """As in the paper, only people who name at least the average number of dishes a review."""
+    named = np.bincount(remarks.review, minlength=len(reviews))
+    talkative = np.bincount(reviews.user, named) * len(reviews) >= np.bincount(reviews.user) * named.sum()
+    tested = np.flatnonzero(held_out & talkative[reviews.user] & (named > 0))
+    cases = []
+    for review in np.random.default_rng(0).permutation(tested)[:_MOST_TESTED].astype(remarks.review.dtype):
+        part = slice(start := np.searchsorted(remarks.review, review), start + named[review])
+        dishes, praised = remarks.dish[part], remarks.sentiment[part] >= LIKED
+        truth = {"mentioned": set(dishes.tolist()), "praised": set(dishes[praised].tolist())}
+        cases.append(_Case(int(reviews.user[review]), int(reviews.place[review]), truth))
+    return cases
+
+
+def _results(recommenders: Recommenders, cases: list[_Case]) -> dict[str, dict[str, dict[str, Scores]]]:
+    lists = {
+        name: [recommenders.best(case.place, score(case.user, case.place)) for case in cases]
+        for name, score in recommenders.all().items()
+    }
+    return {
+        counted: {
+            label: {
+                name: score_lists(ranked, [c.dishes[counted] for c in cases], size) for name, ranked in lists.items()
+            }
+            for label, size in _SIZES.items()
+        }
+        for counted in ("mentioned", "praised")
+    }
+
+
+def score_lists(ranked: Sequence[Ints], truths: Sequence[set[int]], size: int | None) -> Scores:
+    """With no `size`, a list is as long as its truth. Empty truths are left out, and an empty list scores 0."""
+    rows = []
+    for dishes, truth in zip(ranked, truths, strict=True):
+        if truth:
+            offered = dishes[: size or len(truth)].tolist()
+            hits = len(truth.intersection(offered))
+            rows.append(
+                (hits / max(len(offered), 1), hits / len(truth), 2 * hits / (len(offered) + len(truth)), hits > 0)
+            )
+    means: Floats = np.mean(rows, axis=0) if rows else np.zeros(4)
+    return Scores(*means.round(4).tolist())

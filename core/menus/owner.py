@@ -1,0 +1,86 @@
+"""The owner's view: a restaurant's dishes beside its neighbours', and what they serve that it seems not to."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints
+from core.cuisines import cuisines_of
+from core.geo import Point, distance_km
+from core.menus.model import MenuModel
+from core.menus.offers import alike
+from core.menus.vocabulary import Detail
+from core.places import Place
+
+_NEIGHBOURS = 40
+_MIN_MENTIONS = 4
+_MIN_PLACES = 3
+_WELL_LIKED = 0.7
+_SHOWN = 8
+
+
+class Comparison(NamedTuple):
+    dish: str
+    mentions: int
+    liked: float
+    """The share of those mentions."""
+    neighbours_mentions: int
+    neighbours_liked: float
+
+
+class OwnersView(NamedTuple):
+    neighbours: int
+    ahead: list[Comparison]
+    behind: list[Comparison]
+    missing: list[Comparison]
+
+
+def owners_view(model: MenuModel, places: Sequence[Place], row: int) -> OwnersView:
+    entries, own, rivals = model.vocabulary.entries, model.places[row], _neighbours(model, places, row)
+    mentions, liked, serving = np.zeros((3, len(entries)))
+    for said in map(model.places.__getitem__, rivals):
+        mentions[said.dish] += said.mentions
+        liked[said.dish] += said.liked
+        serving[said.dish] += 1
+    theirs = liked / np.maximum(mentions, 1)
+
+    def compare(dish: int, count: float = 0, share: float = 0) -> Comparison:
+        return Comparison(entries[dish].name, int(count), float(share), int(mentions[dish]), float(theirs[dish]))
+
+    shared = [
+        compare(dish, count, praised / count)
+        for dish, count, praised in zip(own.dish, own.mentions, own.liked, strict=True)
+        if min(count, mentions[dish]) >= _MIN_MENTIONS and entries[dish].detail >= Detail.PLAIN
+    ]
+    shared.sort(key=_lead, reverse=True)
+    named = [entries[dish] for dish in own.dish if entries[dish].detail is Detail.SPECIFIC]
+    wanted = np.flatnonzero((serving >= _MIN_PLACES) & (theirs >= _WELL_LIKED))
+    missing = [
+        compare(dish)
+        for dish in wanted[np.argsort(-liked[wanted] * serving[wanted], kind="stable")]
+        if entries[dish].detail is Detail.SPECIFIC and not any(alike(entries[dish], other) for other in named)
+    ]
+    ahead, behind = [c for c in shared if _lead(c) >= 1], [c for c in reversed(shared) if _lead(c) <= -1]
+    return OwnersView(len(rivals), ahead[:_SHOWN], behind[:_SHOWN], missing[:_SHOWN])
+
+
+def _lead(dish: Comparison) -> float:
+    """In standard errors, so that three happy reviews do not outshine thirty."""
+    total = dish.mentions + dish.neighbours_mentions
+    pooled = (dish.liked * dish.mentions + dish.neighbours_liked * dish.neighbours_mentions + 1) / (total + 2)
+    error = (pooled * (1 - pooled) * total / (dish.mentions * dish.neighbours_mentions)) ** 0.5
+    return (dish.liked - dish.neighbours_liked) / error
+
+
+def _neighbours(model: MenuModel, places: Sequence[Place], row: int) -> Ints:
+    """The nearest reviewed places that share a cuisine, its own branches apart; all of them if it has no position."""
+    place = places[row]
+    cuisines = {cuisine.name for cuisine in cuisines_of(place.categories)}
+    reviewed = np.flatnonzero(np.diff(model.places.starts))
+    rows = reviewed[[not cuisines or not cuisines.isdisjoint(places[n].categories) for n in reviewed]]
+    rows = rows[[places[n].chain != place.chain for n in rows]]
+    if place.lat is None or place.lon is None:
+        return rows
+    lat, lon = np.array([(places[n].lat, places[n].lon) for n in rows], float).reshape(-1, 2).T
+    return rows[np.argsort(distance_km(Point(place.lat, place.lon), lat, lon), kind="stable")[:_NEIGHBOURS]]
