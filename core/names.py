@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.geo import Point, distance_km
 from core.places import Place
 from core.text import fold
@@ -40,6 +40,8 @@ class _Terms:
                 users[term].append(row)
         self._size = size
         self._terms = sorted(users)
+        self._lengths = np.array([len(term) for term in self._terms], np.int32)
+        self._letters = _letter_sets(self._terms)
         self._rows = np.fromiter(chain.from_iterable(users[term] for term in self._terms), np.int32)
         self._starts = np.cumsum([0, *(len(users[term]) for term in self._terms)])
 
@@ -57,22 +59,37 @@ class _Terms:
     def _fits(self, typed: str) -> Iterable[tuple[float, int, int]]:
         yield _WHOLE, *self._between(typed, typed + " ")
         yield _BEGUN, *self._between(typed, typed + "~")
-        if len(typed) < 4 or typed.isdigit():
-            return
-        for _, typos, index in _near(typed, self._terms, 1 if len(typed) < 8 else 2):
-            yield _WHOLE - typos * _TYPO, index, index + 1
+        if len(typed) >= 4 and not typed.isdigit():
+            yield from ((score, index, index + 1) for score, index in self._mistyped(typed))
+
+    def _mistyped(self, typed: str) -> Iterable[tuple[float, int]]:
+        # A typo brings in one letter at most, which rules out nearly every term before any distance is measured.
+        foreign_letters = np.bitwise_count(_letter_sets([typed]) & ~self._letters)
+        allowed = 1 if len(typed) < 8 else 2
+        near = np.flatnonzero((foreign_letters <= allowed) & (abs(self._lengths - len(typed)) <= allowed))
+        for index, typos in self._within(allowed, typed, near):
+            yield _WHOLE - typos * _TYPO, index
         if len(typed) > 4:
             first, last = self._between(typed[0], typed[0] + "~")
+            near = first + np.flatnonzero(foreign_letters[first:last] <= 1)
             for length in (len(typed), len(typed) + 1):
-                for _, _, index in _near(typed, [term[:length] for term in self._terms[first:last]], 1):
-                    yield _BEGUN - 2 * _TYPO, first + index, first + index + 1
+                yield from ((_BEGUN - 2 * _TYPO, index) for index, _ in self._within(1, typed, near, length))
+
+    def _within(self, typos: int, typed: str, indices: Ints, length: int | None = None) -> list[tuple[int, int]]:
+        """The terms whose first `length` letters are at most `typos` from `typed`, each with its distance."""
+        terms = [self._terms[index][:length] for index in indices.tolist()]
+        found = process.extract(typed, terms, scorer=OSA.distance, score_cutoff=typos, limit=None)
+        return [(int(indices[at]), distance) for _, distance, at in found]
 
     def _between(self, low: str, high: str) -> tuple[int, int]:
         return bisect_left(self._terms, low), bisect_left(self._terms, high)
 
 
-def _near(typed: str, terms: list[str], typos: int) -> list[tuple[str, int, int]]:
-    return process.extract(typed, terms, scorer=OSA.distance, score_cutoff=typos, limit=None)
+def _letter_sets(terms: list[str]) -> Ints:
+    """For each term, a bit for every letter in it. Digits share bits with letters."""
+    letters = np.frombuffer("".join(terms).encode(), np.uint8)
+    starts = np.cumsum([0, *map(len, terms)])[:-1]
+    return np.bitwise_or.reduceat(np.uint32(1) << letters % 32, starts)
 
 
 class NameIndex:

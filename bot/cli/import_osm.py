@@ -43,7 +43,7 @@ async def _download(settings: "Settings", text: str, area: str) -> "PlaceImport"
     try:
         towns = await maps.find_towns(text)
         if not towns:
-            raise UserError("No town has that name. Check the spelling, or add the country.")
+            raise UserError('No town has that name. Give a town or a city, such as "Turku, Finland".')
         progress(f"Downloading {towns[0].name}. This can take a few minutes.")
         for other in towns[1:4]:
             progress(f'  For another, use --town "{other.name}"')

@@ -17,6 +17,11 @@ class Listing:
     """Details that were left unknown, each with its row."""
 
 
+def one_line(text: str) -> str:
+    """Without line breaks, doubled spaces or the control characters that a terminal would obey."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+
+
 def read_website(text: str) -> str:
     """An http or https address that is safe to link to, or nothing."""
     text = text.strip()

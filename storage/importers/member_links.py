@@ -13,7 +13,7 @@ _COLUMNS = {
 }
 _YELP_ID = r"[A-Za-z0-9_-]{22}"
 _IN_PROFILE_ADDRESS = re.compile(rf"[?&]userid=({_YELP_ID})(?![\w-])")
-_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{15,}[.,]0+", re.IGNORECASE)
 _AS_TEXT = "Format the column as text and enter it again."
 
 

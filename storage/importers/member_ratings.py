@@ -46,14 +46,14 @@ class RatingsFile:
     warnings: list[str] = field(default_factory=list)
     """Ratings that were kept without their date."""
 
-    def add(self, where: str, cells: dict[str, str]) -> None:
+    def add(self, where: str, cells: dict[str, str], day_first: bool | None = None) -> None:
         stars = _read_stars(cells["stars"])
         if not cells["restaurant"] and not cells["place_id"]:
             self.skipped.append(f"{where}: no restaurant name")
         elif stars is None:
             self.skipped.append(f"{where}: {cells['restaurant'][:60]} has no rating from 1 to 5 stars")
         else:
-            day = _read_day(cells["date"])
+            day = _read_day(cells["date"], day_first)
             if day is None and not is_blank(cells["date"]):
                 self.warnings.append(f'{where}: the date "{cells["date"][:30]}" is unclear; write it as 2025-03-31')
             position = read_position(cells["lat"], cells["lon"])
@@ -76,12 +76,12 @@ def _read_spreadsheet(data: bytes) -> RatingsFile:
     # On a scale of ten, the few low marks would pass for good ones.
     if sum(5 < (read_number(row.cells["stars"]) or 0) <= 10 for row in rows) > max(1, len(rows) // 3):
         raise UserError("Those ratings seem to be out of 10. Change them to 1 to 5 stars and try again.")
-    found = RatingsFile()
+    found, day_first = RatingsFile(), _day_comes_first([row.cells["date"] for row in rows])
     for row in rows:
         if row.problem:
             found.skipped.append(f"Line {row.line}: {row.problem}")
         else:
-            found.add(f"Line {row.line}", row.cells)
+            found.add(f"Line {row.line}", row.cells, day_first)
     return found
 
 
@@ -111,8 +111,8 @@ def _takeout_cells(feature: Any) -> dict[str, str]:
 
     lat, lon = first("Location.Geo Coordinates.Latitude"), first("Location.Geo Coordinates.Longitude")
     match _dig(feature, "geometry", "coordinates"):
-        case [int() | float() as east, int() | float() as north, *_] if east or north:
-            lat, lon = str(round(north, 7)), str(round(east, 7))
+        case [east, north, *_] if read_position(str(north), str(east)):
+            lat, lon = str(north), str(east)
     return {
         "restaurant": first("location.name", "Location.Business Name", "Business Name"),
         "stars": first(*_STAR_KEYS),
@@ -140,16 +140,24 @@ def _read_stars(cell: str) -> float | None:
     return stars if stars and 1 <= stars <= 5 else None
 
 
-def _read_day(cell: str) -> date | None:
-    """None unless the text can mean only one day, which 01/02/2024 and "March" cannot."""
+def _day_comes_first(dates: list[str]) -> bool | None:
+    """One 25/03/2024 settles how to read the file's 01/02/2024. None if no date tells, or they disagree."""
+    pairs = [(int(match[1]), int(match[2])) for text in dates if (match := re.match(r"(\d\d?)[-/](\d\d?)[-/]", text))]
+    orders = {first > 12 for first, second in pairs if max(first, second) > 12}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _read_day(cell: str, day_first: bool | None) -> date | None:
+    """None unless the text can mean only one day."""
     if len(cell) > 40 or not re.search(r"\b(19|20)\d\d\b", cell):
         return None
-    orders = [False] if cell[:4].isdigit() else [True] if re.match(r"\d+\.", cell) else [False, True]
+    if cell[:4].isdigit() or re.match(r"\d+\.", cell):
+        day_first = not cell[:4].isdigit()
     with suppress(ValueError, ArithmeticError):
         readings = {
-            parser.parse(cell, default=default, dayfirst=day_first, ignoretz=True).date()
-            for day_first in orders
-            for default in _UNLIKE_DEFAULTS
+            parser.parse(cell, default=default, dayfirst=order, ignoretz=True).date()
+            for order in ((False, True) if day_first is None else (day_first,))
+            for default in _UNLIKE_DEFAULTS  # These differ if "March 2024" leaves a part out.
         }
         return readings.pop() if len(readings) == 1 else None
     return None

@@ -14,7 +14,7 @@ from core.geo import parse_point
 from core.hours import read_hours
 from core.places import Kind, Place
 from core.text import fold
-from storage.importers.listing import Listing, read_website
+from storage.importers.listing import Listing, one_line, read_website
 from storage.importers.table import POSITION_COLUMNS, Row, is_blank, read_number, read_position, read_table
 
 T = TypeVar("T")
@@ -94,13 +94,13 @@ class _RowReader:
         lat, lon = self._position() or (None, None)
         return Place(
             id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",
-            name=" ".join(cells["name"].split()),
+            name=one_line(cells["name"]),
             kind=kind,
             categories=tuple(dict.fromkeys([*cuisines, *_KIND_CATEGORIES.get(kind, ()), "Restaurants"])),
             supports=self._supports(words),
             lat=lat,
             lon=lon,
-            address="" if is_blank(cells["address"]) else " ".join(cells["address"].split()),
+            address="" if is_blank(cells["address"]) else one_line(cells["address"]),
             hours=self._read("hours", read_hours) or "",
             price=self._read("price", read_price),
             website=self._read("website", lambda text: read_website(text) or None) or "",
@@ -112,7 +112,7 @@ class _RowReader:
         if is_blank(text):
             return None
         if (value := parse(text)) is None:
-            self.warnings.append(f'Line {self._row.line}: {field} "{text[:60]}" was not understood and is left out.')
+            self.warnings.append(f'Line {self._row.line}: {field} "{one_line(text[:60])}" was not understood.')
         return value
 
     def _position(self) -> tuple[float, float] | None:

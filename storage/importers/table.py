@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -19,6 +20,7 @@ MAX_LINE = 20_000
 _TITLE_ROWS = 30
 _SAVE_AS = 'Save it as "CSV UTF-8" and try again.'
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
+_NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
 _NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "na", "null", "unknown"}
 
 Columns = Mapping[str, str]
@@ -93,12 +95,12 @@ def _fields(cells: list[str], columns: Columns) -> dict[str, int]:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not empty, each with the line where it begins."""
+    """The rows, each with the line where it begins, but not empty ones or the fence of a table pasted from chat."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("```"):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -111,8 +113,8 @@ def is_blank(cell: str) -> bool:
 
 def read_number(cell: str) -> float | None:
     """With a decimal point or a decimal comma. No column here holds thousands."""
-    plain = cell.strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return float(plain) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", plain[:40]) and len(plain) <= 40 else None
+    plain = unicodedata.normalize("NFKC", cell).strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
+    return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def read_position(lat_cell: str, lon_cell: str) -> Point | None:

@@ -79,6 +79,11 @@ def test_a_ratings_spreadsheet():
     assert found.warnings == ['Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31']
 
 
+@pytest.mark.parametrize(("telling", "expected"), [("25/03/2024", date(2024, 2, 1)), ("3/25/2024", date(2024, 1, 2))])
+def test_one_clear_date_settles_the_order_for_the_file(telling, expected):
+    assert read_ratings(f"name,stars,date\nOtter,4,01/02/2024\nMill,4,{telling}".encode()).ratings[0].day == expected
+
+
 VALUES = st.recursive(st.none() | st.text() | st.integers() | st.floats(), lambda inner: st.lists(inner, max_size=3))
 
 

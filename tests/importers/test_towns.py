@@ -50,10 +50,10 @@ async def test_a_town_is_found_downloaded_and_refreshed(world, maps, tmp_path):
         assert (catalogue.places()[0].id, catalogue.places()[0].name) == ("osm:node/1", "New Name")
 
 
-@pytest.mark.parametrize("text", ["Examplia", "Northshire"])
-async def test_countries_and_states_are_refused(maps, text):
+async def test_countries_and_states_are_not_towns(maps):
+    assert await maps.find_towns("Examplia") == []
     with pytest.raises(UserError, match="not a town"):
-        await maps.find_towns(text)
+        await maps.find_towns("Northshire")
 
 
 async def test_a_city_that_is_a_vast_state_gets_a_radius(maps):

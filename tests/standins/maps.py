@@ -22,7 +22,7 @@ _QUERY = re.compile(
     r"\[out:json]\[timeout:\d+];(?:(?P<type>rel|way)\((?P<id>\d+)\);map_to_area->\.town;)?"
     r'nwr\["amenity"~"(?P<amenity>[^"]+)"]\((?:area\.town|around:(?P<around>[-\d.,]+))\);out center;'
 )
-_SETTLEMENTS = {"country", "state", "city", "town", "village", "suburb"}
+_SETTLEMENTS = {"state", "city", "town", "village", "suburb"}
 _BUSY_PAGE = "<html><body><p><strong>Error</strong>: runtime error: The server is probably too busy.</p></body></html>"
 
 

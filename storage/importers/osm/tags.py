@@ -8,7 +8,7 @@ from core.cuisines import find_cuisine, with_parents
 from core.diets import Need, Support
 from core.places import Kind, Place
 from core.text import fold
-from storage.importers.listing import read_website
+from storage.importers.listing import one_line, read_website
 from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element
 
 Tags = dict[str, str]
@@ -72,7 +72,7 @@ def to_place(element: Element) -> Place:
         address=_address(tags),
         hours=tags.get("opening_hours", "").strip(),
         website=next(filter(None, websites), ""),
-        brand=tags.get("brand", "").strip(),
+        brand=one_line(tags.get("brand", "")),
         other_names=tuple(other_names),
     )
 
@@ -81,7 +81,7 @@ def _names(tags: Tags) -> list[str]:
     """The name on the door first. A branch that is mapped with only its brand goes by that."""
     keys = sorted(filter(_NAME_KEY.fullmatch, tags), key=lambda key: (key != "name:en", key))
     names = [tags.get("name", ""), *(name for key in keys for name in tags[key].split(";"))]
-    tidy = (" ".join(name.split()) for name in (names if any(names) else [tags.get("brand", "")]))
+    tidy = map(one_line, names if any(names) else [tags.get("brand", "")])
     return list(dict.fromkeys(filter(None, tidy)))
 
 
@@ -141,4 +141,4 @@ def _attributes(tags: Tags) -> dict[str, bool]:
 def _address(tags: Tags) -> str:
     street = tags.get("addr:street") or tags.get("addr:place")
     door = f"{street} {tags.get('addr:housenumber', '')}".strip() if street else tags.get("addr:full", "")
-    return ", ".join(filter(None, (door, tags.get("addr:city"))))
+    return one_line(", ".join(filter(None, (door, tags.get("addr:city")))))
