@@ -1,75 +1,170 @@
 """An area's trained taste model. Using it needs numpy alone."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Arrays, Floats
-from core.cuisines import cuisines_of, with_parents
-from core.places import Kind, Place
-from core.reviews import find_user
+from core.arrays import Arrays, Floats, Ints
+from core.places import Place
+from core.reviews import Reviews, find_user
+from core.taste import reasons
+from core.taste.districts import DISTRICT, district_shares, positions_of
 from core.taste.evidence import Evidence, Rated
+from core.taste.features import ADDED, CONSTANT
+from core.taste.learner import Learner, rating_weights
+from core.taste.prior import SIT_DOWN
+from core.taste.tags import CATEGORY, CUISINE, TAG_KINDS, tag_matrix
 
 __all__ = ["Evidence", "Rated", "TasteModel"]
 
+DUEL_RATINGS = 1.0
+"""An answer to "this or that?" weighs as much as this many ratings."""
+_CARRIED_RATINGS = 10.0
+"""And taste brought from another area as much as this many."""
+_GENEROSITY_DOUBT, _CATEGORY_DOUBT = 3, 60
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class TasteModel:
-    features: Floats
-    names: np.ndarray
-    user_ids: np.ndarray
-    hyperplanes: Floats
-    crowd: Floats
-    reviewers: np.ndarray
-    rated: np.ndarray
+    """`hyperplane @ features.T` is a person's happiness, as a z-score over the area's places."""
 
-    @property
-    def feature_names(self) -> list[str]:
-        return self.names.tolist()
+    features: Floats
+    feature_names: list[str]
+    user_ids: NDArray[np.bytes_]
+    hyperplanes: Floats
+    learner: Learner
+    ratings: Reviews
+    """One for each reviewer and place, sorted by reviewer and day."""
+    stars: Floats
+    """What an average reviewer would give each place; NaN if nothing says."""
+    districts: Floats
+    row_scales: Floats
+    """What each row was multiplied by: 1, except for the paper's unit vectors."""
 
     def to_arrays(self) -> Arrays:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        arrays = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name in ("learner", "ratings"):
+            arrays |= {f"{name}_{part}": values for part, values in vars(arrays.pop(name)).items()}
+        return arrays | {"feature_names": np.array(self.feature_names)}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "TasteModel":
-        return cls(**{field.name: arrays[field.name] for field in fields(cls)})
+        built = {
+            "learner": Learner(*(arrays[f"learner_{field.name}"] for field in fields(Learner))),
+            "ratings": Reviews(*(arrays[f"ratings_{field.name}"] for field in fields(Reviews))),
+            "feature_names": arrays["feature_names"].tolist(),
+        }
+        return cls(*((arrays | built)[field.name] for field in fields(cls)))
+
+    @cached_property
+    def crowd(self) -> Floats:
+        return self.learner.standardised(self.learner.prior[None])[0]
+
+    def columns(self, *prefixes: str) -> list[int]:
+        return [column for column, name in enumerate(self.feature_names) if name.startswith(prefixes)]
+
+    @cached_property
+    def cuisine_columns(self) -> dict[str, int]:
+        return {self.feature_names[column].removeprefix(CUISINE): column for column in self.columns(CUISINE)}
+
+    def rows(self, places: Ints, added: Floats | None) -> Floats:
+        """Feature rows, of which those past the area's own come from `added`."""
+        own = places >= len(self.features)
+        rows = np.empty((len(places), len(self.feature_names)), np.float32)
+        rows[~own] = self.features[places[~own]]
+        if added is not None:
+            rows[own] = added[places[own] - len(self.features)]
+        return rows
 
     def history(self, yelp_id: str) -> list[Rated]:
-        user = find_user(self.reviewers, yelp_id)
-        return [Rated(int(p), float(s), int(d)) for _, p, s, d in self.rated[self.rated[:, 0] == user]]
+        """Oldest first."""
+        user = find_user(self.ratings.user_ids, yelp_id)
+        if user is None:
+            return []
+        own = self.ratings[slice(*np.searchsorted(self.ratings.user, np.array([user, user + 1], np.int32)))]
+        return list(map(Rated, own.place.tolist(), own.stars.tolist(), own.day.tolist()))
 
     def hyperplane(self, evidence: Evidence) -> Floats:
-        rows = self.features if evidence.added is None else np.vstack([self.features, evidence.added])
-        ratings = {r.place: r for r in (*self.history(evidence.yelp_id or ""), *evidence.ratings)}.values()
-        if not len(self.features):
-            return self.crowd
-        centre = self.features.mean(axis=0)
-        pull = sum((r.stars - 2.5) * (rows[r.place] - centre) for r in ratings)
-        pull = pull + sum(rows[won] - rows[lost] for won, lost in evidence.duels)
-        plane = self.crowd + (np.arange(len(centre)) > 2) * pull / (len(ratings) + len(evidence.duels) + 3)
-        scores = self.features @ plane
-        plane[0] -= scores.mean()
-        return (plane / (scores.std() or 1)).astype(np.float32)
+        if evidence.yelp_id and not (evidence.ratings or evidence.duels or evidence.cuisines):
+            stored = find_user(self.user_ids, evidence.yelp_id)
+            if stored is not None:
+                return self.hyperplanes[stored]
+        preference, weight = self._preference(evidence)
+        return self.learner.standardised(self.learner.weights(preference[None], np.array([weight])))[0]
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
-        return self.leanings(self.hyperplane(Evidence(yelp_id)))
+        """How much larger a share of the person's liked meals each cuisine has than of everybody's."""
+        preference, weight = self._preference(Evidence(yelp_id))
+        shares = preference / (weight + _CARRIED_RATINGS)
+        return {name: round(float(shares[n]), 3) for name, n in self.cuisine_columns.items() if abs(shares[n]) > 0.005}
 
     def describe(self, place: Place, row: int | None = None) -> Floats:
-        known = [1, 4, 2] if row is None else self.features[row, :3]
-        served = with_parents(place.categories)
-        tags = [name in served for name in self.feature_names[4:]]
-        return np.array([*known, place.kind is Kind.RESTAURANT, *tags], np.float32)
+        """The features of a place that a server added, or of the one at `row` after its corrections."""
+        names = self.feature_names
+        if row is None:
+            described, scale = self.learner.mean.copy(), self.row_scales.mean() if len(self.features) else 1
+            described[[names.index(CONSTANT), names.index(ADDED)]] = 1
+        else:
+            described, scale = self.features[row].copy(), self.row_scales[row]
+        tags = self.columns(*TAG_KINDS)
+        described[tags] = scale * tag_matrix([place], [names[column] for column in tags])[0]
+        described[self.columns(DISTRICT)] = district_shares(positions_of([place]), self.districts)[0]
+        described[self.columns("sit-down")] = SIT_DOWN[place.kind]
+        return described
 
     def expected_stars(self, evidence: Evidence, row: int) -> float | None:
-        return float(self.features[row, 1]) if len(self.rated) and row < len(self.features) else None
+        if row >= len(self.stars) or np.isnan(self.stars[row]):
+            return None
+        return float(self.stars_for(evidence, np.array([row]))[0])
+
+    def stars_for(self, evidence: Evidence, rows: Ints) -> Floats:
+        """The crowd's stars, moved by how the person has rated on the whole and within the places' categories."""
+        rated = self._ratings(evidence)
+        rated = rated[rated.place < len(self.stars)]
+        surprise = np.nan_to_num(rated.stars - self.stars[rated.place])
+        generosity = surprise.sum() / (len(rated) + _GENEROSITY_DOUBT)
+        known, asked = (self.features[np.ix_(these, self._category_columns)] > 0 for these in (rated.place, rows))
+        fondness = (surprise - generosity) @ known / (known.sum(axis=0) + _CATEGORY_DOUBT)
+        return np.clip(self.stars[rows] + generosity + asked @ fondness, 1, 5)
 
     def reasons(self, hyperplane: Floats, feature_row: Floats, place: Place) -> list[str]:
-        leanings = self.leanings(hyperplane)
-        liked = [f"you often go for {c.label}" for c in cuisines_of(place.categories) if leanings.get(c.name, 0) > 0]
-        return liked + self.crowd_reasons(feature_row, place)
+        """Why this person would like the place, strongest first."""
+        return reasons.for_person(self.learner, self.feature_names, hyperplane, feature_row, place)
 
     def crowd_reasons(self, feature_row: Floats, place: Place) -> list[str]:
-        return ["highly rated"] if feature_row[1] > 4 else []
+        """Why anybody would; these give nobody away."""
+        return self.reasons(self.crowd, feature_row, place)
 
     def leanings(self, hyperplane: Floats) -> dict[str, float]:
-        return {n: float(w) for n, w in zip(self.feature_names[4:], hyperplane[4:], strict=True) if w}
+        """By how many deviations the person puts each cuisine's places above or below where the crowd does."""
+        leanings = reasons.leanings(self.learner, hyperplane)
+        return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if abs(leanings[n]) > 0.01}
+
+    @cached_property
+    def _category_columns(self) -> Ints:
+        return np.array(self.columns(CUISINE, CATEGORY), np.intp)
+
+    def _ratings(self, evidence: Evidence) -> Reviews:
+        linked = self.history(evidence.yelp_id) if evidence.yelp_id else []
+        by_place = {rated.place: rated for rated in (*linked, *sorted(evidence.ratings, key=lambda rated: rated.day))}
+        in_order = sorted(by_place.values(), key=lambda rated: (rated.day, rated.place))
+        place, stars, day = np.array(in_order, float).reshape(-1, 3).T
+        return Reviews(np.array([b""]), np.zeros(len(place), int), place.astype(int), stars, day.astype(int))
+
+    def _preference(self, evidence: Evidence) -> tuple[Floats, float]:
+        """The sum of (winner - loser) over all that the person has compared, and its weight in ratings."""
+        rated = self._ratings(evidence)
+        recency, approval = rating_weights(rated)
+        preference = approval @ (self.rows(rated.place, evidence.added) - self.learner.rival)
+        winners, losers = np.array(evidence.duels, int).reshape(-1, 2).T
+        preference += DUEL_RATINGS * (self.rows(winners, evidence.added) - self.rows(losers, evidence.added)).sum(
+            axis=0
+        )
+        weight = recency.sum() + DUEL_RATINGS * len(winners)
+        if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():
+            for name in carried:
+                preference[self.cuisine_columns[name]] += _CARRIED_RATINGS * evidence.cuisines[name]
+            weight += _CARRIED_RATINGS
+        return preference.astype(np.float32), float(weight)

@@ -6,11 +6,21 @@ from typing import Literal
 
 import numpy as np
 
-from core.arrays import Floats
-from core.places import Kind, Place
+from core.arrays import Floats, Ints
+from core.places import Place
 from core.reviews import Reviews
-from core.taste.model import Evidence, TasteModel
-from core.taste.stated import cuisine_rows
+from core.taste import paper
+from core.taste.features import ADDED, CONSTANT, Features, Listings
+from core.taste.learner import Learner
+from core.taste.model import TasteModel
+from core.taste.ratings import average_stars, counts_by_user, one_per_place
+from core.taste.settings import TasteSettings
+from core.taste.tags import TAG_KINDS
+from core.taste.tuning import choose_settings
+
+_STORED_FROM_RATINGS = 5
+_ADDED_PLACE_PERCENTILE = 95
+"""A member who troubles to add a place vouches for it."""
 
 
 def fit_taste(
@@ -18,22 +28,56 @@ def fit_taste(
     reviews: Reviews,
     *,
     method: Literal["fairfork", "paper"] = "fairfork",
-    aspects: Floats | None = None,
+    settings: TasteSettings | None = None,
 ) -> TasteModel:
-    serves = cuisine_rows(places)
-    features = np.zeros((len(places), 4 + len(serves)), np.float32)
-    counts = np.bincount(reviews.place, minlength=len(places))
+    """Unless `settings` are given, they are chosen on the newest of these reviews.
+
+    The paper's method needs somebody with enough ratings for an SVM, and gives way to the default otherwise.
+    """
+    ratings = one_per_place(reviews)
+    if method == "paper" and (counts_by_user(ratings) >= paper.FEWEST_RATINGS).any():
+        return _fit_paper(places, ratings)
+    listings = Listings.of(places)
+    settings = settings or choose_settings(listings, ratings)
+    features = Features(listings, ratings)
+    learner = features.learner(settings)
+    return _assemble(features.matrix, features.names, learner, ratings, features.stars, features.districts)
+
+
+def fit_hyperplanes(learner: Learner, features: Floats, ratings: Reviews, people: Ints) -> Floats:
+    hyperplanes, done = np.empty((len(people), features.shape[1]), np.float32), 0
+    for weights in learner.weights_for(ratings, people, features) if len(people) else ():
+        hyperplanes[done : done + len(weights)] = learner.standardised(weights)
+        done += len(weights)
+    return hyperplanes
+
+
+def _assemble(
+    features: Floats, names: list[str], learner: Learner, ratings: Reviews, stars: Floats, districts: Floats
+) -> TasteModel:
+    if len(features):
+        scores = features @ learner.prior
+        learner.prior[names.index(ADDED)] = np.percentile(scores, _ADDED_PLACE_PERCENTILE) - scores.mean()
+    people = np.flatnonzero(counts_by_user(ratings) >= _STORED_FROM_RATINGS)
+    hyperplanes = fit_hyperplanes(learner, features, ratings, people)
+    scales = np.ones(len(features), np.float32)
+    return TasteModel(
+        features, names, ratings.user_ids[people], hyperplanes, learner, ratings, stars, districts, scales
+    )
+
+
+def _fit_paper(places: Sequence[Place], ratings: Reviews) -> TasteModel:
+    """The paper has no answer for people with few ratings. They get the closed-form fit around the average SVM."""
+    names, vectors = paper.paper_features(places, ratings)
+    scales = paper.unit_scales(vectors)
+    names, features = [CONSTANT, ADDED, *names], np.pad(vectors * scales, ((0, 0), (2, 0)))
+    people = np.flatnonzero(counts_by_user(ratings) >= paper.FEWEST_RATINGS)
+    normals = paper.fit_svms(features, ratings, people)
     features[:, 0] = 1
-    features[:, 1] = (np.bincount(reviews.place, reviews.stars, len(places)) + 17.5) / (counts + 5)
-    features[:, 2] = np.log1p(counts)
-    features[:, 3] = [place.kind is Kind.RESTAURANT for place in places]
-    for column, rows in enumerate(serves.values(), 4):
-        features[rows, column] = 1
-    names = np.array(["constant", "quality", "popularity", "restaurant", *serves])
-    crowd = np.array([0, 3, 1, 1] + [0] * len(serves), np.float32)
-    rated = np.column_stack([reviews.user, reviews.place, reviews.stars, reviews.day]).astype(np.float32)
-    model = TasteModel(features, names, reviews.user_ids[:0], features[:0], crowd, reviews.user_ids, rated)
-    model = replace(model, crowd=model.hyperplane(Evidence()))
-    users = reviews.user_ids[np.bincount(reviews.user, minlength=len(reviews.user_ids)) >= 5]
-    planes = np.array([model.hyperplane(Evidence(user.decode())) for user in users], np.float32)
-    return replace(model, user_ids=users, hyperplanes=planes.reshape(-1, len(names)))
+    crowd = dict(zip(names, normals.mean(axis=0).tolist(), strict=True))
+    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, np.ones(len(places)), strength=0.1)
+    model = _assemble(features, names, learner, ratings, average_stars(ratings, len(places)), np.zeros((0, 3)))
+    fitted = normals.any(axis=1)
+    stored = np.searchsorted(model.user_ids, ratings.user_ids[people[fitted]])
+    model.hyperplanes[stored] = learner.standardised(normals[fitted])
+    return replace(model, row_scales=scales[:, 0])
