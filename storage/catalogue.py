@@ -8,7 +8,6 @@ import filecmp
 import hashlib
 import io
 import sqlite3
-import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,6 +18,7 @@ from typing import Any, Self
 
 import msgspec
 import numpy as np
+from isal.isal_zlib import crc32
 from numpy.typing import NDArray
 
 from core.errors import UserError
@@ -33,7 +33,8 @@ _COLUMNS = ("user_ids", "user", "place", "stars", "day")
 
 # The draft is thrown away on failure and synced before it replaces anything, so SQLite need not guard it.
 _SCHEMA = f"""
-    PRAGMA page_size = 32768;
+    PRAGMA page_size = 65536;
+    PRAGMA cache_size = 10;
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
     PRAGMA user_version = {FORMAT_VERSION};
@@ -55,7 +56,8 @@ class AreaInfo(msgspec.Struct, frozen=True):
 
 class Review(msgspec.Struct, gc=False):
     user_id: str
-    place_id: str
+    place: int
+    """Index into the places that are written with it."""
     stars: float
     day: int
     """Days since 1970-01-01."""
@@ -72,10 +74,9 @@ def write_catalogue(
     """Replace the catalogue at `path`, or change nothing. Places are stored by ID, and reviews as they come."""
     if not places:
         raise UserError("There are no places to eat in that data, so nothing was imported.")
-    by_id = sorted({place.id: place for place in places}.values(), key=lambda place: place.id)
     try:
         with suppress(_UnchangedError), replacing(path) as draft:
-            info = _write_draft(draft, source, by_id, iter(reviews), origin)
+            info = _write_draft(draft, source, places, iter(reviews), origin)
             if path.exists() and filecmp.cmp(draft, path, shallow=False):
                 raise _UnchangedError
     except (OSError, sqlite3.Error) as error:
@@ -83,21 +84,23 @@ def write_catalogue(
     return info
 
 
-def _write_draft(draft: Path, source: str, places: list[Place], reviews: Iterator[Review], origin: str) -> AreaInfo:
+def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iterator[Review], origin: str) -> AreaInfo:
+    places = sorted({place.id: place for place in given}.values(), key=lambda place: place.id)
     digest = hashlib.sha256()
-    columns = _ReviewColumns(places)
+    columns = _ReviewColumns()
     with closing(sqlite3.connect(draft)) as database:
 
         def put(name: str, data: bytes) -> None:
-            digest.update(data)
-            database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, zlib.crc32(data), data))
+            checksum = crc32(data)
+            digest.update(f"{name} {len(data)} {checksum}\n".encode())
+            database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, checksum, data))
 
         database.executescript(_SCHEMA)
         put("places", msgspec.json.encode(places, order="deterministic"))
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
             put(f"texts/{len(columns) // _TEXTS_PER_PART}", msgspec.msgpack.encode([review.text for review in batch]))
             columns.extend(batch)
-        finished = columns.finish()
+        finished = columns.finish(given, places)
         for name in _COLUMNS:
             put(name, _array_bytes(getattr(finished, name)))
         info = AreaInfo(source, len(places), len(finished), _timezone(places), digest.hexdigest()[:32], origin)
@@ -107,8 +110,7 @@ def _write_draft(draft: Path, source: str, places: list[Place], reviews: Iterato
 
 
 class _ReviewColumns:
-    def __init__(self, places: list[Place]) -> None:
-        self._place_rows = {place.id: row for row, place in enumerate(places)}
+    def __init__(self) -> None:
         self._user_numbers: defaultdict[str, int] = defaultdict(count().__next__)
         self._user, self._place, self._stars, self._day = array("i"), array("i"), array("f"), array("i")
 
@@ -117,15 +119,17 @@ class _ReviewColumns:
 
     def extend(self, batch: list[Review]) -> None:
         self._user.fromlist([self._user_numbers[review.user_id] for review in batch])
-        self._place.fromlist([self._place_rows[review.place_id] for review in batch])
+        self._place.fromlist([review.place for review in batch])
         self._stars.fromlist([review.stars for review in batch])
         self._day.fromlist([review.day for review in batch])
 
-    def finish(self) -> Reviews:
+    def finish(self, given: Sequence[Place], stored: list[Place]) -> Reviews:
+        stored_rows = {place.id: row for row, place in enumerate(stored)}
+        place_row = np.array([stored_rows[place.id] for place in given], np.int32)[np.asarray(self._place)]
         as_first_seen = np.array([user_id.encode() for user_id in self._user_numbers], np.bytes_)
         user_ids, rows = np.unique(as_first_seen, return_inverse=True)
         user = rows.astype(np.int32)[np.asarray(self._user)]
-        return Reviews(user_ids, user, np.asarray(self._place), np.asarray(self._stars), np.asarray(self._day))
+        return Reviews(user_ids, user, place_row, np.asarray(self._stars), np.asarray(self._day))
 
 
 def _array_bytes(values: NDArray[Any]) -> bytes:
@@ -135,10 +139,12 @@ def _array_bytes(values: NDArray[Any]) -> bytes:
 
 
 def _timezone(places: list[Place]) -> str | None:
+    centre = middle((place.lat, place.lon) for place in places)
+    if centre is None:
+        return None
     from tzfpy import get_tz  # Only an import pays for the zone outlines.
 
-    centre = middle((place.lat, place.lon) for place in places)
-    return (get_tz(centre.lon, centre.lat) or None) if centre else None
+    return get_tz(centre.lon, centre.lat) or None
 
 
 class Catalogue:
@@ -183,7 +189,7 @@ class Catalogue:
 
     def _part(self, name: str) -> bytes:
         checksum, data = self._row("SELECT checksum, data FROM parts WHERE name = ?", name)
-        if not isinstance(data, bytes) or zlib.crc32(data) != checksum:
+        if not isinstance(data, bytes) or crc32(data) != checksum:
             raise self._damaged()
         return data
 

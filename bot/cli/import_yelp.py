@@ -34,6 +34,6 @@ def import_yelp(
         for reason, count in skipped.items():
             typer.echo(f"  Skipped {rows}, {reason}: {count:,}")
     if not info.reviews:
-        typer.echo("No reviews of these places were found, so their listed stars stand in.")
+        typer.echo("No reviews of these places were found in PATH, so their listed stars stand in.")
     typer.echo(_TERMS)
     typer.echo(f"Next: fairfork train --area {area}")

@@ -16,9 +16,9 @@ _NOTHING = 0
 
 # Long text has the length and the vocabulary growth of real reviews. Invented names, drawn from a Zipf-Mandelbrot
 # law, stand in for the rare words.
-_LONG_SENTENCES = (1.9, 0.85)
+_LONG_SENTENCES = (2.0, 0.85)
 _MOST_SENTENCES = 75
-_NAMES_SCALE, _NAMES_TAIL = 3300, 1.25
+_NAMES_SCALE, _NAMES_TAIL = 2700, 1.25
 
 
 class Prose:

@@ -1,7 +1,7 @@
 """Finds the business and review files in a folder, zip or tar, and streams them without unpacking anything."""
 
-import gzip
 import io
+import lzma
 import re
 import tarfile
 import zipfile
@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
+from isal import igzip, isal_zlib
+
 from core.errors import UserError
 
 MAX_EXPANSION = 100
@@ -21,9 +23,14 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_MEMBERS = 10_000
 
 _BUFFER_BYTES = 2**18
-_TABLE_NAME = re.compile(r"(?:.*[\W_])?(business|review)(?:e?s)?(?: ?\(\d+\))?\.(jsonl?|ndjson|csv)(?:\.gz)?", re.I)
+_TABLE_NAME = re.compile(
+    r"(?:.*[\W_])?(business|review)(?:e?s)?(?: ?\(\d+\))?\.(jsonl?|ndjson|csv)(?:\.gz|\.zip)?", re.I
+)
 _ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.gz)|yelp[\w-]*", re.I)
-_DAMAGE = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError)
+_DAMAGE: tuple[Any, ...] = (
+    *(EOFError, UnicodeDecodeError, NotImplementedError, lzma.LZMAError, zlib.error, isal_zlib.error),
+    *(igzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError),
+)
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,9 @@ def _choose(names: list[str]) -> list[str]:
     """One file a table, or else the archive that may hold them: people keep the download beside what they unpacked."""
     paths = sorted((PurePosixPath(name) for name in names if not _is_hidden(name)), key=_preference)
     businesses, reviews = ([path for path in paths if _kind(path.name) == kind] for kind in ("business", "review"))
-    if businesses:
-        return [str(_only(copies)) for copies in (businesses, reviews) if copies]
     archives = [path for path in paths if _ARCHIVE_NAME.fullmatch(path.name)]
+    if businesses or not archives:
+        return [str(_only(copies)) for copies in (businesses, reviews) if copies]
     likeliest = [path for path in archives if "yelp" in path.name.lower() and "photo" not in path.name.lower()]
     return [str(path) for path in (likeliest or archives)[:1]]
 
@@ -86,8 +93,8 @@ def _kind(name: str) -> str | None:
 def _unpack(name: str, source: IO[bytes], limit: int, depth: int) -> Iterator[Table]:
     """Go by content, because Yelp's `.tar` is gzipped and some releases have no extension at all."""
     stream = _guarded(name, source.read, limit)
-    if stream.peek(2).startswith(b"\x1f\x8b"):
-        stream = _guarded(name, gzip.GzipFile(fileobj=stream).read, limit)
+    if stream.peek(2).startswith(b"\x1f\x8b"):  # igzip is three times as fast as gzip.
+        stream = _guarded(name, igzip.open(stream).read, limit)  # type: ignore[no-untyped-call]
     head = stream.peek(512)
     is_zip, is_tar = head.startswith(b"PK"), head[257:262] == b"ustar"
     if is_zip or is_tar:
@@ -104,7 +111,9 @@ def _zip_members(name: str, source: IO[bytes], depth: int) -> Iterator[tuple[str
         raise UserError(f"{name} is a zip inside another archive, which cannot be streamed. Unpack the outer one.")
     with zipfile.ZipFile(source) as archive:
         _check_count(name, len(archive.infolist()))
-        members = {str(PurePosixPath(entry.filename)): entry for entry in archive.infolist() if not entry.is_dir()}
+        members = {
+            str(PurePosixPath(entry.filename)): entry for entry in archive.infolist() if entry.filename[-1:] != "/"
+        }
         for member in _choose(list(members)):
             try:
                 content = archive.open(members[member])

@@ -1,13 +1,13 @@
 """Flattens a business's attributes to booleans under today's names."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
 from storage.importers.yelp.values import as_mapping
 
 _PRICE = "RestaurantsPriceRange2"
+_PRICES = {spelling: level for level in (1, 2, 3, 4) for spelling in (f"{level}", f"{level}.0")}
 _CHOICES = {
     "AgesAllowed": ("allages", "18plus", "19plus", "21plus"),
     "Alcohol": ("none", "beer_and_wine", "full_bar"),
@@ -48,23 +48,22 @@ _TODAYS_NAMES = {_letters(name): name for name in (*_CHOICES, *_RENAMED.values()
 
 def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
     """The attributes that are known, and the price from 1 to 4."""
-    values = {_todays_name(key): value for key, value in as_mapping(raw, ":").items() if value is not None}
-    price = values.pop(_PRICE, None)
-    flags = {flag: state for name, value in values.items() for flag, state in _flags(name, value)}
-    return flags, next((level for level in (1, 2, 3, 4) if price in (level, f"{level}", f"{level}.0")), None)
+    flags: dict[str, bool] = {}
+    price = None
+    for key, value in as_mapping(raw, ":").items():
+        name = _todays_name(key)
+        if name == _PRICE:
+            price = _PRICES.get(str(value)) if isinstance(value, str | int | float) else None
+        elif isinstance(value, bool):
+            flags[name] = value
+        elif isinstance(value, dict):
+            flags |= {f"{name}.{part}": state for part, state in value.items() if isinstance(state, bool)}
+        elif value in _CHOICES.get(name, ()):
+            flags |= {f"{name}.{choice}": choice == value for choice in _CHOICES[name]}
+    return flags, price
 
 
 @lru_cache(maxsize=1024)
 def _todays_name(key: str) -> str:
     name, dot, part = key.partition(".")
     return _TODAYS_NAMES.get(_letters(name), name) + dot + part
-
-
-def _flags(name: str, value: Any) -> Iterator[tuple[str, bool]]:
-    if isinstance(value, bool):
-        yield name, value
-    elif isinstance(value, dict):
-        parts = as_mapping(value, ":").items()
-        yield from ((f"{name}.{part}", state) for part, state in parts if isinstance(state, bool))
-    elif value in _CHOICES.get(name, ()):
-        yield from ((f"{name}.{choice}", choice == value) for choice in _CHOICES[name])

@@ -14,6 +14,8 @@ from storage.importers.yelp.values import plain
 
 YelpId = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
 
+_LEFTOVER_ESCAPE = re.compile(r"\\u([0-9a-c][0-9a-f]{3})")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _DIETS = {
     "Vegan": Need.VEGAN,
     "Vegetarian": Need.VEGETARIAN,
@@ -34,7 +36,7 @@ class Business(msgspec.Struct, gc=False):
     address: str | None = None
     full_address: str | None = None
     city: str | None = None
-    is_open: bool | None = None
+    is_open: bool | float | None = None
     open: bool | None = None
     stars: Annotated[float, msgspec.Meta(ge=0, le=5)] | None = None
     review_count: Annotated[int, msgspec.Meta(ge=0, le=10**9)] | None = None
@@ -86,8 +88,9 @@ def to_place(business: Business) -> Place:
 
 
 def _tidy(text: str | None) -> str:
-    """One CSV conversion wraps names and addresses in a second pair of quotes."""
-    text = " ".join((text or "").split())
+    """Some copies escape accents twice, and one CSV conversion wraps names in a second pair of quotes."""
+    text = _LEFTOVER_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text or "")
+    text = " ".join(_CONTROLS.sub(" ", text).split())
     return text[1:-1] if text.startswith('"') and text.endswith('"') and text.count('"') == 2 else text
 
 

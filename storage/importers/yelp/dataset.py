@@ -1,9 +1,10 @@
 """Reads the restaurants of one metro, then streams their reviews."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +16,13 @@ from core.places import Place
 from storage.catalogue import Review
 from storage.importers.yelp.archives import Table, tables
 from storage.importers.yelp.businesses import Business, YelpId, to_place
+from storage.importers.yelp.kinds import with_chains_agreeing
 from storage.importers.yelp.metros import only_metro, within
-from storage.importers.yelp.rows import SPREADSHEET_DAMAGE, read_rows
+from storage.importers.yelp.rows import read_batches
 
+SPREADSHEET_DAMAGE = "a spreadsheet damaged the ID (#NAME?)"
+
+_BAD_DATE = "date is not YYYY-MM-DD"
 _EPOCH = date(1970, 1, 1).toordinal()
 _REVIEWS_PER_REPORT = 250_000
 
@@ -50,16 +55,33 @@ class YelpDataset:
             raise UserError(f"No business in {self._path} is in Yelp's Restaurants category ({total:,} read).")
         skipped = self.skipped_businesses
         kept = within(restaurants, near, radius_km, skipped) if near else only_metro(restaurants, skipped)
-        return [to_place(business) for business in kept]
+        return with_chains_agreeing([to_place(business) for business in kept])
 
     def reviews(self, places: list[Place]) -> Iterator[Review]:
-        place_ids = {place.id.removeprefix("yelp:"): place.id for place in places}
+        place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
+        return chain.from_iterable(self._kept_batches(place_rows))
+
+    def _kept_batches(self, place_rows: dict[str, int]) -> Iterator[list[Review]]:
+        kept = 0
+        for rows in self._review_batches():
+            reviews = self._reviews_among(rows, place_rows)
+            kept += len(reviews)
+            yield reviews
+        if self.skipped_reviews[_BAD_DATE] > kept:
+            raise UserError("Most reviews' dates are not written as 2021-12-31. Use a copy that no spreadsheet saved.")
+
+    def _review_batches(self) -> Iterator[list[_ReviewRow]]:
         # Going on to the last table is what checks the archive to its end.
         for number, table in enumerate(table for table in self._tables if table.kind == "review"):
             if number:
                 raise UserError(f"{self._path} holds more than one review file. Unpack it and keep one.")
             self._progress(f"Reading {table.name}")
-            yield from self._reviews_of(place_ids, read_rows(table, _ReviewRow, self.skipped_reviews))
+            read = 0
+            for rows in read_batches(table, _ReviewRow, self.skipped_reviews):
+                read += len(rows)
+                if read % _REVIEWS_PER_REPORT < len(rows):
+                    self._progress(f"  {read - read % _REVIEWS_PER_REPORT:,} reviews read")
+                yield rows
 
     def _restaurants(self) -> list[Business]:
         passed_reviews = False
@@ -78,7 +100,7 @@ class YelpDataset:
 
     def _restaurants_in(self, table: Table) -> Iterator[Business]:
         self._progress(f"Reading {table.name}")
-        for business in read_rows(table, Business, self.skipped_businesses):
+        for business in chain.from_iterable(read_batches(table, Business, self.skipped_businesses)):
             if business.business_id.startswith("#"):
                 self.skipped_businesses[SPREADSHEET_DAMAGE] += 1
             elif business.business_id in self._business_ids:
@@ -89,20 +111,20 @@ class YelpDataset:
                 self.skipped_businesses["not a restaurant"] += 1
             self._business_ids.add(business.business_id)
 
-    def _reviews_of(self, place_ids: dict[str, str], rows: Iterable[_ReviewRow]) -> Iterator[Review]:
-        skipped, business_ids = self.skipped_reviews, self._business_ids
-        for number, row in enumerate(rows, start=1):
-            if not number % _REVIEWS_PER_REPORT:
-                self._progress(f"  {number:,} reviews read")
-            place_id = place_ids.get(row.business_id)
+    def _reviews_among(self, rows: list[_ReviewRow], place_rows: dict[str, int]) -> list[Review]:
+        reviews, reasons = [], []
+        for row in rows:
             if row.user_id[0] == "#" or row.business_id[0] == "#":
-                skipped[SPREADSHEET_DAMAGE] += 1
-            elif place_id is None:
-                skipped["of a skipped business" if row.business_id in business_ids else "of an unknown business"] += 1
+                reasons.append(SPREADSHEET_DAMAGE)
+            elif (place := place_rows.get(row.business_id)) is None:
+                known = row.business_id in self._business_ids
+                reasons.append("of a skipped business" if known else "of an unknown business")
             elif (day := _day(row.date[:10])) is None:
-                skipped["date is not YYYY-MM-DD"] += 1
+                reasons.append(_BAD_DATE)
             else:
-                yield Review(row.user_id, place_id, row.stars, day, row.text or "")
+                reviews.append(Review(row.user_id, place, row.stars, day, row.text or ""))
+        self.skipped_reviews.update(reasons)
+        return reviews
 
 
 @lru_cache(maxsize=2**14)

@@ -1,6 +1,7 @@
 """Rewrites Yelp's hours in OpenStreetMap's `opening_hours` syntax."""
 
 import re
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -20,16 +21,20 @@ _UNKNOWN: Span = (-1, -1)
 
 def read_hours(raw: Any) -> str:
     listed = _by_day(raw)
-    week = [_span(listed.get(day)) for day in _DAYS]
+    return _opening_hours(tuple(_span(listed.get(day)) for day in _DAYS))
+
+
+@lru_cache(maxsize=4096)
+def _opening_hours(week: tuple[Span, ...]) -> str:
     if all(span == _ALL_DAY for span in week):
         return "24/7"
     # Beside ordinary days, 0:0-0:0 is what Yelp writes when it does not know.
-    week = [_UNKNOWN if span == _ALL_DAY else span for span in week]
+    week = tuple(_UNKNOWN if span == _ALL_DAY else span for span in week)
     if all(span == _CLOSED for span in week):
         return ""
     rules = [_rule(week[day], week[day - 1]) for day in range(7)]
-    runs = ([_DAYS[day] for day in run] for _, run in groupby(range(7), key=rules.__getitem__))
-    return "; ".join(rule.format(days=_day_range(run)) for run in runs if (rule := rules[_DAYS.index(run[0])]))
+    runs = groupby(range(7), key=rules.__getitem__)
+    return "; ".join(rule.format(days=_day_range([_DAYS[day] for day in run])) for rule, run in runs if rule)
 
 
 def _by_day(raw: Any) -> dict[str, Any]:
@@ -47,7 +52,12 @@ def _span(value: Any) -> Span:
         return _CLOSED
     if isinstance(value, dict) and isinstance(value.get("open"), str) and isinstance(value.get("close"), str):
         value = f"{value['open']}-{value['close']}"
-    if not isinstance(value, str) or not (match := _SPAN.fullmatch(value)):
+    return _parse_span(value) if isinstance(value, str) else _UNKNOWN
+
+
+@lru_cache(maxsize=4096)
+def _parse_span(text: str) -> Span:
+    if not (match := _SPAN.fullmatch(text)):
         return _UNKNOWN
     start, end = ((60 * int(match[group]) + int(match[group + 1])) % _MIDNIGHT for group in (1, 3))
     return start, end if end > start else end + _MIDNIGHT

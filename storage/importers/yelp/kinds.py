@@ -1,8 +1,11 @@
 """What a place mainly is. Yelp's categories are unordered, and a steakhouse may well list Desserts and Bars."""
 
 import re
+from collections import defaultdict
 
-from core.places import Kind
+from msgspec.structs import replace
+
+from core.places import Kind, Place
 from core.text import fold
 
 _SWEETS = {
@@ -25,6 +28,8 @@ _SAYS_NOTHING = {
 _PUB_NAME = re.compile(r"\b(pub|tavern|saloon|taproom|tap house|alehouse|ale house|brewing|brewery)\b")
 _COFFEE_NAME = re.compile(r"\b(coffee|coffeehouse|espresso|roasters|tea)\b")
 _SWEETS_NAME = re.compile(r"\b(donuts?|doughnuts?|ice cream|creamery|gelato|yogurt|cupcakes?|patisserie)\b")
+_FEWEST_BRANCHES = 3
+_MOST_BRANCHES_PER_MARK = 15
 
 
 def kind_of(name: str, categories: tuple[str, ...], attributes: dict[str, bool], price: int | None) -> Kind:
@@ -39,8 +44,21 @@ def kind_of(name: str, categories: tuple[str, ...], attributes: dict[str, bool],
         is_light = telling <= _CAFE | _SWEETS | _LIGHT_FOOD and not has_waiters
         if is_light or _COFFEE_NAME.search(name):
             return Kind.CAFE
-    if telling & _BAR and _PUB_NAME.search(name) and telling & _PUB:
-        return Kind.PUB
-    if telling & _PUB and telling <= _BAR | _BAR_FOOD and (price or 2) <= 2:
+    if telling & _PUB and (_PUB_NAME.search(name) or (telling <= _BAR | _BAR_FOOD and (price or 2) <= 2)):
         return Kind.PUB
     return Kind.RESTAURANT
+
+
+def with_chains_agreeing(places: list[Place]) -> list[Place]:
+    """Yelp often marks only a few of a chain's branches as fast food."""
+    chains = defaultdict(list)
+    for place in places:
+        chains[place.chain].append(place)
+    return [place for branches in chains.values() for place in _agreeing(branches)]
+
+
+def _agreeing(branches: list[Place]) -> list[Place]:
+    marked = sum(place.kind == Kind.FAST_FOOD for place in branches)
+    if len(branches) < _FEWEST_BRANCHES or marked * _MOST_BRANCHES_PER_MARK < len(branches):
+        return branches
+    return [replace(place, kind=Kind.FAST_FOOD) if place.kind == Kind.RESTAURANT else place for place in branches]

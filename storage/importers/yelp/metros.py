@@ -11,8 +11,10 @@ from core.geo import Point, distance_km, middle
 from storage.importers.yelp.businesses import Business
 
 _CELL_DEGREES = 0.25
-_OUTSKIRTS_KM = 150
+_OUTSKIRTS_KM = 120
 _FEWEST_IN_A_METRO = 20
+_MOST_STRAYS = 0.2
+"""As a share of the metro's own restaurants."""
 _MOST_LISTED = 20
 
 
@@ -30,15 +32,13 @@ def within(businesses: list[Business], centre: Point, radius_km: float, skipped:
 
 def only_metro(businesses: list[Business], skipped: Counter[str]) -> list[Business]:
     """All but the few that are misplaced on the map, provided that there is just one metro."""
-    groups = _groups(_located(businesses))
-    if len(groups) < 2:
+    metros = _metros(_located(businesses))
+    if len(metros) < 2:
         return businesses
-    if len(metros := _without_strays(groups)) > 1:
-        raise UserError(f"This data covers {len(metros)} metros, and an area is one. {_choices(metros)}")
-    others = [business for group in groups[1:] for business in group]
-    distances = _distances(_centre(metros[0]), others)
-    strays = {business.business_id for business, km in zip(others, distances, strict=True) if km > _OUTSKIRTS_KM}
-    skipped += Counter({"far from all the others": len(strays)})
+    strays = {business.business_id for metro in metros[1:] for business in metro}
+    if len(metros[1]) >= _FEWEST_IN_A_METRO or len(strays) > _MOST_STRAYS * len(metros[0]):
+        raise UserError(f"This data covers several metros, and an area is one. {_choices(metros)}")
+    skipped["far from all the others"] += len(strays)
     return [business for business in businesses if business.business_id not in strays]
 
 
@@ -47,11 +47,18 @@ def _located(businesses: list[Business]) -> list[Business]:
 
 
 def _metros(located: list[Business]) -> list[list[Business]]:
-    return _without_strays(_groups(located))
-
-
-def _without_strays(groups: list[list[Business]]) -> list[list[Business]]:
-    return [group for group in groups if len(group) >= _FEWEST_IN_A_METRO or 5 * len(group) > len(groups[0])]
+    """The largest first, each with the villages on its outskirts."""
+    metros: list[list[Business]] = []
+    centres: list[Point] = []
+    for group in _groups(located):
+        centre = _centre(group)
+        distances = [distance_km(centre, *other) for other in centres[:_MOST_LISTED]]
+        if distances and len(group) < _FEWEST_IN_A_METRO and np.min(distances) <= _OUTSKIRTS_KM:
+            metros[np.argmin(distances)] += group
+        else:
+            metros.append(group)
+            centres.append(centre)
+    return sorted(metros, key=len, reverse=True)
 
 
 def _groups(located: list[Business]) -> list[list[Business]]:
@@ -83,11 +90,12 @@ def _distances(centre: Point, located: list[Business]) -> list[float]:
 
 
 def _choices(metros: list[list[Business]]) -> str:
-    return "\n  ".join(["Run the command again with one of these:", *map(_choice, metros[:_MOST_LISTED])])
+    largest = [metro for metro in metros if len(metro) * 1000 >= len(metros[0])][:_MOST_LISTED]
+    return "\n  ".join(["Run the command again with one of these:", *map(_choice, largest)])
 
 
 def _choice(metro: list[Business]) -> str:
     centre = _centre(metro)
-    options = f"--near {centre.lat},{centre.lon} --radius {int(max(_distances(centre, metro))) + 1}"
     [(town, _)] = Counter(business.town for business in metro).most_common(1)
-    return f"{options:36}  # {town or 'unnamed'}, {len(metro):,} restaurant{'s' * (len(metro) > 1)}"
+    label = f"{town or 'Unnamed'} ({len(metro):,} restaurant{'s' * (len(metro) > 1)})"
+    return f"{label:40} --near {centre.lat},{centre.lon} --radius {int(max(_distances(centre, metro))) + 1}"

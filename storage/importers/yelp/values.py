@@ -6,8 +6,10 @@ import warnings
 from functools import lru_cache
 from typing import Any
 
+import msgspec
+
 MAX_LITERAL_LENGTH = 10_000
-_LITERAL_START = re.compile(r"""[ub]?['"]|[\[{]""")
+_LITERAL_START = re.compile(r"""u?['"]|[\[{]""")
 _WORDS = {"true": True, "false": False, "": None}
 
 
@@ -24,8 +26,8 @@ def _from_text(text: str) -> Any:
         return _WORDS.get(text.lower(), text)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(text)
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, OverflowError):
+            return msgspec.json.decode(msgspec.json.encode(ast.literal_eval(text)))  # Only what JSON can hold.
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError, msgspec.MsgspecError):
         return None
 
 
