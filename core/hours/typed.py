@@ -15,6 +15,7 @@ _REWORDINGS = {
     r"\bweekdays?\b": "mo-fr",
     r"\bweekends?\b": "sa-su",
     r"\bweds\b": "we",
+    r"\bm ?- ?f\b": "mo-fr",
     r"\b24/7\b|\balways\b": "mo-su 00:00-24:00",
     r"\b24 ?(?:hours|hrs)\b|\ball day\b": "00:00-24:00",
     r"(?:12 )?\b(?:noon|midday)\b": "12pm",
@@ -35,7 +36,9 @@ def read_hours(text: str) -> str | None:
     text = " ".join(text.split())
     if len(text) > MAX_LENGTH:
         return None
-    if re.search(r"\d:\d\d|24/7", text) and parse(text):
+    as_it_stands = text if re.search(r"\d:\d\d|24/7", text) and parse(text) else None
+    # "11:30-9:30" is valid as it stands, but means half past nine in the evening.
+    if as_it_stands and not re.search(r"\b\d:", text):
         return text
     words = text.lower()
     for pattern, replacement in _REWORDINGS.items():
@@ -43,7 +46,7 @@ def read_hours(text: str) -> str | None:
     try:
         return _written(_week(" ".join(words.split()))) or None
     except ValueError:
-        return None
+        return as_it_stands
 
 
 def _week(words: str) -> list[Times]:
@@ -91,7 +94,9 @@ def _times(tokens: list[re.Match[str]]) -> Times:
         if closing[2] == "p" and not opening[2] and start + _NOON + 120 < _readings(*closing)[0]:  # "6-10pm"
             start += _NOON
         end = min(start + (minute - start - 1) % DAY + 1 for minute in _readings(*closing))
-        if end - start <= 60 and len(_readings(*closing)) == 2:  # "9-10" is a long day.
+        if end < _NOON and len(_readings(*closing)) == 2:  # "9-10" is a long day.
+            if start < 8 * 60 and len(_readings(*opening)) == 2:  # "6-10" may be breakfast, dinner or both.
+                raise ValueError(token[0])
             end += _NOON
         times.append((start, end))
     return times
