@@ -32,7 +32,9 @@ def main(
     untrained = Reader(reader.vocabulary, Learnt())
     dishes = {line.strip().lower() for line in dish_terms or ()}
     rows = {
-        "Polarity, the paper's": semeval.polarity_scores(sentences, lambda text, _: np.nansum(paper_sentiment([text]))),
+        "Polarity, the paper's": semeval.polarity_scores(
+            sentences, lambda text, _: float(np.nansum(paper_sentiment([text])))
+        ),
         "Polarity, shipped lexicon": semeval.polarity_scores(
             sentences, lambda *at: semeval.term_sentiment(untrained, *at)
         ),

@@ -69,7 +69,7 @@ class Recommenders:
         voter, dish, weight = (column[self._said_starts[place] : self._said_starts[place + 1]] for column in self._said)
         similarity = self._tastes[voter] @ self._tastes[[user]].toarray()[0]
         dishes = self.places[place].dish
-        return np.bincount(np.searchsorted(dishes, dish), weight * (1 + similarity), len(dishes))
+        return np.bincount(np.searchsorted(dishes, dish), weight * (1 + similarity), len(dishes)).astype(float)
 
     def menu_words(self, user: int, place: int) -> Floats:
         """Each dish's best fuzzy menu here, single dishes included. A menu of the user's own counts for more."""

@@ -23,7 +23,7 @@ def frequent_sets(
     items of a basket that holds them, so the work follows the data and not the number of possible sets.
     """
     labels, item = np.unique(item, return_inverse=True)
-    support = np.bincount(item, membership, len(labels))
+    support: Floats = np.bincount(item, membership, len(labels)).astype(float)
     order = np.lexsort((item, basket))
     order = order[support[item[order]] >= min_support]
     basket, item, membership = basket[order], item[order], membership[order]
@@ -41,4 +41,4 @@ def frequent_sets(
         degree = np.minimum(degree[parent], membership[at])
         grown, which = np.unique(which[parent] * len(labels) + item[at], return_inverse=True)
         sets = np.column_stack([sets[grown // len(labels)], grown % len(labels)])
-        support = np.bincount(which, degree, len(sets))
+        support = np.bincount(which, degree, len(sets)).astype(float)

@@ -1,6 +1,7 @@
 """The inverse search: from a dish to the places that do it well."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,14 +9,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
-from core.cuisines import with_parents
+from core.cuisines import find_cuisine, with_parents
 from core.menus.profiles import Profiles
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary, typical_dishes
 from core.places import Place
 
 _MAX_WORDS = 12
-_CLOSE_ENOUGH = 0.78
+_CLOSE_ENOUGH = 0.75
 _BY_CUISINE = 0.3
 _ENOUGH_TEXT = 8
 
@@ -47,37 +48,37 @@ class Cravings:
         quiet = np.ones(len(places), bool)
         quiet[: len(self._dishes_named)] = self._dishes_named < _ENOUGH_TEXT
         likely = _rows_serving(self._cuisines_of(entry), places, serves)
-        likely = likely[quiet[likely] & (scores[likely] == 0)]
-        scores[likely] = _BY_CUISINE
+        likely = likely[quiet[likely]]
+        scores[likely] = np.maximum(scores[likely], _BY_CUISINE)
         return Craving(entry.name, scores)
 
     def complete(self, prefix: str, limit: int) -> list[str]:
-        """Names with a word that starts so, the most talked about first; failing that, the nearest spelling."""
+        """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
         typed = " ".join(split_words(prefix)[:_MAX_WORDS])
-        written, keyed = f" {typed}", f" {key_of(typed)}"
-        names = []
-        for number, keys in zip(self._foods, self._padded, strict=True):
-            entry = self._entries[number]
-            if (keyed in keys or written in f" {entry.name}") and entry.detail > Detail.PART:
-                names.append(entry.name)
-                if len(names) >= limit:
-                    break
+        inner = f" {typed}"
+        found = [(name, folded) for name, folded in self._names if inner in folded]
+        names = [name for name, folded in sorted(found, key=lambda pair: not pair[1].startswith(inner))]
         return (names or [entry.name for entry in [self._named_in(typed)] if entry])[:limit]
 
+    @cached_property
+    def _names(self) -> list[tuple[str, str]]:
+        dishes = (self._entries[number] for number in self._foods if self._entries[number].detail > Detail.PART)
+        return [(dish.name, f" {' '.join(split_words(dish.name))}") for dish in dishes]
+
     def _named_in(self, text: str) -> Entry | None:
-        """The longest run of words that is a name, or nearly one."""
+        """The whole text as a name or nearly one, or else the longest name in it."""
         forms = key_of(text).split()[:_MAX_WORDS]
-        for size in range(min(len(forms), 5), 0, -1):
-            runs = [" ".join(forms[start : start + size]) for start in range(len(forms) - size + 1)]
-            if exact := [self._by_key[run] for run in reversed(runs) if run in self._by_key]:
-                return max(exact, key=lambda entry: entry.detail)
-            if size == len(forms):
-                near = process.extractOne(
-                    runs[0], self._keys, scorer=OSA.normalized_similarity, score_cutoff=_CLOSE_ENOUGH
-                )
-                if near and OSA.distance(runs[0], near[0]) <= 2:
-                    return self._by_key[near[0]]
-        return None
+        whole = " ".join(forms)
+        if whole in self._by_key or find_cuisine(text):  # "Thai" is no typo for "thali".
+            return self._by_key.get(whole)
+        runs = [" ".join(forms[start:stop]) for stop in range(len(forms), 0, -1) for start in range(stop)]
+        inside = [self._by_key[run] for run in sorted(runs, key=lambda run: -run.count(" ")) if run in self._by_key]
+        return self._nearest(whole) or next(iter(inside), None)
+
+    def _nearest(self, key: str) -> Entry | None:
+        near = process.extractOne(key, self._keys, scorer=OSA.normalized_similarity, score_cutoff=_CLOSE_ENOUGH)
+        close = near and near[0][:1] == key[:1] and OSA.distance(key, near[0]) <= 2
+        return self._by_key[near[0]] if near and close else None
 
     def _covered_by(self, entry: Entry) -> list[int]:
         wanted = f" {entry.keys[0]} "

@@ -14,7 +14,7 @@ from core.menus.names import MAX_MODIFIERS
 from core.menus.reader import Reader
 from core.menus.spelling import Typos, key_of, split_words
 from core.menus.tokens import Gap, tokenize
-from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
+from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
 
 _MIN_REVIEWS = 3
@@ -68,7 +68,7 @@ def _never_in_names(reader: Reader) -> Mask:
 def discover(
     reader: Reader, surveys: Iterable[tuple[range, Survey]], place_of: Ints, places: Sequence[Place]
 ) -> Vocabulary:
-    """The vocabulary with the names that the surveys bear out, and with the places' own names to hide the dishes in them."""
+    """The vocabulary with the names that the surveys bear out, and with places' names to hide the dishes in them."""
     evidence = _Evidence(reader, [place.chain for place in places])
     for rows, found in surveys:
         evidence.add(found, rows, place_of)
@@ -77,21 +77,16 @@ def discover(
 
 
 def _merging_typos(known: Vocabulary, found: Iterable[Entry]) -> Vocabulary:
-    """A name that is one letter from a known one, as "tonkatsu ramen" is, becomes a spelling of that."""
+    """A misspelling of a known name, such as "tonkatsu ramen", becomes one more key of that name."""
     entries, typos = list(known.entries), Typos(known.numbers)
     for entry in found:
         meant = typos.meant(entry.keys[0])
-        if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC and _is_respelling(entry, meant):
+        if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC:
             number = known.numbers[meant]
             entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + entry.keys)
         else:
             entries.append(entry)
     return Vocabulary(entries)
-
-
-def _is_respelling(entry: Entry, meant: str) -> bool:
-    """ "Beet salad" and "beef salad" are both spelt right."""
-    return not any(form in shipped_modifiers() for form in set(entry.keys[0].split()) - set(meant.split()))
 
 
 class _Seen(NamedTuple):

@@ -42,9 +42,9 @@ def _features(reader: Reader, texts: Sequence[str]) -> sparse.csr_array:
     """Which of the columns of `Learnt.weights`, then of `Learnt.pairs`, each text holds outside dishes' names."""
     tokens = tokenize(texts, reader.words)
     named = reader.find_foods(tokens).cover(len(tokens))
-    negated = reader.sentiment.syntax(tokens, named).negated
+    negated = reader.sentiment.syntax(tokens, ~named).negated
     words = 2 * len(reader.words.forms)
-    columns = np.column_stack([tokens.ids * 2 + negated, words + reader.sentiment.pair_slots(tokens)])[~named]
+    columns = np.column_stack([tokens.ids * 2 + negated, words + reader.sentiment.pair_slots(tokens, ~named)])[~named]
     starts = 2 * np.searchsorted(tokens.start[~named], np.append(0, tokens.text_ends))
     cells = np.ones(columns.size, bool), columns.ravel().astype(np.int32), starts.astype(np.int32)
     # Going by columns sorts each row in linear time.

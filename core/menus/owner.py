@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints
 from core.cuisines import cuisines_of
 from core.geo import Point, distance_km
 from core.menus.model import MenuModel
@@ -73,14 +72,15 @@ def _lead(dish: Comparison) -> float:
     return (dish.liked - dish.neighbours_liked) / error
 
 
-def _neighbours(model: MenuModel, places: Sequence[Place], row: int) -> Ints:
+def _neighbours(model: MenuModel, places: Sequence[Place], row: int) -> list[int]:
     """The nearest reviewed places that share a cuisine, its own branches apart; all of them if it has no position."""
     place = places[row]
     cuisines = {cuisine.name for cuisine in cuisines_of(place.categories)}
-    reviewed = np.flatnonzero(np.diff(model.places.starts))
-    rows = reviewed[[not cuisines or not cuisines.isdisjoint(places[n].categories) for n in reviewed]]
-    rows = rows[[places[n].chain != place.chain for n in rows]]
+    reviewed = np.flatnonzero(np.diff(model.places.starts)).tolist()
+    alike_in_kind = (n for n in reviewed if not cuisines or not cuisines.isdisjoint(places[n].categories))
+    rows = [n for n in alike_in_kind if places[n].chain != place.chain]
     if place.lat is None or place.lon is None:
         return rows
     lat, lon = np.array([(places[n].lat, places[n].lon) for n in rows], float).reshape(-1, 2).T
-    return rows[np.argsort(distance_km(Point(place.lat, place.lon), lat, lon), kind="stable")[:_NEIGHBOURS]]
+    nearest = np.argsort(distance_km(Point(place.lat, place.lon), lat, lon), kind="stable")
+    return [rows[n] for n in nearest[:_NEIGHBOURS]]

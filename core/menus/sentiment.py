@@ -10,10 +10,10 @@ from core.menus.lexicon import PAIR_SLOTS, Learnt, shipped_opinions, word_classe
 from core.menus.phrases import Phrases
 from core.menus.tokens import Gap, Tokens, Words
 
-_NEGATION_REACH = 4
+_NEGATION_REACH = 7
 _SHIPPED_SCALE = 0.25
 _LEARNT_SCALE = 0.3
-_SCOPE_WEIGHTS = {Gap.PAUSE: 0.6, Gap.CLAUSE: 0.7, Gap.SENTENCE: 0.03}
+_OWN_WEIGHT, _CLAUSE_WEIGHT, _SENTENCE_WEIGHT = 1.3, 0.7, 0.05
 
 
 class Syntax(NamedTuple):
@@ -28,11 +28,14 @@ class Opinions(NamedTuple):
 
     def at(self, tokens: Ints) -> Floats:
         """From -1 to 1. The nearest words count most, and those beyond a "but" hardly at all."""
-        total = np.zeros(len(tokens))
-        for gap, weight in _SCOPE_WEIGHTS.items():
-            starts = np.flatnonzero(self.gap >= gap.value)
-            total += weight * np.add.reduceat(self.score, starts)[np.searchsorted(starts, tokens, side="right") - 1]
-        return np.tanh(total)
+        own, clause, sentence = (self._sum_around(tokens, gap) for gap in (Gap.PAUSE, Gap.CLAUSE, Gap.SENTENCE))
+        nearby = _CLAUSE_WEIGHT * (clause - own) + _SENTENCE_WEIGHT * (sentence - clause)
+        # A dish with a verdict of its own borrows little from its neighbours in a list.
+        return np.tanh(_OWN_WEIGHT * own + nearby / (1 + 3 * np.abs(own)))
+
+    def _sum_around(self, tokens: Ints, gap: Gap) -> Floats:
+        starts = np.flatnonzero(self.gap >= gap.value)
+        return np.add.reduceat(self.score, starts)[np.searchsorted(starts, tokens, side="right") - 1].astype(float)
 
 
 class Sentiment:
@@ -42,7 +45,8 @@ class Sentiment:
             (form, Gap.CLAUSE) for form in classes["contrast"]
         ]
         self._breaks = words.table(breaks, np.uint8)
-        self._negators = words.table(((form, True) for form in classes["negator"]), bool)
+        self._negators = Phrases(sorted(classes["negator"]), words)
+        self._pronouns, self._verbs = (words.table(((f, True) for f in classes[c]), bool) for c in ("pronoun", "verb"))
         self._shipped = words.table(((key, value) for key, value in opinions.items() if " " not in key), np.float32)
         idioms = [key for key in opinions if " " in key]
         self._idioms = Phrases(idioms, words)
@@ -52,37 +56,39 @@ class Sentiment:
         self._pairs = learnt.pairs
         self._hashes = np.array([zlib.crc32(form.encode()) for form in words.forms], np.uint32)
 
-    def syntax(self, tokens: Tokens, named: Mask) -> Syntax:
-        """`named` marks the words of dishes, so that "mac and cheese" stays in one piece."""
-        gap = np.maximum(tokens.gap, self._breaks.take(tokens.ids) * ~named)
+    def syntax(self, tokens: Tokens, literal: Mask) -> Syntax:
+        """Only `literal` words join or negate: not the "and" of "mac and cheese", nor the "can't" of "can't wait"."""
+        gap = np.maximum(tokens.gap, self._breaks.take(tokens.ids) * literal)
+        # "I had the pho. It was bland" is one remark.
+        starts = np.flatnonzero(gap[:-1] == Gap.SENTENCE.value)
+        gap[starts[self._pronouns[tokens.ids[starts]] & self._verbs[tokens.ids[starts + 1]]]] = Gap.PAUSE
         negated = np.zeros(len(tokens), bool)
         joined = np.append(gap == 0, False)
-        at = np.flatnonzero(self._negators.take(tokens.ids))
+        at = self._negators.find(tokens).last
+        at = at[literal[at]]
         for _ in range(_NEGATION_REACH):
             at = at[joined[at + 1]] + 1
             negated[at] = True
         return Syntax(gap, negated)
 
-    def pair_slots(self, tokens: Tokens) -> Ints:
-        """A slot for each word with the one before it. Slot 0 is for words that follow punctuation."""
+    def pair_slots(self, tokens: Tokens, literal: Mask) -> Ints:
+        """A slot for each word with the one before it. Slot 0 is for those that follow punctuation or a dish."""
         hashes = self._hashes.take(tokens.ids)
-        return ((np.roll(hashes, 1) * np.uint32(31) + hashes) % np.uint32(PAIR_SLOTS)) * (tokens.gap == 0)
+        paired = (tokens.gap == 0) & np.roll(literal, 1)
+        return ((np.roll(hashes, 1) * np.uint32(31) + hashes) % np.uint32(PAIR_SLOTS)) * paired
 
     def opinions(self, tokens: Tokens, named: Mask) -> Opinions:
         """Words in a dish's name carry no opinion: jerk chicken is not rude."""
-        gap, negated = self.syntax(tokens, named)
-        score = self._shipped_scores(tokens, negated) * _SHIPPED_SCALE
-        if len(self._pairs):
-            learnt = self._learnt.take(tokens.ids * 2 + negated) + self._pairs.take(self.pair_slots(tokens))
-            score += learnt * _LEARNT_SCALE
-        return Opinions(gap, score * ~named)
-
-    def _shipped_scores(self, tokens: Tokens, negated: Mask) -> Floats:
-        score = self._shipped.take(tokens.ids)
         idioms = self._idioms.find(tokens)
-        score[idioms.cover(len(tokens))] = 0
-        score[idioms.first] = self._idiom_values[idioms.phrase]
+        literal = ~(named | idioms.cover(len(tokens)))
+        gap, negated = self.syntax(tokens, literal)
+        score = self._shipped.take(tokens.ids) * literal
+        score[idioms.first] = self._idiom_values[idioms.phrase] * ~named[idioms.first]
         # "Not good" is a complaint, whereas "not bad" is faint praise.
         turned = score[negated]
         score[negated] = turned * np.where(turned > 0, -0.8, -0.4)
-        return score
+        score *= _SHIPPED_SCALE
+        if len(self._pairs):
+            learnt = self._learnt.take(tokens.ids * 2 + negated) + self._pairs.take(self.pair_slots(tokens, literal))
+            score += learnt * literal * _LEARNT_SCALE
+        return Opinions(gap, score)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from anyascii import anyascii
+from rapidfuzz.distance import OSA
 
 from core.menus.tables import read_table
 
@@ -18,7 +19,9 @@ _WORD_BYTES = bytes(
 )
 _NOT_PLURALS = frozenset({"fries", "greens", "chips", "this", "does", "bites", "tips", "sticks", "tenders", "frites"})
 _ENDINGS = {"ie": "y", "oe": "o", "che": "ch", "she": "sh", "sse": "ss", "xe": "x"}
-_TYPOS_FROM = 7  # shorter words are too often one letter from another word
+_TYPOS_FROM = 7  # shorter words too often have the outline of another word
+_DOUBLED = re.compile(r"([^aeiou])(?=\1)")
+_VOWELS = str.maketrans("aeiou", "*****")
 
 
 def as_ascii(text: str) -> str:
@@ -82,17 +85,20 @@ def _singular(word: str) -> str:
 
 
 class Typos:
-    """Finds the long word that a base form misses by about one letter, the first apart."""
+    """Corrects the mistakes that foreign names invite: one wrong vowel, and letters doubled or not."""
 
-    def __init__(self, forms: Iterable[str]) -> None:
-        long = sorted({form for form in forms if len(form) >= _TYPOS_FROM})
-        self._meant = {near: form for form in long for near in _nearly(form)} | {form: form for form in long}
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._by_outline: dict[str, list[str]] = {}
+        for key in sorted(key for key in keys if len(key) >= _TYPOS_FROM):
+            self._by_outline.setdefault(_undoubled(key).translate(_VOWELS), []).append(key)
 
-    def meant(self, form: str) -> str | None:
-        if len(form) < _TYPOS_FROM:
+    def meant(self, key: str) -> str | None:
+        if len(key) < _TYPOS_FROM:
             return None
-        return next((self._meant[near] for near in (form, *_nearly(form)) if near in self._meant), None)
+        typed = _undoubled(key)
+        similar = self._by_outline.get(typed.translate(_VOWELS), ())
+        return next((word for word in similar if OSA.distance(typed, _undoubled(word)) <= 1), None)
 
 
-def _nearly(form: str) -> list[str]:
-    return [form[:n] + form[n + 1 :] for n in range(1, len(form))]
+def _undoubled(key: str) -> str:
+    return _DOUBLED.sub("", key)

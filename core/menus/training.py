@@ -15,7 +15,7 @@ from core.menus.model import MenuModel
 from core.menus.profiles import Profiles
 from core.menus.reader import Reader
 from core.menus.spelling import base_form, split_words
-from core.menus.vocabulary import Detail, Vocabulary, shipped_vocabulary
+from core.menus.vocabulary import Detail, Vocabulary, food_typos, shipped_vocabulary
 from core.places import Place
 from core.reviews import Reviews
 
@@ -82,6 +82,7 @@ def _sample(texts: Texts, stars: Floats, batches: Sequence[range]) -> tuple[list
 
 def _common_forms(texts: Sequence[str]) -> list[str]:
     written: Counter[str] = Counter()
-    for text in texts:
-        written.update(split_words(text))
-    return sorted({base_form(word) for word, count in written.items() if count >= 3})
+    for rows in batches_of(len(texts)):
+        written.update(split_words(" ".join(texts[rows.start : rows.stop])))
+    forms = {base_form(word) for word, count in written.items() if count >= 3}
+    return sorted(form for form in forms if food_typos().meant(form) in (None, form))

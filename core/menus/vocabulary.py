@@ -137,7 +137,7 @@ def shipped_vocabulary() -> Vocabulary:
 def food_typos() -> Typos:
     """Corrects the words of the shipped dishes' names."""
     dishes = (entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD)
-    return Typos(form for entry in dishes for form in entry.keys[0].split())
+    return Typos({form for entry in dishes for form in entry.keys[0].split()})
 
 
 @cache
