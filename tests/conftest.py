@@ -1,6 +1,47 @@
+import shutil
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from bot.services.areas import load_area
+from bot.services.demo import build_demo_area
+from storage.files import DataFolder
+from storage.importers.demo_town import FRIENDS
+from tests.harness import running
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def trained_demo(tmp_path_factory):
+    folder = DataFolder(tmp_path_factory.mktemp("demo"))
+    build_demo_area(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_area(trained_demo):
+    return load_area(trained_demo, "demo")
+
+
+@pytest.fixture
+def data_dir(trained_demo, tmp_path):
+    """A data folder of the test's own, with the demo town trained in it."""
+    return shutil.copytree(trained_demo.root, tmp_path / "data")
+
+
+@pytest.fixture
+async def world(data_dir):
+    """The real bot, in a server that has chosen the demo town."""
+    async with running(data_dir) as world:
+        await world.admin.do("admin setup", area="demo")
+        yield world
+
+
+@pytest.fixture
+async def friends(world):
+    """Five members, linked to the demo town's regulars."""
+    return await world.link(FRIENDS)

@@ -10,6 +10,8 @@ from bot.cli import (
     areas,
     demo,
     dinner,
+    dishes,
+    evaluate_menus,
     import_csv,
     import_osm,
     import_yelp,
@@ -29,7 +31,7 @@ importing = typer.Typer(help="Bring in an area's places.", no_args_is_help=True)
 evaluating = typer.Typer(help="Measure the models beside their baselines.", no_args_is_help=True)
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu),
+    *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu, dishes.dishes, dishes.owner),
     *(areas.export, areas.status, areas.share, operate.doctor, operate.backup, operate.restore),
 )
 for command in _COMMANDS:
@@ -37,6 +39,7 @@ for command in _COMMANDS:
 importing.command("yelp")(import_yelp.import_yelp)
 importing.command("osm")(import_osm.import_osm)
 importing.command("csv")(import_csv.import_csv)
+evaluating.command()(evaluate_menus.menus)
 app.add_typer(importing, name="import")
 app.add_typer(evaluating, name="evaluate")
 

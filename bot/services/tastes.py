@@ -24,6 +24,7 @@ class Duel:
     number: int
     first: Place
     second: Place
+    source: str
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ async def ask(context: Context, server: int, member: int) -> Duel | None:
         profile = await load_profile(writing, server, member)
         profile.questions.append(Question(first.id, second.id))
         await save_profile(writing, server, member, profile)
-    return Duel(len(profile.questions) - 1, first, second)
+    return Duel(len(profile.questions) - 1, first, second, area.facts.source)
 
 
 async def answer(context: Context, server: int, member: int, number: int, side: int) -> None:

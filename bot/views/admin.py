@@ -12,7 +12,7 @@ from bot.services.homes import Home
 from bot.services.links import Link
 from bot.services.status import AreaStatus
 from bot.services.towns import Town
-from bot.views.cards import GREEN, card, row, small
+from bot.views.cards import GREEN, card, row, ruled, small
 from bot.views.controls import Action, button
 from bot.views.text import advice, lines, plain
 from bot.wording import OSM_CREDIT, counted, credit, dotted
@@ -61,7 +61,7 @@ def setup_card(home: Home, on_offer: Sequence[AreaStatus] = ()) -> ui.LayoutView
     open_places = counted(int((~area.table.closed).sum()), "place")
     return card(
         f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
-        _settings(home.settings, str(home.now.tzinfo)),
+        *ruled(_settings(home.settings, str(home.now.tzinfo))),
         row(button("Set my own taste", Action.PORTRAIT)),
         small(credit(area.facts.source)),
         colour=GREEN,
@@ -87,7 +87,7 @@ def status_card(
             f"**Next run:** {'going on now' if training else format_dt(next_run, 'R')}",
             f"**Linked members:** {links}",
         ),
-        _settings(server, server.timezone or area.timezone or "UTC"),
+        *ruled(_settings(server, server.timezone or area.timezone or "UTC")),
         small(credit(area.source)),
     )
 

@@ -9,7 +9,7 @@ from discord.utils import format_dt
 
 from bot import wording
 from bot.services.explanations import Explanation
-from bot.views.cards import GREEN, GREY, MOST_TEXT, Part, card, row, small
+from bot.views.cards import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
 from bot.views.controls import Action, button, custom_id, select
 from bot.views.text import lines, listed, map_link, plain, within
 from bot.wording import bar, credit, dotted
@@ -43,7 +43,7 @@ def names(party: Party) -> str:
     return listed([plain(seat.name, 24) for seat in party.seats] + guests, most=7)
 
 
-def order_line(order: Sequence[Order | Dish], heading: str = "Order", limit: int = 220) -> str:
+def order_line(order: Sequence[Order | Dish], heading: str = "Order", limit: int = 160) -> str:
     heading, dishes = wording.dishes(order, heading)
     return f"{heading}: {within((plain(dish) for dish in dishes), limit, ', ')}" if dishes else ""
 
@@ -61,21 +61,22 @@ def _heading(dinner: Dinner) -> str:
 
 def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
     votes = dinner.votes_for(pick)
-    why = plain(", ".join(pick.reasons), 120)
+    why = plain(", ".join(pick.reasons), 90)
+    closing = small(dotted(why[:1].upper() + why[1:], map_link(pick.place)))
     text = within(
         [
             f"**{rank} · {plain(pick.place.name, 70)}**",
-            dotted(plain(dotted(*wording.facts(pick, dinner.miles)), 100), map_link(pick.place)),
+            plain(dotted(*wording.facts(pick, dinner.miles)), 100),
             _figures(dinner, pick),
             small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
             table_order(pick),
-            small(dotted(why[:1].upper() + why[1:], *wording.provisions(pick.place))),
+            small(dotted(*wording.provisions(pick.place))),
         ],
-        room,
+        room - len(closing) - 1,
     )
     label = f"Vote · {votes}" if votes else "Vote"
     vote = button(label, Action.VOTE, dinner.id, dinner.offered.index(pick.place_id), style=ButtonStyle.primary)
-    return [ui.Separator(), ui.Section(text, accessory=vote)]
+    return [ui.Separator(), ui.Section(lines(text, closing), accessory=vote)]
 
 
 def _figures(dinner: Dinner, pick: Pick) -> str:
@@ -84,7 +85,7 @@ def _figures(dinner: Dinner, pick: Pick) -> str:
     least, average = display_score(pick.least), display_score(pick.average)
     if len(dinner.party.seats) + dinner.party.guests == 1:
         return f"{bar(least)} {least}"
-    return f"{bar(least)} least happy **{least}** · average {average}"
+    return f"Least happy **{least}** · average {average}"
 
 
 def _dead_end(dinner: Dinner) -> list[Part]:
@@ -107,7 +108,8 @@ def _footer(dinner: Dinner) -> str:
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
         small(plain(dinner.remark, 250)),
         small(unknown * bool(strangers)),
-        small(dotted("Diet and access are unknown unless listed", credit(dinner.source))),
+        small("Diet and access are unknown unless listed" * bool(dinner.picks)),
+        small(credit(dinner.source)),
     )
 
 
@@ -143,7 +145,7 @@ def more_panel(dinner: Dinner) -> ui.LayoutView:
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
     room = (MOST_TEXT - 200) // max(len(explanations), 1)
     footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", credit(source))
-    return card("### Why, for you", *(_explained(one, room) for one in explanations), small(footer))
+    return card("### Why, for you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
 
 
 def _explained(explanation: Explanation, room: int) -> str:
@@ -152,9 +154,9 @@ def _explained(explanation: Explanation, room: int) -> str:
     unconfirmed = listed([wording.NEEDS[need] for need in explanation.doubts])
     parts = [
         f"**{plain(explanation.pick.place.name, 70)}**",
-        dotted(f"{bar(score)} {score}", stars and f"you might give it {stars:.1f}★"),
+        f"{bar(score)} {score}",
         unconfirmed and f"⚠ Not confirmed: {unconfirmed}",
-        reasons[:1].upper() + reasons[1:],
-        order_line(explanation.dishes, "For you"),
+        order_line(explanation.dishes),
+        small(dotted(reasons[:1].upper() + reasons[1:], stars and f"you might give it {stars:.1f}★")),
     ]
     return within(parts, room)

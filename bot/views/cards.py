@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 import discord
@@ -27,6 +26,11 @@ def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
 
 def row(*items: ui.Item[Any] | None) -> ui.ActionRow[Any]:
     return ui.ActionRow(*filter(None, items))
+
+
+def ruled(*parts: Part) -> list[Part]:
+    """Each part that is not empty, under a line."""
+    return [piece for part in parts if part for piece in (ui.Separator(), part)]
 
 
 def small(text: str) -> str:
@@ -62,10 +66,10 @@ async def whisper(interaction: discord.Interaction[Any], reply: ui.LayoutView | 
     elif "public" not in interaction.extras or "shown" in interaction.extras:
         await interaction.followup.send(view=view, ephemeral=True)
     elif interaction.extras["public"]:
-        # A promised message cannot turn private, so it makes way for one that is.
-        with suppress(discord.NotFound):
-            await interaction.delete_original_response()
+        # A promised message cannot turn private, and no other can be sent until it has been filled in.
+        await show(interaction, "…")
         await interaction.followup.send(view=view, ephemeral=True)
+        await interaction.delete_original_response()
     else:
         await show(interaction, view)
 

@@ -7,14 +7,13 @@ from discord import ButtonStyle, ui
 
 from bot import wording
 from bot.services.tastes import QUESTIONS_A_ROUND, Duel, Portrait
-from bot.views.cards import card, row, small
+from bot.views.cards import card, row, ruled, small
 from bot.views.controls import Action, button, custom_id, form, select
-from bot.views.text import lines, listed, plain
+from bot.views.text import clip, lines, listed, plain
 from bot.wording import credit, dotted
 from core.cuisines import all_cuisines
 from core.diets import Food, Need
 from core.group.request import Preferences
-from core.places import Place
 from storage.state.members import Profile
 
 SKIP = 2
@@ -32,7 +31,7 @@ def taste_form(said: Preferences, cuisines: Sequence[str]) -> ui.Modal:
 
     labels = {name: all_cuisines()[name].label for name in cuisines}
     return form(
-        "Your taste (only you see this)",
+        "Your taste",
         custom_id(Action.TASTE),
         field("likes", "Cuisines you love", labels, said.likes),
         field("dislikes", "Cuisines you would rather not", labels, said.dislikes),
@@ -54,18 +53,17 @@ def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
 
 
 def duel_card(duel: Duel, step: int) -> ui.LayoutView:
-    def option(place: Place, side: int) -> ui.Section[Any]:
-        text = f"**{plain(place.name)}**\n{dotted(wording.cuisine(place), wording.price(place))}"
-        return ui.Section(
-            text, accessory=button("This", Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
-        )
-
+    places = duel.first, duel.second
+    options = (f"**{plain(place.name)}** · {dotted(wording.cuisine(place), wording.price(place))}" for place in places)
+    answers = (
+        button(clip(place.name, 30), Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
+        for side, place in enumerate(places)
+    )
     return card(
-        f"### This or that? ({step} of {QUESTIONS_A_ROUND})\nWhere would you rather eat?",
-        option(duel.first, 0),
-        option(duel.second, 1),
+        lines(f"### This or that? {step} of {QUESTIONS_A_ROUND}", *options),
+        row(*answers),
         row(button("Can't say", Action.DUEL, step, duel.number, SKIP), button("Finish", Action.PORTRAIT)),
-        small(credit(duel.first.id.partition(":")[0]) if duel.first.id.startswith("osm:") else ""),
+        small(credit(duel.source)),
     )
 
 
@@ -85,8 +83,7 @@ def portrait_card(portrait: Portrait) -> ui.LayoutView:
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
     return card(
         "### Your taste",
-        _said(portrait),
-        _chart(portrait.leanings, profile.preferences),
+        *ruled(_said(portrait), _chart(portrait.leanings, profile.preferences)),
         lines(small(f"Learnt from {learnt_from}"), profile.yelp_id and small(f"{linked}. `/me unlink` removes that.")),
         row(button("Edit", Action.ASK_TASTE), button("More questions", Action.DUEL, 0, 0, SKIP)),
     )

@@ -1,0 +1,172 @@
+"""The real bot under simcord, with people who use it as people do."""
+
+import logging
+import re
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime, timedelta
+
+import discord
+import simcord
+
+from bot.client import TICK_SECONDS, Fairfork
+from bot.services.context import open_context
+from bot.settings import Settings
+from storage.state.dinners import load_dinner
+
+WEDNESDAY = datetime(2026, 1, 7, 16, tzinfo=UTC)
+SELECTS = (3, 5)
+
+
+def parts(message):
+    """Every component of a message, however deeply it is nested."""
+
+    def walk(component):
+        yield component
+        for child in (*component.get("components", ()), *filter(None, [component.get("accessory")])):
+            yield from walk(child)
+
+    tops = [top if isinstance(top, dict) else top.to_dict() for top in message.components]
+    return [part for top in tops for part in walk(top)]
+
+
+def text_of(message):
+    return "\n".join(filter(None, [message.content, *(part.get("content") for part in parts(message))]))
+
+
+def controls(message, label=""):
+    return [part for part in parts(message) if "custom_id" in part and part.get("label", "").startswith(label)]
+
+
+def picks_on(message):
+    return [name.replace("\\", "") for name in re.findall(r"^\*\*\d · (.*)\*\*$", text_of(message), re.MULTILINE)]
+
+
+class Reply:
+    """What a person sees after doing something."""
+
+    def __init__(self, result):
+        self.result = result
+        self.messages = [message for message in (result.response, *result.followups) if message]
+
+    @property
+    def message(self):
+        """The card, rather than the ping that may follow it."""
+        return next(message for message in reversed(self.messages) if message.components)
+
+    @property
+    def text(self):
+        return text_of(self.message)
+
+    @property
+    def private(self):
+        return self.message.ephemeral
+
+    @property
+    def picks(self):
+        return picks_on(self.message)
+
+
+class Person:
+    def __init__(self, actor, channel):
+        self.actor, self.channel, self.id, self.mention = actor, channel, actor.id, actor.mention
+
+    async def do(self, command, **options):
+        options = {name: value.actor if isinstance(value, Person) else value for name, value in options.items()}
+        return Reply(await self.actor.slash(self.channel, command, **options))
+
+    async def dinner(self, *others, **options):
+        return await self.do("dinner", who=" ".join(other.mention for other in others) or "me", **options)
+
+    async def press(self, card, label, number=0):
+        message = getattr(card, "message", card) if isinstance(card, Reply) else card
+        return Reply(await self.actor.click(message, custom_id=controls(message, label)[number]["custom_id"]))
+
+    async def choose(self, card, *values):
+        """Takes options by their labels, and people as they are."""
+        message = card.message if isinstance(card, Reply) else card
+        [select] = [part for part in parts(message) if part["type"] in SELECTS]
+        by_label = {option["label"]: option["value"] for option in select.get("options", ())}
+        chosen = [value.actor if isinstance(value, Person) else by_label[value] for value in values]
+        return Reply(await self.actor.select(message, chosen, custom_id=select["custom_id"]))
+
+    async def submit(self, opened, **values):
+        return Reply(await self.actor.submit_modal(opened.result, values))
+
+    async def state_taste(self, **values):
+        card = await self.do("taste")
+        return await self.submit(
+            await self.press(card, "Start" if controls(card.message, "Start") else "Edit"), **values
+        )
+
+    async def suggestions(self, command, option, typed):
+        return await self.actor.autocomplete(self.channel, command, option, typed)
+
+
+class Server:
+    def __init__(self, env, name):
+        self.env, self.guild = env, env.create_guild(name)
+        self.channel = self.guild.create_text_channel("dinner")
+        managers = self.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.admin = self.member("Admin", roles=[managers])
+
+    def member(self, name, user=None, **more):
+        return Person(self.guild.add_member(user or self.env.create_user(name), **more), self.channel)
+
+    async def link(self, yelp_ids):
+        people = [self.member(name) for name in yelp_ids]
+        for person, yelp_id in zip(people, yelp_ids.values(), strict=True):
+            await self.admin.do("admin link", member=person, yelp=yelp_id)
+        return people
+
+    def posted(self, containing):
+        return [m for m in self.channel.history() if containing in text_of(m) and not m.flags.ephemeral]
+
+
+class World(Server):
+    """One server, and the bot's process and clock."""
+
+    def __init__(self, settings, start):
+        self.settings, self.now, self._process = settings, start, AsyncExitStack()
+        self.faults = []
+
+    async def boot(self):
+        self.context = await self._process.enter_async_context(open_context(self.settings, lambda: self.now))
+        self.bot = Fairfork(self.context)
+        self.bot.shard_count = 1
+        self._process.callback(self.bot.retrainer.stop)
+        return self.bot
+
+    async def restart(self, **downtime):
+        old_process, self._process = self._process, AsyncExitStack()
+        self.now += timedelta(**downtime)
+        await self.env.restart_bot(await self.boot())
+        await old_process.aclose()
+        await self.env.settle()
+
+    async def wait(self, **duration):
+        self.now += timedelta(**duration)
+        await self.env.advance_time(TICK_SECONDS)
+
+    async def saved(self, card):
+        dinner_id = int(controls(card.message)[0]["custom_id"].split(":")[1])
+        return await load_dinner(self.context.db, self.guild.id, dinner_id)
+
+
+@asynccontextmanager
+async def running(data_dir, start=WEDNESDAY, **settings):
+    """Unless a test brings a stand-in for the map services, the bot may not call them."""
+    settings = {"town_downloads": "overpass_url" in settings, "retrain_cron": "0 4 29 2 *"} | settings
+    world = World(Settings(_env_file=None, data_dir=data_dir, **settings), start)
+    # simcord counts every refusal as an error. The bot's log holds only the real ones.
+    watcher = logging.Handler(logging.ERROR)
+    watcher.emit = lambda record: world.faults.append(watcher.format(record))
+    logging.getLogger().addHandler(watcher)
+    try:
+        async with simcord.run(await world.boot(), settle_timeout=120, check_errors=False) as env:
+            Server.__init__(world, env, "Friends")
+            await env.settle()
+            yield world
+            assert not world.faults
+    finally:
+        logging.getLogger().removeHandler(watcher)
+        await world._process.aclose()
