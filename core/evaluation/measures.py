@@ -1,7 +1,7 @@
 """Measuring a score against held-out ratings. docs/evaluation.md defines the measures."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,10 +25,15 @@ def same_for_all(scores: Floats | Ints) -> Scorer:
     return lambda people: np.tile(scores.astype(np.float32), (len(people), 1))
 
 
-class Estimate(NamedTuple):
+@dataclass(frozen=True)
+class Estimate:
     mean: float
     low: float
     high: float
+
+
+Table = dict[str, dict[str, Estimate | None]]
+"""By row, then by measure. None where nobody could be measured."""
 
 
 def estimate(values: Floats, clusters: Ints | None = None) -> Estimate | None:
@@ -39,7 +44,11 @@ def estimate(values: Floats, clusters: Ints | None = None) -> Estimate | None:
     totals, counts = np.bincount(cluster, values), np.bincount(cluster)
     draws = np.random.default_rng(0).integers(len(totals), size=(_RESAMPLES, len(totals)))
     low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])
-    return Estimate(float(values.mean()), float(low), float(high))
+    return Estimate(*(round(float(figure), 3) for figure in (values.mean(), low, high)))
+
+
+def percent(shares: Floats, clusters: Ints | None = None) -> Estimate | None:
+    return estimate(100 * shares, clusters)
 
 
 def chance_in_top(scores: Floats, rows: Ints, places: Ints, lengths: Sequence[int] = (TOP,)) -> Floats:

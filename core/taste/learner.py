@@ -40,7 +40,7 @@ class Learner:
     prior: Floats
     """The crowd's weights."""
     rival: Floats
-    """The average place that a chosen one was preferred to; well-known places count more."""
+    """The average place that a chosen one was preferred to; each place counts as often as people go there."""
     gain: Floats
     """From a person's average preference to the change in their weights."""
     mean: Floats
@@ -54,10 +54,15 @@ class Learner:
         crowd: Mapping[str, float],
         freedom: Mapping[tuple[str, ...], float],
         exposure: Floats,
+        visits: Floats,
         strength: float,
     ) -> "Learner":
-        """`freedom` says how far personal weights may go in each family of features, named by prefixes."""
-        rival, curvature = _moments(features, exposure)
+        """`freedom` says how far personal weights may go in each family of features, named by prefixes.
+
+        The crowd is first fitted like one person who made all `visits`, starting from the weights in `crowd`.
+        """
+        backdrop, curvature = _moments(features, exposure)
+        rival = _mean(features, visits)
         scale = np.zeros(len(names))
         for prefixes, room in freedom.items():
             family = np.array([name.startswith(prefixes) for name in names])
@@ -65,7 +70,7 @@ class Learner:
             scale[family] = room / spread if spread > 1e-4 else 0
         scales = np.outer(scale, scale)
         gain = strength * scales * np.linalg.inv(scales * curvature + _RIDGE * np.eye(len(names)))
-        prior = np.array([crowd.get(name, 0) for name in names])
+        prior = np.array([crowd.get(name, 0) for name in names]) + gain @ (rival - backdrop)
         parts = prior, rival, gain, *_moments(features, np.ones(len(features)))
         return cls(*(part.astype(np.float32) for part in parts))
 
@@ -78,10 +83,9 @@ class Learner:
         recency, approval = rating_weights(ratings)
         evidence = np.bincount(ratings.user, recency, len(ratings.user_ids))
         votes = rating_matrix(ratings, approval.astype(np.float32), len(features))
-        for start in range(0, len(people), _BLOCK_ROWS):
-            block = people[start : start + _BLOCK_ROWS]
-            cast = votes[block]
-            yield self.weights(cast @ features - np.outer(cast.sum(axis=1), self.rival), evidence[block])
+        for block in _blocks(len(people)):
+            cast = votes[people[block]]
+            yield self.weights(cast @ features - np.outer(cast.sum(axis=1), self.rival), evidence[people[block]])
 
     def standardised(self, weights: Floats) -> Floats:
         """Shift and scale each row so that its scores are z-scores over the area's places."""
@@ -91,13 +95,19 @@ class Learner:
         return hyperplanes
 
 
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + _BLOCK_ROWS) for start in range(0, count, _BLOCK_ROWS)]
+
+
+def _mean(features: Floats, weights: Floats) -> Floats:
+    shares = weights.astype(float) / (weights.sum(dtype=float) or 1)
+    return sum((shares[block] @ features[block] for block in _blocks(len(features))), np.zeros(features.shape[1]))
+
+
 def _moments(features: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    shares = weights / (weights.sum() or 1)
-    blocks = [slice(start, start + _BLOCK_ROWS) for start in range(0, len(features), _BLOCK_ROWS)]
-    mean, covariance = np.zeros(features.shape[1]), np.zeros((features.shape[1],) * 2)
-    for block in blocks:
-        mean += shares[block].astype(float) @ features[block]
-    for block in blocks:
-        centred = (features[block] - mean.astype(np.float32)) * np.sqrt(shares[block, None], dtype=np.float32)
+    mean, covariance = _mean(features, weights), np.zeros((features.shape[1],) * 2)
+    roots = np.sqrt(weights / (weights.sum() or 1), dtype=np.float32)
+    for block in _blocks(len(features)):
+        centred = (features[block] - mean.astype(np.float32)) * roots[block, None]
         covariance += centred.T @ centred
     return mean, covariance

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TasteSettings:
-    quality: float = 3.0
+    quality: float = 9.0
     """The crowd's weight on being well liked, against 1 on log popularity."""
-    personal: float = 2.0
+    personal: float = 0.9
     """How far a person's hyperplane may move from the crowd's."""
-    neighbourhood: float = 0.8
+    neighbourhood: float = 0.5
     """How much of that movement may go to parts of town."""
     popularity_half_life_days: float = 240

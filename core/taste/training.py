@@ -75,7 +75,8 @@ def _fit_paper(places: Sequence[Place], ratings: Reviews) -> TasteModel:
     normals = paper.fit_svms(features, ratings, people)
     features[:, 0] = 1
     crowd = dict(zip(names, normals.mean(axis=0).tolist(), strict=True))
-    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, np.ones(len(places)), strength=0.1)
+    alike = np.ones(len(places))
+    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, alike, alike, strength=0.1)
     model = _assemble(features, names, learner, ratings, average_stars(ratings, len(places)), np.zeros((0, 3)))
     fitted = normals.any(axis=1)
     stored = np.searchsorted(model.user_ids, ratings.user_ids[people[fitted]])

@@ -18,7 +18,7 @@ _FEWEST_PEOPLE, _MOST_PEOPLE = 100, 3000
 _MOST_SCORES = 60_000_000
 _ORDER_GIVEN_UP = 0.017
 """How far below sorting by stars the score's order may fall, in exchange for knowing where people go."""
-_QUALITY_WEIGHTS = np.geomspace(1.5, 12, 25)
+_QUALITY_WEIGHTS = np.geomspace(4, 25, 25)
 _STEPS = {"personal": 1.7, "neighbourhood": 2.0, "popularity_half_life_days": 2.5}
 _STANDARD_ERRORS = 1.5
 _LIST_LENGTHS = (5, 10, 20)

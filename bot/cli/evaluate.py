@@ -1,0 +1,86 @@
+"""`fairfork evaluate taste` and `groups`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import AreaOption, JsonOption, print_json, progress
+
+if TYPE_CHECKING:
+    from core.evaluation.groups import GroupsReport
+    from core.evaluation.measures import Estimate, Table
+    from core.evaluation.taste import TasteReport
+
+ChartsOption = Annotated[
+    Path, typer.Option("--charts", metavar="FOLDER", file_okay=False, help="Where to write the charts.")
+]
+
+
+def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
+    """Compare the taste model with the paper's SVM, average stars and popularity."""
+    from bot.services.evaluation import measure_taste
+    from bot.settings import load_settings
+
+    report = measure_taste(load_settings().folder, area, progress)
+    (print_json if as_json else _print_taste)(report)
+    _save_charts(report, charts)
+
+
+def groups(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
+    """Compare max-min with other group rules, and simulate ten weekly dinners."""
+    from bot.services.evaluation import measure_groups
+    from bot.settings import load_settings
+
+    report = measure_groups(load_settings().folder, area, progress)
+    (print_json if as_json else _print_groups)(report)
+    _save_charts(report, charts)
+
+
+def _save_charts(report: "TasteReport | GroupsReport", folder: Path) -> None:
+    from bot.services.evaluation import save_charts
+
+    save_charts(report, folder)
+    progress(f"Charts are in {folder}")
+
+
+def _print_taste(report: "TasteReport") -> None:
+    typer.echo("Percentages, with 95% bootstrap intervals.")
+    for name, split in report.splits.items():
+        _print_table(f"{name} split: {split.people:,} people, {split.test_ratings:,} test ratings", split.scores)
+        _print_table("Order minus that of average stars", split.order_over_stars)
+    _print_table("Recall with little to go on", report.newcomers)
+    _print_table("The paper's count by number of reviews", report.paper.bands)
+    _print_counts("The SVM's most significant features", report.paper.most_significant)
+    _print_counts("Its least significant", report.paper.least_significant)
+
+
+def _print_groups(report: "GroupsReport") -> None:
+    typer.echo("Group hit in percent, happiness in z-scores, with 95% bootstrap intervals.")
+    for name, split in report.splits.items():
+        counts = f"{split.trios:,} trios; stars from {split.trios_with_shared_places:,} who rated the same places"
+        _print_table(f"{name} split: {counts}", split.rules, digits=2)
+    if weekly := report.weekly:
+        _print_table(f"Total happiness over {weekly.dinners} dinners, {weekly.groups} groups", weekly.totals, digits=2)
+        changes = (f"{name} {by:+.1f}%" for name, by in weekly.memory_change_percent.items() if by is not None)
+        typer.echo("Memory against plain max-min: " + ", ".join(changes).replace("_", " "))
+
+
+def _print_table(title: str, table: "Table", digits: int = 1) -> None:
+    from core.evaluation.charts import label
+
+    def cell(found: "Estimate | None") -> str:
+        return f"{found.mean:.{digits}f} ({found.low:.{digits}f} to {found.high:.{digits}f})" if found else "-"
+
+    measures = list(dict.fromkeys(measure for row in table.values() for measure in row))
+    lines = [["", *map(label, measures)]]
+    lines += [[label(name), *(cell(row.get(measure)) for measure in measures)] for name, row in table.items()]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    typer.echo("\n" + title[0].upper() + title[1:].replace("_", "-"))
+    for line in lines:
+        typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _print_counts(title: str, counts: Mapping[str, int]) -> None:
+    typer.echo(f"\n{title}: " + ", ".join(f"{name.rpartition(':')[2]} ({count})" for name, count in counts.items()))

@@ -1,0 +1,136 @@
+"""How well each rule turns three people's scores into a place for all of them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.evaluation.contest import PER_PERSON, Contest, Progress, contests
+from core.evaluation.measures import TOP, Estimate, Judge, Scorer, Table, chance_in_top, estimate, percent
+from core.evaluation.weekly import WeeklyReport, simulate_weekly
+from core.places import Place
+from core.reviews import Reviews
+
+Rule = Callable[[Floats, int], Floats]
+"""From scores (members by groups by places) and the length of a member's own list to the groups' scores."""
+
+_SIZE = 3
+_TRIOS = 3000
+_SCORES_AT_ONCE = 1_000_000
+_DRAWS = 30_000
+
+
+def _most_recommended(scores: Floats, length: int) -> Floats:
+    length = min(length, scores.shape[2])
+    last_listed = np.partition(scores, -length, axis=2)[:, :, -length, None]
+    votes = (scores >= last_listed).sum(axis=0, dtype=np.float32)
+    return np.where(np.isneginf(scores).any(axis=0), -np.inf, votes)
+
+
+RULES: dict[str, Rule] = {
+    "max_min": lambda scores, _: scores.min(axis=0),
+    "average": lambda scores, _: scores.mean(axis=0),
+    "most_recommended": _most_recommended,
+}
+
+
+class Trios:
+    """Seeded trios who all went on to like one place: a random liked test rating, and two more of its place."""
+
+    def __init__(self, judge: Judge) -> None:
+        random = np.random.default_rng(0)
+        place, person = judge.test.place[judge.liked], judge.tester[judge.liked]
+        shared = place[np.bincount(place)[place] >= _SIZE]
+        self._judge, self.places = judge, random.choice(shared, _TRIOS if len(shared) else 0)
+        members = [random.choice(person[place == one], _SIZE, replace=False) for one in self.places]
+        self.members = np.array(members, np.intp).reshape(-1, _SIZE)
+
+    def hit(self, scorer: Scorer, rule: Rule) -> Estimate | None:
+        hits, size = np.zeros(len(self.places)), max(1, _SCORES_AT_ONCE // self._judge.places)
+        for start in range(0, len(hits), size):
+            block = slice(start, start + size)
+            scores = rule(np.stack([self._judge.unseen_scores(scorer, seat) for seat in self.members[block].T]), TOP)
+            hits[block] = chance_in_top(scores, np.arange(len(scores)), self.places[block])
+        return percent(hits, clusters=self.places)
+
+
+def _shared_tables(judge: Judge) -> list[Ints]:
+    """Seeded trios who went on to rate two or more places in common, each as members-by-places test rows."""
+    random, raters = np.random.default_rng(0), defaultdict(set)
+    rows_of = [dict(zip(judge.test.place[rows].tolist(), rows.tolist(), strict=True)) for rows in judge.tests_of]
+    for person, rows in enumerate(rows_of):
+        for place in rows:
+            raters[place].add(person)
+    trios: set[tuple[int, ...]] = set()
+    for person in random.choice(judge.tester, _DRAWS):
+        for first, second in combinations(random.permutation(list(rows_of[person]))[:2], 2):
+            both = sorted(raters[first] & raters[second])
+            if len(both) >= _SIZE and len(trios) < _TRIOS:
+                trios.add(tuple(sorted(random.choice(both, _SIZE, replace=False))))
+    shared = {trio: sorted(set.intersection(*(set(rows_of[one]) for one in trio))) for trio in sorted(trios)}
+    return [np.array([[rows_of[one][place] for place in places] for one in trio]) for trio, places in shared.items()]
+
+
+def _stars_at_pick(judge: Judge, tables: Sequence[Ints], test_scores: Floats, rule: Rule) -> dict[str, Estimate | None]:
+    """The stars really given to the shared place that the rule puts first; tied places are averaged."""
+    least, mean = np.zeros(len(tables)), np.zeros(len(tables))
+    for number, rows in enumerate(tables):
+        scores = rule(test_scores[rows][:, None], 1)[0]
+        stars = judge.test.stars[rows][:, scores == scores.max()]
+        least[number], mean[number] = stars.min(axis=0).mean(), stars.mean()
+    first_places = judge.test.place[[rows[0, 0] for rows in tables]]
+    return {"least_stars": estimate(least, first_places), "mean_stars": estimate(mean, first_places)}
+
+
+def _least_happiness(judge: Judge, trios: Trios, scorer: Scorer, rule: Rule) -> Estimate | None:
+    """The least happy member's own score at the rule's first pick in the whole area."""
+    least = np.zeros(len(trios.places))
+    for number, members in enumerate(trios.members):
+        happiness = judge.unseen_scores(scorer, members)
+        scores = rule(happiness[:, None], TOP)[0]
+        least[number] = happiness[:, scores == scores.max()].min(axis=0).mean()
+    return estimate(least, trios.places)
+
+
+@dataclass(frozen=True)
+class RulesReport:
+    trios: int
+    trios_with_shared_places: int
+    rules: Table
+
+
+@dataclass(frozen=True)
+class GroupsReport:
+    splits: dict[str, RulesReport]
+    weekly: WeeklyReport | None
+
+
+def evaluate_groups(places: Sequence[Place], reviews: Reviews, progress: Progress = lambda _: None) -> GroupsReport:
+    splits, weekly = {}, None
+    for name, contest in contests(places, reviews, progress):
+        splits[name] = _compare_rules(contest)
+        if name == PER_PERSON:
+            progress("Simulating weekly dinners")
+            still_open = np.array([not place.closed for place in places])
+            weekly = simulate_weekly(contest.hyperplanes, contest.model.features[still_open])
+    return GroupsReport(splits, weekly)
+
+
+def _compare_rules(contest: Contest) -> RulesReport:
+    judge = contest.judge
+    trios, tables = Trios(judge), _shared_tables(judge)
+    rules: Table = {}
+    for name, scorer in contest.scorers.items():
+        test_scores = judge.test_scores(scorer)
+        # A score that is the same for everybody gives one ranking under every rule.
+        for rule in RULES if name in ("fairfork", "paper_svm") else ("max_min",):
+            row = {"group_hit": trios.hit(scorer, RULES[rule])} | _stars_at_pick(
+                judge, tables, test_scores, RULES[rule]
+            )
+            if name == "fairfork":
+                row["least_happiness"] = _least_happiness(judge, trios, scorer, RULES[rule])
+            rules[f"{name}.{rule}"] = row
+    return RulesReport(len(trios.places), len(tables), rules)

@@ -1,0 +1,94 @@
+"""What the model can do with little to go on: five ratings, or the minute that /taste takes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.cuisines import with_parents
+from core.evaluation.contest import Contest
+from core.evaluation.measures import LIKED_STARS, Scorer, Table, linear, percent, same_for_all
+from core.places import Place
+from core.taste.model import Evidence, Rated, TasteModel
+from core.taste.questions import next_question
+from core.taste.stated import cuisine_rows, stated_offsets
+
+_LAST_RATINGS = 5
+_QUESTIONS = 5
+_MOST_STATED = 3
+_DISLIKED_STARS = 2
+
+Duels = tuple[tuple[int, int], ...]
+Questioner = Callable[[Duels, tuple[int, ...]], tuple[int, int] | None]
+
+
+class StandIn:
+    """Answers /taste for a person by counting their training ratings. It knows nothing of the model."""
+
+    def __init__(self, history: Sequence[Rated], places: Sequence[Place]) -> None:
+        self._places, self._stars = places, {rated.place: rated.stars for rated in history}
+        by_cuisine = defaultdict(list)
+        for rated in history:
+            for cuisine in sorted(with_parents(places[rated.place].categories)):
+                by_cuisine[cuisine].append(rated.stars)
+        self._good_meals = {name: sum(one >= LIKED_STARS for one in stars) for name, stars in by_cuisine.items()}
+        favourites = sorted(self._good_meals, key=lambda name: -self._good_meals[name])[:_MOST_STATED]
+        self.likes = [name for name in favourites if self._good_meals[name] > 1]
+        self.dislikes = [name for name, stars in by_cuisine.items() if len(stars) > 1 and max(stars) <= _DISLIKED_STARS]
+
+    def answer(self, ask: Questioner) -> Duels:
+        """They skip a question where their ratings cannot say."""
+        duels: Duels = ()
+        asked: tuple[int, ...] = ()
+        while len(asked) < 2 * _QUESTIONS and (pair := ask(duels, asked)):
+            asked += pair
+            loser, winner = sorted(pair, key=self._appeal)
+            if self._appeal(winner) > self._appeal(loser):
+                duels += ((winner, loser),)
+        return duels
+
+    def _appeal(self, row: int) -> tuple[float, int]:
+        """Their stars, with an untried place between three and four; then their good meals of its cuisine."""
+        meals = [self._good_meals.get(name, 0) for name in with_parents(self._places[row].categories)]
+        return self._stars.get(row, 3.5), max(meals, default=0)
+
+
+def evaluate_newcomers(contest: Contest) -> Table:
+    model, judge = contest.model, contest.judge
+    histories = [model.history(yelp_id) for yelp_id in contest.yelp_ids]
+    stand_ins = [StandIn(history, contest.places) for history in histories]
+    from_five = np.array([model.hyperplane(Evidence(ratings=history[-_LAST_RATINGS:])) for history in histories])
+    ask = _questioner(model)
+    from_answers = np.array([model.hyperplane(Evidence(duels=stand_in.answer(ask))) for stand_in in stand_ins])
+    serves, answers = cuisine_rows(contest.places), linear(from_answers, model.features)
+    crowd = same_for_all(model.features @ model.crowd)
+    scorers = {
+        "unpersonalised": crowd,
+        "stated_cuisines": _with_stated(crowd, stand_ins, serves),
+        "this_or_that": answers,
+        "whole_taste_command": _with_stated(answers, stand_ins, serves),
+        "last_5_ratings": linear(from_five, model.features),
+    }
+    recalls = {name: judge.recall(scorer) for name, scorer in scorers.items()}
+    return {
+        name: {"recall": percent(recall), "gain": percent(recall - recalls["unpersonalised"])}
+        for name, recall in recalls.items()
+    }
+
+
+def _questioner(model: TasteModel) -> Questioner:
+    """Many people give the same answers, and so get the same next question."""
+    everywhere = np.arange(len(model.features))
+    return cache(lambda duels, asked: next_question(model, Evidence(duels=duels), everywhere, asked))
+
+
+def _with_stated(scorer: Scorer, stand_ins: Sequence[StandIn], serves: Mapping[str, Ints]) -> Scorer:
+    def score(people: Ints) -> Floats:
+        scores = scorer(people)
+        for row, person in zip(scores, people, strict=True):
+            row += stated_offsets(serves, len(row), stand_ins[person].likes, stand_ins[person].dislikes)
+        return scores
+
+    return score

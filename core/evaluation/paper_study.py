@@ -1,0 +1,89 @@
+"""The ranking paper's own experiments, by its own count of accuracy."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.evaluation.contest import Contest
+from core.evaluation.measures import Scorer, Table, percent
+from core.taste.features import STARS
+from core.taste.ratings import counts_by_user
+
+_BAND_STARTS = range(20, 101, 10)
+_WELL_PREDICTED = 0.75
+_EXTREMES = 3
+_DROPPED = 20
+_LISTED = 10
+
+
+@dataclass(frozen=True)
+class PaperStudy:
+    review_counts: list[int]
+    accuracies: list[float]
+    """With `review_counts`, one for each person tested."""
+    bands: Table
+    band_deviations: dict[str, dict[str, float]]
+    categories: dict[str, int]
+    most_significant: dict[str, int]
+    """For how many well-predicted people each feature is among the three heaviest."""
+    most_significant_without_stars: dict[str, int]
+    least_significant: dict[str, int]
+    dropped: list[str]
+
+
+def band_of(review_count: int) -> str:
+    start = review_count // 10 * 10
+    return f"{start}-{start + 9}" if start < _BAND_STARTS[-1] else f"{_BAND_STARTS[-1]}+"
+
+
+def study_paper(contest: Contest) -> PaperStudy:
+    judge, names, weights = contest.judge, np.array(contest.paper_names), np.abs(contest.svms)
+
+    def accuracy(scorer: Scorer) -> Floats:
+        return judge.papers_count(judge.test_scores(scorer))
+
+    # At least two features stay, however few the area has.
+    weakest = np.argsort(weights.mean(axis=0), kind="stable")[: min(_DROPPED, len(names) - 2)]
+    runs = {
+        "paper_svm": accuracy(contest.scorers["paper_svm"]),
+        "without_weakest": accuracy(contest.fit_svms(np.delete(contest.paper_vectors, weakest, axis=1))[1]),
+        "fairfork": accuracy(contest.scorers["fairfork"]),
+    }
+    counts = (counts_by_user(contest.train) + counts_by_user(judge.test))[judge.people]
+    bands = _by_band(counts, runs)
+    good = weights[runs["paper_svm"] >= _WELL_PREDICTED]
+    return PaperStudy(
+        counts.tolist(),
+        (100 * runs["paper_svm"]).round(1).tolist(),
+        {band: {run: percent(shares) for run, shares in row.items()} for band, row in bands.items()},
+        {
+            band: {run: round(100 * float(shares.std()), 1) for run, shares in row.items()}
+            for band, row in bands.items()
+        },
+        _commonest([name for place in contest.places for name in place.categories if name != "Restaurants"]),
+        _extremes(good, names, heaviest=True),
+        _extremes(good * (names != STARS), names, heaviest=True),
+        _extremes(good, names, heaviest=False),
+        names[weakest].tolist(),
+    )
+
+
+def _by_band(counts: Ints, runs: dict[str, Floats]) -> dict[str, dict[str, Floats]]:
+    labels = np.array([band_of(count) for count in counts.tolist()])
+    members = {band: labels == band for band in map(band_of, _BAND_STARTS)} | {"all": counts > 0}
+    return {band: {run: runs[run][people] for run in runs} for band, people in members.items() if people.any()}
+
+
+def _extremes(weights: Floats, names: np.ndarray, heaviest: bool) -> dict[str, int]:
+    """A weight of zero only says that the person never met the feature, so it is passed over."""
+    found = []
+    for row in weights:
+        met = np.flatnonzero(row)
+        found += names[met[np.argsort(-row[met] if heaviest else row[met])[:_EXTREMES]]].tolist()
+    return _commonest(found)
+
+
+def _commonest(names: list[str]) -> dict[str, int]:
+    return dict(Counter(names).most_common(_LISTED))
