@@ -9,10 +9,9 @@ import hashlib
 import io
 import sqlite3
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -111,14 +110,14 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
 
 class _ReviewColumns:
     def __init__(self) -> None:
-        self._user_numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        self._user, self._place, self._stars, self._day = array("i"), array("i"), array("f"), array("i")
+        self._users = [np.zeros(0, "S1")]
+        self._place, self._stars, self._day = array("i"), array("f"), array("i")
 
     def __len__(self) -> int:
         return len(self._stars)
 
     def extend(self, batch: list[Review]) -> None:
-        self._user.fromlist([self._user_numbers[review.user_id] for review in batch])
+        self._users.append(np.array([review.user_id.encode() for review in batch]))
         self._place.fromlist([review.place for review in batch])
         self._stars.fromlist([review.stars for review in batch])
         self._day.fromlist([review.day for review in batch])
@@ -126,10 +125,22 @@ class _ReviewColumns:
     def finish(self, given: Sequence[Place], stored: list[Place]) -> Reviews:
         stored_rows = {place.id: row for row, place in enumerate(stored)}
         place_row = np.array([stored_rows[place.id] for place in given], np.int32)[np.asarray(self._place)]
-        as_first_seen = np.array([user_id.encode() for user_id in self._user_numbers], np.bytes_)
-        user_ids, rows = np.unique(as_first_seen, return_inverse=True)
-        user = rows.astype(np.int32)[np.asarray(self._user)]
+        self._users = [np.concatenate(self._users)]
+        user_ids, user = _numbered(self._users[0])
         return Reviews(user_ids, user, place_row, np.asarray(self._stars), np.asarray(self._day))
+
+
+def _numbered(ids: NDArray[np.bytes_]) -> tuple[NDArray[np.bytes_], NDArray[np.int32]]:
+    """`np.unique` with its inverse, but quick: a sort of the first bytes as numbers leaves little to sort as text."""
+    order = np.argsort(ids.astype("S8").view(">u8").astype(np.uint64))
+    in_order = ids[order]
+    order = order[np.argsort(in_order, kind="stable")]
+    in_order.sort(kind="stable")
+    is_new = np.ones(len(ids), bool)
+    is_new[1:] = in_order[1:] != in_order[:-1]
+    numbers = np.empty(len(ids), np.int32)
+    numbers[order] = np.cumsum(is_new, dtype=np.int32) - 1
+    return in_order[is_new], numbers
 
 
 def _array_bytes(values: NDArray[Any]) -> bytes:

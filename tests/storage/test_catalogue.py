@@ -2,6 +2,8 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.diets import Need, Support
 from core.errors import UserError
@@ -32,6 +34,15 @@ def test_places_and_reviews_come_back_aligned(path):
     assert [user.decode() for user in reviews.user_ids] == ["-al", "zoë"]
     assert (reviews.user.tolist(), reviews.place.tolist()) == ([1, 0, 1], [1, 0, 1])
     assert (reviews.stars.tolist(), reviews.day.tolist()) == ([5, 2, 3.5], [100, 101, 102])
+
+
+@given(ids=st.lists(st.text("-abé", min_size=1, max_size=3).map("same start".__add__) | st.text("-abé", min_size=1)))
+def test_every_review_keeps_its_author(path, ids):
+    write_catalogue(path, "yelp", [Place("a", "Mill")], [Review(user_id, 0, 4, 0) for user_id in ids])
+    with Catalogue(path) as catalogue:
+        reviews = catalogue.reviews()
+    assert reviews.user_ids.tolist() == sorted({user_id.encode() for user_id in ids})
+    assert [user_id.decode() for user_id in reviews.user_ids[reviews.user]] == ids
 
 
 def test_an_area_needs_places_but_no_reviews_or_coordinates(path):

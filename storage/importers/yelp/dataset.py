@@ -29,7 +29,8 @@ _REVIEWS_PER_REPORT = 250_000
 
 class _ReviewRow(msgspec.Struct, gc=False):
     business_id: YelpId
-    user_id: YelpId
+    user_id: Annotated[str, msgspec.Meta(min_length=1, max_length=48)]
+    """Short, because the longest sets the width of the column."""
     stars: Annotated[float, msgspec.Meta(ge=1, le=5)]
     date: str
     text: str | None = None
