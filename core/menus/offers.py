@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats
-from core.cuisines import cuisines_of
+from core.cuisines import cuisines_of, with_parents
 from core.diets import RULED_OUT_BY, Food, Support
 from core.menus.dishes import Basis, Dish, Palate
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles
@@ -18,6 +18,8 @@ from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, typical_dis
 from core.places import Place
 
 _CONSIDERED = 80
+_VOUCHED = 3
+_WELL_DESCRIBED = 5
 _NOTE_WEIGHT = 3.0  # a friend's word counts for more than a stranger's
 _BY_COURSE = {Course.MAIN: 1.0, Course.STARTER: 0.75, Course.DESSERT: 0.7, Course.SIDE: 0.45, Course.DRINK: 0.35}
 _BY_DETAIL = {Detail.SPECIFIC: 1.0, Detail.PLAIN: 0.4}
@@ -71,10 +73,18 @@ def offers_at(place: Place, reviewed: list[Offer], noted: Iterable[tuple[Entry, 
         if _appeal(entry):
             offers[entry.keys[0]] = _with_note(offers.get(entry.keys[0]) or Offer(entry, Basis.NOTES, 0), sentiment)
     offers.pop(key_of(place.name), None)
-    ranked = sorted(offers.values(), key=lambda offer: -offer.score)
+    ranked = sorted(_without_strays(place, list(offers.values())), key=lambda offer: -offer.score)
     if absent := _never_served(place):
         return [offer._replace(entry=_without(offer.entry, absent)) for offer in ranked]
     return ranked
+
+
+def _without_strays(place: Place, offers: list[Offer]) -> list[Offer]:
+    """Where reviews say plenty, one that names a dish of another cuisine is most likely making a comparison."""
+    if sum(offer.mentions > 1 for offer in offers) < _WELL_DESCRIBED:
+        return offers
+    cuisines = with_parents(place.categories)
+    return [o for o in offers if o.mentions > 1 or o.basis is Basis.NOTES or o.entry.cuisine in cuisines]
 
 
 def _with_note(offer: Offer, sentiment: float) -> Offer:
@@ -126,12 +136,12 @@ def _word_sets(keys: tuple[str, ...]) -> list[frozenset[str]]:
 
 def fullest_names(offers: list[Offer]) -> list[Offer]:
     """A plain "burger" hands its score to the best named burger, if enough people vouch for one."""
-    named = [offer for offer in offers if offer.entry.detail is Detail.SPECIFIC and offer.liked >= 2]
+    named = [offer for offer in offers if offer.entry.detail is Detail.SPECIFIC and offer.liked >= _VOUCHED]
     kept = {offer.entry.name: offer for offer in offers}
     for plain in offers:
         if plain.entry.detail is Detail.PLAIN and plain.mentions > 1:
             ending, course = f" {plain.entry.keys[0]}", plain.entry.course
-            kinds = (o for o in named if o.entry.keys[0].endswith(ending) and o.entry.course is course)
+            kinds = (o for o in named if o.entry.course is course and any(k.endswith(ending) for k in o.entry.keys))
             if (heir := next(kinds, None)) and heir.liked >= plain.liked / 15:
                 kept[heir.entry.name] = heir._replace(score=max(heir.score, plain.score))
                 del kept[plain.entry.name]

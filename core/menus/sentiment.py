@@ -58,14 +58,16 @@ class Sentiment:
 
     def syntax(self, tokens: Tokens, literal: Mask) -> Syntax:
         """Only `literal` words join or negate: not the "and" of "mac and cheese", nor the "can't" of "can't wait"."""
-        gap = np.maximum(tokens.gap, self._breaks.take(tokens.ids) * literal)
+        negators = self._negators.find(tokens).last
+        breaks = self._breaks.take(tokens.ids) * literal
+        breaks[negators] = Gap.SPACE  # as in "anything but"
+        gap = np.maximum(tokens.gap, breaks)
         # "I had the pho. It was bland" is one remark.
         starts = np.flatnonzero(gap[:-1] == Gap.SENTENCE.value)
         gap[starts[self._pronouns[tokens.ids[starts]] & self._verbs[tokens.ids[starts + 1]]]] = Gap.PAUSE
         negated = np.zeros(len(tokens), bool)
         joined = np.append(gap == 0, False)
-        at = self._negators.find(tokens).last
-        at = at[literal[at]]
+        at = negators[literal[negators]]
         for _ in range(_NEGATION_REACH):
             at = at[joined[at + 1]] + 1
             negated[at] = True

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.diets import RULED_OUT_BY, Food, Need, Support
+from core.menus.model import Basis, Note, Palate
+from core.menus.owner import owners_view
+from core.places import Place
+from tests.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, names, trained, untrained
+
+VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
+PALATES = st.lists(
+    st.sets(st.sampled_from(list(Food))).map(lambda foods: Palate(Food(sum(foods)))), min_size=1, max_size=5
+)
+
+
+def menu_at(row, *args, **options):
+    return trained().menu(PLACES[row], row, *args, **options)
+
+
+def test_a_menu_names_dishes_with_their_evidence():
+    menu = menu_at(THAI)
+    assert names(menu.dishes) == [
+        "pad see ew",
+        "mango sticky rice",
+        "massaman curry",
+        "drunken noodles",
+        "vegetable spring rolls",
+    ]
+    assert (menu.dishes[0].mentions, menu.dishes[0].liked, menu.dishes[0].basis) == (12, 12, Basis.REVIEWS)
+    assert menu.combinations == [["pad see ew", "mango sticky rice"]]
+    assert names(menu.skip) == ["pad thai"]
+    assert menu.aspects["price"] < 0.5 < menu.aspects["service"]
+    assert "ambience" not in menu.aspects
+
+
+def test_house_dishes_are_discovered_and_replace_the_plain_name():
+    assert sorted(names(menu_at(DINER).dishes)) == ["red velvet pancakes", "zeppelin burger"]
+
+
+def test_a_places_own_name_is_no_dish():
+    assert names(menu_at(TACOS).dishes) == ["carnitas"]
+    assert names(trained().menu(Place("x", "Tonkotsu Ramen"), RAMEN).dishes) == ["drunken noodles"]
+
+
+def test_what_suits_you_follows_your_reviews_and_notes():
+    assert menu_at(THAI, [Palate(yelp_id="nobody")]).for_you[0].name == "pad see ew"
+    assert "drunken noodles" in names(menu_at(THAI, [Palate(yelp_id="noodle fan")]).for_you[:2])
+    assert menu_at(THAI, [Palate(notes=[Note("I love massaman curry", 5)])]).for_you[0].name == "massaman curry"
+    assert menu_at(THAI, [Palate(), Palate()]).for_you == []
+
+
+def test_a_place_without_text_gets_marked_typical_dishes_or_nothing():
+    menu = menu_at(QUIET)
+    assert menu.dishes[0].name == "tonkotsu ramen"
+    assert {(dish.basis, dish.mentions) for dish in menu.dishes} == {(Basis.TYPICAL, 0)}
+    assert untrained().menu(Place("own:1", "Somewhere"), None).dishes == []
+
+
+def test_notes_lead_a_menu_and_can_strike_a_typical_dish():
+    menu = menu_at(QUIET, notes=[Note("Superb shrimp gyoza, but the tonkotsu ramen was awful", 3)])
+    assert (menu.dishes[0].name, menu.dishes[0].basis) == ("shrimp gyoza", Basis.NOTES)
+    assert names(menu.skip) == ["tonkotsu ramen"]
+    assert "tonkotsu ramen" not in names(menu.dishes)
+
+
+def test_a_burger_at_a_wholly_vegan_place_is_vegan():
+    notes = [Note("Great burger", 5)]
+    vegan_place = Place("own:1", "Leaf", supports={Need.VEGAN: Support.ONLY})
+    assert [dish.vegan for dish in untrained().menu(vegan_place, None, [VEGETARIAN], notes).dishes] == [True]
+    assert untrained().menu(Place("own:2", "Grill"), None, [VEGETARIAN], notes).dishes == []
+
+
+@pytest.mark.parametrize("palates", [[], [Palate(), VEGETARIAN]])
+def test_an_order_feeds_the_vegetarian_more_than_dessert(palates):
+    order = trained().order(PLACES[THAI], THAI, palates)
+    assert len(order) == 3
+    assert {"pad see ew", "vegetable spring rolls"} < set(names(order))
+
+
+@given(st.sampled_from(range(len(PLACES))), PALATES)
+def test_everyone_who_can_be_fed_is_and_nothing_is_wasted(row, palates):
+    order, menu = trained().order(PLACES[row], row, palates), menu_at(row, palates)
+    assert len(set(names(order))) == len(order) <= max(3, len(palates))
+    assert all(any(map(dish.suits, palates)) for dish in (*order, *menu.dishes, *menu.for_you))
+    for palate in palates:
+        assert any(dish.suits(palate) for dish in order) or not menu_at(row, [palate]).dishes
+
+
+@pytest.mark.parametrize("text", ["ramen", "Raman", "some good ramen please"])
+def test_a_craving_ranks_praise_over_cuisine_over_complaints(text):
+    own = Place("own:1", "New", categories=("Ramen",))
+    dish, scores = trained().craving(text, [*PLACES, own])
+    assert dish == "ramen"
+    assert 1 >= scores[RAMEN] > scores[QUIET] == scores[-1] > scores[DINER] > scores[THAI] == 0
+    assert np.array_equal(
+        trained().craving(text, [*PLACES, own], {"Ramen": np.array([RAMEN, QUIET, 8])}).scores, scores
+    )
+
+
+@pytest.mark.parametrize("text", ["", "good vibes", "Thai", "Zafiro", "x" * 6000])
+def test_text_that_names_no_dish_is_no_craving(text):
+    assert trained().craving(text, PLACES) is None
+
+
+def test_completion_puts_the_areas_favourites_first():
+    assert trained().dish_names("Pad", 2) == ["pad thai", "pad see ew"]
+    assert trained().dish_names("zepp", 5)[0] == "zeppelin burger"
+    assert trained().dish_names("tirimsu", 5) == ["tiramisu"]
+
+
+def test_the_owner_sees_strengths_weaknesses_and_gaps():
+    view = owners_view(trained(), PLACES, THAI)
+    assert view.neighbours == 3
+    assert [[c.dish for c in listed] for listed in view[1:]] == [["massaman curry"], ["pad thai"], ["khao soi"]]
+    assert owners_view(trained(), PLACES, QUIET)[1:] == ([], [], [])

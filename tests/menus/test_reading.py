@@ -1,0 +1,170 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.cuisines import all_cuisines
+from core.diets import Food
+from core.menus.lexicon import ASPECTS
+from core.menus.mining import mine
+from core.menus.spelling import base_form, split_words
+from core.menus.tokens import Words, tokenize
+from core.menus.vocabulary import Detail, shipped_vocabulary, typical_dishes
+from tests.menus.town import names, untrained
+
+TEXTS = (
+    st.lists(
+        st.sampled_from(
+            [
+                "pad",
+                "thai",
+                "Tacos",
+                "with",
+                "chicken",
+                "the",
+                "not",
+                "great",
+                "é",
+                "\u0301",
+                "’",
+                "😀",
+                "\x02",
+                "ß",
+                *" .,'-\n",
+            ]
+        ),
+        max_size=30,
+    ).flatmap(lambda parts: st.sampled_from(["".join(parts), " ".join(parts)]))
+    | st.text()
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "dishes"),
+    [
+        ("We shared chicken tikka masala and garlic naan", ["chicken tikka masala", "garlic naan"]),
+        ("Two omelets, an OMELETTE and mac & cheese", ["omelette", "omelette", "mac and cheese"]),
+        ("phad thai, lambchops, an empenada", ["pad thai", "lamb chops", "empanadas"]),
+        ("the 'ramen' and the fish-and-chips", ["ramen", "fish and chips"]),
+        ("Grilled shrimp tacos and the Zeppelin roll", ["grilled shrimp tacos", "zeppelin roll"]),
+        ("I took the chicken with garlic sauce", ["chicken with garlic sauce"]),
+        ("Delicious food, a long menu, a table, chicken, rice and garlic", []),
+        ("A pizza place with a wine list, near Burger King", []),
+        ("I ate a pad. Thai friends laughed", []),
+        ("Hearing the American founder snapped me awake", []),
+    ],
+)
+def test_dishes_are_found_by_their_longest_name(text, dishes):
+    assert names(untrained().read(text)) == dishes
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_offsets_point_into_the_text_as_given(form):
+    text = unicodedata.normalize(form, "İ 😍 “Crème brûlée”… and phở!")
+    found = [unicodedata.normalize("NFC", text[m.start : m.end]) for m in untrained().read(text)]
+    assert found == ["Crème brûlée", "phở"]
+
+
+@pytest.mark.parametrize(
+    ("text", "signs"),
+    [
+        ("Great tacos but soggy nachos", "+-"),
+        ("Amazing tacos, mediocre fries, awesome churros", "+-+"),
+        ("The tiramisu is to die for", "+"),
+        ("Killer jerk chicken", "+"),
+        ("The gumbo wasn’t good", "-"),
+        ("I don't think the pad thai was very good", "-"),
+        ("The gumbo was not bad at all", "+"),
+        ("The brisket was not only tender", "+"),
+        ("You can't go wrong with their tasty falafel", "+"),
+        ("The paella was anything but fresh", "-"),
+        ("I had the pho. It was bland.", "-"),
+        ("Lovely samosas.However the dosa was stale", "+-"),
+        ("Lovely samosas\nstale dosa", "+-"),
+        ("The ribeye at Dr. Lee's is 12.5 oz. of perfection", "+"),
+    ],
+)
+def test_each_mention_has_its_own_sentiment(text, signs):
+    found = [mention.sentiment for mention in untrained().read(text)]
+    assert "".join("+" if value > 0.1 else "-" if value < -0.1 else "0" for value in found) == signs
+
+
+def test_a_dishs_name_is_no_opinion():
+    assert [mention.sentiment for mention in untrained().read("We had jerk chicken and deviled eggs")] == [0, 0]
+
+
+@given(TEXTS)
+def test_mentions_lie_apart_inside_any_text(text):
+    position = 0
+    for mention in untrained().read(text):
+        assert position <= mention.start < mention.end <= len(text)
+        assert -1 <= mention.sentiment <= 1
+        position = mention.end
+
+
+@given(st.lists(TEXTS, max_size=5))
+def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
+    reader = untrained().reader
+    together = mine(reader, texts).remarks
+    for number, text in enumerate(texts):
+        alone, part = mine(reader, [text]).remarks, together.where(together.review == number)
+        assert part.dish.tolist() == alone.dish.tolist()
+        assert part.sentiment == pytest.approx(alone.sentiment, abs=1e-5)
+
+
+@given(st.lists(st.text("abs'", min_size=1, max_size=16), max_size=40))
+def test_hashed_look_up_agrees_with_a_dictionary(written):
+    forms = [base_form(word) for word in split_words(" ".join(written))]
+    words = Words(forms[::2])
+    for _ in ("new", "remembered"):
+        assert tokenize([" ".join(written)], words).ids.tolist() == [words.ids.get(form, 0) for form in forms]
+
+
+@pytest.mark.parametrize(
+    ("text", "aspects"),
+    [
+        ("Our waiter was rude", ["service"]),
+        ("Great gnocchi for only $9", ["food", "price"]),
+        ("A cozy patio", ["ambience"]),
+        ("We went on Tuesday", []),
+    ],
+)
+def test_aspects(text, aspects):
+    reader = untrained().reader
+    assert [ASPECTS[n] for n in sorted(set(reader.aspects(reader.scan([text]))[1]))] == aspects
+
+
+@pytest.mark.parametrize(
+    ("name", "holds", "lacks"),
+    [
+        ("shrimp pad thai", Food.SHELLFISH | Food.PEANUTS, Food.BEEF),
+        ("spicy veggie burger", Food.GLUTEN, Food.MEAT),
+        ("mushroom burger", Food.BEEF, Food.FISH),
+        ("bacon mac and cheese", Food.PORK, Food.FISH),
+        ("tofu green curry", Food.FISH, Food.MEAT),
+        ("vegan ramen", Food.GLUTEN, Food.MEAT | Food.SEAFOOD | Food.EGG),
+        ("vegetable beef stew", Food.BEEF, Food.FISH),
+        ("vegetable quiche", Food.EGG | Food.DAIRY, Food.MEAT),
+        ("avocado tacos", Food.MEAT | Food.SEAFOOD, Food.ALCOHOL),
+        ("Zeppelin pancakes", Food.MEAT | Food.NUTS, Food.NONE),
+    ],
+)
+def test_contents_err_on_the_safe_side(name, holds, lacks):
+    ((entry, _),) = untrained().reader.read(f"the {name}")
+    assert entry.contains & holds == holds
+    assert not entry.contains & lacks
+
+
+def test_no_shipped_dish_hides_what_its_name_says():
+    says = {"chicken": Food.POULTRY, "beef": Food.BEEF, "pork": Food.PORK, "bacon": Food.PORK, "lamb": Food.LAMB}
+    says |= {"shrimp": Food.SHELLFISH, "crab": Food.SHELLFISH, "salmon": Food.FISH, "tuna": Food.FISH}
+    says |= {"cheese": Food.DAIRY, "peanut": Food.PEANUTS, "almond": Food.NUTS, "sesame": Food.SESAME, "tofu": Food.SOY}
+    dishes = [entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD]
+    assert len(dishes) > 2000
+    hiding = [d.name for d in dishes for word in d.name.split() if word in says and not d.contains & says[word]]
+    assert hiding == ["chicken fried steak"]
+
+
+def test_shipped_cuisines_exist():
+    assert {entry.cuisine for entry in shipped_vocabulary().entries} | set(typical_dishes()) <= {"", *all_cuisines()}
