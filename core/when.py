@@ -95,10 +95,10 @@ def _split(phrase: str, today: date, default_day: date) -> tuple[list[date], tim
     relative = [_days(word, today) for word in words if word not in NAMED_TIMES and not _CLOCK.fullmatch(word)]
     if len(clocks) > 1 or len(relative) > 1:
         raise ValueError(phrase)
-    hint = named[0] if named else DINNER_TIME
+    meal = named[0] if named else None
     unnamed = [today] if "tonight" in words else [default_day, default_day + timedelta(days=1)]
     days = days or (relative[0] if relative else unnamed)
-    return days, _clock(clocks[0], hint) if clocks else hint
+    return days, _clock(clocks[0], meal) if clocks else DINNER_TIME if meal is None else meal
 
 
 def _days(word: str, today: date) -> list[date]:
@@ -113,11 +113,12 @@ def _days(word: str, today: date) -> list[date]:
     raise ValueError(word)
 
 
-def _clock(written: re.Match[str], hint: time) -> time:
+def _clock(written: re.Match[str], meal: time | None) -> time:
     hour, minute, half = int(written[1]), int(written[2] or 0), (written[3] or "")[:1]
     if half in ("a", "p") and hour <= 12:
         return time(hour % 12 + 12 * (half == "p"), minute)
-    # A bare 1 to 10 is the afternoon or evening, unless it is written 07:30 or goes with "breakfast".
-    if not half and 1 <= hour <= 10 and not written[1].startswith("0") and hint.hour >= 12:
+    # A bare 1 to 10, or "tonight at 11", is after noon, unless it is written 07:30 or goes with "breakfast".
+    latest = 10 if meal is None else 0 if meal.hour < 12 else 11 if meal == DINNER_TIME else 10
+    if not half and 1 <= hour <= latest and not written[1].startswith("0"):
         return time(hour + 12, minute)
     return time(hour, minute)

@@ -1,3 +1,4 @@
+import asyncio
 import shutil
 
 import pytest
@@ -36,9 +37,20 @@ def data_dir(trained_demo, tmp_path):
 @pytest.fixture
 async def world(data_dir):
     """The real bot, in a server that has chosen the demo town."""
-    async with running(data_dir) as world:
-        await world.admin.do("admin setup", area="demo")
-        yield world
+    started, finished = asyncio.Future(), asyncio.Event()
+
+    # simcord must stop in the task that started it, and a fixture's two halves run in different ones.
+    async def host():
+        async with running(data_dir) as world:
+            started.set_result(world)
+            await finished.wait()
+
+    hosting = asyncio.create_task(host())
+    world = await next(asyncio.as_completed([started, hosting]))
+    await world.admin.do("admin setup", area="demo")
+    yield world
+    finished.set()
+    await hosting
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def control(action: Action) -> Callable[[Handler], Handler]:
 
 def at_most(times: int, seconds: float) -> Callable[[Any], Any]:
     """A rate limit for each member."""
-    return app_commands.checks.cooldown(times, seconds, key=lambda interaction: interaction.user.id)
+    return app_commands.checks.cooldown(times, seconds, key=lambda asking: (asking.client, asking.user.id))
 
 
 def guild_of(interaction: Interaction) -> discord.Guild:

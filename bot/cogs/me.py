@@ -51,8 +51,8 @@ class Me(Cog):
         report = lines(
             f"Imported {counted(result.matched, 'rating')}.",
             unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
-            result.skipped and f"**{counted(len(result.skipped), 'row')} skipped:**",
-            *(plain(reason, 150) for reason in result.skipped[:10]),
+            result.remarks and f"**{counted(len(result.remarks), 'row')} not read in full:**",
+            *(plain(remark, 200) for remark in result.remarks[:10]),
         )
         await show(interaction, report)
 

@@ -21,7 +21,8 @@ _EPOCH = date(1970, 1, 1)
 class RatingsImport:
     matched: int
     unmatched: list[str]
-    skipped: list[str]
+    remarks: list[str]
+    """On rows that were skipped, or kept only in part."""
 
 
 async def rate(context: Context, server: int, member: int, name: str, stars: int, note: str = "") -> Place:
@@ -36,7 +37,7 @@ async def import_ratings(context: Context, server: int, member: int, data: bytes
     file = await asyncio.to_thread(read_ratings, data)
     ratings, unmatched = await asyncio.to_thread(_match, home, member, file)
     await _record(context, home, member, ratings)
-    return RatingsImport(len({rating.place for rating in ratings}), unmatched, file.skipped)
+    return RatingsImport(len({rating.place for rating in ratings}), unmatched, [*file.skipped, *file.warnings])
 
 
 def _match(home: Home, member: int, file: RatingsFile) -> tuple[list[Rating], list[str]]:

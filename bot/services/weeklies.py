@@ -52,17 +52,20 @@ async def open_due(context: Context) -> None:
 async def _open_if_due(context: Context, weekly: Weekly) -> None:
     home = await open_home(context, weekly.server)
     now, at = home.now.replace(tzinfo=None), weekly.wishes.at
-    if at - NOTICE > now:
-        return
+    while at < now:
+        at += _WEEK
     dinner = None
-    if at > now:
-        dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, weekly.party, weekly.wishes)
+    if at - NOTICE <= now:
+        wishes, at = replace(weekly.wishes, at=at), at + _WEEK
+        dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, weekly.party, wishes)
         dinner.due_at = context.now()
+    if at == weekly.wishes.at:
+        return
     async with context.db.transaction() as writing:
         for current in await load_weeklies(writing, home.id):
             # It may have been stopped, or a diner forgotten, while the picks were drawn.
             if current.id == weekly.id and len(current.party.seats) == len(weekly.party.seats):
-                current.wishes = replace(current.wishes, at=at + _WEEK * (max(now - at, timedelta()) // _WEEK + 1))
+                current.wishes = replace(current.wishes, at=at)
                 await save_weekly(writing, current)
                 if dinner:
                     await save_dinner(writing, dinner)

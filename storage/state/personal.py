@@ -11,6 +11,9 @@ from storage.state.dinners import Stage, dinners_of, save_dinner
 from storage.state.members import EVERY_SERVER, Profile, load_ratings, opt_out
 from storage.state.weeklies import delete_weekly, load_weeklies, save_weekly
 
+FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
+"""Who asked to be forgotten, and when. A restore also asks this of files from other releases."""
+
 
 async def everything_about(db: Session, member: int) -> dict[str, Any]:
     servers = {}
@@ -80,8 +83,3 @@ async def erase(db: Session, member: int, now: datetime) -> None:
             weekly.party.seats = [seat for seat in weekly.party.seats if seat.member != member]
             weekly.host = None if weekly.host == member else weekly.host
             await (save_weekly if weekly.party.seats else delete_weekly)(db, weekly)
-
-
-async def forgotten(db: Session) -> set[tuple[int, float]]:
-    """Who asked to be forgotten, and when."""
-    return set(await db.run("SELECT member, at FROM opt_outs WHERE server = ?", EVERY_SERVER))

@@ -1,0 +1,149 @@
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from opening_hours import OpeningHours
+
+from bot.services.wishes import read_cuisines, read_distance
+from core.cuisines import with_parents
+from core.diets import Food, Need, Support
+from core.errors import UserError
+from core.geo import Point, distance_km
+from core.group.impasse import find_impasse
+from core.group.limits import Limit
+from core.group.picks import describe_pick
+from core.group.ranking import rank
+from core.group.request import Diner, Preferences, Wishes
+from core.places import Kind
+from storage.importers.demo_town import FRIENDS
+from tests.towns import area_of, place
+
+FRIDAY = datetime(2026, 1, 9, 19)
+CUISINES = ["Thai", "Sushi Bars", "Pizza", "Indian", "Mexican"]
+rows = st.integers(0, 119)
+prices = st.none() | st.integers(1, 4)
+cuisines = st.lists(st.sampled_from(CUISINES), max_size=2).map(tuple)
+needs = st.lists(st.sampled_from(Need), max_size=2).map(tuple)
+preferences = st.builds(Preferences, cuisines, cuisines, st.sampled_from([Food.NONE, *Food]), needs, prices)
+people = st.tuples(st.sampled_from([None, *FRIENDS.values()]), preferences, st.sets(rows, max_size=3))
+times = st.integers(0, 7 * 48).map(lambda half_hours: FRIDAY + timedelta(minutes=30 * half_hours))
+
+
+def names(area, *stated, at=FRIDAY, count=3, **wishes):
+    diners = [Diner(area.taste.crowd, said) for said in stated or [Preferences()]]
+    return [area.places[row].name for row in rank(area, diners, Wishes(at, **wishes)).shortlist(count)]
+
+
+@given(st.lists(people, min_size=1, max_size=25), times, st.none() | st.floats(0.2, 6), prices, cuisines)
+def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
+    diners = [replace(demo_area.diner(yelp_id, said), vetoes=vetoes) for yelp_id, said, vetoes in party]
+    wishes = Wishes(at, demo_area.centre, km, price, wanted)
+    ranking = rank(demo_area, diners, wishes)
+    shortlist = ranking.shortlist(6)
+    if not shortlist and (loosened := find_impasse(demo_area, diners, wishes, at).loosened):
+        wishes, ranking = loosened, rank(demo_area, diners, loosened)
+        shortlist = ranking.shortlist(6)
+        assert shortlist
+
+    assert shortlist[:1] == ranking.best(1)
+    assert len({demo_area.places[row].chain for row in shortlist}) == len(shortlist)
+    for row in shortlist:
+        picked = demo_area.places[row]
+        assert not picked.closed
+        assert distance_km(demo_area.centre, picked.lat, picked.lon) <= (wishes.within_km or np.inf) + 0.001
+        assert (picked.price or 0) <= (wishes.max_price or 4)
+        assert not wishes.cuisines or with_parents(picked.categories) & set(wishes.cuisines)
+        for minutes in (0, 30, 59):
+            assert not (picked.hours and OpeningHours(picked.hours).is_closed(wishes.at + timedelta(minutes=minutes)))
+        for diner in diners:
+            assert row not in diner.vetoes
+            assert diner.stars.get(row, 5) > 2
+            assert (picked.price or 0) <= (diner.preferences.max_price or 4)
+            assert all(picked.supports.get(need) is not Support.NO for need in diner.preferences.needs)
+
+
+def test_the_order_of_the_diners_does_not_matter(demo_area):
+    diners = [demo_area.diner(yelp_id) for yelp_id in FRIENDS.values()]
+    forwards, backwards = (rank(demo_area, order, Wishes(FRIDAY)).best(20) for order in (diners, diners[::-1]))
+    assert forwards == backwards
+
+
+def test_a_sushi_lover_and_a_sushi_hater_are_not_sent_for_sushi(demo_area):
+    lover = demo_area.diner(FRIENDS["Chi"], Preferences(likes=("Sushi Bars",)))
+    hater = demo_area.diner(FRIENDS["Chi"], Preferences(dislikes=("Sushi Bars",)))
+    sushi = set(demo_area.table.serves["Sushi Bars"].tolist())
+    assert sushi & set(rank(demo_area, [lover], Wishes(FRIDAY)).shortlist(3))
+    assert not sushi & set(rank(demo_area, [lover, hater], Wishes(FRIDAY)).shortlist(6))
+
+
+def test_only_a_no_rules_a_place_out_and_doubt_marks_it_down():
+    levels = {"Unsaid": {}, "No": {Need.VEGAN: Support.NO}}
+    levels |= {"Limited": {Need.VEGAN: Support.LIMITED}, "Yes": {Need.VEGAN: Support.YES}}
+    area = area_of([place(name, "Thai", supports=supports) for name, supports in levels.items()])
+    vegan = [Diner(np.zeros_like(area.taste.crowd), Preferences(needs=(Need.VEGAN,)))]
+    ranking = rank(area, vegan, Wishes(FRIDAY))
+    picks = [describe_pick(area, ranking, row, vegan) for row in ranking.best(4)]
+    assert [(pick.place.name, pick.doubtful) for pick in picks] == [("Yes", False), ("Limited", True), ("Unsaid", True)]
+
+
+def test_a_place_built_on_an_avoided_food_is_out():
+    area = area_of([place("Nets", "Seafood"), place("Surf and Slice", "Seafood", "Pizza"), place("Lotus", "Thai")])
+    assert sorted(names(area, Preferences(avoids=Food.SEAFOOD))) == ["Lotus", "Surf and Slice"]
+
+
+def test_a_well_tagged_chain_does_not_beat_restaurants_and_shows_one_branch():
+    tags = {"supports": dict.fromkeys((Need.VEGAN, Need.STEP_FREE), Support.YES), "hours": "24/7", "brand": "Bun"}
+    branches = [place(f"Bun {number}", "Burgers", kind=Kind.FAST_FOOD, **tags) for number in range(60)]
+    area = area_of([*branches, *(place(name, name, address="1 Quay", hours="11:00-23:00") for name in CUISINES[:3])])
+    picks = names(area, Preferences(needs=(Need.VEGAN, Need.STEP_FREE), max_price=2), count=5)
+    assert sorted(picks[:3]) == sorted(CUISINES[:3])
+    assert len(picks) == 4
+
+
+def test_a_place_must_stay_open_long_enough_to_eat():
+    area = area_of([place("Early", hours="11:00-19:30"), place("Late", hours="Mo 18:00-02:00"), place("Unsaid")])
+    assert names(area) == ["Unsaid"]
+    assert sorted(names(area, at=datetime(2026, 1, 13, 0, 30))) == ["Late", "Unsaid"]
+
+
+def test_a_recent_visit_sinks_a_place_and_it_returns(demo_area):
+    ana = demo_area.diner(FRIENDS["Ana"])
+    [favourite] = rank(demo_area, [ana], Wishes(FRIDAY)).best(1)
+    ranks = [
+        rank(demo_area, [replace(ana, days_since_visit={favourite: days})], Wishes(FRIDAY)).best(120).index(favourite)
+        for days in (1, 14, 170)
+    ]
+    assert ranks[0] > ranks[1] > ranks[2] == 0
+
+
+def test_the_smallest_loosening_is_offered_and_a_need_never_is():
+    spots = {"Near": (60.01, Support.NO), "Far": (60.03, Support.YES), "Farther": (60.2, Support.YES)}
+    area = area_of([place(name, lat=lat, lon=25.0, supports={Need.STEP_FREE: s}) for name, (lat, s) in spots.items()])
+    diner = [Diner(area.taste.crowd, Preferences(needs=(Need.STEP_FREE,)))]
+    wishes = Wishes(FRIDAY, Point(60, 25), within_km=2)
+
+    impasse = find_impasse(area, diner, wishes, FRIDAY)
+    assert (impasse.limits, impasse.loosened.within_km) == ((Limit.DISTANCE,), 3.5)
+
+    impasse = find_impasse(area_of(area.places[:1]), diner, wishes, FRIDAY)
+    assert (impasse.limits, impasse.loosened) == ((Limit.NEEDS,), None)
+
+
+@pytest.mark.parametrize(("typed", "km"), [("3", 3), ("2,5 km", 2.5), ("800m", 0.8), ("2 Miles", 3.219), (".5", 0.5)])
+def test_distances_as_typed(typed, km):
+    assert read_distance(typed, miles=False) == pytest.approx(km, abs=0.001)
+
+
+@pytest.mark.parametrize("typed", ["far", "-1", "0", "1,500", "9999", "nan"])
+def test_an_unusable_distance_is_refused(typed):
+    with pytest.raises(UserError, match="as a distance"):
+        read_distance(typed, miles=False)
+
+
+def test_cuisines_as_typed():
+    assert read_cuisines("Thai food, SUSHI or mexcan") == ("Thai", "Sushi Bars", "Mexican")
+    with pytest.raises(UserError, match="qwerty"):
+        read_cuisines("thai, qwerty")

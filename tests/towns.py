@@ -1,0 +1,26 @@
+"""Small areas, made in memory or put in a data folder."""
+
+from bot.services.training import train_area
+from core.area import Area, AreaFacts
+from core.hours import Timetable
+from core.menus.training import fit_menus
+from core.places import Place
+from core.reviews import Reviews
+from core.taste.training import fit_taste
+from storage.catalogue import write_catalogue
+from storage.files import DataFolder
+
+
+def place(name, *cuisines, **facts):
+    return Place(f"csv:{name[:40]}", name, categories=("Restaurants", *cuisines), **facts)
+
+
+def area_of(places):
+    taste, menus = fit_taste(places, Reviews.none()), fit_menus(places, Reviews.none(), lambda start, stop: [])
+    return Area.of(AreaFacts("town", "1", "csv"), places, taste, menus, Timetable.build(places))
+
+
+def install(data_dir, name, places, source="osm"):
+    folder = DataFolder(data_dir)
+    write_catalogue(folder.catalogue(name), source, places)
+    train_area(folder, name)
