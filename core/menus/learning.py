@@ -22,16 +22,18 @@ _STEM_SHARE = 0.7
 def learn_lexicon(reader: Reader, texts: Sequence[str], stars: Floats) -> Learnt:
     """A ridge fit of stars on words, negated words and pairs. The forms of one word also share a weight."""
     forms = reader.words.forms
-    batches = [_features(reader, texts[rows.start : rows.stop]) for rows in batches_of(len(texts))]
-    present = sparse.vstack(batches, format="csr")
+    batches = (texts[rows.start : rows.stop] for rows in batches_of(len(texts)))
+    present = sparse.vstack([_features(reader, batch) for batch in batches], format="csr")
     scale = _telling(present, stars)
     scale[[2 * UNKNOWN, 2 * UNKNOWN + 1, 2 * len(forms)]] = 0
     if not scale.any():
         return Learnt()
     mixing = sparse.diags_array(scale) @ _with_stems(forms)
-    mixing = mixing[:, np.unique(mixing.indices)]
+    mixing = mixing[:, np.unique(mixing.indices)].astype(np.float32)
+    mixing.indices, mixing.indptr = sparse.safely_cast_index_arrays(mixing)
+    features = present @ mixing
     # A word counts for more in a short review.
-    features = sparse.diags_array((np.diff(present.indptr) + 10.0) ** -0.5) @ present @ mixing
+    features.data *= np.repeat((np.diff(present.indptr) + 10).astype(np.float32) ** -0.5, np.diff(features.indptr))
     with threadpool_limits(1):
         fit = Ridge(_PENALTY, solver="lsqr", tol=1e-3).fit(features, stars)
     words, pairs = np.split((mixing @ fit.coef_).astype(np.float32), [2 * len(forms)])
@@ -55,7 +57,7 @@ def _features(reader: Reader, texts: Sequence[str]) -> sparse.csr_array:
 
 def _telling(present: sparse.csr_array, stars: Floats) -> Floats:
     """How freely each weight may move: more for what good and bad reviews use unequally, as in NBSVM."""
-    good, bad, uses = (present.T @ rows.astype(float) for rows in (stars >= 4, stars <= 2, stars > 0))
+    good, bad, uses = (present.T @ rows.astype(np.float32) for rows in (stars >= 4, stars <= 2, stars > 0))
     if not (good.any() and bad.any()):
         return np.zeros(len(uses))
     prior = 3 / min(good.sum(), bad.sum())

@@ -1,6 +1,8 @@
 """What is said of each dish, counted for each place or for each person."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -9,6 +11,7 @@ from core.arrays import Arrays, Floats, Ints, Mask
 
 LIKED = 0.25
 DISLIKED = -0.25
+_BLOCK = 1_000_000
 
 
 class Remarks(NamedTuple):
@@ -44,23 +47,9 @@ class Profiles:
 
     @classmethod
     def count(cls, row: Ints, dish: Ints, sentiment: Floats, rows: int) -> Self:
-        # Packed into one integer and sorted in place, which is the fastest and smallest way to group millions.
-        packed = row.astype(np.int64) << 32
-        packed |= dish.astype(np.uint32) << 8
-        packed |= np.rint(sentiment * 100 + 100).astype(np.uint8)
-        packed.sort()
-        percent = (packed.astype(np.uint8) - np.uint8(100)).view(np.int8)
-        packed >>= 8
-        first = np.flatnonzero(np.append(True, packed[1:] != packed[:-1])[: len(packed)])
-        mentions = np.diff(first, append=len(packed)).astype(np.int32)
-        liked, disliked, total = (
-            np.add.reduceat(values, first, dtype=np.int32)
-            for values in (percent >= LIKED * 100, percent <= DISLIKED * 100, percent)
-        )
-        packed = packed[first]
-        starts = np.searchsorted(packed, np.arange(rows + 1) << 24)
-        dish, mean = packed & 0xFFFFFF, np.rint(total / mentions).astype(np.int8)
-        return cls(_narrow(starts), _narrow(dish), _narrow(mentions), _narrow(liked), _narrow(disliked), mean)
+        counted = [_count(row[block], dish[block], sentiment[block]) for block in in_blocks(row)]
+        row, *columns = map(np.concatenate, zip(*counted, strict=True))
+        return cls(_narrow(np.searchsorted(row, np.arange(rows + 1, dtype=row.dtype))), *columns)
 
     def __getitem__(self, row: int | None) -> Profile:
         """Empty for None."""
@@ -79,6 +68,28 @@ class Profiles:
     @classmethod
     def from_arrays(cls, arrays: Arrays, prefix: str) -> Self:
         return cls(*(arrays[f"{prefix}_{field.name}"] for field in fields(cls)))
+
+
+def in_blocks(row: Ints) -> Iterator[Ints]:
+    """The positions of a range of rows at a time, which keeps memory flat for tens of millions of remarks."""
+    edges = np.linspace(0, row.max(initial=0) + 1, len(row) // _BLOCK + 2).astype(int).tolist()
+    return (np.flatnonzero((row >= low) & (row < high)) for low, high in pairwise(edges))
+
+
+def _count(row: Ints, dish: Ints, sentiment: Floats) -> tuple[Ints, ...]:
+    # Sorting one packed integer is several times as fast as sorting three columns.
+    packed = np.sort(
+        row.astype(np.int64) << 32 | dish.astype(np.int64) << 8 | np.rint(sentiment * 100 + 100).astype(int)
+    )
+    cell, percent = packed >> 8, (packed & 0xFF) - 100
+    first = np.flatnonzero(np.diff(cell, prepend=-1))
+    mentions = np.diff(first, append=len(cell))
+    liked, disliked, total = (
+        np.add.reduceat(values, first, dtype=int)
+        for values in (percent >= LIKED * 100, percent <= DISLIKED * 100, percent)
+    )
+    counts = map(_narrow, (cell[first] & 0xFFFFFF, mentions, liked, disliked))
+    return (cell[first] >> 24).astype(np.int32), *counts, np.rint(total / mentions).astype(np.int8)
 
 
 def _narrow(values: Ints) -> Ints:

@@ -42,7 +42,8 @@ def fit_menus(
         mined = mine_all(Reader(vocabulary, learnt), texts, reviews.stars, workers)
     review, dish, sentiment = mined.remarks
     place = reviews.place[review]
-    talkers = np.bincount(reviews.user[review], minlength=len(reviews.user_ids)) > 0
+    talkers = np.zeros(len(reviews.user_ids), bool)
+    talkers[reviews.user[review]] = True
     person = (np.cumsum(talkers, dtype=np.int32) - 1)[reviews.user[review]]
     return MenuModel(
         vocabulary,
