@@ -48,10 +48,10 @@ def _save_charts(report: "TasteReport | GroupsReport", folder: Path) -> None:
 def _print_taste(report: "TasteReport") -> None:
     typer.echo("Percentages, with 95% bootstrap intervals.")
     for name, split in report.splits.items():
-        _print_table(f"{name} split: {split.people:,} people, {split.test_ratings:,} test ratings", split.scores)
-        _print_table("Order minus that of average stars", split.order_over_stars)
-    _print_table("Recall with little to go on", report.newcomers)
-    _print_table("The paper's count by number of reviews", report.paper.bands)
+        print_table(f"{name} split: {split.people:,} people, {split.test_ratings:,} test ratings", split.scores)
+        print_table("Order minus that of average stars", split.order_over_stars)
+    print_table("Recall with little to go on", report.newcomers)
+    print_table("The paper's count by number of reviews", report.paper.bands)
     _print_counts("The SVM's most significant features", report.paper.most_significant)
     _print_counts("Its least significant", report.paper.least_significant)
 
@@ -60,14 +60,14 @@ def _print_groups(report: "GroupsReport") -> None:
     typer.echo("Group hit in percent, happiness in z-scores, with 95% bootstrap intervals.")
     for name, split in report.splits.items():
         counts = f"{split.trios:,} trios; stars from {split.trios_with_shared_places:,} who rated the same places"
-        _print_table(f"{name} split: {counts}", split.rules, digits=2)
+        print_table(f"{name} split: {counts}", split.rules, digits=2)
     if weekly := report.weekly:
-        _print_table(f"Total happiness over {weekly.dinners} dinners, {weekly.groups} groups", weekly.totals, digits=2)
+        print_table(f"Total happiness over {weekly.dinners} dinners, {weekly.groups} groups", weekly.totals, digits=2)
         changes = (f"{name} {by:+.1f}%" for name, by in weekly.memory_change_percent.items() if by is not None)
         typer.echo("Memory against plain max-min: " + ", ".join(changes).replace("_", " "))
 
 
-def _print_table(title: str, table: "Table", digits: int = 1) -> None:
+def print_table(title: str, table: "Table", digits: int = 1) -> None:
     from core.evaluation.charts import label
 
     def cell(found: "Estimate | None") -> str:

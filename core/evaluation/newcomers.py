@@ -10,15 +10,19 @@ from core.arrays import Floats, Ints
 from core.cuisines import with_parents
 from core.evaluation.contest import Contest
 from core.evaluation.measures import LIKED_STARS, Scorer, Table, linear, percent, same_for_all
+from core.geo import Point, distance_km
 from core.places import Place
+from core.taste.districts import positions_of
 from core.taste.model import Evidence, Rated, TasteModel
 from core.taste.questions import next_question
 from core.taste.stated import cuisine_rows, stated_offsets
+from core.taste.tags import town_of
 
 _LAST_RATINGS = 5
 _QUESTIONS = 5
 _MOST_STATED = 3
 _DISLIKED_STARS = 2
+_NEAR_KM = 5
 
 Duels = tuple[tuple[int, int], ...]
 Questioner = Callable[[Duels, tuple[int, ...]], tuple[int, int] | None]
@@ -29,6 +33,8 @@ class StandIn:
 
     def __init__(self, history: Sequence[Rated], places: Sequence[Place]) -> None:
         self._places, self._stars = places, {rated.place: rated.stars for rated in history}
+        self._liked = [places[rated.place] for rated in history if rated.stars >= LIKED_STARS]
+        self._haunts = positions_of(self._liked).T
         by_cuisine = defaultdict(list)
         for rated in history:
             for cuisine in sorted(with_parents(places[rated.place].categories)):
@@ -50,9 +56,15 @@ class StandIn:
         return duels
 
     def _appeal(self, row: int) -> tuple[float, int]:
-        """Their stars, with an untried place between three and four; then their good meals of its cuisine."""
-        meals = [self._good_meals.get(name, 0) for name in with_parents(self._places[row].categories)]
-        return self._stars.get(row, 3.5), max(meals, default=0)
+        """Their stars, with an untried place between three and four; then their good meals of its kind or near it."""
+        place = self._places[row]
+        meals = [self._good_meals.get(name, 0) for name in with_parents(place.categories)]
+        return self._stars.get(row, 3.5), max(meals, default=0) + self._good_meals_near(place)
+
+    def _good_meals_near(self, place: Place) -> int:
+        if place.lat is None or place.lon is None:
+            return sum(town_of(liked) == town_of(place) for liked in self._liked)
+        return int((distance_km(Point(place.lat, place.lon), *self._haunts) < _NEAR_KM).sum())
 
 
 def evaluate_newcomers(contest: Contest) -> Table:

@@ -38,7 +38,7 @@ def split_by_person(ratings: Reviews, fewest: int = FEWEST_RATINGS) -> Split:
 
 
 def split_by_calendar(ratings: Reviews) -> Split:
-    """One day for everybody, so that nothing from anyone's future is known. It tests the same people, if they span it."""
+    """One day for everybody, so that nobody's future is known. It tests the same people, if they span it."""
     later = ratings.day > np.quantile(ratings.day, _CALENDAR_SHARE)
     train = ratings[~later]
     eligible = (counts_by_user(ratings) >= FEWEST_RATINGS) & (counts_by_user(train) >= 5)

@@ -16,7 +16,7 @@ Chooser = Callable[[Floats, Floats], int]
 """From members' happiness by place and their credits to the place."""
 
 _CHOOSERS: dict[str, Chooser] = {
-    "max_min_with_memory": lambda happiness, credits: int(rank_max_min(happiness - credits[:, None], 1)[0]),
+    "max_min_with_memory": lambda happiness, say: int(rank_max_min(happiness - say[:, None], 1)[0]),
     "max_min": lambda happiness, _: int(rank_max_min(happiness, 1)[0]),
     "average": lambda happiness, _: int(happiness.mean(axis=0).argmax()),
 }
@@ -36,28 +36,30 @@ def simulate_weekly(hyperplanes: Floats, features: Floats) -> WeeklyReport | Non
     if len(hyperplanes) < MEMBERS or not len(features):
         return None
     random = np.random.default_rng(0)
-    totals = np.zeros((len(_CHOOSERS), GROUPS, MEMBERS))
+    evenings = np.zeros((len(_CHOOSERS), GROUPS, DINNERS, MEMBERS))
     for group in range(GROUPS):
         happiness = hyperplanes[random.choice(len(hyperplanes), MEMBERS, replace=False)] @ features.T
-        totals[:, group] = [season(happiness, choose) for choose in _CHOOSERS.values()]
+        evenings[:, group] = [season(happiness, choose) for choose in _CHOOSERS.values()]
+    totals = evenings.sum(axis=2)
     figures = {"worst_off": totals.min(axis=2), "average": totals.mean(axis=2), "gap": np.ptp(totals, axis=2)}
+    figures["least_happy_each_time"] = evenings.min(axis=3).sum(axis=2)
     table = {rule: {name: estimate(figures[name][n]) for name in figures} for n, rule in enumerate(_CHOOSERS)}
     changes = {name: _change(*values[:2].mean(axis=1)) for name, values in figures.items()}
     return WeeklyReport(GROUPS, DINNERS, table, changes)
 
 
 def season(happiness: Floats, choose: Chooser) -> Floats:
-    """Each member's total. Under every rule a recent place sinks, as it does in the bot."""
+    """Each member's happiness at each dinner. Under every rule a recent place sinks, as it does in the bot."""
     days_since = np.full(happiness.shape[1], np.inf, np.float32)
-    owed, totals = np.zeros((len(happiness), 0)), np.zeros(len(happiness))
+    owed, chosen = np.zeros((len(happiness), 0)), []
     for _ in range(DINNERS):
-        credits = np.array([credit(past) for past in owed.tolist()], np.float32)
-        place = choose(happiness - recency_penalty(days_since), credits)
-        totals += happiness[:, place]
+        say = np.array([credit(past) for past in owed.tolist()], np.float32)
+        place = choose(happiness - recency_penalty(days_since), say)
+        chosen.append(place)
         owed = np.column_stack([compromises(happiness[:, place]), owed])
         days_since[place] = 0
         days_since += 7
-    return totals
+    return happiness[:, chosen].T
 
 
 def _change(new: float, old: float) -> float | None:

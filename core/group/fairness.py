@@ -6,10 +6,11 @@ import numpy as np
 
 from core.arrays import Floats
 
-CREDIT_LIMIT = 1.0
-CREDIT_FADE = 0.95
+CREDIT_LIMIT = 1.5
+CREDIT_FADE = 0.85
 """The share of a compromise that is still remembered one dinner later."""
-CREDIT_RATE = 0.5
+CREDIT_RATE = 1.7
+"""Above 1, people take turns at a place they love, which costs the table less than meeting in the middle each time."""
 
 RECENCY_LIMIT = 3.0
 RECENCY_HALF_LIFE_DAYS = 14.0
@@ -23,7 +24,7 @@ def compromises(happiness: Floats) -> Floats:
 def credit(owed: Sequence[float]) -> float:
     """What to subtract from a person's happiness in the next max-min, given their compromises, newest first.
 
-    Seeming less happy makes them the one whom max-min looks after. Someone who has had their way gets a negative credit.
+    Seeming less happy makes them the one whom max-min looks after. Whoever has had their way gets a negative credit.
     """
     balance = sum(amount * CREDIT_FADE**age for age, amount in enumerate(owed))
     return float(np.clip(CREDIT_RATE * balance, -CREDIT_LIMIT, CREDIT_LIMIT))

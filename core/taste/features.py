@@ -80,12 +80,10 @@ class Features:
     def learner(self, settings: TasteSettings) -> Learner:
         """Also brings the popularity column in line with `settings`."""
         popularity = self.matrix[:, self.names.index(self._popularity)]
-        visits = np.exp(popularity)
         if len(self._ratings):
-            visits = self._recent_visits(settings.popularity_half_life_days)
-            popularity[:] = _fame(visits)
+            popularity[:] = _fame(self._recent_visits(settings.popularity_half_life_days))
         crowd, freedom = self._crowd(settings), self._freedom(settings)
-        return Learner.over(self.matrix, self.names, crowd, freedom, np.exp(popularity), visits, settings.personal)
+        return Learner.over(self.matrix, self.names, crowd, freedom, np.exp(popularity), settings.personal)
 
     def _recent_visits(self, half_life_days: float) -> Floats:
         ratings = self._ratings

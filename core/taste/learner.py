@@ -1,16 +1,17 @@
 """The closed-form fit of a person's hyperplane. docs/taste.md states the loss that it minimises."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.reviews import Reviews
+from core.taste.duels import Belief
 from core.taste.ratings import counts_by_user, later_ratings, rating_matrix
 
 _RIDGE = 0.06
-_CROWD_RATINGS = 5.0
+_CROWD_RATINGS = 3.0
 """The crowd's hyperplane weighs as much as this many ratings of one's own."""
 _HALF_LIFE_RATINGS = 25
 """Age is counted in later ratings, not days, so that one new rating does not erase an old history."""
@@ -18,6 +19,11 @@ _HALF_LIFE_RATINGS = 25
 _USUAL_STARS, _USUAL_WEIGHT, _HARSHEST_STARS = 3.7, 3, 3.3
 _STARS_ABOVE_USUAL = (-2.25, -1.25, -0.5, 0.0, 1.0)
 _APPROVAL = (-1.0, 0.0, 0.9, 1.0, 1.15)
+
+_PERSONAL_SHARE = 0.5
+"""Until an area's people show otherwise, personal taste is taken to vary this much beside the crowd's scores."""
+_GUESS_PEOPLE = 20
+_DOUBT_HALVING_RATINGS = 5
 
 _BLOCK_ROWS = 8192
 
@@ -40,9 +46,11 @@ class Learner:
     prior: Floats
     """The crowd's weights."""
     rival: Floats
-    """The average place that a chosen one was preferred to; each place counts as often as people go there."""
+    """The average place that a chosen one was preferred to; well-known places count more."""
     gain: Floats
     """From a person's average preference to the change in their weights."""
+    variety: Floats
+    """The covariance of different people's weights."""
     mean: Floats
     covariance: Floats
 
@@ -54,15 +62,10 @@ class Learner:
         crowd: Mapping[str, float],
         freedom: Mapping[tuple[str, ...], float],
         exposure: Floats,
-        visits: Floats,
         strength: float,
     ) -> "Learner":
-        """`freedom` says how far personal weights may go in each family of features, named by prefixes.
-
-        The crowd is first fitted like one person who made all `visits`, starting from the weights in `crowd`.
-        """
-        backdrop, curvature = _moments(features, exposure)
-        rival = _mean(features, visits)
+        """`freedom` says how far personal weights may go in each family of features, named by prefixes."""
+        rival, curvature = _moments(features, exposure)
         scale = np.zeros(len(names))
         for prefixes, room in freedom.items():
             family = np.array([name.startswith(prefixes) for name in names])
@@ -70,9 +73,20 @@ class Learner:
             scale[family] = room / spread if spread > 1e-4 else 0
         scales = np.outer(scale, scale)
         gain = strength * scales * np.linalg.inv(scales * curvature + _RIDGE * np.eye(len(names)))
-        prior = np.array([crowd.get(name, 0) for name in names]) + gain @ (rival - backdrop)
-        parts = prior, rival, gain, *_moments(features, np.ones(len(features)))
-        return cls(*(part.astype(np.float32) for part in parts))
+        prior = np.array([crowd.get(name, 0) for name in names])
+        mean, covariance = _moments(features, np.ones(len(features)))
+        variety = gain * _PERSONAL_SHARE * (prior @ covariance @ prior) / max(np.vdot(gain, covariance), 1e-9)
+        return cls(*(part.astype(np.float32) for part in (prior, rival, gain, variety, mean, covariance)))
+
+    def knowing(self, weights: Floats) -> "Learner":
+        """With `variety` moved from its guess towards what these people's weights show."""
+        _, seen = _moments(weights, np.ones(len(weights)))
+        trust = len(weights) / (len(weights) + _GUESS_PEOPLE)
+        return replace(self, variety=(trust * seen + (1 - trust) * self.variety).astype(np.float32))
+
+    def belief(self, preference: Floats, evidence: float) -> Belief:
+        doubt = self.variety * (_DOUBT_HALVING_RATINGS / (_DOUBT_HALVING_RATINGS + evidence))
+        return Belief(self.weights(preference[None], np.array([evidence]))[0], doubt)
 
     def weights(self, preferences: Floats, evidence: Floats) -> Floats:
         """One row a person, from the sum of their (winner - loser) features and how many comparisons that was."""

@@ -11,6 +11,7 @@ from core.places import Place
 from core.reviews import Reviews, find_user
 from core.taste import reasons
 from core.taste.districts import DISTRICT, district_shares, positions_of
+from core.taste.duels import Belief, after_duels
 from core.taste.evidence import Evidence, Rated
 from core.taste.features import ADDED, CONSTANT
 from core.taste.learner import Learner, rating_weights
@@ -19,10 +20,8 @@ from core.taste.tags import CATEGORY, CUISINE, TAG_KINDS, tag_matrix
 
 __all__ = ["Evidence", "Rated", "TasteModel"]
 
-DUEL_RATINGS = 1.0
-"""An answer to "this or that?" weighs as much as this many ratings."""
-_CARRIED_RATINGS = 10.0
-"""And taste brought from another area as much as this many."""
+_CARRIED_RATINGS = 5.0
+"""Taste brought from another area weighs as much as this many ratings."""
 _GENEROSITY_DOUBT, _CATEGORY_DOUBT = 3, 60
 
 
@@ -91,8 +90,12 @@ class TasteModel:
             stored = find_user(self.user_ids, evidence.yelp_id)
             if stored is not None:
                 return self.hyperplanes[stored]
-        preference, weight = self._preference(evidence)
-        return self.learner.standardised(self.learner.weights(preference[None], np.array([weight])))[0]
+        return self.learner.standardised(self.belief(evidence).weights[None])[0]
+
+    def belief(self, evidence: Evidence) -> Belief:
+        winners, losers = np.array(evidence.duels, int).reshape(-1, 2).T
+        differences = self.rows(winners, evidence.added) - self.rows(losers, evidence.added)
+        return after_duels(self.learner.belief(*self._preference(evidence)), differences)
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
         """How much larger a share of the person's liked meals each cuisine has than of everybody's."""
@@ -154,15 +157,11 @@ class TasteModel:
         return Reviews(np.array([b""]), np.zeros(len(place), int), place.astype(int), stars, day.astype(int))
 
     def _preference(self, evidence: Evidence) -> tuple[Floats, float]:
-        """The sum of (winner - loser) over all that the person has compared, and its weight in ratings."""
+        """The sum of (winner - loser) over the person's ratings, and how many ratings' worth that is."""
         rated = self._ratings(evidence)
         recency, approval = rating_weights(rated)
         preference = approval @ (self.rows(rated.place, evidence.added) - self.learner.rival)
-        winners, losers = np.array(evidence.duels, int).reshape(-1, 2).T
-        preference += DUEL_RATINGS * (self.rows(winners, evidence.added) - self.rows(losers, evidence.added)).sum(
-            axis=0
-        )
-        weight = recency.sum() + DUEL_RATINGS * len(winners)
+        weight = recency.sum()
         if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():
             for name in carried:
                 preference[self.cuisine_columns[name]] += _CARRIED_RATINGS * evidence.cuisines[name]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TasteSettings:
-    quality: float = 9.0
+    quality: float = 10.0
     """The crowd's weight on being well liked, against 1 on log popularity."""
-    personal: float = 0.9
+    personal: float = 1.0
     """How far a person's hyperplane may move from the crowd's."""
     neighbourhood: float = 0.5
     """How much of that movement may go to parts of town."""

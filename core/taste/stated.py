@@ -9,7 +9,10 @@ from core.arrays import Floats, Ints, Mask
 from core.cuisines import all_cuisines, with_parents
 from core.places import Place
 
-LIKE = 0.5
+LIKE = 0.3
+_RARE_SHARE = 0.04
+"""Loving a cuisine that is everywhere says less, so beyond this share of the places a like counts for less."""
+_FEW_PLACES = 20
 DISLIKE = -8.0
 """Enough to take a person's very best place below their average one."""
 
@@ -24,7 +27,7 @@ def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
 
 
 def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str], dislikes: Collection[str]) -> Floats:
-    """One offset a place. A dislike beats a like, unless the like is an exception to it: sushi, but no other Japanese."""
+    """One offset a place. A dislike wins, unless a like is an exception to it: sushi, but no other Japanese."""
 
     def serving(names: Collection[str]) -> Mask:
         found = np.zeros(count, bool)
@@ -33,7 +36,10 @@ def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str
         return found
 
     known = all_cuisines()
-    offsets = np.where(serving(likes), LIKE, 0).astype(np.float32)
+    offsets = np.zeros(count, np.float32)
+    for rows in (serves[name] for name in likes if len(serves.get(name, ()))):
+        lift = LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows)) ** 0.75
+        offsets[rows] = np.maximum(offsets[rows], lift)
     for disliked in dislikes:
         exceptions = [name for name in likes if name in known and known[name].parent == disliked]
         offsets[serving([disliked]) & ~serving(exceptions)] = DISLIKE

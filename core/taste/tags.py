@@ -23,10 +23,14 @@ def tags_of(place: Place) -> dict[str, bool]:
     tags |= {ATTRIBUTE + name: value for name, value in place.attributes.items()}
     if place.price:
         tags |= {f"{ATTRIBUTE}Price.{level}": level == place.price for level in range(1, 5)}
-    if place.lat is None and "," in place.address:
-        # Without coordinates, the end of the address is all that says which places are neighbours.
-        tags[TOWN + place.address.rpartition(",")[2].strip()] = True
+    if place.lat is None and (town := town_of(place)):
+        tags[TOWN + town] = True
     return tags
+
+
+def town_of(place: Place) -> str:
+    """Without coordinates, the end of the address is all that says which places are neighbours."""
+    return place.address.rpartition(",")[2].strip()
 
 
 def count_tags(places: Sequence[Place]) -> Counter[str]:

@@ -19,6 +19,7 @@ from core.taste.tags import TAG_KINDS
 from core.taste.tuning import choose_settings
 
 _STORED_FROM_RATINGS = 5
+_REGULAR_FROM_RATINGS = 10
 _ADDED_PLACE_PERCENTILE = 95
 """A member who troubles to add a place vouches for it."""
 
@@ -58,7 +59,10 @@ def _assemble(
     if len(features):
         scores = features @ learner.prior
         learner.prior[names.index(ADDED)] = np.percentile(scores, _ADDED_PLACE_PERCENTILE) - scores.mean()
-    people = np.flatnonzero(counts_by_user(ratings) >= _STORED_FROM_RATINGS)
+    counts = counts_by_user(ratings)
+    if len(regulars := np.flatnonzero(counts >= _REGULAR_FROM_RATINGS)):
+        learner = learner.knowing(next(learner.weights_for(ratings, regulars, features)))
+    people = np.flatnonzero(counts >= _STORED_FROM_RATINGS)
     hyperplanes = fit_hyperplanes(learner, features, ratings, people)
     scales = np.ones(len(features), np.float32)
     return TasteModel(
@@ -75,8 +79,7 @@ def _fit_paper(places: Sequence[Place], ratings: Reviews) -> TasteModel:
     normals = paper.fit_svms(features, ratings, people)
     features[:, 0] = 1
     crowd = dict(zip(names, normals.mean(axis=0).tolist(), strict=True))
-    alike = np.ones(len(places))
-    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, alike, alike, strength=0.1)
+    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, np.ones(len(places)), strength=0.1)
     model = _assemble(features, names, learner, ratings, average_stars(ratings, len(places)), np.zeros((0, 3)))
     fitted = normals.any(axis=1)
     stored = np.searchsorted(model.user_ids, ratings.user_ids[people[fitted]])

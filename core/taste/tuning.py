@@ -13,12 +13,12 @@ from core.taste.features import WELL_LIKED, Features, Listings
 from core.taste.ratings import average_stars
 from core.taste.settings import TasteSettings
 
-_FEWEST_RATINGS = 12
+VALIDATED_FROM_RATINGS = 12
 _FEWEST_PEOPLE, _MOST_PEOPLE = 100, 3000
 _MOST_SCORES = 60_000_000
-_ORDER_GIVEN_UP = 0.017
+_ORDER_GIVEN_UP = 0.02
 """How far below sorting by stars the score's order may fall, in exchange for knowing where people go."""
-_QUALITY_WEIGHTS = np.geomspace(4, 25, 25)
+_QUALITY_WEIGHTS = np.geomspace(3, 40, 30)
 _STEPS = {"personal": 1.7, "neighbourhood": 2.0, "popularity_half_life_days": 2.5}
 _STANDARD_ERRORS = 1.5
 _LIST_LENGTHS = (5, 10, 20)
@@ -31,7 +31,7 @@ class _Trial(NamedTuple):
 
 def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
     """Try each setting a step up and down, and leave its default only for a gain that is clearly more than luck."""
-    split = split_by_person(ratings, _FEWEST_RATINGS)
+    split = split_by_person(ratings, VALIDATED_FROM_RATINGS)
     if len(split.people) < _FEWEST_PEOPLE:
         return TasteSettings()
     places = len(listings.chains)
@@ -51,7 +51,9 @@ def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
         best = max(
             (one for one in rivals if _clearly_better(one, best)), key=lambda one: one.recall.mean(), default=best
         )
-    return best.settings
+    # Order is measured roughly, so its weight goes only half way from the usual one.
+    usual = TasteSettings().quality * best.settings.personal / TasteSettings().personal
+    return replace(best.settings, quality=round((usual * best.settings.quality) ** 0.5, 1))
 
 
 def _try(settings: TasteSettings, features: Features, judge: Judge, order_needed: float) -> _Trial:

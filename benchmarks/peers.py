@@ -1,0 +1,147 @@
+"""Fairfork's taste model beside implicit's ALS, EASE and Surprise, on an imported area.
+
+    pip install -e ".[peers]"
+    python benchmarks/peers.py AREA
+
+Each peer's settings are chosen as Fairfork's are, on the newest training ratings, by the measure that it is built for.
+EASE inverts a places-by-places matrix, so this suits areas of up to about 15,000 places.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+import surprise
+import typer
+from implicit.als import AlternatingLeastSquares
+from scipy.sparse import csr_matrix
+from threadpoolctl import threadpool_limits
+
+from bot.cli.evaluate import print_table
+from bot.services.evaluation import read_area
+from bot.settings import load_settings
+from core.errors import UserError
+from core.evaluation.contest import PER_PERSON, Contest, contests
+from core.evaluation.groups import Trios
+from core.evaluation.measures import Judge, Scorer, linear
+from core.evaluation.splits import split_by_person
+from core.evaluation.taste import measure
+from core.reviews import Reviews
+from core.taste.features import Listings
+from core.taste.model import Evidence
+from core.taste.ratings import counts_by_user, rating_matrix
+from core.taste.training import fit_hyperplanes, fit_taste
+from core.taste.tuning import VALIDATED_FROM_RATINGS, choose_settings
+
+Peer = Callable[[Reviews, Judge], Scorer]
+
+
+def visits(train: Reviews, judge: Judge) -> csr_matrix:
+    return csr_matrix(rating_matrix(train, np.ones(len(train), np.float32), judge.places))
+
+
+def als(train: Reviews, judge: Judge, regularization: float, alpha: float) -> Scorer:
+    model = AlternatingLeastSquares(64, regularization, alpha, random_state=0, num_threads=1)
+    model.fit(visits(train, judge), show_progress=False)
+    return linear(model.user_factors[judge.people], model.item_factors)
+
+
+def ease(train: Reviews, judge: Judge, ridge: float) -> Scorer:
+    went = visits(train, judge)
+    inverse = np.linalg.inv((went.T @ went).toarray() + ridge * np.eye(judge.places, dtype=np.float32))
+    weights = inverse / -inverse.diagonal()
+    np.fill_diagonal(weights, 0)
+    return lambda people: went[judge.people[people]] @ weights
+
+
+def surprise_peer(train: Reviews, judge: Judge, factors: int, ridge: float) -> Scorer:
+    """`BaselineOnly` with no factors, and `SVD` otherwise."""
+    rows = zip(train.user.tolist(), train.place.tolist(), train.stars.tolist(), train.day.tolist(), strict=True)
+    known = surprise.Dataset(surprise.Reader()).construct_trainset(list(rows))
+    baseline = surprise.BaselineOnly({"reg_i": ridge}, verbose=False)
+    model = (surprise.SVD(factors, reg_all=ridge, random_state=0) if factors else baseline).fit(known)
+    people = np.ones((len(judge.people), factors + 1))
+    places, rated = np.zeros((judge.places, factors + 1)), [known.to_raw_iid(item) for item in known.all_items()]
+    places[rated, 0] = model.bi
+    if factors:
+        people[:, 1:] = model.pu[[known.to_inner_uid(person) for person in judge.people.tolist()]]
+        places[rated, 1:] = model.qi
+    return linear(people, places)
+
+
+def grid(fit: Callable[..., Scorer], **choices: tuple[float, ...]) -> list[partial[Scorer]]:
+    return [partial(fit, **dict(zip(choices, values, strict=True))) for values in product(*choices.values())]
+
+
+def recall(judge: Judge, scorer: Scorer) -> float:
+    return float(judge.recall(scorer).mean())
+
+
+def order(judge: Judge, scorer: Scorer) -> float:
+    return float(judge.order(judge.test_scores(scorer)).mean())
+
+
+PEERS = {
+    "implicit ALS": (grid(als, regularization=(20, 60, 180), alpha=(3, 8, 20)), recall),
+    "EASE": (grid(ease, ridge=(50, 150, 500, 1500)), recall),
+    "Surprise BaselineOnly": (grid(surprise_peer, factors=(0,), ridge=(2, 5, 10, 25)), order),
+    "Surprise SVD": (grid(surprise_peer, factors=(5, 30), ridge=(0.02, 0.1, 0.3)), order),
+}
+
+
+def tuned_peers(contest: Contest) -> Iterator[tuple[str, partial[Scorer]]]:
+    split = split_by_person(contest.train, VALIDATED_FROM_RATINGS)
+    judge = Judge(split, len(contest.places))
+    for name, (candidates, aim) in PEERS.items():
+        best = candidates[int(np.argmax([aim(judge, fit(split.train, judge)) for fit in candidates]))]
+        typer.echo(f"{name}: {best.keywords}", err=True)
+        yield name, best
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The least CPU time of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def print_speeds(contest: Contest, tuned_als: Peer) -> None:
+    places, train, model, judge = contest.places, contest.train, contest.model, contest.judge
+    settings = choose_settings(Listings.of(places), train)
+    busiest = train.user_ids[counts_by_user(train).argmax()].decode()
+    hyperplanes = partial(fit_hyperplanes, model.learner, model.features, train)
+    everybody = np.searchsorted(train.user_ids, model.user_ids)
+    jobs: dict[str, Callable[[], object]] = {
+        f"LinearSVC loop, {len(judge.people):,} people": partial(contest.fit_svms, contest.paper_vectors),
+        "Fairfork's hyperplanes, the same people": partial(hyperplanes, judge.people),
+        f"Fairfork's hyperplanes, all {len(everybody):,} with 5+ ratings": partial(hyperplanes, everybody),
+        "One ALS fit": partial(tuned_als, train, judge),
+        "One whole taste fit": partial(fit_taste, places, train, settings=settings),
+        "The same, choosing its settings first": partial(fit_taste, places, train),
+        "Refitting the busiest reviewer": partial(model.hyperplane, Evidence(ratings=model.history(busiest))),
+    }
+    typer.echo("\nCPU time on one thread")
+    for name, job in jobs.items():
+        typer.echo(f"{1000 * seconds(job):9.1f} ms  {name}")
+
+
+@threadpool_limits.wrap(limits=1)
+def main(area: str) -> None:
+    for name, contest in contests(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
+        judge, trios, peers = contest.judge, Trios(contest.judge), dict(tuned_peers(contest))
+        scorers = {"fairfork": contest.scorers["fairfork"]} | {n: fit(contest.train, judge) for n, fit in peers.items()}
+        print_table(f"{name} split", {n: measure(judge, trios, scorer) for n, scorer in scorers.items()})
+        if name == PER_PERSON:
+            print_speeds(contest, peers["implicit ALS"])
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(main)
+    except UserError as error:
+        raise SystemExit(str(error)) from None
