@@ -52,7 +52,10 @@ def distance(km: float, miles: bool = False) -> str:
 def cuisine(place: Place) -> str:
     cuisines = cuisines_of(place.categories)
     parents = {one.parent for one in cuisines}
-    labels = [one.label for one in cuisines if one.name not in parents][:2]
+    # The table lists the best-known cuisines first.
+    labels = [one.label for one in all_cuisines().values() if one.name in place.categories and one.name not in parents][
+        :2
+    ]
     return ", ".join(labels) or ("" if place.kind is Kind.RESTAURANT else place.kind.capitalize())
 
 

@@ -11,6 +11,7 @@ from bot.cli import (
     demo,
     dinner,
     dishes,
+    evaluate,
     evaluate_menus,
     import_csv,
     import_osm,
@@ -39,6 +40,8 @@ for command in _COMMANDS:
 importing.command("yelp")(import_yelp.import_yelp)
 importing.command("osm")(import_osm.import_osm)
 importing.command("csv")(import_csv.import_csv)
+evaluating.command()(evaluate.taste)
+evaluating.command()(evaluate.groups)
 evaluating.command()(evaluate_menus.menus)
 app.add_typer(importing, name="import")
 app.add_typer(evaluating, name="evaluate")

@@ -38,13 +38,13 @@ def picks_json(suggestions: Suggestions) -> dict[str, Any]:
 def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
     if suggestions.impasse:
         raise UserError(_dead_end(suggestions))
-    wishes = suggestions.wishes
+    wishes, alone = suggestions.wishes, len(suggestions.happiness[0]) == 1
     typer.secho(dotted(title, f"{wishes.at:%a %d %b %H:%M}", *wording.limits(wishes)), bold=True)
     for rank, pick in enumerate(suggestions.picks, 1):
         least, average = display_score(pick.least), display_score(pick.average)
         heading, dishes = wording.dishes(pick.order)
         details = [
-            f"Least happy {bar(least)} {least} · average {average}",
+            f"{bar(least)} " + (f"{least}" if alone else f"least happy {least} · average {average}"),
             f"{heading}: {', '.join(dishes)}" if dishes else "",
             dotted(f"Why: {', '.join(pick.reasons)}", *wording.provisions(pick.place)),
             "Not confirmed to meet every diet or access need" * pick.doubtful,

@@ -28,7 +28,9 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
         return card(_heading(dinner), "Called off. `/dinner` starts another.", colour=GREY)
     if dinner.winner:
         tally = [
-            f"{plain(pick.place.name)} · {wording.counted(dinner.votes_for(pick), 'vote')}" for pick in dinner.picks
+            f"{plain(pick.place.name)} · {wording.counted(dinner.votes_for(pick), 'vote')}"
+            for pick in dinner.picks
+            if dinner.votes_for(pick)
         ]
         result = f"Decided: **{plain(dinner.winner.place.name)}**"
         return card(_heading(dinner), lines(result, *map(small, [*tally, credit(dinner.source)])), colour=GREEN)

@@ -62,7 +62,7 @@ def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     unknown_hours = occasion.opening == UNKNOWN
     offsets -= np.float32(UNKNOWN_HOURS) * unknown_hours
     # Hours that say "open" answer the doubt that a breakfast place serves dinner.
-    in_question = table.breakfast_first & (unknown_hours | (meal is Meal.BREAKFAST))
+    in_question = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
     offsets += np.float32(BREAKFAST_PLACE_FIT[meal]) * in_question
     if wishes.origin:
         offsets -= FARTHEST * np.nan_to_num(occasion.km / (occasion.km + HALF_AS_FAR_KM), nan=0.5)

@@ -8,15 +8,18 @@ import msgspec
 import numpy as np
 
 from core.area import Area
-from core.cuisines import cuisines_of
+from core.cuisines import all_cuisines, with_parents
 from core.diets import Need, Support
 from core.group.ranking import Ranking
 from core.group.request import Diner
 from core.hours import OPEN, closes_at, hours_on
 from core.menus.model import Note, Palate
-from core.places import Place
+from core.places import Kind, Place
 
 MOST_REASONS = 2
+SHORT_WALK_KM = 0.8
+CROWD = 3
+"""So many people hide one person among them."""
 _PRAISE = {"food": "its food", "service": "its service", "price": "its value", "ambience": "its atmosphere"}
 
 
@@ -60,7 +63,7 @@ def candour_for(diners: int, known: int, guests: int, party_changed: bool) -> Ca
     """Strangers and guests share the crowd's taste, which anyone can look up, so they hide nobody."""
     if party_changed:
         return Candour.NONE
-    if diners == 1 or known >= 3 or (known == 0 and diners + guests >= 3):
+    if diners == 1 or known >= CROWD or (known == 0 and diners + guests >= CROWD):
         return Candour.FULL
     return Candour.ORDER_ONLY
 
@@ -100,12 +103,18 @@ def _reasons(area: Area, ranking: Ranking, row: int, diners: Sequence[Diner]) ->
     place, reasons = area.places[row], []
     if ranking.occasion.craving is not None and ranking.occasion.craving[row] > 0.6:
         reasons.append(f"does {ranking.occasion.wishes.craving} well")
-    if len(diners) > 1:
-        shared = [c.label for c in cuisines_of(place.categories) if all(c.name in d.preferences.likes for d in diners)]
-        reasons += [f"everyone loves {label}" for label in shared[:1]]
-    reasons += area.taste.crowd_reasons(area.features(row), place)
+    if diners and (loved := with_parents(place.categories).intersection(*(d.preferences.likes for d in diners))):
+        reasons.append(f"{'everyone loves' if len(diners) > 1 else 'you love'} {all_cuisines()[min(loved)].label}")
+    total, raters = ranking.server_stars.get(row, (0.0, 0))
+    if raters >= CROWD and total >= 4 * raters:
+        reasons.append("a favourite in this server")
+    reasons += area.taste.crowd_reasons(area.features(row), place)[:1]
     if (model_row := area.model_row(row)) is not None:
         scores = np.nan_to_num(area.menus.aspects[model_row]) - area.high_aspects
         if scores.max() > 0:
-            reasons.insert(1, f"praised for {list(_PRAISE.values())[int(scores.argmax())]}")
+            reasons.append(f"praised for {list(_PRAISE.values())[int(scores.argmax())]}")
+    if ranking.occasion.km[row] <= SHORT_WALK_KM:
+        reasons.append("a short walk")
+    if place.kind is Kind.RESTAURANT and not area.facts.reviews:
+        reasons.append("a sit-down meal")
     return reasons[:MOST_REASONS] or ["among the best fits for this table"]

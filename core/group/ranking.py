@@ -25,6 +25,7 @@ class Ranking:
     allowed: Mask
     happiness: Floats
     """Diners by places, after adjustments."""
+    server_stars: ServerStars
 
     def best(self, count: int, passed_over: Collection[int] = ()) -> list[int]:
         wanted = self.allowed.copy()
@@ -55,4 +56,5 @@ def rank(
     occasion = Occasion.of(area, wishes)
     allowed = left_by(ruled_out(occasion, diners, vetoed).values())
     happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]))
-    return Ranking(occasion, area.places, allowed, adjust(happiness, occasion, diners, server_stars or {}))
+    server_stars = server_stars or {}
+    return Ranking(occasion, area.places, allowed, adjust(happiness, occasion, diners, server_stars), server_stars)

@@ -15,7 +15,6 @@ from core.taste.stated import cuisine_rows
 KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
 NEED_COLUMN = {need: column for column, need in enumerate(Need)}
 SUPPORT_CODE: dict[Support | None, int] = {support: code for code, support in enumerate((None, *Support))}
-BREAKFAST = "Breakfast & Brunch"
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,6 @@ class PlaceTable:
     price: Ints
     price_known: Mask
     closed: Mask
-    breakfast_first: Mask
     built_on: Ints
     """The foods that all of a place's cuisines rest on; 0 if any of them rests on none."""
     support: Ints
@@ -47,7 +45,6 @@ class PlaceTable:
             price=np.array([place.likely_price for place in places], np.int8),
             price_known=np.array([place.price is not None for place in places], bool),
             closed=np.array([place.closed for place in places], bool),
-            breakfast_first=np.array([BREAKFAST in place.categories for place in places], bool),
             built_on=np.array([staples[place.categories] for place in places], np.int32),
             support=support,
             serves=cuisine_rows(places),

@@ -192,8 +192,8 @@ async def test_whoever_gave_way_gets_more_say_next_time(world, friends):
     happiness = [seat.happiness[saved.picks[0].place_id] for seat in saved.party.seats]
 
     home = await open_home(world.context, world.guild.id)
-    credits = [diner.credit for diner in await load_diners(world.context, home, [f.id for f in friends[:3]])]
-    assert credits[happiness.index(min(happiness))] == max(credits) > 0 > min(credits)
+    say = [diner.credit for diner in await load_diners(world.context, home, [f.id for f in friends[:3]])]
+    assert say[happiness.index(min(happiness))] == max(say) > 0 > min(say)
     assert (await dinners.fetch(world.context, saved.server, saved.id)).stage is Stage.ANNOUNCED
 
 

@@ -142,6 +142,13 @@ def test_diets_that_follow_from_other_tags():
     assert Need.VEGETARIAN not in place(diet__vegan="no").supports
 
 
+def test_a_well_known_chain_is_recognised_without_its_brand_tag():
+    elements = [node(1, "McDonald's Harbour"), node(2, "McDonaldson's Grill")]
+    chain, independent = read_osm_json(json.dumps({"elements": elements}).encode()).places
+    assert (chain.brand, chain.kind) == ("McDonald's", Kind.FAST_FOOD)
+    assert (independent.brand, independent.kind) == ("", Kind.RESTAURANT)
+
+
 def test_details():
     found = place(
         name__ru="Шафран",

@@ -22,6 +22,8 @@ def _table(name: str) -> list[dict[str, str]]:
 KINDS = {row["amenity"]: row for row in _table("kinds")}
 _ATTRIBUTES = _table("attributes")
 _NEEDS = _table("needs")
+_CHAINS = {fold(row["brand"]): row for row in _table("chains")}
+_CHAIN_NAME = re.compile(rf"({'|'.join(_CHAINS)})\b")
 
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
@@ -59,11 +61,12 @@ def to_place(element: Element) -> Place:
     name, *other_names = _names(tags)
     supports = _supports(tags)
     lat, lon = element.position or (None, None)
+    chain = _chain(name)
     websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
     return Place(
         id=f"osm:{element.id}",
         name=name,
-        kind=_kind(tags),
+        kind=Kind(chain["kind"]) if chain else _kind(tags),
         categories=_categories(tags, supports),
         attributes=_attributes(tags),
         supports=supports,
@@ -72,9 +75,15 @@ def to_place(element: Element) -> Place:
         address=_address(tags),
         hours=tags.get("opening_hours", "").strip(),
         website=next(filter(None, websites), ""),
-        brand=one_line(tags.get("brand", "")),
+        brand=chain["brand"] if chain else one_line(tags.get("brand", "")),
         other_names=tuple(other_names),
     )
+
+
+def _chain(name: str) -> dict[str, str] | None:
+    """Mappers often leave out the brand, and a town's only branch would then pass for an independent."""
+    match = _CHAIN_NAME.match(fold(name))
+    return _CHAINS[match[1]] if match else None
 
 
 def _names(tags: Tags) -> list[str]:
