@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +29,11 @@ class DataFolder:
     @property
     def state(self) -> Path:
         return self.root / "state.sqlite"
+
+    @property
+    def run(self) -> Path:
+        """What the live bot holds `exclusively`."""
+        return self.root / "run"
 
     def catalogue(self, area: str) -> Path:
         return self.root / "areas" / area_name(area) / "catalogue.sqlite"
@@ -80,5 +85,16 @@ def replacing(path: Path) -> Iterator[Path]:
             with draft.open("r+b") as written:
                 os.fsync(written.fileno())
             draft.replace(path)
+            _flush_folder(path.parent)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _flush_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is flushed, which not every system allows."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

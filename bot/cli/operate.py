@@ -26,7 +26,9 @@ def doctor() -> None:
 
 
 def backup(
-    file: Annotated[Path | None, typer.Argument(help="Left out, it goes in the data folder for 30 days.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. Left out, it goes in the data folder for 30 days.")
+    ] = None,
 ) -> None:
     """Copy everything that members and admins told the bot. Safe while it runs."""
     from bot.services.backups import back_up

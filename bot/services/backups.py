@@ -2,74 +2,97 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core.errors import UserError
-from storage.files import DataFolder, make_private_file, make_private_folder
-from storage.state.database import open_database
-from storage.state.personal import erase, forgotten
-from storage.state.snapshots import copy_database, new_snapshot_path, write_snapshot
+from storage.files import DataFolder, exclusively, make_private_file, make_private_folder
+from storage.state.database import open_database, stored_version
+from storage.state.personal import FORGOTTEN, erase
+from storage.state.snapshots import (
+    check_whole,
+    copy_database,
+    list_snapshots,
+    new_snapshot_path,
+    reading,
+    write_snapshot,
+)
 
 
 def back_up(folder: DataFolder, target: Path | None, reason: str = "manual") -> Path:
+    """`target` is a new file, or a folder to put one in."""
     if not folder.state.exists():
         raise UserError(f"There is nothing to back up in {folder.root} yet: the bot has not run.")
-    target = target or new_snapshot_path(folder.state, reason)
+    usual = new_snapshot_path(folder.state, reason)
+    target = target / usual.name if target and target.is_dir() else target or usual
     if target.exists():
         raise UserError(f"{target} already exists. Name a new file.")
     try:
         write_snapshot(folder.state, target)
     except (OSError, sqlite3.Error) as error:
-        raise UserError(f"Could not back up to {target} ({error}).") from None
+        raise UserError(f"Could not back up to {target} ({error}). `fairfork doctor` may say why.") from None
     return target
 
 
 def restore(folder: DataFolder, source: Path) -> Path | None:
     """Return where the replaced state was put. Whoever asked to be forgotten since the backup stays forgotten."""
+    if not source.is_file():
+        raise UserError(f"There is no file {source}. The bot keeps its backups in {folder.root / 'backups'}.")
     make_private_folder(folder.root)
-    with TemporaryDirectory(dir=folder.root) as scratch:
-        draft = Path(scratch) / source.name
-        _copy_if_sound(source, draft)
-        readable = _is_sound(folder.state)
-        asyncio.run(_bring_up_to_date(draft, folder.state if readable else None))
-        replaced = back_up(folder, None, "before-restore") if readable else _set_aside(folder)
-        make_private_file(folder.state)
-        copy_database(draft, folder.state)
+    try:
+        if not _is_sound(source):
+            raise UserError(f"{source} is not a whole Fairfork backup, so nothing was changed.")
+        stored_version(source)
+        with TemporaryDirectory(dir=folder.root) as scratch:
+            copy_database(source, draft := Path(scratch) / folder.state.name)
+            asyncio.run(_bring_up_to_date(draft, _forgotten_anywhere(folder)))
+            replaced = back_up(folder, None, "before-restore") if _is_sound(folder.state) else _set_aside(folder)
+            make_private_file(folder.state)
+            copy_database(draft, folder.state)
+    except sqlite3.Error as error:
+        raise UserError(f"Could not restore {source} ({error}). Check the disk's space and permissions.") from None
     return replaced
 
 
-def _copy_if_sound(source: Path, draft: Path) -> None:
-    if not _is_sound(source):
-        raise UserError(f"{source} is not a whole Fairfork backup, so nothing was changed.")
-    copy_database(source, draft)
-
-
 def _is_sound(path: Path) -> bool:
+    """A disk that is full or busy says nothing about the file, so that is raised instead."""
+    if not path.exists():
+        return False
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=30)) as database:
-            database.execute("SELECT count(*) FROM opt_outs")
-            return database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+        with reading(path) as database:
+            check_whole(database)
+            return bool(database.execute("SELECT 1 FROM sqlite_schema WHERE name = 'servers'").fetchall())
+    except sqlite3.OperationalError:
+        raise
     except sqlite3.DatabaseError:
         return False
 
 
-async def _bring_up_to_date(draft: Path, live: Path | None) -> None:
-    async with open_database(draft) as restored:
-        if live:
-            async with open_database(live) as current, restored.transaction() as writing:
-                for member, at in await forgotten(current) - await forgotten(restored):
-                    await erase(writing, member, datetime.fromtimestamp(at, UTC))
+def _forgotten_anywhere(folder: DataFolder) -> dict[int, float]:
+    """When each member last asked. The other backups still know if the live state is damaged or gone."""
+    marks = []
+    for path in (folder.state, *list_snapshots(folder.state)):
+        with suppress(sqlite3.DatabaseError), reading(path) as database:
+            marks += database.execute(FORGOTTEN).fetchall()
+    return dict(sorted(marks))
+
+
+async def _bring_up_to_date(draft: Path, forgotten: dict[int, float]) -> None:
+    async with open_database(draft) as restored, restored.transaction() as writing:
+        known = dict(await writing.run(FORGOTTEN))
+        for member, at in forgotten.items():
+            if at > known.get(member, 0):
+                await erase(writing, member, datetime.fromtimestamp(at, UTC))
 
 
 def _set_aside(folder: DataFolder) -> Path | None:
-    if not folder.state.exists():
-        return None
-    aside = new_snapshot_path(folder.state, "damaged")
-    make_private_folder(aside.parent)
-    for suffix in ("-wal", "-shm", ""):
-        if (part := Path(f"{folder.state}{suffix}")).exists():
-            part.replace(f"{aside}{suffix}")
-    return aside
+    # A running bot would go on writing to the file that was moved away.
+    with exclusively(folder.run, "The state database is damaged or gone. Stop the bot, then restore."):
+        aside = new_snapshot_path(folder.state, "damaged")
+        make_private_folder(aside.parent)
+        for suffix in ("-wal", "-shm", ""):
+            if (part := Path(f"{folder.state}{suffix}")).exists():
+                part.replace(f"{aside}{suffix}")
+        return aside if aside.exists() else None

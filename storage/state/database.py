@@ -2,8 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from datetime import UTC, datetime
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ import msgspec
 
 from core.errors import UserError
 from storage.files import make_private_file
-from storage.state.snapshots import new_snapshot_path, write_snapshot
+from storage.state.snapshots import BUSY_SECONDS, check_whole, new_snapshot_path, write_snapshot
 
 MIGRATIONS = [
     script.read_text(encoding="utf-8")
@@ -64,28 +65,50 @@ class Database(Session):
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
     make_private_file(path)
+    await asyncio.to_thread(_migrate, path)
     async with AsyncExitStack() as connections:
         reader, writer = [
-            await connections.enter_async_context(aiosqlite.connect(path, isolation_level=None, timeout=30))
+            await connections.enter_async_context(aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS))
             for _ in range(2)
         ]
-        await _migrate(Session(writer), path)
+        await writer.executescript(_PRAGMAS)
         await reader.executescript("PRAGMA query_only = ON")
         yield Database(reader, writer)
 
 
-async def _migrate(session: Session, path: Path) -> None:
+def stored_version(path: Path) -> int:
+    """How many migrations the file has had. One that is damaged, or too new for this release, is refused."""
+    with _explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as database:
+        [(version,)] = database.execute("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise UserError(f"{path} was written by a newer Fairfork and is untouched. Upgrade Fairfork to open it.")
+        check_whole(database)
+        return version
+
+
+def _migrate(path: Path) -> None:
+    """All in one transaction. Foreign keys stay off, or rebuilding a table would delete the rows that refer to it."""
+    version, latest = stored_version(path), len(MIGRATIONS)
+    with _explained(path), closing(sqlite3.connect(path, isolation_level=None, timeout=BUSY_SECONDS)) as database:
+        if 0 < version < latest:
+            # One name a day, so that a service that keeps failing here does not fill the disk.
+            write_snapshot(path, new_snapshot_path(path, f"before-version-{latest}", f"{datetime.now(UTC):%Y-%m-%d}"))
+        database.execute("PRAGMA journal_mode = WAL")
+        if version < latest:
+            scripts = "\n;".join(MIGRATIONS[version:])
+            database.executescript(f"BEGIN IMMEDIATE; {scripts}\n; PRAGMA user_version = {latest}; COMMIT;")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        [(version,)] = await session.run("PRAGMA user_version")
+        yield
+    except (sqlite3.OperationalError, sqlite3.IntegrityError) as error:
+        advice = "Check the disk's space and permissions, or go back to the last release."
+        raise UserError(f"{path} could not be opened or upgraded ({error}), and is as it was. {advice}") from None
     except sqlite3.DatabaseError as error:
-        raise UserError(f"{path} cannot be read ({error}). Bring back a backup with `fairfork restore`.") from None
-    if version > len(MIGRATIONS):
-        raise UserError(f"{path} was written by a newer Fairfork and is untouched. Upgrade Fairfork to open it.")
-    await session.connection.executescript(f"PRAGMA journal_mode = WAL; {_PRAGMAS}")
-    for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-        if version:
-            await asyncio.to_thread(write_snapshot, path, new_snapshot_path(path, f"before-migration-{number}"))
-        await session.connection.executescript(f"BEGIN IMMEDIATE; {script}; PRAGMA user_version = {number}; COMMIT;")
+        advice = f"Run `fairfork restore` on the newest file in {path.with_name('backups')}."
+        raise UserError(f"{path} is damaged ({error}). {advice}") from None
 
 
 def to_json(value: Any) -> str:

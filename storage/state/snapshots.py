@@ -8,26 +8,40 @@ from pathlib import Path
 from storage.files import replacing
 
 KEPT_FOR = timedelta(days=30)
+BUSY_SECONDS = 30
 
 
 def new_snapshot_path(state: Path, reason: str, stamp: str = "") -> Path:
     return state.parent / "backups" / f"{stamp or f'{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}'}-{reason}.sqlite"
 
 
+def list_snapshots(state: Path) -> list[Path]:
+    return sorted(state.parent.glob("backups/*.sqlite"))
+
+
+def reading(path: Path) -> closing[sqlite3.Connection]:
+    """A connection that can neither create the file nor change it."""
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS))
+
+
+def check_whole(database: sqlite3.Connection) -> None:
+    if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+        raise sqlite3.DatabaseError("database disk image is malformed")
+
+
 def copy_database(source: Path, target: Path) -> None:
     """Replace the target's content in one transaction, which its open connections then see."""
-    with (
-        closing(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True, timeout=30)) as reader,
-        closing(sqlite3.connect(target, timeout=30)) as writer,
-    ):
+    with reading(source) as reader, closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as writer:
         reader.backup(writer)
 
 
 def write_snapshot(source: Path, target: Path) -> None:
+    """A damaged database is never kept, or it would in time take the place of every good backup."""
     with replacing(target) as draft:
         copy_database(source, draft)
         with closing(sqlite3.connect(draft)) as snapshot:
             snapshot.execute("PRAGMA journal_mode = DELETE")
+            check_whole(snapshot)
     target.with_name(f".{target.name}.lock").unlink(missing_ok=True)
 
 
