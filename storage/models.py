@@ -1,13 +1,16 @@
 """A trained area as one checksummed file of arrays and JSON, swapped in whole."""
 
+import os
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from tokenize import TokenError
+from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
+from numpy.lib.npyio import NpzFile
 
 from core.area import Area, AreaFacts
 from core.arrays import Arrays
@@ -20,6 +23,7 @@ from storage.files import replacing
 
 FORMAT = 1
 """Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
+_ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
 
 
 def save_area(path: Path, area: Area) -> None:
@@ -34,7 +38,7 @@ def save_area(path: Path, area: Area) -> None:
 
 
 def read_area(path: Path) -> Area:
-    with _opened(path) as file:
+    with _opened(path, verify=True) as file:
         places = msgspec.json.decode(file["places"].data, type=list[Place])
         taste, menus = TasteModel.from_arrays(_part(file, "taste")), MenuModel.from_arrays(_part(file, "menus"))
         return Area.of(_facts(file), places, taste, menus, Timetable.from_arrays(_part(file, "hours"), places))
@@ -43,25 +47,38 @@ def read_area(path: Path) -> Area:
 def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
     """None unless there is a model that this release can use. `verify` reads the whole file against its checksums."""
     try:
-        with _opened(path) as file:
-            return None if verify and file.zip.testzip() else _facts(file)
+        with _opened(path, verify) as file:
+            return _facts(file)
     except UserError:
         return None
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _opened(path: Path, verify: bool) -> Iterator[Any]:
     name = path.parent.name
     retrain = f"Run `fairfork train --area {name}`, or /admin retrain in Discord."
     try:
-        with path.open("rb") as handle, np.load(handle, allow_pickle=False) as file:
+        with path.open("rb") as handle, NpzFile(handle, allow_pickle=False) as file:
+            if verify:
+                _check_whole(handle)
             if file["format"] != FORMAT:
                 raise UserError(f"The model of {name} is from another version of Fairfork. {retrain}")
             yield file
     except FileNotFoundError:
         raise UserError(f"The area {name} has not been trained yet. {retrain}") from None
-    except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError) as error:
+    except PermissionError:
+        raise UserError(f"The model of {name} cannot be read. Run Fairfork as the data folder's owner.") from None
+    except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TokenError, ValueError) as error:
         raise UserError(f"The model of {name} is damaged. {retrain}") from error
+
+
+def _check_whole(handle: BinaryIO) -> None:
+    """NumPy may stop reading an array short of its checksum, and zipfile overlooks entries lost from the index."""
+    handle.seek(_ENTRY_COUNT_AT, os.SEEK_END)
+    promised = int.from_bytes(handle.read(2), "little")
+    with zipfile.ZipFile(handle) as archive:
+        if len(archive.namelist()) != promised or archive.testzip():
+            raise zipfile.BadZipFile
 
 
 def _json(value: AreaFacts | Sequence[Place]) -> Any:
