@@ -8,23 +8,23 @@ from tempfile import TemporaryFile
 
 import discord
 
-from bot.launch import invite_link, log_in, token_of
+from bot.launch import invite_link, refusals_explained, token_of
 from bot.services.schedule import cron_trigger
 from bot.services.status import area_status
 from bot.settings import Settings, load_settings
 from core.errors import UserError
 from storage.files import make_private_folder
-from storage.state.database import open_database
+from storage.state.database import stored_version
 
 LEAST_FREE_MB = 100
+Check = Callable[[Settings], str]
 
 
 def examine() -> Iterator[tuple[bool, str]]:
     """Whether each check passed, and what it found."""
     settings = load_settings()
-    areas = [partial(_area, name=name) for name in settings.folder.areas()]
-    checks: list[Callable[[Settings], str]] = [_schedule, _folder, _state, *areas, _token]
-    for check in checks:
+    areas: list[Check] = [partial(_area, name=name) for name in settings.folder.areas()]
+    for check in (_schedule, _folder, _state, *(areas or [_no_areas]), _token):
         try:
             yield True, check(settings)
         except (UserError, OSError) as error:
@@ -46,13 +46,15 @@ def _folder(settings: Settings) -> str:
 
 
 def _state(settings: Settings) -> str:
-    async def check() -> str:
-        async with open_database(settings.folder.state) as db:
-            if await db.run("PRAGMA quick_check") != [("ok",)]:
-                raise UserError("The state database is damaged. Bring back a backup with `fairfork restore`.")
-            return "The state database is sound."
+    if not settings.folder.state.exists():
+        return "There is no state database yet. `fairfork run` makes it."
+    return f"The state database is sound, at version {stored_version(settings.folder.state)}."
 
-    return asyncio.run(check())
+
+def _no_areas(settings: Settings) -> str:
+    if settings.town_downloads:
+        return "There are no areas yet. `/admin setup` in Discord downloads a town, or use `fairfork import`."
+    return "There are no areas, and town downloads are off. Use `fairfork import`, or `/place add` in Discord."
 
 
 def _area(settings: Settings, name: str) -> str:
@@ -65,8 +67,9 @@ def _area(settings: Settings, name: str) -> str:
 def _token(settings: Settings) -> str:
     async def check() -> str:
         async with discord.Client(intents=discord.Intents.none()) as client:
-            await log_in(client, token_of(settings))
+            await client.login(token_of(settings))
             return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"
 
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    return asyncio.run(check())
+    with refusals_explained():
+        return asyncio.run(check())

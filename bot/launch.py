@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import aiohttp
 import discord
@@ -10,39 +12,53 @@ from threadpoolctl import threadpool_limits
 
 from bot.client import Fairfork
 from bot.services.context import open_context
-from bot.settings import Settings
+from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
 from storage.files import exclusively
 
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, create_events=True
 )
-_GET_A_TOKEN = (
-    "Copy one from the Bot page of your application at https://discord.com/developers/applications "
-    "and put DISCORD_TOKEN=... in .env or the environment."
-)
+LOGINS_IN_RESERVE = 100
+REPLY_GRACE_SECONDS = 3
+_REPLY_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")
+_AUTHENTICATION_FAILED = 4004
 log = logging.getLogger(__name__)
 
 
 def token_of(settings: Settings) -> str:
     if settings.token is None:
-        raise UserError(f"There is no Discord token. {_GET_A_TOKEN}")
+        raise _token_error("There is no Discord token.")
     token = settings.token.get_secret_value().strip().removeprefix("Bot ")
     if not (token.isascii() and token.isprintable()):
-        raise UserError(f"The Discord token has stray characters in it. {_GET_A_TOKEN}")
+        raise _token_error("The Discord token has stray characters in it.")
     return token
+
+
+def _token_error(cause: str) -> UserError:
+    return UserError(
+        f"{cause} Copy one from the Bot page of your application at https://discord.com/developers/applications "
+        f"and put DISCORD_TOKEN=... in {ENV_FILE.absolute()} or the environment."
+    )
 
 
 def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=PERMISSIONS)
 
 
-async def log_in(client: discord.Client, token: str) -> None:
+@contextmanager
+def refusals_explained() -> Iterator[None]:
     try:
-        await client.login(token)
+        yield
     except discord.LoginFailure:
-        raise UserError(f"Discord refused the token. {_GET_A_TOKEN}") from None
-    except (aiohttp.ClientError, discord.DiscordServerError, TimeoutError) as error:
+        raise _token_error("Discord refused the token.") from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise _token_error("Discord no longer accepts the token.") from None
+        raise UserError(f"Discord closed the connection with code {error.code}. Start the bot again.") from None
+    except discord.HTTPException as error:
+        raise UserError(f"Discord answered with HTTP {error.status}: {error.text[:200]!r}. Try again later.") from None
+    except (aiohttp.ClientError, TimeoutError) as error:
         raise UserError(f"Discord could not be reached ({type(error).__name__}). Check the connection.") from None
 
 
@@ -53,7 +69,7 @@ def run(settings: Settings) -> None:
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
     busy = f"Fairfork is already running on {settings.data_dir}. Stop that one first."
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
-    with exclusively(settings.data_dir / "run", busy), threadpool_limits(1):
+    with exclusively(settings.folder.run, busy), threadpool_limits(1):
         asyncio.run(_serve(settings, token))
 
 
@@ -64,13 +80,29 @@ async def _serve(settings: Settings, token: str) -> None:
     async with open_context(settings, discord.utils.utcnow) as context, Fairfork(context) as bot:
         serving = asyncio.create_task(_connect(bot, token))
         await asyncio.wait([serving, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
-        if serving.done():
-            serving.result()
-        serving.cancel()
+        await _wind_down()
+    if not serving.cancelled():
+        serving.result()
     log.info("Stopped.")
 
 
 async def _connect(bot: Fairfork, token: str) -> None:
-    await log_in(bot, token)
-    log.info("Invite the bot with %s", invite_link(bot.application_id or 0))
-    await bot.connect()
+    with refusals_explained():
+        await bot.login(token)
+        log.info("Invite the bot with %s", invite_link(bot.application_id or 0))
+        # Discord resets a token that uses up the day's logins, as a service that keeps restarting would.
+        logins = await bot.fetch_session_start_limits()
+        if logins.remaining < LOGINS_IN_RESERVE:
+            log.warning("Only %d logins are left. Waiting %d s for more.", logins.remaining, logins.reset_after / 1000)
+            await asyncio.sleep(logins.reset_after / 1000)
+        await bot.connect()
+
+
+async def _wind_down() -> None:
+    """Let replies finish, then end all other work while the database is still there for it to tidy up in."""
+    if replies := [task for task in asyncio.all_tasks() if task.get_name() in _REPLY_TASKS]:
+        await asyncio.wait(replies, timeout=REPLY_GRACE_SECONDS)
+    others = asyncio.all_tasks() - {asyncio.current_task()}
+    for task in others:
+        task.cancel()
+    await asyncio.gather(*others, return_exceptions=True)

@@ -1,23 +1,29 @@
 """The operator's settings, from the environment or `.env`. `.env.example` explains each one."""
 
+import re
+from difflib import get_close_matches
 from pathlib import Path
 
 import platformdirs
+from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from core.errors import UserError
 from storage.files import DataFolder
 
+ENV_FILE = Path(".env")
+_ENCODING = "utf-8-sig"
+_WEB_ADDRESS = "^https?://"
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="FAIRFORK_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
+        env_file=ENV_FILE,
+        env_file_encoding=_ENCODING,
         env_ignore_empty=True,
         extra="ignore",
-        str_strip_whitespace=True,
     )
 
     token: SecretStr | None = Field(None, validation_alias="DISCORD_TOKEN")
@@ -26,13 +32,20 @@ class Settings(BaseSettings):
     town_downloads: bool = True
     max_towns: int = Field(50, ge=0)
     map_refresh_days: int = Field(7, ge=1)
-    overpass_url: str = "https://overpass-api.de/api/interpreter"
-    nominatim_url: str = "https://nominatim.openstreetmap.org"
+    overpass_url: str = Field("https://overpass-api.de/api/interpreter", pattern=_WEB_ADDRESS)
+    nominatim_url: str = Field("https://nominatim.openstreetmap.org", pattern=_WEB_ADDRESS)
     contact: str = ""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _trimmed(cls, value: object) -> object:
+        return value.strip() if isinstance(value, str) else value
 
     @field_validator("data_dir")
     @classmethod
     def _absolute(cls, path: Path) -> Path:
+        if re.search(r"[\x00-\x1f]", str(path)):
+            raise ValueError("inside double quotes a backslash starts an escape, so use single quotes")
         return path.expanduser().absolute()
 
     @property
@@ -40,11 +53,30 @@ class Settings(BaseSettings):
         return DataFolder(self.data_dir)
 
 
+NAMES = [str(field.validation_alias or f"FAIRFORK_{name.upper()}") for name, field in Settings.model_fields.items()]
+
+
 def load_settings() -> Settings:
     try:
+        if ENV_FILE.is_file():
+            _check_lines(ENV_FILE)
         return Settings()
     except UnicodeDecodeError:
         raise UserError("The .env file is not UTF-8 text. Save it again as UTF-8.") from None
     except ValidationError as error:
         first = error.errors()[0]
-        raise UserError(f"The setting FAIRFORK_{str(first['loc'][0]).upper()} is wrong: {first['msg']}.") from None
+        reason = first["msg"].removeprefix("Value error, ")
+        raise UserError(f"The setting FAIRFORK_{str(first['loc'][0]).upper()} is wrong: {reason}.") from None
+
+
+def _check_lines(path: Path) -> None:
+    """A line that was passed over, such as a mistyped FAIRFORK_DATA_DIR, could start an empty bot somewhere else."""
+    with path.open(encoding=_ENCODING) as file:
+        for line in parse_stream(file):
+            key, text = (line.key or "").upper(), line.original.string
+            if line.error:
+                number = line.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+                raise UserError(f"Line {number} of {path.absolute()} is not NAME=value. Is a quote left open?")
+            if key.startswith("FAIRFORK") and key not in NAMES:
+                [meant] = get_close_matches(key, NAMES, n=1, cutoff=0)
+                raise UserError(f"{path.absolute()} sets {key}, which is not a setting. Did you mean {meant}?")

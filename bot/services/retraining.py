@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.services.context import Context
@@ -25,6 +26,7 @@ class Retrainer:
         self._context = context
         self._trigger = cron_trigger(context.settings.retrain_cron)
         self._scheduler = AsyncIOScheduler(timezone=UTC)
+        self._job: Job | None = None
         self._one_at_a_time = asyncio.Lock()
         self.training: str | None = None
 
@@ -32,13 +34,15 @@ class Retrainer:
         """Begin the schedule, at once if a run was missed or a model is lacking."""
         self._scheduler.start()
         # By default APScheduler drops a job that the event loop starts over a second late.
-        job = self._scheduler.add_job(self.retrain_all, self._trigger, misfire_grace_time=None)
+        job = self._job = self._scheduler.add_job(self._scheduled_run, self._trigger, misfire_grace_time=None)
         statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder, verify=True)
         if any([await self._is_behind(status) for status in statuses]):
             job.modify(next_run_time=datetime.now(UTC))
 
     def stop(self) -> None:
-        if self._scheduler.running:
+        # APScheduler shuts down on the loop's next turn and says that it is running until then.
+        if self._job:
+            self._job = None
             self._scheduler.shutdown()
 
     def next_run(self) -> datetime:
@@ -62,6 +66,10 @@ class Retrainer:
                 await save_run(writing, area, run)
             return run
 
+    async def _scheduled_run(self) -> None:
+        with suppress(asyncio.CancelledError):  # APScheduler would log its own shutdown as the job's failure.
+            await self.retrain_all()
+
     async def _is_behind(self, status: AreaStatus) -> bool:
         run = await load_run(self._context.db, status.name)
         last = max(filter(None, (status.trained_at, run.finished if run else None)), default=None)
@@ -73,7 +81,8 @@ class Retrainer:
         try:
             with Catalogue(path) as catalogue:
                 downloaded = bool(catalogue.info.origin)
-            age = context.now() - datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            # By date: the download ended a little after its run began, so a week later it is not quite a week old.
+            age = context.now().date() - datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
             if downloaded and context.settings.town_downloads and age.days >= context.settings.map_refresh_days:
                 await context.maps.refresh(area)
                 os.utime(path, (context.now().timestamp(),) * 2)  # An unchanged town leaves the file as it was.
@@ -82,22 +91,36 @@ class Retrainer:
         return ""
 
     async def _train_in_child(self, area: str) -> tuple[bool, str]:
-        environment = {name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"}
+        environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}
         environment |= {"FAIRFORK_DATA_DIR": str(self._context.settings.data_dir), "PYTHONUTF8": "1"}
-        child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "bot.cli", "train", f"--area={area}", "--background"),
-            stdin=asyncio.subprocess.DEVNULL,
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.PIPE,
-            env=environment,
-        )
+        try:
+            child = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "bot.cli.tethered", "train", f"--area={area}", "--background"),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.PIPE,
+                env=environment,
+                start_new_session=True,  # Ctrl-C is for the bot, which then ends the child itself.
+            )
+        except OSError as error:
+            return False, f"Training could not start ({error.strerror})."
         try:
             async with asyncio.timeout(LONGEST_RUN.total_seconds()):
-                output, errors = await child.communicate()
+                output, errors = [stream.decode(errors="replace").strip() for stream in await child.communicate()]
         except TimeoutError:
             return False, f"Training was stopped after {LONGEST_RUN}."
         finally:
             with suppress(ProcessLookupError):
                 child.kill()
-        said = (errors if child.returncode else output).decode(errors="replace").strip().splitlines()
-        return child.returncode == 0, said[-1] if said else f"Training ended with status {child.returncode}."
+            status = await child.wait()
+        return status == 0, _outcome(status, output, errors)
+
+
+def _outcome(status: int, output: str, errors: str) -> str:
+    """One sentence, fit for a server's admins. What only the operator should see goes to the log."""
+    if status not in (0, 1):
+        return f"Training was cut short with status {status}. The machine may have run out of memory."
+    if status and "Traceback" in errors:
+        log.error("Training crashed:\n%s", errors)
+        return "Training crashed. The bot's log has the details."
+    return (errors if status else output).rpartition("\n")[2]
