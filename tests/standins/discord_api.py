@@ -69,7 +69,7 @@ class DiscordStandIn:
     def __init__(self, guilds=1, members=5):
         self.guilds = [Guild(members) for _ in range(guilds)]
         self.gateway, self.token = Gateway(self.guilds), TOKEN
-        self.failures, self.commands = [], {}
+        self.failures, self.commands, self.logins_left = [], {}, 1000
         self.exchanges, self.messages = {}, {}
         self.posted = []
         """What the bot sent to channels by itself, rather than in answer to an interaction."""
@@ -163,7 +163,7 @@ class DiscordStandIn:
         return handler
 
     def _gateway_address(self):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        limit = {"total": 1000, "remaining": self.logins_left, "reset_after": 300, "max_concurrency": 1}
         return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
 
     async def _register(self, request):
