@@ -1,7 +1,7 @@
 """The inverse search: from a dish to the places that do it well."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from core.places import Place
 
 _MAX_WORDS = 12
 _CLOSE_ENOUGH = 0.75
-_BY_CUISINE = 0.3
+_SURE_BY_CUISINE = 0.6
+_HALF_SURE = 5
 _ENOUGH_TEXT = 8
 
 
@@ -28,9 +29,9 @@ class Craving(NamedTuple):
 
 
 class Cravings:
-    def __init__(self, vocabulary: Vocabulary, places: Profiles, popularity: Floats) -> None:
+    def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats) -> None:
         self._entries, self._places = vocabulary.entries, places
-        by_fame = np.argsort(-popularity, kind="stable").tolist()
+        by_fame = np.argsort(-shares, kind="stable").tolist()
         self._foods = [number for number in by_fame if self._entries[number].detail > Detail.NOT_FOOD]
         self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
         self._keys = list(self._by_key)
@@ -41,16 +42,13 @@ class Cravings:
         entry = self._named_in(text)
         if entry is None:
             return None
-        covered = self._covered_by(entry)
-        scores = np.zeros(len(places))
-        scores[: len(self._dishes_named)] = self._by_reviews(covered)
-        # Silence counts against a place only when its reviews say enough.
-        quiet = np.ones(len(places), bool)
-        quiet[: len(self._dishes_named)] = self._dishes_named < _ENOUGH_TEXT
-        likely = _rows_serving(self._cuisines_of(entry), places, serves)
-        likely = likely[quiet[likely]]
-        scores[likely] = np.maximum(scores[likely], _BY_CUISINE)
-        return Craving(entry.name, scores)
+        mentions, liked, disliked = self._said_of(self._covered_by(entry), len(places))
+        likely = np.append(_rows_serving(self._cuisines_of(entry), places, serves), _rows_named_for(entry, places))
+        # Silence counts against a likely place only when its reviews say enough.
+        likely = likely[np.append(self._dishes_named, 0).take(likely, mode="clip") < _ENOUGH_TEXT]
+        sure = mentions / (mentions + _HALF_SURE)
+        sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
+        return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
@@ -84,17 +82,13 @@ class Cravings:
         wanted = f" {entry.keys[0]} "
         return [number for number, keys in zip(self._foods, self._padded, strict=True) if wanted in keys]
 
-    def _by_reviews(self, dishes: list[int]) -> Floats:
-        """The share of reviewers who liked it, discounted while they are few."""
+    def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
+        """For each place, how many reviews name, like and dislike any of these."""
         wanted = np.zeros(len(self._entries), bool)
         wanted[dishes] = True
         cells = np.flatnonzero(wanted.take(self._places.dish))
-        rows, size = self._places.row_of(cells), len(self._dishes_named)
-        mentions, liked, disliked = (
-            np.bincount(rows, column[cells], size)
-            for column in (self._places.mentions, self._places.liked, self._places.disliked)
-        )
-        return (liked + 1) / (liked + disliked + 2) * mentions / (mentions + 5)
+        rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
+        return [np.bincount(rows, column[cells], places).astype(float) for column in columns]
 
     def _cuisines_of(self, entry: Entry) -> set[str]:
         wanted = f" {entry.keys[0]} "
@@ -106,3 +100,15 @@ def _rows_serving(cuisines: set[str], places: Sequence[Place], serves: Mapping[s
     if serves is None:
         return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.categories)) for place in places])
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
+
+
+def _rows_named_for(entry: Entry, places: Sequence[Place]) -> Ints:
+    """A map may tag Ramen Ya only as Japanese."""
+    hint, wanted = entry.keys[0][:3], f" {entry.keys[0]} "
+    rows = (row for row, place in enumerate(places) if hint in place.name.lower())
+    return np.array([row for row in rows if wanted in _padded_key(places[row].name)], int)
+
+
+@lru_cache(1 << 13)
+def _padded_key(name: str) -> str:
+    return f" {key_of(name)} "

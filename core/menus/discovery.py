@@ -12,7 +12,7 @@ from core.arrays import Ints, Mask
 from core.menus.lexicon import never_in_names, word_classes
 from core.menus.names import MAX_MODIFIERS
 from core.menus.reader import Reader
-from core.menus.spelling import Typos, key_of, split_words
+from core.menus.spelling import Typos, as_ascii, key_of, split_words
 from core.menus.tokens import Gap, tokenize
 from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
@@ -100,10 +100,12 @@ class _Evidence:
     def __init__(self, reader: Reader, chains: list[str]) -> None:
         self._known, self._ids, self._chains = reader.vocabulary, reader.words.ids, chains
         self._words, self._heads = np.zeros(len(self._ids), int), np.zeros(len(self._known.entries), int)
+        self._total = 0
         self._seen: defaultdict[tuple[tuple[str, ...], int], list[_Seen]] = defaultdict(list)
 
     def add(self, found: Survey, rows: range, place_of: Ints) -> None:
         self._words += found.words
+        self._total += int(found.words.sum())
         self._heads += found.heads
         place = place_of[rows.start : rows.stop].tolist()
         for review, before, head, written, capitalised in found.sightings:
@@ -111,12 +113,11 @@ class _Evidence:
 
     def names(self) -> Iterator[Entry]:
         """Longest first; a phrase that fails passes its sightings on to the phrase without its first word."""
-        counts = Counter(dict(zip(self._ids, self._words.tolist(), strict=True)))
-        total, taken = counts.total(), set(self._known.numbers)
+        taken = set(self._known.numbers)
         for size in range(MAX_MODIFIERS, 0, -1):
             for before, head in sorted(phrase for phrase in self._seen if len(phrase[0]) == size):
                 seen, entry = self._seen[before, head], self._known.entries[head]
-                if len({s.review for s in seen}) >= _MIN_REVIEWS and self._is_name(before, head, seen, counts, total):
+                if self._is_name(before, head, seen):
                     name = Counter(" ".join(s.written.lower().split()) for s in seen).most_common(1)[0][0]
                     found = self._known.compose(name, entry, before)
                     if taken.isdisjoint(found.keys) and self._known.get(key_of(name)) is None:
@@ -125,27 +126,34 @@ class _Evidence:
                 elif size > 1:
                     self._seen[before[1:], head] += map(_without_first_word, seen)
 
-    def _is_name(self, before: tuple[str, ...], head: int, seen: list[_Seen], counts: Counter[str], total: int) -> bool:
-        from nltk.metrics import BigramAssocMeasures
-
-        together, word, dish = len(seen), max(counts[before[0]], len(seen)), max(int(self._heads[head]), len(seen))
-        if (
-            len(set(before)) < len(before)
-            or before[0] in word_classes()["never first"]
-            or together * total <= word * dish
-        ):
+    def _is_name(self, before: tuple[str, ...], head: int, seen: list[_Seen]) -> bool:
+        if len({s.review for s in seen}) < _MIN_REVIEWS:
             return False
-        strength = BigramAssocMeasures.likelihood_ratio(together, (word, dish), total)
+        if len(set(before)) < len(before) or before[0] in word_classes()["never first"]:
+            return False
+        strength = _association(len(seen), self._uses(before[0]), int(self._heads[head]), self._total)
         chain, at_chain = Counter(self._chains[s.place] for s in seen).most_common(1)[0]
         strange = self._known.unknown_in(before)
         if not strange:
             return strength >= _SIGNIFICANT or at_chain >= _MIN_REVIEWS
-        if set(strange) & set(key_of(chain).split()) or any("'" in s.written or "’" in s.written for s in seen):
+        # "Luigi's pizza" says whose it is, not what it is.
+        if set(strange) & set(key_of(chain).split()) or any("'" in as_ascii(s.written) for s in seen):
             return False
-        local = at_chain >= max(_MIN_REVIEWS, together / 2)
-        titled = sum(s.capitalised for s in seen) >= together / 4
-        bound = together >= max(counts[form] for form in strange) / 5
-        return strength >= (_SIGNIFICANT if titled else _STRONG) and local + titled + bound >= 2
+        local = at_chain >= max(_MIN_REVIEWS, len(seen) / 2)
+        titled = sum(s.capitalised for s in seen) >= len(seen) / 4
+        seldom_elsewhere = len(seen) >= max(map(self._uses, strange)) / 5
+        return strength >= (_SIGNIFICANT if titled else _STRONG) and local + titled + seldom_elsewhere >= 2
+
+    def _uses(self, form: str) -> int:
+        return int(self._words[self._ids[form]]) if form in self._ids else 0
+
+
+def _association(together: int, word: int, dish: int, total: int) -> float:
+    """Dunning's log-likelihood ratio; 0 for words that meet no more often than chance."""
+    from nltk.metrics import BigramAssocMeasures  # Here, so that the workers that survey need not import it.
+
+    word, dish = max(word, together), max(dish, together)
+    return BigramAssocMeasures.likelihood_ratio(together, (word, dish), total) if together * total > word * dish else 0
 
 
 def _without_first_word(seen: _Seen) -> _Seen:

@@ -126,9 +126,8 @@ class MenuModel:
         lift = np.ones(len(offers))
         for palate in tastes:
             person = self.people[find_user(self.user_ids, palate.yelp_id) if palate.yelp_id else None]
-            lift *= personal_lift(person, dishes, self._shares) * self._notes.lift(
-                palate.notes, [o.entry for o in offers]
-            )
+            lift *= personal_lift(person, dishes, self._shares)
+            lift *= self._notes.lift(palate.notes, [offer.entry for offer in offers])
         scores = np.array([offer.score for offer in offers]) * lift ** (1 / len(palates))
         return [offers[n]._replace(score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
 

@@ -14,7 +14,7 @@ from core.menus.dishes import Basis, Dish, Palate
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles
 from core.menus.recommending import demand
 from core.menus.spelling import key_of
-from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, typical_dishes
+from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, shipped_vocabulary, typical_dishes
 from core.places import Place
 
 _CONSIDERED = 80
@@ -36,7 +36,7 @@ class Offer(NamedTuple):
 
     @property
     def good(self) -> bool:
-        return self.liked > self.disliked and self.sentiment > 0
+        return self.liked > max(self.disliked, self.mentions / 4) and self.sentiment > 0
 
     def suits(self, palate: Palate) -> bool:
         return not self.entry.contains & palate.avoids.value
@@ -72,11 +72,17 @@ def offers_at(place: Place, reviewed: list[Offer], noted: Iterable[tuple[Entry, 
     for entry, sentiment in noted:
         if _appeal(entry):
             offers[entry.keys[0]] = _with_note(offers.get(entry.keys[0]) or Offer(entry, Basis.NOTES, 0), sentiment)
-    offers.pop(key_of(place.name), None)
-    ranked = sorted(_without_strays(place, list(offers.values())), key=lambda offer: -offer.score)
+    name = key_of(place.name)
+    dishes = [offer for key, offer in offers.items() if not _is_own_name(key, name)]
+    ranked = sorted(_without_strays(place, dishes), key=lambda offer: -offer.score)
     if absent := _never_served(place):
         return [offer._replace(entry=_without(offer.entry, absent)) for offer in ranked]
     return ranked
+
+
+def _is_own_name(key: str, name: str) -> bool:
+    """Joe's Pad Thai serves pad thai, but "chicken basket" at Joe's Chicken Basket is the place."""
+    return key in name and (key == name or shipped_vocabulary().get(key) is None)
 
 
 def _without_strays(place: Place, offers: list[Offer]) -> list[Offer]:

@@ -32,12 +32,7 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
         self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
-        shipped = shipped_vocabulary().numbers
-        # People also write "lambchops" and "dimsum".
-        run_together = {
-            key.replace(" ", ""): n for key, n in vocabulary.numbers.items() if key.count(" ") == 1 and key in shipped
-        }
-        names = run_together | vocabulary.numbers
+        names = _run_together(vocabulary) | vocabulary.numbers
         keys = [*names, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
         self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
         self.sentiment = Sentiment(self.words, learnt)
@@ -76,10 +71,15 @@ class Reader:
         rows = zip(*(column.tolist() for column in (*foods, opinions.at(foods.last))), strict=True)
         for first, last, number, sentiment in reversed(list(rows)):
             if last < taken:
-                entry, taken, last = full_name(
-                    self.vocabulary, text, tokens, Name(self.vocabulary.entries[number], first, last)
-                )
+                known = Name(self.vocabulary.entries[number], first, last)
+                entry, taken, last = full_name(self.vocabulary, text, tokens, known)
                 start, end = int(tokens.start[taken]), int(tokens.end[last])
                 if entry.detail > Detail.PART and (not found or end <= found[-1][1].start):
                     found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
         return found[::-1]
+
+
+def _run_together(vocabulary: Vocabulary) -> dict[str, int]:
+    """People also write "lambchops" and "dimsum"."""
+    pairs = (key for key in shipped_vocabulary().numbers if key.count(" ") == 1 and key in vocabulary.numbers)
+    return {key.replace(" ", ""): vocabulary.numbers[key] for key in pairs}

@@ -104,6 +104,11 @@ def test_text_that_names_no_dish_is_no_craving(text):
     assert trained().craving(text, PLACES) is None
 
 
+def test_a_places_name_is_a_sign_of_what_it_serves():
+    own = [Place("own:1", "Pho Lantern"), Place("own:2", "Photon Cafe")]
+    assert (trained().craving("pho", [*PLACES, *own]).scores[-2:] > 0).tolist() == [True, False]
+
+
 def test_completion_puts_the_areas_favourites_first():
     assert trained().dish_names("Pad", 2) == ["pad thai", "pad see ew"]
     assert trained().dish_names("zepp", 5)[0] == "zeppelin burger"

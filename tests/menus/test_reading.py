@@ -51,6 +51,7 @@ TEXTS = (
         ("I took the chicken with garlic sauce", ["chicken with garlic sauce"]),
         ("Delicious food, a long menu, a table, chicken, rice and garlic", []),
         ("A pizza place with a wine list, near Burger King", []),
+        ("Sub-par, for the sake of it; melt-in-your-mouth brisket", ["brisket"]),
         ("I ate a pad. Thai friends laughed", []),
         ("Hearing the American founder snapped me awake", []),
     ],
