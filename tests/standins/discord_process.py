@@ -31,8 +31,8 @@ class Child:
         while chunk := await self.process.stdout.read(2**16):
             self.log += chunk.decode(errors="replace")
 
-    async def logged(self, words, times=1):
-        async with asyncio.timeout(PATIENCE):
+    async def logged(self, words, times=1, patience=PATIENCE):
+        async with asyncio.timeout(patience):
             while self.log.count(words) < times:
                 assert not self._reading.done(), f"It ended without saying {words!r}:\n{self.log}"
                 await asyncio.sleep(0.01)
