@@ -32,8 +32,9 @@ from core.reviews import Reviews
 from core.taste.features import Listings
 from core.taste.model import Evidence
 from core.taste.ratings import counts_by_user, rating_matrix
-from core.taste.training import fit_hyperplanes, fit_taste
+from core.taste.training import fit_taste
 from core.taste.tuning import VALIDATED_FROM_RATINGS, choose_settings
+from core.taste.votes import Votes
 
 Peer = Callable[[Reviews, Judge], Scorer]
 
@@ -114,8 +115,11 @@ def print_speeds(contest: Contest, tuned_als: Peer) -> None:
     places, train, model, judge = contest.places, contest.train, contest.model, contest.judge
     settings = choose_settings(Listings.of(places), train)
     busiest = train.user_ids[counts_by_user(train).argmax()].decode()
-    hyperplanes = partial(fit_hyperplanes, model.learner, model.features, train)
     everybody = np.searchsorted(train.user_ids, model.user_ids)
+
+    def hyperplanes(people: np.ndarray) -> object:
+        return model.learner.hyperplanes(Votes(train, len(places)), people, model.features)
+
     jobs: dict[str, Callable[[], object]] = {
         f"LinearSVC loop, {len(judge.people):,} people": partial(contest.fit_svms, contest.paper_vectors),
         "Fairfork's hyperplanes, the same people": partial(hyperplanes, judge.people),
@@ -130,9 +134,9 @@ def print_speeds(contest: Contest, tuned_als: Peer) -> None:
         typer.echo(f"{1000 * seconds(job):9.1f} ms  {name}")
 
 
-@threadpool_limits.wrap(limits=1)
 def main(area: str) -> None:
     for name, contest in contests(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
+        threadpool_limits(1)  # By now every library that runs threads is loaded.
         judge, trios, peers = contest.judge, Trios(contest.judge), dict(tuned_peers(contest))
         scorers = {"fairfork": contest.scorers["fairfork"]} | {n: fit(contest.train, judge) for n, fit in peers.items()}
         print_table(f"{name} split", {n: measure(judge, trios, scorer) for n, scorer in scorers.items()})

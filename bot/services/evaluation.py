@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from bot.services.areas import existing_area
 from core.evaluation.charts import group_charts, taste_charts
 from core.evaluation.contest import Progress
@@ -20,13 +18,10 @@ def read_area(folder: DataFolder, name: str) -> tuple[list[Place], Reviews]:
         return catalogue.places(), catalogue.reviews()
 
 
-# One thread gives the same figures on any number of cores, and is faster on so many small products.
-@threadpool_limits.wrap(limits=1)
 def measure_taste(folder: DataFolder, name: str, progress: Progress) -> TasteReport:
     return evaluate_taste(*read_area(folder, name), progress)
 
 
-@threadpool_limits.wrap(limits=1)
 def measure_groups(folder: DataFolder, name: str, progress: Progress) -> GroupsReport:
     return evaluate_groups(*read_area(folder, name), progress)
 

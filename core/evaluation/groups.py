@@ -44,7 +44,7 @@ class Trios:
         random = np.random.default_rng(0)
         place, person = judge.test.place[judge.liked], judge.tester[judge.liked]
         shared = place[np.bincount(place)[place] >= _SIZE]
-        self._judge, self.places = judge, random.choice(shared, _TRIOS if len(shared) else 0)
+        self._judge, self.places = judge, random.choice(shared, min(_TRIOS, _SIZE * len(shared)))
         members = [random.choice(person[place == one], _SIZE, replace=False) for one in self.places]
         self.members = np.array(members, np.intp).reshape(-1, _SIZE)
 
@@ -65,7 +65,7 @@ def _shared_tables(judge: Judge) -> list[Ints]:
         for place in rows:
             raters[place].add(person)
     trios: set[tuple[int, ...]] = set()
-    for person in random.choice(judge.tester, _DRAWS):
+    for person in random.choice(judge.tester, min(_DRAWS, _SIZE * len(judge.tester))):
         for first, second in combinations(random.permutation(list(rows_of[person]))[:2], 2):
             both = sorted(raters[first] & raters[second])
             if len(both) >= _SIZE and len(trios) < _TRIOS:

@@ -33,14 +33,14 @@ class Estimate:
 
 
 Table = dict[str, dict[str, Estimate | None]]
-"""By row, then by measure. None where nobody could be measured."""
+"""By row, then by measure. None where too few could be measured."""
 
 
 def estimate(values: Floats, clusters: Ints | None = None) -> Estimate | None:
-    """The mean with its 95% bootstrap interval. Values of one cluster are resampled together."""
-    if not len(values):
-        return None
+    """The mean with its 95% bootstrap interval. Values of one cluster are resampled together, and it takes two."""
     cluster = np.arange(len(values)) if clusters is None else np.unique(clusters, return_inverse=True)[1]
+    if cluster.max(initial=0) < 1:
+        return None
     totals, counts = np.bincount(cluster, values), np.bincount(cluster)
     draws = np.random.default_rng(0).integers(len(totals), size=(_RESAMPLES, len(totals)))
     low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])

@@ -8,4 +8,4 @@ _SOFTNESS = 2.5
 
 def display_score(z: float) -> int:
     """From 0 to 100, with 50 for an average place. The same map serves everybody."""
-    return round(50 + 50 * math.tanh(z / (2 * _SOFTNESS)))
+    return round(50 + 50 * z / math.hypot(z, _SOFTNESS))

@@ -1,4 +1,4 @@
-"""Learning from "this or that?". A forced choice says less than a visit, so it leans on how tastes are known to vary."""
+"""Learning from "this or that?". A forced choice says less than a visit, so it leans on how tastes vary."""
 
 import math
 from collections.abc import Iterable

@@ -9,6 +9,7 @@ from core.arrays import Floats, Ints
 from core.places import Place
 from core.reviews import Reviews
 from core.taste.districts import DISTRICT, district_shares, find_districts, positions_of
+from core.taste.habits import Regulars
 from core.taste.learner import Learner
 from core.taste.prior import PRIOR_WEIGHTS, chain_numbers, listed_stars, prior_columns
 from core.taste.ratings import counts_by_user
@@ -52,7 +53,10 @@ class Features:
     def __init__(self, listings: Listings, ratings: Reviews) -> None:
         count = len(listings.chains)
         self._ratings = ratings
-        self.stars, self.districts, factors = listings.stars, np.zeros((0, 3)), np.zeros((count, 0), np.float32)
+        self.stars = listings.stars
+        self.districts: Floats = np.zeros((0, 3))
+        factors: Floats = np.zeros((count, 0), np.float32)
+        self._regulars: Regulars | None = None
         if len(ratings):
             # These bring in scipy and scikit-learn, which the live bot does without.
             from core.taste.covisits import covisit_factors
@@ -60,7 +64,7 @@ class Features:
 
             self.stars = fit_stars(ratings, listings.chains, listings.tags == 1)
             self.districts = find_districts(listings.positions, np.bincount(ratings.place, minlength=count))
-            factors = covisit_factors(ratings, count)
+            factors, self._regulars = covisit_factors(ratings, count), Regulars(ratings, count)
         self._popularity = RECENT_VISITS if len(ratings) else REVIEW_COUNT
         standing = _standard_scores(self.stars)
         columns = {
@@ -83,13 +87,14 @@ class Features:
         if len(self._ratings):
             popularity[:] = _fame(self._recent_visits(settings.popularity_half_life_days))
         crowd, freedom = self._crowd(settings), self._freedom(settings)
-        return Learner.over(self.matrix, self.names, crowd, freedom, np.exp(popularity), settings.personal)
+        learner = Learner.over(self.matrix, self.names, crowd, freedom, np.exp(popularity), settings.personal)
+        return learner.knowing(self._regulars, self.matrix) if self._regulars else learner
 
     def _recent_visits(self, half_life_days: float) -> Floats:
         ratings = self._ratings
         experience = np.minimum(counts_by_user(ratings), _SEASONED) ** _EXPERIENCE_POWER
         weights = 0.5 ** ((ratings.day.max() - ratings.day) / half_life_days) * experience[ratings.user]
-        return np.bincount(ratings.place, weights, len(self.matrix))
+        return np.bincount(ratings.place, weights, len(self.matrix)).astype(float)
 
     def _crowd(self, settings: TasteSettings) -> dict[str, float]:
         trust = 1 / (1 + len(self._ratings) / max(len(self.matrix), 1) / _RATINGS_THAT_HALVE_THE_PRIOR) ** 2

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,15 +15,18 @@ from core.taste.districts import DISTRICT, district_shares, positions_of
 from core.taste.duels import Belief, after_duels
 from core.taste.evidence import Evidence, Rated
 from core.taste.features import ADDED, CONSTANT
-from core.taste.learner import Learner, rating_weights
+from core.taste.learner import Learner
 from core.taste.prior import SIT_DOWN
-from core.taste.tags import CATEGORY, CUISINE, TAG_KINDS, tag_matrix
+from core.taste.stars import personal_stars
+from core.taste.tags import CUISINE, TAG_KINDS, tag_matrix
+from core.taste.votes import vote_weights
 
 __all__ = ["Evidence", "Rated", "TasteModel"]
 
 _CARRIED_RATINGS = 5.0
 """Taste brought from another area weighs as much as this many ratings."""
-_GENEROSITY_DOUBT, _CATEGORY_DOUBT = 3, 60
+_RAREST_SHOWN = 0.002
+"""A leaning towards a smaller share of the places is about those few places, not about their cuisine."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +42,7 @@ class TasteModel:
     """One for each reviewer and place, sorted by reviewer and day."""
     stars: Floats
     """What an average reviewer would give each place; NaN if nothing says."""
+    chains: Ints
     districts: Floats
     row_scales: Floats
     """What each row was multiplied by: 1, except for the paper's unit vectors."""
@@ -50,12 +55,12 @@ class TasteModel:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "TasteModel":
-        built = {
+        built: dict[str, Any] = {
             "learner": Learner(*(arrays[f"learner_{field.name}"] for field in fields(Learner))),
             "ratings": Reviews(*(arrays[f"ratings_{field.name}"] for field in fields(Reviews))),
             "feature_names": arrays["feature_names"].tolist(),
         }
-        return cls(*((arrays | built)[field.name] for field in fields(cls)))
+        return cls(**{field.name: arrays[field.name] for field in fields(cls) if field.name not in built} | built)
 
     @cached_property
     def crowd(self) -> Floats:
@@ -123,14 +128,7 @@ class TasteModel:
         return float(self.stars_for(evidence, np.array([row]))[0])
 
     def stars_for(self, evidence: Evidence, rows: Ints) -> Floats:
-        """The crowd's stars, moved by how the person has rated on the whole and within the places' categories."""
-        rated = self._ratings(evidence)
-        rated = rated[rated.place < len(self.stars)]
-        surprise = np.nan_to_num(rated.stars - self.stars[rated.place])
-        generosity = surprise.sum() / (len(rated) + _GENEROSITY_DOUBT)
-        known, asked = (self.features[np.ix_(these, self._category_columns)] > 0 for these in (rated.place, rows))
-        fondness = (surprise - generosity) @ known / (known.sum(axis=0) + _CATEGORY_DOUBT)
-        return np.clip(self.stars[rows] + generosity + asked @ fondness, 1, 5)
+        return personal_stars(self.stars, self.features, self.feature_names, self.chains, self._ratings(evidence), rows)
 
     def reasons(self, hyperplane: Floats, feature_row: Floats, place: Place) -> list[str]:
         """Why this person would like the place, strongest first."""
@@ -143,11 +141,8 @@ class TasteModel:
     def leanings(self, hyperplane: Floats) -> dict[str, float]:
         """By how many deviations the person puts each cuisine's places above or below where the crowd does."""
         leanings = reasons.leanings(self.learner, hyperplane)
-        return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if abs(leanings[n]) > 0.01}
-
-    @cached_property
-    def _category_columns(self) -> Ints:
-        return np.array(self.columns(CUISINE, CATEGORY), np.intp)
+        telling = (np.abs(leanings) > 0.01) & (self.learner.mean >= _RAREST_SHOWN)
+        return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if telling[n]}
 
     def _ratings(self, evidence: Evidence) -> Reviews:
         linked = self.history(evidence.yelp_id) if evidence.yelp_id else []
@@ -159,7 +154,7 @@ class TasteModel:
     def _preference(self, evidence: Evidence) -> tuple[Floats, float]:
         """The sum of (winner - loser) over the person's ratings, and how many ratings' worth that is."""
         rated = self._ratings(evidence)
-        recency, approval = rating_weights(rated)
+        recency, approval = vote_weights(rated)
         preference = approval @ (self.rows(rated.place, evidence.added) - self.learner.rival)
         weight = recency.sum()
         if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():

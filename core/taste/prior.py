@@ -11,7 +11,7 @@ from core.cuisines import cuisines_of
 from core.places import Kind, Place
 
 SIT_DOWN = {Kind.RESTAURANT: 1.0, Kind.PUB: 0.7, Kind.CAFE: 0.4, Kind.FAST_FOOD: 0.0, Kind.SWEETS: 0.0}
-PRIOR_WEIGHTS = {"sit-down": 1.0, "independent": 1.2, "well described": 2.0, "drawn lot": 0.05}
+PRIOR_WEIGHTS = {"sit-down": 2.5, "independent": 3.0, "well described": 5.0, "drawn lot": 0.1}
 _DOUBT = 10
 """So many average ratings are mixed into a listing's stars."""
 

@@ -1,5 +1,7 @@
 """How good each place is, once its reviewers' habits are taken out."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
@@ -10,9 +12,11 @@ from core.taste.ratings import counts_by_user, rating_matrix
 
 _RIDGE_REVIEWER, _RIDGE_PLACE, _RIDGE_CHAIN, _RIDGE_TAG = 1.5, 12.0, 10.0, 30.0
 _HALF_LIFE_DAYS = 3000
-_SEASONED = 20
+_SEASONED = 12
 _EXPERIENCE_POWER = 0.6
-_NOISE_DOUBT = 3
+_NOISE_DOUBT = 4
+_WORTH = (1.7, 2.2, 2.9, 3.8, 5.0)
+"""Of one to five stars. One angry review says less about the next meal than one delighted review."""
 
 
 def fit_stars(ratings: Reviews, chains: Ints, tags: Floats) -> Floats:
@@ -27,10 +31,13 @@ def fit_stars(ratings: Reviews, chains: Ints, tags: Floats) -> Floats:
     weights = 0.5 ** ((ratings.day.max() - ratings.day) / _HALF_LIFE_DAYS)
     weights *= (np.minimum(counts, _SEASONED) ** _EXPERIENCE_POWER)[ratings.user]
 
-    stars, generosity = _solve(ratings, design, weights)
-    errors = (ratings.stars - stars[ratings.place] - generosity[ratings.user]) ** 2 + 1e-6
+    judged = replace(ratings, stars=np.interp(ratings.stars, range(1, 6), _WORTH).astype(np.float32))
+    worth, generosity = _solve(judged, design, weights)
+    errors = (judged.stars - worth[ratings.place] - generosity[ratings.user]) ** 2 + 1e-6
     noise = (np.bincount(ratings.user, errors, len(counts)) + _NOISE_DOUBT * errors.mean()) / (counts + _NOISE_DOUBT)
-    return _solve(ratings, design, weights / noise[ratings.user])[0]
+    worth, _ = _solve(judged, design, weights / noise[ratings.user])
+    to_stars = ratings.stars.std() / (judged.stars.std() + 1e-6)
+    return ratings.stars.mean() + to_stars * (worth - worth[ratings.place].mean())
 
 
 def _solve(ratings: Reviews, design: sparse.csr_array, weights: Floats) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.cuisines import all_cuisines, with_parents
+from core.cuisines import cuisines_of
 from core.places import Place
 from core.taste.districts import DISTRICT
 from core.taste.features import ADDED, COVISIT, RECENT_VISITS, REVIEW_COUNT, STARS, WELL_LIKED
@@ -15,6 +15,7 @@ from core.taste.tags import ATTRIBUTE, CUISINE, TOWN
 
 _WORTH_SAYING = 0.1
 """The least that a reason must add to happiness."""
+_FAVOURED = 0.02
 
 _STANDING_OUT = {
     STARS: (0.8, "highly rated"),
@@ -50,9 +51,13 @@ def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: 
     """Each phrase stands for some features, and is ranked by what they add to happiness over the average place."""
     above = row - learner.mean
     standing = dict(zip(names, above / np.sqrt(learner.covariance.diagonal() + 1e-9), strict=True))
-    is_personal = bool(np.abs(leanings(learner, hyperplane)[learner.mean > 0.01]).max(initial=0) > 0.01)
+    leaning, added = leanings(learner, hyperplane), hyperplane * above
+    is_personal = bool(np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01)
+    # Co-visits take over part of a cuisine's weight, so a favoured cuisine is credited with its whole leaning.
+    favoured = np.array([name.startswith(CUISINE) for name in names]) & (row > 0) & (added > _FAVOURED)
+    added = np.where(favoured, np.maximum(added, leaning), added)
     gains: defaultdict[str, float] = defaultdict(float)
-    for name, gain in zip(names, (hyperplane * above).tolist(), strict=True):
+    for name, gain in zip(names, added.tolist(), strict=True):
         phrase = _crowd_phrase(name, standing) or (_personal_phrase(name, place) if is_personal else None)
         if phrase:
             gains[phrase] += gain
@@ -72,9 +77,11 @@ def _personal_phrase(name: str, place: Place) -> str | None:
         return "people with your taste go here"
     if name.startswith((DISTRICT, TOWN)):
         return "in a part of town that you favour" if place.lat is not None or name.startswith(TOWN) else None
-    if name.startswith(CUISINE) and (cuisine := name.removeprefix(CUISINE)) in with_parents(place.categories):
-        return f"you often go for {all_cuisines()[cuisine].label}"
+    # The narrowest cuisine speaks for its parent too, so that sushi is not followed by Japanese.
+    for cuisine in sorted(cuisines_of(place.categories), key=lambda cuisine: not cuisine.parent):
+        if name in (CUISINE + cuisine.name, CUISINE + cuisine.parent):
+            return f"you lean towards {cuisine.label}"
     attribute = name.removeprefix(ATTRIBUTE)
     if attribute in _ATTRIBUTES and (place.attributes.get(attribute) or attribute == f"Price.{place.price}"):
-        return f"you often go for {_ATTRIBUTES[attribute]}"
+        return f"you lean towards {_ATTRIBUTES[attribute]}"
     return None

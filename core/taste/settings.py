@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class TasteSettings:
-    quality: float = 10.0
+    quality: float = 11.0
     """The crowd's weight on being well liked, against 1 on log popularity."""
     personal: float = 1.0
     """How far a person's hyperplane may move from the crowd's."""

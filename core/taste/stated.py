@@ -9,11 +9,11 @@ from core.arrays import Floats, Ints, Mask
 from core.cuisines import all_cuisines, with_parents
 from core.places import Place
 
-LIKE = 0.3
-_RARE_SHARE = 0.04
+LIKE = 0.4
+_RARE_SHARE = 0.03
 """Loving a cuisine that is everywhere says less, so beyond this share of the places a like counts for less."""
 _FEW_PLACES = 20
-DISLIKE = -8.0
+DISLIKE = -12.0
 """Enough to take a person's very best place below their average one."""
 
 
@@ -38,7 +38,7 @@ def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str
     known = all_cuisines()
     offsets = np.zeros(count, np.float32)
     for rows in (serves[name] for name in likes if len(serves.get(name, ()))):
-        lift = LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows)) ** 0.75
+        lift = LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows))
         offsets[rows] = np.maximum(offsets[rows], lift)
     for disliked in dislikes:
         exceptions = [name for name in likes if name in known and known[name].parent == disliked]

@@ -13,13 +13,14 @@ from core.taste import paper
 from core.taste.features import ADDED, CONSTANT, Features, Listings
 from core.taste.learner import Learner
 from core.taste.model import TasteModel
+from core.taste.prior import chain_numbers
 from core.taste.ratings import average_stars, counts_by_user, one_per_place
 from core.taste.settings import TasteSettings
 from core.taste.tags import TAG_KINDS
 from core.taste.tuning import choose_settings
+from core.taste.votes import Votes
 
 _STORED_FROM_RATINGS = 5
-_REGULAR_FROM_RATINGS = 10
 _ADDED_PLACE_PERCENTILE = 95
 """A member who troubles to add a place vouches for it."""
 
@@ -42,31 +43,27 @@ def fit_taste(
     settings = settings or choose_settings(listings, ratings)
     features = Features(listings, ratings)
     learner = features.learner(settings)
-    return _assemble(features.matrix, features.names, learner, ratings, features.stars, features.districts)
-
-
-def fit_hyperplanes(learner: Learner, features: Floats, ratings: Reviews, people: Ints) -> Floats:
-    hyperplanes, done = np.empty((len(people), features.shape[1]), np.float32), 0
-    for weights in learner.weights_for(ratings, people, features) if len(people) else ():
-        hyperplanes[done : done + len(weights)] = learner.standardised(weights)
-        done += len(weights)
-    return hyperplanes
+    facts = features.stars, listings.chains, features.districts
+    return _assemble(features.matrix, features.names, learner, ratings, *facts)
 
 
 def _assemble(
-    features: Floats, names: list[str], learner: Learner, ratings: Reviews, stars: Floats, districts: Floats
+    features: Floats,
+    names: list[str],
+    learner: Learner,
+    ratings: Reviews,
+    stars: Floats,
+    chains: Ints,
+    districts: Floats,
 ) -> TasteModel:
     if len(features):
         scores = features @ learner.prior
         learner.prior[names.index(ADDED)] = np.percentile(scores, _ADDED_PLACE_PERCENTILE) - scores.mean()
-    counts = counts_by_user(ratings)
-    if len(regulars := np.flatnonzero(counts >= _REGULAR_FROM_RATINGS)):
-        learner = learner.knowing(next(learner.weights_for(ratings, regulars, features)))
-    people = np.flatnonzero(counts >= _STORED_FROM_RATINGS)
-    hyperplanes = fit_hyperplanes(learner, features, ratings, people)
+    people = np.flatnonzero(counts_by_user(ratings) >= _STORED_FROM_RATINGS)
+    hyperplanes = learner.hyperplanes(Votes(ratings, len(features)), people, features) if len(people) else features[:0]
     scales = np.ones(len(features), np.float32)
     return TasteModel(
-        features, names, ratings.user_ids[people], hyperplanes, learner, ratings, stars, districts, scales
+        features, names, ratings.user_ids[people], hyperplanes, learner, ratings, stars, chains, districts, scales
     )
 
 
@@ -79,8 +76,9 @@ def _fit_paper(places: Sequence[Place], ratings: Reviews) -> TasteModel:
     normals = paper.fit_svms(features, ratings, people)
     features[:, 0] = 1
     crowd = dict(zip(names, normals.mean(axis=0).tolist(), strict=True))
-    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, np.ones(len(places)), strength=0.1)
-    model = _assemble(features, names, learner, ratings, average_stars(ratings, len(places)), np.zeros((0, 3)))
+    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, exposure=None, strength=0.1)
+    facts = average_stars(ratings, len(places)), chain_numbers(places), np.zeros((0, 3))
+    model = _assemble(features, names, learner, ratings, *facts)
     fitted = normals.any(axis=1)
     stored = np.searchsorted(model.user_ids, ratings.user_ids[people[fitted]])
     model.hyperplanes[stored] = learner.standardised(normals[fitted])

@@ -12,11 +12,12 @@ from core.reviews import Reviews
 from core.taste.features import WELL_LIKED, Features, Listings
 from core.taste.ratings import average_stars
 from core.taste.settings import TasteSettings
+from core.taste.votes import Votes
 
 VALIDATED_FROM_RATINGS = 12
 _FEWEST_PEOPLE, _MOST_PEOPLE = 100, 3000
 _MOST_SCORES = 60_000_000
-_ORDER_GIVEN_UP = 0.02
+_ORDER_GIVEN_UP = 0.015
 """How far below sorting by stars the score's order may fall, in exchange for knowing where people go."""
 _QUALITY_WEIGHTS = np.geomspace(3, 40, 30)
 _STEPS = {"personal": 1.7, "neighbourhood": 2.0, "popularity_half_life_days": 2.5}
@@ -59,7 +60,7 @@ def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
 def _try(settings: TasteSettings, features: Features, judge: Judge, order_needed: float) -> _Trial:
     """Recall at the lowest weight on quality that keeps the order."""
     learner = features.learner(replace(settings, quality=0))
-    weights = np.vstack(list(learner.weights_for(judge.history, judge.people, features.matrix)))
+    weights = learner.weights(*Votes(judge.history, judge.places).tally(judge.people, features.matrix, learner.rival))
     column = features.names.index(WELL_LIKED)
     tested = features.matrix[judge.test.place]
     taste = np.einsum("rf,rf->r", weights[judge.tester], tested)
