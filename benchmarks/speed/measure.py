@@ -1,0 +1,86 @@
+"""Timing work in a process of its own, and watching that process's memory."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import psutil
+
+from tests.standins.discord_process import environment
+
+_SAMPLE_SECONDS = 0.02
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak_mb: float
+
+
+def resident_mb(pid: int) -> float:
+    return psutil.Process(pid).memory_info().rss / 1e6
+
+
+class Peak:
+    """The most resident memory that a process and, if asked, its children held together."""
+
+    def __init__(self, pid: int, children: bool = True) -> None:
+        self.mb, self._process, self._children = 0.0, psutil.Process(pid), children
+        self._done, self._sampler = threading.Event(), threading.Thread(target=self._sample)
+
+    def __enter__(self) -> Self:
+        self._sampler.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._sampler.join()
+
+    def _sample(self) -> None:
+        while not self._done.wait(_SAMPLE_SECONDS):
+            with suppress(psutil.Error):
+                family = [self._process, *(self._process.children(recursive=True) if self._children else ())]
+                self.mb = max(self.mb, sum(process.memory_info().rss for process in family) / 1e6)
+
+
+def seconds_for(work: Callable[..., object], *arguments: Any) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def isolated(timer: Callable[..., float], *arguments: Any) -> Run:
+    """Call a function that returns its own seconds, so that set-up counts towards memory but not towards time."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool, Peak(pool.submit(os.getpid).result()) as peak:
+        seconds = pool.submit(timer, *arguments).result()
+    return Run(seconds, peak.mb)
+
+
+def python(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
+    """From launch to exit, away from the developer's settings."""
+    command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
+    streams: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with (
+        subprocess.Popen(command, env=environment(data_dir), cwd=data_dir.parent, **streams) as child,
+        Peak(child.pid) as peak,
+    ):
+        _, errors = child.communicate(stdin.encode())
+        seconds = time.perf_counter() - started
+    if child.returncode:
+        raise RuntimeError(f"{command} failed:\n{errors.decode(errors='replace')}")
+    return Run(seconds, peak.mb)
+
+
+def fairfork(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
+    return python(data_dir, "-m", "bot.cli", *arguments, stdin=stdin)
+
+
+def median_run(run: Callable[[], Run], times: int) -> Run:
+    return sorted(run() for _ in range(times))[times // 2]

@@ -1,0 +1,55 @@
+"""All four stages of ranking, beside the product and minimum that Algorithm 1 cannot do without."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from random import Random
+from statistics import median
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.speed.measure import isolated, seconds_for
+from benchmarks.speed.members import random_preferences, random_yelp_id
+from benchmarks.speed.report import Baseline, Figure
+from benchmarks.speed.workspace import PAPER, Workspace
+from bot.services.areas import load_area
+from core.area import Area
+from core.group.ranking import rank
+from core.group.request import Diner, Wishes
+from storage.files import DataFolder
+
+_REPEATS = 300
+
+
+def eight_diners(workspace: Workspace) -> Iterator[Figure]:
+    bare, full = (isolated(timer, workspace.folder(PAPER)) for timer in (_product_and_minimum, _rank))
+    baseline = Baseline("product and minimum", bare.seconds)
+    yield Figure(f"Ranking 8 diners, all limits on, {PAPER}", full.seconds, baseline, full.peak_mb, within=3)
+
+
+def _product_and_minimum(folder: DataFolder) -> float:
+    area = load_area(folder, PAPER)
+    hyperplanes, features = np.stack([diner.hyperplane for diner in _diners(area)]), area.taste.features
+    with threadpool_limits(1):
+        return median(seconds_for(lambda: (hyperplanes @ features.T).min(axis=0)) for _ in range(_REPEATS))
+
+
+def _rank(folder: DataFolder) -> float:
+    area = load_area(folder, PAPER)
+    diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
+    wishes = Wishes(friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish)
+    server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
+
+    def shortlist() -> list[int]:
+        return rank(area, diners, wishes, server_stars, vetoed=[1, 2]).shortlist(3)
+
+    with threadpool_limits(1):
+        return median(seconds_for(shortlist) for _ in range(_REPEATS))
+
+
+def _diners(area: Area) -> list[Diner]:
+    random, rows = Random(0), range(len(area.places))
+    linked = [area.diner(random_yelp_id(area, random), random_preferences(area, random)) for _ in range(8)]
+    visits = dict.fromkeys(random.sample(rows, 10), 14.0)
+    return [replace(diner, vetoes=random.sample(rows, 3), days_since_visit=visits, credit=0.1) for diner in linked]

@@ -1,0 +1,102 @@
+"""The real bot as a process of its own, and servers full of members who use it through the stand-in for Discord."""
+
+import re
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+from benchmarks.speed.members import settle_in
+from benchmarks.speed.workspace import Workspace
+from bot.services.areas import load_area
+from bot.views.cards import GREY
+from core.area import Area
+from storage.files import DataFolder
+from storage.state.database import open_database
+from tests.standins.discord_api import DiscordStandIn, Exchange
+from tests.standins.discord_guilds import Member, buttons
+from tests.standins.discord_process import Child, environment, started
+
+_PROJECT = Path(__file__).parents[2]
+_WISHES = (
+    {},
+    {"when": "fri 8pm", "within": "5 km", "price": 3},
+    {"when": "lunch", "cuisine": "thai, pizza, indian"},
+    {"when": "tomorrow", "craving": "pizza"},
+)
+
+
+class Servers:
+    """Members take turns, which keeps each of them under the bot's rate limits."""
+
+    def __init__(self, discord: DiscordStandIn, bot: Child, folder: DataFolder, area: Area) -> None:
+        self.discord, self.bot, self.folder, self.area, self.random = discord, bot, folder, area, Random(0)
+        rounds = zip(*(guild.members for guild in discord.guilds), strict=True)
+        self._turns = cycle([member for members in rounds for member in members])
+
+    def next_member(self) -> Member:
+        return next(self._turns)
+
+    def company(self, caller: Member, diners: int) -> str:
+        others = self.random.sample([one for one in caller.guild.members if one is not caller], diners - 1)
+        return " ".join(member.mention for member in others)
+
+    def any_place(self) -> str:
+        return self.random.choice(self.area.places).id
+
+    async def slash(self, command: str, **options: object) -> Exchange:
+        return await self.discord.slash(self.next_member(), command, **options)
+
+    async def dinner(self, diners: int = 4) -> Exchange:
+        caller, wishes = self.next_member(), self.random.choice(_WISHES)
+        return await self.discord.slash(caller, "dinner", who=self.company(caller, diners), **wishes)
+
+    async def menu(self, diners: int = 4) -> Exchange:
+        caller = self.next_member()
+        return await self.discord.slash(caller, "menu", restaurant=self.any_place(), who=self.company(caller, diners))
+
+    async def type_name(self) -> Exchange:
+        """The beginning of a restaurant's name, with two neighbouring letters swapped."""
+        typed = list(self.random.choice(self.area.places).name.lower()[: self.random.randint(3, 24)])
+        at = self.random.randrange(len(typed) - 1)
+        typed[at : at + 2] = typed[at + 1], typed[at]
+        return await self.discord.autocomplete(self.next_member(), "menu", restaurant="".join(typed))
+
+    def longest_stall(self, since: int) -> float:
+        """`since` is an earlier length of the bot's log."""
+        return max(map(float, re.findall(r"Stalled (\d+\.\d+)", self.bot.log[since:])), default=0)
+
+
+async def finished(exchange: Exchange) -> float:
+    """Seconds from the interaction to its answer. A refusal or an error must not pass for a quick answer."""
+    if is_complaint(await exchange.card()):
+        raise RuntimeError(f"The bot answered: {await exchange.text()}")
+    return exchange.finished_at - exchange.sent_at
+
+
+def is_complaint(answer: dict) -> bool:
+    grey = any(part.get("accent_color") == GREY.value for part in answer.get("components", ()))
+    return grey and not buttons(answer, "")
+
+
+@asynccontextmanager
+async def serving(
+    workspace: Workspace, town: str, servers: int, members: int = 25, ratings: int = 20, edits: int = 5
+) -> AsyncIterator[Servers]:
+    """On a copy of the town, since a row may import or train again."""
+    folder = DataFolder(shutil.copytree(workspace.folder(town).root, workspace.root / "serving"))
+    area = load_area(folder, town)
+    try:
+        async with DiscordStandIn(servers, members) as discord:
+            async with open_database(folder.state) as db, db.transaction() as writing:
+                for guild in discord.guilds:
+                    await settle_in(writing, area, guild.id, [one.id for one in guild.members], ratings, edits)
+            env = environment(folder.root) | {"DISCORD_TOKEN": discord.token, "PYTHONPATH": str(_PROJECT)}
+            launcher = "-m", "benchmarks.speed.watched_bot", discord.port, "run"
+            async with started(*launcher, env=env, cwd=workspace.root) as bot:
+                await bot.logged("Ready as")
+                yield Servers(discord, bot, folder, area)
+    finally:
+        shutil.rmtree(folder.root)

@@ -1,0 +1,41 @@
+"""Whole commands from launch to exit, beside a Python that imports numpy and stops."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+
+from benchmarks.speed.measure import fairfork, median_run, python
+from benchmarks.speed.members import random_yelp_id
+from benchmarks.speed.report import Baseline, Figure
+from benchmarks.speed.workspace import PAPER, Workspace
+from bot.services.areas import load_area
+from storage.catalogue import read_texts
+
+
+def start_up(workspace: Workspace) -> Iterator[Figure]:
+    yield _figure(workspace, PAPER, "`--help`", "--help", under=0.3)
+    for town in (*workspace.real, PAPER):
+        area, random = load_area(workspace.folder(town), town), Random(0)
+        diners = [f"--diner={random_yelp_id(area, random)}" for _ in range(3)]
+        yield _figure(workspace, town, f"`dinner`, {town}", "dinner", "--area", town, *diners, under=1)
+
+
+def other_commands(workspace: Workspace) -> Iterator[Figure]:
+    folder, area = workspace.folder(PAPER), f"--area={PAPER}"
+    figure, lines = partial(_figure, workspace, PAPER), read_texts(folder.catalogue(PAPER), 0, 1000)
+    yield figure("`dinner --top 99999 --json`", "dinner", area, "--top=99999", "--json")
+    yield figure("`menu`, by a mistyped name", "menu", area, "safron court")
+    yield figure("`owner`", "owner", area, "Saffron Court")
+    yield figure("`dishes`, 1,000 reviews", "dishes", area, stdin="\n".join(" ".join(one.split()) for one in lines))
+    yield figure("`export`", "export", area, workspace.root / "exported.npz")
+    yield figure("`status`", "status")
+    yield figure("`demo`", "demo")
+
+
+def _figure(
+    workspace: Workspace, town: str, work: str, *arguments: object, stdin: str = "", under: float | None = None
+) -> Figure:
+    root, times = workspace.folder(town).root, workspace.scaled(7 if under else 3)
+    baseline = Baseline("importing numpy", median_run(partial(python, root, "-c", "import numpy"), times).seconds)
+    run = median_run(partial(fairfork, root, *arguments, stdin=stdin), times)
+    return Figure(work, run.seconds, baseline, run.peak_mb, under=under)

@@ -1,0 +1,105 @@
+"""Mining and training, beside textbook nltk and the ranking paper's SVM loop."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from benchmarks.speed.measure import fairfork, isolated, seconds_for
+from benchmarks.speed.members import open_services, random_ratings
+from benchmarks.speed.report import Baseline, Figure
+from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
+from benchmarks.textbook_mining import textbook_rate
+from bot.services.areas import load_area
+from bot.services.diners import load_diners
+from bot.services.homes import open_home
+from bot.services.retraining import Retrainer
+from core.menus.mining import mine_all
+from core.taste import paper
+from core.taste.ratings import counts_by_user, one_per_place
+from storage.catalogue import Catalogue, read_texts
+from storage.files import DataFolder
+from storage.state.members import save_ratings
+from storage.state.servers import Server, save_server
+
+_TEXTBOOK_SAMPLE = 4000
+_REGULAR_FROM = 20
+
+
+def mining(workspace: Workspace) -> Iterator[Figure]:
+    for town in workspace.text_towns:
+        one, two = (isolated(_mine, workspace.folder(town), town, workers) for workers in (1, 2))
+        textbook = Baseline("textbook nltk", _textbook_seconds(workspace, town))
+        yield Figure(f"Mining on one core, {town}", one.seconds, textbook, one.peak_mb, faster=40)
+        yield Figure(f"Mining on two, {town}", two.seconds, Baseline("one core", one.seconds), two.peak_mb, faster=1.7)
+
+
+def from_scratch(workspace: Workspace) -> Iterator[Figure]:
+    for town in workspace.text_towns:
+        run, svms = workspace.trained(town), isolated(_fit_svms, workspace.folder(town), town)
+        baseline = Baseline("LinearSVC and nltk", svms.seconds + _textbook_seconds(workspace, town))
+        yield Figure(f"`train` from scratch, {town}", run.seconds, baseline, run.peak_mb, faster=15)
+
+
+def scheduled(workspace: Workspace) -> Iterator[Figure]:
+    for town in (*workspace.real, PAPER):
+        run = isolated(_retrain, workspace.folder(town), town)
+        scratch = Baseline("from scratch", workspace.trained(town).seconds)
+        yield Figure(f"Retrain after 100 new ratings, {town}", run.seconds, scratch, run.peak_mb, within=0.1)
+
+
+def ten_times(workspace: Workspace) -> Iterator[Figure]:
+    for command, run in (("import", workspace.imported), ("train", workspace.trained)):
+        small, large = run(PAPER), run(TEN_TIMES)
+        work = f"`{command}`, {TEN_TIMES}"
+        yield Figure(work, large.seconds, Baseline(PAPER, small.seconds), within=12)
+        yield Figure(f"{work}: peak memory", large.peak_mb, Baseline(PAPER, small.peak_mb), unit="MB", under=2000)
+    small, large = (fairfork(workspace.folder(town).root, "dinner", "--area", town) for town in (PAPER, TEN_TIMES))
+    yield Figure(f"`dinner`, {TEN_TIMES}", large.seconds, Baseline(PAPER, small.seconds), large.peak_mb, within=12)
+
+
+def _mine(folder: DataFolder, town: str, workers: int) -> float:
+    """Reading the text from disk and starting the workers are included."""
+    with Catalogue(folder.catalogue(town)) as catalogue:
+        stars = catalogue.reviews().stars
+    reader = load_area(folder, town).menus.reader
+    return seconds_for(mine_all, reader, partial(read_texts, folder.catalogue(town)), stars, workers)
+
+
+@cache
+def _textbook_seconds(workspace: Workspace, town: str) -> float:
+    """Scaled up from an even sample, since the whole of the paper's size would take half an hour."""
+    with Catalogue(workspace.folder(town).catalogue(town)) as catalogue:
+        total = catalogue.info.reviews
+        starts = np.linspace(0, total - 10, workspace.scaled(_TEXTBOOK_SAMPLE // 10, least=5), dtype=int)
+        return total / textbook_rate([text for start in starts.tolist() for text in catalogue.texts(start, start + 10)])
+
+
+def _fit_svms(folder: DataFolder, town: str) -> float:
+    with Catalogue(folder.catalogue(town)) as catalogue:
+        places, ratings = catalogue.places(), one_per_place(catalogue.reviews())
+    _, vectors = paper.paper_features(places, ratings)
+    regulars = np.flatnonzero(counts_by_user(ratings) >= _REGULAR_FROM)
+    return seconds_for(paper.fit_svms, vectors * paper.unit_scales(vectors), ratings, regulars)
+
+
+def _retrain(folder: DataFolder, town: str) -> float:
+    """The scheduled job with its child process, and then refitting the ten members who rated."""
+
+    async def rate_and_retrain() -> float:
+        server, members = 1, range(1, 11)
+        async with open_services(folder) as context:
+            async with context.db.transaction() as writing:
+                await save_server(writing, server, Server(town))
+            home = await open_home(context, server)
+            async with context.db.transaction() as writing:
+                await save_ratings(writing, server, random_ratings(home.area, members, each=10))
+            started = time.perf_counter()
+            run = await Retrainer(context).retrain(town)
+            assert run.succeeded, run.outcome
+            await load_diners(context, home, members)
+            return time.perf_counter() - started
+
+    return asyncio.run(rate_and_retrain())

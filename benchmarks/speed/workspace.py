@@ -1,0 +1,63 @@
+"""The towns that are measured. Each is unpacked or generated, imported and trained when a row first needs it."""
+
+import gzip
+import shutil
+from functools import cache
+from pathlib import Path
+
+from benchmarks.speed.measure import Run, fairfork
+from storage.files import DataFolder
+from storage.importers.demo_town import write_demo_town
+
+PAPER, TEN_TIMES, NAMES = "paper-size", "ten-times", "names"
+_SIZES = {PAPER: (14_000, 200_000, 700_000), TEN_TIMES: (140_000, 2_000_000, 7_000_000), NAMES: (50_000, 1000, 1000)}
+"""Places, people and reviews."""
+
+
+class Workspace:
+    def __init__(self, root: Path, real: dict[str, Path], scale: float) -> None:
+        self.root, self.real, self._scale = root, real, scale
+        self.imported, self.trained = cache(self._import), cache(self._train)
+
+    def scaled(self, count: int, least: int = 1) -> int:
+        return max(round(count * self._scale), least)
+
+    @property
+    def text_towns(self) -> list[str]:
+        """Those in which every review has its text."""
+        return [*self.real.keys() & {"chicago"}, PAPER]
+
+    def files(self, town: str) -> Path:
+        """A folder of plain JSON files."""
+        folder = self.root / "files" / town
+        if folder.exists():
+            return folder
+        if town in self.real:
+            _unpack(self.real[town], folder)
+        else:
+            places, people, reviews = (self.scaled(count, least=40) for count in _SIZES[town])
+            write_demo_town(folder, places=places, people=people, reviews=reviews, long_text=True)
+        return folder
+
+    def table(self, town: str, kind: str) -> Path:
+        return next(self.files(town).glob(f"*{kind}*.json"))
+
+    def folder(self, town: str) -> DataFolder:
+        """A data folder that holds this town alone, trained."""
+        self.trained(town)
+        return DataFolder(self.root / town)
+
+    def _import(self, town: str) -> Run:
+        return fairfork(self.root / town, "import", "yelp", self.files(town), "--area", town)
+
+    def _train(self, town: str) -> Run:
+        self.imported(town)
+        return fairfork(self.root / town, "train")
+
+
+def _unpack(source: Path, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    for file in (*source.glob("*business*.json*"), *source.glob("*review*.json*")):
+        opener = gzip.open if file.suffix == ".gz" else open
+        with opener(file, "rb") as packed, (folder / file.name.removesuffix(".gz")).open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
