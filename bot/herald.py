@@ -12,6 +12,7 @@ from typing import Any
 
 import discord
 
+from bot.cogs.base import can_view
 from bot.services import dinners, outings, weeklies
 from bot.services.context import Context
 from bot.views.ballot import dinner_card
@@ -35,6 +36,7 @@ Send = Callable[..., Awaitable[Any]]
 REFUSED = (discord.Forbidden, discord.NotFound)
 RETRY_AFTER = timedelta(minutes=1)
 TOO_LATE_TO_ASK = timedelta(days=3)
+_THREAD_IS_ARCHIVED = 50083
 
 
 class Herald:
@@ -55,6 +57,9 @@ class Herald:
             finally:
                 if dinner.stage is Stage.DECIDED and dinner.winner:
                     await self._announce(dinner, dinner.winner, interaction)
+            if dinner.stage is Stage.CANCELLED and dinner.event:
+                with suppress(discord.HTTPException):
+                    await self._client.http.delete_scheduled_event(dinner.server, dinner.event)
 
     async def tick(self) -> None:
         await weeklies.open_due(self._context)
@@ -91,12 +96,20 @@ class Herald:
             log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
 
     async def _redraw(self, dinner: Dinner, interaction: discord.Interaction[Any] | None) -> None:
-        on_the_card = interaction and interaction.message and not interaction.message.flags.ephemeral
-        with suppress(*REFUSED):
+        pressed = interaction.message if interaction else None
+        on_the_card = pressed is not None and not pressed.flags.ephemeral
+        try:
             if interaction and on_the_card:
                 await show(interaction, dinner_card(dinner))
-            elif dinner.message:
+            if dinner.message and not (pressed and pressed.id == dinner.message):
                 await self._channel(dinner).get_partial_message(dinner.message).edit(view=dinner_card(dinner))
+        except discord.HTTPException as error:
+            if not isinstance(error, REFUSED) and error.code != _THREAD_IS_ARCHIVED:
+                raise
+            # The card is gone or out of the bot's reach, but a reply is always allowed.
+            if interaction and not on_the_card and not dinner.winner:
+                message = await interaction.followup.send(view=dinner_card(dinner), wait=True)
+                await dinners.record_card(self._context, dinner, message.id)
 
     async def _announce(self, dinner: Dinner, winner: Pick, interaction: discord.Interaction[Any] | None) -> None:
         async def told(send: Send, with_calendar: bool = True, **extra: Any) -> bool:
@@ -109,7 +122,8 @@ class Herald:
 
         # The nonce makes Discord drop a repeat, should the bot die between sending and saving.
         channel, nonce = self._channel(dinner), f"d{dinner.id}"
-        if not (
+        is_news = self._context.now() < dinner.meal_at + outings.ASK_AFTER
+        if is_news and not (
             await told(channel.send, nonce=nonce)
             or (interaction and await told(interaction.followup.send))
             or await told(channel.send, with_calendar=False, nonce=nonce)
@@ -117,21 +131,23 @@ class Herald:
             for seat in dinner.party.seats:
                 with suppress(discord.HTTPException):
                     direct = await self._client.create_dm(discord.Object(seat.member))
-                    await direct.send(view=decision_card(dinner, winner, with_calendar=False, with_button=False))
+                    await direct.send(view=decision_card(dinner, winner, with_calendar=False, with_buttons=False))
         async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
-            saved.stage, saved.due_at = Stage.ANNOUNCED, saved.meal_at + outings.ASK_AFTER
-        await self._create_event(dinner, winner)
+            if saved.stage is Stage.DECIDED:
+                saved.stage, saved.due_at = Stage.ANNOUNCED, saved.meal_at + outings.ASK_AFTER
+        if event := await self._create_event(dinner, winner):
+            async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
+                saved.event = event
 
-    async def _create_event(self, dinner: Dinner, winner: Pick) -> None:
+    async def _create_event(self, dinner: Dinner, winner: Pick) -> int | None:
         guild = self._client.get_guild(dinner.server)
-        channel = guild and guild.get_channel(dinner.channel)
-        if not (guild and channel and guild.me.guild_permissions.create_events):
-            return
+        if not (guild and guild.me and guild.me.guild_permissions.create_events):
+            return None
         # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
-        is_public = channel.permissions_for(guild.default_role).view_channel and len(dinner.party.seats) > 1
+        is_public = can_view(guild.default_role, dinner.channel) and len(dinner.party.seats) > 1
         if is_public and dinner.meal_at > self._context.now():
             with suppress(discord.HTTPException):
-                await guild.create_scheduled_event(
+                event = await guild.create_scheduled_event(
                     name=clip(event_name(dinner, winner), 100),
                     start_time=dinner.meal_at,
                     end_time=dinner.meal_at + MEAL_LENGTH,
@@ -139,6 +155,8 @@ class Herald:
                     privacy_level=discord.PrivacyLevel.guild_only,
                     location=clip(winner.place.address or winner.place.name, 100),
                 )
+                return event.id
+        return None
 
     async def _ask_how_it_went(self, dinner: Dinner) -> None:
         if self._context.now() - dinner.meal_at < TOO_LATE_TO_ASK:

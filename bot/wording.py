@@ -76,14 +76,15 @@ def provisions(place: Place) -> list[str]:
     ]
 
 
-def facts(pick: Pick, miles: bool = False) -> list[str]:
+def facts(pick: Pick, wishes: Wishes, miles: bool = False) -> list[str]:
     opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
-    return [cuisine(pick.place), price(pick.place), "" if pick.km is None else distance(pick.km, miles), opening]
+    how_far = "distance unknown" * bool(wishes.within_km) if pick.km is None else distance(pick.km, miles)
+    return [cuisine(pick.place), price(pick.place), how_far, opening]
 
 
 def limits(wishes: Wishes, miles: bool = False) -> list[str]:
     return [
-        f"within {distance(wishes.within_km, miles)}" if wishes.within_km else "",
+        f"within {distance(wishes.within_km, miles)} of {wishes.near}".removesuffix(" of ") if wishes.within_km else "",
         f"up to {'$' * wishes.max_price}" if wishes.max_price else "",
         " or ".join(all_cuisines()[name].label for name in wishes.cuisines),
         f"craving {wishes.craving}" if wishes.craving else "",
@@ -92,10 +93,15 @@ def limits(wishes: Wishes, miles: bool = False) -> list[str]:
 
 def dishes(order: Sequence[Order | Dish], heading: str = "Order") -> tuple[str, list[str]]:
     """A heading and the dishes under it, between them saying what each dish rests on."""
-    if all(dish.basis == Basis.TYPICAL for dish in order):
-        return "Typical for the cuisine", [dish.name for dish in order]
-    marks = {Basis.TYPICAL.value: " (typical for the cuisine)", Basis.NOTES.value: " (members' notes)"}
-    return heading, [dish.name + marks.get(dish.basis, "") for dish in order]
+    typical = all(dish.basis == Basis.TYPICAL for dish in order)
+    marks = {Basis.NOTES.value: "members' notes", Basis.TYPICAL.value: "" if typical else "typical for the cuisine"}
+    # Where the rest have meat, it helps to know which one has none.
+    meatless = next((dish for dish in order if dish.vegetarian), None) if any(not d.vegetarian for d in order) else None
+    remarks = [", ".join(filter(None, ["vegetarian" * (dish is meatless), marks.get(dish.basis)])) for dish in order]
+    names = [f"{dish.name} ({remark})" if remark else dish.name for dish, remark in zip(order, remarks, strict=True)]
+    if typical:
+        return "Typical for the cuisine" if heading in ("Order", "Known for") else f"{heading} (typical dishes)", names
+    return heading, names
 
 
 def support(dish: Dish) -> str:

@@ -12,6 +12,7 @@ WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", 
 FARTHEST_AHEAD = timedelta(days=366)
 DINNER_TIME = time(19)
 LAST_DINNER_TIME = time(21)
+MIDNIGHT = time(0)
 NAMED_TIMES = {
     "breakfast": time(8, 30),
     "morning": time(8, 30),
@@ -25,9 +26,9 @@ NAMED_TIMES = {
     "evening": DINNER_TIME,
     "night": DINNER_TIME,
     "tonight": DINNER_TIME,
-    "midnight": time(0),
+    "midnight": MIDNIGHT,
 }
-_FILLER = {"at", "on", "this", "for", "around", "about", "the", "@"}
+_FILLER = {"at", "on", "this", "for", "around", "about", "the", "@", "every", "each"}
 _SOON = re.compile(r"in (an?|\d{1,3}) ?(m|mins?|minutes?|h|hrs?|hours?)")
 _CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?([0-5]\d)(?::\d\d)?)?(am?|pm?|h)?")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -54,13 +55,15 @@ def parse_when(text: str, now: datetime, default_day: date | None = None) -> dat
     phrase = " ".join(text.lower().replace(",", " ").split())
     if phrase in ("now", "right now", "asap"):
         return now
-    if phrase in ("", "today", "tonight", "dinner") and DINNER_TIME <= now.time() < LAST_DINNER_TIME:
+    default_day = max(default_day or date.min, now.date())
+    this_evening = phrase in ("today", "tonight") or (phrase in ("", "dinner") and default_day == now.date())
+    if this_evening and DINNER_TIME <= now.time() < LAST_DINNER_TIME:
         return _after(now, timedelta(minutes=30 + -now.minute % 15))
     if soon := _SOON.fullmatch(phrase):
         count = int(soon[1]) if soon[1].isdigit() else 1
         return _after(now, timedelta(minutes=count * (60 if soon[2].startswith("h") else 1)))
     try:
-        days, clock = _split(phrase, now.date(), max(default_day or date.min, now.date()))
+        days, clock = _split(phrase, now.date(), default_day)
     except (ValueError, OverflowError):
         raise UserError(
             f"I can't read “{text}” as a time. Try 7, 19:30, tomorrow, fri 8pm, lunch, now or 14 Mar 7pm."
@@ -91,14 +94,17 @@ def _split(phrase: str, today: date, default_day: date) -> tuple[list[date], tim
         words.remove("next")
         today += timedelta(days=1)
     named = [NAMED_TIMES[word] for word in words if word in NAMED_TIMES]
-    clocks = [clock for word in words if (clock := _CLOCK.fullmatch(word))]
+    clocks = list(filter(None, map(_CLOCK.fullmatch, words)))
     relative = [_days(word, today) for word in words if word not in NAMED_TIMES and not _CLOCK.fullmatch(word)]
     if len(clocks) > 1 or len(relative) > 1:
         raise ValueError(phrase)
-    meal = named[0] if named else None
+    meal = min(named, default=None)
     unnamed = [today] if "tonight" in words else [default_day, default_day + timedelta(days=1)]
     days = days or (relative[0] if relative else unnamed)
-    return days, _clock(clocks[0], meal) if clocks else DINNER_TIME if meal is None else meal
+    clock = _clock(clocks[0], meal) if clocks else DINNER_TIME if meal is None else meal
+    # The small hours of "Friday night" fall on Saturday.
+    overnight = clock.hour < 5 and meal in (DINNER_TIME, MIDNIGHT)
+    return [day + timedelta(days=overnight) for day in days], clock
 
 
 def _days(word: str, today: date) -> list[date]:
@@ -117,8 +123,7 @@ def _clock(written: re.Match[str], meal: time | None) -> time:
     hour, minute, half = int(written[1]), int(written[2] or 0), (written[3] or "")[:1]
     if half in ("a", "p") and hour <= 12:
         return time(hour % 12 + 12 * (half == "p"), minute)
-    # A bare 1 to 10, or "tonight at 11", is after noon, unless it is written 07:30 or goes with "breakfast".
-    latest = 10 if meal is None else 0 if meal.hour < 12 else 11 if meal == DINNER_TIME else 10
-    if not half and 1 <= hour <= latest and not written[1].startswith("0"):
-        return time(hour + 12, minute)
-    return time(hour, minute)
+    if half or written[1].startswith("0") or not 1 <= hour <= 12 or (meal is not None and meal.hour < 12):
+        return time(hour, minute)
+    # A bare 1 to 10 is after noon. So is 11 "tonight", when 12 is midnight.
+    return time((hour + 12) % 24 if hour <= 10 or meal == DINNER_TIME else hour, minute)

@@ -102,7 +102,7 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
         finished = columns.finish(given, places)
         for name in _COLUMNS:
             put(name, _array_bytes(getattr(finished, name)))
-        info = AreaInfo(source, len(places), len(finished), _timezone(places), digest.hexdigest()[:32], origin)
+        info = AreaInfo(source, len(places), len(finished), timezone_of(places), digest.hexdigest()[:32], origin)
         put("info", msgspec.json.encode(info))
         database.commit()
     return info
@@ -149,11 +149,14 @@ def _array_bytes(values: NDArray[Any]) -> bytes:
     return buffer.getvalue()
 
 
-def _timezone(places: list[Place]) -> str | None:
+def timezone_of(places: Sequence[Place]) -> str | None:
     centre = middle((place.lat, place.lon) for place in places)
     if centre is None:
         return None
-    from tzfpy import get_tz  # Only an import pays for the zone outlines.
+    centre = middle((place.lat, place.lon) for place in places)
+    if centre is None:
+        return None
+    from tzfpy import get_tz  # The zone outlines take 35 MB, so they load only when needed.
 
     return get_tz(centre.lon, centre.lat) or None
 

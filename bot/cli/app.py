@@ -13,6 +13,7 @@ from bot.cli import (
     dishes,
     evaluate,
     evaluate_menus,
+    forget,
     import_csv,
     import_osm,
     import_yelp,
@@ -33,7 +34,7 @@ evaluating = typer.Typer(help="Measure the models beside their baselines.", no_a
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu, dishes.dishes, dishes.owner),
-    *(areas.export, areas.status, areas.share, operate.doctor, operate.backup, operate.restore),
+    *(areas.export, areas.status, areas.share, operate.doctor, operate.backup, operate.restore, forget.forget),
 )
 for command in _COMMANDS:
     app.command()(command)

@@ -39,4 +39,4 @@ def demo(
     typer.echo(f"\n{TOWN_NAME} is a fictional town: its restaurants, people and reviews are generated.\n")
     print_picks(suggestions, f"Dinner for {first}, {second} and {third}", source="")
     typer.echo()
-    print_menu(advise(area, area.rows[suggestions.picks[0].place_id], diners, diners))
+    print_menu(advise(area, area.rows[suggestions.picks[0].place_id], diners, [diner.palate for diner in diners]))

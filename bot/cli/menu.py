@@ -26,7 +26,8 @@ def menu(
 
     loaded = load_area(load_settings().folder, area)
     diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])
-    advice = advise(loaded, loaded.find(restaurant), diners, diners)
+    table = [diner.palate for diner in diners] if len(diners) > 1 else None
+    advice = advise(loaded, loaded.find(restaurant), diners, table)
     place, found = advice.place, advice.menu
     if json:
         extras = {"skip": found.skip, "for_you": found.for_you, "order": advice.order, "aspects": found.aspects}

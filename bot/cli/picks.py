@@ -49,7 +49,9 @@ def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
             dotted(f"Why: {', '.join(pick.reasons)}", *wording.provisions(pick.place)),
             "Not confirmed to meet every diet or access need" * pick.doubtful,
         ]
-        typer.echo(f"\n{rank:<2} {dotted(typer.style(printable(pick.place.name), bold=True), *wording.facts(pick))}")
+        typer.echo(
+            f"\n{rank:<2} {dotted(typer.style(printable(pick.place.name), bold=True), *wording.facts(pick, wishes))}"
+        )
         typer.echo("\n".join(f"   {line}" for line in details if line))
     if credit(source):
         typer.echo(f"\n{credit(source)}")

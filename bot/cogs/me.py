@@ -14,7 +14,7 @@ from bot.wording import counted
 
 
 class Me(Cog):
-    # Export and forget must work for someone who has left every server, so the group is offered in DMs too.
+    # Export and forget span all servers, so the group is offered in DMs too.
     me = app_commands.Group(
         name="me",
         description="Your own link and data",

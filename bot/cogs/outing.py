@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.cogs.base import Cog, Interaction, control, editor_of, guild_of, server_of
+from bot.cogs.base import Cog, Interaction, can_view, control, editor_of, server_of
 from bot.services import dinners, outings
 from bot.views.cards import acknowledge, show, whisper
 from bot.views.controls import Action, chosen_values, custom_id, form_values, text_form
@@ -68,5 +68,4 @@ def _may_see(interaction: Interaction, dinner: Dinner) -> bool:
     """A dinner planned in a private channel or thread stays with those who were there."""
     if dinner.seat_of(interaction.user.id) or dinner.channel == interaction.channel_id:
         return True
-    channel, member = guild_of(interaction).get_channel(dinner.channel), interaction.user
-    return bool(channel and isinstance(member, discord.Member) and channel.permissions_for(member).view_channel)
+    return isinstance(interaction.user, discord.Member) and can_view(interaction.user, dinner.channel)

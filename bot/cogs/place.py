@@ -1,5 +1,7 @@
 """/place: the server's own places and corrections."""
 
+from typing import Literal
+
 from discord import app_commands
 
 from bot.cogs import completions
@@ -9,9 +11,11 @@ from bot.services.places import Details
 from bot.views.cards import acknowledge, card, show, small
 from bot.views.menu import place_summary
 from bot.views.text import plain
-from core.diets import Need, Support
-from core.places import Kind, Place
+from core.diets import Need
+from core.places import Place
 
+KindChoice = Literal["restaurant", "fast food", "cafe", "pub", "sweets"]
+Level = Literal["yes", "limited", "no", "only"]
 Long = app_commands.Range[str, 1, 200]
 _NEEDS = (Need.VEGAN, Need.VEGETARIAN, Need.HALAL, Need.KOSHER, Need.GLUTEN_FREE, Need.STEP_FREE)
 _described = app_commands.describe(
@@ -44,17 +48,17 @@ class Places(Cog):
         interaction: Interaction,
         name: Short,
         cuisine: Short = "",
-        kind: Kind | None = None,
+        kind: KindChoice | None = None,
         price: int | None = None,
         address: Long = "",
         position: Long = "",
         hours: Long = "",
-        vegan: Support | None = None,
-        vegetarian: Support | None = None,
-        halal: Support | None = None,
-        kosher: Support | None = None,
-        gluten_free: Support | None = None,
-        step_free: Support | None = None,
+        vegan: Level | None = None,
+        vegetarian: Level | None = None,
+        halal: Level | None = None,
+        kosher: Level | None = None,
+        gluten_free: Level | None = None,
+        step_free: Level | None = None,
     ) -> None:
         await acknowledge(interaction)
         supports = dict(zip(_NEEDS, (vegan, vegetarian, halal, kosher, gluten_free, step_free), strict=True))
@@ -62,8 +66,8 @@ class Places(Cog):
         await _confirm(interaction, await places.add(self.context, editor_of(interaction), details), "Added")
 
     @place.command(description="Correct a place, for this server")
-    @_described
     @app_commands.describe(restaurant="The place to correct", name="A new name")
+    @_described
     @app_commands.choices(price=PRICES)
     @app_commands.autocomplete(restaurant=completions.restaurants, cuisine=completions.cuisines)
     @at_most(30, seconds=60)
@@ -73,17 +77,17 @@ class Places(Cog):
         restaurant: Short,
         name: Short = "",
         cuisine: Short = "",
-        kind: Kind | None = None,
+        kind: KindChoice | None = None,
         price: int | None = None,
         address: Long = "",
         position: Long = "",
         hours: Long = "",
-        vegan: Support | None = None,
-        vegetarian: Support | None = None,
-        halal: Support | None = None,
-        kosher: Support | None = None,
-        gluten_free: Support | None = None,
-        step_free: Support | None = None,
+        vegan: Level | None = None,
+        vegetarian: Level | None = None,
+        halal: Level | None = None,
+        kosher: Level | None = None,
+        gluten_free: Level | None = None,
+        step_free: Level | None = None,
     ) -> None:
         await acknowledge(interaction)
         supports = dict(zip(_NEEDS, (vegan, vegetarian, halal, kosher, gluten_free, step_free), strict=True))

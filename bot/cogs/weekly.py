@@ -1,5 +1,6 @@
 """/weekly."""
 
+import discord
 from discord import app_commands
 
 from bot.cogs import completions
@@ -41,7 +42,8 @@ class Weeklies(Cog):
         await acknowledge(interaction)
         home = await open_home(self.context, server_of(interaction))
         allowed = interaction.app_permissions
-        if not (allowed.view_channel and (allowed.send_messages or allowed.send_messages_in_threads)):
+        in_thread = isinstance(interaction.channel, discord.Thread)
+        if not (allowed.view_channel and (allowed.send_messages_in_threads if in_thread else allowed.send_messages)):
             raise UserError("I may not post in this channel by myself. Give me View Channel and Send Messages here.")
         wishes = await wishes_at_home(self.context, home, Options(when, near, within, price))
         coming = await read_who(interaction, who)

@@ -39,23 +39,25 @@ def seats_for(users: Iterable[discord.Member | discord.User]) -> list[Seat]:
 async def read_who(interaction: Interaction, text: str) -> Who:
     tokens = list(dict.fromkeys(_signed(_TOKEN.findall(text))))
     check_party_size(sum(token[0] in "<@" for token, _ in tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
-    if [token.lower() for token, _ in tokens] == ["again"]:
-        return Who(await _last_party(interaction), "")
     found = await asyncio.gather(*(_party_of(interaction, token) for token, _ in tokens))
     coming = [party for party, (_, wanted) in zip(found, tokens, strict=True) if party and wanted]
     left_out = {
         s.member for party, (_, wanted) in zip(found, tokens, strict=True) if party and not wanted for s in party.seats
     }
-    named = [*seats_for([interaction.user]), *(seat for party in coming for seat in party.seats)] if coming else []
+    named = [seat for party in coming for seat in party.seats]
+    if coming and not any(token.lower() == "again" for token, _ in tokens):
+        named = [*seats_for([interaction.user]), *named]
     seats = list({seat.member: seat for seat in named if seat.member not in left_out}.values())
     puzzling = [token for party, (token, _) in zip(found, tokens, strict=True) if party is None]
     remarks = [f"Left out, as I found no such person: {', '.join(puzzling)}."] if puzzling else []
     remarks += [ROLE_REMARK] * any(token.startswith("<@&") for token, _ in tokens)
-    return Who(Party(seats, is_open=any(party.is_open for party in coming)), " ".join(remarks))
+    return Who(
+        Party(seats, sum(party.guests for party in coming), any(party.is_open for party in coming)), " ".join(remarks)
+    )
 
 
 def _signed(tokens: Sequence[str]) -> Iterable[tuple[str, bool]]:
-    """Each name, and whether it is wanted. "Without" holds until the next "with" or "plus"."""
+    """Each name, and whether it is wanted. "Without" holds until the next "me", "with" or "plus"."""
     wanted = True
     for token in tokens:
         word = token.lower().strip(".!?()")
@@ -65,6 +67,7 @@ def _signed(tokens: Sequence[str]) -> Iterable[tuple[str, bool]]:
             yield "me", False
         elif word and word not in _FILLER:
             yield token.strip(".!?()"), wanted
+            wanted |= word in _SELF
 
 
 async def _last_party(interaction: Interaction) -> Party:
@@ -75,6 +78,8 @@ async def _last_party(interaction: Interaction) -> Party:
 
 async def _party_of(interaction: Interaction, token: str) -> Party | None:
     guild, mention = guild_of(interaction), _MENTION.fullmatch(token)
+    if token.lower() == "again":
+        return await _last_party(interaction)
     if token.lower() in _SELF:
         return Party(seats_for([interaction.user]))
     if token.lower() in _EVERYONE:

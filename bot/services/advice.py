@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core.area import Area
 from core.group.request import Diner
-from core.menus.model import Dish, Menu, Note
+from core.menus.model import Dish, Menu, Note, Palate
 from core.places import Place
 
 
@@ -19,9 +19,10 @@ class Advice:
 
 
 def advise(
-    area: Area, row: int, readers: Sequence[Diner], table: Sequence[Diner], notes: Sequence[Note] = ()
+    area: Area, row: int, readers: Sequence[Diner], table: Sequence[Palate] | None, notes: Sequence[Note] = ()
 ) -> Advice:
+    """The menu follows its `readers`. With a `table`, there is also an order for it."""
     place, model_row = area.places[row], area.model_row(row)
     menu = area.menus.menu(place, model_row, [diner.palate for diner in readers], notes)
-    order = area.menus.order(place, model_row, [diner.palate for diner in table], notes) if len(table) > 1 else []
+    order = area.menus.order(place, model_row, table, notes) if table is not None else []
     return Advice(place, area.facts.source, menu, order)

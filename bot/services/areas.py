@@ -18,6 +18,7 @@ from core.menus.training import fit_menus
 from core.places import Place
 from core.reviews import Reviews
 from core.taste.training import fit_taste
+from storage.catalogue import timezone_of
 from storage.files import DataFolder, area_name
 from storage.models import read_area
 
@@ -46,7 +47,9 @@ def corrected_area(area: Area | None, corrections: str) -> Area:
         return area.with_corrections(changes, version)
     places = [corrected_place(Place(key, ""), fields) for key, fields in changes.items() if key.startswith(OWN_PREFIX)]
     taste, menus = fit_taste(places, Reviews.none()), fit_menus(places, Reviews.none(), lambda start, stop: [])
-    return Area.of(AreaFacts("", version, "own"), places, taste, menus, Timetable.build(places))
+    return Area.of(
+        AreaFacts("", version, "own", timezone=timezone_of(places)), places, taste, menus, Timetable.build(places)
+    )
 
 
 @dataclass

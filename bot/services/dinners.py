@@ -14,11 +14,12 @@ from core.errors import UserError
 from core.group.fairness import compromises
 from core.group.request import Wishes, check_party_size
 from core.when import parse_when
-from storage.state.dinners import Dinner, Party, Seat, Stage, load_dinner, new_id, save_dinner
+from storage.state.dinners import Dinner, Party, Seat, Stage, load_dinner, new_id, save_dinner, was_called_again
 
 SHORTEST_VOTE = timedelta(minutes=10)
 LONGEST_VOTE = timedelta(days=1)
 TIME_TO_GET_THERE = timedelta(hours=1)
+SAME_MEAL = timedelta(hours=2)
 
 
 def default_deadline(meal_at: datetime, now: datetime) -> datetime:
@@ -32,7 +33,9 @@ async def prepare(
     """A dinner that is not saved yet. With nobody seated, it waits for the host to pick the diners."""
     check_size(party)
     meal_at = wishes.at.replace(tzinfo=home.now.tzinfo)
-    deadline = context.now() + timedelta(minutes=minutes) if minutes else default_deadline(meal_at, home.now)
+    deadline = default_deadline(meal_at, home.now)
+    if minutes:
+        deadline = min(context.now() + timedelta(minutes=minutes), max(meal_at, deadline))
     stage = Stage.VOTING if party.seats else Stage.PICKING
     dinner = Dinner(new_id(), home.id, channel, host, party, wishes, meal_at, deadline, stage, due_at=deadline)
     if party.seats:
@@ -163,8 +166,8 @@ async def loosen(context: Context, dinner: Dinner, member: int) -> None:
 
 
 def cancel(dinner: Dinner, member: int, is_admin: bool) -> None:
-    if dinner.stage is not Stage.PICKING:
-        check_voting(dinner)
+    if dinner.stage in (Stage.OVER, Stage.CANCELLED):
+        raise UserError("That dinner is over.")
     if member != dinner.host and not is_admin:
         raise UserError("Only the person who called this dinner, or an admin, can cancel it.")
     call_off(dinner)
@@ -178,10 +181,18 @@ async def decide_now(context: Context, dinner: Dinner, member: int) -> None:
 
 
 async def close_at_deadline(context: Context, dinner: Dinner) -> None:
-    if dinner.stage is Stage.VOTING:
+    if dinner.stage is Stage.VOTING and not await _was_abandoned(context, dinner):
         await _decide(context, dinner)
     if dinner.stage in (Stage.PICKING, Stage.VOTING):
         call_off(dinner)
+
+
+async def _was_abandoned(context: Context, dinner: Dinner) -> bool:
+    """A look at the options, or a first try at the command, must not go down as an outing."""
+    if any(seat.vote for seat in dinner.party.seats):
+        return False
+    too_late = context.now() > max(dinner.meal_at, dinner.deadline) + SAME_MEAL
+    return too_late or len(dinner.party.seats) == 1 or await was_called_again(context.db, dinner, SAME_MEAL)
 
 
 async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
@@ -216,4 +227,4 @@ async def _redraw(context: Context, dinner: Dinner) -> None:
 
 
 def call_off(dinner: Dinner) -> None:
-    dinner.stage, dinner.due_at = Stage.CANCELLED, None
+    dinner.stage, dinner.due_at, dinner.went_to = Stage.CANCELLED, None, None

@@ -15,6 +15,8 @@ from core.places import Place
 from storage.state.dinners import Dinner
 from storage.state.members import load_notes, load_profile, load_ratings
 
+LATELY_DAYS = 30
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -30,9 +32,9 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
     """What each pick, or the winner, holds for one diner. Only they may see it."""
     seat = dinner.seat_of(member)
     if seat is None:
-        raise UserError("That is for the diners. Press Join to be one.")
+        raise UserError("That is for the diners. `/menu` says what to order anywhere.")
     home = await open_home(context, dinner.server)
-    area, [diner] = home.area, await load_diners(context, home, [member])
+    area, [diner] = home.area, await load_diners(context, home, [member], dinner.meal_at)
     profile, ratings = (
         await load_profile(context.db, home.id, member),
         await load_ratings(context.db, home.id, [member]),
@@ -60,6 +62,6 @@ def _stated_reasons(diner: Diner, place: Place, row: int) -> list[str]:
     reasons += [f"you would rather not have {cuisines[name].label}" for name in said.dislikes if name in served]
     if row in diner.stars:
         reasons.append(f"you gave it {diner.stars[row]:.2g} stars")
-    if row in diner.days_since_visit:
+    if 0 < diner.days_since_visit.get(row, 0) < LATELY_DAYS:
         reasons.append("marked down because you went lately")
     return reasons

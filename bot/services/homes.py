@@ -21,6 +21,10 @@ class Home:
     now: datetime
     """In the server's time zone."""
 
+    @property
+    def zone_is_guessed(self) -> bool:
+        return not (self.settings.timezone or self.area.facts.timezone)
+
 
 async def wishes_at_home(context: Context, home: Home, options: Options) -> Wishes:
     origin = await locate(home.area, options.near, context.geocoder) if options.near else home.settings.centre

@@ -37,10 +37,13 @@ async def link_all(
     for member, yelp_id in yelp_ids.items():
         found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
         async with context.db.transaction() as writing:
+            profile = await load_profile(writing, server, member)
+            if by_admin and profile.yelp_id and not profile.linked_by_admin:
+                outcomes[member] = UserError("That member has linked themselves. They can change it with `/me link`.")
+                continue
             if by_admin and await has_opted_out(writing, server, member):
                 outcomes[member] = UserError("That member has opted out of admin links. They can use `/me link`.")
                 continue
-            profile = await load_profile(writing, server, member)
             profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = yelp_id, by_admin, cuisines
             await save_profile(writing, server, member, profile)
         outcomes[member] = found

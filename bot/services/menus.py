@@ -7,6 +7,7 @@ from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import open_home
 from core.errors import UserError
+from core.group.candour import candour_for, palates_to_show
 from core.menus.model import Note
 from storage.state.members import load_notes
 
@@ -18,5 +19,6 @@ async def advise_members(context: Context, server: int, name: str, caller: int, 
     if caller not in members and len(members) == 1:
         raise UserError("What suits one other person is theirs to see. Include yourself, or name two or more.")
     own, *table = await load_diners(context, home, [caller, *members])
+    palates = palates_to_show(table, candour_for(table)) if len(table) > 1 else None
     notes = [Note(one.note, one.stars) for one in await load_notes(context.db, server, [home.area.places[row].id])]
-    return await context.compute(lambda: advise(home.area, row, [own], table, notes))
+    return await context.compute(lambda: advise(home.area, row, [own], palates, notes))

@@ -40,8 +40,8 @@ def did_not_go(dinner: Dinner, member: int) -> None:
 
 async def went_elsewhere(context: Context, dinner: Dinner, member: int, name: str) -> None:
     check_diner(dinner, member)
-    area = (await open_home(context, dinner.server)).area
-    place = area.places[await context.compute(lambda: area.find(name))]
+    advice = "Give its full name, with the street if it has branches. A new place needs `/place add` first."
+    place = await places.identify(context, await open_home(context, dinner.server), name, advice)
     dinner.went_to = place.id, place.name
     for seat in dinner.party.seats:
         seat.owed = 0.0  # Nobody made the compromise that the vote asked for.

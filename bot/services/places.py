@@ -9,15 +9,16 @@ from bot.services.context import Context
 from bot.services.homes import Home, open_home
 from bot.services.wishes import locate, read_cuisines
 from core.area import OWN_PREFIX, corrected_place
-from core.diets import Need, Support
+from core.diets import Need
 from core.errors import UserError
 from core.hours import read_hours
-from core.places import Kind, Place
+from core.places import Place
 from core.text import fold
 from storage.state.members import load_profile, save_profile
 from storage.state.servers import correct_place, count_corrections
 
 MOST_CORRECTIONS = 1000
+_CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,12 @@ class Details:
 
     name: str = ""
     cuisine: str = ""
-    kind: Kind | None = None
+    kind: str | None = None
     price: int | None = None
     address: str = ""
     position: str = ""
     hours: str = ""
-    supports: Mapping[Need, Support | None] = field(default_factory=dict)
+    supports: Mapping[Need, str | None] = field(default_factory=dict)
 
 
 async def add(context: Context, editor: Editor, details: Details) -> Place:
@@ -79,19 +80,19 @@ async def toggle_veto(context: Context, server: int, member: int, name: str) -> 
     return place, place.id in profile.vetoes
 
 
-async def identify(context: Context, home: Home, name: str) -> Place:
-    """For writes, which must not land on a guess: a choice from the list, or a name that only one place fits."""
-    area = home.area
+async def identify(context: Context, home: Home, name: str, advice: str = _CHOOSE) -> Place:
+    """For writes, which must not land on a guess: a choice from the list, or words that only one place fits."""
+    area, typed = home.area, set(fold(name).split())
     if name in area.rows:
         return area.places[area.rows[name]]
-    closest = area.places[await context.compute(lambda: area.find(name))]
     found = [area.places[row] for row in await context.compute(lambda: area.search(name))]
     fitting = [place for place in found if fold(name) in map(fold, (place.name, *place.other_names))]
-    fitting = fitting or [place for place in found if f" {fold(name)} " in f" {fold(place.name)} "]
+    fitting = fitting or [place for place in found if typed <= set(fold(f"{place.name} {place.address}").split())]
     if len(fitting) == 1:
         return fitting[0]
-    problem = f"Several places are called “{name}”." if fitting else f"Did you mean “{closest.name}”?"
-    raise UserError(f"{problem} Choose one from the list that appears as you type.")
+    if fitting:
+        raise UserError(f"Several places fit “{name}”. {advice}")
+    raise UserError(f"Did you mean “{found[0].name}”? {advice}" if found else f"I can't find “{name}”. {advice}")
 
 
 async def _home_to_edit(context: Context, editor: Editor) -> Home:

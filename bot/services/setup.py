@@ -1,6 +1,8 @@
 """An admin's choices for their server."""
 
 import asyncio
+import re
+import shutil
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -16,9 +18,11 @@ from bot.services.towns import Town
 from bot.services.wishes import locate
 from core.errors import UserError
 from core.text import fold
-from storage.state.servers import load_server, save_server, shared_areas
+from storage.state.servers import areas_in_use, load_server, save_server, shared_areas
+from storage.state.weeklies import reschedule_weeklies
 
 OWN_LIST = "own list only"
+_DOWNLOADED = re.compile(r".*-[nrw]\d+")
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ async def configure(context: Context, retrainer: Retrainer, server: int, choices
         changes["centre"] = await locate(known, choices.centre, context.geocoder)
     async with context.db.transaction() as writing:
         await save_server(writing, server, replace(await load_server(writing, server), **changes))
+        await reschedule_weeklies(writing, server)
 
 
 async def find_towns(context: Context, name: str) -> list[Town]:
@@ -69,10 +74,21 @@ async def adopt_town(context: Context, retrainer: Retrainer, server: int, key: s
     async with context.lock("towns"):
         statuses = await asyncio.to_thread(all_statuses, context.settings.folder)
         if town.area not in {status.name for status in statuses}:
-            if sum(status.source == "osm" for status in statuses) >= context.settings.max_towns:
-                raise UserError("This bot holds as many towns as its operator allows. Ask them for room.")
+            surplus = await _giving_way(context, [status.name for status in statuses if status.source == "osm"])
             await context.maps.download(town, town.area)
-    await configure(context, retrainer, server, Choices(town.area, f"{town.centre.lat:f},{town.centre.lon:f}"))
+            for name in set(surplus) - await areas_in_use(context.db):
+                await asyncio.to_thread(shutil.rmtree, context.settings.folder.catalogue(name).parent)
+        await configure(context, retrainer, server, Choices(town.area, f"{town.centre.lat:f},{town.centre.lon:f}"))
+
+
+async def _giving_way(context: Context, towns: list[str]) -> list[str]:
+    """A town that a server downloaded and none uses now gives way. The operator's own imports never do."""
+    excess = len(towns) + 1 - context.settings.max_towns
+    in_use = await areas_in_use(context.db)
+    spare = [name for name in towns if name not in in_use and _DOWNLOADED.fullmatch(name)]
+    if excess > len(spare):
+        raise UserError("This bot holds as many towns as its operator allows. Ask them for room.")
+    return spare[: max(excess, 0)]
 
 
 @cache

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import Home
+from core.group.candour import Candour, candour_for
 from core.group.impasse import find_impasse
-from core.group.picks import Pick, candour_for, describe_pick
+from core.group.picks import Pick, describe_pick
 from core.group.ranking import rank
 from core.group.request import Diner
 from core.menus.model import Note
@@ -34,8 +35,7 @@ async def draw(context: Context, home: Home, dinner: Dinner, count: int = 0, kep
         lambda: ranking.shortlist(count, kept_rows, rows_of(dinner.passed_over)) or ranking.shortlist(count)
     )
     noted = await load_notes(context.db, home.id, [area.places[row].id for row in rows])
-    known = sum(diner.known for diner in members)
-    candour = candour_for(len(members), known, dinner.party.guests, dinner.party_changed)
+    candour = _candour(dinner, members)
 
     def describe(row: int) -> Pick:
         notes = [Note(rating.note, rating.stars) for rating in noted if rating.place == area.places[row].id]
@@ -46,8 +46,19 @@ async def draw(context: Context, home: Home, dinner: Dinner, count: int = 0, kep
     if not rows:
         earliest, vetoed = home.now.replace(tzinfo=None), rows_of(dinner.vetoed)
         dinner.impasse = await context.compute(lambda: find_impasse(area, diners, dinner.wishes, earliest, vetoed))
-    dinner.strangers, dinner.source, dinner.miles = len(members) - known, area.facts.source, home.settings.miles
+        dinner.impasse = dinner.impasse.discreet() if candour is Candour.NONE else dinner.impasse
+    dinner.source, dinner.miles = area.facts.source, home.settings.miles
+    # After a Join or Leave the count would say whether that one person is known.
+    dinner.strangers = 0 if dinner.party_changed else sum(not diner.known for diner in members)
     dinner.offered += [pick.place_id for pick in dinner.picks if pick.place_id not in dinner.offered]
     for seat, diner, happiness in zip(seats, members, ranking.happiness[:, rows].tolist(), strict=False):
         seat.happiness = {pick.place_id: z + diner.credit for pick, z in zip(dinner.picks, happiness, strict=True)}
         seat.vote = seat.vote if seat.vote in seat.happiness else None
+
+
+def _candour(dinner: Dinner, members: Sequence[Diner]) -> Candour:
+    party = dinner.party
+    if dinner.party_changed:
+        return Candour.NONE
+    alone = [seat.member for seat in party.seats] == [dinner.host] and not (party.guests or party.is_open)
+    return Candour.FULL if alone else candour_for(members, party.guests)

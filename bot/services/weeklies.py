@@ -1,7 +1,7 @@
 """Standing dinners, which post themselves."""
 
 import logging
-from datetime import timedelta
+from datetime import datetime, time, timedelta
 
 from msgspec.structs import replace
 
@@ -17,12 +17,11 @@ log = logging.getLogger(__name__)
 NOTICE = timedelta(hours=7)
 MOST_WEEKLIES = 10
 _WEEK = timedelta(weeks=1)
-_EASTERNMOST_ZONE = timedelta(hours=14)
 
 
 async def start(context: Context, home: Home, channel: int, host: int, party: Party, wishes: Wishes) -> Weekly:
     dinners.check_size(party)
-    weekly = Weekly(new_id(), home.id, channel, host, party, wishes)
+    weekly = Weekly(new_id(), home.id, channel, host, party, wishes, context.now())
     async with context.db.transaction() as writing:
         if len(await load_weeklies(writing, home.id)) >= MOST_WEEKLIES:
             raise UserError(f"A server can have {MOST_WEEKLIES} weekly dinners. Stop one with `/weekly stop`.")
@@ -41,12 +40,19 @@ async def stop(context: Context, server: int, weekly_id: int, member: int, is_ad
 
 async def open_due(context: Context) -> None:
     """Leave a dinner for each one whose day has come. One that the bot slept through is skipped."""
-    horizon = (context.now() + NOTICE + _EASTERNMOST_ZONE).replace(tzinfo=None)
-    for weekly in await due_weeklies(context.db, horizon.isoformat()):
+    for weekly in await due_weeklies(context.db, context.now()):
         try:
             await _open_if_due(context, weekly)
         except UserError:
-            log.warning("A weekly dinner in server %s waits for the server's area.", weekly.server)
+            log.debug("A weekly dinner in server %s waits for the server's area.", weekly.server)
+        except Exception:
+            log.exception("A weekly dinner in server %s will be tried again.", weekly.server)
+
+
+def opens_at(meal: datetime) -> datetime:
+    """Nobody wants the ping for lunch before dawn, so that vote opens the evening before."""
+    opening = meal - NOTICE
+    return opening if opening.hour >= 8 else datetime.combine(opening.date() - timedelta(days=1), time(19))
 
 
 async def _open_if_due(context: Context, weekly: Weekly) -> None:
@@ -55,17 +61,16 @@ async def _open_if_due(context: Context, weekly: Weekly) -> None:
     while at < now:
         at += _WEEK
     dinner = None
-    if at - NOTICE <= now:
+    if opens_at(at) <= now:
         wishes, at = replace(weekly.wishes, at=at), at + _WEEK
         dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, weekly.party, wishes)
         dinner.due_at = context.now()
-    if at == weekly.wishes.at:
-        return
     async with context.db.transaction() as writing:
         for current in await load_weeklies(writing, home.id):
             # It may have been stopped, or a diner forgotten, while the picks were drawn.
             if current.id == weekly.id and len(current.party.seats) == len(weekly.party.seats):
                 current.wishes = replace(current.wishes, at=at)
+                current.due_at = opens_at(at).replace(tzinfo=home.now.tzinfo)
                 await save_weekly(writing, current)
                 if dinner:
                     await save_dinner(writing, dinner)

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from rapidfuzz import fuzz, process
@@ -37,6 +37,8 @@ def read_wishes(
     area: Area, options: Options, now: datetime, origin: Point | None = None, miles: bool = False
 ) -> Wishes:
     """`origin` is where `options.near` was found to be, or else the server's centre."""
+    if find_cuisine(options.craving) and not area.menus.craving(options.craving, area.places, area.table.serves):
+        options = replace(options, cuisine=f"{options.cuisine},{options.craving}", craving="")
     within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
     if within and area.centre is None:
         raise UserError(
@@ -51,6 +53,7 @@ def read_wishes(
         max_price=options.price,
         cuisines=read_cuisines(options.cuisine),
         craving=area.craving(options.craving).dish if options.craving else "",
+        near=area.places[area.rows[options.near]].name if options.near in area.rows else options.near,
     )
 
 
@@ -96,6 +99,6 @@ def _known_spot(area: Area, text: str) -> Point | None:
     rows = [area.rows[text]] if text in area.rows else area.search(text)
     named = [area.places[row] for row in rows if text in area.rows or fold(area.places[row].name) == wanted]
     if not named and len(wanted) > 4:
-        typed = text.casefold().strip()
-        named = [place for place in area.places if place.address.casefold().startswith(typed)]
+        address = re.compile(rf"{re.escape(text.strip())}(?!\w)", re.IGNORECASE)
+        named = [place for place in area.places if address.match(place.address)]
     return middle((place.lat, place.lon) for place in named[:1])

@@ -13,7 +13,8 @@ from bot.views.cards import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, smal
 from bot.views.controls import Action, button, custom_id, select
 from bot.views.text import lines, listed, map_link, plain, within
 from bot.wording import bar, credit, dotted
-from core.group.picks import Candour, Order, Pick
+from core.group.candour import Candour
+from core.group.picks import Order, Pick
 from core.group.request import MAX_DINERS
 from core.menus.model import Dish
 from core.taste.display import display_score
@@ -68,7 +69,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
     text = within(
         [
             f"**{rank} · {plain(pick.place.name, 70)}**",
-            plain(dotted(*wording.facts(pick, dinner.miles)), 100),
+            plain(dotted(*wording.facts(pick, dinner.wishes, dinner.miles)), 100),
             _figures(dinner, pick),
             small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
             table_order(pick),
@@ -103,8 +104,7 @@ def _dead_end(dinner: Dinner) -> list[Part]:
 def _footer(dinner: Dinner) -> str:
     seats = dinner.party.seats
     voted = f"{sum(bool(seat.vote) for seat in seats)} of {len(seats)} voted"
-    # After a Join or Leave the count would say whether that one person is known.
-    strangers = 0 if dinner.party_changed else dinner.strangers
+    strangers = dinner.strangers
     unknown = f"{wording.counted(strangers, 'diner')} unknown to me, so far given the crowd's taste: try `/taste`"
     return lines(
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),

@@ -13,7 +13,7 @@ from bot.services.outings import PRICE
 from bot.views.ballot import names, table_order
 from bot.views.cards import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.views.controls import Action, button, custom_id, select
-from bot.views.text import lines, map_link, plain, within
+from bot.views.text import lines, map_link, plain, website_link, within
 from bot.wording import credit, dotted
 from core.diets import Need, Support
 from core.group.picks import Pick
@@ -29,12 +29,12 @@ def mentions(dinner: Dinner, but: int | None = None) -> str:
     return " ".join(f"<@{seat.member}>" for seat in dinner.party.seats if seat.member != but)
 
 
-def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_button: bool = True) -> ui.LayoutView:
+def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_buttons: bool = True) -> ui.LayoutView:
     place = winner.place
     details = lines(
         f"## {plain(place.name, 100)}",
         f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
-        dotted(plain(place.address, 150), map_link(place)),
+        dotted(plain(place.address, 150), map_link(place), website_link(place)),
         dotted(
             wording.cuisine(place),
             wording.price(place),
@@ -42,11 +42,12 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
         ),
         table_order(winner),
     )
+    buttons = button("What should I order?", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)
     return card(
         details,
         mentions(dinner),
         ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
-        row(button("What should I order?", Action.WHY, dinner.id)) if with_button else None,
+        row(*buttons) if with_buttons else None,
         small(dotted(*wording.provisions(place), credit(dinner.source))),
         colour=GREEN,
     )
@@ -101,7 +102,7 @@ def history_card(outings: Sequence[Dinner]) -> ui.LayoutView:
         if dinner.went_to
     ]
     listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
-    return card("### Where you went", listing, small(dotted(*{credit(dinner.source) for dinner in outings})))
+    return card("### Outings", listing, small(dotted(*{credit(dinner.source) for dinner in outings})))
 
 
 def weeklies_card(weeklies: Sequence[Weekly], remark: str = "") -> ui.LayoutView:
@@ -113,5 +114,9 @@ def weeklies_card(weeklies: Sequence[Weekly], remark: str = "") -> ui.LayoutView
         )
         for weekly in weeklies
     ]
-    hint = "The vote opens seven hours before the meal." if entries else "There are none. `/weekly start` makes one."
+    hint = (
+        "The vote opens seven hours ahead, or the evening before an early meal."
+        if entries
+        else "There are none. `/weekly start` makes one."
+    )
     return card("### Weekly dinners", *entries, small(dotted(hint, plain(remark, 250))))

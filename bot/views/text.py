@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from urllib.parse import quote_plus
+from urllib.parse import quote, quote_plus
 
 from core.places import Place
 from core.text import fold
@@ -55,3 +55,9 @@ def map_link(place: Place) -> str:
     by_name = place.lat is None or (place.address and place.id.startswith("yelp:"))
     query = quote_plus(fold(f"{place.name} {place.address}")[:70]) if by_name else f"{place.lat:.5f},{place.lon:.5f}"
     return f"[Map](https://www.google.com/maps/search/?api=1&query={query})"
+
+
+def website_link(place: Place) -> str:
+    """Shows the host, since anyone can edit the map."""
+    address = quote(place.website, safe=":/?&=#%")
+    return f"[{plain(address.split('/')[2], 60)}]({address})" if "://" in address and len(address) < 300 else ""

@@ -18,6 +18,7 @@ from core.hours import CLOSED
 
 # The group's own options, the cheapest to give up first. What a diner needs is never on offer.
 NEGOTIABLE = (Limit.DISTANCE, Limit.PRICE, Limit.HOURS, Limit.CUISINE, Limit.CRAVING)
+PERSONAL = {Limit.VETOES, Limit.BUDGET, Limit.NEEDS}
 TIME_STEP = timedelta(minutes=30)
 TIME_STEPS = 48
 
@@ -25,6 +26,10 @@ TIME_STEPS = 48
 class Impasse(msgspec.Struct, frozen=True):
     limits: tuple[Limit, ...]
     loosened: Wishes | None = None
+
+    def discreet(self) -> "Impasse":
+        """For a card on which the kind of limit would point at one person."""
+        return replace(self, limits=(Limit.PERSONAL,)) if PERSONAL.intersection(self.limits) else self
 
 
 def find_impasse(

@@ -27,6 +27,7 @@ class Limit(StrEnum):
     BUDGET = "a diner's price limit"
     NEEDS = "diet or access needs"
     CLOSED = "closures"
+    PERSONAL = "the diners' own limits"
 
 
 def ruled_out(occasion: Occasion, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> dict[Limit, Mask]:

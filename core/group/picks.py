@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from enum import StrEnum
 
 import msgspec
 import numpy as np
@@ -10,27 +9,16 @@ import numpy as np
 from core.area import Area
 from core.cuisines import all_cuisines, with_parents
 from core.diets import Need, Support
+from core.group.candour import CROWD, Candour, palates_to_show
 from core.group.ranking import Ranking
 from core.group.request import Diner
 from core.hours import OPEN, closes_at, hours_on
-from core.menus.model import Note, Palate
+from core.menus.model import Note
 from core.places import Kind, Place
 
 MOST_REASONS = 2
 SHORT_WALK_KM = 0.8
-CROWD = 3
-"""So many people hide one person among them."""
 _PRAISE = {"food": "its food", "service": "its service", "price": "its value", "ambience": "its atmosphere"}
-
-
-class Candour(StrEnum):
-    """How much a public card may say that depends on who is dining."""
-
-    FULL = "full"
-    ORDER_ONLY = "order only"
-    """Too few diners to hide one person's score in the group's."""
-    NONE = "none"
-    """Someone joined or left, so any change on the card would be about them."""
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -44,6 +32,7 @@ class Pick(msgspec.Struct):
     """As it stood when picked, without its attributes."""
     least: float
     average: float
+    """Both without the credit for past compromises, which buys a say and not happiness."""
     candour: Candour
     km: float | None
     open: bool | None
@@ -59,15 +48,6 @@ class Pick(msgspec.Struct):
         return self.place.id
 
 
-def candour_for(diners: int, known: int, guests: int, party_changed: bool) -> Candour:
-    """Strangers and guests share the crowd's taste, which anyone can look up, so they hide nobody."""
-    if party_changed:
-        return Candour.NONE
-    if diners == 1 or known >= CROWD or (known == 0 and diners + guests >= CROWD):
-        return Candour.FULL
-    return Candour.ORDER_ONLY
-
-
 def describe_pick(
     area: Area,
     ranking: Ranking,
@@ -76,10 +56,10 @@ def describe_pick(
     candour: Candour = Candour.FULL,
     notes: Sequence[Note] = (),
 ) -> Pick:
-    place, occasion, happiness = area.places[row], ranking.occasion, ranking.happiness[:, row]
+    place, occasion = area.places[row], ranking.occasion
+    happiness = ranking.happiness[:, row] + [diner.credit for diner in diners]
     is_open = bool(occasion.opening[row] == OPEN)
-    palates: list[Palate] = [] if candour is Candour.NONE else [diner.palate for diner in diners]
-    dishes = area.menus.order(place, area.model_row(row), palates, notes)
+    dishes = area.menus.order(place, area.model_row(row), palates_to_show(diners, candour), notes)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),

@@ -65,3 +65,5 @@ class Wishes(msgspec.Struct, frozen=True, omit_defaults=True):
     max_price: int | None = None
     cuisines: tuple[str, ...] = ()
     craving: str = ""
+    near: str = ""
+    """What the origin is called, if someone named it."""

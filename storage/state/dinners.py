@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -59,6 +59,7 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     due_at: datetime | None
     """When the bot must next act on this dinner by itself."""
     message: int | None = None
+    event: int | None = None
     miles: bool = False
     source: str = ""
     remark: str = ""
@@ -143,6 +144,18 @@ async def last_party(db: Session, server: int, member: int) -> Party | None:
     )
     party = found[0].party if found else None
     return Party([Seat(seat.member, seat.name) for seat in party.seats], party.guests) if party else None
+
+
+async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta) -> bool:
+    """Whether its host has since called another dinner for about the same time."""
+    later = await db.run(
+        "SELECT 1 FROM dinners AS first JOIN dinners AS later USING (server, host)"
+        " WHERE first.id = ? AND later.serial > first.serial AND abs(later.meal_at - first.meal_at) <= ?"
+        " AND (later.due_at IS NOT NULL OR later.went_to IS NOT NULL)",
+        dinner.id,
+        give_or_take.total_seconds(),
+    )
+    return bool(later)
 
 
 async def latest_outings(db: Session, server: int, count: int) -> list[Dinner]:

@@ -1,5 +1,7 @@
 """Standing dinners."""
 
+from datetime import datetime
+
 import msgspec
 
 from core.group.request import Wishes
@@ -16,6 +18,7 @@ class Weekly(msgspec.Struct):
     party: Party
     wishes: Wishes
     """Its time is the next meal on the wall clock, so that 19:00 stays 19:00 when the clocks change."""
+    due_at: datetime
 
     def involves(self, member: int) -> bool:
         return member == self.host or any(seat.member == member for seat in self.party.seats)
@@ -26,14 +29,25 @@ async def load_weeklies(db: Session, server: int | None = None) -> list[Weekly]:
     return sorted((msgspec.json.decode(details, type=Weekly) for (details,) in rows), key=lambda one: one.wishes.at)
 
 
-async def due_weeklies(db: Session, meals_before: str) -> list[Weekly]:
-    rows = await db.run("SELECT details FROM weeklies WHERE json_extract(details, '$.wishes.at') < ?", meals_before)
+async def due_weeklies(db: Session, now: datetime) -> list[Weekly]:
+    rows = await db.run("SELECT details FROM weeklies WHERE due_at <= ?", now.timestamp())
     return [msgspec.json.decode(details, type=Weekly) for (details,) in rows]
 
 
 async def save_weekly(db: Session, weekly: Weekly) -> None:
     await ensure_server(db, weekly.server)
-    await db.run("INSERT OR REPLACE INTO weeklies VALUES (?, ?, ?)", weekly.id, weekly.server, to_json(weekly))
+    await db.run(
+        "INSERT OR REPLACE INTO weeklies VALUES (?, ?, ?, ?)",
+        weekly.id,
+        weekly.server,
+        weekly.due_at.timestamp(),
+        to_json(weekly),
+    )
+
+
+async def reschedule_weeklies(db: Session, server: int) -> None:
+    """Have them looked at again, since the server's time zone may have changed."""
+    await db.run("UPDATE weeklies SET due_at = 0 WHERE server = ?", server)
 
 
 async def delete_weekly(db: Session, weekly: Weekly) -> None:

@@ -7,7 +7,7 @@ import json
 from storage.importers.demo_town import FRIENDS
 from storage.state.servers import share_area
 from tests.harness import Server, controls, running
-from tests.standins.maps import MapStandIn, node
+from tests.standins.maps import MapStandIn, hit, node
 from tests.towns import install, place
 
 OPEN = {"opening_hours": "11:00-23:00", "addr__street": "Quay", "website": "https://example.org"}
@@ -72,11 +72,22 @@ async def test_a_failed_download_or_a_limit_changes_nothing(data_dir):
                 assert "Status of demo" in (await world.admin.do("admin status")).text
 
 
+async def test_a_town_that_no_server_uses_makes_room_for_another(tmp_path):
+    towns = [hit("Exley, Examplia"), hit("Exley, Farland", lat=60.2, osm_id=1002)]
+    async with MapStandIn(EXLEY, towns) as maps, running(tmp_path, **maps.addresses, max_towns=1) as world:
+        await world.admin.press(await world.admin.do("admin setup", town="Exley"), "This one")
+        assert "as many" in (await world.admin.press(await world.admin.do("admin setup", town="Exley"), "This", 1)).text
+        await world.admin.do("admin setup", area="own list only")
+        await world.admin.press(await world.admin.do("admin setup", town="Exley"), "This one", 1)
+        assert world.settings.folder.areas() == ["exley-r1002"]
+
+
 async def test_a_server_runs_on_its_own_list(tmp_path):
     async with running(tmp_path) as world:
         ana = world.member("Ana")
         await ana.do("place add", name="Nonna Rosa", cuisine="italian", hours="Mon-Sun 5pm-11pm", price=2)
         assert (await ana.dinner()).picks == ["Nonna Rosa"]
+        assert "Times are in UTC" in (await ana.dinner()).text
         assert "already a place" in (await ana.do("place add", name="nonna rosa")).text
         assert "opening hours" in (await ana.dinner(when="lunch")).text
 
@@ -91,7 +102,8 @@ async def test_a_server_runs_on_its_own_list(tmp_path):
         await ana.do("rate", restaurant="Nonna Rosa", stars=5, note="The carbonara is to die for. Awful tiramisu.")
         assert "Carbonara · liked in 1 of 1 note" in (await world.admin.do("menu", restaurant="nonna")).text
 
-        await world.admin.do("admin setup", edits="admins")
+        await ana.do("place edit", restaurant="Nonna Rosa", position="34.05, -118.24")
+        assert "America/Los" in (await world.admin.do("admin setup", edits="admins")).text
         assert "Only admins" in (await ana.do("place close", restaurant="Green Fig")).text
 
 

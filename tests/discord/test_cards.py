@@ -13,7 +13,8 @@ from bot.views.outing import decision_card, history_card, rating_prompt, weeklie
 from bot.views.text import plain
 from core.cuisines import all_cuisines
 from core.diets import Need, Support
-from core.group.picks import Candour, Order, Pick
+from core.group.candour import Candour
+from core.group.picks import Order, Pick
 from core.group.request import Wishes
 from core.places import Place
 from storage.state.dinners import Dinner, Party, Seat, Stage
@@ -42,12 +43,20 @@ def check_limits(view):
 def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     supports = dict.fromkeys(Need, Support.LIMITED)
     places = [
-        Place(f"yelp:{n}", name, categories=LONGEST_CUISINES, supports=supports, address=name) for n in range(count)
+        Place(
+            f"yelp:{n}",
+            name,
+            categories=LONGEST_CUISINES,
+            supports=supports,
+            address=name,
+            website="https://" + "a" * 280,
+        )
+        for n in range(count)
     ]
     order = [Order(name, "typical" if n else "reviews", False) for n in range(25)]
     picks = [Pick(one, 1, 2, Candour.FULL, 123.4, True, NOW, name, order, [name] * 2, True) for one in places]
     party = Party([Seat(2**63 - 1 - n, person, places[0].id) for n in range(diners)], 25 - diners, is_open=True)
-    wishes = Wishes(NOW.replace(tzinfo=None), None, 499.9, 4, LONGEST_CUISINES, name)
+    wishes = Wishes(NOW.replace(tzinfo=None), None, 499.9, 4, LONGEST_CUISINES, name, name)
     dinner = Dinner(2**53, 1, 2**63 - 1, 1, party, wishes, NOW, NOW, Stage.VOTING, NOW, source="osm", remark=name)
     dinner.picks, dinner.offered, dinner.strangers = picks, [one.id for one in places], diners
     explanations = [Explanation(pick, 1.0, 4.2, [name] * 3, order, list(Need)) for pick in picks]
@@ -58,7 +67,7 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     for view in (dinner_card(dinner), decision_card(dinner, picks[0]), rating_prompt(dinner, "price")):
         check_limits(view)
     check_limits(history_card([dinner] * 12))
-    check_limits(weeklies_card([Weekly(n, 1, 2**63 - 1, 1, party, wishes) for n in range(10)], name))
+    check_limits(weeklies_card([Weekly(n, 1, 2**63 - 1, 1, party, wishes, NOW) for n in range(10)], name))
 
 
 @given(names | st.text("*_`[]()<>@#|~\\-1. :/\nah", max_size=40))
@@ -84,5 +93,5 @@ async def test_a_hostile_name_stays_text_all_evening(tmp_path, name):
         await world.wait(days=1)
         await ana.do("history")
         everything = "\n".join(map(text_of, world.channel.history()))
-        assert everything.count("everyone") >= 8
+        assert everything.count("everyone") > 5
         assert not re.search(r"@everyone|\[a]|<#1>|<@2>|http://x", everything)

@@ -43,6 +43,8 @@ async def test_mentions_as_people_type_them(world):
         "@ben & @Chi": ["Ana", "Ben", "Chi"],
         f"{ben.mention} {chi.mention} but not me": ["Ben", "Chi"],
         f"me and {chi.mention}, without {ben.mention}": ["Ana", "Chi"],
+        f"{ben.mention}, not me, and {chi.mention}": ["Ben", "Chi"],
+        f"again and me without {ben.mention}": ["Chi", "Ana"],
         "just me": ["Ana"],
     }
     for who, expected in typed.items():
@@ -130,6 +132,7 @@ async def test_a_craving_finds_places_that_serve_it(world):
     ana = world.member("Ana")
     card = await ana.dinner(craving="pad thia")
     assert "craving pad thai" in card.text
+    assert "19:00 · Thai" in (await ana.dinner(craving="thai")).text
     assert "pad thai" in (await ana.do("menu", restaurant=card.picks[0])).text.lower()
 
 

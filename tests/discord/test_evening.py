@@ -215,3 +215,40 @@ async def test_a_weekly_dinner_posts_across_restarts_and_a_clock_change_until_st
         assert not controls((await world.member("Outsider").do("weekly stop")).message)
         await ben.press(await ben.do("weekly stop"), "Stop")
         assert len(await cards_at(4, 9, 20)) == 3
+
+
+async def test_tries_and_long_past_dinners_do_not_become_outings(world, friends):
+    ana, ben, chi, *_ = friends
+    await chi.dinner()
+    for _ in range(3):
+        await ana.dinner(ben)
+    await world.wait(hours=8)
+    assert (len(decisions(world)), len(world.posted("Called off"))) == (1, 3)
+
+    await ana.dinner(ben, when="fri")
+    await world.restart(days=5)
+    assert (len(decisions(world)), len(world.posted("Called off"))) == (1, 4)
+
+
+async def test_calling_off_a_decision_takes_back_its_event_and_outing(world, friends):
+    ana, ben, *_ = friends
+    card = await ana.dinner(ben)
+    await ana.press(card, "Decide now")
+    assert await world.bot.guilds[0].fetch_scheduled_events()
+    await ana.press(*decisions(world), "Call off")
+    await world.wait(days=1)
+    assert "Called off" in card.text
+    assert not await world.bot.guilds[0].fetch_scheduled_events()
+    assert "No outings" in (await ana.do("history")).text
+    assert not world.posted("How was")
+
+
+async def test_a_veto_shows_even_where_the_bot_cannot_see_the_channel(world, friends):
+    hidden = {world.guild.me: discord.PermissionOverwrite(view_channel=False)}
+    world.channel = world.guild.create_text_channel("secret", overwrites=hidden)
+    ana, ben = (Person(friend.actor, world.channel) for friend in friends[:2])
+    card = await ana.dinner(ben)
+    fresh = await ben.choose(await ben.press(card, "Veto"), card.picks[0])
+    assert fresh.picks[:2] == card.picks[1:]
+    assert not fresh.private
+    assert "may not post" in (await ana.do("weekly start", who="again", when="thu")).text

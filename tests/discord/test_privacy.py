@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from bot.services import privacy
 from storage.importers.demo_town import FRIENDS
-from tests.harness import Server, text_of
+from tests.harness import Server, running, text_of
 
 FIGURES = re.compile("Least happy|average|▰|▱")
 
@@ -68,6 +68,7 @@ async def test_a_member_who_removes_a_link_must_consent_to_the_next(world, frien
     await ana.do("me unlink")
     assert "opted out" in (await world.admin.do("admin link", member=ana, yelp=FRIENDS["Ana"])).text
     assert "Linked." in (await ana.do("me link", yelp=FRIENDS["Ana"])).text
+    assert "linked themselves" in (await world.admin.do("admin link", member=ana, yelp=FRIENDS["Ben"])).text
     assert FRIENDS["Ana"] not in (await world.admin.do("admin links")).text
 
 
@@ -106,3 +107,29 @@ async def test_a_server_s_data_goes_thirty_days_after_the_bot_leaves(world, frie
     assert await links_after(0, []) == await links_after(29, [world.guild.id]) == 5
     assert await links_after(2, []) == await links_after(29, []) == 5
     assert await links_after(2, []) == 0
+
+
+async def test_nobody_can_look_up_one_other_person(world, friends):
+    ana, ben, chi, *_ = friends
+    await chi.state_taste(likes=["Indian"], needs=["vegan", "kosher"])
+    general = described(await ana.do("dinner", who=f"{ben.mention} not me", cuisine="indian"))
+    for card in (
+        await ana.do("dinner", who=f"{chi.mention} not me", cuisine="indian"),
+        await chi.do("dinner", who="@here", cuisine="indian"),
+    ):
+        assert not FIGURES.search(card.text)
+        assert described(card).items() & general.items()
+
+    tables = [await ana.do("menu", restaurant="Saffron Court", who=other.mention) for other in (ben, chi)]
+    assert tables[0].text == tables[1].text
+
+
+async def test_a_dead_end_does_not_point_at_whoever_joined(tmp_path):
+    async with running(tmp_path) as world:
+        ana, ben = world.member("Ana"), world.member("Ben")
+        await ana.do("place add", name="Upstairs", step_free="no")
+        await ben.state_taste(needs=["step-free"])
+        assert "diet or access needs" in (await ben.dinner()).text
+        card = await ana.dinner()
+        await ben.press(card, "Join")
+        assert "ruled out by the diners' own limits" in card.text

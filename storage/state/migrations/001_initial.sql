@@ -74,6 +74,7 @@ CREATE INDEX seats_by_member ON seats (member);
 CREATE TABLE weeklies (
     id INTEGER PRIMARY KEY,
     server INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    due_at REAL NOT NULL,
     details TEXT NOT NULL
 );
 
