@@ -25,7 +25,7 @@ def covisit_factors(ratings: Reviews, places: int) -> Floats:
         return np.zeros((places, 0), np.float32)
     weights = 0.5 ** ((ratings.day.max() - ratings.day) / _HALF_LIFE_DAYS) * counts[ratings.user] ** _ACTIVITY_POWER
     visits = rating_matrix(ratings, weights.astype(np.float32), places)[people]
-    _, strengths, directions = randomized_svd(visits, rank, n_iter=4, transpose=True, random_state=0)
+    _, strengths, directions = randomized_svd(visits, rank, n_iter=4, random_state=0)
     # The weak factors are mostly noise, so they fade out instead of being cut off.
     factors = directions.T * (strengths / strengths[0]) ** _STRENGTH_POWER
     # Famous places have the longest rows. Shortening them lets a small place be somebody's best match.

@@ -60,7 +60,8 @@ class TasteModel:
             "ratings": Reviews(*(arrays[f"ratings_{field.name}"] for field in fields(Reviews))),
             "feature_names": arrays["feature_names"].tolist(),
         }
-        return cls(**{field.name: arrays[field.name] for field in fields(cls) if field.name not in built} | built)
+        built |= {field.name: arrays[field.name] for field in fields(cls) if field.name not in built}
+        return cls(**built)
 
     @cached_property
     def crowd(self) -> Floats:

@@ -53,9 +53,8 @@ def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: 
     standing = dict(zip(names, above / np.sqrt(learner.covariance.diagonal() + 1e-9), strict=True))
     leaning, added = leanings(learner, hyperplane), hyperplane * above
     is_personal = bool(np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01)
-    # Co-visits take over part of a cuisine's weight, so a favoured cuisine is credited with its whole leaning.
-    favoured = np.array([name.startswith(CUISINE) for name in names]) & (row > 0) & (added > _FAVOURED)
-    added = np.where(favoured, np.maximum(added, leaning), added)
+    # Co-visits take over part of a cuisine's weight, so a cuisine that counts at all is ranked by the whole leaning.
+    added = np.where([name.startswith(CUISINE) for name in names], leaning * (added > _FAVOURED), added)
     gains: defaultdict[str, float] = defaultdict(float)
     for name, gain in zip(names, added.tolist(), strict=True):
         phrase = _crowd_phrase(name, standing) or (_personal_phrase(name, place) if is_personal else None)

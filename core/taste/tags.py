@@ -13,7 +13,7 @@ CUISINE, CATEGORY, ATTRIBUTE, TOWN = "cuisine:", "category:", "attribute:", "tow
 TAG_KINDS = (CUISINE, CATEGORY, ATTRIBUTE, TOWN)
 UNKNOWN = 0.5
 _FEWEST_PLACES = 5
-_MOST_TAGS = 192
+_MOST_TAGS = 168
 
 
 def tags_of(place: Place) -> dict[str, bool]:

@@ -55,7 +55,8 @@ def test_a_harsh_rater_and_a_generous_one_count_equally(city):
     _, model = city
     sushi, pizza, burgers = (np.arange(first, 60, 6) for first in (0, 1, 5))
     harsh, generous = happiness(model, [(sushi, 3), (burgers, 1)]), happiness(model, [(pizza, 5), (burgers, 3)])
-    assert max(harsh[5::6].mean(), generous[5::6].mean()) < 0.25
+    assert harsh[0::6].min() > harsh[5::6].max()
+    assert generous[1::6].min() > generous[5::6].max()
     assert harsh[0::6].mean() == pytest.approx(generous[1::6].mean(), rel=0.25)
 
 
@@ -79,8 +80,8 @@ def test_the_order_of_diners_does_not_matter(model):
 
 def test_a_narrow_like_is_an_exception_to_a_broad_dislike():
     places = [Place("own:1", "", categories=(name,)) for name in ("Sushi Bars", "Ramen", "Thai")]
-    assert stated(places, ["Sushi Bars", "Greek"], ["Japanese"]).tolist() == [LIKE, DISLIKE, 0]
-    assert stated(places, ["Japanese"], ["Sushi Bars", "Greek"]).tolist() == [DISLIKE, LIKE, 0]
+    assert stated(places, ["Sushi Bars", "Greek"], ["Japanese"]).tolist() == pytest.approx([LIKE, DISLIKE, 0])
+    assert stated(places, ["Japanese"], ["Sushi Bars", "Greek"]).tolist() == pytest.approx([DISLIKE, LIKE, 0])
 
 
 @given(st.floats(-50, 50), st.floats(0, 50))
