@@ -1,5 +1,6 @@
 """A trained area: its places, its taste and menu models, and one server's corrections on top."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -52,25 +53,32 @@ class Area:
 
     @classmethod
     def of(
-        cls, facts: AreaFacts, places: Sequence[Place], taste: TasteModel, menus: MenuModel, timetable: Timetable
+        cls,
+        facts: AreaFacts,
+        places: Sequence[Place],
+        taste: TasteModel,
+        menus: MenuModel,
+        timetable: Timetable,
+        table: PlaceTable | None = None,
     ) -> "Area":
         rows = {place.id: row for row, place in enumerate(places)}
-        return cls(facts, places, taste, menus, timetable, PlaceTable.of(places), rows)
+        return cls(facts, places, taste, menus, timetable, table or PlaceTable.of(places), rows)
 
     def with_corrections(self, corrections: Corrections, version: str) -> "Area":
         """A copy that shares the models. A correction to a place that the area lacks waits for its return."""
-        places, rows, corrected = list(self.places), dict(self.rows), {}
+        places, added, corrected = list(self.places), {}, {}
         for place_id, changes in corrections.items():
             if (row := self.rows.get(place_id)) is not None:
                 places[row] = corrected_place(places[row], changes)
                 corrected[row] = self.taste.describe(places[row], row)
             elif place_id.startswith(OWN_PREFIX):
-                rows[place_id] = len(places)
+                added[place_id] = len(places)
                 places.append(corrected_place(Place(place_id, ""), changes))
-                corrected[rows[place_id]] = self.taste.describe(places[-1])
+                corrected[added[place_id]] = self.taste.describe(places[-1])
         if not corrected:
             return self
         table = self.table.with_rows(np.fromiter(corrected, np.intp), PlaceTable.of([places[row] for row in corrected]))
+        rows = ChainMap(added, self.rows) if added else self.rows  # type: ignore[arg-type]
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
         return replace(self, facts=facts, places=places, rows=rows, table=table, shared=self, corrected=corrected)
 
@@ -136,7 +144,9 @@ class Area:
     def search(self, text: str, limit: int = 25) -> list[int]:
         if self.shared is None:
             return self.names.search(text, limit)
-        rows = list(dict.fromkeys([*self.corrected, *self.shared.search(text, limit)]))
+        corrected = list(self.corrected)
+        own = [corrected[found] for found in self._corrected_names.search(text, limit)]
+        rows = list(dict.fromkeys([*own, *self.shared.search(text, limit)]))
         return [rows[found] for found in NameIndex([self.places[row] for row in rows]).search(text, limit)]
 
     def find(self, text: str) -> int:
@@ -158,6 +168,10 @@ class Area:
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self.places)
+
+    @cached_property
+    def _corrected_names(self) -> NameIndex:
+        return NameIndex([self.places[row] for row in self.corrected])
 
     @cached_property
     def _corrected_timetable(self) -> Timetable:

@@ -1,5 +1,6 @@
 """A trained area as one checksummed file of arrays and JSON, swapped in whole."""
 
+import io
 import os
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -10,25 +11,31 @@ from typing import Any, BinaryIO
 
 import msgspec
 import numpy as np
-from numpy.lib.npyio import NpzFile
+from numpy.typing import NDArray
 
 from core.area import Area, AreaFacts
 from core.arrays import Arrays
 from core.errors import UserError
+from core.group.table import PlaceTable
 from core.hours import Timetable
 from core.menus.model import MenuModel
 from core.places import Place
 from core.taste.model import TasteModel
 from storage.files import replacing
 
-FORMAT = 1
+FORMAT = 2
 """Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
 _ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
 
 
 def save_area(path: Path, area: Area) -> None:
-    arrays: dict[str, Any] = {"format": np.array(FORMAT), "facts": _json(area.facts), "places": _json(area.places)}
-    for prefix, part in (("taste", area.taste), ("menus", area.menus), ("hours", area.timetable)):
+    arrays: dict[str, Any] = {"format": np.array(FORMAT), "facts": _lines([area.facts]), "places": _lines(area.places)}
+    for prefix, part in (
+        ("taste", area.taste),
+        ("menus", area.menus),
+        ("hours", area.timetable),
+        ("table", area.table),
+    ):
         arrays |= {f"{prefix}.{name}": array for name, array in part.to_arrays().items()}
     try:
         with replacing(path) as draft, draft.open("wb") as file:
@@ -38,30 +45,34 @@ def save_area(path: Path, area: Area) -> None:
 
 
 def read_area(path: Path) -> Area:
-    with _opened(path, verify=True) as file:
-        places = msgspec.json.decode(file["places"].data, type=list[Place])
+    with _opened(path) as file:
+        # A line at a time, because one long call would hold the interpreter's lock and stall the bot.
+        places = list(map(msgspec.json.Decoder(Place).decode, io.BytesIO(_array(file, "places").data)))
         taste, menus = TasteModel.from_arrays(_part(file, "taste")), MenuModel.from_arrays(_part(file, "menus"))
-        return Area.of(_facts(file), places, taste, menus, Timetable.from_arrays(_part(file, "hours"), places))
+        timetable, table = (
+            Timetable.from_arrays(_part(file, "hours"), places),
+            PlaceTable.from_arrays(_part(file, "table")),
+        )
+        return Area.of(_facts(file), places, taste, menus, timetable, table)
 
 
 def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
     """None unless there is a model that this release can use. `verify` reads the whole file against its checksums."""
     try:
-        with _opened(path, verify) as file:
-            return _facts(file)
+        with _opened(path) as file:
+            return None if verify and file.testzip() else _facts(file)
     except UserError:
         return None
 
 
 @contextmanager
-def _opened(path: Path, verify: bool) -> Iterator[Any]:
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     name = path.parent.name
     retrain = f"Run `fairfork train --area {name}`, or /admin retrain in Discord."
     try:
-        with path.open("rb") as handle, NpzFile(handle, allow_pickle=False) as file:
-            if verify:
-                _check_whole(handle)
-            if file["format"] != FORMAT:
+        with path.open("rb") as handle, zipfile.ZipFile(handle) as file:
+            _check_index(handle, file)
+            if _array(file, "format") != FORMAT:
                 raise UserError(f"The model of {name} is from another version of Fairfork. {retrain}")
             yield file
     except FileNotFoundError:
@@ -72,22 +83,32 @@ def _opened(path: Path, verify: bool) -> Iterator[Any]:
         raise UserError(f"The model of {name} is damaged. {retrain}") from error
 
 
-def _check_whole(handle: BinaryIO) -> None:
-    """NumPy may stop reading an array short of its checksum, and zipfile overlooks entries lost from the index."""
+def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:
+    """zipfile overlooks entries that are lost from the index, and notices a garbled name only on opening it."""
     handle.seek(_ENTRY_COUNT_AT, os.SEEK_END)
-    promised = int.from_bytes(handle.read(2), "little")
-    with zipfile.ZipFile(handle) as archive:
-        if len(archive.namelist()) != promised or archive.testzip():
-            raise zipfile.BadZipFile
+    if len(file.namelist()) != int.from_bytes(handle.read(2), "little"):
+        raise zipfile.BadZipFile
+    for entry in file.infolist():
+        file.open(entry).close()
 
 
-def _json(value: AreaFacts | Sequence[Place]) -> Any:
-    return np.frombuffer(msgspec.json.encode(value), np.uint8)
+def _array(file: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    """Unlike `np.load`, this checks the checksum before it trusts the header, and copies nothing. It is read-only."""
+    content = file.read(f"{name}.npy")
+    header = io.BytesIO(content)
+    np.lib.format.read_magic(header)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape, order="F" if by_column else "C")
 
 
-def _facts(file: Any) -> AreaFacts:
-    return msgspec.json.decode(file["facts"].data, type=AreaFacts)
+def _part(file: zipfile.ZipFile, prefix: str) -> Arrays:
+    names = (name.removesuffix(".npy") for name in file.namelist() if name.startswith(f"{prefix}."))
+    return {name.removeprefix(f"{prefix}."): _array(file, name) for name in names}
 
 
-def _part(file: Any, prefix: str) -> Arrays:
-    return {name.removeprefix(f"{prefix}."): file[name] for name in file.files if name.startswith(f"{prefix}.")}
+def _facts(file: zipfile.ZipFile) -> AreaFacts:
+    return msgspec.json.decode(_array(file, "facts").data, type=AreaFacts)
+
+
+def _lines(values: Sequence[msgspec.Struct]) -> NDArray[np.uint8]:
+    return np.frombuffer(msgspec.json.Encoder().encode_lines(values), np.uint8)

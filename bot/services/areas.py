@@ -1,6 +1,7 @@
 """Finding areas on disk, and keeping those in use in memory."""
 
 import asyncio
+import gc
 import hashlib
 import logging
 from collections import defaultdict
@@ -20,7 +21,7 @@ from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.catalogue import timezone_of
 from storage.files import DataFolder, area_name
-from storage.models import read_area
+from storage.models import read_area, read_facts
 
 log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(hours=6)
@@ -70,25 +71,31 @@ class AreaShelf:
     async def get(self, name: str, now: datetime) -> Area:
         async with self._loading[name]:
             file = self._identity(name)
-            if name not in self._areas or self._areas[name].file != file:
-                self._areas[name] = _Shelved(await self._load(name), file, now)
-                corrected_area.cache_clear()
+            if name in self._areas and self._areas[name].file != file:
+                await self._make_way(name, file)
+            if name not in self._areas:
+                area = await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
+                self._areas[name] = _Shelved(area, file, now)
             self._areas[name].used = now
             return self._areas[name].area
 
     def unload_idle(self, now: datetime) -> None:
         for name in [name for name, shelved in self._areas.items() if now - shelved.used > IDLE_AFTER]:
-            del self._areas[name]
-            corrected_area.cache_clear()
+            self._unload(name)
 
-    async def _load(self, name: str) -> Area:
-        try:
-            return await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
-        except UserError as error:
-            if name not in self._areas:
-                raise
-            log.warning("%s Keeping the model that is in memory.", error)
-            return self._areas[name].area
+    async def _make_way(self, name: str, file: tuple[int, int] | None) -> None:
+        """The old model goes before the new one comes, so that memory never has to hold both."""
+        old = self._areas[name]
+        if await asyncio.to_thread(read_facts, self._folder.model(name), verify=True):
+            self._unload(name)
+        else:
+            old.file = file
+            log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)
+
+    def _unload(self, name: str) -> None:
+        self._areas.pop(name, None)
+        corrected_area.cache_clear()
+        gc.collect()  # A model's caches refer back to it.
 
     def _identity(self, name: str) -> tuple[int, int] | None:
         try:

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Arrays, Floats, Ints, Mask
 from core.cuisines import cuisines_of
 from core.diets import Food, Need, Support
 from core.places import Kind, Place
@@ -15,6 +14,7 @@ from core.taste.stated import cuisine_rows
 KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
 NEED_COLUMN = {need: column for column, need in enumerate(Need)}
 SUPPORT_CODE: dict[Support | None, int] = {support: code for code, support in enumerate((None, *Support))}
+_SERVES = "serves."
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class PlaceTable:
         return cls(
             lat=np.array([place.lat for place in places], np.float32),
             lon=np.array([place.lon for place in places], np.float32),
-            kind=np.array([KIND_CODE[place.kind] for place in places], np.intp),
+            kind=np.array([KIND_CODE[place.kind] for place in places], np.int8),
             price=np.array([place.likely_price for place in places], np.int8),
             price_known=np.array([place.price is not None for place in places], bool),
             closed=np.array([place.closed for place in places], bool),
@@ -50,16 +50,27 @@ class PlaceTable:
             serves=cuisine_rows(places),
         )
 
+    def to_arrays(self) -> Arrays:
+        return self._columns() | {_SERVES + name: rows for name, rows in self.serves.items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "PlaceTable":
+        serves = {name.removeprefix(_SERVES): rows for name, rows in arrays.items() if name.startswith(_SERVES)}
+        return cls(**{name: column for name, column in arrays.items() if not name.startswith(_SERVES)}, serves=serves)
+
+    def _columns(self) -> Arrays:
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.name != "serves"}
+
     def __len__(self) -> int:
         return len(self.kind)
 
     def with_rows(self, rows: Ints, changes: "PlaceTable") -> "PlaceTable":
         """A copy in which `changes` stand at `rows`; rows past the end are added."""
         size = max(len(self), int(rows.max()) + 1)
-        columns: dict[str, Any] = {}
-        for name in (field.name for field in fields(self) if field.name != "serves"):
-            old = getattr(self, name)
-            columns[name] = np.concatenate([old, np.zeros((size - len(old), *old.shape[1:]), old.dtype)])
+        columns = {}
+        for name, old in self._columns().items():
+            columns[name] = np.zeros_like(old, shape=(size, *old.shape[1:]))
+            columns[name][: len(old)] = old
             columns[name][rows] = getattr(changes, name)
         kept = np.ones(size, bool)
         kept[rows] = False
