@@ -153,9 +153,6 @@ def timezone_of(places: Sequence[Place]) -> str | None:
     centre = middle((place.lat, place.lon) for place in places)
     if centre is None:
         return None
-    centre = middle((place.lat, place.lon) for place in places)
-    if centre is None:
-        return None
     from tzfpy import get_tz  # The zone outlines take 35 MB, so they load only when needed.
 
     return get_tz(centre.lon, centre.lat) or None
