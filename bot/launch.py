@@ -1,7 +1,6 @@
 """Running the bot until it is told to stop."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -69,7 +68,6 @@ def run(settings: Settings) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
     busy = f"Fairfork is already running on {settings.data_dir}. Stop that one first."
-    gc.freeze()  # Collections stop the event loop, and would spend most of that time on the libraries' own objects.
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
     with exclusively(settings.folder.run, busy), threadpool_limits(1):
         asyncio.run(_serve(settings, token))

@@ -212,9 +212,3 @@ class Catalogue:
 
     def _damaged(self) -> UserError:
         return UserError(f"The catalogue {self._path} is damaged. Import the area again.")
-
-
-def read_texts(path: Path, start: int, stop: int) -> list[str]:
-    """`Catalogue.texts` for a worker process, which cannot be handed an open catalogue."""
-    with Catalogue(path) as catalogue:
-        return catalogue.texts(start, stop)

@@ -68,16 +68,12 @@ def _other_features(servers: Servers) -> Iterator[tuple[str, Ask]]:
     def as_admin(command: str, **options: object) -> Awaitable[Exchange]:
         return discord.slash(servers.next_member().guild.admin, command, **options)
 
-    def link() -> Awaitable[Exchange]:
-        member = servers.next_member()
-        return discord.slash(member.guild.admin, "admin link", member=member, yelp=random_yelp_id(servers.area, random))
-
     yield from ((f"“{label}”", partial(press, label)) for label in ("Vote", "Why for me?", "Decide now"))
     yield "`/rate`", lambda: servers.slash("rate", restaurant=servers.any_place(), stars=4, note="Great ramen.")
     yield "`/place add`", lambda: servers.slash("place add", name=f"Stall {random.random()}", cuisine="thai")
     yield "`/place veto`", lambda: servers.slash("place veto", restaurant=servers.any_place())
     yield from ((f"`/{command}`", partial(servers.slash, command)) for command in _PLAIN_COMMANDS)
-    yield "`/admin link`", link
+    yield "`/me link`", lambda: servers.slash("me link", yelp=random_yelp_id(servers.area, random))
     yield "`/admin status`", partial(as_admin, "admin status")
     yield "`/me forget`", partial(servers.slash, "me forget")
 

@@ -50,7 +50,7 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
     await save_server(db, server, Server(area.facts.name, area.centre))
     for member in members:
         preferences, veto = random_preferences(area, random), random.choice(area.places).id
-        profile = Profile(random_yelp_id(area, random), preferences=preferences, vetoes=[veto])
+        profile = Profile(random_yelp_id(area, random), linked_by_admin=True, preferences=preferences, vetoes=[veto])
         await save_profile(db, server, member, profile)
     await save_ratings(db, server, random_ratings(area, members, ratings))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):

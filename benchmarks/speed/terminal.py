@@ -9,7 +9,7 @@ from benchmarks.speed.members import random_yelp_id
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
-from storage.catalogue import read_texts
+from bot.services.training import read_texts
 
 
 def start_up(workspace: Workspace) -> Iterator[Figure]:

@@ -16,10 +16,11 @@ from bot.services.areas import load_area
 from bot.services.diners import load_diners
 from bot.services.homes import open_home
 from bot.services.retraining import Retrainer
+from bot.services.training import read_texts
 from core.menus.mining import mine_all
 from core.taste import paper
 from core.taste.ratings import counts_by_user, one_per_place
-from storage.catalogue import Catalogue, read_texts
+from storage.catalogue import Catalogue
 from storage.files import DataFolder
 from storage.state.members import save_ratings
 from storage.state.servers import Server, save_server

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Literal
 
 from core.area import Area, AreaFacts
 from core.hours import Timetable
 from core.menus.training import fit_menus
 from core.taste.training import fit_taste
-from storage.catalogue import Catalogue, read_texts
+from storage.catalogue import Catalogue
 from storage.files import DataFolder, exclusively
 from storage.models import read_facts, save_area
 
@@ -46,3 +47,9 @@ def train_area(
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
         save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
     return True
+
+
+def read_texts(path: Path, start: int, stop: int) -> list[str]:
+    """`Catalogue.texts` for a worker process, which cannot be handed an open catalogue."""
+    with Catalogue(path) as catalogue:
+        return catalogue.texts(start, stop)

@@ -103,7 +103,7 @@ class DiscordStandIn:
         await self.gateway.drop()
         await self._server.close()
 
-    async def slash(self, member, command, /, **options):
+    async def slash(self, member, command, **options):
         """`command` may name a subcommand, as in "admin setup"."""
         return await self._interact(member, COMMAND, self._invocation(member, command, options))
 
