@@ -100,7 +100,7 @@ class Area:
         happiness = np.empty((len(hyperplanes), len(self.places)), np.float32)
         happiness[:, : len(self.taste.features)] = (self.taste.features @ hyperplanes.T).T
         if self.corrected:
-            happiness[:, list(self.corrected)] = hyperplanes @ np.stack(list(self.corrected.values())).T
+            happiness[:, list(self.corrected)] = hyperplanes @ self._corrected_features.T
         return happiness
 
     def opening(self, at: datetime, minutes: int) -> Ints:
@@ -168,6 +168,10 @@ class Area:
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self.places)
+
+    @cached_property
+    def _corrected_features(self) -> Floats:
+        return np.stack(list(self.corrected.values()))
 
     @cached_property
     def _corrected_names(self) -> NameIndex:

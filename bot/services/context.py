@@ -1,9 +1,11 @@
 """What the live bot's services work with."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Hashable
+import gc
+import sys
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
@@ -17,6 +19,7 @@ from storage.state.database import Database, open_database
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]
+_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,20 @@ async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]
     maps = Maps(settings)
     try:
         async with open_database(settings.folder.state) as db:
-            with ThreadPoolExecutor(1, "engine") as engine:
+            with _brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
                 yield Context(settings, db, AreaShelf(settings.folder), maps, now, engine)
     finally:
         await maps.close()
+
+
+@contextmanager
+def _brief_pauses() -> Iterator[None]:
+    """Keep the interpreter itself from holding up the event loop."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)  # The loop waits this long for a busy engine after every read and write.
+    gc.freeze()  # A collection would spend most of its time on the libraries' own objects.
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(usual)

@@ -20,6 +20,12 @@ MOST_PICKS = 6
 
 async def draw(context: Context, home: Home, dinner: Dinner, count: int = 0, kept: Sequence[Pick] = ()) -> None:
     """Rank afresh and put `count` picks on the dinner, `kept` first. A vote for a pick that goes is dropped."""
+    # In a rush, taking turns gets the first cards out at once and keeps one ranking in memory instead of hundreds.
+    async with context.lock("draw"):
+        await _draw(context, home, dinner, count, kept)
+
+
+async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: Sequence[Pick]) -> None:
     area, seats = home.area, dinner.party.seats
     members = await load_diners(context, home, [seat.member for seat in seats], dinner.meal_at)
     diners = members + [Diner(area.taste.crowd)] * dinner.party.guests

@@ -89,5 +89,6 @@ def _add_stated(scores: Floats, table: PlaceTable, preferences: Preferences) -> 
 
 
 def _price_doubt(table: PlaceTable, max_price: int) -> Floats:
-    doubt = np.where(table.price > max_price, np.float32(PROBABLY_TOO_DEAR), np.float32(UNKNOWN_PRICE))
-    return doubt * ~table.price_known
+    too_dear = table.price > max_price
+    guessed = ~table.price_known
+    return np.float32(PROBABLY_TOO_DEAR) * (guessed & too_dear) + np.float32(UNKNOWN_PRICE) * (guessed & ~too_dear)

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -81,7 +83,7 @@ class PlaceTable:
 
     def meets(self, need: Need, *levels: Support | None) -> Mask:
         column = self.support[:, NEED_COLUMN[need]]
-        return np.logical_or.reduce([column == SUPPORT_CODE[level] for level in levels])
+        return reduce(or_, (column == SUPPORT_CODE[level] for level in levels))
 
     def serving(self, cuisines: Sequence[str]) -> Mask:
         mask = np.zeros(len(self), bool)

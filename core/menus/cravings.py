@@ -36,16 +36,18 @@ class Cravings:
         self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
         self._keys = list(self._by_key)
         self._padded = [f" {' | '.join(self._entries[number].keys)} " for number in self._foods]
-        self._dishes_named = np.diff(places.starts.astype(int))
+        self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
     def search(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Craving | None:
         entry = self._named_in(text)
         if entry is None:
             return None
         mentions, liked, disliked = self._said_of(self._covered_by(entry), len(places))
-        likely = np.append(_rows_serving(self._cuisines_of(entry), places, serves), _rows_named_for(entry, places))
         # Silence counts against a likely place only when its reviews say enough.
-        likely = likely[np.append(self._dishes_named, 0).take(likely, mode="clip") < _ENOUGH_TEXT]
+        little_said = np.ones(len(places), bool)
+        little_said[self._well_described] = False
+        serving = _rows_serving(_cuisines_of(entry.keys[0], entry.cuisine), places, serves)
+        likely = np.append(serving[little_said[serving]], _rows_named_for(entry, places, np.flatnonzero(little_said)))
         sure = mentions / (mentions + _HALF_SURE)
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
@@ -90,22 +92,23 @@ class Cravings:
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
         return [np.bincount(rows, column[cells], places).astype(float) for column in columns]
 
-    def _cuisines_of(self, entry: Entry) -> set[str]:
-        wanted = f" {entry.keys[0]} "
-        typical = {name for name, dishes in typical_dishes().items() if any(wanted in f" {d.keys[0]} " for d in dishes)}
-        return typical | {entry.cuisine} - {""}
+
+@lru_cache(1024)
+def _cuisines_of(key: str, own_cuisine: str) -> frozenset[str]:
+    typical = {name for name, dishes in typical_dishes().items() if any(f" {key} " in f" {d.keys[0]} " for d in dishes)}
+    return frozenset(typical | {own_cuisine} - {""})
 
 
-def _rows_serving(cuisines: set[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
+def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
     if serves is None:
         return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.categories)) for place in places])
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
 
 
-def _rows_named_for(entry: Entry, places: Sequence[Place]) -> Ints:
+def _rows_named_for(entry: Entry, places: Sequence[Place], among: Ints) -> Ints:
     """A map may tag Ramen Ya only as Japanese."""
     hint, wanted = entry.keys[0][:3], f" {entry.keys[0]} "
-    rows = (row for row, place in enumerate(places) if hint in place.name.lower())
+    rows = (row for row in among.tolist() if hint in places[row].name.lower())
     return np.array([row for row in rows if wanted in _padded_key(places[row].name)], int)
 
 
