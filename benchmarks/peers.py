@@ -85,10 +85,10 @@ def order(judge: Judge, scorer: Scorer) -> float:
 
 
 PEERS = {
-    "implicit ALS": (grid(als, regularization=(20, 60, 180), alpha=(3, 8, 20)), recall),
+    "implicit ALS": (grid(als, regularization=(60, 180, 540), alpha=(8, 20, 60)), recall),
     "EASE": (grid(ease, ridge=(50, 150, 500, 1500)), recall),
-    "Surprise BaselineOnly": (grid(surprise_peer, factors=(0,), ridge=(2, 5, 10, 25)), order),
-    "Surprise SVD": (grid(surprise_peer, factors=(5, 30), ridge=(0.02, 0.1, 0.3)), order),
+    "Surprise BaselineOnly": (grid(surprise_peer, factors=(0,), ridge=(1, 2, 5, 10, 25)), order),
+    "Surprise SVD": (grid(surprise_peer, factors=(5, 30), ridge=(0.1, 0.3, 0.6)), order),
 }
 
 

@@ -27,7 +27,10 @@ def taste_charts(report: TasteReport) -> Charts:
     yield "6-most-significant", _ranking("Among the three heaviest features", people, study.most_significant)
     without = study.most_significant_without_stars
     yield "7-most-significant-without-stars", _ranking("Among the three heaviest, leaving stars out", people, without)
-    yield "8-without-weakest-features", _panels("The paper's count, % by number of reviews", study.bands)
+    yield (
+        "8-without-weakest-features",
+        _panels("The paper's count, % by number of reviews", study.bands, one_scale=True),
+    )
     for name, split in report.splits.items():
         yield f"scores-{name}", _panels(f"Scores on the {label(name)} split, %", split.scores)
 
@@ -74,12 +77,13 @@ def _boxes(study: PaperStudy) -> Figure:
     return figure
 
 
-def _panels(title: str, table: Table) -> Figure:
+def _panels(title: str, table: Table, one_scale: bool = False) -> Figure:
     """One panel a measure, with each row's mean and interval."""
     measures = list(dict.fromkeys(measure for row in table.values() for measure in row))
     figure = Figure(figsize=(2.5 + 2.2 * len(measures), 1.5 + 0.3 * len(table)), layout="constrained")
     figure.suptitle(title)
-    for axes, measure in zip(figure.subplots(1, len(measures), sharey=True, squeeze=False)[0], measures, strict=True):
+    panels = figure.subplots(1, len(measures), sharex=one_scale, sharey=True, squeeze=False)[0]
+    for axes, measure in zip(panels, measures, strict=True):
         for line, row in enumerate(table.values()):
             if found := row.get(measure):
                 axes.plot([found.low, found.high], [line, line], "C0", [found.mean], [line], "C0o")

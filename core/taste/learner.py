@@ -13,8 +13,10 @@ from core.taste.votes import Votes
 
 _RIDGE = 0.06
 _USUAL_DOUBT = 3.0
-_PERSONAL_SHARE = 0.5
-"""Until an area's people show otherwise, personal taste is taken to vary this much beside the crowd's scores."""
+_PERSONAL_SHARE = 0.12
+"""Until an area's people show otherwise, taste varies this much beside the crowd's scores: a duel says less than a like."""
+_LEAST_VARIANCE = 0.25
+"""On a list of places that are all alike, trifles must not be stretched into large differences."""
 _FEWEST_REGULARS = 50
 _DOUBT_HALVING_RATINGS = 5
 
@@ -58,7 +60,12 @@ class Learner:
         gain = strength * scales * np.linalg.inv(scales * curvature + _RIDGE * identity)
         prior = np.array([crowd.get(name, 0) for name in names])
         mean, covariance = moments(features)
-        variety = gain * _PERSONAL_SHARE * max(prior @ covariance @ prior, 0.1) / max(np.vdot(gain, covariance), 1e-9)
+        variety = (
+            gain
+            * _PERSONAL_SHARE
+            * max(prior @ covariance @ prior, _LEAST_VARIANCE)
+            / max(np.vdot(gain, covariance), 1e-9)
+        )
         parts = prior, rival, identity, np.full(len(names), _USUAL_DOUBT), gain, variety, mean, covariance
         return cls(*(part.astype(np.float32) for part in parts))
 
@@ -83,7 +90,7 @@ class Learner:
     def standardised(self, weights: Floats) -> Floats:
         """Shift and scale each row so that its scores are z-scores over the area's places."""
         variance = np.einsum("pf,pf->p", weights @ self.covariance, weights)
-        hyperplanes = weights / np.sqrt(np.where(variance > 1e-10, variance, 1))[:, None]
+        hyperplanes = weights / np.sqrt(np.maximum(variance, _LEAST_VARIANCE))[:, None]
         hyperplanes[:, 0] -= hyperplanes @ self.mean
         return hyperplanes
 

@@ -23,6 +23,8 @@ from core.taste.votes import Votes
 _STORED_FROM_RATINGS = 5
 _ADDED_PLACE_PERCENTILE = 95
 """A member who troubles to add a place vouches for it."""
+_NORMAL_LENGTH = 100
+"""Unit normals on unit vectors give scores so close together that the places would pass for all alike."""
 
 
 def fit_taste(
@@ -73,10 +75,10 @@ def _fit_paper(places: Sequence[Place], ratings: Reviews) -> TasteModel:
     scales = paper.unit_scales(vectors)
     names, features = [CONSTANT, ADDED, *names], np.pad(vectors * scales, ((0, 0), (2, 0)))
     people = np.flatnonzero(counts_by_user(ratings) >= paper.FEWEST_RATINGS)
-    normals = paper.fit_svms(features, ratings, people)
+    normals = _NORMAL_LENGTH * paper.fit_svms(features, ratings, people)
     features[:, 0] = 1
     crowd = dict(zip(names, normals.mean(axis=0).tolist(), strict=True))
-    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, exposure=None, strength=0.1)
+    learner = Learner.over(features, names, crowd, {TAG_KINDS: 0.5}, exposure=None, strength=_NORMAL_LENGTH / 10)
     facts = average_stars(ratings, len(places)), chain_numbers(places), np.zeros((0, 3))
     model = _assemble(features, names, learner, ratings, *facts)
     fitted = normals.any(axis=1)

@@ -45,13 +45,10 @@ def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
     best = _try(TasteSettings(), features, judge, order_needed)
     for name, step in _STEPS.items():
         value = getattr(best.settings, name)
-        rivals = [
-            _try(replace(best.settings, **{name: v}), features, judge, order_needed)
-            for v in (value * step, value / step)
-        ]
-        best = max(
-            (one for one in rivals if _clearly_better(one, best)), key=lambda one: one.recall.mean(), default=best
-        )
+        stepped = (replace(best.settings, **{name: other}) for other in (value * step, value / step))
+        trials = (_try(settings, features, judge, order_needed) for settings in stepped)
+        better = [trial for trial in trials if _clearly_better(trial, best)]
+        best = max(better, key=lambda trial: trial.recall.mean(), default=best)
     # Order is measured roughly, so its weight goes only half way from the usual one.
     usual = TasteSettings().quality * best.settings.personal / TasteSettings().personal
     return replace(best.settings, quality=round((usual * best.settings.quality) ** 0.5, 1))

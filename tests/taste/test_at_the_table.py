@@ -78,6 +78,12 @@ def test_the_order_of_diners_does_not_matter(model):
     assert len({tuple(rank_max_min(np.array(order))) for order in permutations(diners)}) == 1
 
 
+def test_on_a_list_of_equal_places_a_stated_like_decides():
+    places = [Place(f"own:{n}", f"Table {n}", categories=(name,)) for n, name in enumerate(town.CUISINES)]
+    crowd = happiness(fit_taste(places, Reviews.none()), [])
+    assert [(crowd + stated(places, likes=[name])).argmax() for name in town.CUISINES] == list(range(6))
+
+
 def test_a_narrow_like_is_an_exception_to_a_broad_dislike():
     places = [Place("own:1", "", categories=(name,)) for name in ("Sushi Bars", "Ramen", "Thai")]
     assert stated(places, ["Sushi Bars", "Greek"], ["Japanese"]).tolist() == pytest.approx([LIKE, DISLIKE, 0])
