@@ -85,11 +85,10 @@ class AreaShelf:
 
     async def _make_way(self, name: str, file: tuple[int, int] | None) -> None:
         """The old model goes before the new one comes, so that memory never has to hold both."""
-        old = self._areas[name]
         if await asyncio.to_thread(read_facts, self._folder.model(name), verify=True):
             self._unload(name)
-        else:
-            old.file = file
+        elif name in self._areas:
+            self._areas[name].file = file
             log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)
 
     def _unload(self, name: str) -> None:
