@@ -86,7 +86,7 @@ class Fairfork(commands.AutoShardedBot):
     async def report(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
         if isinstance(cause, UserError):
-            message = str(cause)
+            message = self.context.settings.folder.without_root(str(cause))
         elif isinstance(cause, app_commands.CommandOnCooldown):
             message = f"That is a lot at once. Try again in {math.ceil(cause.retry_after)} seconds."
         elif isinstance(cause, app_commands.TransformerError):

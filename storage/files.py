@@ -41,6 +41,10 @@ class DataFolder:
     def model(self, area: str) -> Path:
         return self.catalogue(area).with_name("model.npz")
 
+    def without_root(self, message: str) -> str:
+        """For Discord, where the machine's own paths are nobody's business."""
+        return message.replace(f"{self.root}{os.sep}", "")
+
     def areas(self) -> list[str]:
         return sorted(path.parent.name for path in self.root.glob("areas/*/catalogue.sqlite"))
 

@@ -60,7 +60,8 @@ class Retrainer:
                 succeeded, outcome = await self._train_in_child(area)
             finally:
                 self.training = None
-            run = Run(self._context.now(), succeeded and not trouble, f"{trouble} {outcome}".strip())
+            said = self._context.settings.folder.without_root(f"{trouble} {outcome}".strip())
+            run = Run(self._context.now(), succeeded and not trouble, said)
             log.log(logging.INFO if run.succeeded else logging.ERROR, "Retraining %s: %s", area, run.outcome)
             async with self._context.db.transaction() as writing:
                 await save_run(writing, area, run)

@@ -27,7 +27,7 @@ def area_status(folder: DataFolder, name: str, verify: bool = False) -> AreaStat
         with Catalogue(folder.catalogue(name)) as catalogue:
             info = catalogue.info
     except UserError as error:
-        return AreaStatus(name, problem=str(error))
+        return AreaStatus(name, problem=folder.without_root(str(error)))
     facts = read_facts(folder.model(name), verify)
     if facts is None:
         return AreaStatus(name, info.source, info.places, info.reviews, timezone=info.timezone)

@@ -114,3 +114,12 @@ async def use_control(world, actor, channel, custom_id, action):
         return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": "8pm"}))
     message = await where.send(view=card(row(select(custom_id, "Choose", {"1": "One"}))))
     return Reply(await actor.select(message, ["1"]))
+
+
+async def test_admins_are_told_of_damage_but_not_the_machine_s_paths(world, data_dir):
+    (data_dir / "areas/demo/catalogue.sqlite").write_bytes(b"damaged" * 1000)
+    for command in ("admin retrain", "admin status"):
+        text = (await world.admin.do(command)).text.replace("\\", "")
+        assert "damaged" in text
+        assert data_dir.parent.name not in text
+    world.faults.clear()
