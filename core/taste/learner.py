@@ -14,7 +14,7 @@ from core.taste.votes import Votes
 _RIDGE = 0.06
 _USUAL_DOUBT = 3.0
 _PERSONAL_SHARE = 0.12
-"""Until an area's people show otherwise, taste varies this much beside the crowd's scores: a duel says less than a like."""
+"""Until an area's people show otherwise, taste varies this much beside the crowd's scores."""
 _LEAST_VARIANCE = 0.25
 """On a list of places that are all alike, trifles must not be stretched into large differences."""
 _FEWEST_REGULARS = 50
