@@ -48,6 +48,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         notes = [Note(rating.note, rating.stars) for rating in noted if rating.place == place.id]
         stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
         reasons = _stated_reasons(diner, place, row) + area.taste.reasons(diner.hyperplane, area.features(row), place)
+        reasons = reasons or pick.reasons
         dishes = area.menus.order(place, model_row, [diner.palate], notes)
         return Explanation(
             pick, seat.happiness[place.id], stars, reasons, dishes, doubts(place, diner.preferences.needs)
@@ -60,6 +61,7 @@ def _stated_reasons(diner: Diner, place: Place, row: int) -> list[str]:
     served, cuisines, said = with_parents(place.categories), all_cuisines(), diner.preferences
     reasons = [f"you love {cuisines[name].label}" for name in said.likes if name in served]
     reasons += [f"you would rather not have {cuisines[name].label}" for name in said.dislikes if name in served]
+    reasons += [f"meets your {need} need" for need in said.needs if not doubts(place, [need])]
     if row in diner.stars:
         reasons.append(f"you gave it {diner.stars[row]:.2g} stars")
     if 0 < diner.days_since_visit.get(row, 0) < LATELY_DAYS:

@@ -18,7 +18,7 @@ from core.when import Meal, meal_at
 MEAL_FIT = {
     Meal.BREAKFAST: (-0.8, -1.2, 0.0, -2.0, -0.8),
     Meal.LUNCH: (0.0, -1.0, -0.7, -0.6, -2.5),
-    Meal.DINNER: (0.0, -2.0, -2.5, -0.5, -3.0),
+    Meal.DINNER: (0.0, -2.0, -2.5, -0.5, -4.0),
     Meal.LATE: (0.0, -0.5, -2.0, -0.2, -2.0),
 }
 BREAKFAST_PLACE_FIT = {Meal.BREAKFAST: 1.0, Meal.LUNCH: 0.0, Meal.DINNER: -1.5, Meal.LATE: -1.5}
