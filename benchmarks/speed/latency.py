@@ -68,7 +68,7 @@ def _other_features(servers: Servers) -> Iterator[tuple[str, Ask]]:
     def as_admin(command: str, **options: object) -> Awaitable[Exchange]:
         return discord.slash(servers.next_member().guild.admin, command, **options)
 
-    yield from ((f"“{label}”", partial(press, label)) for label in ("Vote", "Why for me?", "Decide now"))
+    yield from ((f"The {label} button", partial(press, label)) for label in ("Vote", "Why for me?", "Decide now"))
     yield "`/rate`", lambda: servers.slash("rate", restaurant=servers.any_place(), stars=4, note="Great ramen.")
     yield "`/place add`", lambda: servers.slash("place add", name=f"Stall {random.random()}", cuisine="thai")
     yield "`/place veto`", lambda: servers.slash("place veto", restaurant=servers.any_place())

@@ -49,14 +49,14 @@ class Figure:
     def __str__(self) -> str:
         target = (
             (self.under and f"under {self._amount(self.under)}")
-            or (self.within and f"within {self.within:g}×")
-            or (self.faster and f"{self.faster:g}× as fast")
+            or (self.within and f"within {self.within:g}x")
+            or (self.faster and f"{self.faster:g}x as fast")
         )
         return _row(
             self.work,
             self._amount(self.value),
             f"{self._amount(self.baseline.value)}, {self.baseline.name}" if self.baseline else "",
-            f"{_rounded(self.ratio)}×" if self.baseline else "",
+            f"{_rounded(self.ratio)}x" if self.baseline else "",
             f"{target}: {'MISSED' if self.missed else 'met'}" if target else "",
             f"{self.peak_mb:,.0f} MB" if self.peak_mb else "",
         )
