@@ -22,7 +22,9 @@ MEAL_FIT = {
     Meal.LATE: (0.0, -0.5, -2.0, -0.2, -2.0),
 }
 BREAKFAST_PLACE_FIT = {Meal.BREAKFAST: 1.0, Meal.LUNCH: 0.0, Meal.DINNER: -1.5, Meal.LATE: -1.5}
-FARTHEST = 2.0
+FARTHEST = 1.2
+FARTHEST_WITHIN_REACH = 0.5
+"""The group has said how far it will go, so nearness only settles close calls."""
 HALF_AS_FAR_KM = 8.0
 UNKNOWN_HOURS = 0.3
 UNKNOWN_PRICE = 0.2
@@ -65,7 +67,8 @@ def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     in_question = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
     offsets += np.float32(BREAKFAST_PLACE_FIT[meal]) * in_question
     if wishes.origin:
-        offsets -= FARTHEST * np.nan_to_num(occasion.km / (occasion.km + HALF_AS_FAR_KM), nan=0.5)
+        farthest = FARTHEST_WITHIN_REACH if wishes.within_km else FARTHEST
+        offsets -= farthest * np.nan_to_num(occasion.km / (occasion.km + HALF_AS_FAR_KM), nan=0.5)
     if wishes.max_price:
         offsets -= _price_doubt(table, wishes.max_price)
     if occasion.craving is not None:
