@@ -33,27 +33,30 @@ def shuffled(batches: Sequence[range]) -> list[range]:
 
 
 @contextmanager
-def running(
-    job: Job[T], reader: Reader, texts: Texts, batches: Sequence[range], workers: int
-) -> Iterator[Callable[[], list[T]]]:
-    """Start `workers - 1` processes on the batches. Calling what is yielded joins in, and returns results in order."""
+def running(job: Job[T], reader: Reader, texts: Texts, batches: Sequence[range], workers: int) -> Iterator[Iterator[T]]:
+    """Start `workers - 1` processes on the batches. Their results come in order, and whoever reads them joins in."""
 
     def run_here(rows: range) -> T:
         return job(reader, texts(rows.start, rows.stop))
 
     if workers < 2 or len(batches) < _POOL_PAYS_FROM:
-        yield lambda: [run_here(rows) for rows in batches]
+        yield map(run_here, batches)
         return
     pool = ProcessPoolExecutor(workers - 1, get_context("spawn"), _start, (reader.vocabulary, reader.learnt, texts))
 
-    def finish() -> list[T]:
-        # The others work from the front, so this process takes whatever has not started from the back.
-        own = {n: run_here(batches[n]) for n in reversed(range(len(batches))) if futures[n].cancel()}
-        return [own[n] if n in own else future.result() for n, future in enumerate(futures)]
+    def results() -> Iterator[T]:
+        # Rather than wait for a batch, this process takes the next that nobody has started.
+        own: dict[int, T] = {}
+        unstarted = (n for n in range(len(batches)) if n in futures and futures[n].cancel())
+        for n in range(len(batches)):
+            while not futures[n].done() and (taken := next(unstarted, None)) is not None:
+                own[taken] = run_here(batches[taken])
+            future = futures.pop(n)
+            yield own.pop(n) if n in own else future.result()
 
     try:
-        futures = [pool.submit(_run, job, rows) for rows in batches]
-        yield finish
+        futures = {n: pool.submit(_run, job, rows) for n, rows in enumerate(batches)}
+        yield results()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -1,5 +1,6 @@
 """Reading every review of an area, in batches that can be spread over processes."""
 
+from array import array
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -54,13 +55,17 @@ def mine(reader: Reader, texts: Sequence[str]) -> Mined:
 def mine_all(reader: Reader, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
     """One text for each of `stars`. The result does not depend on `workers`."""
     batches = batches_of(len(stars))
-    with running(mine, reader, texts, batches, workers) as finish:
-        parts = [Mined.nothing(), *finish()]
-    for rows, ((review, _, sentiment), _) in zip(batches, parts[1:], strict=True):
-        review += rows.start
-        sentiment[:] = with_stars(sentiment, stars[review])
-    remarks = Remarks(*map(np.concatenate, zip(*(part.remarks for part in parts), strict=True)))
-    return Mined(remarks, np.concatenate([part.aspects for part in parts]))
+    # These grow in place. Joining the batches at the end would take twice the memory.
+    reviews, dishes, sentiments = array("i"), array("i"), array("f")
+    aspects = np.empty((len(stars), len(ASPECTS)), np.float16)
+    with running(mine, reader, texts, batches, workers) as results:
+        for rows, ((review, dish, sentiment), of_reviews) in zip(batches, results, strict=True):
+            review += rows.start
+            reviews.frombytes(review.tobytes())
+            dishes.frombytes(dish.tobytes())
+            sentiments.frombytes(with_stars(sentiment, stars[review]).astype(np.float32).tobytes())
+            aspects[rows.start : rows.stop] = of_reviews
+    return Mined(Remarks(np.asarray(reviews), np.asarray(dishes), np.asarray(sentiments)), aspects)
 
 
 def aspect_scores(of_reviews: Floats, place: Ints, places: int) -> Floats:

@@ -11,7 +11,8 @@ from core.arrays import Arrays, Floats, Ints, Mask
 
 LIKED = 0.25
 DISLIKED = -0.25
-_BLOCK = 1_000_000
+_BLOCK = 100_000
+_MOST_SPLITS = 24
 
 
 class Remarks(NamedTuple):
@@ -47,9 +48,12 @@ class Profiles:
 
     @classmethod
     def count(cls, row: Ints, dish: Ints, sentiment: Floats, rows: int) -> Self:
-        counted = [_count(row[block], dish[block], sentiment[block]) for block in in_blocks(row)]
-        row, *columns = map(np.concatenate, zip(*counted, strict=True))
-        return cls(_narrow(np.searchsorted(row, np.arange(rows + 1, dtype=row.dtype))), *columns)
+        lengths, blocks = np.zeros(rows + 1, int), []
+        for block in in_blocks(row):
+            row_of_cell, *columns = _count(row[block], dish[block], sentiment[block])
+            np.add.at(lengths, row_of_cell + 1, 1)
+            blocks.append(columns)
+        return cls(_narrow(np.cumsum(lengths)), *map(np.concatenate, zip(*blocks, strict=True)))
 
     def __getitem__(self, row: int | None) -> Profile:
         """Empty for None."""
@@ -72,8 +76,14 @@ class Profiles:
 
 def in_blocks(row: Ints) -> Iterator[Ints]:
     """The positions of a range of rows at a time, which keeps memory flat for tens of millions of remarks."""
-    edges = np.linspace(0, row.max(initial=0) + 1, len(row) // _BLOCK + 2).astype(int).tolist()
-    return (np.flatnonzero((row >= low) & (row < high)) for low, high in pairwise(edges))
+    if len(row) <= _BLOCK or row.min() == row.max():
+        yield np.arange(len(row))
+        return
+    # Each split is a pass over all of `row`, so a long one is split in a few and each of those again.
+    splits = min(len(row) // _BLOCK + 2, _MOST_SPLITS)
+    for low, high in pairwise(np.linspace(row.min(), int(row.max()) + 1, splits + 1).astype(int).tolist()):
+        part = np.flatnonzero((row >= low) & (row < high))
+        yield from (part[block] for block in in_blocks(row[part]))
 
 
 def _count(row: Ints, dish: Ints, sentiment: Floats) -> tuple[Ints, ...]:

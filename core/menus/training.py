@@ -41,17 +41,17 @@ def fit_menus(
         progress(f"Mining {len(reviews):,} reviews")
         mined = mine_all(Reader(vocabulary, learnt), texts, reviews.stars, workers)
     review, dish, sentiment = mined.remarks
-    place = reviews.place[review]
     talkers = np.zeros(len(reviews.user_ids), bool)
     talkers[reviews.user[review]] = True
-    person = (np.cumsum(talkers, dtype=np.int32) - 1)[reviews.user[review]]
+    person = (np.cumsum(talkers, dtype=np.int32) - 1)[reviews.user]
+    orderable = np.array([entry.detail >= Detail.PLAIN for entry in vocabulary.entries])
     return MenuModel(
         vocabulary,
         learnt,
-        Profiles.count(place, dish, sentiment, len(places)),
-        Profiles.count(person, dish, sentiment, int(talkers.sum())),
+        Profiles.count(reviews.place[review], dish, sentiment, len(places)),
+        Profiles.count(person[review], dish, sentiment, int(talkers.sum())),
         reviews.user_ids[talkers],
-        find_meals(mined.remarks, place, np.array([entry.detail >= Detail.PLAIN for entry in vocabulary.entries])),
+        find_meals(mined.remarks, reviews.place[review], orderable),
         aspect_scores(mined.aspects, reviews.place, len(places)),
     )
 
@@ -63,12 +63,12 @@ def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers
     forms = _common_forms(sample[:_WORD_LIST_SAMPLE])
     reader = Reader(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
     learnt, surveyed = Learnt(), batches[:_SURVEY_BATCHES]
-    with running(survey, reader, texts, surveyed, workers) as finish:
+    with running(survey, reader, texts, surveyed, workers) as results:
         if len(sample) >= _LEXICON_NEEDS:
             from core.menus.learning import learn_lexicon  # Its libraries take seconds to import.
 
             learnt = learn_lexicon(reader, sample, stars)
-        surveys = finish()
+        surveys = list(results)
     return discover(reader, zip(surveyed, surveys, strict=True), reviews.place, places), learnt
 
 
