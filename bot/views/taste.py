@@ -54,7 +54,9 @@ def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
 
 def duel_card(duel: Duel, step: int) -> ui.LayoutView:
     places = duel.first, duel.second
-    options = (f"**{plain(place.name)}** · {dotted(wording.cuisine(place), wording.price(place))}" for place in places)
+    options = (
+        f"**{plain(place.name)}**\n-# {dotted(wording.cuisine(place), wording.price(place))}" for place in places
+    )
     answers = (
         button(clip(place.name, 30), Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
         for side, place in enumerate(places)
