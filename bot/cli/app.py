@@ -37,7 +37,8 @@ _COMMANDS: tuple[Callable[..., None], ...] = (
     *(areas.export, areas.status, areas.share, operate.doctor, operate.backup, operate.restore, forget.forget),
 )
 for command in _COMMANDS:
-    app.command()(command)
+    takes_id = command in (menu.menu, dishes.owner)  # A Yelp ID may start with "-".
+    app.command(context_settings={"ignore_unknown_options": takes_id})(command)
 importing.command("yelp")(import_yelp.import_yelp)
 importing.command("osm")(import_osm.import_osm)
 importing.command("csv")(import_csv.import_csv)

@@ -3,11 +3,11 @@
 import io
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_restaurant, print_json
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -27,7 +27,8 @@ def dishes(area: AreaOption) -> None:
 
 
 def _lines() -> Iterator[str]:
-    stream = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig")
+    """Only a line feed ends a line: a stray carriage return in a review must not put the answers out of step."""
+    stream = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", newline="\n")
     try:
         while line := stream.readline(_LONGEST_LINE + 1):
             if len(text := line.removesuffix("\n")) > _LONGEST_LINE:
@@ -39,18 +40,14 @@ def _lines() -> Iterator[str]:
         raise UserError("The input is not UTF-8 text. Save it as UTF-8 and try again.") from None
 
 
-def owner(
-    area: AreaOption,
-    restaurant: Annotated[str, typer.Argument(metavar="RESTAURANT", help="A name or a place ID.")],
-    json: JsonOption = False,
-) -> None:
+def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = False) -> None:
     """Compare a restaurant's dishes with its neighbours'."""
     from bot.services.areas import load_area
     from bot.settings import load_settings
     from core.menus.owner import owners_view
 
     loaded = load_area(load_settings().folder, area)
-    place = loaded.places[row := loaded.find(restaurant)]
+    place = loaded.places[row := find_restaurant(loaded, restaurant)]
     view = owners_view(loaded.menus, loaded.places, row)
     lists = {"ahead": view.ahead, "behind": view.behind, "missing": view.missing}
     if json:

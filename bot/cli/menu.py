@@ -1,10 +1,10 @@
 """`fairfork menu`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_restaurant, print_json
 from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def menu(
     area: AreaOption,
-    restaurant: Annotated[str, typer.Argument(metavar="RESTAURANT", help="A name or a place ID.")],
+    restaurant: RestaurantArgument,
     diner: DinerOption = None,
     avoid: AvoidOption = None,
     need: NeedOption = None,
@@ -27,7 +27,7 @@ def menu(
     loaded = load_area(load_settings().folder, area)
     diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])
     table = [diner.palate for diner in diners] if len(diners) > 1 else None
-    advice = advise(loaded, loaded.find(restaurant), diners, table)
+    advice = advise(loaded, find_restaurant(loaded, restaurant), diners, table)
     place, found = advice.place, advice.menu
     if json:
         extras = {"skip": found.skip, "for_you": found.for_you, "order": advice.order, "aspects": found.aspects}

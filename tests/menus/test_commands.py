@@ -28,6 +28,11 @@ def test_dishes_answers_each_line(run, start, ending):
     assert empty == []
 
 
+def test_only_a_line_feed_ends_a_text(run):
+    [answer] = run("dishes", typed="Wow.\r Good\u2028tacos\n".encode()).stdout.splitlines()
+    assert [(dish["start"], dish["end"]) for dish in json.loads(answer)["dishes"]] == [(11, 16)]
+
+
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [("crème".encode("cp1252"), "UTF-8"), ("pho".encode("utf-16-le"), "UTF-8"), (b"a" * 1_000_001, "longer than")],
