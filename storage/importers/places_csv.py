@@ -37,6 +37,7 @@ _COLUMNS = {
     "closed": "closed, permanently closed, closed down",
     "id": "id, place id",
 }
+_TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _YES_NO = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
@@ -73,6 +74,8 @@ def read_places(data: bytes, previous: Sequence[Place] = ()) -> Listing:
 def _reason_to_skip(place: Place) -> str:
     if len(place.name) > MAX_NAME:
         return f"name over {MAX_NAME} characters"
+    if fold(place.name) in _TOTALS and not place.address and place.categories == ("Restaurants",):
+        return "a row of totals"
     return "no name" if is_blank(place.name) else ""
 
 

@@ -65,6 +65,12 @@ def test_what_cannot_be_read_is_named_with_its_line():
     assert all(part in warning for part, warning in zip(expected, listing.warnings, strict=True))
 
 
+def test_a_row_of_totals_is_no_place_but_a_place_may_be_called_total():
+    listing = read_places(b"name,address,price\nOtter,,1\nTotal,Ring Road,2\nTOTAL:,,3\n")
+    assert [place.name for place in listing.places] == ["Otter", "Total"]
+    assert listing.warnings == ["Line 4 was skipped: a row of totals."]
+
+
 def test_ids_survive_reordering_corrections_and_new_branches():
     assert ids("name,address\nBarn,Quay\nBarn,Hill") == ids("name,address\nBarn,Hill\nBarn,Quay")
     assert ids("name,address\nBarn,Key")["Key"] == ids("name,address\nBarn,Quay")["Quay"]

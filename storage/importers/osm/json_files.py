@@ -13,6 +13,8 @@ from core.geo import Point
 from storage.importers.osm.elements import TELLING_KEYS, Element, centre_of
 
 MAX_JSON_BYTES = 64 * 2**20
+MAX_JSON_PARTS = 2_000_000
+"""Objects and arrays. Each takes far more room in memory than in the file."""
 
 _TYPES = {"n": "node", "w": "way", "r": "relation"}
 _ID = re.compile(r"(n|w|r)(?:ode|ay|elation)?/?(-?\d+)")
@@ -58,6 +60,8 @@ class _Document(msgspec.Struct):
 def json_elements(data: bytes) -> list[Element]:
     if len(data) > MAX_JSON_BYTES:
         raise UserError(f"The map data is over {MAX_JSON_BYTES >> 20} MB of JSON. Use a PBF extract instead.")
+    if data.count(b"{") + data.count(b"[") > MAX_JSON_PARTS:
+        raise UserError(f"The map data has over {MAX_JSON_PARTS:,} JSON objects and arrays. Use a PBF extract instead.")
     try:
         elements = _elements(msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Document))
     except (ValueError, OverflowError, RecursionError, msgspec.DecodeError) as error:
