@@ -148,6 +148,10 @@ def test_aspects(text, aspects):
         ("vegetable beef stew", Food.BEEF, Food.FISH),
         ("vegetable quiche", Food.EGG | Food.DAIRY, Food.MEAT),
         ("avocado tacos", Food.MEAT | Food.SEAFOOD, Food.ALCOHOL),
+        ("kung pao shrimp", Food.PEANUTS, Food.MEAT),
+        ("shrimp gyoza", Food.PORK, Food.BEEF),
+        ("carnitas tacos", Food.GLUTEN | Food.DAIRY, Food.FISH),
+        ("pineapple fried rice", Food.NUTS, Food.ALCOHOL),
         ("Zeppelin pancakes", Food.MEAT | Food.NUTS, Food.NONE),
     ],
 )
