@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# The tests start many child processes, and each would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test preview
 
 install: .venv/.app
@@ -13,7 +16,7 @@ test: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 preview: .venv/.preview
 	$(BIN)/python -m tests.preview
