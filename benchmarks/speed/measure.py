@@ -10,12 +10,13 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import psutil
 
 from tests.standins.discord_process import environment
 
+T = TypeVar("T")
 _SAMPLE_SECONDS = 0.02
 
 
@@ -56,11 +57,16 @@ def seconds_for(work: Callable[..., object], *arguments: Any) -> float:
     return time.perf_counter() - started
 
 
+def in_child(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+    """The result, and the peak megabytes."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool, Peak(pool.submit(os.getpid).result()) as peak:
+        result = pool.submit(work, *arguments).result()
+    return result, peak.mb
+
+
 def isolated(timer: Callable[..., float], *arguments: Any) -> Run:
     """Call a function that returns its own seconds, so that set-up counts towards memory but not towards time."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool, Peak(pool.submit(os.getpid).result()) as peak:
-        seconds = pool.submit(timer, *arguments).result()
-    return Run(seconds, peak.mb)
+    return Run(*in_child(timer, *arguments))
 
 
 def python(data_dir: Path, *arguments: object, stdin: str = "") -> Run:

@@ -4,48 +4,47 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 from random import Random
-from statistics import median
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.speed.measure import isolated, seconds_for
+from benchmarks.speed.measure import in_child, seconds_for
 from benchmarks.speed.members import random_preferences, random_yelp_id
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
 from core.area import Area
+from core.arrays import Floats
 from core.group.ranking import rank
 from core.group.request import Diner, Wishes
 from storage.files import DataFolder
 
-_REPEATS = 300
+_ROUNDS, _REPEATS = 30, 20
 
 
 def eight_diners(workspace: Workspace) -> Iterator[Figure]:
-    bare, full = (isolated(timer, workspace.folder(PAPER)) for timer in (_product_and_minimum, _rank))
-    baseline = Baseline("product and minimum", bare.seconds)
-    yield Figure(f"Ranking 8 diners, all limits on, {PAPER}", full.seconds, baseline, full.peak_mb, within=3)
+    (bare, full), peak_mb = in_child(_time_both, workspace.folder(PAPER))
+    baseline = Baseline("product and minimum", bare)
+    yield Figure(f"Ranking 8 diners, all limits on, {PAPER}", full, baseline, peak_mb, within=3)
 
 
-def _product_and_minimum(folder: DataFolder) -> float:
-    area = load_area(folder, PAPER)
-    hyperplanes, features = np.stack([diner.hyperplane for diner in _diners(area)]), area.taste.features
-    with threadpool_limits(1):
-        return median(seconds_for(lambda: (hyperplanes @ features.T).min(axis=0)) for _ in range(_REPEATS))
-
-
-def _rank(folder: DataFolder) -> float:
+def _time_both(folder: DataFolder) -> list[float]:
+    """In alternating rounds, so that both meet the same machine and each runs with warm caches."""
     area = load_area(folder, PAPER)
     diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
     wishes = Wishes(friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish)
+    hyperplanes = np.stack([diner.hyperplane for diner in diners])
     server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
 
     def shortlist() -> list[int]:
         return rank(area, diners, wishes, server_stars, vetoed=[1, 2]).shortlist(3)
 
+    def bare() -> Floats:
+        return (hyperplanes @ area.taste.features.T).min(axis=0)
+
     with threadpool_limits(1):
-        return median(seconds_for(shortlist) for _ in range(_REPEATS))
+        times = [[[seconds_for(work) for _ in range(_REPEATS)] for work in (bare, shortlist)] for _ in range(_ROUNDS)]
+    return np.median(times, axis=(0, 2)).tolist()
 
 
 def _diners(area: Area) -> list[Diner]:

@@ -1,11 +1,12 @@
 """Stage 2: bounded offsets to happiness, in standard deviations, added after fitting so that no history drowns them."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
 from core.arrays import Floats
-from core.diets import Need, Support
+from core.diets import Support
 from core.group.fairness import recency_penalty
 from core.group.occasion import Occasion
 from core.group.request import Diner, Preferences
@@ -47,9 +48,10 @@ ServerStars = Mapping[int, tuple[float, int]]
 
 def adjust(happiness: Floats, occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> Floats:
     """Take and return a diners-by-places matrix."""
-    adjusted = happiness + _shared_offsets(occasion, server_stars)
+    adjusted, table = happiness + _shared_offsets(occasion, server_stars), occasion.table
+    price_doubt = cache(partial(_price_doubt, table))
     for scores, diner in zip(adjusted, diners, strict=True):
-        _add_stated(scores, occasion.table, diner.preferences)
+        _add_stated(scores, table, diner.preferences, price_doubt(diner.preferences.max_price))
         scores[list(diner.stars)] += OWN_STAR * (np.fromiter(diner.stars.values(), float) - NEUTRAL_STARS)
         scores[list(diner.days_since_visit)] -= recency_penalty(np.fromiter(diner.days_since_visit.values(), float))
         # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
@@ -60,7 +62,7 @@ def adjust(happiness: Floats, occasion: Occasion, diners: Sequence[Diner], serve
 def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     table, wishes = occasion.table, occasion.wishes
     meal = meal_at(wishes.at.time())
-    offsets = np.array(MEAL_FIT[meal], np.float32)[table.kind]
+    offsets = np.array(MEAL_FIT[meal], np.float32).take(table.kind)
     unknown_hours = occasion.opening == UNKNOWN
     offsets -= np.float32(UNKNOWN_HOURS) * unknown_hours
     # Hours that say "open" answer the doubt that a breakfast place serves dinner.
@@ -78,20 +80,21 @@ def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     return offsets
 
 
-def _add_stated(scores: Floats, table: PlaceTable, preferences: Preferences) -> None:
+def _add_stated(scores: Floats, table: PlaceTable, preferences: Preferences, doubt: Floats) -> None:
     if preferences.likes or preferences.dislikes:
         scores += stated_offsets(table.serves, len(table), preferences.likes, preferences.dislikes)
     if preferences.needs or preferences.max_price:
-        doubt = _price_doubt(table, preferences.max_price) if preferences.max_price else np.zeros_like(scores)
         for need in preferences.needs:
-            doubt += np.float32(UNKNOWN_NEED) * table.meets(need, None)
+            doubt = doubt + np.float32(UNKNOWN_NEED) * table.meets(need, None)
             doubt += np.float32(LIMITED_NEED) * table.meets(need, Support.LIMITED)
         scores -= np.minimum(doubt, MOST_DOUBT)
     if foods := preferences.off_the_plate:
-        scores[table.rests_on(foods) & ~table.meets(Need.VEGETARIAN, Support.ONLY, Support.YES)] -= LITTLE_TO_EAT
+        scores -= np.float32(LITTLE_TO_EAT) * table.has_only(foods)
 
 
-def _price_doubt(table: PlaceTable, max_price: int) -> Floats:
+def _price_doubt(table: PlaceTable, max_price: int | None) -> Floats:
+    if not max_price:
+        return np.zeros(len(table), np.float32)
     too_dear = table.price > max_price
     guessed = ~table.price_known
     return np.float32(PROBABLY_TOO_DEAR) * (guessed & too_dear) + np.float32(UNKNOWN_PRICE) * (guessed & ~too_dear)

@@ -6,7 +6,7 @@ from enum import StrEnum
 import numpy as np
 
 from core.arrays import Mask
-from core.diets import Food, Need, Support
+from core.diets import Food, Support
 from core.group.occasion import Occasion
 from core.group.request import Diner
 from core.group.table import PlaceTable
@@ -69,5 +69,5 @@ def _unfit(table: PlaceTable, diners: Sequence[Diner]) -> Mask:
     for need in {need for diner in diners for need in diner.preferences.needs}:
         unfit |= table.meets(need, Support.NO)
     for avoids in {diner.preferences.avoids for diner in diners} - {Food.NONE}:
-        unfit |= table.rests_on(avoids) & ~table.meets(Need.VEGETARIAN, Support.ONLY, Support.YES)
+        unfit |= table.has_only(avoids)
     return unfit

@@ -95,6 +95,10 @@ class PlaceTable:
         """Places with little else: a steakhouse for someone who avoids all meat."""
         return (self.built_on != 0) & (self.built_on & ~int(foods) == 0)
 
+    def has_only(self, foods: Food) -> Mask:
+        """The same, less those that are known to feed vegetarians."""
+        return self.rests_on(foods) & ~self.meets(Need.VEGETARIAN, Support.ONLY, Support.YES)
+
 
 def _staples(categories: Sequence[str]) -> int:
     cuisines = cuisines_of(categories)

@@ -1,5 +1,6 @@
 """The inverse search: from a dish to the places that do it well."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -35,7 +36,10 @@ class Cravings:
         self._foods = [number for number in by_fame if self._entries[number].detail > Detail.NOT_FOOD]
         self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
         self._keys = list(self._by_key)
-        self._padded = [f" {' | '.join(self._entries[number].keys)} " for number in self._foods]
+        self._using: defaultdict[str, list[int]] = defaultdict(list)
+        for number in self._foods:
+            for word in {word for key in self._entries[number].keys for word in key.split()}:
+                self._using[word].append(number)
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
     def search(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Craving | None:
@@ -82,7 +86,8 @@ class Cravings:
 
     def _covered_by(self, entry: Entry) -> list[int]:
         wanted = f" {entry.keys[0]} "
-        return [number for number, keys in zip(self._foods, self._padded, strict=True) if wanted in keys]
+        using = self._using[wanted.split()[0]]
+        return [number for number in using if any(wanted in f" {key} " for key in self._entries[number].keys)]
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""

@@ -117,10 +117,10 @@ class TasteModel:
             described[[names.index(CONSTANT), names.index(ADDED)]] = 1
         else:
             described, scale = self.features[row].copy(), self.row_scales[row]
-        tags = self.columns(*TAG_KINDS)
+        tags, districts, sit_down = self._listed_columns
         described[tags] = scale * tag_matrix([place], [names[column] for column in tags])[0]
-        described[self.columns(DISTRICT)] = district_shares(positions_of([place]), self.districts)[0]
-        described[self.columns("sit-down")] = SIT_DOWN[place.kind]
+        described[districts] = district_shares(positions_of([place]), self.districts)[0]
+        described[sit_down] = SIT_DOWN[place.kind]
         return described
 
     def expected_stars(self, evidence: Evidence, row: int) -> float | None:
@@ -144,6 +144,10 @@ class TasteModel:
         leanings = reasons.leanings(self.learner, hyperplane)
         telling = (np.abs(leanings) > 0.01) & (self.learner.mean >= _RAREST_SHOWN)
         return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if telling[n]}
+
+    @cached_property
+    def _listed_columns(self) -> tuple[list[int], list[int], list[int]]:
+        return self.columns(*TAG_KINDS), self.columns(DISTRICT), self.columns("sit-down")
 
     def _ratings(self, evidence: Evidence) -> Reviews:
         linked = self.history(evidence.yelp_id) if evidence.yelp_id else []

@@ -50,7 +50,7 @@ def leanings(learner: Learner, hyperplane: Floats) -> Floats:
 def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats, place: Place) -> list[str]:
     """Each phrase stands for some features, and is ranked by what they add to happiness over the average place."""
     above = row - learner.mean
-    standing = dict(zip(names, above / np.sqrt(learner.covariance.diagonal() + 1e-9), strict=True))
+    standing = dict(zip(names, (above / np.sqrt(learner.covariance.diagonal() + 1e-9)).tolist(), strict=True))
     leaning, added = leanings(learner, hyperplane), hyperplane * above
     is_personal = bool(np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01)
     # Co-visits take over part of a cuisine's weight, so a cuisine that counts at all is ranked by the whole leaning.
@@ -67,7 +67,9 @@ def _crowd_phrase(name: str, standing: dict[str, float]) -> str | None:
     if name == ADDED:
         return "added by a member"
     name = STARS if name == WELL_LIKED else name
-    needed, phrase = _STANDING_OUT.get(name, (np.inf, None))
+    if name not in _STANDING_OUT:
+        return None
+    needed, phrase = _STANDING_OUT[name]
     return phrase if standing[name] >= needed else None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints
 from core.cuisines import all_cuisines, with_parents
 from core.places import Place
 
@@ -28,19 +28,14 @@ def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
 
 def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str], dislikes: Collection[str]) -> Floats:
     """One offset a place. A dislike wins, unless a like is an exception to it: sushi, but no other Japanese."""
-
-    def serving(names: Collection[str]) -> Mask:
-        found = np.zeros(count, bool)
-        for name in names:
-            found[serves.get(name, [])] = True
-        return found
-
     known = all_cuisines()
     offsets = np.zeros(count, np.float32)
     for rows in (serves[name] for name in likes if len(serves.get(name, ()))):
         lift = LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows))
         offsets[rows] = np.maximum(offsets[rows], lift)
-    for disliked in dislikes:
-        exceptions = [name for name in likes if name in known and known[name].parent == disliked]
-        offsets[serving([disliked]) & ~serving(exceptions)] = DISLIKE
+    for disliked in serves.keys() & dislikes:
+        rows = serves[disliked]
+        for exception in (name for name in serves.keys() & likes if name in known and known[name].parent == disliked):
+            rows = np.setdiff1d(rows, serves[exception])
+        offsets[rows] = DISLIKE
     return offsets
