@@ -37,8 +37,7 @@ def read_hours(text: str) -> str | None:
     if len(text) > MAX_LENGTH:
         return None
     as_it_stands = text if re.search(r"\d:\d\d|24/7", text) and parse(text) else None
-    # "11:30-9:30" is valid as it stands, but means half past nine in the evening.
-    if as_it_stands and not re.search(r"\b\d:", text):
+    if as_it_stands and not _on_a_twelve_hour_clock(text):
         return text
     words = text.lower()
     for pattern, replacement in _REWORDINGS.items():
@@ -47,6 +46,12 @@ def read_hours(text: str) -> str | None:
         return _written(_week(" ".join(words.split()))) or None
     except ValueError:
         return as_it_stands
+
+
+def _on_a_twelve_hour_clock(text: str) -> bool:
+    """Both "11:30-9:30" and "11:00-10:00" are valid as they stand, but end in the evening."""
+    ranges = re.findall(r"(1[0-2]:\d\d) ?- ?(1[0-2]:\d\d)", text)
+    return bool(re.search(r"\b\d:", text)) or any(closing <= opening for opening, closing in ranges)
 
 
 def _week(words: str) -> list[Times]:

@@ -99,6 +99,8 @@ def test_closing_time_and_the_days_hours(hours, closing, shown):
         ("Mo-Su 11:00-22:00; PH off", "Mo-Su 11:00-22:00; PH off"),
         ("24/7", "24/7"),
         *[(text, None) for text in ("", "evenings", "Mo-Fr", "Mon 11-35", "daily 9-22 except August", "summer 9-22")],
+        ("Mo-Sa 11:00-10:00", "Mo-Sa 11:00-22:00"),
+        ("Su 10:00-11:30", "Su 10:00-11:30"),
     ],
 )
 def test_typed_hours(typed, expected):
