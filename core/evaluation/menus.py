@@ -65,7 +65,8 @@ def evaluate_menus(
     cases = _cases(remarks, reviews, held_out)
     if not cases:
         raise UserError(
-            f"Menus cannot be measured here: that needs people with {_MIN_REVIEWS} or more written reviews."
+            f"Menus cannot be measured here: that needs people with {_MIN_REVIEWS} or more written reviews, "
+            "naming dishes in English."
         )
     progress(f"Recommending for {len(cases):,} reviews")
     recommenders = Recommenders(remarks.where(~held_out[remarks.review]), reviews, len(places), len(reader.detail))
