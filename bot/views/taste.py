@@ -77,17 +77,18 @@ def portrait_card(portrait: Portrait) -> ui.LayoutView:
             row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
             small("Your answers stay in this server and are never shown to anyone. `/me forget` erases them."),
         )
-    learnt_from = dotted(
-        wording.counted(portrait.ratings, "rating"),
-        wording.counted(sum(bool(question.winner) for question in profile.questions), "answer"),
-        profile.yelp_id and wording.counted(portrait.yelp_ratings, "Yelp rating"),
-    )
+    answers = sum(bool(question.winner) for question in profile.questions)
+    counts = {"rating": portrait.ratings, "answer": answers, "Yelp rating": portrait.yelp_ratings}
+    learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
     return card(
         "### Your taste",
         *ruled(_said(portrait), _chart(portrait.leanings, profile.preferences)),
-        lines(small(f"Learnt from {learnt_from}"), profile.yelp_id and small(f"{linked}. `/me unlink` removes that.")),
-        row(button("Edit", Action.ASK_TASTE), button("More questions", Action.DUEL, 0, 0, SKIP)),
+        lines(
+            small(learnt_from and f"Learnt from {learnt_from}"),
+            profile.yelp_id and small(f"{linked}. `/me unlink` removes that."),
+        ),
+        row(button("Edit likes and needs", Action.ASK_TASTE), button("More questions", Action.DUEL, 0, 0, SKIP)),
     )
 
 
