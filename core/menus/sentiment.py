@@ -45,6 +45,7 @@ class Sentiment:
             (form, Gap.CLAUSE) for form in classes["contrast"]
         ]
         self._breaks = words.table(breaks, np.uint8)
+        self._warnings = words.table(((form, True) for form in classes["warning"]), bool)
         self._negators = Phrases(sorted(classes["negator"]), words)
         self._pronouns, self._verbs = (words.table(((f, True) for f in classes[c]), bool) for c in ("pronoun", "verb"))
         self._shipped = words.table(((key, value) for key, value in opinions.items() if " " not in key), np.float32)
@@ -62,6 +63,8 @@ class Sentiment:
         breaks = self._breaks.take(tokens.ids) * literal
         breaks[negators] = Gap.SPACE  # as in "anything but"
         gap = np.maximum(tokens.gap, breaks)
+        # "Get the tacos, skip the nachos" is two remarks.
+        gap[(gap == Gap.PAUSE.value) & self._warnings.take(tokens.ids)] = Gap.CLAUSE
         # "I had the pho. It was bland" is one remark.
         starts = np.flatnonzero(gap[:-1] == Gap.SENTENCE.value)
         gap[starts[self._pronouns[tokens.ids[starts]] & self._verbs[tokens.ids[starts + 1]]]] = Gap.PAUSE

@@ -72,6 +72,8 @@ def test_offsets_point_into_the_text_as_given(form):
     [
         ("Great tacos but soggy nachos", "+-"),
         ("Amazing tacos, mediocre fries, awesome churros", "+-+"),
+        ("Get the carnitas tacos, skip the nachos", "0-"),
+        ("Don't skip the nachos", "+"),
         ("The tiramisu is to die for", "+"),
         ("Killer jerk chicken", "+"),
         ("The gumbo wasn’t good", "-"),
