@@ -1,6 +1,9 @@
 """The `fairfork` command. Command modules import their libraries inside each command, so that --help is instant."""
 
+import atexit
+import gc
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -49,7 +52,15 @@ app.add_typer(importing, name="import")
 app.add_typer(evaluating, name="evaluate")
 
 
+def _start_and_stop_quickly() -> None:
+    """Most commands spend longer loading libraries than working."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads spin, and training brings its own workers.
+    gc.set_threshold(20_000)  # Imports make many objects and little garbage.
+    atexit.register(gc.freeze)  # Spares the last collections, since the system takes all memory back anyway.
+
+
 def main() -> None:
+    _start_and_stop_quickly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot hold every restaurant's name.
     try:
