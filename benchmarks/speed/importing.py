@@ -4,13 +4,13 @@ import io
 import shutil
 import tarfile
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
+from statistics import median_high
 
 import msgspec
 from isal import igzip
 
-from benchmarks.speed.measure import Run, isolated, median_run, seconds_for
+from benchmarks.speed.measure import Run, isolated, seconds_for
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
 from bot.services.importing import import_yelp
@@ -23,9 +23,12 @@ _BUFFER_BYTES = 2**18
 
 def plain_files(workspace: Workspace) -> Iterator[Figure]:
     for town in (*workspace.real, PAPER):
-        files, times = workspace.files(town), workspace.scaled(3)
-        decoding = median_run(partial(isolated, seconds_for, _decode_files, files), times)
-        run = median_run(partial(_import, workspace, files), times)
+        files = workspace.files(town)
+        # Taking turns, so that both meet the same machine.
+        pairs = [
+            (isolated(seconds_for, _decode_files, files), _import(workspace, files)) for _ in range(workspace.scaled(3))
+        ]
+        decoding, run = map(median_high, zip(*pairs, strict=True))
         yield Figure(f"Import, {town}", run.seconds, Baseline("decoding", decoding.seconds), run.peak_mb, within=5)
 
 

@@ -84,7 +84,7 @@ async def _figures(
     await finished(await servers.type_name())  # Loads the area.
     baseline = Baseline("`/help`", await _p95(partial(servers.slash, "help"), times))
     for work, ask in asks.items():
-        with Peak(servers.bot.pid) as peak:
+        with Peak(servers.bot.pid, children=False) as peak:
             seconds = await _p95(ask, times)
         yield Figure(f"{work}, p95", seconds, baseline, peak.mb, under=under)
 

@@ -50,7 +50,7 @@ async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
         empty = resident_mb(servers.bot.pid)
         await finished(await servers.dinner())
         one_server, readings, started = resident_mb(servers.bot.pid), [], time.perf_counter()
-        with Peak(servers.bot.pid) as peak:
+        with Peak(servers.bot.pid, children=False) as peak:
             for _ in range(10):
                 await asyncio.gather(*(_keep_asking(servers, tenth // _CALLERS) for _ in range(_CALLERS)))
                 readings.append(resident_mb(servers.bot.pid))

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
@@ -17,7 +18,7 @@ import psutil
 from tests.standins.discord_process import environment
 
 T = TypeVar("T")
-_SAMPLE_SECONDS = 0.02
+_SAMPLE_SECONDS, _SAMPLES_A_SCAN = 0.05, 8
 
 
 class Run(NamedTuple):
@@ -45,10 +46,15 @@ class Peak:
         self._sampler.join()
 
     def _sample(self) -> None:
-        while not self._done.wait(_SAMPLE_SECONDS):
+        family = [self._process]
+        for turn in count(1):
             with suppress(psutil.Error):
-                family = [self._process, *(self._process.children(recursive=True) if self._children else ())]
-                self.mb = max(self.mb, sum(process.memory_info().rss for process in family) / 1e6)
+                # Finding children scans every process on the machine, which would take time from the work.
+                if self._children and turn % _SAMPLES_A_SCAN == 0:
+                    family = [self._process, *self._process.children(recursive=True)]
+                self.mb = max(self.mb, sum(one.memory_info().rss for one in family if one.is_running()) / 1e6)
+            if self._done.wait(_SAMPLE_SECONDS):
+                return
 
 
 def seconds_for(work: Callable[..., object], *arguments: Any) -> float:
@@ -86,7 +92,3 @@ def python(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
 
 def fairfork(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
     return python(data_dir, "-m", "bot.cli", *arguments, stdin=stdin)
-
-
-def median_run(run: Callable[[], Run], times: int) -> Run:
-    return sorted(run() for _ in range(times))[times // 2]

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 from random import Random
+from statistics import median_high
 
-from benchmarks.speed.measure import fairfork, median_run, python
+from benchmarks.speed.measure import fairfork, python
 from benchmarks.speed.members import random_yelp_id
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
@@ -36,6 +37,8 @@ def _figure(
     workspace: Workspace, town: str, work: str, *arguments: object, stdin: str = "", under: float | None = None
 ) -> Figure:
     root, times = workspace.folder(town).root, workspace.scaled(7 if under else 3)
-    baseline = Baseline("importing numpy", median_run(partial(python, root, "-c", "import numpy"), times).seconds)
-    run = median_run(partial(fairfork, root, *arguments, stdin=stdin), times)
+    baseline = Baseline(
+        "importing numpy", median_high(python(root, "-c", "import numpy") for _ in range(times)).seconds
+    )
+    run = median_high(fairfork(root, *arguments, stdin=stdin) for _ in range(times))
     return Figure(work, run.seconds, baseline, run.peak_mb, under=under)
