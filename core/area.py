@@ -147,6 +147,8 @@ class Area:
         corrected = list(self.corrected)
         own = [corrected[found] for found in self._corrected_names.search(text, limit)]
         rows = list(dict.fromkeys([*own, *self.shared.search(text, limit)]))
+        if self.corrected.keys().isdisjoint(rows):
+            return rows
         return [rows[found] for found in NameIndex([self.places[row] for row in rows]).search(text, limit)]
 
     def find(self, text: str) -> int:

@@ -42,6 +42,7 @@ class _Terms:
         self._terms = sorted(users)
         self._lengths = np.array([len(term) for term in self._terms], np.int32)
         self._letters = _letter_sets(self._terms)
+        self._early_letters = _letter_sets([term[1:3] or term for term in self._terms])
         self._rows = np.fromiter(chain.from_iterable(users[term] for term in self._terms), np.int32)
         self._starts = np.cumsum([0, *(len(users[term]) for term in self._terms)])
 
@@ -64,14 +65,17 @@ class _Terms:
 
     def _mistyped(self, typed: str) -> Iterable[tuple[float, int]]:
         # A typo brings in one letter at most, which rules out nearly every term before any distance is measured.
-        foreign_letters = np.bitwise_count(_letter_sets([typed]) & ~self._letters)
-        allowed = 1 if len(typed) < 8 else 2
+        letters, allowed = _letter_sets([typed]), 1 if len(typed) < 8 else 2
+        foreign_letters = np.bitwise_count(letters & ~self._letters)
         near = np.flatnonzero((foreign_letters <= allowed) & (abs(self._lengths - len(typed)) <= allowed))
+        near = near[np.bitwise_count(self._letters[near] & ~letters) <= allowed]
         for index, typos in self._within(allowed, typed, near):
             yield _WHOLE - typos * _TYPO, index
         if len(typed) > 4:
             first, last = self._between(typed[0], typed[0] + "~")
             near = first + np.flatnonzero(foreign_letters[first:last] <= 1)
+            # Whatever the one typo, the second or third letter is still among the second and third.
+            near = near[self._early_letters[near] & _letter_sets([typed[1:3]]) != 0]
             for length in (len(typed), len(typed) + 1):
                 yield from ((_BEGUN - 2 * _TYPO, index) for index, _ in self._within(1, typed, near, length))
 

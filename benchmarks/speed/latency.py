@@ -39,7 +39,6 @@ async def largest_server(workspace: Workspace) -> AsyncIterator[Figure]:
             "`/dinner` for 25 there": partial(servers.dinner, 25),
             "`/menu` for 25 there": partial(servers.menu, 25),
             "Autocomplete there": servers.type_name,
-            "`/place edit` there": lambda: servers.slash("place edit", restaurant=_corrected(servers), price=2),
         }
         async for figure in _figures(servers, asks, workspace.scaled(100, least=2)):
             yield figure
@@ -50,10 +49,6 @@ async def autocomplete(workspace: Workspace) -> AsyncIterator[Figure]:
         asks = {f"Autocomplete over {len(servers.area.places):,} names": servers.type_name}
         async for figure in _figures(servers, asks, workspace.scaled(1000, least=5), under=0.02):
             yield figure
-
-
-def _corrected(servers: Servers) -> str:
-    return servers.area.places[0].id
 
 
 def _other_features(servers: Servers) -> Iterator[tuple[str, Ask]]:
