@@ -1,5 +1,6 @@
 """The Discord client: loads the cogs, routes controls, runs the clock and turns errors into replies."""
 
+import asyncio
 import logging
 import math
 import sqlite3
@@ -35,11 +36,25 @@ COGS = (
 TICK_SECONDS = 15
 
 
+class Turnstile(app_commands.CommandTree["Fairfork"]):
+    """Starts one command a turn of the event loop, which hundreds at once would otherwise hold up."""
+
+    def __init__(self, client: "Fairfork", **options: Any) -> None:
+        super().__init__(client, **options)
+        self._turn = asyncio.Lock()
+
+    async def interaction_check(self, _: discord.Interaction["Fairfork"], /) -> bool:
+        async with self._turn:
+            await asyncio.sleep(0)
+        return True
+
+
 class Fairfork(commands.AutoShardedBot):
     def __init__(self, context: Context) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
+            tree_cls=Turnstile,
             intents=discord.Intents(guilds=True, voice_states=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),

@@ -3,7 +3,7 @@
 import io
 import os
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tokenize import TokenError
@@ -20,6 +20,7 @@ from core.group.table import PlaceTable
 from core.hours import Timetable
 from core.menus.model import MenuModel
 from core.places import Place
+from core.reviews import find_user
 from core.taste.model import TasteModel
 from storage.files import replacing
 
@@ -63,6 +64,13 @@ def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
             return None if verify and file.testzip() else _facts(file)
     except UserError:
         return None
+
+
+def knows_any(path: Path, yelp_ids: Iterable[str]) -> bool:
+    """Whether any of these people rated a place here, at a small part of the cost of loading the area."""
+    with _opened(path) as file:
+        reviewers = _array(file, "taste.ratings_user_ids")
+    return any(find_user(reviewers, yelp_id) is not None for yelp_id in yelp_ids)
 
 
 @contextmanager

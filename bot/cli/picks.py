@@ -60,5 +60,9 @@ def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
 def _dead_end(suggestions: Suggestions) -> str:
     impasse = suggestions.impasse
     assert impasse
-    offer = f" {wording.loosening(suggestions.wishes, impasse.loosened)}." if impasse.loosened else " Import more places, or ask for less."
+    offer = (
+        f" {wording.loosening(suggestions.wishes, impasse.loosened)}."
+        if impasse.loosened
+        else " Import more places, or ask for less."
+    )
     return wording.dead_end(impasse) + offer

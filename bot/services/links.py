@@ -1,7 +1,7 @@
 """Linking members to Yelp user IDs."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,6 +10,7 @@ from bot.services.status import all_statuses
 from core.area import Area
 from core.errors import UserError
 from storage.importers.member_links import read_yelp_id
+from storage.models import knows_any
 from storage.state.members import has_opted_out, load_profile, load_profiles, opt_out, save_profile
 from storage.state.servers import load_server
 
@@ -32,7 +33,7 @@ async def link_all(
     context: Context, server: int, yelp_ids: Mapping[int, str], by_admin: bool
 ) -> dict[int, Link | UserError]:
     """One outcome a member. A refusal leaves that member as they were and the rest linked."""
-    own, areas = (await load_server(context.db, server)).area, await _areas_with_reviews(context)
+    own, areas = (await load_server(context.db, server)).area, await _areas_that_know(context, yelp_ids.values())
     outcomes: dict[int, Link | UserError] = {}
     for member, yelp_id in yelp_ids.items():
         found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
@@ -67,9 +68,15 @@ async def list_links(context: Context, server: int) -> dict[int, str | None]:
     return {member: one.yelp_id if one.linked_by_admin else None for member, one in profiles.items() if one.yelp_id}
 
 
-async def _areas_with_reviews(context: Context) -> list[Area]:
-    statuses = await asyncio.to_thread(all_statuses, context.settings.folder)
-    return [await context.shelf.get(one.name, context.now()) for one in statuses if one.reviews and one.trained]
+async def _areas_that_know(context: Context, yelp_ids: Collection[str]) -> list[Area]:
+    """Only these are loaded, since an operator may have imported every metro."""
+    folder = context.settings.folder
+
+    def names() -> list[str]:
+        trained = [one.name for one in all_statuses(folder) if one.reviews and one.trained]
+        return [name for name in trained if knows_any(folder.model(name), yelp_ids)]
+
+    return [await context.shelf.get(name, context.now()) for name in await asyncio.to_thread(names)]
 
 
 def _look_up(areas: list[Area], own: str | None, yelp_id: str) -> tuple[Link, dict[str, float]]:

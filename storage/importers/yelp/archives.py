@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, Self
 
-from isal import igzip, isal_zlib
+from isal import igzip, igzip_threaded, isal_zlib
 
 from core.errors import UserError
 
@@ -23,6 +23,7 @@ MAX_ARCHIVE_DEPTH = 3
 MAX_MEMBERS = 10_000
 
 _BUFFER_BYTES = 2**18
+_INFLATED_BYTES = 2**22
 _TABLE_NAME = re.compile(
     r"(?:.*[\W_])?(business|review)(?:e?s)?(?: ?\(\d+\))?\.(jsonl?|ndjson|csv)(?:\.gz|\.zip)?", re.I
 )
@@ -93,8 +94,15 @@ def _kind(name: str) -> str | None:
 def _unpack(name: str, source: IO[bytes], limit: int, depth: int) -> Iterator[Table]:
     """Go by content, because Yelp's `.tar` is gzipped and some releases have no extension at all."""
     stream = _guarded(name, source.read, limit)
-    if stream.peek(2).startswith(b"\x1f\x8b"):  # igzip is three times as fast as gzip.
-        stream = _guarded(name, igzip.open(stream).read, limit)  # type: ignore[no-untyped-call]
+    if not stream.peek(2).startswith(b"\x1f\x8b"):
+        yield from _contents(name, source, stream, limit, depth)
+        return
+    # igzip is three times as fast as gzip, and inflates on another core while this one decodes.
+    with igzip_threaded.open(stream, threads=1, block_size=_INFLATED_BYTES) as inflated:  # type: ignore[no-untyped-call]
+        yield from _contents(name, source, _guarded(name, inflated.read, limit), limit, depth)
+
+
+def _contents(name: str, source: IO[bytes], stream: io.BufferedReader, limit: int, depth: int) -> Iterator[Table]:
     head = stream.peek(512)
     is_zip, is_tar = head.startswith(b"PK"), head[257:262] == b"ustar"
     if is_zip or is_tar:

@@ -23,6 +23,7 @@ from storage.importers.yelp.rows import read_batches
 SPREADSHEET_DAMAGE = "a spreadsheet damaged the ID (#NAME?)"
 
 _BAD_DATE = "date is not YYYY-MM-DD"
+_SKIPPED = -1
 _EPOCH = date(1970, 1, 1).toordinal()
 _REVIEWS_PER_REPORT = 250_000
 
@@ -59,7 +60,8 @@ class YelpDataset:
         return with_chains_agreeing([to_place(business) for business in kept])
 
     def reviews(self, places: list[Place]) -> Iterator[Review]:
-        place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
+        place_rows = {business: _SKIPPED for business in self._business_ids if not business.startswith("#")}
+        place_rows |= {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
         return chain.from_iterable(self._kept_batches(place_rows))
 
     def _kept_batches(self, place_rows: dict[str, int]) -> Iterator[list[Review]]:
@@ -115,11 +117,13 @@ class YelpDataset:
     def _reviews_among(self, rows: list[_ReviewRow], place_rows: dict[str, int]) -> list[Review]:
         reviews, reasons = [], []
         for row in rows:
-            if row.user_id[0] == "#" or row.business_id[0] == "#":
+            # When one metro is cut out, nearly every row ends here.
+            if (place := place_rows.get(row.business_id)) == _SKIPPED:
+                reasons.append("of a skipped business")
+            elif row.user_id[0] == "#" or row.business_id[0] == "#":
                 reasons.append(SPREADSHEET_DAMAGE)
-            elif (place := place_rows.get(row.business_id)) is None:
-                known = row.business_id in self._business_ids
-                reasons.append("of a skipped business" if known else "of an unknown business")
+            elif place is None:
+                reasons.append("of an unknown business")
             elif (day := _day(row.date[:10])) is None:
                 reasons.append(_BAD_DATE)
             else:
