@@ -46,9 +46,10 @@ def save_area(path: Path, area: Area) -> None:
 
 
 def read_area(path: Path) -> Area:
+    decode = msgspec.json.Decoder(Place).decode
     with _opened(path) as file:
         # A line at a time, because one long call would hold the interpreter's lock and stall the bot.
-        places = list(map(msgspec.json.Decoder(Place).decode, io.BytesIO(_array(file, "places").data)))
+        places = [decode(line) for line in io.BytesIO(_array(file, "places").data)]
         taste, menus = TasteModel.from_arrays(_part(file, "taste")), MenuModel.from_arrays(_part(file, "menus"))
         timetable, table = (
             Timetable.from_arrays(_part(file, "hours"), places),
