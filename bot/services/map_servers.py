@@ -50,7 +50,10 @@ class MapServer:
         self._not_before = max(self._not_before, time.monotonic() + seconds)
 
     async def _attempt(self, method: str, url: str, options: dict[str, Any]) -> bytes:
-        self._session = self._session or aiohttp.ClientSession(headers={"User-Agent": self._user_agent})
+        # Requests are too far apart for an idle connection to be of use to anyone.
+        self._session = self._session or aiohttp.ClientSession(
+            headers={"User-Agent": self._user_agent}, connector=aiohttp.TCPConnector(force_close=True)
+        )
         try:
             async with self._session.request(
                 method, url, timeout=aiohttp.ClientTimeout(self.timeout), **options
