@@ -16,7 +16,7 @@ from bot.cogs.base import can_view
 from bot.services import dinners, outings, weeklies
 from bot.services.context import Context
 from bot.views.ballot import dinner_card
-from bot.views.cards import show, uploads
+from bot.views.cards import card, show, uploads
 from bot.views.outing import (
     CALENDAR_FILE,
     MEAL_LENGTH,
@@ -94,6 +94,10 @@ class Herald:
             await self.invite(dinner, channel.send, but=None)
         else:
             log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
+            problem = (
+                f"I couldn't post this week's dinner in <#{dinner.channel}>. Let me post there, or use `/weekly stop`."
+            )
+            await self._tell_directly(dinner.host or dinner.party.seats[0].member, card(problem))
 
     async def _redraw(self, dinner: Dinner, interaction: discord.Interaction[Any] | None) -> None:
         pressed = interaction.message if interaction else None
@@ -129,9 +133,9 @@ class Herald:
             or await told(channel.send, with_calendar=False, nonce=nonce)
         ):
             for seat in dinner.party.seats:
-                with suppress(discord.HTTPException):
-                    direct = await self._client.create_dm(discord.Object(seat.member))
-                    await direct.send(view=decision_card(dinner, winner, with_calendar=False, with_buttons=False))
+                await self._tell_directly(
+                    seat.member, decision_card(dinner, winner, with_calendar=False, with_buttons=False)
+                )
         async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
             if saved.stage is Stage.DECIDED:
                 saved.stage, saved.due_at = Stage.ANNOUNCED, saved.meal_at + outings.ASK_AFTER
@@ -165,6 +169,11 @@ class Herald:
                 await self._channel(dinner).send(view=prompt, silent=True, nonce=f"r{dinner.id}")
         async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
             saved.stage, saved.due_at = Stage.OVER, None
+
+    async def _tell_directly(self, member: int, view: discord.ui.LayoutView) -> None:
+        with suppress(discord.HTTPException):  # Their DMs may be closed.
+            direct = await self._client.create_dm(discord.Object(member))
+            await direct.send(view=view)
 
     def _channel(self, dinner: Dinner) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(dinner.channel, guild_id=dinner.server)

@@ -9,6 +9,7 @@ from core.group.impasse import Impasse
 from core.group.picks import Order, Pick
 from core.group.request import Wishes
 from core.menus.model import Basis, Dish
+from core.menus.vocabulary import Course
 from core.places import Kind, Place
 
 OSM_CREDIT = "© OpenStreetMap contributors"
@@ -95,8 +96,9 @@ def dishes(order: Sequence[Order | Dish], heading: str = "Order") -> tuple[str, 
     """A heading and the dishes under it, between them saying what each dish rests on."""
     typical = all(dish.basis == Basis.TYPICAL for dish in order)
     marks = {Basis.NOTES.value: "members' notes", Basis.TYPICAL.value: "" if typical else "typical for the cuisine"}
-    # Where the rest have meat, it helps to know which one has none.
-    meatless = next((dish for dish in order if dish.vegetarian), None) if any(not d.vegetarian for d in order) else None
+    # Where the rest have meat, it helps to know which plate has none. That a mojito has none helps nobody.
+    plates = [dish for dish in order if dish.course in (Course.MAIN, Course.STARTER)]
+    meatless = None if all(d.vegetarian for d in plates) else next((d for d in plates if d.vegetarian), None)
     remarks = [", ".join(filter(None, ["vegetarian" * (dish is meatless), marks.get(dish.basis)])) for dish in order]
     names = [f"{dish.name} ({remark})" if remark else dish.name for dish, remark in zip(order, remarks, strict=True)]
     if typical:

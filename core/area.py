@@ -89,9 +89,12 @@ class Area:
         self.menus.read("The pizza was good.")
         return self
 
+    def yelp_stars(self, yelp_id: str | None) -> dict[int, float]:
+        return {rated.place: rated.stars for rated in self.taste.history(yelp_id)} if yelp_id else {}
+
     def diner(self, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Diner:
         """Someone known by their Yelp reviews alone, or a guest."""
-        stars = {rated.place: rated.stars for rated in self.taste.history(yelp_id)} if yelp_id else {}
+        stars = self.yelp_stars(yelp_id)
         return Diner(self.taste.hyperplane(Evidence(yelp_id)), preferences, stars, yelp_id=yelp_id, known=bool(stars))
 
     def happiness(self, hyperplanes: Floats) -> Floats:

@@ -50,8 +50,8 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         """Vegan food is vegetarian, and a kitchen with nothing vegetarian has nothing vegan."""
         if need in self.supports:
             return self.supports[need]
-        if need is Need.VEGETARIAN and self.supports.get(Need.VEGAN) in (Support.ONLY, Support.YES):
-            return Support.YES
+        if need is Need.VEGETARIAN and self.supports.get(Need.VEGAN) is not Support.NO:
+            return self.supports.get(Need.VEGAN)
         if need is Need.VEGAN and self.supports.get(Need.VEGETARIAN) is Support.NO:
             return Support.NO
         return None

@@ -77,7 +77,7 @@ def _diner(
     at: datetime,
 ) -> Diner:
     rows = area.rows
-    stars = {rated.place: rated.stars for rated in area.taste.history(profile.yelp_id)} if profile.yelp_id else {}
+    stars = area.yelp_stars(profile.yelp_id)
     stars |= {rows[rating.place]: rating.stars for rating in ratings if rating.place in rows}
     noted = sorted((rating for rating in ratings if rating.note), key=lambda rating: rating.day)[-NEWEST_NOTES:]
     answered = any(question.winner for question in profile.questions)

@@ -86,7 +86,7 @@ async def portrait(context: Context, server: int, member: int) -> Portrait:
     return Portrait(
         profile,
         ratings=len(await load_ratings(context.db, server, [member])),
-        yelp_ratings=len(area.taste.history(profile.yelp_id)) if profile.yelp_id else 0,
+        yelp_ratings=len(area.yelp_stars(profile.yelp_id)),
         leanings=await context.compute(lambda: area.taste.leanings(diner.hyperplane)),
         vetoes=[area.places[row].name for row in diner.vetoes],
     )

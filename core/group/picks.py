@@ -14,6 +14,7 @@ from core.group.ranking import Ranking
 from core.group.request import Diner
 from core.hours import OPEN, closes_at, hours_on
 from core.menus.model import Note
+from core.menus.vocabulary import Course
 from core.places import Kind, Place
 
 MOST_REASONS = 2
@@ -25,6 +26,7 @@ class Order(msgspec.Struct, frozen=True):
     name: str
     basis: str
     vegetarian: bool
+    course: Course
 
 
 class Pick(msgspec.Struct):
@@ -69,7 +71,7 @@ def describe_pick(
         open=is_open or None,
         closes=closes_at(place, occasion.wishes.at) if is_open else None,
         hours=hours_on(place, occasion.wishes.at.date()),
-        order=[Order(dish.name, str(dish.basis), dish.vegetarian) for dish in dishes],
+        order=[Order(dish.name, str(dish.basis), dish.vegetarian, dish.course) for dish in dishes],
         reasons=_reasons(area, ranking, row, diners if candour is Candour.FULL else ()),
         doubtful=candour is Candour.FULL and any(doubts(place, diner.preferences.needs) for diner in diners),
     )

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot import wording
 from bot.services.explanations import Explanation
 from bot.views.ballot import dinner_card, veto_panel, why_panel
 from bot.views.outing import decision_card, history_card, rating_prompt, weeklies_card
@@ -16,6 +17,7 @@ from core.diets import Need, Support
 from core.group.candour import Candour
 from core.group.picks import Order, Pick
 from core.group.request import Wishes
+from core.menus.vocabulary import Course
 from core.places import Place
 from storage.state.dinners import Dinner, Party, Seat, Stage
 from storage.state.weeklies import Weekly
@@ -53,7 +55,7 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
         )
         for n in range(count)
     ]
-    order = [Order(name, "typical" if n else "reviews", False) for n in range(25)]
+    order = [Order(name, "typical" if n else "reviews", False, Course.MAIN) for n in range(25)]
     picks = [Pick(one, 1, 2, Candour.FULL, 123.4, True, NOW, name, order, [name] * 2, True) for one in places]
     party = Party([Seat(2**63 - 1 - n, person, places[0].id) for n in range(diners)], 25 - diners, is_open=True)
     wishes = Wishes(NOW.replace(tzinfo=None), None, 499.9, 4, LONGEST_CUISINES, name, name)
@@ -95,3 +97,10 @@ async def test_a_hostile_name_stays_text_all_evening(tmp_path, name):
         everything = "\n".join(map(text_of, world.channel.history()))
         assert everything.count("everyone") > 5
         assert not re.search(r"@everyone|\[a]|<#1>|<@2>|http://x", everything)
+
+
+def test_only_a_plate_among_meat_is_marked_vegetarian():
+    steak, salad = Order("steak", "reviews", False, Course.MAIN), Order("salad", "reviews", True, Course.STARTER)
+    mojito = Order("mojito", "reviews", True, Course.DRINK)
+    assert wording.dishes([mojito, steak, salad])[1] == ["mojito", "steak", "salad (vegetarian)"]
+    assert wording.dishes([mojito, salad])[1] == ["mojito", "salad"]

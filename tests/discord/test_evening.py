@@ -252,3 +252,12 @@ async def test_a_veto_shows_even_where_the_bot_cannot_see_the_channel(world, fri
     assert fresh.picks[:2] == card.picks[1:]
     assert not fresh.private
     assert "may not post" in (await ana.do("weekly start", who="again", when="thu")).text
+
+
+async def test_the_host_hears_when_a_weekly_dinner_cannot_be_posted(world, friends):
+    ana, ben, *_ = friends
+    await ana.do("weekly start", who=ben.mention, when="thu 7pm")
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=403, code=50013)
+    await world.wait(days=1, hours=3)
+    assert "couldn't post this week's dinner" in text_of(ana.actor.user.dm_channel.last_message)
+    assert not world.posted("Dinner for")

@@ -137,9 +137,14 @@ def test_each_level_of_support_is_a_different_fact(value):
 
 
 def test_diets_that_follow_from_other_tags():
-    assert place(cuisine="vegan").supports == {Need.VEGAN: Support.YES, Need.VEGETARIAN: Support.YES}
-    assert place(diet__vegetarian="no").supports[Need.VEGAN] == Support.NO
-    assert Need.VEGETARIAN not in place(diet__vegan="no").supports
+    vegan = place(cuisine="vegan")
+    assert {need: vegan.support(need) for need in Need if vegan.support(need)} == {
+        Need.VEGAN: Support.YES,
+        Need.VEGETARIAN: Support.YES,
+    }
+    assert place(diet__vegan="limited").support(Need.VEGETARIAN) == Support.LIMITED
+    assert place(diet__vegetarian="no").support(Need.VEGAN) == Support.NO
+    assert place(diet__vegan="no").support(Need.VEGETARIAN) is None
 
 
 def test_a_well_known_chain_is_recognised_without_its_brand_tag():

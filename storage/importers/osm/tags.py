@@ -128,11 +128,6 @@ def _supports(tags: Tags) -> dict[Need, Support]:
             supports[Need(row["need"])] = stated
         elif row["cuisine"] and row["cuisine"] in cuisines:
             supports[Need(row["need"])] = Support.YES
-    # Vegan food is vegetarian, and a place with nothing vegetarian has nothing vegan.
-    if (vegan := supports.get(Need.VEGAN)) not in (None, Support.NO):
-        supports.setdefault(Need.VEGETARIAN, Support(vegan))
-    if supports.get(Need.VEGETARIAN) is Support.NO:
-        supports.setdefault(Need.VEGAN, Support.NO)
     return supports
 
 
