@@ -1,6 +1,6 @@
 """What a diner cannot eat, and what a place can provide."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import IntFlag, StrEnum
 
 
@@ -61,3 +61,14 @@ RULED_OUT_BY = {
     Need.GLUTEN_FREE: Food.GLUTEN,
     Need.STEP_FREE: Food.NONE,
 }
+
+
+def implied_support(stated: Mapping[Need, Support], need: Need) -> Support | None:
+    """Vegan food is vegetarian, and a kitchen with nothing vegetarian has nothing vegan."""
+    if need in stated:
+        return stated[need]
+    if need is Need.VEGETARIAN and stated.get(Need.VEGAN) is not Support.NO:
+        return stated.get(Need.VEGAN)
+    if need is Need.VEGAN and stated.get(Need.VEGETARIAN) is Support.NO:
+        return Support.NO
+    return None

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
-from core.diets import Need, Support
+from core.diets import Need, Support, implied_support
 from core.text import fold
 
 
@@ -47,14 +47,7 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
         return fold(self.brand or self.name) or self.id
 
     def support(self, need: Need) -> Support | None:
-        """Vegan food is vegetarian, and a kitchen with nothing vegetarian has nothing vegan."""
-        if need in self.supports:
-            return self.supports[need]
-        if need is Need.VEGETARIAN and self.supports.get(Need.VEGAN) is not Support.NO:
-            return self.supports.get(Need.VEGAN)
-        if need is Need.VEGAN and self.supports.get(Need.VEGETARIAN) is Support.NO:
-            return Support.NO
-        return None
+        return implied_support(self.supports, need)
 
     @property
     def likely_price(self) -> int:

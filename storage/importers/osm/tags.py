@@ -5,7 +5,7 @@ import re
 from importlib.resources import files
 
 from core.cuisines import find_cuisine, with_parents
-from core.diets import Need, Support
+from core.diets import Need, Support, implied_support
 from core.places import Kind, Place
 from core.text import fold
 from storage.importers.listing import one_line, read_website
@@ -115,7 +115,7 @@ def _kind(tags: Tags) -> Kind:
 
 def _categories(tags: Tags, supports: dict[Need, Support]) -> tuple[str, ...]:
     # One vegan dish does not make a vegan restaurant.
-    diets = [row["category"] for row in _NEEDS if supports.get(Need(row["need"])) is Support.ONLY]
+    diets = [row["category"] for row in _NEEDS if implied_support(supports, Need(row["need"])) is Support.ONLY]
     names = [*_cuisines(tags), *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
     return tuple(dict.fromkeys(filter(None, names)))
 
