@@ -8,6 +8,7 @@ import filecmp
 import hashlib
 import io
 import sqlite3
+import threading
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -159,8 +160,10 @@ def timezone_of(places: Sequence[Place]) -> str | None:
 
 
 class Catalogue:
+    """Several threads may read at once."""
+
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self._turn = path, threading.Lock()
         try:
             self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
         except sqlite3.Error:
@@ -180,7 +183,8 @@ class Catalogue:
         self.close()
 
     def close(self) -> None:
-        self._database.close()
+        with self._turn:
+            self._database.close()
 
     def places(self) -> list[Place]:
         return msgspec.json.decode(self._part("places"), type=list[Place])
@@ -205,7 +209,7 @@ class Catalogue:
         return data
 
     def _row(self, query: str, *values: str) -> tuple[Any, ...]:
-        with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        with self._turn, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
             if row := self._database.execute(query, values).fetchone():
                 return row
         raise self._damaged()

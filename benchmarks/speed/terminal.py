@@ -10,7 +10,7 @@ from benchmarks.speed.members import random_yelp_id
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
-from bot.services.training import read_texts
+from storage.catalogue import Catalogue
 
 
 def start_up(workspace: Workspace) -> Iterator[Figure]:
@@ -23,7 +23,8 @@ def start_up(workspace: Workspace) -> Iterator[Figure]:
 
 def other_commands(workspace: Workspace) -> Iterator[Figure]:
     folder, area = workspace.folder(PAPER), f"--area={PAPER}"
-    figure, lines = partial(_figure, workspace, PAPER), read_texts(folder.catalogue(PAPER), 0, 1000)
+    with Catalogue(folder.catalogue(PAPER)) as catalogue:
+        figure, lines = partial(_figure, workspace, PAPER), catalogue.texts(0, 1000)
     yield figure("`dinner --top 99999 --json`", "dinner", area, "--top=99999", "--json")
     yield figure("`menu`, by a mistyped name", "menu", area, "safron court")
     yield figure("`owner`", "owner", area, "Saffron Court")

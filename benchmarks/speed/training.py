@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from bot.services.areas import load_area
 from bot.services.diners import load_diners
 from bot.services.homes import open_home
 from bot.services.retraining import Retrainer
-from bot.services.training import read_texts
 from core.menus.mining import mine_all
 from core.taste import paper
 from core.taste.ratings import counts_by_user, one_per_place
@@ -64,9 +63,8 @@ def ten_times(workspace: Workspace) -> Iterator[Figure]:
 def _mine(folder: DataFolder, town: str, workers: int) -> float:
     """Reading the text from disk and starting the workers are included."""
     with Catalogue(folder.catalogue(town)) as catalogue:
-        stars = catalogue.reviews().stars
-    reader = load_area(folder, town).menus.reader
-    return seconds_for(mine_all, reader, partial(read_texts, folder.catalogue(town)), stars, workers)
+        reader = load_area(folder, town).menus.reader
+        return seconds_for(mine_all, reader, catalogue.texts, catalogue.reviews().stars, workers)
 
 
 @cache

@@ -3,9 +3,7 @@
 import os
 from collections.abc import Callable
 from datetime import UTC, datetime
-from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Literal
 
 from core.area import Area, AreaFacts
@@ -41,15 +39,9 @@ def train_area(
             return False
         places, reviews = catalogue.places(), catalogue.reviews()
         workers = min(os.cpu_count() or 1, MOST_WORKERS)
-        menus = fit_menus(places, reviews, partial(read_texts, path), workers=workers, progress=progress)
+        menus = fit_menus(places, reviews, catalogue.texts, workers=workers, progress=progress)
         progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")
         taste = fit_taste(places, reviews, method=method)
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
         save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
     return True
-
-
-def read_texts(path: Path, start: int, stop: int) -> list[str]:
-    """`Catalogue.texts` for a worker process, which cannot be handed an open catalogue."""
-    with Catalogue(path) as catalogue:
-        return catalogue.texts(start, stop)

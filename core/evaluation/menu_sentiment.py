@@ -8,7 +8,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.menus.lexicon import vader_words
 from core.menus.spelling import base_form
-from core.menus.tokens import Gap, Words, tokenize
+from core.menus.tokens import Gap, tokenize
+from core.menus.words import Words
 
 
 @cache

@@ -72,15 +72,15 @@ def discover(
     evidence = _Evidence(reader, [place.chain for place in places])
     for rows, found in surveys:
         evidence.add(found, rows, place_of)
-    grown = _merging_typos(reader.vocabulary, evidence.names())
+    grown = _merging_typos(reader.vocabulary, list(evidence.names()))
     return Vocabulary([*grown.entries, *_place_names(grown, places)])
 
 
-def _merging_typos(known: Vocabulary, found: Iterable[Entry]) -> Vocabulary:
+def _merging_typos(known: Vocabulary, found: Sequence[Entry]) -> Vocabulary:
     """A misspelling of a known name, such as "tonkatsu ramen", becomes one more key of that name."""
-    entries, typos = list(known.entries), Typos(known.numbers)
+    entries, typos = list(known.entries), Typos(known.numbers).meant(entry.keys[0] for entry in found)
     for entry in found:
-        meant = typos.meant(entry.keys[0])
+        meant = typos.get(entry.keys[0])
         if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC:
             number = known.numbers[meant]
             entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + entry.keys)
@@ -137,7 +137,7 @@ class _Evidence:
         if not strange:
             return strength >= _SIGNIFICANT or at_chain >= _MIN_REVIEWS
         # "Luigi's pizza" says whose it is, not what it is.
-        if set(strange) & set(key_of(chain).split()) or any("'" in as_ascii(s.written) for s in seen):
+        if set(strange) & set(key_of(chain).split()) or any(b"'" in as_ascii(s.written) for s in seen):
             return False
         local = at_chain >= max(_MIN_REVIEWS, len(seen) / 2)
         titled = sum(s.capitalised for s in seen) >= len(seen) / 4
@@ -150,7 +150,7 @@ class _Evidence:
 
 def _association(together: int, word: int, dish: int, total: int) -> float:
     """Dunning's log-likelihood ratio; 0 for words that meet no more often than chance."""
-    from nltk.metrics import BigramAssocMeasures  # Here, so that the workers that survey need not import it.
+    from nltk.metrics import BigramAssocMeasures  # The bot imports this module too, and nltk takes seconds.
 
     word, dish = max(word, together), max(dish, together)
     return BigramAssocMeasures.likelihood_ratio(together, (word, dish), total) if together * total > word * dish else 0

@@ -9,21 +9,22 @@ from sklearn.linear_model import Ridge
 from threadpoolctl import threadpool_limits
 
 from core.arrays import Floats
-from core.menus.batches import batches_of
+from core.menus.batches import batches_of, over_batches
 from core.menus.lexicon import PAIR_SLOTS, Learnt
 from core.menus.reader import Reader
-from core.menus.tokens import UNKNOWN, tokenize
+from core.menus.tokens import tokenize
+from core.menus.words import UNKNOWN
 
 _MIN_REVIEWS = 5
 _PENALTY = 5.0
 _STEM_SHARE = 0.7
 
 
-def learn_lexicon(reader: Reader, texts: Sequence[str], stars: Floats) -> Learnt:
+def learn_lexicon(reader: Reader, texts: list[str], stars: Floats, workers: int) -> Learnt:
     """A ridge fit of stars on words, negated words and pairs. The forms of one word also share a weight."""
     forms = reader.words.forms
-    batches = (texts[rows.start : rows.stop] for rows in batches_of(len(texts)))
-    present = sparse.vstack([_features(reader, batch) for batch in batches], format="csr")
+    batches = over_batches(_features, reader, lambda start, stop: texts[start:stop], batches_of(len(texts)), workers)
+    present = sparse.vstack(list(batches), format="csr")
     scale = _telling(present, stars)
     scale[[2 * UNKNOWN, 2 * UNKNOWN + 1, 2 * len(forms)]] = 0
     if not scale.any():

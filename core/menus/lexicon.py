@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from core.arrays import Floats
-from core.menus.spelling import base_form, key_of
+from core.menus.spelling import base_forms, key_of
 from core.menus.tables import read_table
 from core.menus.vocabulary import shipped_modifiers
 
@@ -36,7 +36,8 @@ def vader_words() -> dict[str, float]:
 @cache
 def shipped_opinions() -> dict[str, float]:
     """Words and idioms on VADER's scale. Food talk overrides VADER, for which "to die for" is grim."""
-    general = {base_form(word): valence for word, valence in sorted(vader_words().items(), reverse=True)}
+    words = sorted(vader_words(), reverse=True)
+    general = dict(zip(base_forms(words), map(vader_words().__getitem__, words), strict=True))
     return general | {
         key_of(phrase): float(value) for (value,), phrases in read_table("opinions") for phrase in phrases
     }

@@ -1,4 +1,4 @@
-"""Reading every review of an area, in batches that can be spread over processes."""
+"""Reading every review of an area, in batches that can be spread over cores."""
 
 from array import array
 from collections.abc import Sequence
@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.menus.batches import Texts, batches_of, running
+from core.menus.batches import Texts, batches_of, over_batches
 from core.menus.lexicon import ASPECTS
 from core.menus.profiles import Remarks
 from core.menus.reader import Reader
 from core.menus.vocabulary import Detail
 
+_BATCH = 2048  # Smaller ones leave the threads waiting on each other, and larger ones outgrow the cache.
 _TEXT_SHARE = 0.75
 _ASPECT_NEEDS = 3
 _ASPECT_PRIOR = 3
@@ -54,17 +55,17 @@ def mine(reader: Reader, texts: Sequence[str]) -> Mined:
 
 def mine_all(reader: Reader, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
     """One text for each of `stars`. The result does not depend on `workers`."""
-    batches = batches_of(len(stars))
+    batches = batches_of(len(stars), _BATCH)
     # These grow in place. Joining the batches at the end would take twice the memory.
     reviews, dishes, sentiments = array("i"), array("i"), array("f")
     aspects = np.empty((len(stars), len(ASPECTS)), np.float16)
-    with running(mine, reader, texts, batches, workers) as results:
-        for rows, ((review, dish, sentiment), of_reviews) in zip(batches, results, strict=True):
-            review += rows.start
-            reviews.frombytes(review.tobytes())
-            dishes.frombytes(dish.tobytes())
-            sentiments.frombytes(with_stars(sentiment, stars[review]).astype(np.float32).tobytes())
-            aspects[rows.start : rows.stop] = of_reviews
+    results = over_batches(mine, reader, texts, batches, workers)
+    for rows, ((review, dish, sentiment), of_reviews) in zip(batches, results, strict=True):
+        review += rows.start
+        reviews.frombytes(review.tobytes())
+        dishes.frombytes(dish.tobytes())
+        sentiments.frombytes(with_stars(sentiment, stars[review]).astype(np.float32).tobytes())
+        aspects[rows.start : rows.stop] = of_reviews
     return Mined(Remarks(np.asarray(reviews), np.asarray(dishes), np.asarray(sentiments)), aspects)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Ints, Mask
-from core.menus.tokens import Gap, Tokens, Words
+from core.menus.tokens import Gap, Tokens
+from core.menus.words import Words
 
 
 class Spans(NamedTuple):

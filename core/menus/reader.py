@@ -10,8 +10,9 @@ from core.menus.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
 from core.menus.names import Name, full_name
 from core.menus.phrases import Phrases, Spans
 from core.menus.sentiment import Opinions, Sentiment
-from core.menus.tokens import Tokens, Words, tokenize
+from core.menus.tokens import Tokens, tokenize
 from core.menus.vocabulary import Detail, Entry, Vocabulary, food_typos, shipped_vocabulary
+from core.menus.words import Words
 
 
 class Mention(NamedTuple):

@@ -8,7 +8,8 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.menus.lexicon import PAIR_SLOTS, Learnt, shipped_opinions, word_classes
 from core.menus.phrases import Phrases
-from core.menus.tokens import Gap, Tokens, Words
+from core.menus.tokens import Gap, Tokens
+from core.menus.words import Words
 
 _NEGATION_REACH = 7
 _SHIPPED_SCALE = 0.25

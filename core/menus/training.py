@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.menus.batches import Texts, batches_of, running, shuffled
+from core.menus.batches import Texts, batches_of, over_batches, shuffled
 from core.menus.discovery import discover, survey
 from core.menus.lexicon import Learnt
 from core.menus.meals import find_meals
@@ -14,7 +14,7 @@ from core.menus.mining import Mined, aspect_scores, mine_all
 from core.menus.model import MenuModel
 from core.menus.profiles import Profiles
 from core.menus.reader import Reader
-from core.menus.spelling import base_form, split_words
+from core.menus.spelling import base_forms, split_words
 from core.menus.vocabulary import Detail, Vocabulary, food_typos, shipped_vocabulary
 from core.places import Place
 from core.reviews import Reviews
@@ -33,7 +33,7 @@ def fit_menus(
     workers: int = 1,
     progress: Callable[[str], None] = lambda _: None,
 ) -> MenuModel:
-    """`texts(start, stop)` gives the text of those rows of `reviews`, and must be picklable if `workers` is over 1."""
+    """`texts(start, stop)` gives the text of those rows of `reviews`, to `workers` threads at once."""
     vocabulary, learnt, mined = shipped_vocabulary(), Learnt(), Mined.nothing()
     if len(reviews):
         progress("Learning the area's dish names and food talk")
@@ -57,18 +57,17 @@ def fit_menus(
 
 
 def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers: int = 1) -> tuple[Vocabulary, Learnt]:
-    """The shipped vocabulary with the area's own names, and the area's lexicon. Other workers survey meanwhile."""
+    """The shipped vocabulary with the area's own names, and the area's lexicon."""
     batches = shuffled(batches_of(len(reviews)))
     sample, stars = _sample(texts, reviews.stars, batches)
     forms = _common_forms(sample[:_WORD_LIST_SAMPLE])
     reader = Reader(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
     learnt, surveyed = Learnt(), batches[:_SURVEY_BATCHES]
-    with running(survey, reader, texts, surveyed, workers) as results:
-        if len(sample) >= _LEXICON_NEEDS:
-            from core.menus.learning import learn_lexicon  # Its libraries take seconds to import.
+    if len(sample) >= _LEXICON_NEEDS:
+        from core.menus.learning import learn_lexicon  # Its libraries take seconds to import.
 
-            learnt = learn_lexicon(reader, sample, stars)
-        surveys = list(results)
+        learnt = learn_lexicon(reader, sample, stars, workers)
+    surveys = over_batches(survey, reader, texts, surveyed, workers)
     return discover(reader, zip(surveyed, surveys, strict=True), reviews.place, places), learnt
 
 
@@ -85,5 +84,5 @@ def _common_forms(texts: Sequence[str]) -> list[str]:
     written: Counter[str] = Counter()
     for rows in batches_of(len(texts)):
         written.update(split_words(" ".join(texts[rows.start : rows.stop])))
-    forms = {base_form(word) for word, count in written.items() if count >= 3}
-    return sorted(form for form in forms if food_typos().meant(form) in (None, form))
+    forms = set(base_forms(word for word, count in written.items() if count >= 3))
+    return sorted(forms - {form for form, meant in food_typos().meant(forms).items() if meant != form})

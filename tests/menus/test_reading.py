@@ -1,4 +1,6 @@
+import random
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
@@ -9,8 +11,9 @@ from core.diets import Food
 from core.menus.lexicon import ASPECTS
 from core.menus.mining import mine
 from core.menus.spelling import base_form, split_words
-from core.menus.tokens import Words, tokenize
+from core.menus.tokens import tokenize
 from core.menus.vocabulary import Detail, shipped_vocabulary, typical_dishes
+from core.menus.words import Words
 from tests.menus.town import names, untrained
 
 TEXTS = (
@@ -46,6 +49,8 @@ TEXTS = (
         ("We shared chicken tikka masala and garlic naan", ["chicken tikka masala", "garlic naan"]),
         ("Two omelets, an OMELETTE and mac & cheese", ["omelette", "omelette", "mac and cheese"]),
         ("phad thai, lambchops, an empenada", ["pad thai", "lamb chops", "empanadas"]),
+        ("Two apple pies, one apple pie and some quiches", ["apple pie", "apple pie", "quiche"]),
+        ("A pad - Thai style - and fish -- and chips", ["chips"]),
         ("the 'ramen' and the fish-and-chips", ["ramen", "fish and chips"]),
         ("Grilled shrimp tacos and the Zeppelin roll", ["grilled shrimp tacos", "zeppelin roll"]),
         ("I took the chicken with garlic sauce", ["chicken with garlic sauce"]),
@@ -116,12 +121,22 @@ def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
         assert part.sentiment == pytest.approx(alone.sentiment, abs=1e-5)
 
 
-@given(st.lists(st.text("abs'", min_size=1, max_size=16), max_size=40))
-def test_hashed_look_up_agrees_with_a_dictionary(written):
-    forms = [base_form(word) for word in split_words(" ".join(written))]
-    words = Words(forms[::2])
+@given(st.lists(st.text("abs'", min_size=1, max_size=16) | TEXTS, max_size=40))
+def test_hashed_look_up_agrees_with_a_dictionary(texts):
+    written = split_words(" ".join(texts))
+    words = Words(map(base_form, written[::2]))
+    expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
     for _ in ("new", "remembered"):
-        assert tokenize([" ".join(written)], words).ids.tolist() == [words.ids.get(form, 0) for form in forms]
+        assert tokenize(texts, words).ids.tolist() == expected
+
+
+def test_threads_that_share_crowded_slots_get_the_right_words():
+    rng = random.Random(0)
+    forms = sorted({"".join(rng.choices("bdfgklmnprtu", k=rng.randint(4, 12))) for _ in range(60_000)})
+    words, texts = Words(forms[::2]), [rng.choices(forms, k=20_000) for _ in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda text: tokenize([" ".join(text)], words).ids.tolist(), texts))
+    assert found == [[words.ids.get(base_form(form), 0) for form in text] for text in texts]
 
 
 @pytest.mark.parametrize(

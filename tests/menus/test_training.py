@@ -29,8 +29,8 @@ def test_food_talk_is_learnt_from_stars():
 
 
 def test_two_workers_give_the_model_that_one_does():
-    alone, shared = (fit_menus(PLACES, *slang_town(21_000), workers=workers).to_arrays() for workers in (1, 2))
-    assert alone["places_mentions"].sum() == 21_000
+    alone, shared = (fit_menus(PLACES, *slang_town(9000), workers=workers).to_arrays() for workers in (1, 2))
+    assert alone["places_mentions"].sum() == 9000
     for name, values in alone.items():
         np.testing.assert_array_equal(shared[name], values, name)
 

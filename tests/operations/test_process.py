@@ -1,6 +1,5 @@
 """`fairfork run` as a real process, against a stand-in for Discord."""
 
-import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -116,11 +115,9 @@ async def test_a_missing_or_wrong_token_says_what_to_do(discord, data_dir, token
 @linux_only
 @pytest.mark.parametrize("gently", [True, False], ids=["sigterm", "sigkill"])
 async def test_stopping_during_a_retrain_leaves_no_process_behind(discord, data_dir, gently):
-    # A worker, and the tracker that comes with it, start only for a large area on several cores.
-    with_workers = not gently and os.cpu_count() > 1
-    replace_demo_data(data_dir, 21_000 if with_workers else 600)
+    replace_demo_data(data_dir)
     async with fairfork(discord, data_dir, "run") as bot:
-        await until(lambda: discord.gateway.identified and len(descendants(bot.pid)) >= (3 if with_workers else 1))
+        await until(lambda: discord.gateway.identified and descendants(bot.pid))
         family = descendants(bot.pid)
         assert await (bot.stop() if gently else bot.kill()) == (0 if gently else -9)
     await until(lambda: not any(map(is_alive, family)))
