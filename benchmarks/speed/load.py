@@ -73,7 +73,8 @@ async def _start_retraining(workspace: Workspace, servers: Servers) -> None:
 
 
 async def _burst(servers: Servers, size: int) -> list[Exchange]:
-    sent = [await servers.dinner() for _ in range(size)]
+    async with servers.discord.gateway.held_back():
+        sent = [await servers.dinner() for _ in range(size)]
     await asyncio.gather(*(exchange.card() for exchange in sent), return_exceptions=True)
     return sent
 

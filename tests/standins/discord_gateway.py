@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import deque
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 
 from aiohttp import web
 
@@ -25,6 +25,14 @@ class Gateway:
         self._recent.append({"op": DISPATCH, "t": name, "s": self._sequence, "d": data})
         if self._socket is not None:
             await self._send(self._socket, self._recent[-1])
+
+    @asynccontextmanager
+    async def held_back(self):
+        """The events dispatched meanwhile arrive all at once."""
+        socket, self._socket, first = self._socket, None, self._sequence
+        yield
+        self._socket = socket
+        await self._replay(socket, first)
 
     async def drop(self, code=4000):
         socket, self._socket = self._socket, None
@@ -63,9 +71,12 @@ class Gateway:
     async def _resume(self, socket, hello):
         self._socket = socket
         self.resumed.append(hello)
-        for event in [event for event in self._recent if event["s"] > hello["seq"]]:
-            await self._send(socket, event)
+        await self._replay(socket, hello["seq"])
         await self.dispatch("RESUMED", {})
+
+    async def _replay(self, socket, after):
+        for event in [event for event in self._recent if event["s"] > after]:
+            await self._send(socket, event)
 
     async def _chunk(self, _, query):
         [guild] = [guild for guild in self.guilds if guild.id == int(query["guild_id"])]
