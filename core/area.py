@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.errors import UserError
 from core.geo import Point
 from core.group.request import Diner, Preferences
@@ -22,6 +22,8 @@ from core.places import Place
 from core.taste.model import Evidence, TasteModel
 
 OWN_PREFIX = "own:"
+_WORTH_PICKING_OUT = 0.3
+"""Below this share of the places, copying out their features is quicker than scoring all."""
 Corrections = Mapping[str, Mapping[str, Any]]
 """Place ID to the fields that a server changed. A place that it added has all its fields here."""
 
@@ -97,11 +99,16 @@ class Area:
         stars = self.yelp_stars(yelp_id)
         return Diner(self.taste.hyperplane(Evidence(yelp_id)), preferences, stars, yelp_id=yelp_id, known=bool(stars))
 
-    def happiness(self, hyperplanes: Floats) -> Floats:
-        """Diners by places, before limits and adjustments."""
-        hyperplanes = hyperplanes.astype(np.float32)
+    def happiness(self, hyperplanes: Floats, wanted: Mask | None = None) -> Floats:
+        """Diners by places, before limits and adjustments. A place that is not `wanted` may be left as NaN."""
+        hyperplanes, features = hyperplanes.astype(np.float32), self.taste.features
         happiness = np.empty((len(hyperplanes), len(self.places)), np.float32)
-        happiness[:, : len(self.taste.features)] = (self.taste.features @ hyperplanes.T).T
+        if wanted is not None and np.count_nonzero(wanted) < _WORTH_PICKING_OUT * len(features):
+            rows = np.flatnonzero(wanted[: len(features)])
+            happiness.fill(np.nan)
+            happiness[:, rows] = hyperplanes @ features.take(rows, axis=0).T
+        else:
+            happiness[:, : len(features)] = (features @ hyperplanes.T).T
         if self.corrected:
             happiness[:, list(self.corrected)] = hyperplanes @ self._corrected_features.T
         return happiness

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from core.diets import Food
@@ -54,6 +54,7 @@ def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:
     return [known[name] for name in categories if name in known]
 
 
-def with_parents(categories: Iterable[str]) -> set[str]:
+@lru_cache(4096)
+def with_parents(categories: tuple[str, ...]) -> frozenset[str]:
     """Every cuisine name that a place counts as: a sushi bar is Japanese too."""
-    return {name for cuisine in cuisines_of(categories) for name in (cuisine.name, cuisine.parent) if name}
+    return frozenset(name for cuisine in cuisines_of(categories) for name in (cuisine.name, cuisine.parent) if name)

@@ -1,5 +1,6 @@
 """Positions and distances."""
 
+import math
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from core.arrays import Floats
 
 EARTH_RADIUS_KM = 6371.0
+_DEGREE = math.pi / 180  # np.radians takes ten times as long as multiplying.
 _LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?)°?(?:\s*[,;]\s*|\s+)([-+]?\d+(?:\.\d*)?)°?\)?")
 
 
@@ -19,8 +21,8 @@ class Point(NamedTuple):
 
 def distance_km(origin: Point, lat: Floats | float, lon: Floats | float) -> Floats:
     """Great-circle distance; NaN where a position is NaN."""
-    north, east = np.radians(lat - origin.lat), np.radians(lon - origin.lon)
-    shrink = float(np.cos(np.radians(origin.lat))) * np.cos(np.radians(lat))
+    north, east = _DEGREE * (lat - origin.lat), _DEGREE * (lon - origin.lon)
+    shrink = math.cos(_DEGREE * origin.lat) * np.cos(_DEGREE * lat)
     haversine = np.sin(north / 2) ** 2 + shrink * np.sin(east / 2) ** 2
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(haversine, 1)))
 

@@ -16,7 +16,7 @@ def test_chosen_rows_are_measured_beside_their_baselines_and_leave_nothing_behin
     )
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in run.stdout.splitlines()[4:]]
     baselines = [row[2].partition(", ")[2] for row in rows]
-    assert baselines[:3] == ["unpacking and decoding", "product and minimum", "no area loaded"], run.stderr
+    assert baselines[:4] == ["unpacking and decoding", *["product and minimum"] * 2, "no area loaded"], run.stderr
     assert (rows[-1][0], rows[-1][1]) == ("Areas still in memory after idling", "0")
     assert run.returncode == ("MISSED" in run.stdout)
     assert not list(tmp_path.iterdir())

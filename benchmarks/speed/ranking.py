@@ -23,16 +23,19 @@ _ROUNDS, _REPEATS = 30, 20
 
 
 def eight_diners(workspace: Workspace) -> Iterator[Figure]:
-    (bare, full), peak_mb = in_child(_time_both, workspace.folder(PAPER))
-    baseline = Baseline("product and minimum", bare)
-    yield Figure(f"Ranking 8 diners, all limits on, {PAPER}", full, baseline, peak_mb, within=3)
+    for limits, all_on in (("all limits on", True), ("their own limits only", False)):
+        (bare, full, left), peak_mb = in_child(_time_both, workspace.folder(PAPER), all_on)
+        work = f"Ranking 8 diners, {limits} ({left:.0%} pass)"
+        yield Figure(work, full, Baseline("product and minimum", bare), peak_mb, within=3 if all_on else None)
 
 
-def _time_both(folder: DataFolder) -> list[float]:
+def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     """In alternating rounds, so that both meet the same machine and each runs with warm caches."""
     area = load_area(folder, PAPER)
     diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
     wishes = Wishes(friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish)
+    if not all_on:
+        wishes = Wishes(friday, area.centre)
     hyperplanes = np.stack([diner.hyperplane for diner in diners])
     server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
 
@@ -44,7 +47,7 @@ def _time_both(folder: DataFolder) -> list[float]:
 
     with threadpool_limits(1):
         times = [[[seconds_for(work) for _ in range(_REPEATS)] for work in (bare, shortlist)] for _ in range(_ROUNDS)]
-    return np.median(times, axis=(0, 2)).tolist()
+    return [*np.median(times, axis=(0, 2)).tolist(), rank(area, diners, wishes).allowed.mean()]
 
 
 def _diners(area: Area) -> list[Diner]:

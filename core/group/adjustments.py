@@ -1,7 +1,6 @@
 """Stage 2: bounded offsets to happiness, in standard deviations, added after fitting so that no history drowns them."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
 
 import numpy as np
 
@@ -46,17 +45,19 @@ ServerStars = Mapping[int, tuple[float, int]]
 """For each row that the server's members rated: the sum of their stars, and how many they were."""
 
 
-def adjust(happiness: Floats, occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> Floats:
-    """Take and return a diners-by-places matrix."""
-    adjusted, table = happiness + _shared_offsets(occasion, server_stars), occasion.table
-    price_doubt = cache(partial(_price_doubt, table))
-    for scores, diner in zip(adjusted, diners, strict=True):
-        _add_stated(scores, table, diner.preferences, price_doubt(diner.preferences.max_price))
+def adjust(happiness: Floats, occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> None:
+    """Change a diners-by-places matrix in place."""
+    happiness += _shared_offsets(occasion, server_stars)
+    table, (sorts, sort) = occasion.table, occasion.table.sorts
+    price_doubt = _price_doubt(sorts, occasion.wishes.max_price)
+    for scores, diner in zip(happiness, diners, strict=True):
+        stated = diner.preferences
+        # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
+        scores -= (price_doubt + _misgivings(sorts, stated) + diner.credit).astype(np.float32).take(sort)
+        if stated.likes or stated.dislikes:
+            scores += stated_offsets(table.serves, len(table), stated.likes, stated.dislikes)
         scores[list(diner.stars)] += OWN_STAR * (np.fromiter(diner.stars.values(), float) - NEUTRAL_STARS)
         scores[list(diner.days_since_visit)] -= recency_penalty(np.fromiter(diner.days_since_visit.values(), float))
-        # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
-        scores -= diner.credit
-    return adjusted
 
 
 def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
@@ -70,9 +71,7 @@ def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     offsets += np.float32(BREAKFAST_PLACE_FIT[meal]) * in_question
     if wishes.origin:
         farthest = FARTHEST_WITHIN_REACH if wishes.within_km else FARTHEST
-        offsets -= farthest * np.nan_to_num(occasion.km / (occasion.km + HALF_AS_FAR_KM), nan=0.5)
-    if wishes.max_price:
-        offsets -= _price_doubt(table, wishes.max_price)
+        offsets -= farthest * np.where(np.isnan(occasion.km), 0.5, occasion.km / (occasion.km + HALF_AS_FAR_KM))
     if occasion.craving is not None:
         offsets += CRAVING * (occasion.craving - 1)
     total, count = np.array(list(server_stars.values())).reshape(-1, 2).T
@@ -80,21 +79,14 @@ def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
     return offsets
 
 
-def _add_stated(scores: Floats, table: PlaceTable, preferences: Preferences, doubt: Floats) -> None:
-    if preferences.likes or preferences.dislikes:
-        scores += stated_offsets(table.serves, len(table), preferences.likes, preferences.dislikes)
-    if preferences.needs or preferences.max_price:
-        for need in preferences.needs:
-            doubt = doubt + np.float32(UNKNOWN_NEED) * table.meets(need, None)
-            doubt += np.float32(LIMITED_NEED) * table.meets(need, Support.LIMITED)
-        scores -= np.minimum(doubt, MOST_DOUBT)
-    if foods := preferences.off_the_plate:
-        scores -= np.float32(LITTLE_TO_EAT) * table.has_only(foods)
+def _misgivings(table: PlaceTable, preferences: Preferences) -> Floats:
+    doubt = _price_doubt(table, preferences.max_price)
+    for need in preferences.needs:
+        doubt += UNKNOWN_NEED * table.meets(need, None) + LIMITED_NEED * table.meets(need, Support.LIMITED)
+    return np.minimum(doubt, MOST_DOUBT) + LITTLE_TO_EAT * table.has_only(preferences.off_the_plate)
 
 
 def _price_doubt(table: PlaceTable, max_price: int | None) -> Floats:
     if not max_price:
-        return np.zeros(len(table), np.float32)
-    too_dear = table.price > max_price
-    guessed = ~table.price_known
-    return np.float32(PROBABLY_TOO_DEAR) * (guessed & too_dear) + np.float32(UNKNOWN_PRICE) * (guessed & ~too_dear)
+        return np.zeros(len(table))
+    return np.where(table.price > max_price, PROBABLY_TOO_DEAR, UNKNOWN_PRICE) * ~table.price_known

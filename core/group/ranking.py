@@ -24,7 +24,7 @@ class Ranking:
     places: Sequence[Place]
     allowed: Mask
     happiness: Floats
-    """Diners by places, after adjustments."""
+    """Diners by places, after adjustments. It holds only for those that are `allowed`."""
     server_stars: ServerStars
 
     def best(self, count: int, passed_over: Collection[int] = ()) -> list[int]:
@@ -55,6 +55,7 @@ def rank(
 ) -> Ranking:
     occasion = Occasion.of(area, wishes)
     allowed = left_by(ruled_out(occasion, diners, vetoed).values())
-    happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]))
+    happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
     server_stars = server_stars or {}
-    return Ranking(occasion, area.places, allowed, adjust(happiness, occasion, diners, server_stars), server_stars)
+    adjust(happiness, occasion, diners, server_stars)
+    return Ranking(occasion, area.places, allowed, happiness, server_stars)

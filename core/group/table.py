@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 import numpy as np
@@ -80,6 +80,13 @@ class PlaceTable:
         for name, serving in changes.serves.items():
             serves[name] = np.concatenate([serves.get(name, serving[:0]), rows[serving]])
         return PlaceTable(**columns, serves=serves)
+
+    @cached_property
+    def sorts(self) -> tuple["PlaceTable", Ints]:
+        """One place of each sort that prices, diets and access tell apart, and every place's row among those."""
+        facts = np.column_stack([self.price, self.price_known, self.built_on, self.support]).astype(np.int32, order="C")
+        _, first, sort = np.unique(facts.view(f"V{4 * facts.shape[1]}").ravel(), return_index=True, return_inverse=True)
+        return PlaceTable(**{name: column[first] for name, column in self._columns().items()}, serves={}), sort
 
     def meets(self, need: Need, *levels: Support | None) -> Mask:
         column = self.support[:, NEED_COLUMN[need]]

@@ -1,5 +1,6 @@
 """Stage 4: runners-up that are worth a vote. The first pick stays first."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from core.cuisines import with_parents
@@ -12,17 +13,19 @@ REPEATED_CUISINE = 1.0
 def vary(least: Mapping[int, float], places: Sequence[Place], count: int, kept: Sequence[int] = ()) -> list[int]:
     """Fill `kept` up to `count` rows, one branch a chain. `least` is each contender's minimum happiness, best first."""
     chosen = list(kept)
-    chain = {row: places[row].chain for row in (*kept, *least)}
-    cuisines = {row: with_parents(places[row].categories) for row in chain}
-    while len(chosen) < count:
-        chains_seen = {chain[row] for row in chosen}
-        cuisines_seen = set().union(*(cuisines[row] for row in chosen))
-        worth = {
-            row: happiness - REPEATED_CUISINE * bool(cuisines[row] & cuisines_seen)
-            for row, happiness in least.items()
-            if chain[row] not in chains_seen
-        }
-        if not worth:
-            break
-        chosen.append(max(worth, key=worth.__getitem__))
+    while len(chosen) < count and (row := _next(least, places, chosen)) is not None:
+        chosen.append(row)
     return chosen
+
+
+def _next(least: Mapping[int, float], places: Sequence[Place], chosen: Sequence[int]) -> int | None:
+    chains = {places[row].chain for row in chosen}
+    cuisines = set().union(*(with_parents(places[row].categories) for row in chosen))
+    best, best_worth = None, -math.inf
+    for row, happiness in least.items():
+        if happiness <= best_worth:
+            break
+        worth = happiness - REPEATED_CUISINE * (not cuisines.isdisjoint(with_parents(places[row].categories)))
+        if worth > best_worth and places[row].chain not in chains:
+            best, best_worth = row, worth
+    return best

@@ -46,7 +46,7 @@ class Timetable:
         covers = (start <= arrive) & (leave <= end)
         result = np.full(len(self._places), CLOSED, np.int8)
         for level in (UNKNOWN, OPEN):
-            result[place[covers & (status == level)]] = level
+            result.put(place.compress(covers & (status == level)), level)
         return result
 
     def _find_spans_on(self, day: date) -> Ints:

@@ -40,6 +40,8 @@ class Cravings:
         for number in self._foods:
             for word in {word for key in self._entries[number].keys for word in key.split()}:
                 self._using[word].append(number)
+        self._by_dish = np.argsort(places.dish, kind="stable").astype(np.int32)
+        self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
     def search(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Craving | None:
@@ -91,11 +93,10 @@ class Cravings:
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""
-        wanted = np.zeros(len(self._entries), bool)
-        wanted[dishes] = True
-        cells = np.flatnonzero(wanted.take(self._places.dish))
+        starts = self._dish_starts
+        cells = np.concatenate([self._by_dish[starts[dish] : starts[dish + 1]] for dish in dishes], dtype=np.intp)
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
-        return [np.bincount(rows, column[cells], places).astype(float) for column in columns]
+        return [np.bincount(rows, column.take(cells), places).astype(np.float32) for column in columns]
 
 
 @lru_cache(1024)

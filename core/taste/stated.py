@@ -30,12 +30,12 @@ def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str
     """One offset a place. A dislike wins, unless a like is an exception to it: sushi, but no other Japanese."""
     known = all_cuisines()
     offsets = np.zeros(count, np.float32)
-    for rows in (serves[name] for name in likes if len(serves.get(name, ()))):
-        lift = LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows))
-        offsets[rows] = np.maximum(offsets[rows], lift)
+    # The rarest comes last, so a place that serves two keeps the larger lift.
+    for rows in sorted((serves[name] for name in likes if len(serves.get(name, ()))), key=len, reverse=True):
+        offsets.put(rows, LIKE * min(1, max(_RARE_SHARE * count, _FEW_PLACES) / len(rows)))
     for disliked in serves.keys() & dislikes:
         rows = serves[disliked]
         for exception in (name for name in serves.keys() & likes if name in known and known[name].parent == disliked):
             rows = np.setdiff1d(rows, serves[exception])
-        offsets[rows] = DISLIKE
+        offsets.put(rows, DISLIKE)
     return offsets

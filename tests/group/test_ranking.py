@@ -65,6 +65,18 @@ def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
             assert all(picked.supports.get(need) is not Support.NO for need in diner.preferences.needs)
 
 
+@given(st.lists(people, min_size=1, max_size=4), st.sets(rows, min_size=1, max_size=20))
+def test_ruling_places_out_leaves_the_scores_of_the_rest_alone(demo_area, party, spared):
+    changes = {demo_area.places[min(spared)].id: {"price": 1}, "own:1": {"name": "Stall", "categories": ["Thai"]}}
+    area = demo_area.with_corrections(changes, "edited")
+    diners = [area.diner(yelp_id, said) for yelp_id, said, _ in party]
+    wide = rank(area, diners, Wishes(FRIDAY))
+    narrow = rank(area, diners, Wishes(FRIDAY), vetoed=set(range(len(demo_area.places))) - spared)
+    left = narrow.best(99)
+    assert area.rows["own:1"] in left or not wide.allowed[-1]
+    np.testing.assert_allclose(narrow.happiness[:, left], wide.happiness[:, left], atol=1e-4, equal_nan=False)
+
+
 def test_the_order_of_the_diners_does_not_matter(demo_area):
     diners = [demo_area.diner(yelp_id) for yelp_id in FRIENDS.values()]
     forwards, backwards = (rank(demo_area, order, Wishes(FRIDAY)).best(20) for order in (diners, diners[::-1]))

@@ -105,7 +105,7 @@ def _cuisines(tags: Tags) -> list[str]:
 
 def _kind(tags: Tags) -> Kind:
     """What the amenity says, unless the place serves nothing that makes a meal."""
-    served = [with_parents([name]) for name in _cuisines(tags)]
+    served = [with_parents((name,)) for name in _cuisines(tags)]
     if served and all("Desserts" in names for names in served):
         return Kind.SWEETS
     if served and all(names & {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"} for names in served):
