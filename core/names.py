@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
-from core.geo import Point, distance_km
+from core.geo import KM_A_DEGREE, Point, distance_km
 from core.places import Place
 from core.text import fold
 
@@ -139,16 +139,22 @@ class NameIndex:
         """The one place that a rating from elsewhere is about, or None if that is in any doubt."""
         namesakes = self.exact(name)
         if position:
-            distances = distance_km(position, self._lat, self._lon)
-            nearby = np.flatnonzero(distances <= SAME_PLACE_KM).tolist()
+            nearby = self._near(position)
             rows = [row for row in nearby if row in namesakes] or [
-                row for row in nearby if _same_name(fold(name[:MAX_TEXT]), self._places[row], distances[row])
+                row for row, km in nearby.items() if _same_name(fold(name[:MAX_TEXT]), self._places[row], km)
             ]
             if rows:
-                nearest = distances[rows].min()
-                return self._only([row for row in rows if distances[row] <= 2 * nearest + 0.02])
+                nearest = min(nearby[row] for row in rows)
+                return self._only([row for row in rows if nearby[row] <= 2 * nearest + 0.02])
             namesakes = [row for row in namesakes if self._places[row].lat is None]
         return self._only([row for row in namesakes if _may_be_at(self._places[row], address)])
+
+    def _near(self, position: Point) -> dict[int, float]:
+        """The rows within `SAME_PLACE_KM`, with their distances."""
+        reach = 1.01 * SAME_PLACE_KM / KM_A_DEGREE
+        band = np.flatnonzero((self._lat > position.lat - reach) & (self._lat < position.lat + reach))
+        km = distance_km(position, self._lat[band], self._lon[band])
+        return dict(zip(band[km <= SAME_PLACE_KM].tolist(), km[km <= SAME_PLACE_KM].tolist(), strict=True))
 
     def _only(self, rows: list[int]) -> int | None:
         rows = [row for row in rows if not self._places[row].closed] or rows

@@ -1,13 +1,11 @@
 """Comparing names as people type them."""
 
-import re
-
 from anyascii import anyascii
 
-_APOSTROPHES = re.compile(r"['`]")
-_SEPARATORS = re.compile(r"[^a-z0-9]+")
+_LOWER_OR_BLANK = bytes(ord(char.lower() if char.isalnum() else " ") for char in map(chr, range(128))).ljust(256)
 
 
 def fold(text: str) -> str:
     """Drop case, accents, script and punctuation, so that "Café Léon's" and "cafe leons" are equal."""
-    return _SEPARATORS.sub(" ", _APOSTROPHES.sub("", anyascii(text).lower().replace("&", " and "))).strip()
+    plain = anyascii(text).replace("&", " and ").encode().translate(_LOWER_OR_BLANK, b"'`")
+    return " ".join(plain.decode().split())

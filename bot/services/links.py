@@ -11,8 +11,12 @@ from core.area import Area
 from core.errors import UserError
 from storage.importers.member_links import read_yelp_id
 from storage.models import knows_any
+from storage.state.database import Session
 from storage.state.members import has_opted_out, load_profile, load_profiles, opt_out, save_profile
 from storage.state.servers import load_server
+
+_LINKS_A_TURN = 25
+"""One write to disk for each would be slow, and one for all would keep other servers waiting."""
 
 
 @dataclass(frozen=True)
@@ -35,20 +39,27 @@ async def link_all(
     """One outcome a member. A refusal leaves that member as they were and the rest linked."""
     own, areas = (await load_server(context.db, server)).area, await _areas_that_know(context, yelp_ids.values())
     outcomes: dict[int, Link | UserError] = {}
-    for member, yelp_id in yelp_ids.items():
-        found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
+    members = list(yelp_ids)
+    for start in range(0, len(members), _LINKS_A_TURN):
+        batch = members[start : start + _LINKS_A_TURN]
+        found = {member: await context.compute(partial(_look_up, areas, own, yelp_ids[member])) for member in batch}
         async with context.db.transaction() as writing:
-            profile = await load_profile(writing, server, member)
-            if by_admin and profile.yelp_id and not profile.linked_by_admin:
-                outcomes[member] = UserError("That member has linked themselves. They can change it with `/me link`.")
-                continue
-            if by_admin and await has_opted_out(writing, server, member):
-                outcomes[member] = UserError("That member has opted out of admin links. They can use `/me link`.")
-                continue
-            profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = yelp_id, by_admin, cuisines
-            await save_profile(writing, server, member, profile)
-        outcomes[member] = found
+            for member, (link, cuisines) in found.items():
+                outcomes[member] = await _save_link(writing, server, member, link, cuisines, by_admin)
     return outcomes
+
+
+async def _save_link(
+    writing: Session, server: int, member: int, link: Link, cuisines: dict[str, float], by_admin: bool
+) -> Link | UserError:
+    profile = await load_profile(writing, server, member)
+    if by_admin and profile.yelp_id and not profile.linked_by_admin:
+        return UserError("That member has linked themselves. They can change it with `/me link`.")
+    if by_admin and await has_opted_out(writing, server, member):
+        return UserError("That member has opted out of admin links. They can use `/me link`.")
+    profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = link.yelp_id, by_admin, cuisines
+    await save_profile(writing, server, member, profile)
+    return link
 
 
 async def unlink(context: Context, server: int, member: int, by_admin: bool) -> None:

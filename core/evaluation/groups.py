@@ -1,7 +1,7 @@
 """How well each rule turns three people's scores into a place for all of them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -49,12 +49,25 @@ class Trios:
         self.members = np.array(members, np.intp).reshape(-1, _SIZE)
 
     def hit(self, scorer: Scorer, rule: Rule) -> Estimate | None:
-        hits, size = np.zeros(len(self.places)), max(1, _SCORES_AT_ONCE // self._judge.places)
-        for start in range(0, len(hits), size):
-            block = slice(start, start + size)
-            scores = rule(np.stack([self._judge.unseen_scores(scorer, seat) for seat in self.members[block].T]), TOP)
+        hits = np.zeros(len(self.places))
+        for block, happiness in self._scored(scorer):
+            scores = rule(happiness, TOP)
             hits[block] = chance_in_top(scores, np.arange(len(scores)), self.places[block])
         return percent(hits, clusters=self.places)
+
+    def least_happiness(self, scorer: Scorer, rule: Rule) -> Estimate | None:
+        """The least happy member's own score at the rule's first pick in the whole area; tied picks are averaged."""
+        least = np.zeros(len(self.places))
+        for block, happiness in self._scored(scorer):
+            scores = rule(happiness, TOP)
+            least[block] = happiness.min(axis=0).mean(axis=1, where=scores == scores.max(axis=1, keepdims=True))
+        return estimate(least, self.places)
+
+    def _scored(self, scorer: Scorer) -> Iterator[tuple[slice, Floats]]:
+        size = max(1, _SCORES_AT_ONCE // self._judge.places)
+        for start in range(0, len(self.places), size):
+            block = slice(start, start + size)
+            yield block, np.stack([self._judge.unseen_scores(scorer, seat) for seat in self.members[block].T])
 
 
 def _shared_tables(judge: Judge) -> list[Ints]:
@@ -83,16 +96,6 @@ def _stars_at_pick(judge: Judge, tables: Sequence[Ints], test_scores: Floats, ru
         least[number], mean[number] = stars.min(axis=0).mean(), stars.mean()
     first_places = judge.test.place[[rows[0, 0] for rows in tables]]
     return {"least_stars": estimate(least, first_places), "mean_stars": estimate(mean, first_places)}
-
-
-def _least_happiness(judge: Judge, trios: Trios, scorer: Scorer, rule: Rule) -> Estimate | None:
-    """The least happy member's own score at the rule's first pick in the whole area."""
-    least = np.zeros(len(trios.places))
-    for number, members in enumerate(trios.members):
-        happiness = judge.unseen_scores(scorer, members)
-        scores = rule(happiness[:, None], TOP)[0]
-        least[number] = happiness[:, scores == scores.max()].min(axis=0).mean()
-    return estimate(least, trios.places)
 
 
 @dataclass(frozen=True)
@@ -131,6 +134,6 @@ def _compare_rules(contest: Contest) -> RulesReport:
                 judge, tables, test_scores, RULES[rule]
             )
             if name == "fairfork":
-                row["least_happiness"] = _least_happiness(judge, trios, scorer, RULES[rule])
+                row["least_happiness"] = trios.least_happiness(scorer, RULES[rule])
             rules[f"{name}.{rule}"] = row
     return RulesReport(len(trios.places), len(tables), rules)

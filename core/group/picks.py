@@ -90,7 +90,7 @@ def _reasons(area: Area, ranking: Ranking, row: int, diners: Sequence[Diner]) ->
     total, raters = ranking.server_stars.get(row, (0.0, 0))
     if raters >= CROWD and total >= 4 * raters:
         reasons.append("a favourite in this server")
-    reasons += area.taste.crowd_reasons(area.features(row), place)[:1]
+    reasons += area.taste.crowd_reasons(area.features(row))[:1]
     if (model_row := area.model_row(row)) is not None:
         scores = np.nan_to_num(area.menus.aspects[model_row]) - area.high_aspects
         if scores.max() > 0:

@@ -94,8 +94,11 @@ def stay(at: datetime, minutes: int) -> tuple[int, int]:
     return minute_of_day(at), minute_of_day(at) + min(max(minutes, 1), DAY)
 
 
+_recent_spans = lru_cache(maxsize=1024)(spans_of)  # Many places have the same hours.
+
+
 def _spans_from(place: Place, day: date, days: int) -> list[Span]:
-    return spans_of(place.hours, holiday_country(place), day, days)
+    return _recent_spans(place.hours, holiday_country(place), day, days)
 
 
 def status_of(place: Place, at: datetime, minutes: int) -> int:

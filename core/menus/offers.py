@@ -39,7 +39,7 @@ class Offer(NamedTuple):
         return self.liked > max(self.disliked, self.mentions / 4) and self.sentiment > 0
 
     def suits(self, palate: Palate) -> bool:
-        return not self.entry.contains & palate.avoids.value
+        return not self.entry.contains & int(palate.avoids)
 
     def dish(self) -> Dish:
         entry, sentiment = self.entry, round(self.sentiment, 2)

@@ -135,9 +135,9 @@ class TasteModel:
         """Why this person would like the place, strongest first."""
         return reasons.for_person(self.learner, self.feature_names, hyperplane, feature_row, place)
 
-    def crowd_reasons(self, feature_row: Floats, place: Place) -> list[str]:
+    def crowd_reasons(self, feature_row: Floats) -> list[str]:
         """Why anybody would; these give nobody away."""
-        return self.reasons(self.crowd, feature_row, place)
+        return reasons.for_anybody(self.learner, self.feature_names, self.crowd, feature_row)
 
     def leanings(self, hyperplane: Floats) -> dict[str, float]:
         """By how many deviations the person puts each cuisine's places above or below where the crowd does."""

@@ -13,6 +13,9 @@ from core.taste.features import ADDED, COVISIT, RECENT_VISITS, REVIEW_COUNT, STA
 from core.taste.learner import Learner
 from core.taste.tags import ATTRIBUTE, CUISINE, TOWN
 
+Gains = list[tuple[str | None, float]]
+"""For some features: the phrase that stands for each, and what it adds to happiness over the average place."""
+
 _WORTH_SAYING = 0.1
 """The least that a reason must add to happiness."""
 _FAVOURED = 0.02
@@ -47,30 +50,39 @@ def leanings(learner: Learner, hyperplane: Floats) -> Floats:
     return learner.covariance @ personal / np.maximum(learner.mean, 1e-6)
 
 
+def for_anybody(learner: Learner, names: Sequence[str], crowd: Floats, row: Floats) -> list[str]:
+    return _strongest(_crowd_gains(learner, names, crowd, row))
+
+
 def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats, place: Place) -> list[str]:
-    """Each phrase stands for some features, and is ranked by what they add to happiness over the average place."""
-    above = row - learner.mean
-    standing = dict(zip(names, (above / np.sqrt(learner.covariance.diagonal() + 1e-9)).tolist(), strict=True))
-    leaning, added = leanings(learner, hyperplane), hyperplane * above
-    is_personal = bool(np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01)
-    # Co-visits take over part of a cuisine's weight, so a cuisine that counts at all is ranked by the whole leaning.
-    added = np.where([name.startswith(CUISINE) for name in names], leaning * (added > _FAVOURED), added)
-    gains: defaultdict[str, float] = defaultdict(float)
-    for name, gain in zip(names, added.tolist(), strict=True):
-        phrase = _crowd_phrase(name, standing) or (_personal_phrase(name, place) if is_personal else None)
+    gains, leaning = _crowd_gains(learner, names, hyperplane, row), leanings(learner, hyperplane)
+    if np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01:
+        added = hyperplane * (row - learner.mean)
+        # Co-visits take over part of a cuisine's weight, so one that counts at all is ranked by the whole leaning.
+        added = np.where([name.startswith(CUISINE) for name in names], leaning * (added > _FAVOURED), added)
+        gains += zip((_personal_phrase(name, place) for name in names), added.tolist(), strict=True)
+    return _strongest(gains)
+
+
+def _strongest(gains: Gains) -> list[str]:
+    totals: defaultdict[str, float] = defaultdict(float)
+    for phrase, gain in gains:
         if phrase:
-            gains[phrase] += gain
-    return sorted((phrase for phrase in gains if gains[phrase] >= _WORTH_SAYING), key=lambda phrase: -gains[phrase])
+            totals[phrase] += gain
+    return sorted((phrase for phrase in totals if totals[phrase] >= _WORTH_SAYING), key=lambda phrase: -totals[phrase])
 
 
-def _crowd_phrase(name: str, standing: dict[str, float]) -> str | None:
-    if name == ADDED:
-        return "added by a member"
-    name = STARS if name == WELL_LIKED else name
-    if name not in _STANDING_OUT:
-        return None
-    needed, phrase = _STANDING_OUT[name]
-    return phrase if standing[name] >= needed else None
+def _crowd_gains(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats) -> Gains:
+    above = row - learner.mean
+    standing = above / np.sqrt(learner.covariance.diagonal() + 1e-9)
+    columns = {name: names.index(name) for name in (ADDED, WELL_LIKED, *_STANDING_OUT) if name in names}
+    phrases = {
+        name: words
+        for name, (needed, words) in _STANDING_OUT.items()
+        if name in columns and standing[columns[name]] >= needed
+    }
+    phrases |= {ADDED: "added by a member", WELL_LIKED: phrases.get(STARS, "")}
+    return [(phrases.get(name), float(hyperplane[column] * above[column])) for name, column in columns.items()]
 
 
 def _personal_phrase(name: str, place: Place) -> str | None:

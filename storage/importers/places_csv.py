@@ -160,11 +160,12 @@ def _identity(place: Place) -> tuple[str, str]:
 def _with_ids(places: list[Place], previous: Sequence[Place]) -> list[Place]:
     """A name is enough for an ID until it has branches, so that correcting an address keeps the ratings."""
     before = {_identity(place): place.id for place in previous}
-    branches = Counter(_slug(place.name) for place in places)
+    identified = [(_identity(place), place) for place in places]
+    branches = Counter(name for (name, _), _ in identified)
     taken = {place.id for place in places}
     named = []
-    for place in sorted(places, key=lambda place: (_identity(place) not in before, _identity(place))):
-        name, where = identity = _identity(place)
+    for identity, place in sorted(identified, key=lambda pair: (pair[0] not in before, pair[0])):
+        name, where = identity
         choices = [
             before.get(identity, ""),
             f"csv:{name}" if branches[name] == 1 else "",

@@ -83,7 +83,7 @@ def test_the_same_data_gives_the_same_model(training, model):
 def test_an_added_place_is_pickable_and_can_be_rated(model):
     added = model.describe(Place("own:1", "New", categories=("Restaurants", "Thai")))
     assert added @ model.crowd > np.median(model.features @ model.crowd)
-    assert "highly rated" not in model.crowd_reasons(added, Place("own:1", "New"))
+    assert "highly rated" not in model.crowd_reasons(added)
     evidence = Evidence(ratings=[Rated(town.PLACES, 5, 20000)], added=added[None])
     assert model.leanings(model.hyperplane(evidence))["Thai"] > 0
     assert model.expected_stars(evidence, town.PLACES) is None

@@ -114,7 +114,7 @@ def test_reasons_are_true_of_the_person_and_the_place(model):
     assert "highly rated" not in model.reasons(thai_lover, model.features[worst], places[worst])
     least_tried = np.bincount([rated.place % 6 for rated in model.history("person-002")], minlength=6).argmin()
     assert not any("lean" in why for why in model.reasons(thai_lover, model.features[least_tried], places[least_tried]))
-    public = {why for row, place in zip(model.features, places, strict=True) for why in model.crowd_reasons(row, place)}
+    public = {why for row in model.features for why in model.crowd_reasons(row)}
     assert "highly rated" in public
     assert not any("you" in why for why in public)
 
