@@ -9,25 +9,31 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.speed import importing, latency, load, ranking, terminal, training
+from benchmarks.speed import importing, latency, load, place_lists, ranking, terminal, training, uploads
 from benchmarks.speed.report import HEADING, Figure, machine
 from benchmarks.speed.workspace import Workspace
 
 ROWS = {
     "import": importing.plain_files,
     "metro": importing.one_metro,
+    "place-lists": place_lists.files,
+    "town": place_lists.download,
     "mining": training.mining,
     "train": training.from_scratch,
     "retrain": training.scheduled,
     "growth": training.ten_times,
     "ranking": ranking.eight_diners,
     "commands": latency.commands,
+    "features": latency.other_features,
+    "uploads": uploads.both_kinds,
     "large-server": latency.largest_server,
     "autocomplete": latency.autocomplete,
     "burst": load.bursts,
     "memory": load.memory,
     "start-up": terminal.start_up,
     "terminal": terminal.other_commands,
+    "evaluate": terminal.evaluations,
+    "upkeep": terminal.upkeep,
 }
 Row = StrEnum("Row", {name: name for name in ROWS})
 Town = Annotated[Path | None, typer.Option(exists=True, file_okay=False, help="Yelp's JSON files, plain or gzipped.")]

@@ -18,6 +18,7 @@ import psutil
 from tests.standins.discord_process import environment
 
 T = TypeVar("T")
+CLI = "-m", "bot.cli"
 _SAMPLE_SECONDS, _SAMPLES_A_SCAN = 0.05, 8
 
 
@@ -75,12 +76,13 @@ def isolated(timer: Callable[..., float], *arguments: Any) -> Run:
     return Run(*in_child(timer, *arguments))
 
 
-def python(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
+def python(data_dir: Path, *arguments: object, stdin: str = "", token: str = "", **settings: str) -> Run:
     """From launch to exit, away from the developer's settings."""
     command, started = [sys.executable, *map(str, arguments)], time.perf_counter()
     streams: Any = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    env = environment(data_dir, **settings) | {"DISCORD_TOKEN": token}
     with (
-        subprocess.Popen(command, env=environment(data_dir), cwd=data_dir.parent, **streams) as child,
+        subprocess.Popen(command, env=env, cwd=data_dir.parent, **streams) as child,
         Peak(child.pid) as peak,
     ):
         _, errors = child.communicate(stdin.encode())
@@ -90,5 +92,5 @@ def python(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
     return Run(seconds, peak.mb)
 
 
-def fairfork(data_dir: Path, *arguments: object, stdin: str = "") -> Run:
-    return python(data_dir, "-m", "bot.cli", *arguments, stdin=stdin)
+def fairfork(data_dir: Path, *arguments: object, **options: str) -> Run:
+    return python(data_dir, *CLI, *arguments, **options)

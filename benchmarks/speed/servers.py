@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import cycle
@@ -16,9 +17,11 @@ from core.area import Area
 from storage.files import DataFolder
 from storage.state.database import open_database
 from tests.standins.discord_api import DiscordStandIn, Exchange
-from tests.standins.discord_guilds import Member, buttons
+from tests.standins.discord_guilds import Member, buttons, text_of
 from tests.standins.discord_process import Child, environment, started
 
+SETTLE_SECONDS = 0.01
+"""For what follows a card, such as the ping."""
 _PROJECT = Path(__file__).parents[2]
 _WISHES = (
     {},
@@ -31,8 +34,9 @@ _WISHES = (
 class Servers:
     """Members take turns, which keeps each of them under the bot's rate limits."""
 
-    def __init__(self, discord: DiscordStandIn, bot: Child, folder: DataFolder, area: Area) -> None:
+    def __init__(self, discord: DiscordStandIn, bot: Child, folder: DataFolder, area: Area, start: float) -> None:
         self.discord, self.bot, self.folder, self.area, self.random = discord, bot, folder, area, Random(0)
+        self.start_seconds = start
         rounds = zip(*(guild.members for guild in discord.guilds), strict=True)
         self._turns = cycle([member for members in rounds for member in members])
 
@@ -49,6 +53,9 @@ class Servers:
     async def slash(self, command: str, **options: object) -> Exchange:
         return await self.discord.slash(self.next_member(), command, **options)
 
+    async def as_admin(self, command: str, **options: object) -> Exchange:
+        return await self.discord.slash(self.next_member().guild.admin, command, **options)
+
     async def dinner(self, diners: int = 4) -> Exchange:
         caller, wishes = self.next_member(), self.random.choice(_WISHES)
         return await self.discord.slash(caller, "dinner", who=self.company(caller, diners), **wishes)
@@ -62,7 +69,10 @@ class Servers:
         typed = list(self.random.choice(self.area.places).name.lower()[: self.random.randint(3, 24)])
         at = self.random.randrange(len(typed) - 1)
         typed[at : at + 2] = typed[at + 1], typed[at]
-        return await self.discord.autocomplete(self.next_member(), "menu", restaurant="".join(typed))
+        return await self.autocomplete("menu", restaurant="".join(typed))
+
+    async def autocomplete(self, command: str, **typed: str) -> Exchange:
+        return await self.discord.autocomplete(self.next_member().guild.admin, command, **typed)
 
     def longest_stall(self, since: int) -> float:
         """`since` is an earlier length of the bot's log."""
@@ -78,12 +88,12 @@ async def finished(exchange: Exchange) -> float:
 
 def is_complaint(answer: dict) -> bool:
     grey = any(part.get("accent_color") == GREY.value for part in answer.get("components", ()))
-    return grey and not buttons(answer, "")
+    return grey and not buttons(answer, "") and "Called off" not in text_of(answer)
 
 
 @asynccontextmanager
 async def serving(
-    workspace: Workspace, town: str, servers: int, members: int = 25, ratings: int = 20, edits: int = 5
+    workspace: Workspace, town: str, servers: int, members: int = 25, ratings: int = 20, edits: int = 5, **settings: str
 ) -> AsyncIterator[Servers]:
     """On a copy of the town, since a row may import or train again."""
     folder = DataFolder(shutil.copytree(workspace.folder(town).root, workspace.root / "serving"))
@@ -93,10 +103,11 @@ async def serving(
             async with open_database(folder.state) as db, db.transaction() as writing:
                 for guild in discord.guilds:
                     await settle_in(writing, area, guild.id, [one.id for one in guild.members], ratings, edits)
-            env = environment(folder.root) | {"DISCORD_TOKEN": discord.token, "PYTHONPATH": str(_PROJECT)}
+            env = environment(folder.root, **settings) | {"DISCORD_TOKEN": discord.token, "PYTHONPATH": str(_PROJECT)}
             launcher = "-m", "benchmarks.speed.watched_bot", discord.port, "run"
+            began = time.perf_counter()
             async with started(*launcher, env=env, cwd=workspace.root) as bot:
                 await bot.logged("Ready as")
-                yield Servers(discord, bot, folder, area)
+                yield Servers(discord, bot, folder, area, time.perf_counter() - began)
     finally:
         shutil.rmtree(folder.root)

@@ -32,7 +32,7 @@ from tests.standins.discord_guilds import (
 
 TOKEN = "stand-in.t0ken.for-the-tests"
 PATIENCE = 90
-COMMAND, COMPONENT, AUTOCOMPLETE = 2, 3, 4
+COMMAND, COMPONENT, AUTOCOMPLETE, FORM = 2, 3, 4, 5
 MESSAGE, DEFERRED_MESSAGE, DEFERRED_UPDATE, UPDATE = 4, 5, 6, 7
 
 
@@ -70,7 +70,7 @@ class DiscordStandIn:
         self.guilds = [Guild(members) for _ in range(guilds)]
         self.gateway, self.token = Gateway(self.guilds), TOKEN
         self.failures, self.commands, self.logins_left = [], {}, 1000
-        self.exchanges, self.messages = {}, {}
+        self.exchanges, self.messages, self._uploads = {}, {}, {}
         self.posted = []
         """What the bot sent to channels by itself, rather than in answer to an interaction."""
 
@@ -90,9 +90,10 @@ class DiscordStandIn:
                 web.patch("/channels/{channel}/messages/{message}", self._edit),
             ]
         )
-        app = web.Application()
+        app = web.Application(client_max_size=10 * 2**20)
         app.add_subapp("/api", api)
         app.router.add_get("/", self.gateway.serve)
+        app.router.add_get("/cdn/{upload}", self._download)
         self._server = TestServer(app, host="127.0.0.1")
         await self._server.start_server()
         self.port = self._server.port
@@ -103,16 +104,30 @@ class DiscordStandIn:
         await self.gateway.drop()
         await self._server.close()
 
-    async def slash(self, member, command, **options):
-        """`command` may name a subcommand, as in "admin setup"."""
+    @property
+    def command_names(self):
+        for name, command in self.commands.items():
+            yield from [f"{name} {one['name']}" for one in command.get("options", ()) if one["type"] == 1] or [name]
+
+    async def slash(self, member, command, /, **options):
+        """`command` may name a subcommand, as in "admin setup". Bytes are sent as an attachment."""
         return await self._interact(member, COMMAND, self._invocation(member, command, options))
 
     async def autocomplete(self, member, command, **typed):
         return await self._interact(member, AUTOCOMPLETE, self._invocation(member, command, typed, focused=True))
 
     async def press(self, member, card, label, number=0):
-        data = {"component_type": 2, "custom_id": buttons(card, label)[number]}
-        return await self._interact(member, COMPONENT, data, card)
+        return await self.use(member, card, buttons(card, label)[number])
+
+    async def use(self, member, card, custom_id, *chosen):
+        """A button or, with `chosen`, a select."""
+        data = {"component_type": 3 if chosen else 2, "custom_id": custom_id, "values": [*map(str, chosen)]}
+        return await self._interact(member, COMPONENT, data | {"resolved": _resolved(member, chosen)}, card)
+
+    async def submit(self, member, card, custom_id, **fields):
+        filled = [{"type": 3, "custom_id": name, "values": values} for name, values in fields.items()]
+        data = {"custom_id": custom_id, "components": [{"type": 18, "component": field} for field in filled]}
+        return await self._interact(member, FORM, data, card)
 
     async def ask(self, member, command, **options):
         """Run a command and return the text of its reply."""
@@ -124,14 +139,22 @@ class DiscordStandIn:
         leaf = next(one for one in top["options"] if one["name"] == subcommand) if subcommand else top
         types = {option["name"]: option["type"] for option in leaf.get("options", ())}
         values = {key: str(value.id) if isinstance(value, Member) else value for key, value in options.items()}
+        files = {key: self._upload(value) for key, value in options.items() if isinstance(value, bytes)}
+        values |= {key: file["id"] for key, file in files.items()}
         given = [{"name": key, "type": types[key], "value": value, **flags} for key, value in values.items()]
-        named = [one for one in map(member.guild.member, re.findall(r"\d{17,}", str(values))) if one]
-        members = {str(one.id): one.payload for one in named}
         return {
             **{"id": top["id"], "name": name, "type": 1},
             "options": [{"name": subcommand, "type": 1, "options": given}] if subcommand else given,
-            "resolved": {"members": members, "users": {key: one["user"] for key, one in members.items()}},
+            "resolved": _resolved(member, values) | {"attachments": {file["id"]: file for file in files.values()}},
         }
+
+    def _upload(self, content):
+        self._uploads[number := str(snowflake())] = content
+        url = f"http://127.0.0.1:{self.port}/cdn/{number}"
+        return {"id": number, "filename": "upload.csv", "size": len(content), "url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        return web.Response(body=self._uploads.pop(request.match_info["upload"]))
 
     async def _interact(self, member, kind, data, card=None):
         number, guild = str(snowflake()), member.guild
@@ -218,6 +241,13 @@ class DiscordStandIn:
         sent = message(channel, body)
         self.messages[sent["id"]] = sent
         return sent
+
+
+def _resolved(sender, values):
+    """Discord sends along the members whom an interaction names."""
+    named = filter(None, map(sender.guild.member, re.findall(r"\d{17,}", str(values))))
+    members = {str(one.id): one.payload for one in named}
+    return {"members": members, "users": {key: one["user"] for key, one in members.items()}}
 
 
 async def _body(request):

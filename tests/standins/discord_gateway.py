@@ -80,7 +80,7 @@ class Gateway:
 
     async def _chunk(self, _, query):
         [guild] = [guild for guild in self.guilds if guild.id == int(query["guild_id"])]
-        ids, start = [*map(int, query.get("user_ids", ()))], query.get("query") or ""
+        ids, start = {*map(int, query.get("user_ids", ()))}, query.get("query") or ""
         found = [one.payload for one in guild.members if (one.id in ids if ids else one.name.startswith(start))]
         chunk = {"chunk_index": 0, "chunk_count": 1, "nonce": query.get("nonce")}
         await self.dispatch("GUILD_MEMBERS_CHUNK", {"guild_id": str(guild.id), "members": found, **chunk})

@@ -1,0 +1,144 @@
+"""A way to use each command and control. An `Ask` does whatever must come first, and returns the step to be timed."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from benchmarks.speed.members import random_yelp_id
+from benchmarks.speed.servers import SETTLE_SECONDS, Servers, finished
+from bot.views.controls import Action, custom_id
+from tests.standins.discord_api import Exchange
+from tests.standins.discord_guilds import Member, buttons
+
+Ask = Callable[[], Awaitable[Exchange]]
+_IN_OTHER_ROWS = {"help", "dinner", "menu", "me import", "admin import-links", "admin retrain", Action.TOWN}
+
+
+class Features:
+    def __init__(self, servers: Servers) -> None:
+        self._servers, self._discord, self._random = servers, servers.discord, servers.random
+
+    def all(self) -> dict[str, Ask]:
+        commands, controls = self._commands(), self._controls()
+        if untimed := {*self._discord.command_names, *Action} - {*commands, *controls, *_IN_OTHER_ROWS}:
+            raise RuntimeError(f"These are not timed: {sorted(untimed)}")
+        complete = partial(self._servers.autocomplete, "dinner")
+        return (
+            {f"`/{name}`": partial(ask, name) for name, ask in commands.items()}
+            | {"Autocomplete of a cuisine": partial(complete, cuisine="thai, ind")}
+            | {"Autocomplete of a dish": partial(complete, craving="ram")}
+            | {f"The control `{action}`": partial(ask, action) for action, ask in controls.items()}
+        )
+
+    def _commands(self) -> dict[str, Callable[[str], Awaitable[Exchange]]]:
+        servers, slash = self._servers, self._servers.slash
+
+        def at_a_place(name: str, **options: object) -> Awaitable[Exchange]:
+            return slash(name, restaurant=servers.any_place(), **options)
+
+        return {
+            **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
+            **dict.fromkeys(("admin status", "admin links"), servers.as_admin),
+            **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
+            **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
+            "rate": partial(at_a_place, stars=4, note="Great ramen."),
+            "place edit": partial(at_a_place, hours="Mon-Sat 11-22"),
+            "place add": lambda name: slash(name, name=f"Stall {self._random.random()}", position=servers.any_place()),
+            "admin setup": partial(servers.as_admin, units="miles"),
+            "weekly start": partial(slash, who="me", when="thu 7pm"),
+            **dict.fromkeys(("me link", "me unlink"), self._link_oneself),
+        }
+
+    def _controls(self) -> dict[Action, Callable[[Action], Awaitable[Exchange]]]:
+        """Those that take something away come last."""
+        during, after, servers = self._during_a_vote, self._after_a_vote, self._servers
+        out_of_town = f"{servers.area.centre.lat + 1},{servers.area.centre.lon}"
+        pressed = Action.WHY, Action.ASK_VETO, Action.MORE, Action.MORE_PICKS, Action.ASK_TIME, Action.LEAVE
+        return {
+            **dict.fromkeys((*pressed, Action.DECIDE, Action.CANCEL), during),
+            Action.VOTE: partial(during, more=[0]),
+            Action.VETO: partial(during, chosen=[0]),
+            Action.TIME: partial(during, text="sat 8pm"),
+            Action.JOIN: self._join,
+            Action.SEAT: self._pick_diners,
+            Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),
+            **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
+            Action.STARS: partial(after, more=[4]),
+            Action.FACT: partial(after, more=["price"], chosen=[2]),
+            Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
+            **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
+            **dict.fromkeys((Action.TASTE, Action.PORTRAIT), self._in_the_taste_quiz),
+            Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
+            Action.FORGET: partial(self._on_a_new_card, "me forget"),
+        }
+
+    async def _link_as_admin(self, name: str) -> Exchange:
+        member, yelp = self._servers.next_member(), random_yelp_id(self._servers.area, self._random)
+        linking = await self._discord.slash(member.guild.admin, "admin link", member=member, yelp=yelp)
+        if name == "admin link":
+            return linking
+        await _settled(linking)
+        return await self._discord.slash(member.guild.admin, name, member=member)
+
+    async def _link_oneself(self, name: str) -> Exchange:
+        linking = await self._servers.slash("me link", yelp=random_yelp_id(self._servers.area, self._random))
+        return linking if name == "me link" else await self._discord.slash((await _settled(linking)).member, name)
+
+    async def _on_a_new_card(self, command: str, action: Action, **options: object) -> Exchange:
+        shown = await _settled(await self._servers.slash(command, **options))
+        control = {one.split(":")[0]: one for one in buttons(shown.answer, "")}[action]
+        return await self._discord.use(shown.member, shown.answer, control)
+
+    async def _in_the_taste_quiz(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("taste"))
+        if action is Action.PORTRAIT:
+            return await self._discord.use(shown.member, shown.answer, action)
+        return await self._discord.submit(shown.member, shown.answer, action, likes=["Thai"], needs=["vegan"])
+
+    async def _during_a_vote(self, action: Action, **how: object) -> Exchange:
+        return await self._control(await self._dinner(), action, **how)
+
+    async def _after_a_vote(self, action: Action, **how: object) -> Exchange:
+        dinner = await self._dinner()
+        ballot = replace(dinner, answer=dict(dinner.answer))
+        await _settled(await self._control(dinner, Action.DECIDE))
+        return await self._control(ballot, action, **how)
+
+    async def _join(self, action: Action) -> Exchange:
+        dinner = await _settled(await self._servers.slash("dinner", who="me"))
+        return await self._control(dinner, action, by=self._others(dinner.member)[0])
+
+    async def _pick_diners(self, action: Action) -> Exchange:
+        dinner = await _settled(await self._servers.slash("dinner", who="pick"))
+        return await self._control(dinner, action, chosen=[one.id for one in self._others(dinner.member)[:4]])
+
+    async def _dinner(self) -> Exchange:
+        """One with picks, which the diners' limits do not always leave."""
+        while not buttons((dinner := await _settled(await self._servers.dinner())).answer, "Vote"):
+            pass
+        return dinner
+
+    async def _control(
+        self,
+        dinner: Exchange,
+        action: Action,
+        more: Sequence = (),
+        chosen: Sequence = (),
+        text: str = "",
+        by: Member | None = None,
+    ) -> Exchange:
+        member, card = by or dinner.member, dinner.answer
+        control = custom_id(action, buttons(card, "")[0].split(":")[1], *more)
+        if text:
+            return await self._discord.submit(member, card, control, text=[text])
+        return await self._discord.use(member, card, control, *chosen)
+
+    def _others(self, member: Member) -> list[Member]:
+        return [one for one in member.guild.members if one is not member]
+
+
+async def _settled(exchange: Exchange) -> Exchange:
+    await finished(exchange)
+    await asyncio.sleep(SETTLE_SECONDS)
+    return exchange
