@@ -7,7 +7,6 @@ import logging
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -25,6 +24,7 @@ from storage.models import read_area, read_facts
 
 log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(hours=6)
+_CORRECTED_KEPT = 64
 
 
 def existing_area(folder: DataFolder, name: str) -> str:
@@ -39,7 +39,6 @@ def load_area(folder: DataFolder, name: str) -> Area:
     return read_area(folder.model(existing_area(folder, name)))
 
 
-@lru_cache(maxsize=64)
 def corrected_area(area: Area | None, corrections: str) -> Area:
     """The area as one server sees it. With no area, the server's own list is all there is."""
     changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
@@ -66,6 +65,7 @@ class AreaShelf:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
         self._areas: dict[str, _Shelved] = {}
+        self._corrected: dict[int, tuple[Area | None, str, Area]] = {}
         self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def get(self, name: str, now: datetime) -> Area:
@@ -78,6 +78,16 @@ class AreaShelf:
                 self._areas[name] = _Shelved(area, file, now)
             self._areas[name].used = now
             return self._areas[name].area
+
+    def corrected(self, server: int, area: Area | None, corrections: str) -> Area:
+        """Only each server's latest copy is kept, and only for the servers that asked most recently."""
+        kept = self._corrected.pop(server, None)
+        if kept is None or kept[:2] != (area, corrections):
+            kept = area, corrections, corrected_area(area, corrections)
+        self._corrected[server] = kept
+        for stale in list(self._corrected)[:-_CORRECTED_KEPT]:
+            self._corrected.pop(stale, None)
+        return kept[2]
 
     def unload_idle(self, now: datetime) -> None:
         for name in [name for name, shelved in self._areas.items() if now - shelved.used > IDLE_AFTER]:
@@ -93,7 +103,7 @@ class AreaShelf:
 
     def _unload(self, name: str) -> None:
         self._areas.pop(name, None)
-        corrected_area.cache_clear()
+        self._corrected.clear()
         gc.collect()  # A model's caches refer back to it.
 
     def _identity(self, name: str) -> tuple[int, int] | None:

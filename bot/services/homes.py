@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.services.areas import corrected_area
 from bot.services.context import Context
 from bot.services.wishes import Options, locate, read_wishes
 from core.area import Area
@@ -36,7 +35,7 @@ async def open_home(context: Context, server: int, needs_places: bool = True) ->
     area = await context.shelf.get(settings.area, context.now()) if settings.area else None
     if area is None or corrections != "{}":
         shared = area
-        area = await context.compute(lambda: corrected_area(shared, corrections))
+        area = await context.compute(lambda: context.shelf.corrected(server, shared, corrections))
     if needs_places and not area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "
