@@ -58,4 +58,4 @@ def never_in_names() -> frozenset[str]:
     classes = word_classes()
     opinions = {key for key, value in shipped_opinions().items() if value}
     keys = opinions.union(*(classes[name] for name in ("filler", "negator", "contrast", "joiner")))
-    return frozenset(key for key in keys - shipped_modifiers().keys() if " " not in key)
+    return frozenset(key for key in keys - shipped_modifiers().keys() - classes["never first"] if " " not in key)

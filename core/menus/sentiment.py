@@ -64,6 +64,11 @@ class Sentiment:
         breaks = self._breaks.take(tokens.ids) * literal
         breaks[negators] = Gap.SPACE  # as in "anything but"
         gap = np.maximum(tokens.gap, breaks)
+        # "The salmon, however, was perfect" is one remark.
+        asides = np.flatnonzero(breaks[:-1] == Gap.CLAUSE.value)
+        between_commas = (tokens.gap[asides] == Gap.PAUSE.value) & (tokens.gap[asides + 1] == Gap.PAUSE.value)
+        asides = asides[between_commas & self._verbs[tokens.ids[asides + 1]]]
+        gap[asides] = gap[asides + 1] = Gap.SPACE
         # "Get the tacos, skip the nachos" is two remarks.
         gap[(gap == Gap.PAUSE.value) & self._warnings.take(tokens.ids)] = Gap.CLAUSE
         # "I had the pho. It was bland" is one remark.

@@ -14,6 +14,7 @@ FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
 ANYTHING = ~Food.NONE
 _LEFT_OUT_BY = {"meatless": Food.MEAT, "vegetarian": FLESH, "vegan": ANY_FILLING}
+_FREE_OF = {"gluten-free": Food.GLUTEN, "dairy-free": Food.DAIRY}
 
 
 class Course(StrEnum):
@@ -59,7 +60,7 @@ class Modifier(msgspec.Struct, frozen=True):
     """An ingredient or a way of cooking that goes before a dish's name."""
 
     role: str
-    """A "topping" or a "style" only adds; a "filling" also settles what was open; others are in `_LEFT_OUT_BY`."""
+    """A "topping" or a "style" only adds; a "filling" also settles what was open; others take foods out."""
     adds: int
 
 
@@ -79,7 +80,7 @@ class Vocabulary:
         """The dish called `name`, which is `head` between the base forms in `before` and `after`."""
         modifiers = [found or Modifier("style", ANYTHING.value) for _, found in self._split([*before, *after])]
         roles = {modifier.role for modifier in modifiers}
-        varies = head.varies and roles <= {"topping", "style"}
+        varies = head.varies and roles <= {"topping", "style", *_FREE_OF}
         # Naming the filling says nothing of the cheese or the mayonnaise.
         usual = head.usual | (Food.DAIRY | Food.EGG).value * head.varies
         for role in roles & _LEFT_OUT_BY.keys():
@@ -88,6 +89,9 @@ class Vocabulary:
             modifiers += filter(None, map(shipped_modifiers().get, head.keys[0].split()))
         for modifier in modifiers:
             usual |= modifier.adds
+        # Unlike "vegetable", this speaks for the whole dish, unless it is only of what the dish comes with.
+        for role in _FREE_OF.keys() & {modifier.role for _, modifier in self._split(before) if modifier}:
+            usual, varies = (usual | ANY_FILLING.value * varies) & ~_FREE_OF[role].value, False
         keys = tuple(" ".join([*before, key, *after]) for key in head.keys)
         return Entry(name, keys, Detail.SPECIFIC, head.course, usual, varies, head.cuisine)
 

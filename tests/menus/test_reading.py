@@ -78,6 +78,7 @@ def test_offsets_point_into_the_text_as_given(form):
         ("Great tacos but soggy nachos", "+-"),
         ("Amazing tacos, mediocre fries, awesome churros", "+-+"),
         ("Get the carnitas tacos, skip the nachos", "0-"),
+        ("The steak was bland, the salmon, however, was perfect", "-+"),
         ("Don't skip the nachos", "+"),
         ("The tiramisu is to die for", "+"),
         ("Killer jerk chicken", "+"),
@@ -169,6 +170,8 @@ def test_aspects(text, aspects):
         ("shrimp gyoza", Food.PORK, Food.BEEF),
         ("carnitas tacos", Food.GLUTEN | Food.DAIRY, Food.FISH),
         ("pineapple fried rice", Food.NUTS, Food.ALCOHOL),
+        ("gluten-free deep dish pizza", Food.DAIRY | Food.PORK, Food.GLUTEN),
+        ("dairy free ice cream", Food.NUTS, Food.DAIRY),
         ("Zeppelin pancakes", Food.MEAT | Food.NUTS, Food.NONE),
     ],
 )
