@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
+from statistics import median_high
 
 import numpy as np
 
@@ -30,7 +31,9 @@ _REGULAR_FROM = 20
 
 def mining(workspace: Workspace) -> Iterator[Figure]:
     for town in workspace.text_towns:
-        one, two = (isolated(_mine, workspace.folder(town), town, workers) for workers in (1, 2))
+        mine = partial(isolated, _mine, workspace.folder(town), town)
+        # Taking turns, so that both meet the same machine.
+        one, two = map(median_high, zip(*((mine(1), mine(2)) for _ in range(workspace.scaled(5))), strict=True))
         textbook = Baseline("textbook nltk", _textbook_seconds(workspace, town))
         yield Figure(f"Mining on one core, {town}", one.seconds, textbook, one.peak_mb, faster=40)
         yield Figure(f"Mining on two, {town}", two.seconds, Baseline("one core", one.seconds), two.peak_mb, faster=1.7)

@@ -11,7 +11,8 @@ from core.menus.names import Name, full_name
 from core.menus.phrases import Phrases, Spans
 from core.menus.sentiment import Opinions, Sentiment
 from core.menus.tokens import Tokens, tokenize
-from core.menus.vocabulary import Detail, Entry, Vocabulary, food_typos, shipped_vocabulary
+from core.menus.toppings import Toppings
+from core.menus.vocabulary import Detail, Entry, Vocabulary, food_typos, shipped_modifiers, shipped_vocabulary
 from core.menus.words import Words
 
 
@@ -34,12 +35,18 @@ class Reader:
         self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
         names = _run_together(vocabulary) | vocabulary.numbers
-        keys = [*names, *shipped_opinions(), *(key for keys in classes.values() for key in sorted(keys))]
+        keys = [
+            *names,
+            *shipped_opinions(),
+            *shipped_modifiers(),
+            *(key for keys in classes.values() for key in sorted(keys)),
+        ]
         self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
         self.sentiment = Sentiment(self.words, learnt)
         self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)
         self._names = Phrases(list(names), self.words)
         self._entry_of_name = np.array(list(names.values()), np.int32)
+        self._toppings = Toppings(vocabulary, self.words)
         self._not_served = self.words.table(((form, True) for form in classes["not served"]), bool)
         cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
         self._cues, self._aspect_of_cue = Phrases(list(cues), self.words), np.array(list(cues.values()))
@@ -54,7 +61,7 @@ class Reader:
 
     def scan(self, texts: Sequence[str]) -> Reading:
         tokens = tokenize(texts, self.words)
-        foods = self.find_foods(tokens)
+        foods = self._toppings.heeded(tokens, self.find_foods(tokens))
         return Reading(tokens, foods, self.sentiment.opinions(tokens, foods.cover(len(tokens))))
 
     def aspects(self, reading: Reading) -> tuple[Ints, Ints]:

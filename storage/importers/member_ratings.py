@@ -151,8 +151,9 @@ def _read_day(cell: str, day_first: bool | None) -> date | None:
     """None unless the text can mean only one day."""
     if len(cell) > 40 or not re.search(r"\b(19|20)\d\d\b", cell):
         return None
-    with suppress(ValueError):  # A hundred times as quick, and what most files hold.
-        return datetime.fromisoformat(cell).date()
+    with suppress(ValueError):  # What most files hold, and far quicker to read.
+        if re.match(r"\d{4}-\d\d-\d\d", cell):
+            return datetime.fromisoformat(cell).date()
     if cell[:4].isdigit() or re.match(r"\d+\.", cell):
         day_first = not cell[:4].isdigit()
     with suppress(ValueError, ArithmeticError):
