@@ -4,13 +4,13 @@ import io
 import shutil
 import tarfile
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median_high
 
 import msgspec
 from isal import igzip
 
-from benchmarks.speed.measure import Run, isolated, seconds_for
+from benchmarks.speed.measure import Run, isolated, median_pair, seconds_for
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
 from bot.services.importing import import_yelp
@@ -24,11 +24,8 @@ _BUFFER_BYTES = 2**18
 def plain_files(workspace: Workspace) -> Iterator[Figure]:
     for town in (*workspace.real, PAPER):
         files = workspace.files(town)
-        # Taking turns, so that both meet the same machine.
-        pairs = [
-            (isolated(seconds_for, _decode_files, files), _import(workspace, files)) for _ in range(workspace.scaled(3))
-        ]
-        decoding, run = map(median_high, zip(*pairs, strict=True))
+        decode = partial(isolated, seconds_for, _decode_files, files)
+        decoding, run = median_pair(decode, partial(_import, workspace, files), workspace.scaled(7))
         yield Figure(f"Import, {town}", run.seconds, Baseline("decoding", decoding.seconds), run.peak_mb, within=5)
 
 

@@ -76,6 +76,12 @@ def isolated(timer: Callable[..., float], *arguments: Any) -> Run:
     return Run(*in_child(timer, *arguments))
 
 
+def median_pair(first: Callable[[], Run], second: Callable[[], Run], times: int) -> tuple[Run, Run]:
+    """They take turns, so that both meet the same machine. Returns the turn with the median ratio."""
+    pairs = sorted(((first(), second()) for _ in range(times)), key=lambda pair: pair[0].seconds / pair[1].seconds)
+    return pairs[times // 2]
+
+
 def python(data_dir: Path, *arguments: object, stdin: str = "", token: str = "", **settings: str) -> Run:
     """From launch to exit, away from the developer's settings."""
     command, started = [sys.executable, *map(str, arguments)], time.perf_counter()

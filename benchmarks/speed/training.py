@@ -4,11 +4,10 @@ import asyncio
 import time
 from collections.abc import Iterator
 from functools import cache, partial
-from statistics import median_high
 
 import numpy as np
 
-from benchmarks.speed.measure import fairfork, isolated, seconds_for
+from benchmarks.speed.measure import fairfork, isolated, median_pair, seconds_for
 from benchmarks.speed.members import open_services, random_ratings
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
@@ -32,8 +31,7 @@ _REGULAR_FROM = 20
 def mining(workspace: Workspace) -> Iterator[Figure]:
     for town in workspace.text_towns:
         mine = partial(isolated, _mine, workspace.folder(town), town)
-        # Taking turns, so that both meet the same machine.
-        one, two = map(median_high, zip(*((mine(1), mine(2)) for _ in range(workspace.scaled(5))), strict=True))
+        one, two = median_pair(partial(mine, 1), partial(mine, 2), workspace.scaled(7))
         textbook = Baseline("textbook nltk", _textbook_seconds(workspace, town))
         yield Figure(f"Mining on one core, {town}", one.seconds, textbook, one.peak_mb, faster=40)
         yield Figure(f"Mining on two, {town}", two.seconds, Baseline("one core", one.seconds), two.peak_mb, faster=1.7)
