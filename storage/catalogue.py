@@ -10,8 +10,10 @@ import io
 import sqlite3
 import threading
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -29,14 +31,14 @@ from storage.files import replacing
 
 FORMAT_VERSION = 1
 _TEXTS_PER_PART = 1024
+_PARTS_WAITING = 32
 _COLUMNS = ("user_ids", "user", "place", "stars", "day")
 
-# The draft is thrown away on failure and synced before it replaces anything, so SQLite need not guard it.
+# The draft is thrown away on failure, so it needs no journal.
 _SCHEMA = f"""
     PRAGMA page_size = 65536;
     PRAGMA cache_size = 10;
     PRAGMA journal_mode = OFF;
-    PRAGMA synchronous = OFF;
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE parts (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
 """
@@ -88,14 +90,13 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
     places = sorted({place.id: place for place in given}.values(), key=lambda place: place.id)
     digest = hashlib.sha256()
     columns = _ReviewColumns()
-    with closing(sqlite3.connect(draft)) as database:
+    with _writing_behind(draft) as insert:
 
         def put(name: str, data: bytes) -> None:
             checksum = crc32(data)
             digest.update(f"{name} {len(data)} {checksum}\n".encode())
-            database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, checksum, data))
+            insert(name, checksum, data)
 
-        database.executescript(_SCHEMA)
         put("places", msgspec.json.encode(places, order="deterministic"))
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
             put(f"texts/{len(columns) // _TEXTS_PER_PART}", msgspec.msgpack.encode([review.text for review in batch]))
@@ -105,8 +106,30 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
             put(name, _array_bytes(getattr(finished, name)))
         info = AreaInfo(source, len(places), len(finished), timezone_of(places), digest.hexdigest()[:32], origin)
         put("info", msgspec.json.encode(info))
-        database.commit()
     return info
+
+
+@contextmanager
+def _writing_behind(draft: Path) -> Iterator[Callable[[str, int, bytes], None]]:
+    """Another thread writes the parts and syncs them now and then, so that the disk works while the source is read."""
+    waiting: deque[Future[None]] = deque()
+    with closing(sqlite3.connect(draft, check_same_thread=False)) as database, ThreadPoolExecutor(1) as writer:
+
+        def write(*part: object) -> None:
+            database.execute("INSERT INTO parts VALUES (?, ?, ?)", part)
+            if database.total_changes % _PARTS_WAITING == 0:
+                database.commit()
+
+        def insert(name: str, checksum: int, data: bytes) -> None:
+            waiting.append(writer.submit(write, name, checksum, data))
+            if len(waiting) > _PARTS_WAITING:
+                waiting.popleft().result()
+
+        database.executescript(_SCHEMA)
+        yield insert
+        for written in waiting:
+            written.result()
+        database.commit()
 
 
 class _ReviewColumns:

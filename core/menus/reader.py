@@ -35,12 +35,8 @@ class Reader:
         self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
         names = _run_together(vocabulary) | vocabulary.numbers
-        keys = [
-            *names,
-            *shipped_opinions(),
-            *shipped_modifiers(),
-            *(key for keys in classes.values() for key in sorted(keys)),
-        ]
+        grammar = (key for keys in classes.values() for key in sorted(keys))
+        keys = [*names, *shipped_opinions(), *shipped_modifiers(), *grammar]
         self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
         self.sentiment = Sentiment(self.words, learnt)
         self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)

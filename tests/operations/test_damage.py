@@ -11,6 +11,8 @@ from bot.services.backups import back_up
 from bot.services.importing import import_yelp
 from bot.services.training import train_area
 from core.errors import UserError
+from core.places import Place
+from storage.catalogue import Catalogue, Review, write_catalogue
 from storage.files import DataFolder
 from storage.models import read_area, read_facts
 from storage.state.snapshots import list_snapshots
@@ -90,3 +92,14 @@ def test_a_full_disk_during_an_import_or_training_changes_nothing(data_dir):
     with pytest.raises(UserError, match="earlier model is untouched"), room_for(20_000):
         train_area(folder, "demo")
     assert contents(data_dir) == before
+
+
+@pytest.mark.parametrize("share", [0.1, 0.6, 0.99])
+def test_a_disk_that_fills_at_any_point_of_a_long_import_leaves_the_old_catalogue(tmp_path, share):
+    path, places = tmp_path / "catalogue.sqlite", [Place("a", "Mill")]
+    reviews = [Review("ana", 0, 4, 0, f"{number:050}") for number in range(80_000)]
+    write_catalogue(path, "yelp", places, reviews)
+    with room_for(int(share * path.stat().st_size)), pytest.raises(UserError, match="Check the disk"):
+        write_catalogue(path, "yelp", places, reviews[::-1])
+    with Catalogue(path) as catalogue:
+        assert catalogue.texts(0, len(reviews)) == [review.text for review in reviews]
