@@ -23,7 +23,6 @@ from storage.importers.yelp.rows import read_batches
 SPREADSHEET_DAMAGE = "a spreadsheet damaged the ID (#NAME?)"
 
 _BAD_DATE = "date is not YYYY-MM-DD"
-_SKIPPED = -1
 _EPOCH = date(1970, 1, 1).toordinal()
 _REVIEWS_PER_REPORT = 250_000
 
@@ -60,14 +59,17 @@ class YelpDataset:
         return with_chains_agreeing([to_place(business) for business in kept])
 
     def reviews(self, places: list[Place]) -> Iterator[Review]:
-        place_rows = {business: _SKIPPED for business in self._business_ids if not business.startswith("#")}
-        place_rows |= {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
+        place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
         return chain.from_iterable(self._kept_batches(place_rows))
 
     def _kept_batches(self, place_rows: dict[str, int]) -> Iterator[list[Review]]:
-        kept = 0
+        kept, skipped = 0, {business for business in self._business_ids - place_rows.keys() if business[0] != "#"}
         for rows in self._review_batches():
-            reviews = self._reviews_among(rows, place_rows)
+            # When one metro is cut out, nearly every row ends here.
+            wanted = [row for row in rows if row.business_id not in skipped] if skipped else rows
+            if len(wanted) < len(rows):
+                self.skipped_reviews["of a skipped business"] += len(rows) - len(wanted)
+            reviews = self._reviews_among(wanted, place_rows)
             kept += len(reviews)
             yield reviews
         if self.skipped_reviews[_BAD_DATE] > kept:
@@ -117,12 +119,9 @@ class YelpDataset:
     def _reviews_among(self, rows: list[_ReviewRow], place_rows: dict[str, int]) -> list[Review]:
         reviews, reasons = [], []
         for row in rows:
-            # When one metro is cut out, nearly every row ends here.
-            if (place := place_rows.get(row.business_id)) == _SKIPPED:
-                reasons.append("of a skipped business")
-            elif row.user_id[0] == "#" or row.business_id[0] == "#":
+            if row.user_id[0] == "#" or row.business_id[0] == "#":
                 reasons.append(SPREADSHEET_DAMAGE)
-            elif place is None:
+            elif (place := place_rows.get(row.business_id)) is None:
                 reasons.append("of an unknown business")
             elif (day := _day(row.date[:10])) is None:
                 reasons.append(_BAD_DATE)
