@@ -54,13 +54,13 @@ class Tokens:
 
 
 def tokenize(texts: Sequence[str], words: Words) -> Tokens:
+    text_ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
     chars = _ascii_codes(" ".join(["", *texts, ""]))
     blanked = _only_words(chars)
     inside = blanked != _SPACE
     start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
     letters = blanked[1:].tobytes()
     ids = words.look_up(letters, start, end)
-    text_ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
     return Tokens(ids, _gaps(chars, start, ids, text_ends), start, end, text_ends, letters)
 
 

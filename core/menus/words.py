@@ -51,7 +51,9 @@ class Words:
         return ids
 
     def _work_out(self, letters: bytes, start: Ints, end: Ints) -> Ints:
-        written = b" ".join([letters[a:b] for a, b in zip(start.tolist(), end.tolist(), strict=True)])
+        sizes = end - start + 1  # With the space that follows.
+        positions = np.repeat(end + 1 - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        written = np.frombuffer(letters, np.uint8)[positions].tobytes()
         forms = np.array(base_forms(written.decode().split()), object)
         ids = self._ids_of(forms)
         unknown = forms[ids == UNKNOWN]
