@@ -27,6 +27,7 @@ class Gap(IntEnum):
 _MARKS = {",:()/-": Gap.PAUSE, ";": Gap.CLAUSE, ".!?\n": Gap.SENTENCE}
 _GAPS = np.array([max(gap * (chr(code) in marks) for marks, gap in _MARKS.items()) for code in range(128)], np.uint8)
 _SPACE = ord(" ")
+_LOWER = 0x20  # The bit that makes a letter lower case. A space has it already.
 _LETTERS = np.frombuffer(WORD_BYTES, np.uint8)
 
 
@@ -56,12 +57,14 @@ class Tokens:
 def tokenize(texts: Sequence[str], words: Words) -> Tokens:
     text_ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
     chars = _ascii_codes(" ".join(["", *texts, ""]))
-    blanked = _only_words(chars)
+    # Looking every character up in a table is slow, and all but a few are letters or spaces.
+    others = np.flatnonzero(((chars | _LOWER) - ord("a") >= 26) & (chars != _SPACE))
+    blanked = _only_words(chars, others)
     inside = blanked != _SPACE
     start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
     letters = blanked[1:].tobytes()
     ids = words.look_up(letters, start, end)
-    return Tokens(ids, _gaps(chars, start, ids, text_ends), start, end, text_ends, letters)
+    return Tokens(ids, _gaps(chars, others, start, ids, text_ends), start, end, text_ends, letters)
 
 
 def _ascii_codes(text: str) -> Ints:
@@ -72,17 +75,17 @@ def _ascii_codes(text: str) -> Ints:
     return chars
 
 
-def _only_words(chars: Ints) -> Ints:
+def _only_words(chars: Ints, others: Ints) -> Ints:
     """In lower case, with everything else blanked, quotation marks included."""
-    letters = _LETTERS.take(chars)
-    quotes = np.flatnonzero(letters == ord("'"))
+    letters = chars | _LOWER
+    letters[others] = _LETTERS.take(chars[others])
+    quotes = others[chars[others] == ord("'")]
     letters[quotes[(letters[quotes - 1] == _SPACE) | (letters[quotes + 1] == _SPACE)]] = _SPACE
     return letters
 
 
-def _gaps(chars: Ints, start: Ints, ids: Ints, text_ends: Ints) -> Ints:
-    strength = _GAPS.take(chars)
-    marks = np.flatnonzero(strength != 0)
+def _gaps(chars: Ints, others: Ints, start: Ints, ids: Ints, text_ends: Ints) -> Ints:
+    marks = others[_GAPS.take(chars[others]) != 0]
     following = np.searchsorted(start, marks)
     before, mark, after = (chars.take(marks + step, mode="clip") for step in (-1, 0, 1))
     previous = np.append(np.int32(UNKNOWN), ids)[following]
@@ -91,6 +94,6 @@ def _gaps(chars: Ints, start: Ints, ids: Ints, text_ends: Ints) -> Ints:
     dash = (after == ord("-")) | (before == _SPACE) & (after == _SPACE)
     real = np.where(mark == ord("-"), dash, (mark != ord(".")) | ~(abbreviated | decimal))
     gap = np.zeros(len(start) + 1, np.uint8)
-    np.maximum.at(gap, following[real], strength[marks[real]])
+    np.maximum.at(gap, following[real], _GAPS.take(mark[real]))
     gap[np.searchsorted(start, np.append(0, text_ends))] = Gap.TEXT
     return gap[:-1]
