@@ -1,6 +1,7 @@
 """Maps a row of the business file to a place."""
 
 import re
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -48,9 +49,7 @@ class Business(msgspec.Struct, gc=False):
             names = re.split("[,;]", names)
         if not isinstance(names, list):
             return ()
-        # One category, "Beer, Wine & Spirits", has a comma: split it in lists too, so that all releases agree.
-        parts = (part.strip() for name in names if isinstance(name, str) for part in name.split(","))
-        return tuple(dict.fromkeys(filter(None, parts)))
+        return _split_names(",".join([name for name in names if isinstance(name, str)]))
 
     @property
     def position(self) -> tuple[float, float] | tuple[None, None]:
@@ -62,6 +61,12 @@ class Business(msgspec.Struct, gc=False):
     @property
     def town(self) -> str:
         return _tidy(self.city)
+
+
+@lru_cache(maxsize=4096)
+def _split_names(joined: str) -> tuple[str, ...]:
+    """One category, "Beer, Wine & Spirits", has a comma. It is split in lists too, so that all releases agree."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
 
 
 def to_place(business: Business) -> Place:
