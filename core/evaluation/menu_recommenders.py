@@ -5,6 +5,7 @@ Where the paper leaves room, each is built in the reading that scored best.
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +13,7 @@ from sklearn.preprocessing import normalize
 
 from core.arrays import Floats, Ints
 from core.menus.meals import frequent_menus
-from core.menus.profiles import Profile, Profiles, Remarks
+from core.menus.profiles import Profile, Profiles, Remarks, in_blocks
 from core.menus.recommending import area_shares, demand, looked_up, personal_lift
 from core.reviews import Reviews
 
@@ -93,7 +94,8 @@ def _above_average(profile: Profile) -> Floats:
 def _menus_of(remarks: Remarks, owner: Ints) -> defaultdict[int, dict[tuple[int, ...], float]]:
     """Single dishes from one kind word up; sets only if more than one review supports them."""
     menus: defaultdict[int, dict[tuple[int, ...], float]] = defaultdict(dict)
-    for owners, (sets, support) in frequent_menus(remarks, owner, _MIN_SUPPORT):
+    blocks = (frequent_menus(remarks.where(block), owner[block], _MIN_SUPPORT) for block in in_blocks(owner))
+    for owners, (sets, support) in chain.from_iterable(blocks):
         kept = (support > 1) | (sets.shape[1] == 1)
         for who, menu, value in zip(owners[kept].tolist(), sets[kept].tolist(), support[kept].tolist(), strict=True):
             menus[who][tuple(menu)] = value
