@@ -114,10 +114,10 @@ class Features:
         return await self._control(dinner, action, chosen=[one.id for one in self._others(dinner.member)[:4]])
 
     async def _dinner(self) -> Exchange:
-        """One with picks, which the diners' limits do not always leave."""
-        while not buttons((dinner := await _settled(await self._servers.dinner())).answer, "Vote"):
-            pass
-        return dinner
+        """At an hour when most places are open, so that there are always picks to act on."""
+        host = self._servers.next_member()
+        who = self._servers.company(host, diners=4)
+        return await _settled(await self._discord.slash(host, "dinner", who=who, when="fri 7pm"))
 
     async def _control(
         self,
