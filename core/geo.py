@@ -10,7 +10,7 @@ import numpy as np
 from core.arrays import Floats
 
 EARTH_RADIUS_KM = 6371.0
-_DEGREE = math.pi / 180  # np.radians takes ten times as long as multiplying.
+_DEGREE = math.pi / 180  # np.radians is slower than multiplying.
 KM_A_DEGREE = EARTH_RADIUS_KM * _DEGREE
 """Of latitude."""
 _LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?)°?(?:\s*[,;]\s*|\s+)([-+]?\d+(?:\.\d*)?)°?\)?")

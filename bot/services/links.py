@@ -15,9 +15,6 @@ from storage.state.database import Session
 from storage.state.members import has_opted_out, load_profile, load_profiles, opt_out, save_profile
 from storage.state.servers import load_server
 
-_LINKS_A_TURN = 25
-"""One write to disk for each would be slow, and one for all would keep other servers waiting."""
-
 
 @dataclass(frozen=True)
 class Link:
@@ -39,13 +36,10 @@ async def link_all(
     """One outcome a member. A refusal leaves that member as they were and the rest linked."""
     own, areas = (await load_server(context.db, server)).area, await _areas_that_know(context, yelp_ids.values())
     outcomes: dict[int, Link | UserError] = {}
-    members = list(yelp_ids)
-    for start in range(0, len(members), _LINKS_A_TURN):
-        batch = members[start : start + _LINKS_A_TURN]
-        found = {member: await context.compute(partial(_look_up, areas, own, yelp_ids[member])) for member in batch}
+    for member, yelp_id in yelp_ids.items():
+        found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
         async with context.db.transaction() as writing:
-            for member, (link, cuisines) in found.items():
-                outcomes[member] = await _save_link(writing, server, member, link, cuisines, by_admin)
+            outcomes[member] = await _save_link(writing, server, member, found, cuisines, by_admin)
     return outcomes
 
 

@@ -78,9 +78,9 @@ def discover(
 
 def _merging_typos(known: Vocabulary, found: Sequence[Entry]) -> Vocabulary:
     """A misspelling of a known name, such as "tonkatsu ramen", becomes one more key of that name."""
-    entries, typos = list(known.entries), Typos(known.numbers).meant(entry.keys[0] for entry in found)
+    entries, corrections = list(known.entries), Typos(known.numbers).meant(entry.keys[0] for entry in found)
     for entry in found:
-        meant = typos.get(entry.keys[0])
+        meant = corrections.get(entry.keys[0])
         if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC:
             number = known.numbers[meant]
             entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + entry.keys)

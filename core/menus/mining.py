@@ -13,7 +13,7 @@ from core.menus.profiles import Remarks
 from core.menus.reader import Reader
 from core.menus.vocabulary import Detail
 
-_BATCH = 2048  # Smaller ones leave the threads waiting on each other, and larger ones outgrow the cache.
+_BATCH = 2048  # Smaller ones leave the threads waiting on each other, and larger ones only take more memory.
 _TEXT_SHARE = 0.75
 _ASPECT_NEEDS = 3
 _ASPECT_PRIOR = 3

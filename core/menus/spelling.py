@@ -80,7 +80,7 @@ def _spellings() -> dict[str, str]:
 
 
 def _stems(words: Iterable[str]) -> list[str]:
-    """Each rule makes one pass over all the words, which is several times as quick as taking them in turn."""
+    """Each rule makes one pass over all the words, which is quicker than taking them in turn."""
     text = " ".join(["", *words, ""]).replace(_ACCENT, "").replace("n't", "nt").replace("'s", "s")
     for pattern, replacement in _STEMMING:
         text = pattern.sub(replacement, text)

@@ -38,7 +38,7 @@ class Toppings:
 def _plainer(vocabulary: Vocabulary, number: int) -> int:
     """The dish that is left without the ingredients that lead its name, or else the same one."""
     forms = vocabulary.entries[number].keys[0].split()
-    if vocabulary.entries[number].detail is Detail.SPECIFIC and len(forms) > 1:
+    if vocabulary.entries[number].detail is Detail.SPECIFIC:
         for size in range(len(forms) - 1, 0, -1):
             plain = vocabulary.numbers.get(" ".join(forms[size:]))
             if plain is not None and vocabulary.entries[plain].varies and not vocabulary.unknown_in(forms[:size]):
