@@ -25,11 +25,12 @@ from numpy.typing import NDArray
 
 from core.errors import UserError
 from core.geo import middle
+from core.passages import Passages
 from core.places import Place
 from core.reviews import Reviews
 from storage.files import replacing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _TEXTS_PER_PART = 1024
 _PARTS_WAITING = 32
 _COLUMNS = ("user_ids", "user", "place", "stars", "day")
@@ -99,7 +100,7 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
 
         put("places", msgspec.json.encode(places, order="deterministic"))
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
-            put(f"texts/{len(columns) // _TEXTS_PER_PART}", msgspec.msgpack.encode([review.text for review in batch]))
+            put(f"texts/{len(columns) // _TEXTS_PER_PART}", Passages.pack([review.text for review in batch]))
             columns.extend(batch)
         finished = columns.finish(given, places)
         for name in _COLUMNS:
@@ -192,7 +193,8 @@ class Catalogue:
         except sqlite3.Error:
             raise UserError(f"There is no readable catalogue at {path}. Import the area first.") from None
         try:
-            if self._row("PRAGMA user_version")[0] > FORMAT_VERSION:
+            (self._format,) = self._row("PRAGMA user_version")
+            if self._format > FORMAT_VERSION:
                 raise UserError(f"{path} was written by a newer Fairfork. Upgrade, or import the area again.")
             self.info = msgspec.json.decode(self._part("info"), type=AreaInfo)
         except UserError:
@@ -216,14 +218,13 @@ class Catalogue:
         """Every review in row order, a person's repeat visits included."""
         return Reviews(**{name: np.load(io.BytesIO(self._part(name)), allow_pickle=False) for name in _COLUMNS})
 
-    def texts(self, start: int, stop: int) -> list[str]:
+    def texts(self, start: int, stop: int) -> Passages:
         """The text of rows `start` to `stop` of `reviews()`; empty where a review has none."""
-        stop = min(stop, self.info.reviews)
-        texts: list[str] = []
-        for first in range(start - start % _TEXTS_PER_PART, stop, _TEXTS_PER_PART):
-            part = msgspec.msgpack.decode(self._part(f"texts/{first // _TEXTS_PER_PART}"))
-            texts += part[max(start - first, 0) : stop - first]
-        return texts
+        first, stop = start - start % _TEXTS_PER_PART, min(stop, self.info.reviews)
+        parts = [self._part(f"texts/{row // _TEXTS_PER_PART}") for row in range(first, stop, _TEXTS_PER_PART)]
+        if self._format == 1:
+            parts = [Passages.pack(msgspec.msgpack.decode(part)) for part in parts]
+        return Passages(b"".join(parts)).part(start - first, stop - first)
 
     def _part(self, name: str) -> bytes:
         checksum, data = self._row("SELECT checksum, data FROM parts WHERE name = ?", name)

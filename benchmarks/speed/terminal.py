@@ -27,7 +27,7 @@ def start_up(workspace: Workspace) -> Iterator[Figure]:
 def other_commands(workspace: Workspace) -> Iterator[Figure]:
     folder, area = workspace.folder(PAPER), f"--area={PAPER}"
     with Catalogue(folder.catalogue(PAPER)) as catalogue:
-        figure, lines = partial(_figure, workspace, PAPER), catalogue.texts(0, 1000)
+        figure, lines = partial(_figure, workspace, PAPER), list(catalogue.texts(0, 1000))
     yield figure("`dinner --top 99999 --json`", "dinner", area, "--top=99999", "--json")
     yield figure("`menu`, by a mistyped name", "menu", area, "safron court")
     yield figure("`owner`", "owner", area, "Saffron Court")

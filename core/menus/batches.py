@@ -1,6 +1,6 @@
 """Running a job over an area's reviews, batch by batch, on several cores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -10,8 +10,8 @@ from core.menus.reader import Reader
 
 BATCH = 1024
 T = TypeVar("T")
-Texts = Callable[[int, int], list[str]]
-Job = Callable[[Reader, list[str]], T]
+Texts = Callable[[int, int], Iterable[str]]
+Job = Callable[[Reader, Iterable[str]], T]
 
 
 def batches_of(count: int, size: int = BATCH) -> list[range]:

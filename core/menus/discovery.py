@@ -39,7 +39,7 @@ class Survey(NamedTuple):
     heads: Ints
 
 
-def survey(reader: Reader, texts: list[str]) -> Survey:
+def survey(reader: Reader, texts: Iterable[str]) -> Survey:
     tokens = tokenize(texts, reader.words)
     foods = reader.find_foods(tokens)
     ends_a_name = _never_in_names(reader)

@@ -1,6 +1,6 @@
 """Learning from an area's stars what its reviewers' words mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
@@ -41,7 +41,7 @@ def learn_lexicon(reader: Reader, texts: list[str], stars: Floats, workers: int)
     return Learnt(forms, words.reshape(-1, 2), pairs)
 
 
-def _features(reader: Reader, texts: Sequence[str]) -> sparse.csr_array:
+def _features(reader: Reader, texts: Iterable[str]) -> sparse.csr_array:
     """Which of the columns of `Learnt.weights`, then of `Learnt.pairs`, each text holds outside dishes' names."""
     tokens = tokenize(texts, reader.words)
     named = reader.find_foods(tokens).cover(len(tokens))
@@ -51,7 +51,7 @@ def _features(reader: Reader, texts: Sequence[str]) -> sparse.csr_array:
     starts = 2 * np.searchsorted(tokens.start[~named], np.append(0, tokens.text_ends))
     cells = np.ones(columns.size, bool), columns.ravel().astype(np.int32), starts.astype(np.int32)
     # Going by columns sorts each row in linear time.
-    present = sparse.csr_array(cells, (len(texts), words + PAIR_SLOTS)).tocsc().tocsr()
+    present = sparse.csr_array(cells, (len(tokens.text_ends), words + PAIR_SLOTS)).tocsc().tocsr()
     present.sum_duplicates()
     return present
 

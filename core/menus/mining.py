@@ -1,7 +1,7 @@
 """Reading every review of an area, in batches that can be spread over cores."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +35,7 @@ def with_stars(sentiment: Floats, stars: Floats) -> Floats:
     return _TEXT_SHARE * sentiment + (1 - _TEXT_SHARE) * np.clip((stars - 3.2) / 1.8, -1, 1)
 
 
-def mine(reader: Reader, texts: Sequence[str]) -> Mined:
+def mine(reader: Reader, texts: Iterable[str]) -> Mined:
     reading = reader.scan(texts)
     tokens, foods, opinions = reading
     dishes = foods.where(reader.detail[foods.phrase] > Detail.PART.value)
@@ -47,7 +47,7 @@ def mine(reader: Reader, texts: Sequence[str]) -> Mined:
     sentiment = np.bincount(pair, of_dishes) / np.bincount(pair)
     remarks = Remarks((pairs // width).astype(np.int32), (pairs % width).astype(np.int32), sentiment.astype(np.float32))
 
-    cell, cells = tokens.text_of(cues) * len(ASPECTS) + aspect, len(texts) * len(ASPECTS)
+    cell, cells = tokens.text_of(cues) * len(ASPECTS) + aspect, len(tokens.text_ends) * len(ASPECTS)
     with np.errstate(invalid="ignore"):
         aspects = np.bincount(cell, of_cues, cells) / np.bincount(cell, minlength=cells)
     return Mined(remarks, aspects.reshape(-1, len(ASPECTS)).astype(np.float16))

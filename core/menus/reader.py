@@ -1,6 +1,6 @@
 """Reading texts: which dishes they name, which aspects they touch, and how the writer feels about each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +55,7 @@ class Reader:
         describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > last)
         return foods.where(~describes & (self.detail[foods.phrase] > Detail.NOT_FOOD.value))
 
-    def scan(self, texts: Sequence[str]) -> Reading:
+    def scan(self, texts: Iterable[str]) -> Reading:
         tokens = tokenize(texts, self.words)
         foods = self._toppings.heeded(tokens, self.find_foods(tokens))
         return Reading(tokens, foods, self.sentiment.opinions(tokens, foods.cover(len(tokens))))

@@ -3,7 +3,7 @@
 String methods would be as quick here, but they hold the interpreter's lock, and mining runs on several threads.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -11,7 +11,8 @@ import numpy as np
 
 from core.arrays import Ints
 from core.menus.spelling import WORD_BYTES, as_ascii, base_form
-from core.menus.words import ABBREVIATIONS, UNKNOWN, Words
+from core.menus.words import ABBREVIATIONS, PADDING, UNKNOWN, Words
+from core.passages import KEEP_HALVES, Passages
 
 
 class Gap(IntEnum):
@@ -28,6 +29,7 @@ _MARKS = {",:()/-": Gap.PAUSE, ";": Gap.CLAUSE, ".!?\n": Gap.SENTENCE}
 _GAPS = np.array([max(gap * (chr(code) in marks) for marks, gap in _MARKS.items()) for code in range(128)], np.uint8)
 _SPACE = ord(" ")
 _LOWER = 0x20  # The bit that makes a letter lower case. A space has it already.
+_LEAD_BYTE = 0xC0  # In UTF-8, the lowest that starts a character of several bytes.
 _LETTERS = np.frombuffer(WORD_BYTES, np.uint8)
 
 
@@ -41,7 +43,7 @@ class Tokens:
     end: Ints
     """With `start`, offsets into the texts, which are joined by one character."""
     text_ends: Ints
-    letters: bytes
+    letters: memoryview
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -51,28 +53,33 @@ class Tokens:
 
     def forms(self, start: int, end: int) -> list[str]:
         """The base forms between two offsets, unknown words included."""
-        return list(map(base_form, self.letters[start:end].decode().split()))
+        return list(map(base_form, str(self.letters[start:end], "ascii").split()))
 
 
-def tokenize(texts: Sequence[str], words: Words) -> Tokens:
-    text_ends = np.cumsum(np.fromiter(map(len, texts), int, len(texts)) + 1)
-    chars = _ascii_codes(" ".join(["", *texts, ""]))
+def tokenize(texts: Iterable[str], words: Words) -> Tokens:
+    chars, text_ends = _in_ascii(Passages.of(texts))
     # Looking every character up in a table is slow, and all but a few are letters or spaces.
     others = np.flatnonzero(((chars | _LOWER) - ord("a") >= 26) & (chars != _SPACE))
     blanked = _only_words(chars, others)
     inside = blanked != _SPACE
     start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
-    letters = blanked[1:].tobytes()
+    letters = blanked[1:]
     ids = words.look_up(letters, start, end)
-    return Tokens(ids, _gaps(chars, others, start, ids, text_ends), start, end, text_ends, letters)
+    return Tokens(ids, _gaps(chars, others, start, ids, text_ends), start, end, text_ends, letters.data)
 
 
-def _ascii_codes(text: str) -> Ints:
-    codes = np.array([text]).view(np.uint32)
-    chars, unusual = codes.astype(np.uint8), np.flatnonzero(codes > 127)
-    distinct, which = np.unique(codes[unusual], return_inverse=True)
-    chars[unusual] = np.frombuffer(as_ascii("".join(map(chr, distinct.tolist()))), np.uint8)[which]
-    return chars
+def _in_ascii(texts: Passages) -> tuple[Ints, Ints]:
+    """A byte for each character, with spaces around each text, and where the texts end."""
+    chars = np.concatenate([PADDING[:1], np.frombuffer(texts.packed, np.uint8), PADDING])
+    chars[texts.ends] = _SPACE
+    unusual = np.flatnonzero(chars > 127)
+    if not len(unusual):
+        return chars, texts.ends
+    codes = np.array([chars[unusual].tobytes().decode("utf-8", KEEP_HALVES)]).view(np.uint32)
+    distinct, which = np.unique(codes, return_inverse=True)
+    leads = chars[unusual] >= _LEAD_BYTE
+    chars[unusual[leads]] = np.frombuffer(as_ascii("".join(map(chr, distinct.tolist()))), np.uint8)[which]
+    return chars[chars < 128], texts.ends - np.searchsorted(unusual[~leads], texts.ends)
 
 
 def _only_words(chars: Ints, others: Ints) -> Ints:

@@ -14,6 +14,8 @@ Hashes = NDArray[np.uint64]
 UNKNOWN = 0
 ABBREVIATIONS = ("dr", "st", "mr", "mrs", "ms", "oz", "lb", "vs", "gen")
 """Their IDs follow `UNKNOWN`."""
+PADDING = np.frombuffer(b" " * 8, np.uint8)
+"""Must follow the last word, since words are read eight bytes at a time."""
 _LONGEST_WORD = 16
 _KEEP_BYTES = np.array([(1 << 8 * min(size, 8)) - 1 for size in range(_LONGEST_WORD + 1)], np.uint64)
 _SLOTS = 1 << 18
@@ -36,7 +38,7 @@ class Words:
             table[self.ids[form]] = value
         return table
 
-    def look_up(self, letters: bytes, start: Ints, end: Ints) -> Ints:
+    def look_up(self, letters: Ints, start: Ints, end: Ints) -> Ints:
         hashes = _hashes(letters, start, end)
         ids, missed = self._met.recall(hashes)
         ids[missed], unmet = self._crowded_out.recall(hashes[missed].byteswap())
@@ -50,10 +52,10 @@ class Words:
             ids[missed] = found[which]
         return ids
 
-    def _work_out(self, letters: bytes, start: Ints, end: Ints) -> Ints:
+    def _work_out(self, letters: Ints, start: Ints, end: Ints) -> Ints:
         sizes = end - start + 1  # With the space that follows.
         positions = np.repeat(end + 1 - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-        written = np.frombuffer(letters, np.uint8)[positions].tobytes()
+        written = letters[positions].tobytes()
         forms = np.array(base_forms(written.decode().split()), object)
         ids = self._ids_of(forms)
         unknown = forms[ids == UNKNOWN]
@@ -86,9 +88,9 @@ def _slot(hashes: Hashes) -> Ints:
     return hashes.view(np.int64) & (_SLOTS - 1)
 
 
-def _hashes(letters: bytes, start: Ints, end: Ints) -> Hashes:
+def _hashes(letters: Ints, start: Ints, end: Ints) -> Hashes:
     """From each word's length and its first and last eight bytes, each read as one integer."""
-    eights = np.ndarray(len(letters), "<u8", letters + bytes(8), strides=(1,))
+    eights = np.ndarray(len(letters) - 7, "<u8", letters.data, strides=(1,))
     size = end - start
     hashes = (eights[start] & _KEEP_BYTES.take(size, mode="clip")) * np.uint64(0x9E3779B97F4A7C15)
     long = np.flatnonzero(size > 8)

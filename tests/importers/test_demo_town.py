@@ -65,7 +65,7 @@ def test_the_friends_have_histories_and_distinct_tastes(town):
 
 
 def test_text_names_the_cuisines_dishes_and_follows_the_stars(town):
-    places, reviews, texts = town.places(), town.reviews(), town.texts(0, 6000)
+    places, reviews, texts = town.places(), town.reviews(), list(town.texts(0, 6000))
 
     def saying(words):
         return reviews[np.array([words in text for text in texts])]

@@ -101,7 +101,7 @@ def test_restaurants_and_all_their_reviews_are_kept_and_the_rest_counted(run, fo
     with Catalogue(folder.catalogue("town")) as catalogue:
         assert [place.id for place in catalogue.places()] == ["yelp:-a", "yelp:b"]
         reviews = catalogue.reviews()
-        assert catalogue.texts(0, 1) == [REVIEWS[0]["text"]]
+        assert list(catalogue.texts(0, 1)) == [REVIEWS[0]["text"]]
     assert reviews.user_ids[reviews.user].tolist() == [b"-ana", b"-ana", b"ben"]
     assert (reviews.place.tolist(), reviews.stars.tolist(), reviews.day[0]) == ([0, 0, 1], [4, 2, 4], 18263)
 

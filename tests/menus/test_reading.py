@@ -1,6 +1,7 @@
 import random
 import unicodedata
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
 
 import pytest
 from hypothesis import given
@@ -132,6 +133,14 @@ def test_hashed_look_up_agrees_with_a_dictionary(texts):
     expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
     for _ in ("new", "remembered"):
         assert tokenize(texts, words).ids.tolist() == expected
+
+
+@given(st.lists(st.text("aé’ 🍜\0ÿ\ud83c"), max_size=5))
+def test_words_keep_their_offsets_among_characters_of_any_width(texts):
+    tokens, joined = tokenize(texts, Words([])), " ".join(texts)
+    found = [split_words(joined[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
+    assert found == [split_words(word) for word in str(tokens.letters, "ascii").split()]
+    assert tokens.text_ends.tolist() == list(accumulate(len(text) + 1 for text in texts))
 
 
 def test_threads_that_share_crowded_slots_get_the_right_words():

@@ -102,4 +102,4 @@ def test_a_disk_that_fills_at_any_point_of_a_long_import_leaves_the_old_catalogu
     with room_for(int(share * path.stat().st_size)), pytest.raises(UserError, match="Check the disk"):
         write_catalogue(path, "yelp", places, reviews[::-1])
     with Catalogue(path) as catalogue:
-        assert catalogue.texts(0, len(reviews)) == [review.text for review in reviews]
+        assert list(catalogue.texts(0, len(reviews))) == [review.text for review in reviews]

@@ -1,5 +1,6 @@
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,6 +11,7 @@ from core.errors import UserError
 from core.places import Place
 from storage.catalogue import FORMAT_VERSION, Catalogue, Review, write_catalogue
 
+SAMPLES = Path(__file__).with_name("samples")
 PLACES = [
     Place("b", "Café Léon", lat=48.85, lon=2.35, supports={Need.VEGAN: Support.LIMITED}),
     Place("a", "Mill", lat=48.86, lon=2.34, attributes={"WiFi.free": True}),
@@ -28,7 +30,7 @@ def test_places_and_reviews_come_back_aligned(path):
     with Catalogue(path) as catalogue:
         places, reviews = catalogue.places(), catalogue.reviews()
         assert catalogue.info == info
-        assert catalogue.texts(0, 3) == ["Lovely 🍜", "", "Again"]
+        assert list(catalogue.texts(0, 3)) == ["Lovely 🍜", "", "Again"]
     assert (info.places, info.reviews, info.timezone, info.origin) == (3, 3, "Europe/Paris", "somewhere")
     assert places == [PLACES[1], PLACES[0], PLACES[2]]
     assert [user.decode() for user in reviews.user_ids] == ["-al", "zoë"]
@@ -50,7 +52,7 @@ def test_an_area_needs_places_but_no_reviews_or_coordinates(path):
         write_catalogue(path, "csv", [])
     write_catalogue(path, "csv", [Place("a", "Mill")])
     with Catalogue(path) as catalogue:
-        assert (len(catalogue.reviews()), catalogue.texts(0, 10), catalogue.info.timezone) == (0, [], None)
+        assert (len(catalogue.reviews()), list(catalogue.texts(0, 10)), catalogue.info.timezone) == (0, [], None)
 
 
 @pytest.mark.parametrize(("start", "stop"), [(0, 2500), (1023, 1025), (1024, 2048), (2400, 9999), (7, 7), (2600, 2700)])
@@ -58,7 +60,7 @@ def test_any_run_of_texts_can_be_read(path, start, stop):
     texts = [str(row) for row in range(2500)]
     write_catalogue(path, "yelp", PLACES, (Review("u", 0, 4, 0, text) for text in texts))
     with Catalogue(path) as catalogue:
-        assert catalogue.texts(start, stop) == texts[start:stop]
+        assert list(catalogue.texts(start, stop)) == texts[start:stop]
 
 
 def test_the_same_data_leaves_the_file_untouched_and_other_data_changes_the_fingerprint(path):
@@ -82,6 +84,16 @@ def test_a_failed_write_changes_nothing(path, failure):
         write_catalogue(path, "yelp", PLACES, failing())
     assert path.read_bytes() == before
     assert not list(path.parent.glob("*.draft"))
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_a_stored_catalogue_of_every_format_opens_whole(tmp_path, version):
+    with closing(sqlite3.connect(tmp_path / "old")) as database:
+        database.executescript((SAMPLES / f"catalogue-{version}.sql").read_text())
+    with Catalogue(tmp_path / "old") as catalogue:
+        assert catalogue.places() == [PLACES[1], PLACES[0], PLACES[2]]
+        assert catalogue.reviews().stars.tolist() == [5, 2, 3.5]
+        assert list(catalogue.texts(0, 3)) == [review.text for review in REVIEWS]
 
 
 def test_a_newer_format_and_a_missing_file_are_refused(path):
