@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import lru_cache
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -45,6 +45,7 @@ class YelpDataset:
         self._path, self._progress = path, progress
         self._tables = tables(path)
         self._business_ids: set[str] = set()
+        self._day = cache(_day)
 
     def close(self) -> None:
         self._tables.close()
@@ -123,7 +124,7 @@ class YelpDataset:
                 reasons.append(SPREADSHEET_DAMAGE)
             elif (place := place_rows.get(row.business_id)) is None:
                 reasons.append("of an unknown business")
-            elif (day := _day(row.date[:10])) is None:
+            elif (day := self._day(row.date[:10])) is None:
                 reasons.append(_BAD_DATE)
             else:
                 reviews.append(Review(row.user_id, place, row.stars, day, row.text or ""))
@@ -131,7 +132,6 @@ class YelpDataset:
         return reviews
 
 
-@lru_cache(maxsize=2**14)
 def _day(text: str) -> int | None:
     try:
         return date.fromisoformat(text).toordinal() - _EPOCH
