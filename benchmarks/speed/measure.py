@@ -64,16 +64,16 @@ def seconds_for(work: Callable[..., object], *arguments: Any) -> float:
     return time.perf_counter() - started
 
 
-def in_child(work: Callable[..., T], *arguments: Any) -> tuple[T, float]:
+def in_child(work: Callable[..., T], *arguments: Any, children: bool = True) -> tuple[T, float]:
     """The result, and the peak megabytes."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool, Peak(pool.submit(os.getpid).result()) as peak:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool, Peak(pool.submit(os.getpid).result(), children) as peak:
         result = pool.submit(work, *arguments).result()
     return result, peak.mb
 
 
-def isolated(timer: Callable[..., float], *arguments: Any) -> Run:
+def isolated(timer: Callable[..., float], *arguments: Any, children: bool = True) -> Run:
     """Call a function that returns its own seconds, so that set-up counts towards memory but not towards time."""
-    return Run(*in_child(timer, *arguments))
+    return Run(*in_child(timer, *arguments, children=children))
 
 
 def median_pair(first: Callable[[], Run], second: Callable[[], Run], times: int) -> tuple[Run, Run]:
