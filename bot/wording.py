@@ -99,6 +99,7 @@ def dishes(order: Sequence[Order | Dish], heading: str = "Order") -> tuple[str, 
     # Where the rest have meat, it helps to know which plate has none. That a mojito has none helps nobody.
     plates = [dish for dish in order if dish.course in (Course.MAIN, Course.STARTER)]
     meatless = None if all(d.vegetarian for d in plates) else next((d for d in plates if d.vegetarian), None)
+    meatless = None if meatless and "vegetarian" in meatless.name else meatless
     remarks = [", ".join(filter(None, ["vegetarian" * (dish is meatless), marks.get(dish.basis)])) for dish in order]
     names = [f"{dish.name} ({remark})" if remark else dish.name for dish, remark in zip(order, remarks, strict=True)]
     if typical:

@@ -49,7 +49,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
         reasons = _stated_reasons(diner, place, row) + area.taste.reasons(diner.hyperplane, area.features(row), place)
         reasons = reasons or pick.reasons
-        dishes = area.menus.order(place, model_row, [diner.palate], notes)
+        dishes = area.menus.order(place, model_row, [diner.palate], notes, dinner.wishes.craving)
         return Explanation(
             pick, seat.happiness[place.id], stars, reasons, dishes, doubts(place, diner.preferences.needs)
         )

@@ -61,7 +61,8 @@ def describe_pick(
     place, occasion = area.places[row], ranking.occasion
     happiness = ranking.happiness[:, row] + [diner.credit for diner in diners]
     is_open = bool(occasion.opening[row] == OPEN)
-    dishes = area.menus.order(place, area.model_row(row), palates_to_show(diners, candour), notes)
+    palates = palates_to_show(diners, candour)
+    dishes = area.menus.order(place, area.model_row(row), palates, notes, occasion.wishes.craving)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),

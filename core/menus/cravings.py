@@ -11,6 +11,8 @@ from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
 from core.cuisines import find_cuisine, with_parents
+from core.menus.dishes import Basis
+from core.menus.offers import Offer, served_at
 from core.menus.profiles import Profiles
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary, typical_dishes
@@ -58,6 +60,15 @@ class Cravings:
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
+    def offers_for(self, text: str, place: Place, said: list[Offer], good: list[Offer]) -> list[Offer]:
+        """Those of `good` that satisfy the craving. Where little is said, the dish itself is a fair guess."""
+        if (entry := self._named_in(text)) is None:
+            return []
+        found = [offer for offer in good if _satisfies(offer.entry, entry)]
+        if found or len(said) >= _ENOUGH_TEXT or any(_satisfies(offer.entry, entry) for offer in said):
+            return found
+        return served_at(place, [Offer(entry, Basis.TYPICAL, 0)]) if entry.detail >= Detail.PLAIN else []
+
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
         typed = " ".join(split_words(prefix)[:_MAX_WORDS])
@@ -87,9 +98,8 @@ class Cravings:
         return self._by_key[near[0]] if near and close else None
 
     def _covered_by(self, entry: Entry) -> list[int]:
-        wanted = f" {entry.keys[0]} "
-        using = self._using[wanted.split()[0]]
-        return [number for number in using if any(wanted in f" {key} " for key in self._entries[number].keys)]
+        using = self._using[entry.keys[0].split()[0]]
+        return [number for number in using if _satisfies(self._entries[number], entry)]
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""
@@ -97,6 +107,10 @@ class Cravings:
         cells = np.concatenate([self._by_dish[starts[dish] : starts[dish + 1]] for dish in dishes], dtype=np.intp)
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
         return [np.bincount(rows, column.take(cells), places).astype(np.float32) for column in columns]
+
+
+def _satisfies(dish: Entry, craved: Entry) -> bool:
+    return any(f" {craved.keys[0]} " in f" {key} " for key in dish.keys)
 
 
 @lru_cache(1024)

@@ -14,12 +14,21 @@ from core.menus.cravings import Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, Palate
 from core.menus.lexicon import ASPECTS, Learnt
 from core.menus.notes import Notes
-from core.menus.offers import Offer, distinct, fullest_names, offers_at, reviewed_offers, typical_offers, worth_naming
+from core.menus.offers import (
+    Offer,
+    distinct,
+    fullest_names,
+    meatless_pizzas,
+    offers_at,
+    reviewed_offers,
+    typical_offers,
+    worth_naming,
+)
 from core.menus.ordering import meals_from, table_order, worst
 from core.menus.profiles import Profiles
 from core.menus.reader import Mention, Reader
 from core.menus.recommending import area_shares, personal_lift
-from core.menus.vocabulary import Entry, Vocabulary
+from core.menus.vocabulary import FLESH, Entry, Vocabulary
 from core.places import Place
 from core.reviews import find_user
 
@@ -101,10 +110,17 @@ class MenuModel:
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
         )
 
-    def order(self, place: Place, row: int | None, palates: Sequence[Palate], notes: Sequence[Note] = ()) -> list[Dish]:
+    def order(
+        self, place: Place, row: int | None, palates: Sequence[Palate], notes: Sequence[Note] = (), craving: str = ""
+    ) -> list[Dish]:
         """About three dishes for the table, with something for everyone where the place has it."""
-        good, spare = _worth_ordering(place, self._said(place, row, notes), palates)
-        return [offer.dish() for offer in table_order(self._to_taste(fullest_names(good), palates), spare, palates)]
+        said = self._said(place, row, notes)
+        good, spare = _worth_ordering(place, said, palates)
+        offers = self._to_taste(fullest_names(good), palates)
+        if any(palate.avoids & FLESH for palate in palates):
+            offers = offers + _edible(meatless_pizzas(said), palates)
+        craved = _edible(self._cravings.offers_for(craving, place, said, offers), palates) if craving else []
+        return [offer.dish() for offer in table_order(offers, spare, palates, craved[:1])]
 
     def craving(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None = None) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""

@@ -14,7 +14,7 @@ from core.menus.dishes import Basis, Dish, Palate
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles
 from core.menus.recommending import demand
 from core.menus.spelling import key_of
-from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, shipped_vocabulary, typical_dishes
+from core.menus.vocabulary import FLESH, Course, Detail, Entry, Vocabulary, shipped_vocabulary, typical_dishes
 from core.places import Place
 
 _CONSIDERED = 80
@@ -52,8 +52,8 @@ def _appeal(entry: Entry) -> float:
 
 def worth_naming(vocabulary: Vocabulary, places: Profiles) -> Floats:
     """For each dish, how much it tells a diner: little for the fries that everyone serves, nothing for "soup"."""
-    served_at = np.bincount(places.dish, minlength=len(vocabulary.entries)) / max(len(places.starts) - 1, 1)
-    return np.array([_appeal(entry) for entry in vocabulary.entries]) / (1 + 2 * served_at)
+    share_of_places = np.bincount(places.dish, minlength=len(vocabulary.entries)) / max(len(places.starts) - 1, 1)
+    return np.array([_appeal(entry) for entry in vocabulary.entries]) / (1 + 2 * share_of_places)
 
 
 def reviewed_offers(vocabulary: Vocabulary, said: Profile, shares: Floats, worth: Floats) -> list[Offer]:
@@ -117,8 +117,20 @@ def _without(entry: Entry, foods: int) -> Entry:
 
 def typical_offers(place: Place) -> list[Offer]:
     """Dishes of the place's cuisines in turn, less those that its own diet rules out."""
+    return served_at(place, _typical_for(place.categories))
+
+
+def meatless_pizzas(said: list[Offer]) -> list[Offer]:
+    """A place that is praised for its deep dish will make one without meat, which cannot be assumed of its tacos."""
+    styles = [o.entry for o in said if o.good and o.entry.cuisine == "Pizza" and o.entry.varies]
+    compose, spoken_for = shipped_vocabulary().compose, {key for offer in said for key in offer.entry.keys}
+    pizzas = [compose(f"vegetarian {s.name}", s, ["vegetarian"]) for s in styles if not s.usual & FLESH.value]
+    return [Offer(pizza, Basis.TYPICAL, 0.01) for pizza in pizzas if spoken_for.isdisjoint(pizza.keys)]
+
+
+def served_at(place: Place, offers: list[Offer]) -> list[Offer]:
     absent = _never_served(place)
-    return [offer for offer in _typical_for(place.categories) if not offer.entry.contains & absent]
+    return [offer for offer in offers if not offer.entry.contains & absent]
 
 
 @lru_cache(1024)

@@ -16,15 +16,15 @@ _SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Cour
 _VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
 
 
-def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
-    """Something to eat for every diner, the hardest to feed first, then the best of what most can share.
+def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palate], craved: list[Offer]) -> list[Offer]:
+    """What was craved, something for every diner, the hardest to feed first, then the best of what most can share.
 
     `spare` is only for a diner whom none of `offers` would feed.
     """
     avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
     diets = [Palate(foods) for foods in avoided] or [Palate()]
     sharing = {o.entry.name: sum(map(o.suits, diets)) / len(diets) for o in (*spare, *offers)}
-    order: list[Offer] = []
+    order = list(craved)
 
     def value(offer: Offer) -> float:
         repeats = sum(other.entry.course is offer.entry.course for other in order)
@@ -33,13 +33,14 @@ def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palat
     # At an ice-cream parlour nobody needs a main course.
     serves_meals = bool(_meals(offers, Palate()))
     for diet in diets:
-        if not (_meals(order, diet) if serves_meals else _suiting(order, diet)):
+        if mains := _mains(_vouched(offers), diet):
+            order += [] if _mains(order, diet) else [max(mains, key=value)]
+        elif not (_meals(order, diet) if serves_meals else _suiting(order, diet)):
             meals = _meals(offers, diet) or (_meals(spare, diet) if serves_meals else [])
             anything = [] if _suiting(order, diet) else _suiting(offers, diet) or _suiting(spare, diet)
             order += sorted(meals or anything, key=value, reverse=True)[:1]
     if not palates and not _meals(order, _VEGETARIAN):
-        vouched = [offer for offer in offers[:_WELL_KNOWN] if offer.basis is not Basis.REVIEWS or offer.liked > 1]
-        order += _meals(vouched, _VEGETARIAN)[:1]
+        order += _meals(_vouched(offers[:_WELL_KNOWN]), _VEGETARIAN)[:1]
     while len(order) < _ORDER_SIZE:
         ranked = sorted(offers[:_WELL_KNOWN], key=value, reverse=True)
         new = next((o for o in ranked if value(o) and not any(alike(o.entry, other.entry) for other in order)), None)
@@ -47,7 +48,11 @@ def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palat
             break
         order.append(new)
     # Sorted so that the position of a dish does not tell whose diet put it there.
-    return sorted(order, key=lambda offer: -offer.score)
+    return craved + sorted(order[len(craved) :], key=lambda offer: -offer.score)
+
+
+def _vouched(offers: list[Offer]) -> list[Offer]:
+    return [offer for offer in offers if offer.basis is not Basis.REVIEWS or offer.liked > 1]
 
 
 def _suiting(offers: list[Offer], diet: Palate) -> list[Offer]:
@@ -56,6 +61,10 @@ def _suiting(offers: list[Offer], diet: Palate) -> list[Offer]:
 
 def _meals(offers: list[Offer], diet: Palate) -> list[Offer]:
     return [offer for offer in offers if offer.entry.course in (Course.MAIN, Course.STARTER) and offer.suits(diet)]
+
+
+def _mains(offers: list[Offer], diet: Palate) -> list[Offer]:
+    return [offer for offer in offers if offer.entry.course is Course.MAIN and offer.suits(diet)]
 
 
 def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[Palate]) -> list[list[str]]:

@@ -99,6 +99,50 @@ def test_a_craving_ranks_praise_over_cuisine_over_complaints(text):
     )
 
 
+@pytest.mark.parametrize(
+    ("row", "craving", "first"),
+    [
+        (THAI, "curry", ("massaman curry", Basis.REVIEWS)),
+        (THAI, "mango sticky rice", ("mango sticky rice", Basis.REVIEWS)),
+        (QUIET, "miso ramen", ("miso ramen", Basis.TYPICAL)),
+        (QUIET, "tsukemen", ("tsukemen", Basis.TYPICAL)),
+    ],
+)
+def test_an_order_starts_with_what_was_craved(row, craving, first):
+    order = trained().order(PLACES[row], row, [Palate()], craving=craving)
+    assert (order[0].name, order[0].basis) == first
+    assert len(set(names(order))) == 3
+
+
+@pytest.mark.parametrize(
+    ("row", "craving", "palate"), [(THAI, "pad thai", Palate()), (QUIET, "tonkotsu ramen", VEGETARIAN)]
+)
+def test_a_craving_is_not_ordered_if_it_is_panned_or_nobody_eats_it(row, craving, palate):
+    assert trained().order(PLACES[row], row, [palate], craving=craving) == trained().order(PLACES[row], row, [palate])
+
+
+def test_a_vegetarian_gets_a_main_course_though_a_starter_is_better_liked():
+    notes = [Note("Superb bruschetta and great lasagna", 5)] * 3 + [Note("Good margherita pizza", 4)]
+    order = untrained().order(
+        Place("own:1", "Roma"), None, [Palate(), VEGETARIAN], [Note("Lovely carbonara", 5)] * 2 + notes
+    )
+    assert "margherita pizza" in names(order)
+
+
+@pytest.mark.parametrize(
+    ("note", "ordered"),
+    [
+        ("Superb deep dish", ["vegetarian deep dish pizza"]),
+        ("Superb pepperoni deep dish", []),
+        ("Awful deep dish", []),
+        ("Superb pizza. Awful veggie pizza", []),
+        ("Superb tacos", []),
+    ],
+)
+def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
+    assert names(untrained().order(Place("own:1", "Roma"), None, [VEGETARIAN], [Note(note, 3)])) == ordered
+
+
 @pytest.mark.parametrize("text", ["", "good vibes", "Thai", "Zafiro", "x" * 6000])
 def test_text_that_names_no_dish_is_no_craving(text):
     assert trained().craving(text, PLACES) is None
