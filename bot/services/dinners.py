@@ -206,7 +206,8 @@ async def _decide(context: Context, dinner: Dinner) -> None:
         await draw(context, await open_home(context, dinner.server), dinner, kept=dinner.picks)
     if not dinner.picks:
         return
-    winner = max(dinner.picks, key=lambda pick: (dinner.votes_for(pick), pick.least))
+    voted_for = [pick for pick in dinner.picks if dinner.votes_for(pick)]
+    winner = max(voted_for, key=lambda pick: (dinner.votes_for(pick), pick.least), default=dinner.picks[0])
     owed = compromises(np.array([seat.happiness[winner.place_id] for seat in dinner.party.seats]))
     for seat, amount in zip(dinner.party.seats, owed.tolist(), strict=True):
         seat.owed = amount

@@ -261,3 +261,16 @@ async def test_the_host_hears_when_a_weekly_dinner_cannot_be_posted(world, frien
     await world.wait(days=1, hours=3)
     assert "couldn't post this week's dinner" in text_of(ana.actor.user.dm_channel.last_message)
     assert not world.posted("Dinner for")
+
+
+async def test_with_no_votes_the_first_pick_wins_even_when_credit_put_it_there(world, friends):
+    ana, ben, chi, *_ = friends
+    first_by_credit = 0
+    for _ in range(6):
+        card = await ana.dinner(ben, chi)
+        first, *others = (await world.saved(card)).picks
+        first_by_credit += any(other.least > first.least for other in others)
+        await ana.press(card, "Decide now")
+        assert f"**{first.place.name}**" in (await ana.do("history")).text.splitlines()[1]
+        await world.wait(days=7)
+    assert first_by_credit
