@@ -11,7 +11,7 @@ from bot.services.places import identify
 from core.names import NameIndex
 from core.places import Place
 from storage.importers.member_ratings import RatingsFile, read_ratings
-from storage.state.members import Rating, save_ratings
+from storage.state.members import Rating, load_ratings, save_ratings
 
 LONGEST_NOTE = 2000
 _EPOCH = date(1970, 1, 1)
@@ -28,7 +28,10 @@ class RatingsImport:
 async def rate(context: Context, server: int, member: int, name: str, stars: int, note: str = "") -> Place:
     home = await open_home(context, server)
     place = await identify(context, home, name)
-    await _record(context, home, member, [Rating(member, place.id, stars, (home.now.date() - _EPOCH).days, note)])
+    # This one must be the newest, even if a change of time zone has set the date back.
+    earlier = [one.day for one in await load_ratings(context.db, server, [member]) if one.place == place.id]
+    day = max([(home.now.date() - _EPOCH).days, *earlier])
+    await _record(context, home, member, [Rating(member, place.id, stars, day, note)])
     return place
 
 
