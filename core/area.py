@@ -16,12 +16,11 @@ from core.geo import Point
 from core.group.request import Diner, Preferences
 from core.group.table import PlaceTable
 from core.hours import Timetable
-from core.menus.model import Craving, MenuModel
+from core.menus.model import Craving, MenuModel, NotesByRow
 from core.names import NameIndex
-from core.places import Place
+from core.places import OWN_PREFIX, Place
 from core.taste.model import Evidence, TasteModel
 
-OWN_PREFIX = "own:"
 _WORTH_PICKING_OUT = 0.3
 """Below this share of the places, copying out their features is quicker than scoring all."""
 Corrections = Mapping[str, Mapping[str, Any]]
@@ -120,8 +119,8 @@ class Area:
             status[list(self.corrected)] = self._corrected_timetable.status(at, minutes)
         return status
 
-    def craving(self, text: str) -> Craving:
-        if craving := self.menus.craving(text, self.places, self.table.serves):
+    def craving(self, text: str, notes: NotesByRow = ()) -> Craving:
+        if craving := self.menus.craving(text, self.places, self.table.serves, notes):
             return craving
         raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
 
@@ -131,11 +130,6 @@ class Area:
     def model_row(self, row: int) -> int | None:
         """None for a place that the server added, which the models have never seen."""
         return row if row < len(self.taste.features) else None
-
-    @cached_property
-    def added_features(self) -> Floats | None:
-        added = [self.corrected[row] for row in range(len(self.taste.features), len(self.places))]
-        return np.stack(added) if added else None
 
     @cached_property
     def high_aspects(self) -> Floats:

@@ -1,11 +1,16 @@
 """A place to eat, in the one shape that every source is mapped to."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 import msgspec
 
+from core.cuisines import cuisines_of, with_parents
 from core.diets import Need, Support, implied_support
 from core.text import fold
+
+OWN_PREFIX = "own:"
+_NO_MEAL = {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"}
 
 
 class Kind(StrEnum):
@@ -14,6 +19,14 @@ class Kind(StrEnum):
     CAFE = "cafe"
     PUB = "pub"
     SWEETS = "sweets"
+
+
+def kind_serving(categories: Iterable[str], otherwise: Kind = Kind.RESTAURANT) -> Kind:
+    """Sweets or a cafe, if none of the cuisines makes a meal."""
+    served = [with_parents((cuisine.name,)) for cuisine in cuisines_of(categories)]
+    if not served or not all(names & _NO_MEAL for names in served):
+        return otherwise
+    return Kind.SWEETS if all("Desserts" in names for names in served) else Kind.CAFE
 
 
 class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):

@@ -11,11 +11,11 @@ from typing import Any
 
 import msgspec
 
-from core.area import OWN_PREFIX, Area, AreaFacts, corrected_place
+from core.area import Area, AreaFacts, corrected_place
 from core.errors import UserError
 from core.hours import Timetable
 from core.menus.training import fit_menus
-from core.places import Place
+from core.places import OWN_PREFIX, Place
 from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.catalogue import timezone_of

@@ -59,7 +59,7 @@ def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating]) -> Evid
         ratings=[Rated(rows[one.place], one.stars, one.day) for one in ratings if one.place in rows],
         duels=[(rows[winner], rows[loser]) for winner, loser in duels if winner in rows and loser in rows],
         cuisines={} if has_history else profile.cuisines_elsewhere,
-        added=area.added_features,
+        corrected=area.corrected,
     )
 
 
@@ -81,13 +81,14 @@ def _diner(
     stars |= {rows[rating.place]: rating.stars for rating in ratings if rating.place in rows}
     noted = sorted((rating for rating in ratings if rating.note), key=lambda rating: rating.day)[-NEWEST_NOTES:]
     answered = any(question.winner for question in profile.questions)
+    nearest_last = sorted(outings, key=lambda outing: -abs(at.timestamp() - outing.at))
     return Diner(
         hyperplane,
         profile.preferences,
         stars,
         vetoes=[rows[place] for place in profile.vetoes if place in rows],
         days_since_visit={
-            rows[outing.place]: (at.timestamp() - outing.at) / 86400 for outing in outings[::-1] if outing.place in rows
+            rows[one.place]: (at.timestamp() - one.at) / 86400 for one in nearest_last if one.place in rows
         },
         credit=credit([outing.owed for outing in outings]),
         yelp_id=profile.yelp_id,

@@ -8,11 +8,11 @@ from typing import Any
 from bot.services.context import Context
 from bot.services.homes import Home, open_home
 from bot.services.wishes import locate, read_cuisines
-from core.area import OWN_PREFIX, corrected_place
+from core.area import corrected_place
 from core.diets import Need
 from core.errors import UserError
 from core.hours import read_hours
-from core.places import Place
+from core.places import OWN_PREFIX, Place, kind_serving
 from core.text import fold
 from storage.state.members import load_profile, save_profile
 from storage.state.servers import correct_place, count_corrections
@@ -54,7 +54,8 @@ async def add(context: Context, editor: Editor, details: Details) -> Place:
                 "or give an address to add another branch."
             )
     place = Place(f"{OWN_PREFIX}{secrets.token_hex(5)}", "")
-    return await _save(context, home, place, await _changes(context, home, details))
+    changes = await _changes(context, home, details)
+    return await _save(context, home, place, {"kind": kind_serving(changes.get("categories", ())), **changes})
 
 
 async def edit(context: Context, editor: Editor, name: str, details: Details) -> Place:

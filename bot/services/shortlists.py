@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import Home
-from core.group.candour import Candour, candour_for
+from core.group.candour import CROWD, Candour, candour_for
 from core.group.impasse import find_impasse
 from core.group.picks import Pick, describe_pick
 from core.group.ranking import rank
 from core.group.request import Diner
-from core.menus.model import Note
+from core.menus.model import Note, NotesByRow
 from storage.state.dinners import Dinner
 from storage.state.members import load_notes, star_totals
 
@@ -35,24 +35,26 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
     def rows_of(places: Collection[str]) -> list[int]:
         return [area.rows[place] for place in places if place in area.rows]
 
-    ranking = await context.compute(lambda: rank(area, diners, dinner.wishes, server_stars, rows_of(dinner.vetoed)))
+    wishes, vetoed = dinner.wishes, rows_of(dinner.vetoed)
+    all_notes = await _notes_by_row(context, home) if wishes.craving else []
+    ranking = await context.compute(lambda: rank(area, diners, wishes, server_stars, vetoed, all_notes))
     count, kept_rows = count or max(len(dinner.picks), FIRST_PICKS), rows_of([pick.place_id for pick in kept])
     rows = await context.compute(
         lambda: ranking.shortlist(count, kept_rows, rows_of(dinner.passed_over)) or ranking.shortlist(count)
     )
-    noted = await load_notes(context.db, home.id, [area.places[row].id for row in rows])
+    noted = await _notes_by_row(context, home, [area.places[row].id for row in rows])
     candour = _candour(dinner, members)
 
     def describe(row: int) -> Pick:
-        notes = [Note(rating.note, rating.stars) for rating in noted if rating.place == area.places[row].id]
-        return describe_pick(area, ranking, row, diners, candour, notes)
+        return describe_pick(area, ranking, row, diners, candour, [note for at, note in noted if at == row])
 
     dinner.picks = await context.compute(lambda: [describe(row) for row in rows])
     dinner.impasse = None
     if not rows:
-        earliest, vetoed = home.now.replace(tzinfo=None), rows_of(dinner.vetoed)
-        dinner.impasse = await context.compute(lambda: find_impasse(area, diners, dinner.wishes, earliest, vetoed))
-        dinner.impasse = dinner.impasse.discreet() if candour is Candour.NONE else dinner.impasse
+        earliest = home.now.replace(tzinfo=None)
+        impasse = await context.compute(lambda: find_impasse(area, diners, wishes, earliest, vetoed, all_notes))
+        hides_whose = candour is not Candour.NONE and (_dines_alone(dinner) or len(members) >= CROWD)
+        dinner.impasse = impasse if hides_whose else impasse.discreet()
     dinner.source, dinner.miles = area.facts.source, home.settings.miles
     # After a Join or Leave the count would say whether that one person is known.
     dinner.strangers = 0 if dinner.party_changed else sum(not diner.known for diner in members)
@@ -62,9 +64,17 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
         seat.vote = seat.vote if seat.vote in seat.happiness else None
 
 
+async def _notes_by_row(context: Context, home: Home, places: Collection[str] | None = None) -> NotesByRow:
+    rows, ratings = home.area.rows, await load_notes(context.db, home.id, places)
+    return [(rows[one.place], Note(one.note, one.stars)) for one in ratings if one.place in rows]
+
+
 def _candour(dinner: Dinner, members: Sequence[Diner]) -> Candour:
-    party = dinner.party
     if dinner.party_changed:
         return Candour.NONE
-    alone = [seat.member for seat in party.seats] == [dinner.host] and not (party.guests or party.is_open)
-    return Candour.FULL if alone else candour_for(members, party.guests)
+    return Candour.FULL if _dines_alone(dinner) else candour_for(members, dinner.party.guests)
+
+
+def _dines_alone(dinner: Dinner) -> bool:
+    party = dinner.party
+    return [seat.member for seat in party.seats] == [dinner.host] and not (party.guests or party.is_open)

@@ -31,5 +31,5 @@ def credit(owed: Sequence[float]) -> float:
 
 
 def recency_penalty(days_since: Floats) -> Floats:
-    """What to subtract for a place last visited so many days ago; infinity stands for never."""
-    return RECENCY_LIMIT * 0.5 ** (np.maximum(days_since, 0) / RECENCY_HALF_LIFE_DAYS)
+    """What to subtract for a place last visited so many days ago. Infinity is never, and a planned visit negative."""
+    return RECENCY_LIMIT * 0.5 ** (np.abs(days_since) / RECENCY_HALF_LIFE_DAYS)

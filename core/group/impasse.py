@@ -15,6 +15,7 @@ from core.group.limits import Limit, left_by, ruled_out
 from core.group.occasion import MEAL_MINUTES, Occasion
 from core.group.request import Diner, Wishes
 from core.hours import CLOSED
+from core.menus.model import NotesByRow
 
 # The group's own options, the cheapest to give up first. What a diner needs is never on offer.
 NEGOTIABLE = (Limit.DISTANCE, Limit.PRICE, Limit.HOURS, Limit.CUISINE, Limit.CRAVING)
@@ -33,9 +34,14 @@ class Impasse(msgspec.Struct, frozen=True):
 
 
 def find_impasse(
-    area: Area, diners: Sequence[Diner], wishes: Wishes, earliest: datetime, vetoed: Collection[int] = ()
+    area: Area,
+    diners: Sequence[Diner],
+    wishes: Wishes,
+    earliest: datetime,
+    vetoed: Collection[int] = (),
+    notes: NotesByRow = (),
 ) -> Impasse:
-    occasion = Occasion.of(area, wishes)
+    occasion = Occasion.of(area, wishes, notes)
     out = ruled_out(occasion, diners, vetoed)
     for culprits in _smallest_first([limit for limit in NEGOTIABLE if limit in out]):
         freed = left_by(mask for limit, mask in out.items() if limit not in culprits)

@@ -9,6 +9,7 @@ from core.arrays import Floats, Ints
 from core.geo import distance_km
 from core.group.request import Wishes
 from core.group.table import PlaceTable
+from core.menus.model import NotesByRow
 
 MEAL_MINUTES = 60
 
@@ -23,8 +24,8 @@ class Occasion:
     craving: Floats | None
 
     @classmethod
-    def of(cls, area: Area, wishes: Wishes) -> "Occasion":
+    def of(cls, area: Area, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
         table = area.table
         km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
-        craving = area.craving(wishes.craving).scores if wishes.craving else None
+        craving = area.craving(wishes.craving, notes).scores if wishes.craving else None
         return cls(wishes, table, area.opening(wishes.at, MEAL_MINUTES), km, craving)

@@ -13,7 +13,9 @@ from core.group.maxmin import rank_max_min
 from core.group.occasion import Occasion
 from core.group.request import Diner, Wishes
 from core.group.variety import vary
+from core.menus.model import NotesByRow
 from core.places import Place
+from core.taste.votes import middling
 
 CONTENDERS = 40
 
@@ -52,10 +54,19 @@ def rank(
     wishes: Wishes,
     server_stars: ServerStars | None = None,
     vetoed: Collection[int] = (),
+    notes: NotesByRow = (),
 ) -> Ranking:
-    occasion = Occasion.of(area, wishes)
+    occasion = Occasion.of(area, wishes, notes)
     allowed = left_by(ruled_out(occasion, diners, vetoed).values())
     happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
+    _keep_middling_down(area, diners, happiness)
     server_stars = server_stars or {}
     adjust(happiness, occasion, diners, server_stars)
     return Ranking(occasion, area.places, allowed, happiness, server_stars)
+
+
+def _keep_middling_down(area: Area, diners: Sequence[Diner], happiness: Floats) -> None:
+    """Having gone to a place counts in its favour, but must not lift one that the diner found only middling."""
+    for scores, diner in zip(happiness, diners, strict=True):
+        rows = np.fromiter(diner.stars, int)[middling(np.fromiter(diner.stars.values(), float))]
+        scores[rows] = np.minimum(scores[rows], area.taste.rows(rows, area.corrected) @ area.taste.crowd)

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Arrays, Floats, Ints, Mask
 from core.cuisines import cuisines_of
-from core.diets import Food, Need, Support
+from core.diets import RULED_OUT_BY, Food, Need, Support
 from core.places import Kind, Place
 from core.taste.stated import cuisine_rows
 
@@ -103,8 +103,10 @@ class PlaceTable:
         return (self.built_on != 0) & (self.built_on & ~int(foods) == 0)
 
     def has_only(self, foods: Food) -> Mask:
-        """The same, less those that are known to feed vegetarians."""
-        return self.rests_on(foods) & ~self.meets(Need.VEGETARIAN, Support.ONLY, Support.YES)
+        """The same, less those that are known to serve food without them."""
+        vegetarian, vegan = (self.meets(need, Support.ONLY, Support.YES) for need in (Need.VEGETARIAN, Need.VEGAN))
+        on_flesh = self.built_on & RULED_OUT_BY[Need.VEGETARIAN].value != 0
+        return self.rests_on(foods) & ~vegan & ~(vegetarian & on_flesh)
 
 
 def _staples(categories: Sequence[str]) -> int:

@@ -1,7 +1,7 @@
 """The inverse search: from a dish to the places that do it well."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -11,12 +11,14 @@ from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
 from core.cuisines import find_cuisine, with_parents
-from core.menus.dishes import Basis
-from core.menus.offers import Offer, served_at
-from core.menus.profiles import Profiles
+from core.menus.dishes import Basis, NotesByRow
+from core.menus.notes import Notes
+from core.menus.offers import NOTE_WEIGHT, Offer, served_at
+from core.menus.profiles import DISLIKED, LIKED, Profiles
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary, typical_dishes
 from core.places import Place
+from core.text import fold
 
 _MAX_WORDS = 12
 _CLOSE_ENOUGH = 0.75
@@ -32,8 +34,8 @@ class Craving(NamedTuple):
 
 
 class Cravings:
-    def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats) -> None:
-        self._entries, self._places = vocabulary.entries, places
+    def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats, notes: Notes) -> None:
+        self._entries, self._places, self._notes = vocabulary.entries, places, notes
         by_fame = np.argsort(-shares, kind="stable").tolist()
         self._foods = [number for number in by_fame if self._entries[number].detail > Detail.NOT_FOOD]
         self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
@@ -46,11 +48,17 @@ class Cravings:
         self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
-    def search(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Craving | None:
+    def search(
+        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None, notes: NotesByRow
+    ) -> Craving | None:
         entry = self._named_in(text)
         if entry is None:
             return None
         mentions, liked, disliked = self._said_of(self._covered_by(entry), len(places))
+        for row, sentiment in self._noted(entry, notes):
+            mentions[row] += NOTE_WEIGHT
+            liked[row] += NOTE_WEIGHT * (sentiment >= LIKED)
+            disliked[row] += NOTE_WEIGHT * (sentiment <= DISLIKED)
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
@@ -100,6 +108,12 @@ class Cravings:
     def _covered_by(self, entry: Entry) -> list[int]:
         using = self._using[entry.keys[0].split()[0]]
         return [number for number in using if _satisfies(self._entries[number], entry)]
+
+    def _noted(self, craved: Entry, notes: NotesByRow) -> Iterator[tuple[int, float]]:
+        hints = {key[:3] for key in craved.keys}  # Reading every note of a large server would take seconds.
+        for row, note in notes:
+            if any(map(fold(note.text).__contains__, hints)):
+                yield from ((row, feeling) for dish, feeling in self._notes.remarks([note]) if _satisfies(dish, craved))
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""

@@ -14,6 +14,10 @@ class Note(NamedTuple):
     stars: float
 
 
+NotesByRow = Sequence[tuple[int, Note]]
+"""Each with the row of its place."""
+
+
 @dataclass(frozen=True)
 class Palate:
     """One diner."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints
 from core.menus.cravings import Craving, Cravings
-from core.menus.dishes import Basis, Dish, Menu, Note, Palate
+from core.menus.dishes import Basis, Dish, Menu, Note, NotesByRow, Palate
 from core.menus.lexicon import ASPECTS, Learnt
 from core.menus.notes import Notes
 from core.menus.offers import (
@@ -32,7 +32,7 @@ from core.menus.vocabulary import FLESH, Entry, Vocabulary
 from core.places import Place
 from core.reviews import find_user
 
-__all__ = ["Basis", "Craving", "Dish", "Mention", "Menu", "MenuModel", "Note", "Palate"]
+__all__ = ["Basis", "Craving", "Dish", "Mention", "Menu", "MenuModel", "Note", "NotesByRow", "Palate"]
 
 _SIGNATURES = 8
 _FOR_YOU = 3
@@ -81,7 +81,7 @@ class MenuModel:
 
     @cached_property
     def _cravings(self) -> Cravings:
-        return Cravings(self.vocabulary, self.places, self._shares)
+        return Cravings(self.vocabulary, self.places, self._shares, self._notes)
 
     @cached_property
     def _shares(self) -> Floats:
@@ -122,9 +122,11 @@ class MenuModel:
         craved = _edible(self._cravings.offers_for(craving, place, said, offers), palates) if craving else []
         return [offer.dish() for offer in table_order(offers, spare, palates, craved[:1])]
 
-    def craving(self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None = None) -> Craving | None:
+    def craving(
+        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None = None, notes: NotesByRow = ()
+    ) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
-        return self._cravings.search(text, places, serves)
+        return self._cravings.search(text, places, serves, notes)
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self._cravings.complete(prefix, limit)

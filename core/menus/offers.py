@@ -20,7 +20,7 @@ from core.places import Place
 _CONSIDERED = 80
 _VOUCHED = 3
 _WELL_DESCRIBED = 5
-_NOTE_WEIGHT = 3.0  # a friend's word counts for more than a stranger's
+NOTE_WEIGHT = 3.0  # a friend's word counts for more than a stranger's
 _BY_COURSE = {Course.MAIN: 1.0, Course.STARTER: 0.75, Course.DESSERT: 0.7, Course.SIDE: 0.45, Course.DRINK: 0.35}
 _BY_DETAIL = {Detail.SPECIFIC: 1.0, Detail.PLAIN: 0.4}
 
@@ -95,7 +95,7 @@ def _without_strays(place: Place, offers: list[Offer]) -> list[Offer]:
 
 def _with_note(offer: Offer, sentiment: float) -> Offer:
     return offer._replace(
-        score=max(offer.score + _NOTE_WEIGHT * _appeal(offer.entry) * sentiment, offer.score / 2, 0.01),
+        score=max(offer.score + NOTE_WEIGHT * _appeal(offer.entry) * sentiment, offer.score / 2, 0.01),
         mentions=offer.mentions + 1,
         liked=offer.liked + (sentiment >= LIKED),
         disliked=offer.disliked + (sentiment <= DISLIKED),

@@ -9,7 +9,7 @@ from core.arrays import Floats
 
 class Rated(NamedTuple):
     place: int
-    """A row of the model's features, or past their end a row of `Evidence.added`."""
+    """A row of the model's features, or past their end one of `Evidence.corrected`."""
     stars: float
     day: int
     """Days since 1970-01-01."""
@@ -24,5 +24,5 @@ class Evidence:
     """Answers to "this or that?", as (winner, loser)."""
     cuisines: Mapping[str, float] = field(default_factory=dict)
     """Taste brought from another area, as `TasteModel.cuisine_tastes` gives it."""
-    added: Floats | None = None
-    """The feature rows of a server's own places."""
+    corrected: Mapping[int, Floats] = field(default_factory=dict)
+    """The features of the places that a server added or edited, by row."""

@@ -1,5 +1,6 @@
 """An area's trained taste model. Using it needs numpy alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -16,10 +17,10 @@ from core.taste.duels import Belief, after_duels
 from core.taste.evidence import Evidence, Rated
 from core.taste.features import ADDED, CONSTANT
 from core.taste.learner import Learner
-from core.taste.prior import SIT_DOWN
+from core.taste.prior import SIT_DOWN, WELL_DESCRIBED, how_described
 from core.taste.stars import personal_stars
 from core.taste.tags import CUISINE, TAG_KINDS, tag_matrix
-from core.taste.votes import vote_weights
+from core.taste.votes import middling, vote_weights
 
 __all__ = ["Evidence", "Rated", "TasteModel"]
 
@@ -74,14 +75,10 @@ class TasteModel:
     def cuisine_columns(self) -> dict[str, int]:
         return {self.feature_names[column].removeprefix(CUISINE): column for column in self.columns(CUISINE)}
 
-    def rows(self, places: Ints, added: Floats | None) -> Floats:
-        """Feature rows, of which those past the area's own come from `added`."""
-        own = places >= len(self.features)
-        rows = np.empty((len(places), len(self.feature_names)), np.float32)
-        rows[~own] = self.features[places[~own]]
-        if added is not None:
-            rows[own] = added[places[own] - len(self.features)]
-        return rows
+    def rows(self, places: Ints, corrected: Mapping[int, Floats]) -> Floats:
+        """Feature rows, as a server sees them."""
+        rows = [corrected[row] if row in corrected else self.features[row] for row in places.tolist()]
+        return np.array(rows, np.float32).reshape(-1, len(self.feature_names))
 
     def history(self, yelp_id: str) -> list[Rated]:
         """Oldest first."""
@@ -100,7 +97,7 @@ class TasteModel:
 
     def belief(self, evidence: Evidence) -> Belief:
         winners, losers = np.array(evidence.duels, int).reshape(-1, 2).T
-        differences = self.rows(winners, evidence.added) - self.rows(losers, evidence.added)
+        differences = self.rows(winners, evidence.corrected) - self.rows(losers, evidence.corrected)
         return after_duels(self.learner.belief(*self._preference(evidence)), differences)
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
@@ -111,13 +108,13 @@ class TasteModel:
 
     def describe(self, place: Place, row: int | None = None) -> Floats:
         """The features of a place that a server added, or of the one at `row` after its corrections."""
-        names = self.feature_names
+        names, (tags, districts, sit_down, well_described) = self.feature_names, self._listed_columns
         if row is None:
             described, scale = self.learner.mean.copy(), self.row_scales.mean() if len(self.features) else 1
             described[[names.index(CONSTANT), names.index(ADDED)]] = 1
         else:
             described, scale = self.features[row].copy(), self.row_scales[row]
-        tags, districts, sit_down = self._listed_columns
+            described[well_described] = how_described(place)
         described[tags] = scale * tag_matrix([place], [names[column] for column in tags])[0]
         described[districts] = district_shares(positions_of([place]), self.districts)[0]
         described[sit_down] = SIT_DOWN[place.kind]
@@ -146,8 +143,8 @@ class TasteModel:
         return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if telling[n]}
 
     @cached_property
-    def _listed_columns(self) -> tuple[list[int], list[int], list[int]]:
-        return self.columns(*TAG_KINDS), self.columns(DISTRICT), self.columns("sit-down")
+    def _listed_columns(self) -> tuple[list[int], ...]:
+        return self.columns(*TAG_KINDS), self.columns(DISTRICT), self.columns("sit-down"), self.columns(WELL_DESCRIBED)
 
     def _ratings(self, evidence: Evidence) -> Reviews:
         linked = self.history(evidence.yelp_id) if evidence.yelp_id else []
@@ -160,7 +157,12 @@ class TasteModel:
         """The sum of (winner - loser) over the person's ratings, and how many ratings' worth that is."""
         rated = self._ratings(evidence)
         recency, approval = vote_weights(rated)
-        preference = approval @ (self.rows(rated.place, evidence.added) - self.learner.rival)
+        leads = self.rows(rated.place, evidence.corrected) - self.learner.rival
+        # A member may have been taken there, so a middling rating says where they go but not what they like to eat.
+        tags, *_ = self._listed_columns
+        as_member = np.isin(rated.place, [one.place for one in evidence.ratings])
+        leads[np.flatnonzero(as_member & middling(rated.stars) & (approval > 0))[:, None], tags] = 0
+        preference = approval @ leads
         weight = recency.sum()
         if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():
             for name in carried:

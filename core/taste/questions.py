@@ -1,6 +1,6 @@
 """Choosing the "this or that?" question that teaches most."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -16,8 +16,8 @@ def next_question(
 ) -> tuple[int, int] | None:
     """Two familiar places with no cuisine in common, whose answer is open and would say most about other places."""
     shown = np.array([*asked, *(row for duel in evidence.duels for row in duel)], np.intp)
-    pool = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.added)
-    rows = model.rows(pool, evidence.added)
+    pool = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.corrected)
+    rows = model.rows(pool, evidence.corrected)
     cuisines = rows[:, list(model.cuisine_columns.values())]
     comparable = np.triu(cuisines @ cuisines.T == 0, 1)
     if not comparable.any():
@@ -33,14 +33,16 @@ def next_question(
     return int(pool[first]), int(pool[second])
 
 
-def _familiar(model: TasteModel, candidates: Ints, added: Floats | None) -> Ints:
+def _familiar(model: TasteModel, candidates: Ints, corrected: Mapping[int, Floats]) -> Ints:
     """The best known or best described of those that name a cuisine, without which there is nothing to go by."""
     fame = np.zeros(len(model.feature_names), np.float32)
     fame[model.columns(RECENT_VISITS, REVIEW_COUNT)] = 4
     names_cuisine = np.zeros_like(fame)
     names_cuisine[list(model.cuisine_columns.values())] = 1
     probes = np.column_stack([model.crowd + fame, names_cuisine])
-    scores = model.features @ probes if added is None else np.vstack([model.features @ probes, added @ probes])
+    scores = np.zeros((max(len(model.features), max(corrected, default=-1) + 1), 2))
+    scores[: len(model.features)] = model.features @ probes
+    scores[list(corrected)] = model.rows(np.array(list(corrected), int), corrected) @ probes
     candidates = candidates[scores[candidates, 1] > 0]
     return candidates[np.argsort(-scores[candidates, 0], kind="stable")[:_POOL]]
 

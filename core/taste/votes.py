@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, Mask
 from core.reviews import Reviews
 from core.taste.ratings import counts_by_user, later_ratings, rating_matrix
 
 _HALF_LIFE_RATINGS = 25
 """Age is counted in later ratings, not days, so that one new rating does not erase an old history."""
 _USUAL_STARS, _USUAL_WEIGHT, _HARSHEST_STARS = 3.7, 3, 3.3
+_MIDDLING_STARS = 3
 _STARS_ABOVE_USUAL = (-2.25, -1.25, -0.5, 0.0, 1.0)
 _APPROVAL = (-1.0, 0.0, 0.9, 1.0, 1.15)
 
@@ -22,6 +23,12 @@ def vote_weights(ratings: Reviews) -> tuple[Floats, Floats]:
     usual = np.maximum(total / (counts_by_user(ratings) + _USUAL_WEIGHT), _HARSHEST_STARS)
     recency = 0.5 ** (later_ratings(ratings) / _HALF_LIFE_RATINGS)
     return recency, recency * np.interp(ratings.stars - usual[ratings.user], _STARS_ABOVE_USUAL, _APPROVAL)
+
+
+def middling(stars: Floats) -> Mask:
+    """Which of one person's ratings are no praise. From someone who mostly gives one or two, three stars are."""
+    usual = (stars.sum() + _USUAL_WEIGHT * _USUAL_STARS) / (len(stars) + _USUAL_WEIGHT)
+    return stars <= min(usual, _MIDDLING_STARS)
 
 
 class Votes:

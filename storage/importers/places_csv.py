@@ -12,7 +12,7 @@ from core.cuisines import find_cuisine
 from core.diets import Need, Support
 from core.geo import parse_point
 from core.hours import read_hours
-from core.places import Kind, Place
+from core.places import Kind, Place, kind_serving
 from core.text import fold
 from storage.importers.listing import Listing, one_line, read_website
 from storage.importers.table import POSITION_COLUMNS, Row, is_blank, read_number, read_position, read_table
@@ -89,11 +89,11 @@ class _RowReader:
     def place(self) -> Place:
         cells = self._row.cells
         words = _words(cells["kind"]) + _words(cells["cuisine"])
-        kind = next((_KINDS[word] for word in map(fold, words) if word in _KINDS), Kind.RESTAURANT)
         dishes = [
             word for word in words if fold(word) not in _KINDS and (fold(word) not in _NEEDS or find_cuisine(word))
         ]
         cuisines = [cuisine.name for word in dishes if (cuisine := self._read("cuisine", find_cuisine, word))]
+        kind = next((_KINDS[word] for word in map(fold, words) if word in _KINDS), kind_serving(cuisines))
         lat, lon = self._position() or (None, None)
         return Place(
             id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",

@@ -86,12 +86,12 @@ async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
     return await db.run("SELECT place, sum(stars), count(*) FROM ratings WHERE server = ? GROUP BY place", server)
 
 
-async def load_notes(db: Session, server: int, places: Collection[str]) -> list[Rating]:
+async def load_notes(db: Session, server: int, places: Collection[str] | None = None) -> list[Rating]:
     rows = await db.run(
         "SELECT member, place, stars, day, note FROM ratings"
-        " WHERE server = ? AND note != '' AND place IN (SELECT value FROM json_each(?))",
+        " WHERE server = ?1 AND note != '' AND (?2 IS NULL OR place IN (SELECT value FROM json_each(?2)))",
         server,
-        to_json(list(places)),
+        None if places is None else to_json(list(places)),
     )
     return [Rating(*row) for row in rows]
 

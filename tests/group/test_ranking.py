@@ -18,6 +18,7 @@ from core.group.picks import describe_pick
 from core.group.ranking import rank
 from core.group.request import Diner, Preferences, Wishes
 from core.places import Kind
+from core.taste.model import Evidence, Rated
 from storage.importers.demo_town import FRIENDS
 from tests.towns import area_of, place
 
@@ -104,6 +105,40 @@ def test_only_a_no_rules_a_place_out_and_doubt_marks_it_down():
 def test_a_place_built_on_an_avoided_food_is_out():
     area = area_of([place("Nets", "Seafood"), place("Surf and Slice", "Seafood", "Pizza"), place("Lotus", "Thai")])
     assert sorted(names(area, Preferences(avoids=Food.SEAFOOD))) == ["Lotus", "Surf and Slice"]
+
+
+@pytest.mark.parametrize(
+    ("cuisine", "avoids", "tag", "offered"),
+    [
+        ("Fondue", Food.DAIRY, Need.VEGETARIAN, False),
+        ("Fondue", Food.DAIRY, Need.VEGAN, True),
+        ("Seafood", Food.SEAFOOD, Need.VEGETARIAN, True),
+    ],
+)
+def test_a_diet_tag_saves_such_a_place_only_if_it_speaks_of_that_food(cuisine, avoids, tag, offered):
+    area = area_of([place("Tagged", cuisine, supports={tag: Support.YES})])
+    assert bool(names(area, Preferences(avoids=avoids))) == offered
+
+
+def test_three_stars_never_lift_a_place_and_four_do(demo_area):
+    def position(row, stars=None):
+        rated = {row: stars} if stars else {}
+        hyperplane = demo_area.taste.hyperplane(Evidence(ratings=[Rated(*one, 0) for one in rated.items()]))
+        return rank(demo_area, [Diner(hyperplane, stars=rated)], Wishes(FRIDAY)).best(120).index(row)
+
+    for row in rank(demo_area, [demo_area.diner()], Wishes(FRIDAY)).best(30)[5:]:
+        assert position(row, 3) >= position(row) > position(row, 4)
+
+
+def test_an_edited_place_is_scored_and_teaches_as_it_now_stands():
+    area = area_of([place(f"{name} {n}", name) for name in CUISINES for n in range(3)])
+    row = area.find("Pizza 0")
+    edited = area.with_corrections({area.places[row].id: {"categories": ["Thai"], "hours": "24/7"}}, "edited")
+    assert edited.features(row) @ area.taste.crowd > area.features(row) @ area.taste.crowd
+    leanings = area.taste.leanings(
+        area.taste.hyperplane(Evidence(None, [Rated(row, 5, 0)], corrected=edited.corrected))
+    )
+    assert leanings["Thai"] > 0 > leanings["Pizza"]
 
 
 def test_a_well_tagged_chain_does_not_beat_restaurants_and_shows_one_branch():

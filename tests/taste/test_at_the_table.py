@@ -113,5 +113,5 @@ def test_whoever_compromised_gets_their_way_next_time():
 
 
 def test_a_recent_place_sinks_and_returns_gradually():
-    penalties = recency_penalty(np.array([-1, 0, 7, 30, 120, np.inf]))
-    assert penalties[0] == penalties[1] > penalties[2] > penalties[3] > 0.05 > penalties[4] > penalties[5] == 0
+    penalties = recency_penalty(np.array([-7, 0, 7, 30, 120, np.inf]))
+    assert penalties[1] > penalties[0] == penalties[2] > penalties[3] > 0.05 > penalties[4] > penalties[5] == 0

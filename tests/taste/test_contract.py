@@ -84,7 +84,7 @@ def test_an_added_place_is_pickable_and_can_be_rated(model):
     added = model.describe(Place("own:1", "New", categories=("Restaurants", "Thai")))
     assert added @ model.crowd > np.median(model.features @ model.crowd)
     assert "highly rated" not in model.crowd_reasons(added)
-    evidence = Evidence(ratings=[Rated(town.PLACES, 5, 20000)], added=added[None])
+    evidence = Evidence(ratings=[Rated(town.PLACES, 5, 20000)], corrected={town.PLACES: added})
     assert model.leanings(model.hyperplane(evidence))["Thai"] > 0
     assert model.expected_stars(evidence, town.PLACES) is None
 
@@ -105,8 +105,8 @@ def test_questions_are_new_and_differ_in_cuisine(model):
 def test_the_smallest_areas_work(count, reviewed, method):
     reviews = town.reviews([("ann", n, 4, 19000) for n in range(count)]) if count and reviewed else Reviews.none()
     model = fit_taste(town.places()[:count], reviews, method=method)
-    added = model.describe(Place("own:1", "New"))[None]
-    evidence = Evidence("ann", [Rated(count, 5, 20000)], added=added)
+    added = model.describe(Place("own:1", "New"))
+    evidence = Evidence("ann", [Rated(count, 5, 20000)], corrected={count: added})
     assert np.isfinite(np.vstack([model.features, added]) @ model.hyperplane(evidence)).all()
     assert (next_question(model, evidence, np.arange(count + 1), []) is None) == (count < 2)
 

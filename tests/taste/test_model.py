@@ -27,7 +27,7 @@ def test_it_finds_peoples_favourite_cuisines(model):
 
 
 def test_a_refit_agrees_with_the_stored_hyperplane(model):
-    refitted = model.hyperplane(Evidence(ratings=model.history("person-001")))
+    refitted = model.hyperplane(Evidence("person-001", [one for one in model.history("person-001") if one.stars > 3]))
     np.testing.assert_allclose(refitted, model.hyperplane(Evidence("person-001")), atol=1e-3)
 
 
@@ -49,9 +49,15 @@ def test_the_order_of_reviews_does_not_matter(model):
 
 def test_an_own_rating_replaces_the_yelp_one(model):
     first, *rest = model.history("person-001")
-    again = Rated(first.place, 1, 20000)
-    expected = model.hyperplane(Evidence(ratings=[*rest, again]))
-    np.testing.assert_allclose(model.hyperplane(Evidence("person-001", [again])), expected, atol=1e-5)
+    again = [*rest, Rated(first.place, 1, 20000)]
+    expected = model.hyperplane(Evidence(ratings=again))
+    np.testing.assert_allclose(model.hyperplane(Evidence("person-001", again)), expected, atol=1e-5)
+
+
+def test_three_stars_teach_no_liking_for_a_cuisine():
+    model, thai = fit_taste(town.places(), Reviews.none()), int(town.serving("Thai")[0])
+    three, four = (model.leanings(model.hyperplane(Evidence(ratings=[Rated(thai, n, 0)]))) for n in (3, 4))
+    assert three.get("Thai", 0) < four["Thai"] / 10
 
 
 def test_newer_ratings_count_more(model):

@@ -4,9 +4,9 @@ import csv
 import re
 from importlib.resources import files
 
-from core.cuisines import find_cuisine, with_parents
+from core.cuisines import find_cuisine
 from core.diets import Need, Support, implied_support
-from core.places import Kind, Place
+from core.places import Kind, Place, kind_serving
 from core.text import fold
 from storage.importers.listing import one_line, read_website
 from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element
@@ -105,12 +105,7 @@ def _cuisines(tags: Tags) -> list[str]:
 
 def _kind(tags: Tags) -> Kind:
     """What the amenity says, unless the place serves nothing that makes a meal."""
-    served = [with_parents((name,)) for name in _cuisines(tags)]
-    if served and all("Desserts" in names for names in served):
-        return Kind.SWEETS
-    if served and all(names & {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"} for names in served):
-        return Kind.CAFE
-    return Kind(KINDS[tags["amenity"]]["kind"])
+    return kind_serving(_cuisines(tags), otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
 
 
 def _categories(tags: Tags, supports: dict[Need, Support]) -> tuple[str, ...]:

@@ -1,0 +1,72 @@
+"""A server with no area, whose few places make every rule show."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.harness import running
+
+
+async def add(person, **cuisines):
+    for name, cuisine in cuisines.items():
+        await person.do("place add", name=name, cuisine=cuisine)
+
+
+async def test_coffee_and_ice_cream_are_not_taken_for_dinner(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        await add(ana, Bean="coffee", Scoop="ice cream", Bowl="chinese", Siam="thai", Roma="italian")
+        assert sorted((await ana.dinner()).picks) == ["Bowl", "Roma", "Siam"]
+
+
+async def test_ratings_outweigh_how_much_was_typed(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        await ana.do("place add", name="Wordy", cuisine="american", hours="daily 11-23", price=2, address="1 Quay")
+        await add(ana, Bare="thai")
+        await ana.do("rate", restaurant="Wordy", stars=3)
+        await ana.do("rate", restaurant="Bare", stars=4)
+        assert (await ana.dinner()).picks == ["Bare", "Wordy"]
+
+
+async def test_a_craving_finds_a_dish_that_only_a_note_names(tmp_path):
+    async with running(tmp_path) as world:
+        ana, ben = world.member("Ana"), world.member("Ben")
+        await add(ana, Bowl="chinese", Siam="thai")
+        await ben.do("rate", restaurant="Bowl", stars=5, note="The Ramen was amazing.")
+        card = await ana.dinner(craving="ramen")
+        assert card.picks == ["Bowl"]
+        assert "Order: ramen" in card.text
+
+
+@pytest.mark.parametrize(("company", "named"), [(0, True), (1, False), (2, True)])
+async def test_a_dead_end_does_not_give_away_the_other_diners_veto(tmp_path, company, named):
+    async with running(tmp_path) as world:
+        ana, *others = map(world.member, ("Ana", "Ben", "Chi"))
+        await add(ana, Solo="thai")
+        await ana.do("place veto", restaurant="Solo")
+        card = await ana.dinner(*others[:company])
+        assert "Nothing fits" in card.text
+        assert ("veto" in card.text) == named
+
+
+async def test_a_dinner_that_is_months_away_does_not_sink_its_place_tonight(tmp_path):
+    async with running(tmp_path) as world:
+        ana, ben = world.member("Ana"), world.member("Ben")
+        await add(ana, Bowl="chinese", Siam="thai")
+        await ana.state_taste(likes=["Thai"])
+        await ben.state_taste(likes=["Thai"])
+        await ana.press(await ana.dinner(ben, when="14 Oct 7pm"), "Decide now")
+        assert (await ana.dinner(ben)).picks[0] == "Siam"
+        await ana.press(await ana.dinner(ben, when="tomorrow"), "Decide now")
+        assert (await ana.dinner(ben)).picks[0] == "Bowl"
+
+
+async def test_the_latest_rating_stands_though_the_time_zone_sets_the_date_back(tmp_path):
+    async with running(tmp_path, start=datetime(2026, 1, 8, 1, tzinfo=UTC)) as world:
+        ana = world.member("Ana")
+        await add(ana, Bowl="chinese", Siam="thai")
+        await ana.do("rate", restaurant="Siam", stars=5)
+        await world.admin.do("admin setup", timezone="America/Chicago")
+        await ana.do("rate", restaurant="Siam", stars=1)
+        assert (await ana.dinner()).picks == ["Bowl"]
