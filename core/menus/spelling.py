@@ -15,6 +15,7 @@ WORD_BYTES = bytes(
     ord(char.lower()) if char.isascii() and (char.isalnum() or char in f"'&${_ACCENT}") else ord(" ")
     for char in map(chr, range(256))
 )
+_UNUSUAL = re.compile(r"[^\x00-\x7f]")
 _NOT_PLURALS = ("fries", "greens", "chips", "this", "does", "bites", "tips", "sticks", "tenders", "frites")
 _STEMMING = [
     (re.compile(pattern), replacement)
@@ -34,13 +35,11 @@ _VOWELS = str.maketrans("aeiou", "*****")
 
 def as_ascii(text: str) -> bytes:
     """Of the same length, so that offsets into the text hold."""
-    return (text if text.isascii() else "".join(map(_stand_in, text))).encode()
+    return _UNUSUAL.sub(lambda found: _stand_in(found[0]), text).encode()
 
 
 @lru_cache(1 << 12)
 def _stand_in(char: str) -> str:
-    if char.isascii():
-        return char
     name = unicodedata.name(char, "")
     if unicodedata.combining(char):
         return _ACCENT
