@@ -24,12 +24,14 @@ _FAMILIAR_MENU = 0.5
 class Recommenders:
     """Each method scores the dishes of a place's profile for one person. Only those above 0 are recommended."""
 
-    def __init__(self, training: Remarks, reviews: Reviews, places: int, dishes: int) -> None:
+    def __init__(self, training: Remarks, reviews: Reviews, places: int, dishes: int, asking: Ints) -> None:
+        """Only the people in `asking` can be asked about: everybody's own menus would take gigabytes."""
         place, user, people = reviews.place[training.review], reviews.user[training.review], len(reviews.user_ids)
         self.places = Profiles.count(place, training.dish, training.sentiment, places)
         self._people = Profiles.count(user, training.dish, training.sentiment, people)
         self._shares = area_shares(self.places, dishes)
-        self._place_menus, self._own_menus = _menus_of(training, place), _menus_of(training, user)
+        self._place_menus, own = _menus_of(training, place), np.isin(user, asking)
+        self._own_menus = _menus_of(training.where(own), user[own])
         weight = (training.sentiment + 1) / 2
         self._tastes = normalize(sparse.csr_array((weight, (user, training.dish)), (people, dishes)))
         order = np.argsort(place, kind="stable")

@@ -69,9 +69,10 @@ def evaluate_menus(
             "naming dishes in English."
         )
     progress(f"Recommending for {len(cases):,} reviews")
-    recommenders = Recommenders(remarks.where(~held_out[remarks.review]), reviews, len(places), len(reader.detail))
+    training, asking = remarks.where(~held_out[remarks.review]), np.unique([case.user for case in cases])
+    recommenders = Recommenders(training, reviews, len(places), len(reader.detail), asking)
     sample = [text for rows in shuffled(batches_of(len(reviews)))[:20] for text in texts(rows.start, rows.stop) if text]
-    people, dishes = len({case.user for case in cases}), len(np.unique(remarks.dish))
+    people, dishes = len(asking), len(np.unique(remarks.dish))
     return MenuReport(people, len(cases), dishes, mixed_shares(sample), _results(recommenders, cases))
 
 

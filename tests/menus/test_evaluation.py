@@ -19,7 +19,7 @@ def test_each_recommender_follows_its_rule():
     said = [(0, 1, 1), (0, 2, -1), *((n, 0, 0.6) for n in range(1, 6)), *((n, 2, -1) for n in range(1, 5))]
     said += [(n, 1, 1) for n in range(1, 4)]
     review, dish, sentiment = np.array(sorted(said)).T
-    recommenders = Recommenders(Remarks(review.astype(int), dish.astype(int), sentiment), reviews, 2, 3)
+    recommenders = Recommenders(Remarks(review.astype(int), dish.astype(int), sentiment), reviews, 2, 3, reviews.user)
     ranked = {name: recommenders.best(0, score(0, 0)).tolist() for name, score in recommenders.all().items()}
     assert ranked.pop("fairfork")[-1] == 2
     assert ranked == {
