@@ -14,7 +14,7 @@ from discord.ext import commands, tasks
 
 from bot.cogs import admin, dinner, guide, me, menu, outing, place, taste, voting, weekly
 from bot.herald import Herald
-from bot.services import privacy
+from bot.services import links, privacy
 from bot.services.context import Context
 from bot.services.retraining import Retrainer
 from bot.views.cards import complain
@@ -121,6 +121,7 @@ class Fairfork(commands.AutoShardedBot):
     @tasks.loop(hours=1)
     async def _tidy(self) -> None:
         await _surviving(privacy.tidy(self.context, [guild.id for guild in self.guilds]))
+        await _surviving(links.look_again(self.context))
 
 
 async def _surviving(work: Awaitable[None]) -> None:

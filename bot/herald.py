@@ -13,6 +13,7 @@ from typing import Any
 import discord
 
 from bot.cogs.base import can_view
+from bot.cogs.who import members_by_id, seats_for
 from bot.services import dinners, outings, weeklies
 from bot.services.context import Context
 from bot.views.ballot import dinner_card
@@ -29,7 +30,7 @@ from bot.views.outing import (
 from bot.views.text import clip
 from core.errors import UserError
 from core.group.picks import Pick
-from storage.state.dinners import Dinner, Stage, due_dinners
+from storage.state.dinners import Dinner, Seat, Stage, due_dinners
 
 log = logging.getLogger(__name__)
 Send = Callable[..., Awaitable[Any]]
@@ -62,7 +63,7 @@ class Herald:
                     await self._client.http.delete_scheduled_event(dinner.server, dinner.event)
 
     async def tick(self) -> None:
-        await weeklies.open_due(self._context)
+        await weeklies.open_due(self._context, self._still_there)
         for server, dinner_id in await due_dinners(self._context.db, self._context.now()):
             try:
                 await self._advance(await dinners.fetch(self._context, server, dinner_id))
@@ -71,6 +72,13 @@ class Herald:
                 with suppress(UserError):
                     async with dinners.changing(self._context, server, dinner_id) as dinner:
                         dinner.due_at = dinner.due_at and max(dinner.due_at, self._context.now() + RETRY_AFTER)
+
+    async def _still_there(self, server: int, seats: list[Seat]) -> list[Seat]:
+        """Under today's names. Discord is not asked about a server that is out of reach."""
+        if (guild := self._client.get_guild(server)) is None:
+            return seats
+        found = {seat.member: seat for seat in seats_for(await members_by_id(guild, [seat.member for seat in seats]))}
+        return [found[seat.member] for seat in seats if seat.member in found]
 
     async def _advance(self, dinner: Dinner) -> None:
         now = self._context.now()
@@ -83,6 +91,8 @@ class Herald:
             async with dinners.changing(self._context, dinner.server, dinner.id) as dinner:
                 if dinner.deadline <= now:
                     await dinners.close_at_deadline(self._context, dinner)
+                else:
+                    await dinners.catch_up(self._context, dinner)
             await self.update(dinner)
 
     async def _post(self, dinner: Dinner) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.errors import UserError
-from core.geo import Point
+from core.geo import Point, distance_km
 from core.group.request import Diner, Preferences
 from core.group.table import PlaceTable
 from core.hours import Timetable
@@ -21,6 +21,7 @@ from core.names import NameIndex
 from core.places import OWN_PREFIX, Place
 from core.taste.model import Evidence, TasteModel
 
+_ANOTHER_TOWN_KM = 150
 _WORTH_PICKING_OUT = 0.3
 """Below this share of the places, copying out their features is quicker than scoring all."""
 Corrections = Mapping[str, Mapping[str, Any]]
@@ -78,7 +79,11 @@ class Area:
                 corrected[added[place_id]] = self.taste.describe(places[-1])
         if not corrected:
             return self
-        table = self.table.with_rows(np.fromiter(corrected, np.intp), PlaceTable.of([places[row] for row in corrected]))
+        changed = PlaceTable.of([places[row] for row in corrected])
+        if self.centre:  # What a server added in its last town stays there.
+            is_added = np.fromiter(corrected, int) >= len(self.places)
+            changed.closed[is_added & (distance_km(self.centre, changed.lat, changed.lon) > _ANOTHER_TOWN_KM)] = True
+        table = self.table.with_rows(np.fromiter(corrected, np.intp), changed)
         rows = ChainMap(added, self.rows) if added else self.rows  # type: ignore[arg-type]
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
         return replace(self, facts=facts, places=places, rows=rows, table=table, shared=self, corrected=corrected)

@@ -49,13 +49,13 @@ def meal_at(clock: time) -> Meal:
     return Meal.BREAKFAST if clock.hour < 11 else Meal.LUNCH if clock.hour < 16 else Meal.DINNER
 
 
-def parse_when(text: str, now: datetime, default_day: date | None = None) -> datetime:
-    """The next such time in the zone of `now`, on `default_day` if no day is named. Empty is the next dinner time."""
+def parse_when(text: str, now: datetime, instead_of: datetime | None = None) -> datetime:
+    """The next such time in the zone of `now`. `instead_of` gives what is not named, or else it is the next dinner."""
     now = now.replace(second=0, microsecond=0)
     phrase = " ".join(text.lower().replace(",", " ").split())
     if phrase in ("now", "right now", "asap"):
         return now
-    default_day = max(default_day or date.min, now.date())
+    default_day = max(instead_of.date(), now.date()) if instead_of else now.date()
     this_evening = phrase in ("today", "tonight") or (phrase in ("", "dinner") and default_day == now.date())
     if this_evening and DINNER_TIME <= now.time() < LAST_DINNER_TIME:
         return _after(now, timedelta(minutes=30 + -now.minute % 15))
@@ -63,7 +63,7 @@ def parse_when(text: str, now: datetime, default_day: date | None = None) -> dat
         count = int(soon[1]) if soon[1].isdigit() else 1
         return _after(now, timedelta(minutes=count * (60 if soon[2].startswith("h") else 1)))
     try:
-        days, clock = _split(phrase, now.date(), default_day)
+        days, clock = _split(phrase, now.date(), default_day, instead_of.time() if instead_of else DINNER_TIME)
     except (ValueError, OverflowError):
         raise UserError(
             f"I can't read “{text}” as a time. Try 7, 19:30, tomorrow, fri 8pm, lunch, now or 14 Mar 7pm."
@@ -81,7 +81,7 @@ def _after(moment: datetime, delay: timedelta) -> datetime:
     return (moment.astimezone(UTC) + delay).astimezone(moment.tzinfo)
 
 
-def _split(phrase: str, today: date, default_day: date) -> tuple[list[date], time]:
+def _split(phrase: str, today: date, default_day: date, default_clock: time) -> tuple[list[date], time]:
     """The days that the phrase could mean, soonest first, and its time of day."""
     days = None
     if written := _DATE.search(phrase):
@@ -101,7 +101,7 @@ def _split(phrase: str, today: date, default_day: date) -> tuple[list[date], tim
     meal = min(named, default=None)
     unnamed = [today] if "tonight" in words else [default_day, default_day + timedelta(days=1)]
     days = days or (relative[0] if relative else unnamed)
-    clock = _clock(clocks[0], meal) if clocks else DINNER_TIME if meal is None else meal
+    clock = _clock(clocks[0], meal) if clocks else default_clock if meal is None else meal
     # The small hours of "Friday night" fall on Saturday.
     overnight = clock.hour < 5 and meal in (DINNER_TIME, MIDNIGHT)
     return [day + timedelta(days=overnight) for day in days], clock

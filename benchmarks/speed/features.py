@@ -70,6 +70,7 @@ class Features:
             **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
             **dict.fromkeys((Action.TASTE, Action.PORTRAIT), self._in_the_taste_quiz),
             Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
+            Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
         }
 
@@ -89,6 +90,11 @@ class Features:
         shown = await _settled(await self._servers.slash(command, **options))
         control = {one.split(":")[0]: one for one in buttons(shown.answer, "")}[action]
         return await self._discord.use(shown.member, shown.answer, control)
+
+    async def _leave_a_weekly(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))
+        weekly = buttons(shown.answer, "Stop")[0].split(":")[1]
+        return await self._discord.use(shown.member, shown.answer, action, weekly)
 
     async def _in_the_taste_quiz(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("taste"))

@@ -50,7 +50,8 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
     await save_server(db, server, Server(area.facts.name, area.centre))
     for member in members:
         preferences, veto = random_preferences(area, random), random.choice(area.places).id
-        profile = Profile(random_yelp_id(area, random), linked_by_admin=True, preferences=preferences, vetoes=[veto])
+        yelp_id = random_yelp_id(area, random)
+        profile = Profile(yelp_id, True, area.taste.cuisine_tastes(yelp_id), preferences, vetoes=[veto])
         await save_profile(db, server, member, profile)
     await save_ratings(db, server, random_ratings(area, members, ratings))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):

@@ -13,8 +13,6 @@ from bot.views.ballot import dinner_card
 from bot.views.cards import acknowledge, show
 from core.group.request import MAX_DINERS
 
-ZONE_REMARK = "Times are in UTC until an admin sets the time zone in /admin setup."
-
 
 class DinnerCommand(Cog):
     @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
@@ -52,7 +50,7 @@ class DinnerCommand(Cog):
         coming = await read_who(interaction, who)
         coming.party.guests = guests or coming.party.guests
         dinner = await dinners.prepare(context, home, interaction.channel_id or 0, host, coming.party, wishes, deadline)
-        dinner.remark = f"{coming.remark} {ZONE_REMARK * home.zone_is_guessed}".strip()
+        dinner.remark = coming.remark
         await dinners.save(context, dinner)
         message: discord.InteractionMessage | None = None
         try:

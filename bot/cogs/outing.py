@@ -19,16 +19,15 @@ class Outings(Cog):
     async def history(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         latest = await latest_outings(self.context.db, server_of(interaction), 10 * SHOWN)
-        await show(interaction, history_card([dinner for dinner in latest if _may_see(interaction, dinner)][:SHOWN]))
+        visible = [dinner for dinner in latest if _may_see(interaction, dinner)]
+        await show(interaction, history_card(visible[:SHOWN], self.context.now()))
 
     @control(Action.STARS)
     async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:
         await acknowledge(interaction)
         dinner = await dinners.fetch(self.context, server_of(interaction), int(dinner_id))
-        place = await outings.rate(self.context, dinner, interaction.user.id, int(stars))
-        await show(
-            interaction, f"{stars}★ for **{plain(place.name)}**. A note in `/rate` tells me which dishes were good."
-        )
+        name = await outings.rate(self.context, dinner, interaction.user.id, int(stars))
+        await show(interaction, f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good.")
 
     @control(Action.STAYED_HOME)
     async def stayed_home(self, interaction: Interaction, dinner_id: str) -> None:

@@ -11,7 +11,7 @@ from bot.views.ballot import more_panel, veto_panel, why_panel
 from bot.views.cards import acknowledge, show, whisper
 from bot.views.controls import Action, chosen_values, custom_id, form_values, text_form
 from core.errors import UserError
-from storage.state.dinners import Dinner
+from storage.state.dinners import Dinner, Stage
 
 
 class Voting(Cog):
@@ -107,4 +107,7 @@ class Voting(Cog):
     @control(Action.CANCEL)
     async def cancel(self, interaction: Interaction, dinner_id: str) -> None:
         async with self._changing(interaction, dinner_id, "The dinner is called off.") as dinner:
+            # Otherwise the decision's own message would go on telling people to come.
+            if dinner.stage is Stage.ANNOUNCED and interaction.message and interaction.message.flags.ephemeral:
+                raise UserError("This dinner has since been decided. Press Call off under the decision.")
             dinners.cancel(dinner, interaction.user.id, is_admin(interaction))

@@ -10,7 +10,7 @@ from bot.services import weeklies
 from bot.services.homes import open_home, wishes_at_home
 from bot.services.wishes import Options
 from bot.views.cards import acknowledge, show
-from bot.views.controls import Action
+from bot.views.controls import Action, chosen_values
 from bot.views.outing import weeklies_card
 from core.errors import UserError
 from storage.state.weeklies import load_weeklies
@@ -50,9 +50,9 @@ class Weeklies(Cog):
         if not coming.party.seats:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
         await weeklies.start(self.context, home, interaction.channel_id or 0, interaction.user.id, coming.party, wishes)
-        await self._show(interaction, coming.remark)
+        await self._show(interaction, coming.remark, home.zone_is_guessed)
 
-    @weekly.command(description="See the weekly dinners, and stop one")
+    @weekly.command(description="See the weekly dinners, and stop or leave one")
     async def stop(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         await self._show(interaction)
@@ -65,7 +65,14 @@ class Weeklies(Cog):
         )
         await self._show(interaction)
 
-    async def _show(self, interaction: Interaction, remark: str = "") -> None:
+    @control(Action.LEAVE_WEEKLY)
+    async def leave_one(self, interaction: Interaction) -> None:
+        [weekly_id] = chosen_values(interaction)
+        await interaction.response.defer()
+        await weeklies.leave(self.context, server_of(interaction), int(weekly_id), interaction.user.id)
+        await self._show(interaction)
+
+    async def _show(self, interaction: Interaction, remark: str = "", zone_is_guessed: bool = False) -> None:
         standing = await load_weeklies(self.context.db, server_of(interaction))
         theirs = [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
-        await show(interaction, weeklies_card(theirs, remark))
+        await show(interaction, weeklies_card(theirs, interaction.user.id, remark, zone_is_guessed))

@@ -1,6 +1,6 @@
 """A dinner's vote, from the invitation to the decision. Each step is saved before it is shown."""
 
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
@@ -12,6 +12,7 @@ from bot.services.homes import Home, open_home
 from bot.services.shortlists import MOST_PICKS, draw
 from core.errors import UserError
 from core.group.fairness import compromises
+from core.group.picks import Pick
 from core.group.request import Wishes, check_party_size
 from core.when import parse_when
 from storage.state.dinners import Dinner, Party, Seat, Stage, load_dinner, new_id, save_dinner, was_called_again
@@ -154,8 +155,8 @@ async def more_picks(context: Context, dinner: Dinner, member: int) -> None:
 async def change_time(context: Context, dinner: Dinner, member: int, when: str) -> None:
     check_steering(dinner, member)
     home = await open_home(context, dinner.server)
-    # "8pm" for a dinner on Friday means 8pm on that Friday.
-    at = parse_when(when, home.now, default_day=dinner.wishes.at.date()).replace(tzinfo=None)
+    # For Friday's lunch, "1pm" is still on Friday and "sat" is still lunch.
+    at = parse_when(when, home.now, instead_of=dinner.wishes.at).replace(tzinfo=None)
     await _rewish(context, home, dinner, replace(dinner.wishes, at=at))
 
 
@@ -180,6 +181,15 @@ async def decide_now(context: Context, dinner: Dinner, member: int) -> None:
     await _decide(context, dinner)
 
 
+async def catch_up(context: Context, dinner: Dinner) -> None:
+    """Follow a change from outside the vote: the server's area or time zone, or a diner who was forgotten."""
+    if dinner.stage is Stage.VOTING:
+        dinner.due_at = dinner.deadline
+        with suppress(UserError):
+            await _rewish(context, await open_home(context, dinner.server), dinner, dinner.wishes, dinner.picks)
+        await _close_if_all_voted(context, dinner)
+
+
 async def close_at_deadline(context: Context, dinner: Dinner) -> None:
     if dinner.stage is Stage.VOTING and not await _was_abandoned(context, dinner):
         await _decide(context, dinner)
@@ -192,7 +202,8 @@ async def _was_abandoned(context: Context, dinner: Dinner) -> bool:
     if any(seat.vote for seat in dinner.party.seats):
         return False
     too_late = context.now() > max(dinner.meal_at, dinner.deadline) + SAME_MEAL
-    return too_late or len(dinner.party.seats) == 1 or await was_called_again(context.db, dinner, SAME_MEAL)
+    alone = len(dinner.party.seats) + dinner.party.guests == 1
+    return too_late or alone or await was_called_again(context.db, dinner, SAME_MEAL)
 
 
 async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
@@ -202,9 +213,11 @@ async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
 
 async def _decide(context: Context, dinner: Dinner) -> None:
     # A place may have closed, or a diner added a need, since the draw. A missing model must not stop the decision.
+    votes = [seat.vote for seat in dinner.party.seats]
     with suppress(UserError):
         await draw(context, await open_home(context, dinner.server), dinner, kept=dinner.picks)
-    if not dinner.picks:
+    dinner.votes_fell = votes != [seat.vote for seat in dinner.party.seats]
+    if not dinner.picks or (dinner.votes_fell and context.now() < dinner.deadline):
         return
     voted_for = [pick for pick in dinner.picks if dinner.votes_for(pick)]
     winner = max(voted_for, key=lambda pick: (dinner.votes_for(pick), pick.least), default=dinner.picks[0])
@@ -215,12 +228,13 @@ async def _decide(context: Context, dinner: Dinner) -> None:
     dinner.stage, dinner.due_at = Stage.DECIDED, context.now()
 
 
-async def _rewish(context: Context, home: Home, dinner: Dinner, wishes: Wishes) -> None:
-    if wishes.at != dinner.wishes.at:
-        dinner.meal_at = wishes.at.replace(tzinfo=home.now.tzinfo)
+async def _rewish(context: Context, home: Home, dinner: Dinner, wishes: Wishes, kept: Sequence[Pick] = ()) -> None:
+    meal_at = wishes.at.replace(tzinfo=home.now.tzinfo)
+    if meal_at.timestamp() != dinner.meal_at.timestamp():
+        dinner.meal_at = meal_at
         dinner.deadline = dinner.due_at = default_deadline(dinner.meal_at, home.now)
-    dinner.wishes = wishes
-    await draw(context, home, dinner)
+    dinner.wishes = home.centred(wishes)
+    await draw(context, home, dinner, kept=kept)
 
 
 async def _redraw(context: Context, dinner: Dinner) -> None:

@@ -40,6 +40,8 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         await load_ratings(context.db, home.id, [member]),
     )
     picks = [pick for pick in ([dinner.winner] if dinner.winner else dinner.picks) if pick.place_id in area.rows]
+    if not picks:
+        raise UserError("That is no longer on this server's list of places.")
     noted = await load_notes(context.db, home.id, [pick.place_id for pick in picks])
 
     def explanation(pick: Pick) -> Explanation:

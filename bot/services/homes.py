@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from bot.services.context import Context
-from bot.services.wishes import Options, locate, read_wishes
+from bot.services.wishes import Options, default_origin, locate, read_wishes
 from core.area import Area
 from core.errors import UserError
 from core.group.request import Wishes
@@ -23,6 +25,11 @@ class Home:
     @property
     def zone_is_guessed(self) -> bool:
         return not (self.settings.timezone or self.area.facts.timezone)
+
+    def centred(self, wishes: Wishes) -> Wishes:
+        """Wishes that name no spot of their own follow the server's centre as it is now."""
+        origin = self.settings.centre or default_origin(self.area, wishes.within_km)
+        return wishes if wishes.near else replace(wishes, origin=origin)
 
 
 async def wishes_at_home(context: Context, home: Home, options: Options) -> Wishes:

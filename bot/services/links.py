@@ -12,7 +12,14 @@ from core.errors import UserError
 from storage.importers.member_links import read_yelp_id
 from storage.models import knows_any
 from storage.state.database import Session
-from storage.state.members import has_opted_out, load_profile, load_profiles, opt_out, save_profile
+from storage.state.members import (
+    has_opted_out,
+    links_without_tastes,
+    load_profile,
+    load_profiles,
+    opt_out,
+    save_profile,
+)
 from storage.state.servers import load_server
 
 
@@ -54,6 +61,19 @@ async def _save_link(
     profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = link.yelp_id, by_admin, cuisines
     await save_profile(writing, server, member, profile)
     return link
+
+
+async def look_again(context: Context) -> None:
+    """A link may have been made before the area with that person's reviews was imported."""
+    waiting = await links_without_tastes(context.db)
+    areas = await _areas_that_know(context, {yelp_id for _, _, yelp_id in waiting}) if waiting else []
+    for server, member, yelp_id in waiting if areas else ():
+        _, cuisines = await context.compute(partial(_look_up, areas, None, yelp_id))
+        if cuisines:
+            async with context.db.transaction() as writing:
+                if (profile := await load_profile(writing, server, member)).yelp_id == yelp_id:
+                    profile.cuisines_elsewhere = cuisines
+                    await save_profile(writing, server, member, profile)
 
 
 async def unlink(context: Context, server: int, member: int, by_admin: bool) -> None:

@@ -26,11 +26,14 @@ async def missing_fact(context: Context, dinner: Dinner) -> str | None:
 
 async def answer_fact(context: Context, dinner: Dinner, editor: places.Editor, fact: str, answer: str) -> Place:
     changes = {"price": int(answer)} if fact == PRICE else {"supports": {Need(fact): Support(answer)}}
-    return await places.correct(context, editor, _visited(dinner, editor.member), changes)
+    return await places.correct(context, editor, _visited(dinner, editor.member)[0], changes)
 
 
-async def rate(context: Context, dinner: Dinner, member: int, stars: int) -> Place:
-    return await ratings.rate(context, dinner.server, member, _visited(dinner, member), stars)
+async def rate(context: Context, dinner: Dinner, member: int, stars: int) -> str:
+    """Return the place's name. If an import has dropped the place since, the rating waits for its return."""
+    place, name = _visited(dinner, member)
+    await ratings.rate_place(context, await open_home(context, dinner.server), member, place, stars)
+    return name
 
 
 def did_not_go(dinner: Dinner, member: int) -> None:
@@ -52,8 +55,8 @@ def check_diner(dinner: Dinner, member: int) -> None:
         raise UserError("That is for those who were at this dinner. You can rate any place with `/rate`.")
 
 
-def _visited(dinner: Dinner, member: int) -> str:
+def _visited(dinner: Dinner, member: int) -> tuple[str, str]:
     check_diner(dinner, member)
     if dinner.went_to is None:
         raise UserError("Someone said that you didn't go. If you did, say where with “Somewhere else”.")
-    return dinner.went_to[0]
+    return dinner.went_to

@@ -14,8 +14,10 @@ from core.errors import UserError
 from core.hours import read_hours
 from core.places import OWN_PREFIX, Place, kind_serving
 from core.text import fold
+from storage.state.dinners import revisit_votes
 from storage.state.members import load_profile, save_profile
 from storage.state.servers import correct_place, count_corrections
+from storage.state.weeklies import reschedule_weeklies
 
 MOST_CORRECTIONS = 1000
 _CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
@@ -54,8 +56,7 @@ async def add(context: Context, editor: Editor, details: Details) -> Place:
                 "or give an address to add another branch."
             )
     place = Place(f"{OWN_PREFIX}{secrets.token_hex(5)}", "")
-    changes = await _changes(context, home, details)
-    return await _save(context, home, place, {"kind": kind_serving(changes.get("categories", ())), **changes})
+    return await _save(context, home, place, await _changes(context, home, details))
 
 
 async def edit(context: Context, editor: Editor, name: str, details: Details) -> Place:
@@ -123,9 +124,14 @@ async def _changes(context: Context, home: Home, details: Details) -> dict[str, 
 
 
 async def _save(context: Context, home: Home, place: Place, changes: Mapping[str, Any]) -> Place:
+    if "categories" in changes and place.kind is kind_serving(place.categories):  # Nobody has chosen another kind.
+        changes = {"kind": kind_serving(changes["categories"]), **changes}
     corrected = corrected_place(place, changes)
     async with context.db.transaction() as writing:
         await correct_place(writing, home.id, place.id, changes)
         if await count_corrections(writing, home.id) > MOST_CORRECTIONS:
             raise UserError(f"A server can add or change {MOST_CORRECTIONS:,} places. The operator can import a CSV.")
+        if home.zone_is_guessed and "lat" in changes:  # The first position settles the time zone.
+            await reschedule_weeklies(writing, home.id)
+            await revisit_votes(writing, home.id)
     return corrected

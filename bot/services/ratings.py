@@ -28,11 +28,15 @@ class RatingsImport:
 async def rate(context: Context, server: int, member: int, name: str, stars: int, note: str = "") -> Place:
     home = await open_home(context, server)
     place = await identify(context, home, name)
-    # This one must be the newest, even if a change of time zone has set the date back.
-    earlier = [one.day for one in await load_ratings(context.db, server, [member]) if one.place == place.id]
-    day = max([(home.now.date() - _EPOCH).days, *earlier])
-    await _record(context, home, member, [Rating(member, place.id, stars, day, note)])
+    await rate_place(context, home, member, place.id, stars, note)
     return place
+
+
+async def rate_place(context: Context, home: Home, member: int, place: str, stars: int, note: str = "") -> None:
+    # This one must be the newest, even if a change of time zone has set the date back.
+    earlier = [one.day for one in await load_ratings(context.db, home.id, [member]) if one.place == place]
+    day = max([(home.now.date() - _EPOCH).days, *earlier])
+    await _record(context, home, member, [Rating(member, place, stars, day, note)])
 
 
 async def import_ratings(context: Context, server: int, member: int, data: bytes) -> RatingsImport:

@@ -18,6 +18,7 @@ from bot.services.towns import Town
 from bot.services.wishes import locate
 from core.errors import UserError
 from core.text import fold
+from storage.state.dinners import revisit_votes
 from storage.state.servers import areas_in_use, load_server, save_server, shared_areas
 from storage.state.weeklies import reschedule_weeklies
 
@@ -58,6 +59,7 @@ async def configure(context: Context, retrainer: Retrainer, server: int, choices
     async with context.db.transaction() as writing:
         await save_server(writing, server, replace(await load_server(writing, server), **changes))
         await reschedule_weeklies(writing, server)
+        await revisit_votes(writing, server)
 
 
 async def find_towns(context: Context, name: str) -> list[Town]:

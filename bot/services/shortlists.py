@@ -55,7 +55,7 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
         impasse = await context.compute(lambda: find_impasse(area, diners, wishes, earliest, vetoed, all_notes))
         hides_whose = candour is not Candour.NONE and (_dines_alone(dinner) or len(members) >= CROWD)
         dinner.impasse = impasse if hides_whose else impasse.discreet()
-    dinner.source, dinner.miles = area.facts.source, home.settings.miles
+    dinner.source, dinner.miles, dinner.zone_is_guessed = area.facts.source, home.settings.miles, home.zone_is_guessed
     # After a Join or Leave the count would say whether that one person is known.
     dinner.strangers = 0 if dinner.party_changed else sum(not diner.known for diner in members)
     dinner.offered += [pick.place_id for pick in dinner.picks if pick.place_id not in dinner.offered]

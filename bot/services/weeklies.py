@@ -1,6 +1,7 @@
 """Standing dinners, which post themselves."""
 
 import logging
+from collections.abc import Awaitable, Callable
 from datetime import datetime, time, timedelta
 
 from msgspec.structs import replace
@@ -10,10 +11,12 @@ from bot.services.context import Context
 from bot.services.homes import Home, open_home
 from core.errors import UserError
 from core.group.request import Wishes
-from storage.state.dinners import Party, new_id, save_dinner
-from storage.state.weeklies import Weekly, delete_weekly, due_weeklies, load_weeklies, save_weekly
+from storage.state.dinners import Party, Seat, new_id, save_dinner
+from storage.state.weeklies import Weekly, delete_weekly, due_weeklies, load_weeklies, save_weekly, unseat
 
 log = logging.getLogger(__name__)
+StillThere = Callable[[int, list[Seat]], Awaitable[list[Seat]]]
+"""Which of these diners are still in that server."""
 NOTICE = timedelta(hours=7)
 MOST_WEEKLIES = 10
 _WEEK = timedelta(weeks=1)
@@ -38,11 +41,18 @@ async def stop(context: Context, server: int, weekly_id: int, member: int, is_ad
                 await delete_weekly(writing, weekly)
 
 
-async def open_due(context: Context) -> None:
+async def leave(context: Context, server: int, weekly_id: int, member: int) -> None:
+    async with context.db.transaction() as writing:
+        for weekly in await load_weeklies(writing, server):
+            if weekly.id == weekly_id:
+                await unseat(writing, weekly, member)
+
+
+async def open_due(context: Context, still_there: StillThere) -> None:
     """Leave a dinner for each one whose day has come. One that the bot slept through is skipped."""
     for weekly in await due_weeklies(context.db, context.now()):
         try:
-            await _open_if_due(context, weekly)
+            await _open_if_due(context, weekly, still_there)
         except UserError:
             log.debug("A weekly dinner in server %s waits for the server's area.", weekly.server)
         except Exception:
@@ -55,16 +65,18 @@ def opens_at(meal: datetime) -> datetime:
     return opening if opening.hour >= 8 else datetime.combine(opening.date() - timedelta(days=1), time(19))
 
 
-async def _open_if_due(context: Context, weekly: Weekly) -> None:
+async def _open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> None:
     home = await open_home(context, weekly.server)
     now, at = home.now.replace(tzinfo=None), weekly.wishes.at
     while at < now:
         at += _WEEK
     dinner = None
     if opens_at(at) <= now:
-        wishes, at = replace(weekly.wishes, at=at), at + _WEEK
-        dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, weekly.party, wishes)
-        dinner.due_at = context.now()
+        wishes, at = home.centred(replace(weekly.wishes, at=at)), at + _WEEK
+        if seats := await still_there(home.id, weekly.party.seats):
+            party = replace(weekly.party, seats=seats)
+            dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, party, wishes)
+            dinner.due_at = context.now()
     async with context.db.transaction() as writing:
         for current in await load_weeklies(writing, home.id):
             # It may have been stopped, or a diner forgotten, while the picks were drawn.

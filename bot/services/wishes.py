@@ -44,17 +44,20 @@ def read_wishes(
         raise UserError(
             "The places here have no coordinates, so I can't tell how far they are. Leave the distance out."
         )
-    # Ratings already tell where each person goes. Without them, the middle of town is the best guess.
-    origin = origin or (area.centre if within or not area.facts.reviews else None)
     return Wishes(
         at=parse_when(options.when, now).replace(tzinfo=None),
-        origin=origin,
+        origin=origin or default_origin(area, within),
         within_km=within,
         max_price=options.price,
         cuisines=read_cuisines(options.cuisine),
         craving=area.craving(options.craving).dish if options.craving else "",
         near=area.places[area.rows[options.near]].name if options.near in area.rows else options.near,
     )
+
+
+def default_origin(area: Area, within_km: float | None) -> Point | None:
+    """Ratings already tell where each person goes. Without them, the middle of town is the best guess."""
+    return area.centre if within_km or not area.facts.reviews else None
 
 
 def read_distance(text: str, miles: bool) -> float:

@@ -21,6 +21,9 @@ from core.taste.display import display_score
 from core.when import meal_at
 from storage.state.dinners import Dinner, Party, Stage
 
+ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."
+_VOTES_FELL = "A pick that had votes is no longer listed or no longer fits, so those votes fell away."
+
 
 def dinner_card(dinner: Dinner) -> ui.LayoutView:
     if dinner.stage is Stage.PICKING:
@@ -34,7 +37,8 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
             if dinner.votes_for(pick)
         ]
         result = f"Decided: **{plain(dinner.winner.place.name)}**"
-        return card(_heading(dinner), lines(result, *map(small, [*tally, credit(dinner.source)])), colour=GREEN)
+        remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, credit(dinner.source)])
+        return card(_heading(dinner), lines(result, *remarks), colour=GREEN)
     heading, footer = _heading(dinner), _footer(dinner)
     room = (MOST_TEXT - len(heading) - len(footer)) // max(len(dinner.picks), 1)
     picks = [part for rank, pick in enumerate(dinner.picks, 1) for part in _pick(dinner, rank, pick, room)]
@@ -109,6 +113,8 @@ def _footer(dinner: Dinner) -> str:
     return lines(
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
         small(plain(dinner.remark, 250)),
+        small(_VOTES_FELL * dinner.votes_fell),
+        small(ZONE_REMARK * dinner.zone_is_guessed),
         small(unknown * bool(strangers)),
         small("Diet and access are unknown unless listed" * bool(dinner.picks)),
         small(credit(dinner.source)),

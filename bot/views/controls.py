@@ -39,6 +39,7 @@ class Action(StrEnum):
     FORGET = auto()
     TOWN = auto()
     STOP_WEEKLY = auto()
+    LEAVE_WEEKLY = auto()
 
 
 def custom_id(action: Action, *arguments: object) -> str:

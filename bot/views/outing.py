@@ -1,7 +1,7 @@
 """The decision, the question after the meal, and the history."""
 
 from collections.abc import Sequence
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from discord import ui
@@ -10,7 +10,7 @@ from icalendar import Calendar, Event
 
 from bot import wording
 from bot.services.outings import PRICE
-from bot.views.ballot import names, table_order
+from bot.views.ballot import ZONE_REMARK, names, table_order
 from bot.views.cards import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.views.controls import Action, button, custom_id, select
 from bot.views.text import lines, map_link, plain, website_link, within
@@ -95,9 +95,14 @@ def _fact_question(dinner: Dinner, fact: str) -> ui.Select[Any]:
     return select(custom_id(Action.FACT, dinner.id, fact), question, answers)
 
 
-def history_card(outings: Sequence[Dinner]) -> ui.LayoutView:
+def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
     entries = [
-        f"**{plain(dinner.went_to[1])}** · {format_dt(dinner.meal_at, 'D')}\n{small(names(dinner.party))}"
+        lines(
+            dotted(
+                f"**{plain(dinner.went_to[1])}**", format_dt(dinner.meal_at, "D"), "planned" * (dinner.meal_at > now)
+            ),
+            small(names(dinner.party)),
+        )
         for dinner in outings
         if dinner.went_to
     ]
@@ -105,7 +110,7 @@ def history_card(outings: Sequence[Dinner]) -> ui.LayoutView:
     return card("### Outings", listing, small(dotted(*{credit(dinner.source) for dinner in outings})))
 
 
-def weeklies_card(weeklies: Sequence[Weekly], remark: str = "") -> ui.LayoutView:
+def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool) -> ui.LayoutView:
     entries: list[ui.Item[Any]] = [
         ui.Section(
             f"**{weekly.wishes.at:%As at %H:%M}** in <#{weekly.channel}>\n"
@@ -119,4 +124,13 @@ def weeklies_card(weeklies: Sequence[Weekly], remark: str = "") -> ui.LayoutView
         if entries
         else "There are none. `/weekly start` makes one."
     )
-    return card("### Weekly dinners", *entries, small(dotted(hint, plain(remark, 250))))
+    seated = {
+        str(weekly.id): f"{weekly.wishes.at:%As at %H:%M}"
+        for weekly in weeklies
+        if any(seat.member == viewer for seat in weekly.party.seats)
+    }
+    leave = (
+        row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one, which goes on without you", seated)) if seated else None
+    )
+    remarks = lines(small(dotted(hint, plain(remark, 250))), small(ZONE_REMARK * zone_is_guessed))
+    return card("### Weekly dinners", *entries, leave, remarks)

@@ -71,7 +71,10 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     passed_over: list[str] = []
     impasse: Impasse | None = None
     strangers: int = 0
+    zone_is_guessed: bool = False
     party_changed: bool = False
+    votes_fell: bool = False
+    """A pick that had votes stopped fitting before it could win."""
     winner: Pick | None = None
     went_to: tuple[str, str] | None = None
     """The ID and name of the place: the winner's, unless the diners said otherwise."""
@@ -147,15 +150,27 @@ async def last_party(db: Session, server: int, member: int) -> Party | None:
 
 
 async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta) -> bool:
-    """Whether its host has since called another dinner for about the same time."""
+    """Whether its host has since called another group, with some of the same diners, for about the same time."""
     later = await db.run(
         "SELECT 1 FROM dinners AS first JOIN dinners AS later USING (server, host)"
         " WHERE first.id = ? AND later.serial > first.serial AND abs(later.meal_at - first.meal_at) <= ?"
-        " AND (later.due_at IS NOT NULL OR later.went_to IS NOT NULL)",
+        " AND (later.due_at IS NOT NULL OR later.went_to IS NOT NULL)"
+        " AND (SELECT count(*) > 1 AND max(member IN (SELECT member FROM seats WHERE dinner = first.id))"
+        "      FROM seats WHERE dinner = later.id)",
         dinner.id,
         give_or_take.total_seconds(),
     )
     return bool(later)
+
+
+async def revisit_votes(db: Session, server: int) -> None:
+    """Have the open cards drawn again, since the server's settings have changed."""
+    await db.run(
+        "UPDATE dinners SET due_at = 0 WHERE server = ? AND due_at IS NOT NULL"
+        " AND json_extract(details, '$.stage') = ? AND json_extract(details, '$.message') IS NOT NULL",
+        server,
+        Stage.VOTING.value,
+    )
 
 
 async def latest_outings(db: Session, server: int, count: int) -> list[Dinner]:

@@ -52,6 +52,14 @@ async def load_profile(db: Session, server: int, member: int) -> Profile:
     return (await load_profiles(db, server, [member])).get(member, Profile())
 
 
+async def links_without_tastes(db: Session) -> list[tuple[int, int, str]]:
+    """Server, member and Yelp ID, in all servers."""
+    return await db.run(
+        "SELECT server, member, json_extract(details, '$.yelp_id') AS yelp_id FROM profiles"
+        " WHERE yelp_id IS NOT NULL AND coalesce(json_extract(details, '$.cuisines_elsewhere'), '{}') = '{}'"
+    )
+
+
 async def save_profile(db: Session, server: int, member: int, profile: Profile) -> None:
     await ensure_server(db, server)
     await db.run(

@@ -7,9 +7,9 @@ import msgspec
 import numpy as np
 
 from storage.state.database import Session
-from storage.state.dinners import Stage, dinners_of, save_dinner
+from storage.state.dinners import Seat, Stage, dinners_of, save_dinner
 from storage.state.members import EVERY_SERVER, Profile, load_ratings, opt_out
-from storage.state.weeklies import delete_weekly, load_weeklies, save_weekly
+from storage.state.weeklies import load_weeklies, unseat
 
 FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
 """Who asked to be forgotten, and when. A restore also asks this of files from other releases."""
@@ -46,7 +46,7 @@ async def everything_about(db: Session, member: int) -> dict[str, Any]:
                 "at": dinner.meal_at,
                 "hosted": dinner.host == member,
                 "went_to": dinner.went_to,
-                "seat": dinner.seat_of(member),
+                "seat": _own_part(dinner.seat_of(member)),
             }
             for dinner in await dinners_of(db, member)
         ],
@@ -62,6 +62,11 @@ async def everything_about(db: Session, member: int) -> dict[str, Any]:
     }
 
 
+def _own_part(seat: Seat | None) -> dict[str, Any] | None:
+    """What they are owed is left out: beside their own happiness, it gives away the other diners'."""
+    return {"name": seat.name, "vote": seat.vote, "happiness": seat.happiness} if seat else None
+
+
 async def erase(db: Session, member: int, now: datetime) -> None:
     """Leaves one mark, which stops admins from linking the member again and a restore from bringing them back."""
     await db.run("DELETE FROM profiles WHERE member = ?", member)
@@ -74,12 +79,12 @@ async def erase(db: Session, member: int, now: datetime) -> None:
         dinner.party_changed = True
         for pick in filter(None, (*dinner.picks, dinner.winner)):
             pick.least = pick.average = 0.0
+        if dinner.stage is Stage.VOTING and dinner.message:
+            dinner.due_at = now  # Its card still names them.
         if dinner.party.seats and dinner.stage is not Stage.PICKING:
             await save_dinner(db, dinner)
         else:
             await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
     for weekly in await load_weeklies(db):
         if weekly.involves(member):
-            weekly.party.seats = [seat for seat in weekly.party.seats if seat.member != member]
-            weekly.host = None if weekly.host == member else weekly.host
-            await (save_weekly if weekly.party.seats else delete_weekly)(db, weekly)
+            await unseat(db, weekly, member)

@@ -45,6 +45,13 @@ async def save_weekly(db: Session, weekly: Weekly) -> None:
     )
 
 
+async def unseat(db: Session, weekly: Weekly, member: int) -> None:
+    """It goes on for the others, if there are any."""
+    weekly.party.seats = [seat for seat in weekly.party.seats if seat.member != member]
+    weekly.host = None if weekly.host == member else weekly.host
+    await (save_weekly if weekly.party.seats else delete_weekly)(db, weekly)
+
+
 async def reschedule_weeklies(db: Session, server: int) -> None:
     """Have them looked at again, since the server's time zone may have changed."""
     await db.run("UPDATE weeklies SET due_at = 0 WHERE server = ?", server)

@@ -68,8 +68,12 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     dinner.winner, dinner.went_to, dinner.stage = picks[0], (places[0].id, name), Stage.DECIDED
     for view in (dinner_card(dinner), decision_card(dinner, picks[0]), rating_prompt(dinner, "price")):
         check_limits(view)
-    check_limits(history_card([dinner] * 12))
-    check_limits(weeklies_card([Weekly(n, 1, 2**63 - 1, 1, party, wishes, NOW) for n in range(10)], name))
+    check_limits(history_card([dinner] * 12, NOW))
+    check_limits(
+        weeklies_card(
+            [Weekly(n, 1, 2**63 - 1, 1, party, wishes, NOW) for n in range(10)], party.seats[0].member, name, True
+        )
+    )
 
 
 @given(names | st.text("*_`[]()<>@#|~\\-1. :/\nah", max_size=40))

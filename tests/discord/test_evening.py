@@ -134,7 +134,8 @@ async def test_a_place_that_closes_during_the_vote_cannot_win(world, friends):
     await ana.press(card, "Vote")
     closing = (await world.saved(card)).picks[0].place
     await ana.do("place close", restaurant=closing.id)
-    await ana.press(card, "Decide now")
+    await world.wait(hours=8)
+    assert "fell away" in card.text
     assert closing.name not in text_of(*decisions(world))
 
 

@@ -70,3 +70,13 @@ async def test_the_latest_rating_stands_though_the_time_zone_sets_the_date_back(
         await world.admin.do("admin setup", timezone="America/Chicago")
         await ana.do("rate", restaurant="Siam", stars=1)
         assert (await ana.dinner()).picks == ["Bowl"]
+
+
+async def test_the_kind_of_place_follows_a_change_of_cuisine(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        await add(ana, First="coffee", Second="thai")
+        await ana.do("place edit", restaurant="First", cuisine="indian")
+        await ana.do("place edit", restaurant="Second", cuisine="coffee")
+        assert (await ana.dinner()).text.count("sit-down") == 1
+        assert (await ana.dinner()).picks == ["First", "Second"]

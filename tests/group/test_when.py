@@ -1,5 +1,5 @@
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -55,7 +55,9 @@ def test_the_default_is_soon_during_dinner_time_and_tomorrow_after_it(hour, mean
 
 
 def test_a_bare_time_keeps_the_day_it_is_changing():
-    assert f"{parse_when('8pm', WEDNESDAY_AFTERNOON, default_day=date(2026, 1, 9)):%d %H:%M}" == "09 20:00"
+    friday_lunch = datetime(2026, 1, 9, 12, 30)
+    assert f"{parse_when('8pm', WEDNESDAY_AFTERNOON, instead_of=friday_lunch):%d %H:%M}" == "09 20:00"
+    assert f"{parse_when('sat', WEDNESDAY_AFTERNOON, instead_of=friday_lunch):%d %H:%M}" == "10 12:30"
 
 
 def test_a_clock_change_keeps_the_wall_clock_and_skips_the_missing_hour():
