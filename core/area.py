@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.diets import Food
 from core.errors import UserError
 from core.geo import Point, distance_km
 from core.group.request import Diner, Preferences
@@ -124,8 +125,8 @@ class Area:
             status[list(self.corrected)] = self._corrected_timetable.status(at, minutes)
         return status
 
-    def craving(self, text: str, notes: NotesByRow = ()) -> Craving:
-        if craving := self.menus.craving(text, self.places, self.table.serves, notes):
+    def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving:
+        if craving := self.menus.craving(text, self.places, self.table.serves, notes, avoided):
             return craving
         raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
 

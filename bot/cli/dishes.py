@@ -47,6 +47,8 @@ def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = F
     from core.menus.owner import owners_view
 
     loaded = load_area(load_settings().folder, area)
+    if not loaded.facts.reviews:
+        raise UserError(f"{area} has no reviews, so there are no dishes to compare. That takes a Yelp import.")
     place = loaded.places[row := find_restaurant(loaded, restaurant)]
     view = owners_view(loaded.menus, loaded.places, row)
     lists = {"ahead": view.ahead, "behind": view.behind, "missing": view.missing}

@@ -1,11 +1,9 @@
 """How much may be said to a group without giving one of them away."""
 
-import operator
 from collections.abc import Sequence
 from enum import StrEnum
-from functools import reduce
 
-from core.group.request import Diner
+from core.group.request import Diner, avoided_by_all
 from core.menus.model import Palate
 
 CROWD = 3
@@ -33,6 +31,6 @@ def candour_for(members: Sequence[Diner], guests: int = 0) -> Candour:
 def palates_to_show(diners: Sequence[Diner], candour: Candour) -> list[Palate]:
     """With none, the order is a general one that has something vegetarian."""
     if candour is Candour.SHARED:
-        shared = reduce(operator.and_, (diner.preferences.off_the_plate for diner in diners))
+        shared = avoided_by_all(diners)
         return [Palate(shared)] if shared else []
     return [] if candour is Candour.NONE else [diner.palate for diner in diners]

@@ -41,7 +41,7 @@ def find_impasse(
     vetoed: Collection[int] = (),
     notes: NotesByRow = (),
 ) -> Impasse:
-    occasion = Occasion.of(area, wishes, notes)
+    occasion = Occasion.of(area, diners, wishes, notes)
     out = ruled_out(occasion, diners, vetoed)
     for culprits in _smallest_first([limit for limit in NEGOTIABLE if limit in out]):
         freed = left_by(mask for limit, mask in out.items() if limit not in culprits)

@@ -1,8 +1,10 @@
 """What goes into a ranking: the diners, and what they ask of this meal."""
 
+import operator
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import reduce
 
 import msgspec
 
@@ -50,6 +52,10 @@ class Diner:
     @property
     def palate(self) -> Palate:
         return Palate(self.preferences.off_the_plate, self.yelp_id, self.notes)
+
+
+def avoided_by_all(diners: Sequence[Diner]) -> Food:
+    return reduce(operator.and_, (diner.preferences.off_the_plate for diner in diners))
 
 
 def check_party_size(size: int) -> None:

@@ -11,12 +11,13 @@ from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
 from core.cuisines import find_cuisine, with_parents
+from core.diets import Food
 from core.menus.dishes import Basis, NotesByRow
 from core.menus.notes import Notes
 from core.menus.offers import NOTE_WEIGHT, Offer, served_at
 from core.menus.profiles import DISLIKED, LIKED, Profiles
 from core.menus.spelling import key_of, split_words
-from core.menus.vocabulary import Detail, Entry, Vocabulary, typical_dishes
+from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, typical_dishes
 from core.places import Place
 from core.text import fold
 
@@ -25,6 +26,7 @@ _CLOSE_ENOUGH = 0.75
 _SURE_BY_CUISINE = 0.6
 _HALF_SURE = 5
 _ENOUGH_TEXT = 8
+_PLATES = {Course.MAIN, Course.STARTER}
 
 
 class Craving(NamedTuple):
@@ -49,14 +51,17 @@ class Cravings:
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
     def search(
-        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None, notes: NotesByRow
+        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None, notes: NotesByRow, avoided: Food
     ) -> Craving | None:
+        """Kinds of the dish that hold what is `avoided` count only if there is no other kind."""
         entry = self._named_in(text)
         if entry is None:
             return None
-        mentions, liked, disliked = self._said_of(self._covered_by(entry), len(places))
-        for row, sentiment in self._noted(entry, notes):
-            mentions[row] += NOTE_WEIGHT
+        kinds = self._covered_by(entry)
+        edible = [number for number in kinds if not self._entries[number].contains & avoided.value]
+        mentions, liked, disliked = self._said_of(edible or kinds, len(places))
+        for row, sentiment in self._noted(entry, kinds, notes):
+            mentions[row] += NOTE_WEIGHT * (sentiment >= LIKED)
             liked[row] += NOTE_WEIGHT * (sentiment >= LIKED)
             disliked[row] += NOTE_WEIGHT * (sentiment <= DISLIKED)
         # Silence counts against a likely place only when its reviews say enough.
@@ -106,11 +111,15 @@ class Cravings:
         return self._by_key[near[0]] if near and close else None
 
     def _covered_by(self, entry: Entry) -> list[int]:
-        using = self._using[entry.keys[0].split()[0]]
-        return [number for number in using if _satisfies(self._entries[number], entry)]
+        likely = set(self._using[entry.keys[0].split()[0]])
+        if _is_a_kitchen(entry):
+            likely.update(number for number in self._foods if self._entries[number].cuisine == entry.cuisine)
+        return [number for number in sorted(likely) if _satisfies(self._entries[number], entry)]
 
-    def _noted(self, craved: Entry, notes: NotesByRow) -> Iterator[tuple[int, float]]:
-        hints = {key[:3] for key in craved.keys}  # Reading every note of a large server would take seconds.
+    def _noted(self, craved: Entry, kinds: list[int], notes: NotesByRow) -> Iterator[tuple[int, float]]:
+        # Reading every note of a large server would take seconds.
+        keys = [self._entries[number].keys[0] for number in kinds] if _is_a_kitchen(craved) else []
+        hints = {key.split()[-1][:3] for key in (*craved.keys, *keys)}
         for row, note in notes:
             if any(map(fold(note.text).__contains__, hints)):
                 yield from ((row, feeling) for dish, feeling in self._notes.remarks([note]) if _satisfies(dish, craved))
@@ -124,13 +133,27 @@ class Cravings:
 
 
 def _satisfies(dish: Entry, craved: Entry) -> bool:
-    return any(f" {craved.keys[0]} " in f" {key} " for key in dish.keys)
+    """A crab cake is no cake, and any roll of a sushi bar is sushi."""
+    if craved.detail > Detail.PART and dish.course is not craved.course and not {dish.course, craved.course} <= _PLATES:
+        return False
+    named = any(f" {craved.keys[0]} " in f" {key} " for key in dish.keys)
+    return named or (dish.cuisine == craved.cuisine and _is_a_kitchen(craved))
+
+
+def _is_a_kitchen(dish: Entry) -> bool:
+    return dish.detail is Detail.CLASS and _namesake(dish.name) == dish.cuisine
+
+
+@lru_cache(1024)
+def _namesake(dish: str) -> str | None:
+    cuisine = find_cuisine(dish)
+    return cuisine.name if cuisine else None
 
 
 @lru_cache(1024)
 def _cuisines_of(key: str, own_cuisine: str) -> frozenset[str]:
     typical = {name for name, dishes in typical_dishes().items() if any(f" {key} " in f" {d.keys[0]} " for d in dishes)}
-    return frozenset(typical | {own_cuisine} - {""})
+    return frozenset(filter(None, (*typical, own_cuisine, _namesake(key))))
 
 
 def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:

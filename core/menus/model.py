@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints
+from core.diets import Food
 from core.menus.cravings import Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, NotesByRow, Palate
 from core.menus.lexicon import ASPECTS, Learnt
@@ -18,13 +19,14 @@ from core.menus.offers import (
     Offer,
     distinct,
     fullest_names,
+    is_pizza,
     meatless_pizzas,
     offers_at,
     reviewed_offers,
     typical_offers,
     worth_naming,
 )
-from core.menus.ordering import meals_from, table_order, worst
+from core.menus.ordering import has_meals, meals_from, table_order, worst
 from core.menus.profiles import Profiles
 from core.menus.reader import Mention, Reader
 from core.menus.recommending import area_shares, personal_lift
@@ -97,7 +99,7 @@ class MenuModel:
     def menu(self, place: Place, row: int | None, palates: Sequence[Palate] = (), notes: Sequence[Note] = ()) -> Menu:
         """`row` is None for a place that the model does not know; `notes` are members' notes on this place."""
         said = self._said(place, row, notes)
-        good, _ = _worth_ordering(place, said, palates)
+        good = _edible(_worth_ordering(place, said)[0], palates)
         named = fullest_names(good)
         signatures = distinct(named, _SIGNATURES)
         for_you = distinct(self._to_taste(named, palates), _FOR_YOU) if len(palates) == 1 else []
@@ -115,18 +117,25 @@ class MenuModel:
     ) -> list[Dish]:
         """About three dishes for the table, with something for everyone where the place has it."""
         said = self._said(place, row, notes)
-        good, spare = _worth_ordering(place, said, palates)
-        offers = self._to_taste(fullest_names(good), palates)
-        if any(palate.avoids & FLESH for palate in palates):
-            offers = offers + _edible(meatless_pizzas(said), palates)
-        craved = _edible(self._cravings.offers_for(craving, place, said, offers), palates) if craving else []
-        return [offer.dish() for offer in table_order(offers, spare, palates, craved[:1])]
+        good, spare = _worth_ordering(place, said)
+        offers = self._to_taste(fullest_names(_edible(good, palates)), palates)
+        meatless = meatless_pizzas(place, said) if any(palate.avoids & FLESH for palate in palates) else []
+        craved = self._cravings.offers_for(craving, place, said, offers + meatless) if craving else []
+        if not any(is_pizza(offer.entry) and not offer.entry.contains & FLESH.value for offer in offers):
+            offers = offers + _edible(meatless, palates)
+        order = table_order(offers, spare, palates, _edible(craved, palates)[:1], has_meals(good))
+        return [offer.dish() for offer in order]
 
     def craving(
-        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None = None, notes: NotesByRow = ()
+        self,
+        text: str,
+        places: Sequence[Place],
+        serves: Mapping[str, Ints] | None = None,
+        notes: NotesByRow = (),
+        avoided: Food = Food.NONE,
     ) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
-        return self._cravings.search(text, places, serves, notes)
+        return self._cravings.search(text, places, serves, notes, avoided)
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self._cravings.complete(prefix, limit)
@@ -159,11 +168,11 @@ def _edible(offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
     return [offer for offer in offers if not palates or any(map(offer.suits, palates))]
 
 
-def _worth_ordering(place: Place, said: list[Offer], palates: Sequence[Palate]) -> tuple[list[Offer], list[Offer]]:
+def _worth_ordering(place: Place, said: list[Offer]) -> tuple[list[Offer], list[Offer]]:
     """What to offer, and what to keep in reserve: the cuisine's dishes are offered only where reviews praise none."""
     good = [offer for offer in said if offer.good]
     spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
     typical = [offer for offer in typical_offers(place) if offer.entry.name not in spoken_for]
     if any(offer.basis is Basis.REVIEWS for offer in good):
-        return _edible(good, palates), typical
-    return _edible(good + typical, palates), []
+        return good, typical
+    return good + typical, []

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from core.menus.lexicon import never_in_names
 from core.menus.tokens import Tokens
-from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
+from core.menus.vocabulary import FLESH, Detail, Entry, Vocabulary, shipped_modifiers
 
 MAX_MODIFIERS = 3
 _ARTICLES = frozenset({"the", "their", "a", "an"})
@@ -21,12 +21,20 @@ def full_name(vocabulary: Vocabulary, text: str, tokens: Tokens, name: Name) -> 
     """From "tacos" to "grilled shrimp tacos", or from "chicken" to "chicken with garlic sauce"."""
     entry, first, last = name
     before = _modifiers_before(text, tokens, first)
-    after = _served_with(tokens, last) if entry.detail is Detail.PART and not before else []
+    after = _served_with(tokens, last)
+    if not (entry.detail is Detail.PART and not before) and not _brings_flesh(after, entry):
+        after = []
     if not before and not after:
         return name
     first, last = first - len(before), last + len(after)
     written = " ".join(text[tokens.start[first] : tokens.end[last]].lower().split())
     return Name(vocabulary.compose(written, entry, before, after), first, last)
+
+
+def _brings_flesh(after: list[str], dish: Entry) -> bool:
+    """A "grilled cheese with ham" must not pass for a grilled cheese."""
+    adds = (shipped_modifiers()[form].adds for form in after if form in shipped_modifiers())
+    return after[:1] == ["with"] and not dish.contains & FLESH.value and any(food & FLESH.value for food in adds)
 
 
 def _modifiers_before(text: str, tokens: Tokens, first: int) -> list[str]:

@@ -1,5 +1,6 @@
 """Members' notes, mined like any review."""
 
+import re
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
@@ -13,6 +14,12 @@ from core.menus.vocabulary import Entry
 
 _REMEMBERED = 5_000
 _OWN_WORD = 1.5
+# What comes just before a dish that the writer did not have. The note's stars would otherwise count for it.
+_NOT_EATEN = re.compile(
+    r"\b(no|out of|wish they had|stopped serving|wants? to try"
+    r"|(\w+n['’]?t|not|never|no longer) (have|serve|do|try|tried))( the| their| any)? $",
+    re.IGNORECASE,
+)
 
 
 class Notes:
@@ -38,7 +45,8 @@ class Notes:
         if (remarks := self._mined.get(hash(note))) is None:
             said: dict[Entry, list[float]] = {}
             for entry, mention in self._read(note.text):
-                said.setdefault(entry, []).append(mention.sentiment)
+                if not _NOT_EATEN.search(note.text, 0, mention.start):
+                    said.setdefault(entry, []).append(mention.sentiment)
             tipped = with_stars(np.array([fmean(values) for values in said.values()]), np.array(note.stars))
             if len(self._mined) >= _REMEMBERED:
                 self._mined.clear()

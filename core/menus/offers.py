@@ -120,9 +120,15 @@ def typical_offers(place: Place) -> list[Offer]:
     return served_at(place, _typical_for(place.categories))
 
 
-def meatless_pizzas(said: list[Offer]) -> list[Offer]:
+def is_pizza(dish: Entry) -> bool:
+    return dish.cuisine == "Pizza" and dish.course is Course.MAIN
+
+
+def meatless_pizzas(place: Place, said: list[Offer]) -> list[Offer]:
     """A place that is praised for its deep dish will make one without meat, which cannot be assumed of its tacos."""
-    styles = [o.entry for o in said if o.good and o.entry.cuisine == "Pizza" and o.entry.varies]
+    is_pizzeria = not {"Pizza", "Italian"}.isdisjoint(place.categories)
+    praised = [o.entry for o in said if o.good and (is_pizzeria or o.liked >= _VOUCHED or o.basis is Basis.NOTES)]
+    styles = [dish for dish in praised if is_pizza(dish) and dish.varies]
     compose, spoken_for = shipped_vocabulary().compose, {key for offer in said for key in offer.entry.keys}
     pizzas = [compose(f"vegetarian {s.name}", s, ["vegetarian"]) for s in styles if not s.usual & FLESH.value]
     return [Offer(pizza, Basis.TYPICAL, 0.01) for pizza in pizzas if spoken_for.isdisjoint(pizza.keys)]

@@ -16,10 +16,13 @@ _SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Cour
 _VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
 
 
-def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palate], craved: list[Offer]) -> list[Offer]:
+def table_order(
+    offers: list[Offer], spare: list[Offer], palates: Sequence[Palate], craved: list[Offer], serves_meals: bool
+) -> list[Offer]:
     """What was craved, something for every diner, the hardest to feed first, then the best of what most can share.
 
-    `spare` is only for a diner whom none of `offers` would feed.
+    `spare` is only for a diner whom none of `offers` would feed. At an ice-cream parlour, which serves no meals,
+    nobody needs a main course.
     """
     avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
     diets = [Palate(foods) for foods in avoided] or [Palate()]
@@ -30,8 +33,6 @@ def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palat
         repeats = sum(other.entry.course is offer.entry.course for other in order)
         return offer.score * sharing[offer.entry.name] * _REPEATED_COURSE[offer.entry.course] ** repeats
 
-    # At an ice-cream parlour nobody needs a main course.
-    serves_meals = bool(_meals(offers, Palate()))
     for diet in diets:
         if mains := _mains(_vouched(offers), diet):
             order += [] if _mains(order, diet) else [max(mains, key=value)]
@@ -49,6 +50,10 @@ def table_order(offers: list[Offer], spare: list[Offer], palates: Sequence[Palat
         order.append(new)
     # Sorted so that the position of a dish does not tell whose diet put it there.
     return craved + sorted(order[len(craved) :], key=lambda offer: -offer.score)
+
+
+def has_meals(offers: list[Offer]) -> bool:
+    return bool(_meals(offers, Palate()))
 
 
 def _vouched(offers: list[Offer]) -> list[Offer]:

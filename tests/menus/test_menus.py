@@ -143,6 +143,52 @@ def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
     assert names(untrained().order(Place("own:1", "Roma"), None, [VEGETARIAN], [Note(note, 3)])) == ordered
 
 
+@pytest.mark.parametrize(
+    ("note", "liked", "skipped"),
+    [
+        ("Get the massaman curry, skip the pad thai", ["massaman curry"], ["pad thai"]),
+        ("Don't order the pad thai", [], ["pad thai"]),
+        ("Everything but the lasagna was great", [], []),
+        ("No ramen here, but lovely gyoza", ["gyoza"], []),
+        ("Lovely, though we didn’t try the tiramisu", [], []),
+        ("The grilled cheese with ham was great", ["grilled cheese with ham"], []),
+    ],
+)
+def test_notes_as_friends_write_them(note, liked, skipped):
+    menu = untrained().menu(Place("own:1", "Corner"), None, notes=[Note(note, 4)])
+    assert (names(menu.dishes), names(menu.skip)) == (liked, skipped)
+    assert not any(dish.vegetarian for dish in menu.dishes if "ham" in dish.name)
+
+
+def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
+    thai = Place("x", "Noodle Hut", categories=("Thai",))
+    assert "vegetarian pad thai" in names(trained().order(thai, RAMEN, [VEGETARIAN]))
+
+
+@pytest.mark.parametrize(
+    ("craving", "note", "found"),
+    [
+        ("ramen", "Superb ramen", True),
+        ("ramen", "The ramen was awful", False),
+        ("ramen", "They don't have ramen", False),
+        ("cake", "Superb crab cakes", False),
+        ("sushi", "Superb dragon roll", True),
+    ],
+)
+def test_a_craving_follows_only_praise_for_that_kind_of_dish(craving, note, found):
+    scores = untrained().craving(craving, [Place("own:1", "Corner")], notes=[(0, Note(note, 4))]).scores
+    assert (scores[0] > 0) == found
+
+
+def test_a_craving_counts_only_the_kinds_that_the_table_eats():
+    assert trained().craving("noodles", PLACES).scores[THAI] > 0
+    assert trained().craving("noodles", PLACES, avoided=VEGETARIAN.avoids).scores[THAI] == 0
+
+
+def test_a_craving_for_pasta_finds_an_italian_place_without_reviews():
+    assert untrained().craving("pasta", [Place("own:1", "Roma", categories=("Italian",))]).scores[0] > 0
+
+
 @pytest.mark.parametrize("text", ["", "good vibes", "Thai", "Zafiro", "x" * 6000])
 def test_text_that_names_no_dish_is_no_craving(text):
     assert trained().craving(text, PLACES) is None

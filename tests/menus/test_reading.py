@@ -81,7 +81,7 @@ def test_offsets_point_into_the_text_as_given(form):
     [
         ("Great tacos but soggy nachos", "+-"),
         ("Amazing tacos, mediocre fries, awesome churros", "+-+"),
-        ("Get the carnitas tacos, skip the nachos", "0-"),
+        ("Get the carnitas tacos, skip the nachos", "+-"),
         ("The steak was bland, the salmon, however, was perfect", "-+"),
         ("Don't skip the nachos", "+"),
         ("The tiramisu is to die for", "+"),
