@@ -129,8 +129,6 @@ def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_
         for weekly in weeklies
         if any(seat.member == viewer for seat in weekly.party.seats)
     }
-    leave = (
-        row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one, which goes on without you", seated)) if seated else None
-    )
+    leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", seated)) if seated else None
     remarks = lines(small(dotted(hint, plain(remark, 250))), small(ZONE_REMARK * zone_is_guessed))
     return card("### Weekly dinners", *entries, leave, remarks)

@@ -12,7 +12,7 @@ from core.group.limits import left_by, ruled_out
 from core.group.maxmin import rank_max_min
 from core.group.occasion import Occasion
 from core.group.request import Diner, Wishes
-from core.group.variety import vary
+from core.group.variety import REPEATED_CUISINE, vary
 from core.menus.model import NotesByRow
 from core.places import Place
 from core.taste.votes import middling
@@ -38,11 +38,11 @@ class Ranking:
     def shortlist(self, count: int, kept: Sequence[int] = (), passed_over: Collection[int] = ()) -> list[int]:
         """The best place, then strong alternatives that differ. Those in `kept` stay while the limits allow them."""
         kept = [row for row in kept if self.allowed[row]]
-        depth = CONTENDERS
+        depth, repeat = CONTENDERS, 0 if self.occasion.wishes.craving else REPEATED_CUISINE
         while True:
             rows = self.best(depth, passed_over)
             least = dict(zip(rows, self.happiness[:, rows].min(axis=0).tolist(), strict=True))
-            chosen = vary(least, self.places, count, kept)
+            chosen = vary(least, self.places, count, kept, repeat)
             if len(chosen) >= count or len(rows) < depth:
                 return chosen
             depth *= 8  # The contenders were all branches of a few chains.

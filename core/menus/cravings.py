@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +10,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
-from core.cuisines import find_cuisine, with_parents
+from core.cuisines import find_cuisine
 from core.diets import Food
 from core.menus.dishes import Basis, NotesByRow
 from core.menus.notes import Notes
 from core.menus.offers import NOTE_WEIGHT, Offer, served_at
 from core.menus.profiles import DISLIKED, LIKED, Profiles
+from core.menus.serving import is_a_kitchen, likely_rows, satisfies
 from core.menus.spelling import key_of, split_words
-from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, typical_dishes
+from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
 from core.text import fold
 
@@ -26,7 +27,6 @@ _CLOSE_ENOUGH = 0.75
 _SURE_BY_CUISINE = 0.6
 _HALF_SURE = 5
 _ENOUGH_TEXT = 8
-_PLATES = {Course.MAIN, Course.STARTER}
 
 
 class Craving(NamedTuple):
@@ -53,12 +53,12 @@ class Cravings:
     def search(
         self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None, notes: NotesByRow, avoided: Food
     ) -> Craving | None:
-        """Kinds of the dish that hold what is `avoided` count only if there is no other kind."""
+        """Kinds of the dish that always hold what is `avoided` count only if there is no other kind."""
         entry = self._named_in(text)
         if entry is None:
             return None
         kinds = self._covered_by(entry)
-        edible = [number for number in kinds if not self._entries[number].contains & avoided.value]
+        edible = [number for number in kinds if not self._entries[number].usual & avoided.value]
         mentions, liked, disliked = self._said_of(edible or kinds, len(places))
         for row, sentiment in self._noted(entry, kinds, notes):
             mentions[row] += NOTE_WEIGHT * (sentiment >= LIKED)
@@ -67,8 +67,7 @@ class Cravings:
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
-        serving = _rows_serving(_cuisines_of(entry.keys[0], entry.cuisine), places, serves)
-        likely = np.append(serving[little_said[serving]], _rows_named_for(entry, places, np.flatnonzero(little_said)))
+        likely = likely_rows(entry, places, serves, little_said)
         sure = mentions / (mentions + _HALF_SURE)
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
@@ -77,10 +76,11 @@ class Cravings:
         """Those of `good` that satisfy the craving. Where little is said, the dish itself is a fair guess."""
         if (entry := self._named_in(text)) is None:
             return []
-        found = [offer for offer in good if _satisfies(offer.entry, entry)]
-        if found or len(said) >= _ENOUGH_TEXT or any(_satisfies(offer.entry, entry) for offer in said):
+        found = [offer for offer in good if satisfies(offer.entry, entry)]
+        if found or len(said) >= _ENOUGH_TEXT or any(satisfies(offer.entry, entry) for offer in said):
             return found
-        return served_at(place, [Offer(entry, Basis.TYPICAL, 0)]) if entry.detail >= Detail.PLAIN else []
+        is_likely = entry.detail >= Detail.PLAIN and len(likely_rows(entry, [place], None, np.ones(1, bool)))
+        return served_at(place, [Offer(entry, Basis.TYPICAL, 0)]) if is_likely else []
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
@@ -112,17 +112,17 @@ class Cravings:
 
     def _covered_by(self, entry: Entry) -> list[int]:
         likely = set(self._using[entry.keys[0].split()[0]])
-        if _is_a_kitchen(entry):
+        if is_a_kitchen(entry):
             likely.update(number for number in self._foods if self._entries[number].cuisine == entry.cuisine)
-        return [number for number in sorted(likely) if _satisfies(self._entries[number], entry)]
+        return [number for number in sorted(likely) if satisfies(self._entries[number], entry)]
 
     def _noted(self, craved: Entry, kinds: list[int], notes: NotesByRow) -> Iterator[tuple[int, float]]:
         # Reading every note of a large server would take seconds.
-        keys = [self._entries[number].keys[0] for number in kinds] if _is_a_kitchen(craved) else []
+        keys = [self._entries[number].keys[0] for number in kinds] if is_a_kitchen(craved) else []
         hints = {key.split()[-1][:3] for key in (*craved.keys, *keys)}
         for row, note in notes:
             if any(map(fold(note.text).__contains__, hints)):
-                yield from ((row, feeling) for dish, feeling in self._notes.remarks([note]) if _satisfies(dish, craved))
+                yield from ((row, feeling) for dish, feeling in self._notes.remarks([note]) if satisfies(dish, craved))
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""
@@ -130,45 +130,3 @@ class Cravings:
         cells = np.concatenate([self._by_dish[starts[dish] : starts[dish + 1]] for dish in dishes], dtype=np.intp)
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
         return [np.bincount(rows, column.take(cells), places).astype(np.float32) for column in columns]
-
-
-def _satisfies(dish: Entry, craved: Entry) -> bool:
-    """A crab cake is no cake, and any roll of a sushi bar is sushi."""
-    if craved.detail > Detail.PART and dish.course is not craved.course and not {dish.course, craved.course} <= _PLATES:
-        return False
-    named = any(f" {craved.keys[0]} " in f" {key} " for key in dish.keys)
-    return named or (dish.cuisine == craved.cuisine and _is_a_kitchen(craved))
-
-
-def _is_a_kitchen(dish: Entry) -> bool:
-    return dish.detail is Detail.CLASS and _namesake(dish.name) == dish.cuisine
-
-
-@lru_cache(1024)
-def _namesake(dish: str) -> str | None:
-    cuisine = find_cuisine(dish)
-    return cuisine.name if cuisine else None
-
-
-@lru_cache(1024)
-def _cuisines_of(key: str, own_cuisine: str) -> frozenset[str]:
-    typical = {name for name, dishes in typical_dishes().items() if any(f" {key} " in f" {d.keys[0]} " for d in dishes)}
-    return frozenset(filter(None, (*typical, own_cuisine, _namesake(key))))
-
-
-def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
-    if serves is None:
-        return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.categories)) for place in places])
-    return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
-
-
-def _rows_named_for(entry: Entry, places: Sequence[Place], among: Ints) -> Ints:
-    """A map may tag Ramen Ya only as Japanese."""
-    hint, wanted = entry.keys[0][:3], f" {entry.keys[0]} "
-    rows = (row for row in among.tolist() if hint in places[row].name.lower())
-    return np.array([row for row in rows if wanted in _padded_key(places[row].name)], int)
-
-
-@lru_cache(1 << 13)
-def _padded_key(name: str) -> str:
-    return f" {key_of(name)} "

@@ -26,7 +26,7 @@ from core.menus.offers import (
     typical_offers,
     worth_naming,
 )
-from core.menus.ordering import has_meals, meals_from, table_order, worst
+from core.menus.ordering import has_meals, meals_from, table_order, vouched, worst
 from core.menus.profiles import Profiles
 from core.menus.reader import Mention, Reader
 from core.menus.recommending import area_shares, personal_lift
@@ -121,7 +121,7 @@ class MenuModel:
         offers = self._to_taste(fullest_names(_edible(good, palates)), palates)
         meatless = meatless_pizzas(place, said) if any(palate.avoids & FLESH for palate in palates) else []
         craved = self._cravings.offers_for(craving, place, said, offers + meatless) if craving else []
-        if not any(is_pizza(offer.entry) and not offer.entry.contains & FLESH.value for offer in offers):
+        if not any(is_pizza(offer.entry) and not offer.entry.contains & FLESH.value for offer in vouched(offers)):
             offers = offers + _edible(meatless, palates)
         order = table_order(offers, spare, palates, _edible(craved, palates)[:1], has_meals(good))
         return [offer.dish() for offer in order]

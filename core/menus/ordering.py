@@ -34,14 +34,14 @@ def table_order(
         return offer.score * sharing[offer.entry.name] * _REPEATED_COURSE[offer.entry.course] ** repeats
 
     for diet in diets:
-        if mains := _mains(_vouched(offers), diet):
+        if mains := _mains(vouched(offers), diet):
             order += [] if _mains(order, diet) else [max(mains, key=value)]
         elif not (_meals(order, diet) if serves_meals else _suiting(order, diet)):
             meals = _meals(offers, diet) or (_meals(spare, diet) if serves_meals else [])
             anything = [] if _suiting(order, diet) else _suiting(offers, diet) or _suiting(spare, diet)
             order += sorted(meals or anything, key=value, reverse=True)[:1]
     if not palates and not _meals(order, _VEGETARIAN):
-        order += _meals(_vouched(offers[:_WELL_KNOWN]), _VEGETARIAN)[:1]
+        order += _meals(vouched(offers[:_WELL_KNOWN]), _VEGETARIAN)[:1]
     while len(order) < _ORDER_SIZE:
         ranked = sorted(offers[:_WELL_KNOWN], key=value, reverse=True)
         new = next((o for o in ranked if value(o) and not any(alike(o.entry, other.entry) for other in order)), None)
@@ -56,7 +56,7 @@ def has_meals(offers: list[Offer]) -> bool:
     return bool(_meals(offers, Palate()))
 
 
-def _vouched(offers: list[Offer]) -> list[Offer]:
+def vouched(offers: list[Offer]) -> list[Offer]:
     return [offer for offer in offers if offer.basis is not Basis.REVIEWS or offer.liked > 1]
 
 

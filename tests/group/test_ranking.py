@@ -141,6 +141,13 @@ def test_an_edited_place_is_scored_and_teaches_as_it_now_stands():
     assert leanings["Thai"] > 0 > leanings["Pizza"]
 
 
+def test_a_craving_may_fill_the_list_from_one_cuisine():
+    area = area_of([place("Ramen Ya", "Japanese"), *(place(name, "Ramen", hours="24/7") for name in "ABC")])
+    area = area.with_corrections({"own:1": {"name": "Ramen Cafe", "categories": ["Thai"]}}, "edited")
+    ranking = rank(area, [area.diner()], Wishes(FRIDAY, craving="ramen"))
+    assert ranking.shortlist(5) == ranking.best(5)
+
+
 def test_a_well_tagged_chain_does_not_beat_restaurants_and_shows_one_branch():
     tags = {"supports": dict.fromkeys((Need.VEGAN, Need.STEP_FREE), Support.YES), "hours": "24/7", "brand": "Bun"}
     branches = [place(f"Bun {number}", "Burgers", kind=Kind.FAST_FOOD, **tags) for number in range(60)]
