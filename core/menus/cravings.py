@@ -16,7 +16,7 @@ from core.menus.dishes import Basis, NotesByRow
 from core.menus.notes import Notes
 from core.menus.offers import NOTE_WEIGHT, Offer, served_at
 from core.menus.profiles import DISLIKED, LIKED, Profiles
-from core.menus.serving import is_a_kitchen, likely_rows, satisfies
+from core.menus.serving import kitchen_of, likely_rows, satisfies
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
@@ -67,7 +67,7 @@ class Cravings:
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
-        likely = likely_rows(entry, places, serves, little_said)
+        likely = likely_rows(entry, places, serves, little_said, avoided)
         sure = mentions / (mentions + _HALF_SURE)
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
@@ -112,13 +112,13 @@ class Cravings:
 
     def _covered_by(self, entry: Entry) -> list[int]:
         likely = set(self._using[entry.keys[0].split()[0]])
-        if is_a_kitchen(entry):
-            likely.update(number for number in self._foods if self._entries[number].cuisine == entry.cuisine)
+        if kitchen := kitchen_of(entry):
+            likely.update(number for number in self._foods if self._entries[number].cuisine == kitchen)
         return [number for number in sorted(likely) if satisfies(self._entries[number], entry)]
 
     def _noted(self, craved: Entry, kinds: list[int], notes: NotesByRow) -> Iterator[tuple[int, float]]:
         # Reading every note of a large server would take seconds.
-        keys = [self._entries[number].keys[0] for number in kinds] if is_a_kitchen(craved) else []
+        keys = [self._entries[number].keys[0] for number in kinds] if kitchen_of(craved) else []
         hints = {key.split()[-1][:3] for key in (*craved.keys, *keys)}
         for row, note in notes:
             if any(map(fold(note.text).__contains__, hints)):

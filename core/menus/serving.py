@@ -7,6 +7,7 @@ import numpy as np
 
 from core.arrays import Ints, Mask
 from core.cuisines import find_cuisine, with_parents
+from core.diets import Food
 from core.menus.spelling import key_of
 from core.menus.vocabulary import Course, Detail, Entry, typical_dishes
 from core.places import Place
@@ -19,12 +20,13 @@ def satisfies(dish: Entry, craved: Entry) -> bool:
     if craved.detail > Detail.PART and dish.course is not craved.course and not {dish.course, craved.course} <= _PLATES:
         return False
     named = any(f" {craved.keys[0]} " in f" {key} " for key in dish.keys)
-    return named or (dish.cuisine == craved.cuisine and is_a_kitchen(craved))
+    return named or (dish.course is Course.MAIN and dish.cuisine == kitchen_of(craved))
 
 
-def is_a_kitchen(dish: Entry) -> bool:
-    """Whether the name stands for all that one cuisine serves."""
-    return dish.detail is Detail.CLASS and _namesake(dish.name) == dish.cuisine
+def kitchen_of(dish: Entry) -> str | None:
+    """The cuisine whose main courses a broad name stands for, as "curry" does for Indian ones."""
+    is_broad = dish.detail is Detail.CLASS or (dish.detail is Detail.PLAIN and not dish.cuisine)
+    return _namesake(dish.name) if is_broad and dish.course is Course.MAIN else None
 
 
 @lru_cache(1024)
@@ -33,15 +35,21 @@ def _namesake(dish: str) -> str | None:
     return cuisine.name if cuisine else None
 
 
-def likely_rows(dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None, among: Mask) -> Ints:
+def likely_rows(
+    dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None, among: Mask, avoided: Food = Food.NONE
+) -> Ints:
     """By their cuisine or their name."""
-    serving = _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine), places, serves)
+    serving = _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
     return np.append(serving[among[serving]], _rows_named_for(dish, places, np.flatnonzero(among)))
 
 
 @lru_cache(1024)
-def _cuisines_of(key: str, own_cuisine: str) -> frozenset[str]:
-    typical = {name for name, dishes in typical_dishes().items() if any(f" {key} " in f" {d.keys[0]} " for d in dishes)}
+def _cuisines_of(key: str, own_cuisine: str, avoided: Food) -> frozenset[str]:
+    typical = [
+        name
+        for name, dishes in typical_dishes().items()
+        if any(f" {key} " in f" {dish.keys[0]} " and not dish.usual & avoided.value for dish in dishes)
+    ]
     return frozenset(filter(None, (*typical, own_cuisine, _namesake(key))))
 
 

@@ -173,6 +173,7 @@ def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
         ("ramen", "They don't have ramen", False),
         ("cake", "Superb crab cakes", False),
         ("sushi", "Superb dragon roll", True),
+        ("curry", "Superb palak paneer", True),
     ],
 )
 def test_a_craving_follows_only_praise_for_that_kind_of_dish(craving, note, found):
