@@ -67,6 +67,7 @@ def rank(
 
 def _keep_middling_down(area: Area, diners: Sequence[Diner], happiness: Floats) -> None:
     """Having gone to a place counts in its favour, but must not lift one that the diner found only middling."""
-    for scores, diner in zip(happiness, diners, strict=True):
-        rows = np.fromiter(diner.stars, int)[middling(np.fromiter(diner.stars.values(), float))]
-        scores[rows] = np.minimum(scores[rows], area.taste.rows(rows, area.corrected) @ area.taste.crowd)
+    ceilings = [middling(diner.stars.values()) for diner in diners]
+    cells = [(n, row) for n, diner in enumerate(diners) for row, stars in diner.stars.items() if stars <= ceilings[n]]
+    who, rows = np.array(cells, int).reshape(-1, 2).T
+    happiness[who, rows] = np.minimum(happiness[who, rows], area.taste.rows(rows, area.corrected) @ area.taste.crowd)

@@ -104,9 +104,13 @@ class PlaceTable:
 
     def has_only(self, foods: Food) -> Mask:
         """The same, less those that are known to serve food without them."""
+        return self.rests_on(foods) & ~self._does_without_staples
+
+    @cached_property
+    def _does_without_staples(self) -> Mask:
         vegetarian, vegan = (self.meets(need, Support.ONLY, Support.YES) for need in (Need.VEGETARIAN, Need.VEGAN))
         on_flesh = self.built_on & RULED_OUT_BY[Need.VEGETARIAN].value != 0
-        return self.rests_on(foods) & ~vegan & ~(vegetarian & on_flesh)
+        return vegan | (vegetarian & on_flesh)
 
 
 def _staples(categories: Sequence[str]) -> int:

@@ -46,6 +46,7 @@ class Cravings:
         for number in self._foods:
             for word in {word for key in self._entries[number].keys for word in key.split()}:
                 self._using[word].append(number)
+        self._kinds: dict[Entry, list[int]] = {}
         self._by_dish = np.argsort(places.dish, kind="stable").astype(np.int32)
         self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
@@ -57,7 +58,7 @@ class Cravings:
         entry = self._named_in(text)
         if entry is None:
             return None
-        kinds = self._covered_by(entry)
+        kinds = self._kinds[entry] = self._kinds.get(entry) or self._covered_by(entry)
         edible = [number for number in kinds if not self._entries[number].usual & avoided.value]
         mentions, liked, disliked = self._said_of(edible or kinds, len(places))
         for row, sentiment in self._noted(entry, kinds, notes):

@@ -161,7 +161,8 @@ class TasteModel:
         # A member may have been taken there, so a middling rating says where they go but not what they like to eat.
         tags, *_ = self._listed_columns
         as_member = np.isin(rated.place, [one.place for one in evidence.ratings])
-        leads[np.flatnonzero(as_member & middling(rated.stars) & (approval > 0))[:, None], tags] = 0
+        lukewarm = as_member & (rated.stars <= middling(rated.stars.tolist())) & (approval > 0)
+        leads[np.flatnonzero(lukewarm)[:, None], tags] = 0
         preference = approval @ leads
         weight = recency.sum()
         if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():

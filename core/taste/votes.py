@@ -1,8 +1,10 @@
 """Ratings as votes for a place over the others that the person could have gone to."""
 
+from collections.abc import Collection
+
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints
 from core.reviews import Reviews
 from core.taste.ratings import counts_by_user, later_ratings, rating_matrix
 
@@ -25,10 +27,9 @@ def vote_weights(ratings: Reviews) -> tuple[Floats, Floats]:
     return recency, recency * np.interp(ratings.stars - usual[ratings.user], _STARS_ABOVE_USUAL, _APPROVAL)
 
 
-def middling(stars: Floats) -> Mask:
-    """Which of one person's ratings are no praise. From someone who mostly gives one or two, three stars are."""
-    usual = (stars.sum() + _USUAL_WEIGHT * _USUAL_STARS) / (len(stars) + _USUAL_WEIGHT)
-    return stars <= min(usual, _MIDDLING_STARS)
+def middling(given: Collection[float]) -> float:
+    """The most stars that are no praise from this person. From someone who mostly gives one or two, three are."""
+    return min((sum(given) + _USUAL_WEIGHT * _USUAL_STARS) / (len(given) + _USUAL_WEIGHT), _MIDDLING_STARS)
 
 
 class Votes:
