@@ -9,6 +9,7 @@ import numpy as np
 from core.menus.reader import Reader
 
 BATCH = 1024
+_ROOM_BYTES = 30 * 2**20
 T = TypeVar("T")
 Texts = Callable[[int, int], Iterable[str]]
 Job = Callable[[Reader, Iterable[str]], T]
@@ -25,5 +26,7 @@ def shuffled(batches: Sequence[range]) -> list[range]:
 
 def over_batches(job: Job[T], reader: Reader, texts: Texts, batches: Sequence[range], workers: int) -> Iterator[T]:
     """The results, in order. Threads will do, as numpy lets go of the interpreter's lock, and they share one reader."""
+    # Once glibc has freed a block this large, it keeps each batch's memory for the next instead of handing it back.
+    np.empty(_ROOM_BYTES, np.uint8)
     with ThreadPoolExecutor(workers) as pool:
         yield from pool.map(lambda rows: job(reader, texts(rows.start, rows.stop)), batches)

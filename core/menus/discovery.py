@@ -12,8 +12,9 @@ from core.arrays import Ints, Mask
 from core.menus.lexicon import never_in_names, word_classes
 from core.menus.names import MAX_MODIFIERS
 from core.menus.reader import Reader
-from core.menus.spelling import Typos, as_ascii, key_of, split_words
+from core.menus.spelling import as_ascii, key_of, split_words
 from core.menus.tokens import Gap, tokenize
+from core.menus.typos import Typos
 from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
 

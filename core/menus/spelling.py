@@ -2,11 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from anyascii import anyascii
-from rapidfuzz.distance import OSA
 
 from core.menus.tables import read_table
 
@@ -28,9 +27,6 @@ _STEMMING = [
         (r"e (?:(?<=\S\S[ox]e )|(?<=\S[cs]he )|(?<=\Ssse ))", " "),
     )
 ]
-_TYPOS_FROM = 7  # shorter words too often have the outline of another word
-_DOUBLED = re.compile(r"([^aeiou])(?=\1)")
-_VOWELS = str.maketrans("aeiou", "*****")
 
 
 def as_ascii(text: str) -> bytes:
@@ -68,45 +64,24 @@ def base_form(word: str) -> str:
 
 def base_forms(words: Iterable[str]) -> list[str]:
     """Keys, never shown, so "hummus" may safely lose its "s"."""
-    spellings = _spellings()
-    return [spellings.get(stem, stem) or _ACCENT for stem in _stems(words)]
+    others = spellings()
+    return [others.get(stem, stem) for stem in _stems(words)]
 
 
 @cache
-def _spellings() -> dict[str, str]:
+def spellings() -> dict[str, str]:
+    """The base form for each stem that is another spelling of it. A lone accent leaves no stem, but is a word."""
     rows = [_stems([word, *variants]) for (word,), variants in read_table("spellings")]
-    return {variant: word for word, *variants in rows for variant in variants}
+    return {"": _ACCENT} | {variant: word for word, *variants in rows for variant in variants}
 
 
 def _stems(words: Iterable[str]) -> list[str]:
-    """Each rule makes one pass over all the words, which is quicker than taking them in turn."""
-    text = " ".join(["", *words, ""]).replace(_ACCENT, "").replace("n't", "nt").replace("'s", "s")
+    return stemmed(" ".join([*words, ""])).split(" ")[:-1]
+
+
+def stemmed(words: str) -> str:
+    """Each word is followed by a space. A rule makes one pass over them all, which is quicker than taking turns."""
+    text = f" {words}".replace(_ACCENT, "").replace("n't", "nt").replace("'s", "s")
     for pattern, replacement in _STEMMING:
         text = pattern.sub(replacement, text)
-    return text.split(" ")[1:-1]
-
-
-class Typos:
-    """Corrects the mistakes that foreign names invite: one wrong vowel, and letters doubled or not."""
-
-    def __init__(self, keys: Iterable[str]) -> None:
-        self._by_outline: dict[str, list[tuple[str, str]]] = {}
-        for key, undoubled, outline in sorted(_outlined(keys)):
-            self._by_outline.setdefault(outline, []).append((key, undoubled))
-
-    def meant(self, keys: Iterable[str]) -> dict[str, str]:
-        """For those of `keys` that are near a known one."""
-        return {
-            key: known
-            for key, typed, outline in _outlined(keys)
-            if outline in self._by_outline
-            for known, undoubled in reversed(self._by_outline[outline])
-            if OSA.distance(typed, undoubled) <= 1
-        }
-
-
-def _outlined(keys: Iterable[str]) -> Iterator[tuple[str, str, str]]:
-    """The long keys, each also without doubled letters, and then with its vowels masked."""
-    long = [key for key in keys if len(key) >= _TYPOS_FROM]
-    undoubled = _DOUBLED.sub("", "\n".join(long))
-    return zip(long, undoubled.splitlines(), undoubled.translate(_VOWELS).splitlines(), strict=True)
+    return text[1:]

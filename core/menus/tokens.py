@@ -11,7 +11,8 @@ import numpy as np
 
 from core.arrays import Ints
 from core.menus.spelling import WORD_BYTES, as_ascii, base_form
-from core.menus.words import ABBREVIATIONS, PADDING, UNKNOWN, Words
+from core.menus.word_runs import PADDING, WordRun
+from core.menus.words import ABBREVIATIONS, UNKNOWN, Words
 from core.passages import KEEP_HALVES, Passages
 
 
@@ -64,7 +65,7 @@ def tokenize(texts: Iterable[str], words: Words) -> Tokens:
     inside = blanked != _SPACE
     start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
     letters = blanked[1:]
-    ids = words.look_up(letters, start, end)
+    ids = words.look_up(WordRun(letters, start, end))
     return Tokens(ids, _gaps(chars, others, start, ids, text_ends), start, end, text_ends, letters.data)
 
 

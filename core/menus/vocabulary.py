@@ -7,8 +7,9 @@ from functools import cache, cached_property
 import msgspec
 
 from core.diets import Food
-from core.menus.spelling import Typos, key_of
+from core.menus.spelling import key_of
 from core.menus.tables import read_table
+from core.menus.typos import Typos
 
 FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG

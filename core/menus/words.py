@@ -1,23 +1,19 @@
 """Word IDs for millions of words at a time, without making a Python string of each."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Ints, Mask
-from core.menus.spelling import Typos, base_forms
+from core.menus.spelling import spellings, stemmed
+from core.menus.typos import Typos
+from core.menus.word_runs import LONGEST_WORD, Hashes, WordRun
 
-Hashes = NDArray[np.uint64]
 UNKNOWN = 0
 ABBREVIATIONS = ("dr", "st", "mr", "mrs", "ms", "oz", "lb", "vs", "gen")
 """Their IDs follow `UNKNOWN`."""
-PADDING = np.frombuffer(b" " * 8, np.uint8)
-"""Must follow the last word, since words are read eight bytes at a time."""
-_LONGEST_WORD = 16
-_KEEP_BYTES = np.array([(1 << 8 * min(size, 8)) - 1 for size in range(_LONGEST_WORD + 1)], np.uint64)
 _SLOTS = 1 << 18
 _ID_BITS = np.uint64((1 << 20) - 1)
 
@@ -29,6 +25,10 @@ class Words:
         self._typos = typos or Typos([])
         self.forms = list(dict.fromkeys(["", *ABBREVIATIONS, *forms]))
         self.ids = {form: number for number, form in enumerate(self.forms)}
+        by_stem = self.ids | dict(zip(spellings(), self._corrected(list(spellings().values())), strict=True))
+        hashes = WordRun.of(by_stem).hashes()
+        order = np.argsort(hashes)
+        self._stem_hashes, self._stem_ids = hashes[order], np.fromiter(by_stem.values(), np.int32)[order]
         self._met, self._crowded_out = _Memory(), _Memory()
 
     def table(self, values: Iterable[tuple[str, float]], dtype: type) -> NDArray[Any]:
@@ -38,13 +38,14 @@ class Words:
             table[self.ids[form]] = value
         return table
 
-    def look_up(self, letters: Ints, start: Ints, end: Ints) -> Ints:
-        hashes = _hashes(letters, start, end)
+    def look_up(self, words: WordRun) -> Ints:
+        hashes = words.hashes()
         ids, missed = self._met.recall(hashes)
         ids[missed], unmet = self._crowded_out.recall(hashes[missed].byteswap())
         if len(missed := missed[unmet]):
             new, first, which = np.unique(hashes[missed], return_index=True, return_inverse=True)
-            found = self._work_out(letters, start[missed[first]], end[missed[first]])
+            at = missed[first]
+            found = self._work_out(words.text(at)) * (words.end[at] - words.start[at] <= LONGEST_WORD)
             # The first words met are the commonest, so they keep their slots.
             free = self._met.has_room_for(new)
             self._met.remember(new[free], found[free])
@@ -52,18 +53,19 @@ class Words:
             ids[missed] = found[which]
         return ids
 
-    def _work_out(self, letters: Ints, start: Ints, end: Ints) -> Ints:
-        sizes = end - start + 1  # With the space that follows.
-        positions = np.repeat(end + 1 - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
-        written = letters[positions].tobytes()
-        forms = np.array(base_forms(written.decode().split()), object)
-        ids = self._ids_of(forms)
-        unknown = forms[ids == UNKNOWN]
-        ids[ids == UNKNOWN] = self._ids_of(map(self._typos.meant(unknown).get, unknown, repeat("")))
-        return ids * (end - start <= _LONGEST_WORD)
+    def _work_out(self, written: str) -> Ints:
+        stems = WordRun.from_text(stemmed(written))
+        hashes = stems.hashes()
+        nearest = np.searchsorted(self._stem_hashes, hashes, "right") - 1
+        ids = self._stem_ids[nearest] * (self._stem_hashes[nearest] == hashes)
+        suspects = self._typos.suspects(stems)
+        suspects = suspects[ids[suspects] == UNKNOWN]
+        ids[suspects] = self._corrected(stems.text(suspects).split(" ")[:-1])
+        return ids
 
-    def _ids_of(self, forms: Iterable[str]) -> Ints:
-        return np.fromiter(map(self.ids.get, forms, repeat(UNKNOWN)), np.int32)
+    def _corrected(self, forms: list[str]) -> list[int]:
+        meant = self._typos.meant(form for form in forms if form not in self.ids)
+        return [self.ids.get(meant.get(form, form), UNKNOWN) for form in forms]
 
 
 class _Memory:
@@ -86,13 +88,3 @@ class _Memory:
 
 def _slot(hashes: Hashes) -> Ints:
     return hashes.view(np.int64) & (_SLOTS - 1)
-
-
-def _hashes(letters: Ints, start: Ints, end: Ints) -> Hashes:
-    """From each word's length and its first and last eight bytes, each read as one integer."""
-    eights = np.ndarray(len(letters) - 7, "<u8", letters.data, strides=(1,))
-    size = end - start
-    hashes = (eights[start] & _KEEP_BYTES.take(size, mode="clip")) * np.uint64(0x9E3779B97F4A7C15)
-    long = np.flatnonzero(size > 8)
-    hashes[long] ^= eights[end[long] - 8] * np.uint64(0xC2B2AE3D27D4EB4F) + size[long].astype(np.uint64)
-    return hashes ^ hashes >> np.uint64(32)

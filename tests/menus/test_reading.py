@@ -13,6 +13,7 @@ from core.menus.lexicon import ASPECTS
 from core.menus.mining import mine
 from core.menus.spelling import base_form, split_words
 from core.menus.tokens import tokenize
+from core.menus.typos import Typos
 from core.menus.vocabulary import Detail, shipped_vocabulary, typical_dishes
 from core.menus.words import Words
 from tests.menus.town import names, untrained
@@ -133,6 +134,18 @@ def test_hashed_look_up_agrees_with_a_dictionary(texts):
     expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
     for _ in ("new", "remembered"):
         assert tokenize(texts, words).ids.tolist() == expected
+
+
+@given(
+    st.lists(st.text("aeilmnt", min_size=7, max_size=10), min_size=1, max_size=30), st.randoms(use_true_random=False)
+)
+def test_bulk_look_up_corrects_the_same_typos_as_one_word_at_a_time(written, rng):
+    known = sorted(set(map(base_form, written)))
+    words, typos = Words(known, Typos(known)), Typos(known)
+    typed = [word.replace(old := rng.choice(word), rng.choice(["o", old * 2]), 1) for word in written]
+    forms = list(map(base_form, typed))
+    expected = [words.ids.get(form) or words.ids.get(typos.meant([form]).get(form), 0) for form in forms]
+    assert tokenize(typed, words).ids.tolist() == expected
 
 
 @given(st.lists(st.text("aé’ 🍜\0ÿ\ud83c"), max_size=5))
