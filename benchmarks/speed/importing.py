@@ -25,7 +25,7 @@ def plain_files(workspace: Workspace) -> Iterator[Figure]:
     for town in (*workspace.real, PAPER):
         files = workspace.files(town)
         decode = partial(isolated, seconds_for, _decode_files, files)
-        decoding, run = median_pair(decode, partial(_import, workspace, files), workspace.scaled(7))
+        decoding, run = median_pair(decode, partial(_import, workspace, files), workspace.turns(town))
         yield Figure(f"Import, {town}", run.seconds, Baseline("decoding", decoding.seconds), run.peak_mb, within=5)
 
 

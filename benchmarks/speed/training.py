@@ -31,7 +31,7 @@ _REGULAR_FROM = 20
 def mining(workspace: Workspace) -> Iterator[Figure]:
     for town in workspace.text_towns:
         mine = partial(isolated, _mine, workspace.folder(town), town, children=False)
-        one, two = median_pair(partial(mine, 1), partial(mine, 2), workspace.scaled(7))
+        one, two = median_pair(partial(mine, 1), partial(mine, 2), workspace.turns(town))
         textbook = Baseline("textbook nltk", _textbook_seconds(workspace, town))
         yield Figure(f"Mining on one core, {town}", one.seconds, textbook, one.peak_mb, faster=40)
         yield Figure(f"Mining on two, {town}", two.seconds, Baseline("one core", one.seconds), two.peak_mb, faster=1.7)

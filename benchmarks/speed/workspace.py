@@ -19,6 +19,10 @@ class Workspace:
         self.root, self.real, self._scale = root, real, scale
         self.imported, self.trained = cache(self._import), cache(self._train)
 
+    def turns(self, town: str) -> int:
+        """On a shared machine, one pair of short runs can be off by a third either way."""
+        return self.scaled(7 if town == PAPER else 21)
+
     def scaled(self, count: int, least: int = 1) -> int:
         return max(round(count * self._scale), least)
 
