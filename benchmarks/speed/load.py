@@ -1,7 +1,6 @@
 """The bot under load: bursts while it retrains, and its memory over a long run."""
 
 import asyncio
-import gc
 import time
 import weakref
 from collections.abc import AsyncIterator, Awaitable
@@ -92,5 +91,4 @@ async def _areas_left_after_idling(workspace: Workspace) -> int:
     area = weakref.ref(await shelf.get(PAPER, now))
     shelf.unload_idle(now + 2 * IDLE_AFTER)
     await asyncio.sleep(0.1)  # The future that delivered it lives until the loop's next turn.
-    gc.collect()
     return int(area() is not None)

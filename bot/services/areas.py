@@ -1,7 +1,6 @@
 """Finding areas on disk, and keeping those in use in memory."""
 
 import asyncio
-import gc
 import hashlib
 import logging
 from collections import defaultdict
@@ -104,7 +103,6 @@ class AreaShelf:
     def _unload(self, name: str) -> None:
         self._areas.pop(name, None)
         self._corrected.clear()
-        gc.collect()  # A model's caches refer back to it.
 
     def _identity(self, name: str) -> tuple[int, int] | None:
         try:

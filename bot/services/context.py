@@ -1,17 +1,16 @@
 """What the live bot's services work with."""
 
 import asyncio
-import gc
-import sys
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.services.areas import AreaShelf
+from bot.services.pauses import brief_pauses
 from bot.services.towns import Maps
 from bot.services.wishes import Geocoder
 from bot.settings import Settings
@@ -19,7 +18,6 @@ from storage.state.database import Database, open_database
 
 T = TypeVar("T")
 Clock = Callable[[], datetime]
-_SWITCH_SECONDS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -49,20 +47,7 @@ async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]
     maps = Maps(settings)
     try:
         async with open_database(settings.folder.state) as db:
-            with _brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
+            with brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
                 yield Context(settings, db, AreaShelf(settings.folder), maps, now, engine)
     finally:
         await maps.close()
-
-
-@contextmanager
-def _brief_pauses() -> Iterator[None]:
-    """Keep the interpreter itself from holding up the event loop."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)  # The loop waits this long for a busy engine after every read and write.
-    gc.freeze()  # A collection would spend most of its time on the libraries' own objects.
-    try:
-        yield
-    finally:
-        gc.unfreeze()
-        sys.setswitchinterval(usual)

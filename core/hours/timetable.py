@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Self
 
 import numpy as np
@@ -24,7 +24,7 @@ class Timetable:
         self._places = places
         self._weekly = weekly
         self._dated = dated
-        self._spans_on = lru_cache(maxsize=16)(self._find_spans_on)
+        self._spans_on = lru_cache(maxsize=16)(partial(_spans_on, places, weekly, dated))
 
     @classmethod
     def build(cls, places: Sequence[Place]) -> Self:
@@ -49,12 +49,13 @@ class Timetable:
             result.put(place.compress(covers & (status == level)), level)
         return result
 
-    def _find_spans_on(self, day: date) -> Ints:
-        midnight = day.weekday() * DAY
-        _, start, end, _ = self._weekly
-        today = self._weekly[:, (start < midnight + DAY) & (end > midnight)]
-        today[1:3] -= midnight
-        return np.ascontiguousarray(np.hstack([today, _spans(self._places, self._dated, day, 2)]))
+
+def _spans_on(places: Sequence[Place], weekly: Ints, dated: Ints, day: date) -> Ints:
+    midnight = day.weekday() * DAY
+    _, start, end, _ = weekly
+    today = weekly[:, (start < midnight + DAY) & (end > midnight)]
+    today[1:3] -= midnight
+    return np.ascontiguousarray(np.hstack([today, _spans(places, dated, day, 2)]))
 
 
 def _spans(places: Sequence[Place], rows: Iterable[int], first_day: date, days: int) -> Ints:

@@ -73,13 +73,13 @@ class MenuModel:
         places, people = Profiles.from_arrays(arrays, "places"), Profiles.from_arrays(arrays, "people")
         return cls(Vocabulary(entries), learnt, places, people, arrays["user_ids"], arrays["meals"], arrays["aspects"])
 
-    @cached_property
+    @property
     def reader(self) -> Reader:
-        return Reader(self.vocabulary, self.learnt)
+        return self._notes.reader
 
     @cached_property
     def _notes(self) -> Notes:
-        return Notes(lambda text: self.reader.read(text))
+        return Notes(self.vocabulary, self.learnt)
 
     @cached_property
     def _cravings(self) -> Cravings:

@@ -1,16 +1,18 @@
 """Members' notes, mined like any review."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
 from core.arrays import Floats
 from core.menus.dishes import Note
+from core.menus.lexicon import Learnt
 from core.menus.mining import with_stars
-from core.menus.reader import Mention
-from core.menus.vocabulary import Entry
+from core.menus.reader import Reader
+from core.menus.vocabulary import Entry, Vocabulary
 
 _REMEMBERED = 5_000
 _OWN_WORD = 1.5
@@ -23,10 +25,15 @@ _NOT_EATEN = re.compile(
 
 
 class Notes:
-    def __init__(self, read: Callable[[str], list[tuple[Entry, Mention]]]) -> None:
-        self._read = read
+    def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
+        self._vocabulary, self._learnt = vocabulary, learnt
         # By hash, so that the text of a deleted note does not linger in memory.
         self._mined: dict[int, list[tuple[Entry, float]]] = {}
+
+    @cached_property
+    def reader(self) -> Reader:
+        """Built when first needed, since most terminal commands read no text."""
+        return Reader(self._vocabulary, self._learnt)
 
     def remarks(self, notes: Sequence[Note]) -> list[tuple[Entry, float]]:
         """Each dish of each note, once, with its sentiment."""
@@ -44,7 +51,7 @@ class Notes:
     def _mine(self, note: Note) -> list[tuple[Entry, float]]:
         if (remarks := self._mined.get(hash(note))) is None:
             said: dict[Entry, list[float]] = {}
-            for entry, mention in self._read(note.text):
+            for entry, mention in self.reader.read(note.text):
                 if not _NOT_EATEN.search(note.text, 0, mention.start):
                     said.setdefault(entry, []).append(mention.sentiment)
             tipped = with_stars(np.array([fmean(values) for values in said.values()]), np.array(note.stars))

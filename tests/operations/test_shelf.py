@@ -1,8 +1,10 @@
+import asyncio
+import gc
 import json
 import weakref
 from datetime import UTC, datetime
 
-from bot.services.areas import AreaShelf
+from bot.services.areas import IDLE_AFTER, AreaShelf
 from storage.files import DataFolder
 
 
@@ -15,3 +17,20 @@ async def test_a_server_s_corrected_area_is_kept_until_its_next_edit(data_dir):
     assert shelf.corrected(1, shared, cheap) is before()
     assert shelf.corrected(1, shared, dear).places[0].price == 4
     assert before() is None
+
+
+async def test_an_idle_area_is_freed_without_a_collection_which_would_stall_the_bot(data_dir):
+    shelf, now = AreaShelf(DataFolder(data_dir)), datetime.now(UTC)
+    area = await shelf.get("demo", now)
+    area.menus.menu(area.places[0], 0)
+    parts = [
+        weakref.ref(part) for part in (area, area.taste, area.menus, area.menus.reader, area.timetable, area.names)
+    ]
+    del area
+    await asyncio.sleep(0.05)  # The future that delivered it lives until the loop's next turn.
+    gc.disable()
+    try:
+        shelf.unload_idle(now + 2 * IDLE_AFTER)
+        assert not any(part() for part in parts)
+    finally:
+        gc.enable()
