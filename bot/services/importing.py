@@ -39,7 +39,7 @@ def import_yelp(
     catalogue = folder.catalogue(area)
     with closing(YelpDataset(path, progress)) as dataset:
         places = dataset.places(near, radius_km or DEFAULT_RADIUS_KM)
-        info = write_catalogue(catalogue, source, places, dataset.reviews(places))
+        info = write_catalogue(catalogue, source, places, dataset.reviews())
     return YelpImport(
         info,
         closed=sum(place.closed for place in places),

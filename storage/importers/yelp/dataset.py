@@ -45,6 +45,7 @@ class YelpDataset:
         self._path, self._progress = path, progress
         self._tables = tables(path)
         self._business_ids: set[str] = set()
+        self._place_rows: dict[str, int] = {}
         self._day = cache(_day)
 
     def close(self) -> None:
@@ -57,11 +58,13 @@ class YelpDataset:
             raise UserError(f"No business in {self._path} is in Yelp's Restaurants category ({total:,} read).")
         skipped = self.skipped_businesses
         kept = within(restaurants, near, radius_km, skipped) if near else only_metro(restaurants, skipped)
-        return with_chains_agreeing([to_place(business) for business in kept])
+        places = with_chains_agreeing([to_place(business) for business in kept])
+        # Made before the businesses are freed, the keys lie together in memory, and every review looks one up.
+        self._place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
+        return places
 
-    def reviews(self, places: list[Place]) -> Iterator[Review]:
-        place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
-        return chain.from_iterable(self._kept_batches(place_rows))
+    def reviews(self) -> Iterator[Review]:
+        return chain.from_iterable(self._kept_batches(self._place_rows))
 
     def _kept_batches(self, place_rows: dict[str, int]) -> Iterator[list[Review]]:
         kept, skipped = 0, {business for business in self._business_ids - place_rows.keys() if business[0] != "#"}
