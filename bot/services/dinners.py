@@ -212,8 +212,8 @@ async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
 
 
 async def _decide(context: Context, dinner: Dinner) -> None:
-    # A place may have closed, or a diner added a need, since the draw. A missing model must not stop the decision.
     votes = [seat.vote for seat in dinner.party.seats]
+    # A place may have closed, or a diner added a need, since the draw. A missing model must not stop the decision.
     with suppress(UserError):
         await draw(context, await open_home(context, dinner.server), dinner, kept=dinner.picks)
     dinner.votes_fell = votes != [seat.vote for seat in dinner.party.seats]

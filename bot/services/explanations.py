@@ -66,6 +66,6 @@ def _stated_reasons(diner: Diner, place: Place, row: int) -> list[str]:
     reasons += [f"meets your {need} need" for need in said.needs if not doubts(place, [need])]
     if row in diner.stars:
         reasons.append(f"you gave it {diner.stars[row]:.2g} stars")
-    if 0 < diner.days_since_visit.get(row, 0) < LATELY_DAYS:
-        reasons.append("marked down because you went lately")
+    if 0 < abs(days := diner.days_since_visit.get(row, 0)) < LATELY_DAYS:
+        reasons.append(f"marked down because you {'went lately' if days > 0 else 'are going soon'}")
     return reasons

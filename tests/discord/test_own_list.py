@@ -59,7 +59,9 @@ async def test_a_dinner_that_is_months_away_does_not_sink_its_place_tonight(tmp_
         await ana.press(await ana.dinner(ben, when="14 Oct 7pm"), "Decide now")
         assert (await ana.dinner(ben)).picks[0] == "Siam"
         await ana.press(await ana.dinner(ben, when="tomorrow"), "Decide now")
-        assert (await ana.dinner(ben)).picks[0] == "Bowl"
+        card = await ana.dinner(ben)
+        assert card.picks[0] == "Bowl"
+        assert "you are going soon" in (await ana.press(card, "Why")).text
 
 
 async def test_the_latest_rating_stands_though_the_time_zone_sets_the_date_back(tmp_path):
