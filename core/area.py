@@ -64,7 +64,8 @@ class Area:
         timetable: Timetable,
         table: PlaceTable | None = None,
     ) -> "Area":
-        rows = {place.id: row for row, place in enumerate(places)}
+        rows = {other: row for row, place in enumerate(places) for other in place.other_ids}
+        rows |= {place.id: row for row, place in enumerate(places)}
         return cls(facts, places, taste, menus, timetable, table or PlaceTable.of(places), rows)
 
     def with_corrections(self, corrections: Corrections, version: str) -> "Area":

@@ -1,6 +1,7 @@
 """A place to eat, in the one shape that every source is mapped to."""
 
 from collections.abc import Iterable
+from datetime import date
 from enum import StrEnum
 
 import msgspec
@@ -44,11 +45,21 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     address: str = ""
     hours: str = ""
     """In OpenStreetMap's `opening_hours` syntax; empty is unknown."""
+    kitchen_hours: str = ""
+    """In the same syntax. Where they are known, they decide whether a meal can be had."""
+    region: str = ""
+    """The ISO 3166 code of its region, such as `GB-SCT`, or of its country alone; empty if the source does not say."""
+    first_day: date | None = None
+    last_day: date | None = None
+    """With `first_day`, when the source says that it opens or closes for good."""
+    takeaway_only: bool = False
     price: int | None = None
     """1 to 4, and only if the source says so."""
     website: str = ""
     brand: str = ""
     other_names: tuple[str, ...] = ()
+    other_ids: tuple[str, ...] = ()
+    """IDs that the same place has, or once had, in its source."""
     closed: bool = False
     stars: float | None = None
     review_count: int = 0

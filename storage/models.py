@@ -24,7 +24,7 @@ from core.reviews import find_user
 from core.taste.model import TasteModel
 from storage.files import replacing
 
-FORMAT = 2
+FORMAT = 3
 """Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
 _ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
 

@@ -12,9 +12,10 @@ from core.area import Area
 from core.diets import Food, Need
 from core.group.request import Preferences
 from storage.files import DataFolder
+from storage.state.corrections import correct_place
 from storage.state.database import Session
 from storage.state.members import Profile, Rating, save_profile, save_ratings
-from storage.state.servers import Server, correct_place, save_server
+from storage.state.servers import Server, save_server
 
 _NOTES = ("", "", "", "The {} was excellent.", "Slow service, and the {} was cold.")
 _DISHES = ("pad thai", "ramen", "margherita pizza", "fish tacos", "brisket", "garlic naan", "falafel")

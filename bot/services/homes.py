@@ -11,7 +11,8 @@ from bot.services.wishes import Options, default_origin, locate, read_wishes
 from core.area import Area
 from core.errors import UserError
 from core.group.request import Wishes
-from storage.state.servers import Server, load_corrections, load_server
+from storage.state.corrections import load_corrections
+from storage.state.servers import Server, load_server
 
 
 @dataclass(frozen=True)

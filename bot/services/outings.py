@@ -5,6 +5,7 @@ from datetime import timedelta
 from bot.services import places, ratings
 from bot.services.context import Context
 from bot.services.homes import open_home
+from bot.services.lookup import identify
 from core.diets import Need, Support
 from core.errors import UserError
 from core.places import Place
@@ -44,7 +45,7 @@ def did_not_go(dinner: Dinner, member: int) -> None:
 async def went_elsewhere(context: Context, dinner: Dinner, member: int, name: str) -> None:
     check_diner(dinner, member)
     advice = "Give its full name, with the street if it has branches. A new place needs `/place add` first."
-    place = await places.identify(context, await open_home(context, dinner.server), name, advice)
+    place = await identify(context, await open_home(context, dinner.server), name, advice)
     dinner.went_to = place.id, place.name
     for seat in dinner.party.seats:
         seat.owed = 0.0  # Nobody made the compromise that the vote asked for.

@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.services.context import Context
 from bot.services.homes import Home, open_home
+from bot.services.lookup import identify
 from bot.services.wishes import locate, read_cuisines
 from core.area import corrected_place
 from core.diets import Need
@@ -14,13 +15,12 @@ from core.errors import UserError
 from core.hours import read_hours
 from core.places import OWN_PREFIX, Place, kind_serving
 from core.text import fold
+from storage.state.corrections import correct_place, count_corrections
 from storage.state.dinners import revisit_votes
 from storage.state.members import load_profile, save_profile
-from storage.state.servers import correct_place, count_corrections
 from storage.state.weeklies import reschedule_weeklies
 
 MOST_CORRECTIONS = 1000
-_CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
 
 @dataclass(frozen=True)
@@ -80,21 +80,6 @@ async def toggle_veto(context: Context, server: int, member: int, name: str) -> 
         profile.vetoes = sorted(set(profile.vetoes) ^ {place.id})
         await save_profile(writing, server, member, profile)
     return place, place.id in profile.vetoes
-
-
-async def identify(context: Context, home: Home, name: str, advice: str = _CHOOSE) -> Place:
-    """For writes, which must not land on a guess: a choice from the list, or words that only one place fits."""
-    area, typed = home.area, set(fold(name).split())
-    if name in area.rows:
-        return area.places[area.rows[name]]
-    found = [area.places[row] for row in await context.compute(lambda: area.search(name))]
-    fitting = [place for place in found if fold(name) in map(fold, (place.name, *place.other_names))]
-    fitting = fitting or [place for place in found if typed <= set(fold(f"{place.name} {place.address}").split())]
-    if len(fitting) == 1:
-        return fitting[0]
-    if fitting:
-        raise UserError(f"Several places fit “{name}”. {advice}")
-    raise UserError(f"Did you mean “{found[0].name}”? {advice}" if found else f"I can't find “{name}”. {advice}")
 
 
 async def _home_to_edit(context: Context, editor: Editor) -> Home:

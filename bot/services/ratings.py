@@ -7,7 +7,7 @@ from datetime import date
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import Home, open_home
-from bot.services.places import identify
+from bot.services.lookup import identify
 from core.names import NameIndex
 from core.places import Place
 from storage.importers.member_ratings import RatingsFile, read_ratings

@@ -1,8 +1,7 @@
-"""A server's settings and its corrections to the area."""
+"""A server's settings."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime
-from typing import Any
 
 import msgspec
 
@@ -48,29 +47,6 @@ async def delete_departed(db: Session, left_before: datetime) -> None:
     departed = await db.run("DELETE FROM servers WHERE left_at < ? RETURNING id", left_before.timestamp())
     await db.run_many("DELETE FROM opt_outs WHERE server = ?", departed)
     await db.run_many("DELETE FROM shared_areas WHERE server = ?", departed)
-
-
-async def load_corrections(db: Session, server: int) -> str:
-    """As one JSON object, which also serves as the key to a cache."""
-    [(corrections,)] = await db.run(
-        "SELECT json_group_object(place, json(changes)) FROM corrections WHERE server = ?", server
-    )
-    return corrections
-
-
-async def count_corrections(db: Session, server: int) -> int:
-    return (await db.run("SELECT count(*) FROM corrections WHERE server = ?", server))[0][0]
-
-
-async def correct_place(db: Session, server: int, place_id: str, changes: Mapping[str, Any]) -> None:
-    await ensure_server(db, server)
-    await db.run(
-        "INSERT INTO corrections VALUES (?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET changes = json_patch(changes, excluded.changes)",
-        server,
-        place_id,
-        to_json(changes),
-    )
 
 
 async def shared_areas(db: Session, server: int) -> set[str]:
