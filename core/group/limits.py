@@ -8,7 +8,7 @@ import numpy as np
 from core.arrays import Mask
 from core.diets import Food, Support
 from core.group.occasion import Occasion
-from core.group.request import Diner
+from core.group.request import Diner, avoided_by_all
 from core.group.table import PlaceTable
 from core.hours import CLOSED
 
@@ -27,28 +27,33 @@ class Limit(StrEnum):
     BUDGET = "a diner's price limit"
     NEEDS = "diet or access needs"
     CLOSED = "closures"
+    TAKEAWAY = "having no tables"
     PERSONAL = "the diners' own limits"
 
 
-def ruled_out(occasion: Occasion, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> dict[Limit, Mask]:
-    """The places that each limit in force removes."""
+def public_limits(occasion: Occasion) -> dict[Limit, Mask]:
+    """The places that each limit of the request itself removes, whoever is dining."""
     table, wishes = occasion.table, occasion.wishes
-    out = {
-        Limit.CLOSED: table.closed,
-        Limit.HOURS: occasion.opening == CLOSED,
-        Limit.VETOES: _refused(len(table), diners, vetoed),
-        Limit.NEEDS: _unfit(table, diners),
-    }
+    out = {Limit.CLOSED: table.closed, Limit.TAKEAWAY: table.takeaway_only, Limit.HOURS: occasion.opening == CLOSED}
     if wishes.within_km is not None:
         out[Limit.DISTANCE] = occasion.km > wishes.within_km
     if wishes.max_price:
         out[Limit.PRICE] = table.price_known & (table.price > wishes.max_price)
-    if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
-        out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))
     if wishes.cuisines:
-        out[Limit.CUISINE] = ~table.serving(wishes.cuisines)
+        out[Limit.CUISINE] = ~table.offering(wishes.cuisines)
     if occasion.craving is not None:
         out[Limit.CRAVING] = occasion.craving <= 0
+    return out
+
+
+def ruled_out(occasion: Occasion, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> dict[Limit, Mask]:
+    """The places that each limit removes: the public ones, and the diners' own."""
+    table, out = occasion.table, public_limits(occasion)
+    out |= {Limit.VETOES: _refused(len(table), diners, vetoed), Limit.NEEDS: _unfit(table, diners)}
+    if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
+        out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))
+    if (edible := occasion.craving_without(avoided_by_all(diners))) is not None:
+        out[Limit.CRAVING] = edible <= 0
     return out
 
 

@@ -1,32 +1,64 @@
 """How each place stands towards one meal, whoever is dining."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
 from core.area import Area
 from core.arrays import Floats, Ints
+from core.diets import Food
 from core.geo import distance_km
-from core.group.request import Diner, Wishes, avoided_by_all
-from core.group.table import PlaceTable
+from core.group.request import Wishes
+from core.group.table import ByKind, PlaceTable
 from core.menus.model import NotesByRow
+from core.when import Meal, meal_at
 
 MEAL_MINUTES = 60
+MINUTES_TO_EAT = {
+    Meal.BREAKFAST: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
+    Meal.LUNCH: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
+    Meal.DINNER: ByKind(restaurant=90, fast_food=30, cafe=90, pub=90, sweets=30),
+    Meal.LATE: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
+}
+
+
+def opening_for_meal(area: Area, at: datetime) -> Ints:
+    """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
+    minutes = MINUTES_TO_EAT[meal_at(at.time())]
+    needed, lengths = np.take(minutes, area.table.kind), set(minutes)
+    return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
 
 @dataclass(frozen=True)
 class Occasion:
+    """It holds nothing about any diner, so what follows from it may be shown to all."""
+
+    area: Area
     wishes: Wishes
-    table: PlaceTable
+    notes: NotesByRow
     opening: Ints
     km: Floats
     """NaN where the place or the meal has no position."""
     craving: Floats | None
 
     @classmethod
-    def of(cls, area: Area, diners: Sequence[Diner], wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
+    def of(cls, area: Area, _diners: object, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
+        return cls.for_meal(area, wishes, notes)
+
+    @classmethod
+    def for_meal(cls, area: Area, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
         table = area.table
         km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
-        craving = area.craving(wishes.craving, notes, avoided_by_all(diners)).scores if wishes.craving else None
-        return cls(wishes, table, area.opening(wishes.at, MEAL_MINUTES), km, craving)
+        craving = area.craving(wishes.craving, notes).scores if wishes.craving else None
+        return cls(area, wishes, notes, opening_for_meal(area, wishes.at), km, craving)
+
+    @property
+    def table(self) -> PlaceTable:
+        return self.area.table
+
+    def craving_without(self, avoided: Food) -> Floats | None:
+        """How well each place does the kinds of the craved dish that are free of these foods."""
+        if self.craving is None or not avoided:
+            return self.craving
+        return self.area.craving(self.wishes.craving, self.notes, avoided).scores

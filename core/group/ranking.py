@@ -56,7 +56,7 @@ def rank(
     vetoed: Collection[int] = (),
     notes: NotesByRow = (),
 ) -> Ranking:
-    occasion = Occasion.of(area, diners, wishes, notes)
+    occasion = Occasion.for_meal(area, wishes, notes)
     allowed = left_by(ruled_out(occasion, diners, vetoed).values())
     happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
     _keep_middling_down(area, diners, happiness)

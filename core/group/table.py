@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,19 @@ from core.taste.stated import cuisine_rows
 KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
 NEED_COLUMN = {need: column for column, need in enumerate(Need)}
 SUPPORT_CODE: dict[Support | None, int] = {support: code for code, support in enumerate((None, *Support))}
+DIETS = {need.title(): need for need in Need if RULED_OUT_BY[need]}
+"""The needs that can be asked for as a cuisine, by that cuisine's name."""
 _SERVES = "serves."
+
+
+class ByKind(NamedTuple):
+    """A number for each kind of place, in the order of `KIND_CODE`."""
+
+    restaurant: float
+    fast_food: float
+    cafe: float
+    pub: float
+    sweets: float
 
 
 @dataclass(frozen=True)
@@ -27,6 +40,7 @@ class PlaceTable:
     price: Ints
     price_known: Mask
     closed: Mask
+    takeaway_only: Mask
     built_on: Ints
     """The foods that all of a place's cuisines rest on; 0 if any of them rests on none."""
     support: Ints
@@ -47,6 +61,7 @@ class PlaceTable:
             price=np.array([place.likely_price for place in places], np.int8),
             price_known=np.array([place.price is not None for place in places], bool),
             closed=np.array([place.closed for place in places], bool),
+            takeaway_only=np.array([place.takeaway_only for place in places], bool),
             built_on=np.array([staples[place.categories] for place in places], np.int32),
             support=support,
             serves=cuisine_rows(places),
@@ -97,6 +112,11 @@ class PlaceTable:
         for name in self.serves.keys() & cuisines:
             mask[self.serves[name]] = True
         return mask
+
+    def offering(self, cuisines: Sequence[str]) -> Mask:
+        """The places that serve one of these, where a diet's name also stands for the places that cater for it."""
+        catering = (self.meets(DIETS[name], Support.ONLY, Support.YES) for name in cuisines if name in DIETS)
+        return reduce(or_, catering, self.serving(cuisines))
 
     def rests_on(self, foods: Food) -> Mask:
         """Places with little else: a steakhouse for someone who avoids all meat."""
