@@ -9,6 +9,7 @@ from storage.importers.listing import Listing
 from storage.importers.osm.elements import Element
 from storage.importers.osm.extracts import extract_elements
 from storage.importers.osm.json_files import MAX_JSON_BYTES, json_elements
+from storage.importers.osm.regions import regions_of
 from storage.importers.osm.tags import reason_to_skip, to_place
 
 CREDIT = "© OpenStreetMap contributors"
@@ -32,17 +33,20 @@ def read_osm_file(path: Path) -> Listing:
     )
 
 
-def read_osm_json(data: bytes) -> Listing:
-    return _listing(json_elements(data))
+def read_osm_json(data: bytes, region: str = "") -> Listing:
+    """`region` is the ISO 3166-2 code of the town that the data covers, if that is known."""
+    return _listing(json_elements(data), region)
 
 
-def _listing(elements: Iterable[Element]) -> Listing:
-    places, skipped = [], Counter[str]()
+def _listing(elements: Iterable[Element], region: str = "") -> Listing:
+    kept, skipped = [], Counter[str]()
     for element in {element.id: element for element in elements}.values():
         if reason := reason_to_skip(element):
             skipped[reason] += 1
         else:
-            places.append(to_place(element))
-    if len(places) > MAX_PLACES:
+            kept.append(element)
+    if len(kept) > MAX_PLACES:
         raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
-    return Listing(sorted(places, key=lambda place: place.id), dict(skipped.most_common()))
+    kept.sort(key=lambda element: element.id)
+    places = list(map(to_place, kept, regions_of(kept, region)))
+    return Listing(places, dict(skipped.most_common()))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from core.geo import Point
 
+Tags = dict[str, str]
 FORMER_AMENITY_KEYS = tuple(f"{stage}:amenity" for stage in ("disused", "abandoned", "was", "demolished", "removed"))
 TELLING_KEYS = ("amenity", "shop", *FORMER_AMENITY_KEYS)
 """An element with none of these is a road, a building or a tree, and is not even counted."""
@@ -13,7 +14,7 @@ TELLING_KEYS = ("amenity", "shop", *FORMER_AMENITY_KEYS)
 class Element(NamedTuple):
     id: str
     """Such as `node/123`."""
-    tags: dict[str, str]
+    tags: Tags
     position: Point | None
 
 

@@ -1,32 +1,27 @@
 """From a map element's tags to a place, through the tables in `data`."""
 
-import csv
 import re
-from importlib.resources import files
 
-from core.cuisines import find_cuisine
+from core.cuisines import find_cuisine, with_parents
 from core.diets import Need, Support, implied_support
 from core.places import Kind, Place, kind_serving
 from core.text import fold
 from storage.importers.listing import one_line, read_website
-from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element
+from storage.importers.osm.addresses import address_of
+from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
+from storage.importers.osm.lifecycle import days_in_business, is_disused, is_marked_closed
+from storage.importers.osm.regions import foreign_cuisines, local_cuisine
+from storage.importers.osm.tables import read_table
 
-Tags = dict[str, str]
-
-
-def _table(name: str) -> list[dict[str, str]]:
-    text = (files("storage.importers.osm") / "data" / f"{name}.csv").read_text(encoding="utf-8")
-    return list(csv.DictReader(text.splitlines()))
-
-
-KINDS = {row["amenity"]: row for row in _table("kinds")}
-_ATTRIBUTES = _table("attributes")
-_NEEDS = _table("needs")
-_CHAINS = {fold(row["brand"]): row for row in _table("chains")}
+KINDS = {row["amenity"]: row for row in read_table("kinds")}
+_ATTRIBUTES = read_table("attributes")
+_NEEDS = read_table("needs")
+_CHAINS = {fold(row["brand"]): row for row in read_table("chains")}
 _CHAIN_NAME = re.compile(rf"({'|'.join(_CHAINS)})\b")
 
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
+_PADDING = re.compile(r"([ _](street|food|cuisine|kitchen|restaurant|style))+$|(料理|菜|店)$")
 _NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
 
 
@@ -38,8 +33,7 @@ def reason_to_skip(element: Element) -> str | None:
             return "disused"
         return "shop" if "shop" in tags else "not a place to eat"
     reasons = {
-        "disused": "yes" in (tags.get("disused"), tags.get("abandoned"))
-        or tags.get("opening_hours") in ("closed", "off"),
+        "disused": is_disused(tags),
         "canteen or private": tags.get("access") in _NOT_PUBLIC
         or "cafeteria" in (tags.get("fast_food"), tags.get("restaurant")),
         "pub or bar with no sign of food": kind["needs_sign_of_food"] and not _serves_food(tags),
@@ -56,27 +50,49 @@ def _serves_food(tags: Tags) -> bool:
     return any(tags.get(key, "no") != "no" for key in signs)
 
 
-def to_place(element: Element) -> Place:
+def to_place(element: Element, region: str) -> Place:
     tags = element.tags
     name, *other_names = _names(tags)
     supports = _supports(tags)
     lat, lon = element.position or (None, None)
+    first_day, last_day = days_in_business(tags)
     chain = _chain(name)
     websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
     return Place(
         id=f"osm:{element.id}",
         name=name,
         kind=Kind(chain["kind"]) if chain else _kind(tags),
-        categories=_categories(tags, supports),
+        categories=with_local_cuisine(_categories(tags, supports), region),
         attributes=_attributes(tags),
         supports=supports,
         lat=lat,
         lon=lon,
-        address=_address(tags),
+        address=address_of(tags, region),
         hours=tags.get("opening_hours", "").strip(),
+        kitchen_hours=(tags.get("opening_hours:kitchen") or tags.get("kitchen_hours", "")).strip(),
+        region=region,
+        first_day=first_day,
+        last_day=last_day,
+        takeaway_only=_has_no_seats(tags),
         website=next(filter(None, websites), ""),
         brand=chain["brand"] if chain else one_line(tags.get("brand", "")),
         other_names=tuple(other_names),
+        closed=is_marked_closed(name, tags),
+    )
+
+
+def with_local_cuisine(categories: tuple[str, ...], region: str) -> tuple[str, ...]:
+    """Regional food in Finland is Finnish, unless the map says that it is some other country's."""
+    cuisine = local_cuisine(region)
+    if not cuisine or "Regional" not in categories or with_parents(categories) & foreign_cuisines(region):
+        return categories
+    return tuple(dict.fromkeys((cuisine, *categories)))
+
+
+def _has_no_seats(tags: Tags) -> bool:
+    return (
+        any(_values(tags, key) == ["only"] for key in ("takeaway", "delivery", "drive_through"))
+        or tags.get("indoor_seating") == tags.get("outdoor_seating") == "no"
     )
 
 
@@ -100,7 +116,10 @@ def _values(tags: Tags, key: str) -> list[str]:
 
 def _cuisines(tags: Tags) -> list[str]:
     words = _values(tags, "cuisine") + [shop for shop in _values(tags, "shop") if shop in ("bakery", "pastry")]
-    return [cuisine.name for cuisine in map(find_cuisine, words) if cuisine]
+    # Some mappers gloss the name instead, as in "Lumi (Finnish cuisine)".
+    words = words or re.findall(r"\((\w+) (?:cuisine|kitchen|food|restaurant)\)$", tags.get("name", "").lower())
+    found = (find_cuisine(word) or find_cuisine(_PADDING.sub("", word)) for word in words)
+    return [cuisine.name for cuisine in found if cuisine]
 
 
 def _kind(tags: Tags) -> Kind:
@@ -135,9 +154,3 @@ def _attributes(tags: Tags) -> dict[str, bool]:
         for column in ("false", "true")
         if value and value in row[column].split(";")
     }
-
-
-def _address(tags: Tags) -> str:
-    street = tags.get("addr:street") or tags.get("addr:place")
-    door = f"{street} {tags.get('addr:housenumber', '')}".strip() if street else tags.get("addr:full", "")
-    return one_line(", ".join(filter(None, (door, tags.get("addr:city")))))
