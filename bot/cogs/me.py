@@ -5,7 +5,7 @@ from discord import app_commands
 
 from bot.cogs.base import Cog, Interaction, at_most, control, read_upload, server_of
 from bot.cogs.taste import show_portrait
-from bot.services import links, privacy, ratings
+from bot.services import exports, links, privacy, ratings
 from bot.views.admin import link_outcome
 from bot.views.cards import acknowledge, card, row, show
 from bot.views.controls import Action, button
@@ -60,7 +60,9 @@ class Me(Cog):
     @at_most(5, seconds=600)
     async def export(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        data = await privacy.export(self.context, interaction.user.id)
+        data = await exports.export(
+            self.context, interaction.user.id, {guild.id: guild.name for guild in self.bot.guilds}
+        )
         await show(interaction, "This is everything that I hold on you, in all servers.", {"fairfork.json": data})
 
     @me.command(description="Erase everything that I hold on you, in all servers")

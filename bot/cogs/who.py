@@ -10,6 +10,7 @@ from typing import Any
 import discord
 
 from bot.cogs.base import Interaction, guild_of
+from bot.cogs.channels import can_see
 from core.errors import UserError
 from core.group.request import check_party_size
 from storage.state.dinners import Party, Seat, last_party
@@ -71,8 +72,10 @@ def _signed(tokens: Sequence[str]) -> Iterable[tuple[str, bool]]:
 
 
 async def _last_party(interaction: Interaction) -> Party:
-    if party := await last_party(interaction.client.context.db, guild_of(interaction).id, interaction.user.id):
-        return party
+    """Those of the last group who are still in the server, under today's names."""
+    guild = guild_of(interaction)
+    if party := await last_party(interaction.client.context.db, guild.id, interaction.user.id):
+        return Party(await still_there(guild, party.seats), party.guests)
     raise UserError("You have no earlier dinner to repeat. Mention the diners, or type `pick`.")
 
 
@@ -96,7 +99,7 @@ async def _party_of(interaction: Interaction, token: str) -> Party | None:
     channel = guild.get_channel_or_thread(target)
     if not isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         return Party(is_open=True)
-    if not isinstance(interaction.user, discord.Member) or not channel.permissions_for(interaction.user).view_channel:
+    if not isinstance(interaction.user, discord.Member) or not await can_see(interaction.user, channel.id):
         return None
     occupants = await asyncio.gather(*(_user(interaction, member) for member in channel.voice_states))
     return Party([seat for seats in occupants for seat in seats])
@@ -125,6 +128,11 @@ async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discor
     """Those who are in the server. Asking the gateway for given IDs needs no privileged intent."""
     batches = (list(ids[start : start + _IDS_A_QUERY]) for start in range(0, len(ids), _IDS_A_QUERY))
     return [m for batch in batches for m in await guild.query_members(user_ids=batch, limit=_IDS_A_QUERY, cache=False)]
+
+
+async def still_there(guild: discord.Guild, seats: Sequence[Seat]) -> list[Seat]:
+    found = {seat.member: seat for seat in seats_for(await members_by_id(guild, [seat.member for seat in seats]))}
+    return [found[seat.member] for seat in seats if seat.member in found]
 
 
 async def member_named(guild: discord.Guild, name: str) -> discord.Member | None:

@@ -73,3 +73,6 @@ class Wishes(msgspec.Struct, frozen=True, omit_defaults=True):
     craving: str = ""
     near: str = ""
     """What the origin is called, if someone named it."""
+
+    def without_spot(self) -> "Wishes":
+        return msgspec.structs.replace(self, origin=None, within_km=None, near="") if self.near else self

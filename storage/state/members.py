@@ -28,6 +28,12 @@ class Profile(msgspec.Struct, omit_defaults=True):
     preferences: Preferences = Preferences()
     questions: list[Question] = []
     vetoes: list[str] = []
+    shares_needs: bool | None = None
+    """Whether the table may see their needs and avoided foods; None until they have been asked."""
+
+    @property
+    def has_used_taste(self) -> bool:
+        return self.shares_needs is not None or bool(self.questions) or self.preferences != Preferences()
 
 
 class Rating(msgspec.Struct, frozen=True, gc=False):

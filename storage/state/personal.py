@@ -1,90 +1,86 @@
-"""Everything held on one person, across all servers: to hand over, or to erase."""
+"""Everything held on one person, across all servers: finding it and erasing it."""
 
-from datetime import UTC, date, datetime, timedelta
-from typing import Any
+from collections.abc import Collection
+from datetime import datetime
 
-import msgspec
-import numpy as np
-
-from storage.state.database import Session
-from storage.state.dinners import Seat, Stage, dinners_of, save_dinner
-from storage.state.members import EVERY_SERVER, Profile, load_ratings, opt_out
+from storage.state.database import Session, to_json
+from storage.state.dinners import Dinner, Stage, dinners_of, save_dinner
+from storage.state.members import EVERY_SERVER, known_members, opt_out
 from storage.state.weeklies import load_weeklies, unseat
 
 FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
 """Who asked to be forgotten, and when. A restore also asks this of files from other releases."""
 
 
-async def everything_about(db: Session, member: int) -> dict[str, Any]:
-    servers = {}
-    for server, details, weights in await db.run(
-        "SELECT server, details, weights FROM profiles LEFT JOIN hyperplanes USING (server, member) WHERE member = ?",
-        member,
-    ):
-        profile = msgspec.json.decode(details, type=Profile)
-        ratings = await load_ratings(db, server, [member])
-        servers[str(server)] = {
-            "profile": profile,
-            "foods_avoided": [str(food.name).lower() for food in profile.preferences.avoids],
-            "ratings": [
-                {
-                    "place": one.place,
-                    "stars": one.stars,
-                    "date": date(1970, 1, 1) + timedelta(one.day),
-                    "note": one.note,
-                }
-                for one in ratings
-            ],
-            "hyperplane": np.frombuffer(weights or b"", np.float32).tolist(),
-        }
-    return {
-        "discord_id": str(member),
-        "servers": servers,
-        "dinners": [
-            {
-                "server": str(dinner.server),
-                "at": dinner.meal_at,
-                "hosted": dinner.host == member,
-                "went_to": dinner.went_to,
-                "seat": _own_part(dinner.seat_of(member)),
-            }
-            for dinner in await dinners_of(db, member)
-        ],
-        "weekly_dinners": [
-            {"server": str(weekly.server), "next": weekly.wishes.at, "hosted": weekly.host == member}
-            for weekly in await load_weeklies(db)
-            if weekly.involves(member)
-        ],
-        "opted_out_of_admin_links": [
-            {"server": str(server or "all"), "at": datetime.fromtimestamp(at, UTC)}
-            for server, at in await db.run("SELECT server, at FROM opt_outs WHERE member = ?", member)
-        ],
-    }
+async def hyperplanes_of(db: Session, member: int) -> dict[int, bytes | None]:
+    """By server, for each one in which the member has a profile."""
+    query = "SELECT server, weights FROM profiles LEFT JOIN hyperplanes USING (server, member) WHERE member = ?"
+    return dict(await db.run(query, member))
 
 
-def _own_part(seat: Seat | None) -> dict[str, Any] | None:
-    """What they are owed is left out: beside their own happiness, it gives away the other diners'."""
-    return {"name": seat.name, "vote": seat.vote, "happiness": seat.happiness} if seat else None
+async def opt_outs_of(db: Session, member: int) -> list[tuple[int, float]]:
+    return await db.run("SELECT server, at FROM opt_outs WHERE member = ?", member)
+
+
+async def absences_of(db: Session, member: int) -> list[tuple[int, float]]:
+    return await db.run("SELECT server, since FROM absences WHERE member = ?", member)
+
+
+async def members_on_record(db: Session, server: int) -> list[int]:
+    """Everyone on whom something is held in this server."""
+    hosts = await db.run("SELECT DISTINCT host FROM dinners WHERE server = ?", server)
+    weeklies = await load_weeklies(db, server)
+    members = {*await known_members(db, server), *(host for (host,) in hosts), *(weekly.host for weekly in weeklies)}
+    members |= {seat.member for weekly in weeklies for seat in weekly.party.seats}
+    return sorted(filter(None, members))
+
+
+async def record_absences(db: Session, server: int, absent: Collection[int], now: datetime) -> None:
+    await db.run(
+        "DELETE FROM absences WHERE server = ? AND member NOT IN (SELECT value FROM json_each(?))",
+        server,
+        to_json(list(absent)),
+    )
+    await db.run_many("INSERT OR IGNORE INTO absences VALUES (?, ?, ?)", [(server, m, now.timestamp()) for m in absent])
+
+
+async def absent_since(db: Session, server: int, before: datetime) -> list[int]:
+    rows = await db.run("SELECT member FROM absences WHERE server = ? AND since <= ?", server, before.timestamp())
+    return [member for (member,) in rows]
 
 
 async def erase(db: Session, member: int, now: datetime) -> None:
     """Leaves one mark, which stops admins from linking the member again and a restore from bringing them back."""
-    await db.run("DELETE FROM profiles WHERE member = ?", member)
-    await db.run("DELETE FROM opt_outs WHERE member = ?", member)
+    await erase_in_server(db, EVERY_SERVER, member, now)
     await opt_out(db, EVERY_SERVER, member, now)
+
+
+async def erase_in_server(db: Session, server: int, member: int, now: datetime) -> None:
+    for table in ("profiles", "opt_outs", "absences"):
+        await db.run(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
     for dinner in await dinners_of(db, member):
-        dinner.party.seats = [seat for seat in dinner.party.seats if seat.member != member]
-        dinner.host = None if dinner.host == member else dinner.host
-        # With the other seats, a group's average would still give the missing person's score.
-        dinner.party_changed = True
-        for pick in filter(None, (*dinner.picks, dinner.winner)):
-            pick.least = pick.average = 0.0
-        if dinner.stage is Stage.VOTING and dinner.message:
-            dinner.due_at = now  # Its card still names them.
-        if dinner.party.seats and dinner.stage is not Stage.PICKING:
-            await save_dinner(db, dinner)
-        else:
-            await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
-    for weekly in await load_weeklies(db):
+        if server in (dinner.server, EVERY_SERVER):
+            await _erase_from_dinner(db, dinner, member, now)
+    for weekly in await load_weeklies(db, server or None):
         if weekly.involves(member):
             await unseat(db, weekly, member)
+
+
+async def _erase_from_dinner(db: Session, dinner: Dinner, member: int, now: datetime) -> None:
+    picks = [*dinner.picks, *filter(None, [dinner.winner])]
+    dinner.party.seats = [seat for seat in dinner.party.seats if seat.member != member]
+    if dinner.host == member:
+        # The spot that they typed may be their home, and the picks' distances would give it away.
+        dinner.host, dinner.wishes, dinner.impasse, dinner.remark = None, dinner.wishes.without_spot(), None, ""
+        for pick in picks:
+            pick.km = None
+    # With the other seats, a group's average would still give the missing person's score.
+    dinner.party_changed = True
+    for pick in picks:
+        pick.least = pick.average = 0.0
+    if dinner.stage is Stage.VOTING and dinner.message:
+        dinner.due_at = now  # Its card still names them.
+    if dinner.party.seats and dinner.stage is not Stage.PICKING:
+        await save_dinner(db, dinner)
+    else:
+        await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
