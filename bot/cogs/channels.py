@@ -23,10 +23,8 @@ async def can_see(member: discord.Member, channel_id: int) -> bool:
         permissions = channel.parent.permissions_for(member) if channel.parent else discord.Permissions.none()
         return await _is_admitted(channel, member.id, permissions)
     # Being connected to a voice channel shows it, whatever its permissions say.
-    is_connected = (
-        isinstance(channel, discord.VoiceChannel | discord.StageChannel) and member.id in channel.voice_states
-    )
-    return channel is not None and (is_connected or channel.permissions_for(member).view_channel)
+    connected = isinstance(channel, discord.VoiceChannel | discord.StageChannel) and member.id in channel.voice_states
+    return channel is not None and (connected or channel.permissions_for(member).view_channel)
 
 
 async def check_can_post(interaction: Interaction) -> None:

@@ -1,24 +1,18 @@
-"""Handing over and erasing what the bot holds, on request and on schedule."""
+"""Erasing what the bot holds, on request and on schedule."""
 
 import asyncio
 from collections.abc import Collection
 from contextlib import AsyncExitStack
 from datetime import timedelta
 
-import msgspec
-
 from bot.services.context import Context
 from storage.state.dinners import delete_abandoned, dinners_of
-from storage.state.personal import erase, everything_about
+from storage.state.personal import erase
 from storage.state.servers import delete_departed, record_presence
 from storage.state.snapshots import expire_snapshots, new_snapshot_path, write_snapshot
 
 KEPT_AFTER_LEAVING = timedelta(days=30)
 ABANDONED_AFTER = timedelta(days=30)
-
-
-async def export(context: Context, member: int) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(await everything_about(context.db, member)))
 
 
 async def forget(context: Context, member: int) -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from bot.services import privacy
+from bot.services import exports
 from storage.importers.demo_town import FRIENDS
 from tests.harness import running, text_of
 from tests.towns import install, place
@@ -117,7 +117,7 @@ async def test_a_vote_closes_without_the_diner_who_asked_to_be_forgotten(world, 
 async def test_an_export_holds_no_clue_to_the_other_diners_happiness(world, friends):
     ana, ben, *_ = friends
     await ana.press(await ana.dinner(ben), "Decide now")
-    [dinner] = json.loads(await privacy.export(world.context, ana.id))["dinners"]
+    [dinner] = json.loads(await exports.export(world.context, ana.id, {}))["dinners"]
     assert dinner["seat"].keys() == {"name", "vote", "happiness"}
 
 
