@@ -13,6 +13,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.diets import Food
 from core.errors import UserError
+from core.finder import Finder
 from core.geo import Point, distance_km
 from core.group.request import Diner, Preferences
 from core.group.table import PlaceTable
@@ -152,25 +153,26 @@ class Area:
             return None
         return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
 
-    def search(self, text: str, limit: int = 25) -> list[int]:
-        if self.shared is None:
-            return self.names.search(text, limit)
-        corrected = list(self.corrected)
-        own = [corrected[found] for found in self._corrected_names.search(text, limit)]
-        rows = list(dict.fromkeys([*own, *self.shared.search(text, limit)]))
-        if self.corrected.keys().isdisjoint(rows):
-            return rows
-        return [rows[found] for found in NameIndex([self.places[row] for row in rows]).search(text, limit)]
+    def find(self, text: str, centre: Point | None = None) -> int:
+        """The row of the place that the text names. Of several branches, the open one nearest the centre."""
+        return self.branches(text, centre)[0]
 
-    def find(self, text: str) -> int:
-        """The row for a place ID, or for the name that comes closest."""
-        if (row := self.rows.get(text.strip())) is not None:
-            return row
-        found = self.search(text)
-        if not found:
-            raise UserError(f"I can't find a place called “{text}”. Check the spelling, or try part of the name.")
-        namesakes = [row for row in found if self.places[row].chain == self.places[found[0]].chain]
-        return min(namesakes, key=lambda row: self.places[row].closed)
+    def branches(self, text: str, centre: Point | None = None) -> list[int]:
+        """The row that `find` gives, then the other open branches that the text could equally mean, nearest first."""
+        rows = self.finder.branches(text)
+        if centre := centre or self.centre:
+            km = distance_km(centre, self.table.lat[rows], self.table.lon[rows])
+            rows = [rows[at] for at in np.argsort(km, kind="stable")]
+        return rows
+
+    def search(self, text: str, limit: int = 25) -> list[int]:
+        return self.finder.search(text, limit)
+
+    @cached_property
+    def finder(self) -> Finder:
+        if self.shared is None:
+            return Finder(self.places, self.rows, self.names)
+        return Finder(self.places, self.rows, self.shared.names, list(self.corrected))
 
     @cached_property
     def favourites(self) -> list[int]:
@@ -185,10 +187,6 @@ class Area:
     @cached_property
     def _corrected_features(self) -> Floats:
         return np.stack(list(self.corrected.values()))
-
-    @cached_property
-    def _corrected_names(self) -> NameIndex:
-        return NameIndex([self.places[row] for row in self.corrected])
 
     @cached_property
     def _corrected_timetable(self) -> Timetable:

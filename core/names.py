@@ -4,16 +4,19 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from core.addresses import shortened
 from core.arrays import Floats, Ints
+from core.cuisines import cuisines_of, with_parents
 from core.geo import KM_A_DEGREE, Point, distance_km
 from core.places import Place
-from core.text import fold
+from core.text import UNSPACED, fold, words_of
 
 MAX_TEXT = 200
 SAME_PLACE_KM = 0.25
@@ -21,10 +24,10 @@ SAME_PLACE_KM = 0.25
 
 _MAX_WORDS = 10
 _WHOLE, _BEGUN, _TYPO = 1.0, 0.9, 0.25
-_FILLERS = frozenset(
+FILLERS = frozenset(
     {"the", "and", "at", "on", "in", "restaurant", "restaurante", "ristorante", "restoran", "ravintola"}
 )
-_KINDS = frozenset({"bar", "bistro", "cafe", "grill", "kitchen", "pizzeria", "pub"})
+KINDS = frozenset({"bar", "bistro", "cafe", "grill", "kitchen", "pizzeria", "pub"})
 _CYRILLIC = re.compile("[\u0400-\u04ff]")
 _DIGRAPHS = {"zh": "z", "sh": "s", "ch": "c", "kh": "h", "ts": "c"}
 _STREET_WORD = re.compile(r"..?|street|road|ave|avenue|blvd|drive|lane|way|rue|via|calle|north|south|east|west")
@@ -102,38 +105,69 @@ class NameIndex:
         spellings = [_spellings(place) for place in places]
         self._names = _Terms(([name.replace(" ", "") for name in names] for names in spellings), len(places))
         self._words = _Terms((" ".join(names).split() for names in spellings), len(places))
-        self._streets = _Terms((_street(place).split() for place in places), len(places))
+        self._details = _Terms(map(_details, places), len(places))
+        self._unspaced = [
+            (row, "".join(words_of(name)))
+            for row, place in enumerate(places)
+            for name in (place.name, *place.other_names)
+            if not name.isascii() and UNSPACED.search(name)
+        ]
         self._lat = np.array([place.lat for place in places], float)
         self._lon = np.array([place.lon for place in places], float)
-        # Among equal matches: open places, then short names, then well-known places.
-        self._tie_order = np.array(
-            [place.closed * 1000 + len(place.name) - place.review_count / (place.review_count + 50) for place in places]
-        )
+        self._tie_order = np.array([_tie_order(place) for place in places])
 
     def exact(self, text: str) -> list[int]:
-        """The places with this very name, apart from case, accents, script, spaces and punctuation."""
-        return self._names.having(fold(text[:MAX_TEXT]).replace(" ", ""))
+        """The places with this very name, apart from case, accents, alphabet, spaces and punctuation."""
+        text = text[:MAX_TEXT]
+        if UNSPACED.search(written := "".join(words_of(text))):
+            return sorted({row for row, name in self._unspaced if name == written})
+        return self._names.having(fold(text).replace(" ", ""))
+
+    def using(self, word: str) -> list[int]:
+        """The places with this word in a name."""
+        return self._words.having(word)
 
     def search(self, text: str, limit: int = 25) -> list[int]:
-        """Best first: whole names, their beginnings, words in any order (the street's too), then typos."""
-        words = fold(text[:MAX_TEXT]).split()
+        """Best first: whole names, their beginnings, words in any order (address and cuisine too), then typos."""
+        return [row for *_, row in self.ranked(text, limit)]
+
+    def ranked(self, text: str, limit: int, loosely: bool = False) -> list[tuple[float, float, int]]:
+        """Rows, each after a sort key that holds between indexes. `loosely`, one word in common is enough."""
+        text = text[:MAX_TEXT]
+        words = fold(text).split()
         if not words:
             return []
         whole = self._names.scores("".join(words))
-        scores = np.maximum(np.where(whole >= _BEGUN, whole + 1, whole), self._word_scores(words)) + whole / 10
+        scores = np.maximum(np.where(whole >= _BEGUN, whole + 1, whole), self._word_scores(words, loosely)) + whole / 10
+        if UNSPACED.search(text):
+            scores += self._unspaced_scores(words_of(text)[:_MAX_WORDS], loosely)
         rows = np.flatnonzero(scores)
-        return rows[np.lexsort((self._tie_order[rows], -scores[rows]))[:limit]].tolist()
+        rows = rows[np.lexsort((self._tie_order[rows], -scores[rows]))[:limit]]
+        return list(zip((-scores[rows]).tolist(), self._tie_order[rows].tolist(), rows.tolist(), strict=True))
 
-    def _word_scores(self, words: list[str]) -> Floats:
-        """Every word must fit the name or the street, and one at least the name."""
-        words = ([word for word in words if word not in _FILLERS] or words)[:_MAX_WORDS]
-        in_name = np.array([self._words.scores(word) for word in words])
-        fits = in_name
+    def _word_scores(self, words: list[str], loosely: bool) -> Floats:
+        """Every word must fit the name or the details, and one at least the name."""
+        words = ([word for word in words if word not in FILLERS] or words)[:_MAX_WORDS]
+        fits = in_name = np.array([self._words.scores(word) for word in words])
+        if loosely:  # A word counts for less the more names it is in.
+            return (in_name / np.log(3 + np.count_nonzero(in_name, axis=1))[:, None]).mean(axis=0) / 10
         if len(words) > 1:
-            fits = np.maximum(in_name, 0.8 * np.array([self._streets.scores(word) for word in words]))
-        fits = np.maximum(fits, np.array([[0.1 * (word in _KINDS)] for word in words], np.float32))
-        telling = [word not in _KINDS or len(words) == 1 for word in words]
+            fits = np.maximum(in_name, 0.8 * np.array([self._details.scores(shortened(word)) for word in words]))
+        spare = [word in KINDS for word in words]
+        fits = np.maximum(fits, 0.1 * np.array(spare, np.float32)[:, None])
+        telling = [not is_spare or all(spare) for is_spare in spare]
         return fits.mean(axis=0) * (fits.all(axis=0) & in_name[telling].any(axis=0))
+
+    def _unspaced_scores(self, words: list[str], loosely: bool) -> Floats:
+        """A name that holds the very characters comes before any that only sounds like them."""
+        scores, typed = np.zeros(len(self._places), np.float32), "".join(words)
+        first = next(filter(UNSPACED.match, words), typed)
+        for row, name in self._unspaced:
+            if loosely:
+                scores[row] = max(scores[row], fuzz.ratio(typed, name, score_cutoff=30) / 100)
+            elif first in name or (len(name) > 1 and typed.startswith(name)):
+                scores[row] = max(scores[row], 3 + fuzz.ratio(typed, name) / 10)
+        return scores
 
     def match(self, name: str, position: Point | None, address: str = "") -> int | None:
         """The one place that a rating from elsewhere is about, or None if that is in any doubt."""
@@ -141,7 +175,7 @@ class NameIndex:
         if position:
             nearby = self._near(position)
             rows = [row for row in nearby if row in namesakes] or [
-                row for row, km in nearby.items() if _same_name(fold(name[:MAX_TEXT]), self._places[row], km)
+                row for row, km in nearby.items() if _same_name(name[:MAX_TEXT], self._places[row], km)
             ]
             if rows:
                 nearest = min(nearby[row] for row in rows)
@@ -170,14 +204,42 @@ def _spellings(place: Place) -> list[str]:
     return [spelling for spelling in spellings if spelling]
 
 
+def written_names(place: Place) -> list[list[str]]:
+    """The words of each name, in Latin letters and, for a script without spaces, as written too."""
+    unspaced = filter(UNSPACED.search, (place.name, *place.other_names))
+    return [*map(str.split, _spellings(place)), *map(words_of, unspaced)]
+
+
+def _tie_order(place: Place) -> float:
+    """Among equal matches: open places, then short names, then well-known places."""
+    return place.closed * 1000 + len(place.name) - place.review_count / (place.review_count + 50)
+
+
+def _details(place: Place) -> set[str]:
+    address = fold(place.address).split()
+    return {*address, *map(shortened, address), *sort_words(place)}
+
+
+def sort_words(place: Place) -> frozenset[str]:
+    """The words for what sort of place it is, such as "indian" or "cafe"."""
+    return _sort_words(place.kind, place.categories)
+
+
+@lru_cache(4096)
+def _sort_words(kind: str, categories: tuple[str, ...]) -> frozenset[str]:
+    cuisines = cuisines_of(with_parents(categories))
+    names = [name for cuisine in cuisines for name in (cuisine.name, cuisine.label, *cuisine.aliases)]
+    return frozenset(fold(" ".join([kind, *names, "food cuisine place" * bool(names)])).split())
+
+
 def _street(place: Place) -> str:
     return fold(place.address.partition(",")[0])
 
 
 def _same_name(name: str, place: Place, km: float) -> bool:
     """Equal but for "Restaurant" or a letter; or, at the same door, one name begins the other."""
-    theirs = _telling_words(name)
-    for ours in map(_telling_words, _spellings(place)):
+    theirs = telling_words(words_of(name))
+    for ours in map(telling_words, written_names(place)):
         if ours and theirs:
             same_start = all(one == other for one, other in zip(ours, theirs, strict=False))
             if fuzz.ratio("".join(ours), "".join(theirs)) >= 90 or (same_start and km <= 0.05):
@@ -185,8 +247,8 @@ def _same_name(name: str, place: Place, km: float) -> bool:
     return False
 
 
-def _telling_words(name: str) -> list[str]:
-    return [word for word in name.split() if word not in _FILLERS and word not in _KINDS]
+def telling_words(words: Iterable[str]) -> list[str]:
+    return [word for word in words if word not in FILLERS and word not in KINDS]
 
 
 def _may_be_at(place: Place, address: str) -> bool:

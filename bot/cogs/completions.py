@@ -1,10 +1,7 @@
 """Autocomplete. People can still submit any text, so every command checks what it gets."""
 
-from bot import wording
 from bot.cogs.base import Choices, Interaction, choices, server_of
 from bot.services.homes import open_home
-from bot.views.text import clip
-from bot.wording import dotted
 from core.area import Area
 from core.cuisines import all_cuisines
 from core.errors import UserError
@@ -22,12 +19,13 @@ async def restaurants(interaction: Interaction, typed: str) -> Choices:
     area = await _area(interaction)
     if area is None:
         return []
-    rows = await interaction.client.context.compute(lambda: area.search(typed) if typed.strip() else area.favourites)
-    places = sorted((area.places[row] for row in rows), key=lambda place: place.closed)
-    return choices(
-        (dotted(clip(place.name, 55), "closed" * place.closed, place.address or wording.cuisine(place)), place.id)
-        for place in places
-    )
+    return await interaction.client.context.compute(lambda: _places(area, typed))
+
+
+def _places(area: Area, typed: str) -> Choices:
+    rows = area.finder.suggest(typed) if typed.strip() else area.favourites
+    rows = sorted(rows, key=lambda row: area.places[row].closed)
+    return choices((area.finder.label(row), area.places[row].id) for row in rows)
 
 
 async def cuisines(interaction: Interaction, typed: str) -> Choices:

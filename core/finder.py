@@ -1,0 +1,119 @@
+"""From what somebody typed, or chose from a list, to the places that they mean."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from core.cuisines import cuisines_of
+from core.errors import UserError
+from core.names import MAX_TEXT, NameIndex, telling_words
+from core.naming import Fit, fit
+from core.places import Place
+from core.text import clip, visible, words_of
+
+_DOT = " · "
+_CANDIDATES = 60
+_SUGGESTED = 5
+_MAX_WORDS = 16
+
+
+class PlaceNotFoundError(UserError):
+    """The text names no place, or several different ones. `nearest` holds the rows to choose from, best first."""
+
+    def __init__(self, problem: str, nearest: Sequence[int], names: Sequence[str]) -> None:
+        choices = ", ".join(f"“{clip(name, 60)}”" for name in names)
+        advice = f"The nearest names are {choices}." if names else "Check the spelling, or try part of the name."
+        super().__init__(f"{problem} {advice}")
+        self.problem, self.nearest = problem, list(nearest)
+
+
+class Finder:
+    """Searches an area's shared index, and a small one of the rows that a server changed or added."""
+
+    def __init__(
+        self, places: Sequence[Place], rows: Mapping[str, int], shared: NameIndex, corrected: Sequence[int] = ()
+    ) -> None:
+        self._places, self._rows, self._shared, self._corrected = places, rows, shared, corrected
+        self._own = NameIndex([places[row] for row in corrected]) if corrected else None
+
+    def search(self, text: str, limit: int = 25, loosely: bool = False) -> list[int]:
+        """Places whose names resemble the text, best first. A renamed place is still found by its old name."""
+        found = self._shared.ranked(text, limit, loosely)
+        if self._own:
+            found += [(*key, self._corrected[at]) for *key, at in self._own.ranked(text, limit, loosely)]  # type: ignore[misc]
+        return list(dict.fromkeys(row for *_, row in sorted(found)))[:limit]
+
+    def suggest(self, text: str, limit: int = 25) -> list[int]:
+        """The same, but a label gives its place, and text that fits nothing gives the names nearest to it."""
+        return self.chosen(text) or self.search(text, limit) or self.search(text, limit, loosely=True)
+
+    def label(self, row: int) -> str:
+        """What a list of choices calls a place: 100 characters at most, and no other place's label."""
+        label = _description(self._places[row])
+        alike = [
+            other for other in self._namesakes(self._places[row].name) if _description(self._places[other]) == label
+        ]
+        return f"{label} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else label
+
+    def chosen(self, text: str) -> list[int]:
+        """The place whose ID or label this is. Discord sends the label when a filled-in command is edited."""
+        if (row := self._rows.get(text.strip())) is not None:
+            return [row]
+        text = visible(text[:MAX_TEXT])
+        if _DOT not in text and not text.endswith(("…", ")")):
+            return []
+        name = text.partition(_DOT)[0] if _DOT in text else text.rpartition(" (")[0] or text
+        rows = dict.fromkeys([*self._namesakes(name), *self.search(name, _CANDIDATES)])
+        return [row for row in rows if text.startswith(_description(self._places[row])) and self.label(row) == text]
+
+    def fits(self, text: str) -> dict[int, Fit]:
+        """Every place that the text may name, and how."""
+        if chosen := self.chosen(text):
+            return dict.fromkeys(chosen, Fit.EXACT)
+        typed, uses = words_of(text[:MAX_TEXT])[:_MAX_WORDS], cache(self._uses)
+        rows = self.search(text, _CANDIDATES)
+        rows += self._namesakes(self._places[rows[0]].name) if rows else []
+        return {row: how for row in dict.fromkeys(rows) if (how := fit(typed, self._places[row], uses))}
+
+    def branches(self, text: str) -> list[int]:
+        """The branches of the one restaurant that the text names: the open ones, if it has any."""
+        fits = self.fits(text)
+        if not fits:
+            raise self.not_found(text)
+        closest = min(fits.values())
+        best = self._open([row for row, how in fits.items() if how is closest])
+        chains = {_chain(self._places[row]) for row in best}
+        if len(chains) > 1 and closest is not Fit.EXACT:
+            raise self._error(f"Several places fit “{clip(text, 100)}”.", [*best, *fits])
+        names = {self._places[row].name for row in best}
+        return self._open([row for row in fits if _chain(place := self._places[row]) in chains or place.name in names])
+
+    def not_found(self, text: str) -> PlaceNotFoundError:
+        rows = [*self.search(text), *self.search(text, loosely=True)]
+        return self._error(f"Not found: I can't find a place called “{clip(text, 100)}”.", rows)
+
+    def _error(self, problem: str, rows: list[int]) -> PlaceNotFoundError:
+        by_name: dict[str, int] = {}
+        for row in sorted(rows, key=lambda row: self._places[row].closed):
+            by_name.setdefault(self._places[row].name, row)
+        return PlaceNotFoundError(problem, list(by_name.values())[:_SUGGESTED], list(by_name)[:_SUGGESTED])
+
+    def _open(self, rows: list[int]) -> list[int]:
+        return [row for row in rows if not self._places[row].closed] or rows[:1]
+
+    def _namesakes(self, name: str) -> list[int]:
+        own = [self._corrected[at] for at in self._own.exact(name)] if self._own else []
+        return sorted({*self._shared.exact(name), *own})
+
+    def _uses(self, word: str) -> int:
+        own = [self._corrected[at] for at in self._own.using(word)] if self._own else []
+        return len({_chain(self._places[row]) for row in [*self._shared.using(word)[:_CANDIDATES], *own[:_CANDIDATES]]})
+
+
+def _description(place: Place) -> str:
+    detail = place.address or ", ".join(cuisine.label for cuisine in cuisines_of(place.categories)[:2])
+    return clip(_DOT.join(filter(None, [clip(place.name, 55), "closed" * place.closed, detail])), 94) or place.id
+
+
+def _chain(place: Place) -> str:
+    words = words_of(place.brand or place.name)
+    return "".join(telling_words(words) or words)
