@@ -1,9 +1,10 @@
 """From what somebody typed, or chose from a list, to the places that they mean."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from core.cuisines import cuisines_of
+from core.cuisines import cuisines_of, find_cuisine
 from core.errors import UserError
 from core.names import MAX_TEXT, NameIndex, telling_words
 from core.naming import Fit, fit
@@ -36,7 +37,7 @@ class Finder:
         self._own = NameIndex([places[row] for row in corrected]) if corrected else None
 
     def search(self, text: str, limit: int = 25, loosely: bool = False) -> list[int]:
-        """Places whose names resemble the text, best first. A renamed place is still found by its old name."""
+        """Places whose names resemble the text, best first."""
         found = self._shared.ranked(text, limit, loosely)
         if self._own:
             found += [(*key, self._corrected[at]) for *key, at in self._own.ranked(text, limit, loosely)]  # type: ignore[misc]
@@ -59,9 +60,9 @@ class Finder:
         if (row := self._rows.get(text.strip())) is not None:
             return [row]
         text = visible(text[:MAX_TEXT])
-        if _DOT not in text and not text.endswith(("…", ")")):
+        name, dot, _ = text.partition(_DOT)
+        if not dot:
             return []
-        name = text.partition(_DOT)[0] if _DOT in text else text.rpartition(" (")[0] or text
         rows = dict.fromkeys([*self._namesakes(name), *self.search(name, _CANDIDATES)])
         return [row for row in rows if text.startswith(_description(self._places[row])) and self.label(row) == text]
 
@@ -81,11 +82,15 @@ class Finder:
             raise self.not_found(text)
         closest = min(fits.values())
         best = self._open([row for row, how in fits.items() if how is closest])
-        chains = {_chain(self._places[row]) for row in best}
+        chains = Counter(_chain(self._places[row]) for row in best)
         if len(chains) > 1 and closest is not Fit.EXACT:
-            raise self._error(f"Several places fit “{clip(text, 100)}”.", [*best, *fits])
+            [(largest, size)] = chains.most_common(1)
+            if size <= len(best) / 2 or find_cuisine(text):
+                raise self._error(f"Several places fit “{clip(text, 100)}”.", [*best, *fits])
+            best, chains = [row for row in best if _chain(self._places[row]) == largest], Counter([largest])
         names = {self._places[row].name for row in best}
-        return self._open([row for row in fits if _chain(place := self._places[row]) in chains or place.name in names])
+        rows = [row for row in fits if _chain(place := self._places[row]) in chains or place.name in names]
+        return self._open(rows)
 
     def not_found(self, text: str) -> PlaceNotFoundError:
         rows = [*self.search(text), *self.search(text, loosely=True)]
@@ -111,7 +116,8 @@ class Finder:
 
 def _description(place: Place) -> str:
     detail = place.address or ", ".join(cuisine.label for cuisine in cuisines_of(place.categories)[:2])
-    return clip(_DOT.join(filter(None, [clip(place.name, 55), "closed" * place.closed, detail])), 94) or place.id
+    detail = detail or place.kind.capitalize()
+    return clip(_DOT.join(filter(None, [clip(place.name, 55), "closed" * place.closed, detail])), 94)
 
 
 def _chain(place: Place) -> str:

@@ -45,7 +45,8 @@ def _fits(typed: list[str], name: list[str], place: Place, uses: Uses) -> Iterat
         head, tail = typed[:count], typed[count:]
         if fits := list(_name_fits(head, name, uses)):
             whole = min(fits) in (Fit.WHOLE, Fit.MISTYPED)
-            if (whole or _is_distinctive(head, name, uses)) and _describes(tail, place, name):
+            telling = (whole or _is_distinctive(head, name, uses)) and not sort_words(place).issuperset(head)
+            if (telling or head == name) and _describes(tail, place, name):
                 yield max(min(fits), Fit.DESCRIBED)
         if len(tail) > 1 and tail == name and sort_words(place).issuperset(head):
             yield Fit.DESCRIBED
@@ -67,6 +68,8 @@ def _name_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
     elif UNSPACED.search(joined):
         if len(joined) > 1 and all(word in whole for word in typed):
             yield Fit.BEGINNING if whole.startswith(joined) else Fit.PART
+        elif UNSPACED.findall(joined) == UNSPACED.findall(whole) and _is_slip(typed, name, uses):
+            yield Fit.MISTYPED
     elif theirs:
         if _is_slip(typed, name, uses) or (same_kind and _is_slip(theirs, ours, uses)):
             yield Fit.MISTYPED
@@ -83,22 +86,32 @@ def _partial_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit
             part = name[start:stop]
             if joined == "".join(part):
                 yield Fit.BEGINNING if begins else Fit.PART
-            elif len(joined) > 5 and _is_slip(typed, part, uses) and _is_distinctive(part, name, uses):
+            elif (
+                _is_long_enough(joined, part, begins)
+                and _is_slip(typed, part, uses)
+                and _is_distinctive(part, name, uses)
+            ):
                 yield Fit.PART_MISTYPED
     if len(typed) > 1 and typed[0] == name[0] and set(typed) < set(name) and _is_distinctive(typed, name, uses):
         yield Fit.PART
 
 
+def _is_long_enough(typed: str, part: list[str], begins: bool) -> bool:
+    """A short piece of a name with a wrong letter is a different word more often than not."""
+    meant = "".join(part)
+    return len(typed) > (5 if begins and (len(typed) != len(meant) or sorted(typed) == sorted(meant)) else 7)
+
+
 def _is_slip(typed: list[str], meant: list[str], uses: Uses) -> bool:
     """Whether the difference is more likely a slip of the fingers than another name."""
     one, other = "".join(typed), "".join(meant)
+    if len(other) > 4 and one != other and _undoubled(one.removesuffix("s")) == _undoubled(other.removesuffix("s")):
+        return _digits(one) == _digits(other)
     allowed = 1 + (len(other) > 11)
     if not 0 < OSA.distance(one, other, score_cutoff=allowed) <= allowed or _digits(one) != _digits(other):
         return False
     if len(other) > 3 and (sorted(one) == sorted(other) or _undoubled(one) == _undoubled(other)):
         return True
-    if one.removesuffix("s") == other.removesuffix("s"):
-        return len(other) > 4
     if len(typed) != len(meant):
         return len(other) > 7 and OSA.distance(one, other) == 1
     changed = [(word, right) for word, right in zip(typed, meant, strict=True) if word != right]
@@ -107,7 +120,7 @@ def _is_slip(typed: list[str], meant: list[str], uses: Uses) -> bool:
 
 def _is_typo(word: str, right: str, uses: Uses) -> bool:
     """A word that other places have in their names is no typo, and a short word with a new initial is another word."""
-    if len(right) < 3 or (word[0] != right[0] and len(right) < 7):
+    if len(right) < 3 or (word[0] != right[0] and word != right[1:] and len(right) < 6):
         return False
     return OSA.distance(word, right) <= 1 + (len(right) > 8) and not uses(word)
 
