@@ -35,6 +35,16 @@ class Food(IntFlag):
         return foods
 
 
+NOT_KOSHER = Food(1 << 15)
+"""Meat with dairy, or a fish without scales. It follows from a need, so it is no member of `Food`."""
+_MEAT, _DAIRY, _NOT_KOSHER = Food.MEAT.value, Food.DAIRY.value, NOT_KOSHER.value
+
+
+def on_one_plate(foods: int) -> int:
+    """The same foods, and what they amount to together."""
+    return foods | _NOT_KOSHER if foods & _MEAT and foods & _DAIRY else foods
+
+
 class Need(StrEnum):
     VEGAN = "vegan"
     VEGETARIAN = "vegetarian"
@@ -57,7 +67,7 @@ RULED_OUT_BY = {
     Need.VEGAN: Food.MEAT | Food.SEAFOOD | Food.DAIRY | Food.EGG,
     Need.VEGETARIAN: Food.MEAT | Food.SEAFOOD,
     Need.HALAL: Food.PORK | Food.ALCOHOL,
-    Need.KOSHER: Food.PORK | Food.SHELLFISH,
+    Need.KOSHER: Food.PORK | Food.SHELLFISH | NOT_KOSHER,
     Need.GLUTEN_FREE: Food.GLUTEN,
     Need.STEP_FREE: Food.NONE,
 }

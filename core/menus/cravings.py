@@ -12,9 +12,9 @@ from rapidfuzz.distance import OSA
 from core.arrays import Floats, Ints
 from core.cuisines import find_cuisine
 from core.diets import Food
-from core.menus.dishes import Basis, NotesByRow
+from core.menus.dishes import NotesByRow
 from core.menus.notes import Notes
-from core.menus.offers import NOTE_WEIGHT, Offer, served_at
+from core.menus.offers import NOTE_WEIGHT, Offer
 from core.menus.profiles import DISLIKED, LIKED, Profiles
 from core.menus.serving import kitchen_of, likely_rows, satisfies
 from core.menus.spelling import key_of, split_words
@@ -73,15 +73,16 @@ class Cravings:
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
-    def offers_for(self, text: str, place: Place, said: list[Offer], good: list[Offer]) -> list[Offer]:
-        """Those of `good` that satisfy the craving. Where little is said, the dish itself is a fair guess."""
-        if (entry := self._named_in(text)) is None:
-            return []
-        found = [offer for offer in good if satisfies(offer.entry, entry)]
-        if found or len(said) >= _ENOUGH_TEXT or any(satisfies(offer.entry, entry) for offer in said):
-            return found
-        is_likely = entry.detail >= Detail.PLAIN and len(likely_rows(entry, [place], None, np.ones(1, bool)))
-        return served_at(place, [Offer(entry, Basis.TYPICAL, 0)]) if is_likely else []
+    def satisfying(self, text: str, offers: list[Offer]) -> list[Offer]:
+        entry = self._named_in(text)
+        return [offer for offer in offers if entry and satisfies(offer.entry, entry)]
+
+    def guess(self, text: str, place: Place) -> Entry | None:
+        """The craved dish, if the place's cuisine or name makes it likely."""
+        entry = self._named_in(text)
+        if entry and entry.detail >= Detail.PLAIN and len(likely_rows(entry, [place], None, np.ones(1, bool))):
+            return entry
+        return None
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""

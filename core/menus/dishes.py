@@ -1,11 +1,12 @@
 """What a menu is made of, and who it is made for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from core.diets import RULED_OUT_BY, Food, Need
+from core.menus.profiles import DISLIKED, LIKED
 from core.menus.vocabulary import Course
 
 
@@ -45,6 +46,13 @@ class Dish:
     contains: Food
     """All that it may contain, which is a lot for a dish whose filling is not named."""
     course: Course
+    without: Food = Food.NONE
+    """What to ask the kitchen to leave out for these diners. `contains` is what is left then."""
+
+    @property
+    def ask(self) -> bool:
+        """Whether it suits some diner only if one asks for it so."""
+        return bool(self.without)
 
     def suits(self, palate: Palate) -> bool:
         return not self.contains.value & palate.avoids.value
@@ -56,6 +64,24 @@ class Dish:
     @property
     def vegan(self) -> bool:
         return not self.contains & RULED_OUT_BY[Need.VEGAN]
+
+
+def has_main(dishes: Iterable[Dish], palate: Palate) -> bool:
+    """Whether these dishes are known to feed this diner. A guess feeds nobody."""
+    return any(d.course is Course.MAIN and d.basis is not Basis.TYPICAL and d.suits(palate) for d in dishes)
+
+
+class NotedDish(NamedTuple):
+    name: str
+    sentiment: float
+
+    @property
+    def liked(self) -> bool:
+        return self.sentiment >= LIKED
+
+    @property
+    def disliked(self) -> bool:
+        return self.sentiment <= DISLIKED
 
 
 @dataclass(frozen=True)

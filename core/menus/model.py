@@ -12,32 +12,36 @@ from numpy.typing import NDArray
 from core.arrays import Arrays, Floats, Ints
 from core.diets import Food
 from core.menus.cravings import Craving, Cravings
-from core.menus.dishes import Basis, Dish, Menu, Note, NotesByRow, Palate
+from core.menus.dishes import Basis, Dish, Menu, Note, NotedDish, NotesByRow, Palate, has_main
+from core.menus.guesses import typical_offers
 from core.menus.lexicon import ASPECTS, Learnt
 from core.menus.notes import Notes
-from core.menus.offers import (
-    Offer,
-    distinct,
-    fullest_names,
-    is_pizza,
-    meatless_pizzas,
-    offers_at,
-    reviewed_offers,
-    typical_offers,
-    worth_naming,
-)
-from core.menus.ordering import has_meals, meals_from, table_order, vouched, worst
+from core.menus.offers import Offer, distinct, edible, fullest_names, offers_at, reviewed_offers, worth_naming
+from core.menus.ordering import meals_from, own_order, signatures, table_order, worst
 from core.menus.profiles import Profiles
+from core.menus.prospects import Prospect, Prospects
 from core.menus.reader import Mention, Reader
 from core.menus.recommending import area_shares, personal_lift
-from core.menus.vocabulary import FLESH, Entry, Vocabulary
-from core.places import Place
+from core.menus.vocabulary import Course, Entry, Vocabulary
+from core.places import Kind, Place
 from core.reviews import find_user
 
-__all__ = ["Basis", "Craving", "Dish", "Mention", "Menu", "MenuModel", "Note", "NotesByRow", "Palate"]
+__all__ = [
+    "Basis",
+    "Craving",
+    "Dish",
+    "Mention",
+    "Menu",
+    "MenuModel",
+    "Note",
+    "NotedDish",
+    "NotesByRow",
+    "Palate",
+    "Prospect",
+    "has_main",
+]
 
-_SIGNATURES = 8
-_FOR_YOU = 3
+_GUESSES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +90,10 @@ class MenuModel:
         return Cravings(self.vocabulary, self.places, self._shares, self._notes)
 
     @cached_property
+    def _prospects(self) -> Prospects:
+        return Prospects(self.vocabulary, self.places)
+
+    @cached_property
     def _shares(self) -> Floats:
         return area_shares(self.places, len(self.vocabulary.entries))
 
@@ -99,15 +107,15 @@ class MenuModel:
     def menu(self, place: Place, row: int | None, palates: Sequence[Palate] = (), notes: Sequence[Note] = ()) -> Menu:
         """`row` is None for a place that the model does not know; `notes` are members' notes on this place."""
         said = self._said(place, row, notes)
-        good = _edible(_worth_ordering(place, said)[0], palates)
+        good = edible((offer for offer in said if offer.good), palates)
         named = fullest_names(good)
-        signatures = distinct(named, _SIGNATURES)
-        for_you = distinct(self._to_taste(named, palates), _FOR_YOU) if len(palates) == 1 else []
+        best = signatures(named)
+        for_you = own_order(self._to_taste(named, palates), _serves_meals(place)) if len(palates) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
         return Menu(
-            dishes=[offer.dish() for offer in signatures],
+            dishes=[offer.dish() for offer in best],
             combinations=meals_from(self._meals_at(row), good, palates),
-            skip=[offer.dish() for offer in worst(_edible(said, palates), signatures + for_you)],
+            skip=[offer.dish() for offer in worst(edible(said, palates), best + for_you)],
             for_you=[offer.dish() for offer in for_you],
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
         )
@@ -115,16 +123,36 @@ class MenuModel:
     def order(
         self, place: Place, row: int | None, palates: Sequence[Palate], notes: Sequence[Note] = (), craving: str = ""
     ) -> list[Dish]:
-        """About three dishes for the table, with something for everyone where the place has it."""
+        """About three dishes that reviews or notes praise, with a main course for everyone where one is known."""
+        good = edible((offer for offer in self._said(place, row, notes) if offer.good), palates)
+        offers = self._to_taste(fullest_names(good), palates)
+        craved = self._cravings.satisfying(craving, offers)[:1] if craving else []
+        return [offer.dish() for offer in table_order(offers, palates, craved, _serves_meals(place))]
+
+    def guesses(
+        self,
+        place: Place,
+        row: int | None,
+        palates: Sequence[Palate] = (),
+        notes: Sequence[Note] = (),
+        craving: str = "",
+    ) -> list[Dish]:
+        """Dishes typical of the cuisine on which nobody has given a verdict here, the craved one first."""
         said = self._said(place, row, notes)
-        good, spare = _worth_ordering(place, said)
-        offers = self._to_taste(fullest_names(_edible(good, palates)), palates)
-        meatless = meatless_pizzas(place, said) if any(palate.avoids & FLESH for palate in palates) else []
-        craved = self._cravings.offers_for(craving, place, said, offers + meatless) if craving else []
-        if not any(is_pizza(offer.entry) and not offer.entry.contains & FLESH.value for offer in vouched(offers)):
-            offers = offers + _edible(meatless, palates)
-        order = table_order(offers, spare, palates, _edible(craved, palates)[:1], has_meals(good))
-        return [offer.dish() for offer in order]
+        spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
+        craved = self._cravings.guess(craving, place) if craving else None
+        typical = edible((o for o in typical_offers(place, craved) if o.entry.name not in spoken_for), palates)
+        meals = [offer for offer in typical if offer.entry.course in (Course.MAIN, Course.STARTER)]
+        is_restaurant = place.kind not in (Kind.SWEETS, Kind.CAFE)
+        return [offer.dish() for offer in distinct(meals if is_restaurant else typical, _GUESSES)]
+
+    def understood(self, note: Note) -> list[NotedDish]:
+        """The dishes in one note, as menus will count them."""
+        return [NotedDish(entry.name, round(sentiment, 2)) for entry, sentiment in self._notes.remarks([note])]
+
+    def meal_prospects(self, serves: Mapping[str, Ints], places: int, avoids: Food) -> Ints:
+        """A `Prospect` for each of so many places, by reviews and cuisine. `serves` gives each cuisine's rows."""
+        return self._prospects.of(serves, places, avoids)
 
     def craving(
         self,
@@ -164,15 +192,5 @@ class MenuModel:
         return [[entries[dish].name for dish in meal if dish >= 0] for meal in self.meals[start:stop, 1:].tolist()]
 
 
-def _edible(offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
-    return [offer for offer in offers if not palates or any(map(offer.suits, palates))]
-
-
-def _worth_ordering(place: Place, said: list[Offer]) -> tuple[list[Offer], list[Offer]]:
-    """What to offer, and what to keep in reserve: the cuisine's dishes are offered only where reviews praise none."""
-    good = [offer for offer in said if offer.good]
-    spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
-    typical = [offer for offer in typical_offers(place) if offer.entry.name not in spoken_for]
-    if any(offer.basis is Basis.REVIEWS for offer in good):
-        return good, typical
-    return good + typical, []
+def _serves_meals(place: Place) -> bool:
+    return place.kind is not Kind.SWEETS

@@ -2,24 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from statistics import fmean
+from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
 from core.arrays import Floats
-from core.cuisines import cuisines_of, with_parents
-from core.diets import RULED_OUT_BY, Food, Support
+from core.cuisines import with_parents
+from core.diets import NOT_KOSHER, RULED_OUT_BY, Food, Support
 from core.menus.dishes import Basis, Dish, Palate
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles
 from core.menus.recommending import demand
 from core.menus.spelling import key_of
-from core.menus.vocabulary import FLESH, Course, Detail, Entry, Vocabulary, shipped_vocabulary, typical_dishes
+from core.menus.vocabulary import Course, Detail, Entry, Vocabulary, shipped_vocabulary
 from core.places import Place
 
 _CONSIDERED = 80
 _VOUCHED = 3
 _WELL_DESCRIBED = 5
+_IF_ASKED = 0.7
+_VAGUE = 0.2  # "the soup" says little, but a member who names it should see it
 NOTE_WEIGHT = 3.0  # a friend's word counts for more than a stranger's
 _BY_COURSE = {Course.MAIN: 1.0, Course.STARTER: 0.75, Course.DESSERT: 0.7, Course.SIDE: 0.45, Course.DRINK: 0.35}
 _BY_DETAIL = {Detail.SPECIFIC: 1.0, Detail.PLAIN: 0.4}
@@ -33,17 +35,46 @@ class Offer(NamedTuple):
     liked: int = 0
     disliked: int = 0
     sentiment: float = 0.0
+    noted: bool = False
+    """Whether members gave a verdict on it."""
+    without: int = 0
 
     @property
     def good(self) -> bool:
-        return self.liked > max(self.disliked, self.mentions / 4) and self.sentiment > 0
+        return bool(is_good(self.mentions, self.liked, self.disliked, self.sentiment))
 
     def suits(self, palate: Palate) -> bool:
         return not self.entry.contains & int(palate.avoids)
 
     def dish(self) -> Dish:
         entry, sentiment = self.entry, round(self.sentiment, 2)
-        return Dish(entry.name, self.basis, self.mentions, self.liked, sentiment, Food(entry.contains), entry.course)
+        contents = Food(entry.contains), entry.course, Food(self.without)
+        return Dish(entry.name, self.basis, self.mentions, self.liked, sentiment, *contents)
+
+
+def is_good(mentions: Any, liked: Any, disliked: Any, sentiment: Any) -> Any:
+    """For one dish's figures, or for columns of them."""
+    return (liked > disliked) & (4 * liked > mentions) & (sentiment > 0)
+
+
+def edible(offers: Iterable[Offer], palates: Sequence[Palate]) -> list[Offer]:
+    """Those that suit some diner, each as the table should ask for it."""
+    diets = {palate.avoids.value for palate in palates} or {0}
+    asked = (_as_asked(offer, diets) for offer in offers)
+    return [offer for offer in asked if any(not offer.entry.contains & avoids for avoids in diets)]
+
+
+def _as_asked(offer: Offer, diets: set[int]) -> Offer:
+    entry, without = offer.entry, 0
+    for avoids in diets:
+        if entry.contains & avoids and not entry.essential & avoids:
+            left_out = entry.optional & avoids
+            if entry.without(left_out).contains & avoids:  # Meat with dairy: one of the two must go.
+                left_out |= entry.optional & Food.DAIRY.value or entry.optional & Food.MEAT.value
+            without |= left_out
+    if not without:
+        return offer
+    return offer._replace(entry=entry.without(without), without=without, score=offer.score * _IF_ASKED)
 
 
 def _appeal(entry: Entry) -> float:
@@ -69,15 +100,15 @@ def reviewed_offers(vocabulary: Vocabulary, said: Profile, shares: Floats, worth
 def offers_at(place: Place, reviewed: list[Offer], noted: Iterable[tuple[Entry, float]]) -> list[Offer]:
     """What reviews and members' notes say together, but for a dish that is the place's own name."""
     offers = {offer.entry.keys[0]: offer for offer in reviewed}
+    remarks: dict[str, tuple[Entry, list[float]]] = {}
     for entry, sentiment in noted:
-        if _appeal(entry):
-            offers[entry.keys[0]] = _with_note(offers.get(entry.keys[0]) or Offer(entry, Basis.NOTES, 0), sentiment)
+        remarks.setdefault(entry.keys[0], (entry, []))[1].append(sentiment)
+    for key, (entry, sentiments) in remarks.items():
+        offers[key] = _with_notes(offers.get(key), entry, sentiments)
     name = key_of(place.name)
     dishes = [offer for key, offer in offers.items() if not _is_own_name(key, name)]
     ranked = sorted(_without_strays(place, dishes), key=lambda offer: -offer.score)
-    if absent := _never_served(place):
-        return [offer._replace(entry=_without(offer.entry, absent)) for offer in ranked]
-    return ranked
+    return [offer._replace(entry=_as_served(place, offer.entry)) for offer in ranked] if place.supports else ranked
 
 
 def _is_own_name(key: str, name: str) -> bool:
@@ -93,13 +124,22 @@ def _without_strays(place: Place, offers: list[Offer]) -> list[Offer]:
     return [o for o in offers if o.mentions > 1 or o.basis is Basis.NOTES or o.entry.cuisine in cuisines]
 
 
-def _with_note(offer: Offer, sentiment: float) -> Offer:
-    return offer._replace(
-        score=max(offer.score + NOTE_WEIGHT * _appeal(offer.entry) * sentiment, offer.score / 2, 0.01),
-        mentions=offer.mentions + 1,
-        liked=offer.liked + (sentiment >= LIKED),
-        disliked=offer.disliked + (sentiment <= DISLIKED),
-        sentiment=(offer.sentiment * offer.mentions + sentiment) / (offer.mentions + 1),
+def _with_notes(reviewed: Offer | None, entry: Entry, sentiments: list[float]) -> Offer:
+    """Members' figures add to the reviews', or replace them where the two disagree."""
+    liked, disliked = sum(value >= LIKED for value in sentiments), sum(value <= DISLIKED for value in sentiments)
+    score = NOTE_WEIGHT * _BY_COURSE[entry.course] * _BY_DETAIL.get(entry.detail, _VAGUE) * sum(sentiments)
+    own = Offer(entry, Basis.NOTES, max(score, 0.01), len(sentiments), liked, disliked, fmean(sentiments))
+    own = own._replace(noted=own.good or disliked > liked)
+    if reviewed is None or (own.noted and not (own.good and reviewed.good)):
+        return own
+    mentions = reviewed.mentions + own.mentions
+    return reviewed._replace(
+        score=max(reviewed.score + score, reviewed.score / 2),
+        mentions=mentions,
+        liked=reviewed.liked + liked,
+        disliked=reviewed.disliked + disliked,
+        sentiment=(reviewed.sentiment * reviewed.mentions + sum(sentiments)) / mentions,
+        noted=own.noted,
     )
 
 
@@ -111,41 +151,19 @@ def _never_served(place: Place) -> int:
     return absent
 
 
-def _without(entry: Entry, foods: int) -> Entry:
-    return msgspec.structs.replace(entry, usual=entry.contains & ~foods, varies=False)
-
-
-def typical_offers(place: Place) -> list[Offer]:
-    """Dishes of the place's cuisines in turn, less those that its own diet rules out."""
-    return served_at(place, _typical_for(place.categories))
-
-
-def is_pizza(dish: Entry) -> bool:
-    return dish.cuisine == "Pizza" and dish.course is Course.MAIN
-
-
-def meatless_pizzas(place: Place, said: list[Offer]) -> list[Offer]:
-    """A place that is praised for its deep dish will make one without meat, which cannot be assumed of its tacos."""
-    is_pizzeria = not {"Pizza", "Italian"}.isdisjoint(place.categories)
-    praised = [o.entry for o in said if o.good and (is_pizzeria or o.liked >= _VOUCHED or o.basis is Basis.NOTES)]
-    styles = [dish for dish in praised if is_pizza(dish) and dish.varies]
-    compose, spoken_for = shipped_vocabulary().compose, {key for offer in said for key in offer.entry.keys}
-    pizzas = [compose(f"vegetarian {s.name}", s, ["vegetarian"]) for s in styles if not s.usual & FLESH.value]
-    return [Offer(pizza, Basis.TYPICAL, 0.01) for pizza in pizzas if spoken_for.isdisjoint(pizza.keys)]
+def _as_served(place: Place, entry: Entry) -> Entry:
+    absent = _never_served(place)
+    if absent & NOT_KOSHER.value and entry.usual & Food.MEAT.value:
+        absent |= Food.DAIRY.value
+    elif absent & NOT_KOSHER.value and entry.ingredients & Food.DAIRY.value:
+        absent |= Food.MEAT.value if entry.usual & ~entry.optional & Food.DAIRY.value else Food.DAIRY.value
+    return entry.without(absent) if absent else entry
 
 
 def served_at(place: Place, offers: list[Offer]) -> list[Offer]:
+    """Less what the place's own diet rules out."""
     absent = _never_served(place)
-    return [offer for offer in offers if not offer.entry.contains & absent]
-
-
-@lru_cache(1024)
-def _typical_for(categories: tuple[str, ...]) -> list[Offer]:
-    typical, cuisines = typical_dishes(), cuisines_of(categories)
-    parents = {cuisine.parent for cuisine in cuisines if cuisine.name in typical}
-    lists = [typical.get(c.name) or typical.get(c.parent, []) for c in cuisines if c.name not in parents]
-    offers = [Offer(entry, Basis.TYPICAL, 0.01 / (rank + 3)) for dishes in lists for rank, entry in enumerate(dishes)]
-    return sorted(offers, key=lambda offer: -offer.score)
+    return [o._replace(entry=_as_served(place, o.entry)) for o in offers if not o.entry.essential & absent]
 
 
 def alike(one: Entry, other: Entry) -> bool:
@@ -163,7 +181,7 @@ def fullest_names(offers: list[Offer]) -> list[Offer]:
     named = [offer for offer in offers if offer.entry.detail is Detail.SPECIFIC and offer.liked >= _VOUCHED]
     kept = {offer.entry.name: offer for offer in offers}
     for plain in offers:
-        if plain.entry.detail is Detail.PLAIN and plain.mentions > 1:
+        if plain.entry.detail is Detail.PLAIN and plain.mentions > 1 and not plain.noted:
             ending, course = f" {plain.entry.keys[0]}", plain.entry.course
             kinds = (o for o in named if o.entry.course is course and any(k.endswith(ending) for k in o.entry.keys))
             if (heir := next(kinds, None)) and heir.liked >= plain.liked / 15:

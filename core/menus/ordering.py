@@ -1,32 +1,37 @@
 """From a place's offers to what a table should order, order together and skip."""
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import combinations
+from operator import or_
 
-from core.diets import RULED_OUT_BY, Need
+from core.diets import RULED_OUT_BY, Food, Need
 from core.menus.dishes import Basis, Palate
 from core.menus.offers import Offer, alike, distinct
 from core.menus.vocabulary import Course, Detail, Entry
 
 _ORDER_SIZE = 3
 _SHOWN = 3
+_SIGNATURES = 8
+_ALLERGENS = Food.PEANUTS | Food.NUTS | Food.SESAME
+"""Kept off the table when anyone avoids them, unless another diner would go without."""
 _WELL_KNOWN = 15
 _REPEATED_COURSE = {Course.MAIN: 0.8, Course.STARTER: 0.5, Course.SIDE: 0.3, Course.DESSERT: 0.3, Course.DRINK: 0.1}
 _SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Course.DRINK)
 _VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
 
 
-def table_order(
-    offers: list[Offer], spare: list[Offer], palates: Sequence[Palate], craved: list[Offer], serves_meals: bool
-) -> list[Offer]:
-    """What was craved, something for every diner, the hardest to feed first, then the best of what most can share.
+def table_order(offers: list[Offer], palates: Sequence[Palate], craved: list[Offer], serves_meals: bool) -> list[Offer]:
+    """What was craved, a main course for every diner, the hardest to feed first, then the best of what most can share.
 
-    `spare` is only for a diner whom none of `offers` would feed. At an ice-cream parlour, which serves no meals,
-    nobody needs a main course.
+    Sides, desserts and drinks wait until everyone has a main course, except at a place that serves no meals, such as
+    an ice-cream parlour.
     """
     avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
     diets = [Palate(foods) for foods in avoided] or [Palate()]
-    sharing = {o.entry.name: sum(map(o.suits, diets)) / len(diets) for o in (*spare, *offers)}
+    allergens = _ALLERGENS.value & reduce(or_, (diet.avoids.value for diet in diets))
+    safe = [offer for offer in offers if not offer.entry.contains & allergens]
+    sharing = {o.entry.name: sum(map(o.suits, diets)) / len(diets) for o in offers}
     order = list(craved)
 
     def value(offer: Offer) -> float:
@@ -34,30 +39,43 @@ def table_order(
         return offer.score * sharing[offer.entry.name] * _REPEATED_COURSE[offer.entry.course] ** repeats
 
     for diet in diets:
-        if mains := _mains(vouched(offers), diet):
-            order += [] if _mains(order, diet) else [max(mains, key=value)]
-        elif not (_meals(order, diet) if serves_meals else _suiting(order, diet)):
-            meals = _meals(offers, diet) or (_meals(spare, diet) if serves_meals else [])
-            anything = [] if _suiting(order, diet) else _suiting(offers, diet) or _suiting(spare, diet)
-            order += sorted(meals or anything, key=value, reverse=True)[:1]
+        for fitting in (_mains, _meals) if serves_meals else (_suiting,):
+            if fitting(order, diet):
+                break
+            if found := fitting(vouched(safe), diet) or fitting(safe, diet) or fitting(offers, diet):
+                order.append(max(found, key=value))
+                break
     if not palates and not _meals(order, _VEGETARIAN):
         order += _meals(vouched(offers[:_WELL_KNOWN]), _VEGETARIAN)[:1]
+    all_fed = not serves_meals or all(_mains(order, diet) for diet in diets)
+    extras = (safe if all_fed else _meals(safe, Palate()))[:_WELL_KNOWN]
     while len(order) < _ORDER_SIZE:
-        ranked = sorted(offers[:_WELL_KNOWN], key=value, reverse=True)
-        new = next((o for o in ranked if value(o) and not any(alike(o.entry, other.entry) for other in order)), None)
-        if new is None:
+        new = [offer for offer in extras if not any(alike(offer.entry, other.entry) for other in order)]
+        if not new:
             break
-        order.append(new)
+        order.append(max(new, key=value))
     # Sorted so that the position of a dish does not tell whose diet put it there.
     return craved + sorted(order[len(craved) :], key=lambda offer: -offer.score)
 
 
-def has_meals(offers: list[Offer]) -> bool:
-    return bool(_meals(offers, Palate()))
+def own_order(offers: list[Offer], serves_meals: bool) -> list[Offer]:
+    """One diner's best dishes, a main course first. Without one, only starters are left."""
+    mains = _mains(offers, Palate())[:1]
+    return distinct(mains + offers if mains or not serves_meals else _meals(offers, Palate()), _ORDER_SIZE)
+
+
+def signatures(offers: list[Offer]) -> list[Offer]:
+    """What members praised, then what the place is known for, with its best main course if it has one."""
+    ranked = sorted(offers, key=lambda offer: not offer.noted)
+    best = distinct(ranked, _SIGNATURES)
+    if _mains(best[:_SHOWN], Palate()):
+        return best
+    main = (_mains(best, Palate()) or _mains(ranked, Palate()))[:1]
+    return distinct([*best[: _SHOWN - 1], *main, *best], _SIGNATURES)
 
 
 def vouched(offers: list[Offer]) -> list[Offer]:
-    return [offer for offer in offers if offer.basis is not Basis.REVIEWS or offer.liked > 1]
+    return [offer for offer in offers if offer.noted or offer.liked > 1]
 
 
 def _suiting(offers: list[Offer], diet: Palate) -> list[Offer]:
@@ -74,7 +92,7 @@ def _mains(offers: list[Offer], diet: Palate) -> list[Offer]:
 
 def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[Palate]) -> list[list[str]]:
     """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
-    offers = {offer.entry.name: offer for offer in good}
+    offers = {offer.entry.name: offer for offer in good if not offer.without}
     sets = [[offers[name] for name in names] for names in frequent if all(name in offers for name in names)]
     edible = [meal for meal in sets if any(_suiting(meal, palate) == meal for palate in palates or [Palate()])]
     meals = [sorted((o.entry for o in meal), key=lambda entry: _SERVING_ORDER.index(entry.course)) for meal in edible]
@@ -99,7 +117,7 @@ def worst(offers: list[Offer], recommended: list[Offer]) -> list[Offer]:
         offer
         for offer in offers
         if offer.disliked > max(offer.liked, offer.basis is Basis.REVIEWS)
-        and offer.sentiment < 0
-        and not any(alike(offer.entry, other.entry) for other in recommended)
+        and (offer.noted or (offer.sentiment < 0 and not any(alike(offer.entry, o.entry) for o in recommended)))
     ]
-    return distinct(sorted(panned, key=lambda offer: offer.liked - offer.disliked), _SHOWN)
+    ranked = sorted(panned, key=lambda offer: (not offer.noted, offer.liked - offer.disliked))
+    return distinct(ranked, min(max(_SHOWN, sum(offer.noted for offer in panned)), _SIGNATURES))

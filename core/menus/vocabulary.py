@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, StrEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 
 import msgspec
 
-from core.diets import Food
+from core.diets import NOT_KOSHER, Food, on_one_plate
 from core.menus.spelling import key_of
 from core.menus.tables import read_table
 from core.menus.typos import Typos
 
 FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
-ANYTHING = ~Food.NONE
+ANYTHING = ~Food.NONE | NOT_KOSHER
+_ANY_FILLING = ANY_FILLING.value
+_NO_MEMBERS = {"unknown": ANYTHING, "unkosher": NOT_KOSHER, "varies": Food.NONE}
 _LEFT_OUT_BY = {"meatless": Food.MEAT, "vegetarian": FLESH, "vegan": ANY_FILLING}
 _FREE_OF = {"gluten-free": Food.GLUTEN, "dairy-free": Food.DAIRY}
 
@@ -51,10 +54,24 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
     varies: bool = False
     """Whether it comes with a filling that the name leaves open."""
     cuisine: str = ""
+    optional: int = 0
+    """What of its contents a kitchen often leaves out when asked, such as the ghee in a dal."""
+
+    @property
+    def ingredients(self) -> int:
+        return self.usual | _ANY_FILLING if self.varies else self.usual
 
     @property
     def contains(self) -> int:
-        return self.usual | ANY_FILLING.value if self.varies else self.usual
+        return on_one_plate(self.ingredients)
+
+    @property
+    def essential(self) -> int:
+        """What it contains however one asks for it."""
+        return on_one_plate(self.ingredients & ~self.optional)
+
+    def without(self, foods: int) -> "Entry":
+        return msgspec.structs.replace(self, usual=self.ingredients & ~foods, varies=False)
 
 
 class Modifier(msgspec.Struct, frozen=True):
@@ -88,13 +105,14 @@ class Vocabulary:
             usual &= ~_LEFT_OUT_BY[role].value
         if "meatless" in roles:  # "Vegetable beef stew" is not meatless.
             modifiers += filter(None, map(shipped_modifiers().get, head.keys[0].split()))
+        optional = head.optional if varies else head.optional & ~FLESH.value
         for modifier in modifiers:
-            usual |= modifier.adds
+            usual, optional = usual | modifier.adds, optional & ~modifier.adds
         # Unlike "vegetable", this speaks for the whole dish, unless it is only of what the dish comes with.
         for role in _FREE_OF.keys() & {modifier.role for _, modifier in self._split(before) if modifier}:
             usual, varies = (usual | ANY_FILLING.value * varies) & ~_FREE_OF[role].value, False
         keys = tuple(" ".join([*before, key, *after]) for key in head.keys)
-        return Entry(name, keys, Detail.SPECIFIC, head.course, usual, varies, head.cuisine)
+        return Entry(name, keys, Detail.SPECIFIC, head.course, usual, varies, head.cuisine, optional)
 
     def unknown_in(self, forms: Sequence[str]) -> list[str]:
         """The words that are no ingredient, way of cooking or dish, and so could mean anything."""
@@ -108,14 +126,23 @@ class Vocabulary:
                 if modifier := shipped_modifiers().get(key):
                     break
                 if (entry := self.get(key)) and entry.detail > Detail.NOT_FOOD:
-                    modifier = Modifier("topping", entry.contains)
+                    modifier = Modifier("topping", entry.ingredients)
                     break
             yield key, modifier
             forms = forms[size:]
 
 
 def _foods(names: str) -> int:
-    return ANYTHING.value if names == "unknown" else Food.named(names.replace("varies", "").split()).value
+    foods = (
+        _NO_MEMBERS[name] if name in _NO_MEMBERS else Food[name.upper()] for name in names.replace("?", "").split()
+    )
+    return reduce(or_, foods, Food.NONE).value
+
+
+def _optional(names: str) -> int:
+    """The foods that a question mark follows. With "varies?", the filling is the diner's choice."""
+    essential = _foods(" ".join(name for name in names.split() if not name.endswith("?")))
+    return (_foods(names) | _ANY_FILLING * ("varies?" in names)) & ~essential
 
 
 @cache
@@ -134,7 +161,7 @@ def shipped_vocabulary() -> Vocabulary:
                 spellings = name.split("/")
                 if keys := tuple(key for key in dict.fromkeys(map(key_of, spellings)) if key not in seen):
                     seen.update(keys)
-                    entries.append(Entry(spellings[0], keys, *traits, cuisine))
+                    entries.append(Entry(spellings[0], keys, *traits, cuisine, _optional(contains)))
     return Vocabulary(entries)
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.diets import RULED_OUT_BY, Food, Need, Support
-from core.menus.model import Basis, Note, Palate
+from core.menus.model import Basis, Note, Palate, has_main
 from core.menus.owner import owners_view
 from core.places import Place
 from tests.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, names, trained, untrained
@@ -52,9 +52,10 @@ def test_what_suits_you_follows_your_reviews_and_notes():
 
 
 def test_a_place_without_text_gets_marked_typical_dishes_or_nothing():
-    menu = menu_at(QUIET)
-    assert menu.dishes[0].name == "tonkotsu ramen"
-    assert {(dish.basis, dish.mentions) for dish in menu.dishes} == {(Basis.TYPICAL, 0)}
+    guesses = trained().guesses(PLACES[QUIET], QUIET)
+    assert guesses[0].name == "tonkotsu ramen"
+    assert {(dish.basis, dish.mentions) for dish in guesses} == {(Basis.TYPICAL, 0)}
+    assert menu_at(QUIET).dishes == trained().order(PLACES[QUIET], QUIET, []) == []
     assert untrained().menu(Place("own:1", "Somewhere"), None).dishes == []
 
 
@@ -85,7 +86,7 @@ def test_everyone_who_can_be_fed_is_and_nothing_is_wasted(row, palates):
     assert len(set(names(order))) == len(order) <= max(3, len(palates))
     assert all(any(map(dish.suits, palates)) for dish in (*order, *menu.dishes, *menu.for_you))
     for palate in palates:
-        assert any(dish.suits(palate) for dish in order) or not menu_at(row, [palate]).dishes
+        assert has_main(order, palate) or not has_main(menu_at(row, [palate]).dishes, palate)
 
 
 @pytest.mark.parametrize("text", ["ramen", "Raman", "some good ramen please"])
@@ -104,8 +105,6 @@ def test_a_craving_ranks_praise_over_cuisine_over_complaints(text):
     [
         (THAI, "curry", ("massaman curry", Basis.REVIEWS)),
         (THAI, "mango sticky rice", ("mango sticky rice", Basis.REVIEWS)),
-        (QUIET, "miso ramen", ("miso ramen", Basis.TYPICAL)),
-        (QUIET, "tsukemen", ("tsukemen", Basis.TYPICAL)),
     ],
 )
 def test_an_order_starts_with_what_was_craved(row, craving, first):
@@ -132,10 +131,9 @@ def test_a_vegetarian_gets_a_main_course_though_a_starter_is_better_liked():
 @pytest.mark.parametrize(
     ("note", "ordered"),
     [
-        ("Superb deep dish", ["vegetarian deep dish pizza"]),
+        ("Superb deep dish", ["deep dish pizza"]),
         ("Superb pepperoni deep dish", []),
         ("Awful deep dish", []),
-        ("Superb pizza. Awful veggie pizza", []),
         ("Superb tacos", []),
     ],
 )
@@ -162,7 +160,7 @@ def test_notes_as_friends_write_them(note, liked, skipped):
 
 def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
     thai = Place("x", "Noodle Hut", categories=("Thai",))
-    assert "vegetarian pad thai" in names(trained().order(thai, RAMEN, [VEGETARIAN]))
+    assert "vegetarian pad thai" in names(trained().guesses(thai, RAMEN, [VEGETARIAN]))
 
 
 @pytest.mark.parametrize(

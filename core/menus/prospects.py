@@ -1,0 +1,58 @@
+"""Whether each place of an area has a main course for someone who avoids certain foods."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+
+from core.arrays import Ints
+from core.diets import Food
+from core.menus.offers import is_good
+from core.menus.profiles import Profiles
+from core.menus.vocabulary import Course, Detail, Vocabulary, typical_dishes
+
+_MANY_MAINS = 8
+
+
+class Prospect(IntEnum):
+    UNLIKELY = 0
+    """None of its cuisines' usual main courses would do, or none of the many that its reviews praise."""
+    UNKNOWN = 1
+    LIKELY = 2
+    """One of its cuisines' usual main courses would do."""
+    KNOWN = 3
+    """Its reviews praise one that would do."""
+
+
+class Prospects:
+    def __init__(self, vocabulary: Vocabulary, places: Profiles) -> None:
+        entries = vocabulary.entries
+        is_main = np.array([entry.course is Course.MAIN and entry.detail >= Detail.PLAIN for entry in entries])
+        liked = places.liked.astype(np.int32)
+        praised = is_good(places.mentions, liked, places.disliked, places.percent) & (liked > 1)
+        cells = np.flatnonzero(is_main[places.dish] & praised)
+        rows = places.row_of(cells)
+        self._well_described = np.flatnonzero(np.bincount(rows) >= _MANY_MAINS)
+        essential = np.array([entry.essential for entry in entries])[places.dish[cells]]
+        self._known = lru_cache(64)(lambda avoids: np.unique(rows[essential & avoids == 0]))
+
+    def of(self, serves: Mapping[str, Ints], places: int, avoids: Food) -> Ints:
+        prospects = np.full(places, Prospect.UNKNOWN, np.int8)
+        prospects[self._well_described] = Prospect.UNLIKELY
+        for prospect, cuisine in _by_cuisine(avoids.value):
+            if cuisine in serves:
+                prospects[serves[cuisine]] = prospect
+        prospects[self._known(avoids.value)] = Prospect.KNOWN
+        return prospects
+
+
+@lru_cache(256)
+def _by_cuisine(avoids: int) -> list[tuple[Prospect, str]]:
+    """The worst first, so that a place's best cuisine has the last word."""
+    prospects = []
+    for cuisine, dishes in typical_dishes().items():
+        if mains := [dish for dish in dishes if dish.course is Course.MAIN]:
+            suits = any(not dish.essential & avoids for dish in mains)
+            prospects.append((Prospect.LIKELY if suits else Prospect.UNLIKELY, cuisine))
+    return sorted(prospects)
