@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum, auto
+from itertools import groupby
 
 from rapidfuzz.distance import OSA
 
@@ -150,4 +151,4 @@ def _digits(text: str) -> str:
 
 
 def _undoubled(text: str) -> list[str]:
-    return [letter for letter, following in zip(text, text[1:] + " ", strict=True) if letter != following]
+    return [letter for letter, _ in groupby(text)]

@@ -36,8 +36,9 @@ def words_of(text: str) -> list[str]:
 
 def visible(text: str) -> str:
     """On one line, and without the characters that steer a terminal, reorder a line or hide in it."""
-    if not text.isprintable():
-        text = _STRAY_TAGS.sub(r"\1", "".join(map(_shown, text)))
+    if text.strip() and not text.isprintable():
+        # Discord refuses an empty label.
+        text = _STRAY_TAGS.sub(r"\1", "".join(map(_shown, text))).strip() or "\N{REPLACEMENT CHARACTER}"
     return " ".join(text.split())
 
 

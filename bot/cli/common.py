@@ -1,5 +1,6 @@
 """Options and output shared by the commands."""
 
+import json
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,8 +14,12 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def find_restaurant(area: "Area", text: str) -> int:
+    return find_branches(area, text)[0]
+
+
+def find_branches(area: "Area", text: str) -> list[int]:
     """A business ID copied from Yelp's files lacks the prefix of a place ID."""
-    return area.find(f"yelp:{text}" if f"yelp:{text}" in area.rows else text)
+    return area.branches(f"yelp:{text}" if f"yelp:{text}" in area.rows else text)
 
 
 def progress(message: str) -> None:
@@ -24,4 +29,8 @@ def progress(message: str) -> None:
 def print_json(value: Any) -> None:
     import msgspec
 
-    typer.echo(msgspec.json.encode(value))
+    # Escaped, a character that would steer the terminal still reaches a program that reads the JSON.
+    text = msgspec.json.encode(value).decode()
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
+    typer.echo(text.encode())

@@ -5,24 +5,47 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote, quote_plus
 
 from core.places import Place
-from core.text import fold
+from core.text import clip as clip
+from core.text import fold, visible
 
 # discord.py's escape_markdown misses <...> tokens, numbered lists and any masked link after the first.
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<=\d)\.(?= )")
-_LIVE = re.compile(r"@|:(?=//)|\.(?=gg/)")
+# A mention or an e-mail address, a scheme, and a dot in a host's name or number. File names stay fit to copy.
+_LIVE = re.compile(
+    r"@|:(?=//)|(?:\b(?:mailto|tel|sms):)(?=\S)|\b\d+\.\d+\.(?=\d+\.\d)"
+    r"|(?<=\S)\.(?=[^\W\d_]{2})(?!(?:csv|tsv|txt|json|xlsx?|ods)(?![\w.-]))|(?<=[a-z\d])[。．｡](?=[a-z]{2})",
+    re.IGNORECASE,
+)
 _COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
 _ZERO_WIDTH_SPACE = "\u200b"
 
 
-def clip(text: str, limit: int) -> str:
-    """For labels and choices, where Discord shows no markup."""
-    text = " ".join(text.split())
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+def unlinked(text: str, limit: int) -> str:
+    """For where there is no markup but addresses become links: a server event, a calendar."""
+    return _cut(_defused(visible(text)), limit)
 
 
 def plain(text: str, limit: int = 80) -> str:
-    escaped = _LIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
-    return escaped if len(escaped) <= limit else escaped[: limit - 1].rstrip("\\ ") + "…"
+    """For the text of a message."""
+    return _cut(_escaped(_defused(visible(text))), limit)
+
+
+def cell(text: str) -> str:
+    """For a CSV file. A spreadsheet runs a cell that begins like a formula."""
+    text = visible(text)
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def _defused(text: str) -> str:
+    return _LIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\ ") + "…"
 
 
 def advice(message: str) -> str:
@@ -60,4 +83,6 @@ def map_link(place: Place) -> str:
 def website_link(place: Place) -> str:
     """Shows the host, since anyone can edit the map."""
     address = quote(place.website, safe=":/?&=#%")
-    return f"[{plain(address.split('/')[2], 60)}]({address})" if "://" in address and len(address) < 300 else ""
+    if not address.lower().startswith(("http://", "https://")) or len(address) >= 300:
+        return ""
+    return f"[{_cut(_escaped(address.split('/')[2]), 60)}]({address})"
