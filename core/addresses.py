@@ -1,6 +1,9 @@
 """Comparing addresses, whichever way round and however abbreviated they are written."""
 
-from core.text import words_of
+import re
+from itertools import pairwise
+
+from core.text import UNSPACED, words_of
 
 _SHORT_STREETS = {
     "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "lane": "ln",
@@ -14,6 +17,9 @@ _SHORT = {
     **{word: f"{n}{word[-2:]}" for n, word in enumerate(_ORDINALS, 1)},
     "saint": "st",
 }
+_STREET_KINDS = frozenset(_SHORT_STREETS.values())
+_NUMBER_SIGNS = frozenset({"no", "nr", "號", "号"})
+_HOUSE = re.compile(r"\d{1,4} ?[a-z]?(?:[-/]\d+[a-z]?)?", re.IGNORECASE)
 
 
 def shortened(word: str) -> str:
@@ -23,4 +29,59 @@ def shortened(word: str) -> str:
 
 def address_words(text: str) -> list[str]:
     """The words by which to compare: "5th" and "ave" for Fifth Avenue."""
-    return [shortened(word) for word in words_of(text)]
+    return [shortened(word) for word in words_of(text) if word not in _NUMBER_SIGNS]
+
+
+def is_at(text: str, address: str) -> bool:
+    """Whether the text gives this address, its street or its postcode."""
+    typed = address_words(text)
+    if not typed:
+        return False
+    if UNSPACED.search(text):
+        return _is_at_unspaced(typed, address_words(address))
+    street, locality = _parts(address)
+    if _is_postcode(typed, locality or [word for word in street[:1] if UNSPACED.search(address)]):
+        return True
+    named = {word for word in street if not _is_house(word)}
+    if not (telling := named - _STREET_KINDS or named) or not telling <= set(typed):
+        return False
+    typed_street, typed_locality = _parts(text)
+    others = [word for word in typed_street if word not in street]
+    if others and (set(others) & _STREET_KINDS or not set(street) <= set(typed)):
+        return False
+    # "Mill" alone is no address, though "4 Mill" is.
+    is_whole = named <= set(typed) or any(_is_house(word) for word in typed_street)
+    return is_whole and all(word in locality for word in others) and _agrees(typed_locality, locality)
+
+
+def _parts(address: str) -> tuple[list[str], list[str]]:
+    """The words of the street with the house, and of the rest. A comma may stand between street and house."""
+    parts = [part.strip() for part in re.split("[,\n]", address)]
+    end = 2 if any(_HOUSE.fullmatch(part) for part in parts[:2]) else 1
+    return address_words(" ".join(parts[:end])), address_words(" ".join(parts[end:]))
+
+
+def _is_house(word: str) -> bool:
+    return _HOUSE.fullmatch(word) is not None or word.isdigit()
+
+
+def _is_postcode(typed: list[str], locality: list[str]) -> bool:
+    """With or without its space, and perhaps with the town."""
+    joined = "".join(typed)
+    if len(joined) < 3 or joined.isalpha():
+        return False
+    return set(typed) <= set(locality) or joined in map("".join, pairwise(locality))
+
+
+def _agrees(typed: list[str], locality: list[str]) -> bool:
+    """Many addresses lack a town or a postcode, so one word in common is enough."""
+    return not typed or not locality or not set(typed).isdisjoint(locality)
+
+
+def _is_at_unspaced(typed: list[str], address: list[str]) -> bool:
+    def is_there(word: str) -> bool:
+        if not UNSPACED.match(word):
+            return word in address
+        return any(word in part or (len(part) > 2 and word.endswith(part)) for part in address)
+
+    return len("".join(typed)) > 2 and all(map(is_there, typed))

@@ -93,7 +93,7 @@ class Area:
 
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
-        self.search("a")
+        self.finder.at("a")
         self.menus.craving("pizza", self.places, self.table.serves)
         self.menus.read("The pizza was good.")
         return self
@@ -195,5 +195,7 @@ class Area:
 
 def corrected_place(place: Place, changes: Mapping[str, Any]) -> Place:
     fields = msgspec.to_builtins(place)
+    if "hours" in changes:  # A member's hours outrank the source's kitchen hours.
+        fields.pop("kitchen_hours", None)
     supports = {**fields.get("supports", {}), **changes.get("supports", {})}
     return msgspec.convert({**fields, **changes, "supports": supports}, Place)

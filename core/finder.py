@@ -92,6 +92,11 @@ class Finder:
         rows = [row for row in fits if _chain(place := self._places[row]) in chains or place.name in names]
         return self._open(rows)
 
+    def at(self, text: str) -> list[int]:
+        """The places at an address, on a street or in a postcode."""
+        own = [self._corrected[at] for at in self._own.at(text)] if self._own else []
+        return [*sorted(set(self._shared.at(text)).difference(self._corrected)), *own]
+
     def not_found(self, text: str) -> PlaceNotFoundError:
         rows = [*self.search(text), *self.search(text, loosely=True)]
         return self._error(f"Not found: I can't find a place called “{clip(text, 100)}”.", rows)

@@ -4,14 +4,14 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from core.addresses import shortened
+from core.addresses import address_words, is_at, shortened
 from core.arrays import Floats, Ints
 from core.cuisines import cuisines_of, with_parents
 from core.geo import KM_A_DEGREE, Point, distance_km
@@ -23,6 +23,7 @@ SAME_PLACE_KM = 0.25
 """How far apart two maps may put one restaurant."""
 
 _MAX_WORDS = 10
+_MAX_ADDRESSES = 500
 _WHOLE, _BEGUN, _TYPO = 1.0, 0.9, 0.25
 FILLERS = frozenset(
     {"the", "and", "at", "on", "in", "restaurant", "restaurante", "ristorante", "restoran", "ravintola"}
@@ -126,6 +127,19 @@ class NameIndex:
     def using(self, word: str) -> list[int]:
         """The places with this word in a name."""
         return self._words.having(word)
+
+    def at(self, text: str) -> list[int]:
+        """The places at an address, on a street or in a postcode."""
+        text = text[:MAX_TEXT]
+        # The end of the first two words, since a script without spaces may put the town before the street.
+        clues = [word[-3:] if UNSPACED.match(word) else word for word in address_words(text)[:2]]
+        first, last = (clues[0], clues[-1]) if clues else ("?", "?")
+        rows = [row for row, address in enumerate(self._addresses) if first in address and last in address]
+        return [row for row in rows[:_MAX_ADDRESSES] if is_at(text, self._places[row].address)]
+
+    @cached_property
+    def _addresses(self) -> list[str]:
+        return ["".join(address_words(place.address)) for place in self._places]
 
     def search(self, text: str, limit: int = 25) -> list[int]:
         """Best first: whole names, their beginnings, words in any order (address and cuisine too), then typos."""

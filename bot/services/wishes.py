@@ -13,6 +13,7 @@ from core.cuisines import all_cuisines, find_cuisine
 from core.errors import UserError
 from core.geo import Point, middle, parse_point
 from core.group.request import Wishes
+from core.naming import Fit
 from core.text import fold
 from core.when import parse_when
 
@@ -51,7 +52,9 @@ def read_wishes(
         max_price=options.price,
         cuisines=read_cuisines(options.cuisine),
         craving=area.craving(options.craving).dish if options.craving else "",
-        near=area.places[area.rows[options.near]].name if options.near in area.rows else options.near,
+        near=next((area.places[row].name for row in area.finder.chosen(options.near)), options.near)
+        if options.near
+        else "",
     )
 
 
@@ -98,10 +101,9 @@ async def locate(area: Area, text: str, geocode: Geocoder | None) -> Point:
 
 
 def _known_spot(area: Area, text: str) -> Point | None:
-    wanted = fold(text)
-    rows = [area.rows[text]] if text in area.rows else area.search(text)
-    named = [area.places[row] for row in rows if text in area.rows or fold(area.places[row].name) == wanted]
-    if not named and len(wanted) > 4:
-        address = re.compile(rf"{re.escape(text.strip())}(?!\w)", re.IGNORECASE)
-        named = [place for place in area.places if address.match(place.address)]
-    return middle((place.lat, place.lon) for place in named[:1])
+    """Part of a name is not enough: "the station" is not the Station Grill."""
+    if min(area.finder.fits(text).values(), default=None) is Fit.EXACT:
+        rows = area.branches(text)[:1]
+    else:
+        rows = area.finder.at(text)
+    return middle((area.places[row].lat, area.places[row].lon) for row in rows)
