@@ -1,140 +1,110 @@
-"""One place's `opening_hours`, evaluated by the opening-hours library."""
+"""The rules that opening hours are made of, and what they give on one day."""
 
-import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
-from functools import cache, lru_cache
-from importlib.resources import files
+from functools import lru_cache
 from typing import NamedTuple
 
-from opening_hours import OpeningHours, ParserError, State, UnknownCountryError  # type: ignore[attr-defined]
+from opening_hours import OpeningHours
 
-from core.places import Place
+from core.hours.holidays import is_holiday
 
 CLOSED, UNKNOWN, OPEN = -1, 0, 1
 DAY = 24 * 60
-MAX_LENGTH = 1000
-
-_MINUTE = timedelta(minutes=1)
-_SUN_EVENT = re.compile("sunrise|sunset|dawn|dusk")
+WEEK = frozenset(range(7))
+A_MONDAY = date(2024, 1, 1)
 
 
-class Span(NamedTuple):
-    """Minutes after some midnight during which the status is at least `status`."""
+class Period(NamedTuple):
+    """Minutes after a day's midnight. A night belongs to the day that it began, so `end` may pass 24 hours."""
 
     start: int
     end: int
-    status: int
+    status: int = OPEN
+    open_ended: bool = False
+    """The place may stay open after `end`, as with "18:00+"."""
+
+    @property
+    def times(self) -> str:
+        if self.open_ended and self.end == DAY:
+            return f"{_clock(self.start)}+"
+        return f"{_clock(self.start)}-{_clock(self.end)}{'+' * self.open_ended}"
+
+    @property
+    def ends_a_night(self) -> bool:
+        """Whether it is the second half of a night that its source split at midnight."""
+        return self.status == OPEN and self.start == 0 and self.end <= 7 * 60
+
+    def overlaps(self, other: "Period") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
-def spans_of(hours: str, country: str | None, first_day: date, days: int) -> list[Span]:
-    """The longest stretches that are open, and those that are open or unknown."""
-    rules = parse(hours, country)
-    if rules is None:
-        return [Span(0, days * DAY, UNKNOWN)]
-    midnight = datetime.combine(first_day, time())
-    pieces = []
-    for start, end, state, comment in rules.intervals(midnight, midnight + timedelta(days)):
-        if state != State.CLOSED:
-            # By the specification a comment with no "open" before it, such as "by appointment", means unknown.
-            certain = state == State.OPEN and (not comment or f'open "{comment}"' in hours)
-            pieces.append(
-                Span((start - midnight) // _MINUTE, (end - midnight) // _MINUTE, OPEN if certain else UNKNOWN)
-            )
-    certain_pieces = [piece for piece in pieces if piece.status == OPEN]
-    return _joined(certain_pieces, OPEN) + (_joined(pieces, UNKNOWN) if certain_pieces != pieces else [])
+class Days(NamedTuple):
+    """The days within `dates` that any other field names."""
+
+    weekdays: frozenset[int] = WEEK
+    dates: str = ""
+    """Such as "May-Sep" or "week 10-20"; empty is the whole year."""
+    monthly: tuple[str, ...] = ()
+    """Such as "Su[1]"."""
+    holidays: tuple[int, ...] = ()
+    """Days after a public holiday: 0 is the holiday, and -1 its eve."""
+
+    @property
+    def weekly(self) -> bool:
+        return not (self.dates or self.monthly or self.holidays)
+
+    def include(self, day: date, region: str) -> bool:
+        return (not self.dates or selects(self.dates, day)) and (
+            day.weekday() in self.weekdays
+            or any(selects(monthly, day) for monthly in self.monthly)
+            or any(is_holiday(day - timedelta(after), region) for after in self.holidays)
+        )
 
 
-def _joined(pieces: list[Span], status: int) -> list[Span]:
-    joined: list[Span] = []
-    for start, end, _ in pieces:
-        touches = joined and joined[-1].end == start
-        joined.append(Span(joined.pop().start if touches else start, end, status))
-    return joined
+class Rule(NamedTuple):
+    days: Days
+    periods: tuple[Period, ...]
+    adds: bool = False
+    """Whether it adds to what earlier rules give for its days, instead of replacing that."""
+
+    @property
+    def closes(self) -> bool:
+        return self.periods[0].status == CLOSED
 
 
-def parse(hours: str, country: str | None = None) -> OpeningHours | None:
-    # Without a time zone the library would put the sun's events at fixed, made-up hours.
-    if not 0 < len(hours) <= MAX_LENGTH or _SUN_EVENT.search(hours):
-        return None
-    try:
-        return OpeningHours(hours, country=country)
-    except UnknownCountryError:
-        return parse(hours)
-    except (ParserError, UnicodeError):
-        return None
-
-
-def holiday_country(place: Place) -> str | None:
-    """Whose public holidays the place's hours refer to, if they do."""
-    if "PH" not in place.hours or place.lat is None or place.lon is None:
-        return None
-    return _country_at(place.lat, place.lon)
+Rules = tuple[Rule, ...]
+SHUT_ALL_DAY = (Period(0, 2 * DAY, CLOSED),)
+UNKNOWN_ALL_DAY = (Period(0, DAY, UNKNOWN),)
+NOTHING_KNOWN = Rule(Days(), UNKNOWN_ALL_DAY)
 
 
 @lru_cache(maxsize=4096)
-def _country_at(lat: float, lon: float) -> str | None:
-    # The library can find the country itself, but its borders take three times the memory of the zone outlines.
-    from tzfpy import get_tz
-
-    return _zone_countries().get(get_tz(lon, lat))
+def selects(selector: str, day: date) -> bool:
+    """Whether a date selector in OpenStreetMap's syntax includes the day."""
+    return OpeningHours(selector).is_open(datetime.combine(day, time(12)))
 
 
-@cache
-def _zone_countries() -> dict[str, str]:
-    lines = (files("tzdata") / "zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
-    return {zone: country for country, _, zone, *_ in (line.split("\t") for line in lines if line[0] != "#")}
-
-
-def minute_of_day(at: datetime) -> int:
-    return at.hour * 60 + at.minute
-
-
-def stay(at: datetime, minutes: int) -> tuple[int, int]:
-    """A visit as minutes after its day's midnight. It lasts at least a minute and at most a day."""
-    return minute_of_day(at), minute_of_day(at) + min(max(minutes, 1), DAY)
-
-
-_recent_spans = lru_cache(maxsize=1024)(spans_of)  # Many places have the same hours.
-
-
-def _spans_from(place: Place, day: date, days: int) -> list[Span]:
-    return _recent_spans(place.hours, holiday_country(place), day, days)
-
-
-def status_of(place: Place, at: datetime, minutes: int) -> int:
-    """OPEN only if the place is open from `at` for all of `minutes`."""
-    arrive, leave = stay(at, minutes)
-    spans = _spans_from(place, at.date(), 2)
-    return max((span.status for span in spans if span.start <= arrive and leave <= span.end), default=CLOSED)
-
-
-def closes_at(place: Place, at: datetime) -> datetime | None:
-    """None unless the place is open at `at` and has a stated closing time within a day."""
-    now = minute_of_day(at)
-    for start, end, status in _spans_from(place, at.date(), 2):
-        if status == OPEN and start <= now < end <= now + DAY and not _is_open_end(place, end):
-            return datetime.combine(at.date(), time()) + end * _MINUTE
-    return None
-
-
-def _is_open_end(place: Place, end: int) -> bool:
-    """The library ends "18:00+" at midnight, which the place never said."""
-    return end % DAY == 0 and re.search(r"(?<![-\d])\d?\d:\d\d\+", place.hours) is not None
-
-
-def hours_on(place: Place, day: date) -> str:
-    """Such as "11:00-14:00, 17:00-02:00", or "closed"; empty if unknown. A night belongs to the day it began."""
-    spans = _spans_from(place, day - timedelta(1), 3)
-    shown = []
-    for start, end, status in spans:
-        if start >= 2 * DAY or end <= DAY or (start < DAY and end < 1.5 * DAY):
+def periods_on(rules: Sequence[Rule], day: date, region: str = "") -> list[Period]:
+    periods: list[Period] = []
+    for rule in rules:
+        if not rule.days.include(day, region):
             continue
-        if status == UNKNOWN:
-            return ""
-        closing = end if end - max(start, DAY) < DAY else 2 * DAY
-        shown.append(clock(max(start - DAY, 0)) + ("+" if _is_open_end(place, end) else f"-{clock(closing - DAY)}"))
-    return ", ".join(shown) or "closed"
+        if rule.closes:
+            for pause in rule.periods:
+                periods = [part for period in periods for part in _without(period, pause)]
+        else:
+            periods = [*periods, *rule.periods] if rule.adds else list(rule.periods)
+    return sorted(set(periods))
 
 
-def clock(minutes: int) -> str:
-    return "24:00" if minutes == DAY else f"{minutes % DAY // 60:02}:{minutes % 60:02}"
+def _without(period: Period, pause: Period) -> list[Period]:
+    if not period.overlaps(pause):
+        return [period]
+    parts = period._replace(end=pause.start, open_ended=False), period._replace(start=pause.end)
+    return [part for part in parts if part.start < part.end]
+
+
+def _clock(minutes: int) -> str:
+    hour, minute = divmod(minutes if minutes <= DAY else minutes - DAY, 60)
+    return f"{hour:02}:{minute:02}"
