@@ -12,17 +12,23 @@ import discord
 from discord import app_commands
 from discord.ext import commands, tasks
 
-from bot.cogs import admin, dinner, guide, me, menu, outing, place, taste, voting, weekly
+from bot.cogs import admin, departures, dinner, guide, me, menu, outing, place, taste, voting, weekly
 from bot.herald import Herald
+from bot.invite import invite_link
+from bot.jobs import JobRunner
 from bot.services import links, privacy
 from bot.services.context import Context
 from bot.services.retraining import Retrainer
-from bot.views.cards import complain
+from bot.services.tls import connector
+from bot.views.admin import invite_notice
+from bot.views.cards import complain, whisper
 from core.errors import UserError
+from storage.models import UnusableModelError
 
 log = logging.getLogger(__name__)
 COGS = (
     admin.Admin,
+    departures.Departures,
     dinner.DinnerCommand,
     guide.Guide,
     me.Me,
@@ -60,12 +66,16 @@ class Fairfork(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             max_messages=None,
+            connector=connector(),
         )
         self.context = context
         self.retrainer = Retrainer(context)
         self.herald = Herald(self, context)
+        self.jobs = JobRunner(self, context, self.retrainer)
         self.controls: dict[str, Callable[..., Awaitable[None]]] = {}
+        self._shards_down: set[int] = set()
         self.tree.error(self.report)
+        self.add_listener(self._note_use, "on_interaction")
 
     async def setup_hook(self) -> None:
         for cog in COGS:
@@ -79,9 +89,18 @@ class Fairfork(commands.AutoShardedBot):
             if not loop.is_running():
                 loop.start()
 
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._shards_down.add(shard)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self._shards_down.discard(shard)
+
+    on_shard_resumed = on_shard_ready
+
     async def close(self) -> None:
         self._tick.cancel()
         self._tidy.cancel()
+        self.jobs.stop()
         self.retrainer.stop()
         await super().close()
 
@@ -98,9 +117,35 @@ class Fairfork(commands.AutoShardedBot):
         except Exception as error:
             await self.report(interaction, error)
 
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await privacy.keep_server(self.context, guild.id)
+
+    async def on_app_command_completion(self, interaction: discord.Interaction[Any], _: object) -> None:
+        await self._offer_invite(interaction)
+
+    async def _note_use(self, interaction: discord.Interaction[Any]) -> None:
+        if server := self._server_without_me(interaction):
+            await privacy.keep_server(self.context, server)
+
+    async def _offer_invite(self, interaction: discord.Interaction[Any]) -> None:
+        if self._server_without_me(interaction):
+            with suppress(discord.HTTPException):
+                await whisper(interaction, invite_notice(invite_link(interaction.application_id)))
+
+    def _server_without_me(self, interaction: discord.Interaction[Any]) -> int | None:
+        """Commands can be installed without their bot. A server that is only unavailable is still in the cache."""
+        return interaction.guild_id if interaction.guild_id and not self.get_guild(interaction.guild_id) else None
+
+    def _servers(self) -> list[int] | None:
+        """None while a shard is down, since the cache may then lack servers that the bot is in."""
+        connected = self.is_ready() and not self._shards_down
+        return [guild.id for guild in self.guilds] if connected else None
+
     async def report(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        if isinstance(cause, UserError):
+        if isinstance(cause, UnusableModelError) and await self.retrainer.repair(cause.area):
+            message = "I'm rebuilding what I know of this area. Nothing is lost. Try again in a few minutes."
+        elif isinstance(cause, UserError):
             message = self.context.settings.folder.without_root(str(cause))
         elif isinstance(cause, app_commands.CommandOnCooldown):
             message = f"That is a lot at once. Try again in {math.ceil(cause.retry_after)} seconds."
@@ -113,14 +158,16 @@ class Fairfork(commands.AutoShardedBot):
                 message = "I couldn't save that, so nothing has changed. The bot's operator should check its disk."
         with suppress(discord.HTTPException):
             await complain(interaction, message)
+        await self._offer_invite(interaction)
 
     @tasks.loop(seconds=TICK_SECONDS)
     async def _tick(self) -> None:
+        await _surviving(self.jobs.tick())
         await _surviving(self.herald.tick())
 
     @tasks.loop(hours=1)
     async def _tidy(self) -> None:
-        await _surviving(privacy.tidy(self.context, [guild.id for guild in self.guilds]))
+        await _surviving(privacy.tidy(self.context, self._servers()))
         await _surviving(links.look_again(self.context))
 
 

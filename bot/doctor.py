@@ -2,19 +2,22 @@
 
 import asyncio
 import shutil
+import sqlite3
 from collections.abc import Callable, Iterator
 from functools import partial
 from tempfile import TemporaryFile
 
 import discord
 
-from bot.launch import invite_link, refusals_explained, token_of
+from bot.invite import invite_link
+from bot.launch import refusals_explained, token_of
 from bot.services.schedule import cron_trigger
 from bot.services.status import area_status
+from bot.services.tls import connector
 from bot.settings import Settings, load_settings
 from core.errors import UserError
 from storage.files import make_private_folder
-from storage.state.database import stored_version
+from storage.state.database import check_sqlite, stored_version
 
 LEAST_FREE_MB = 100
 Check = Callable[[Settings], str]
@@ -24,7 +27,7 @@ def examine() -> Iterator[tuple[bool, str]]:
     """Whether each check passed, and what it found."""
     settings = load_settings()
     areas: list[Check] = [partial(_area, name=name) for name in settings.folder.areas()]
-    for check in (_schedule, _folder, _state, *(areas or [_no_areas]), _token):
+    for check in (_schedule, _sqlite, _folder, _state, *(areas or [_no_areas]), _token):
         try:
             yield True, check(settings)
         except (UserError, OSError) as error:
@@ -34,6 +37,11 @@ def examine() -> Iterator[tuple[bool, str]]:
 def _schedule(settings: Settings) -> str:
     upcoming = cron_trigger(settings.retrain_cron).get_next_fire_time(None, discord.utils.utcnow())
     return f"The settings are sound. The next retraining is at {upcoming:%Y-%m-%d %H:%M} UTC."
+
+
+def _sqlite(_: Settings) -> str:
+    check_sqlite()
+    return f"SQLite {sqlite3.sqlite_version} is recent enough."
 
 
 def _folder(settings: Settings) -> str:
@@ -60,13 +68,14 @@ def _no_areas(settings: Settings) -> str:
 def _area(settings: Settings, name: str) -> str:
     status = area_status(settings.folder, name, verify=True)
     if status.problem or not status.up_to_date:
-        raise UserError(status.problem or f"The model of {name} is missing, damaged or old. Run `fairfork train`.")
+        state = status.model_problem or "older than its data"
+        raise UserError(status.problem or f"The model of {name} is {state}. Run `fairfork train`.")
     return f"The area {name} has {status.places:,} places and a current model."
 
 
 def _token(settings: Settings) -> str:
     async def check() -> str:
-        async with discord.Client(intents=discord.Intents.none()) as client:
+        async with discord.Client(intents=discord.Intents.none(), connector=connector()) as client:
             await client.login(token_of(settings))
             return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"
 

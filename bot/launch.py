@@ -11,14 +11,12 @@ import discord
 from threadpoolctl import threadpool_limits
 
 from bot.client import Fairfork
+from bot.invite import invite_link
 from bot.services.context import open_context
 from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
 from storage.files import exclusively
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, create_events=True
-)
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3
 _REPLY_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")
@@ -42,10 +40,6 @@ def _token_error(cause: str) -> UserError:
     )
 
 
-def invite_link(application: int) -> str:
-    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
-
-
 @contextmanager
 def refusals_explained() -> Iterator[None]:
     try:
@@ -58,6 +52,9 @@ def refusals_explained() -> Iterator[None]:
         raise UserError(f"Discord closed the connection with code {error.code}. Start the bot again.") from None
     except discord.HTTPException as error:
         raise UserError(f"Discord answered with HTTP {error.status}: {error.text[:200]!r}. Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError:
+        advice = "Check the clock. Behind a proxy that inspects traffic, set SSL_CERT_FILE to its certificate."
+        raise UserError(f"Discord's certificate is not trusted. {advice}") from None
     except (aiohttp.ClientError, TimeoutError) as error:
         raise UserError(f"Discord could not be reached ({type(error).__name__}). Check the connection.") from None
 

@@ -14,7 +14,11 @@ from storage.files import DataFolder
 
 ENV_FILE = Path(".env")
 _ENCODING = "utf-8-sig"
-_WEB_ADDRESS = "^https?://"
+PUBLIC_OVERPASS = [
+    "https://overpass-api.de/api/interpreter",
+    "https://overpass.private.coffee/api/interpreter",
+    "https://maps.mail.ru/osm/tools/overpass/api/interpreter",
+]
 
 
 class Settings(BaseSettings):
@@ -32,8 +36,8 @@ class Settings(BaseSettings):
     town_downloads: bool = True
     max_towns: int = Field(50, ge=0)
     map_refresh_days: int = Field(7, ge=1)
-    overpass_url: str = Field("https://overpass-api.de/api/interpreter", pattern=_WEB_ADDRESS)
-    nominatim_url: str = Field("https://nominatim.openstreetmap.org", pattern=_WEB_ADDRESS)
+    overpass_url: str = Field("", pattern=r"^(https?://[^\s,]+[\s,]*)*$")
+    nominatim_url: str = Field("https://nominatim.openstreetmap.org", pattern="^https?://")
     contact: str = ""
 
     @field_validator("*", mode="before")
@@ -47,6 +51,11 @@ class Settings(BaseSettings):
         if re.search(r"[\x00-\x1f]", str(path)):
             raise ValueError("inside double quotes a backslash starts an escape, so use single quotes")
         return path.expanduser().absolute()
+
+    @property
+    def overpass_urls(self) -> list[str]:
+        """The operator's own addresses are never backed up by the public ones."""
+        return self.overpass_url.replace(",", " ").split() or PUBLIC_OVERPASS
 
     @property
     def folder(self) -> DataFolder:

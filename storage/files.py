@@ -49,6 +49,15 @@ class DataFolder:
         return sorted(path.parent.name for path in self.root.glob("areas/*/catalogue.sqlite"))
 
 
+def installation_id(folder: DataFolder) -> str:
+    """A random name, made at first use, by which the map services can tell this copy from others."""
+    path = folder.root / "installation-id"
+    make_private_file(path)
+    if not re.fullmatch(rb"[0-9a-f]{12}", path.read_bytes()):
+        path.write_text(os.urandom(6).hex(), encoding="ascii")
+    return path.read_text(encoding="ascii")
+
+
 def make_private_folder(folder: Path) -> None:
     # mkdir(parents=True) applies its mode to the last folder only.
     for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):

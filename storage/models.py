@@ -26,7 +26,16 @@ from storage.files import replacing
 
 FORMAT = 3
 """Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
+_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TokenError, ValueError)
 _ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
+
+
+class UnusableModelError(UserError):
+    def __init__(self, area: str, state: str) -> None:
+        super().__init__(
+            f"The model of {area} is {state}. Run `fairfork train --area {area}`, or /admin retrain in Discord."
+        )
+        self.area, self.state = area, state
 
 
 def save_area(path: Path, area: Area) -> None:
@@ -58,12 +67,28 @@ def read_area(path: Path) -> Area:
         return Area.of(_facts(file), places, taste, menus, timetable, table)
 
 
+def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
+    """`verify` reads the whole file against its checksums."""
+    with _opened(path) as file:
+        if verify and file.testzip():
+            raise zipfile.BadZipFile
+        return _facts(file)
+
+
 def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
-    """None unless there is a model that this release can use. `verify` reads the whole file against its checksums."""
+    """None unless there is a model that this release can use."""
     try:
-        with _opened(path) as file:
-            return None if verify and file.testzip() else _facts(file)
-    except UserError:
+        return checked_facts(path, verify)
+    except UnusableModelError:
+        return None
+
+
+def read_method(path: Path) -> str | None:
+    """How the model was trained, even if it is from another release or is damaged elsewhere."""
+    try:
+        with zipfile.ZipFile(path) as file:
+            return msgspec.json.decode(_array(file, "facts").data)["method"]
+    except _DAMAGE:
         return None
 
 
@@ -77,19 +102,18 @@ def knows_any(path: Path, yelp_ids: Iterable[str]) -> bool:
 @contextmanager
 def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
     name = path.parent.name
-    retrain = f"Run `fairfork train --area {name}`, or /admin retrain in Discord."
     try:
         with path.open("rb") as handle, zipfile.ZipFile(handle) as file:
             _check_index(handle, file)
             if _array(file, "format") != FORMAT:
-                raise UserError(f"The model of {name} is from another version of Fairfork. {retrain}")
+                raise UnusableModelError(name, "from another version of Fairfork")
             yield file
     except FileNotFoundError:
-        raise UserError(f"The area {name} has not been trained yet. {retrain}") from None
+        raise UnusableModelError(name, "not trained yet") from None
     except PermissionError:
-        raise UserError(f"The model of {name} cannot be read. Run Fairfork as the data folder's owner.") from None
-    except (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TokenError, ValueError) as error:
-        raise UserError(f"The model of {name} is damaged. {retrain}") from error
+        raise UnusableModelError(name, "unreadable except by the data folder's owner") from None
+    except _DAMAGE as error:
+        raise UnusableModelError(name, "damaged") from error
 
 
 def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:

@@ -69,13 +69,13 @@ def status(json: JsonOption = False) -> None:
     from bot.settings import load_settings
 
     folder = load_settings().folder
-    areas = all_statuses(folder)
+    areas = all_statuses(folder, verify=True)
     if json:
         print_json({"areas": areas, "data_dir": str(folder.root)})
         return
     typer.echo(f"Data folder: {folder.root}" + "\nNo areas yet. Add one with `fairfork import`." * (not areas))
     for area in areas:
-        model = f"trained {area.trained_at:%Y-%m-%d %H:%M} UTC" if area.trained_at else "not trained"
+        model = f"trained {area.trained_at:%Y-%m-%d %H:%M} UTC" if area.trained_at else f"model {area.model_problem}"
         stale = "" if area.up_to_date else "; run `fairfork train`"
         summary = f"{area.places:,} places, {area.reviews:,} reviews, from {area.source}, {model}{stale}"
         typer.echo(f"{area.name}: {area.problem or summary}")

@@ -84,12 +84,8 @@ def _locate(area: "Area", text: str) -> "Point":
     from bot.settings import load_settings
 
     async def geocode(address: str, near: "Point | None") -> "Point | None":
-        from bot.services.towns import Maps
+        from bot.services.nominatim import Nominatim
 
-        maps = Maps(load_settings())
-        try:
-            return await maps.locate(address, near)
-        finally:
-            await maps.close()
+        return await Nominatim(load_settings()).locate(address, near)
 
     return asyncio.run(locate(area, text, geocode if load_settings().town_downloads else None))

@@ -40,13 +40,10 @@ async def _download(settings: "Settings", text: str, area: str) -> "PlaceImport"
     from core.errors import UserError
 
     maps = Maps(settings)
-    try:
-        towns = await maps.find_towns(text)
-        if not towns:
-            raise UserError('No town has that name. Give a town or a city, such as "Turku, Finland".')
-        progress(f"Downloading {towns[0].name}. This can take a few minutes.")
-        for other in towns[1:4]:
-            progress(f'  For another, use --town "{other.name}"')
-        return await maps.download(towns[0], area)
-    finally:
-        await maps.close()
+    towns = await maps.nominatim.find_towns(text)
+    if not towns:
+        raise UserError('No town has that name. Give a town or a city, such as "Turku, Finland".')
+    progress(f"Downloading {towns[0].name}. This can take a few minutes.")
+    for other in towns[1:4]:
+        progress(f'  For another, use --town "{other.name}"')
+    return await maps.download(towns[0], area)

@@ -1,6 +1,7 @@
 """/admin."""
 
 import asyncio
+from dataclasses import replace
 from typing import Any, Literal
 
 import discord
@@ -24,13 +25,15 @@ from bot.cogs.link_sheets import import_links
 from bot.services import links, setup
 from bot.services.homes import open_home
 from bot.services.status import area_status
+from bot.services.timezones import timezones
 from bot.views.admin import link_outcome, setup_card, spreadsheet, status_card, towns_card
 from bot.views.cards import acknowledge, show
 from bot.views.controls import Action
-from bot.views.text import advice, lines, plain, within
+from bot.views.text import advice, plain, within
 from bot.wording import counted
 from core.errors import UserError
 from core.text import fold
+from storage.state.jobs import Job, Kind, load_job
 from storage.state.runs import load_run
 from storage.state.servers import load_server
 
@@ -44,8 +47,12 @@ async def _areas(interaction: Interaction, typed: str) -> Choices:
 
 
 async def _timezones(interaction: Interaction, typed: str) -> Choices:
-    zones = await asyncio.to_thread(setup.timezones) if is_admin(interaction) else []
+    zones = await asyncio.to_thread(timezones) if is_admin(interaction) else []
     return choices((zone, zone) for zone in zones if fold(typed) in fold(zone))
+
+
+def _job(interaction: Interaction, kind: Kind, **details: Any) -> Job:
+    return Job(server_of(interaction), kind, interaction.channel_id or 0, **details)
 
 
 class Admin(Cog):
@@ -82,10 +89,15 @@ class Admin(Cog):
         server = server_of(interaction)
         if town and (area or centre or timezone):
             raise UserError("Give `town` first. Then run this again for the centre or time zone, or for another area.")
-        chosen = setup.Choices(
-            area, centre, timezone, units == "miles" if units else None, edits == "admins" if edits else None
+        anywhere = setup.Choices(
+            miles=units == "miles" if units else None, only_admins_edit=edits == "admins" if edits else None
         )
-        await setup.configure(self.context, self.bot.retrainer, server, chosen)
+        if area and (untrained := await setup.untrained_choice(self.context, server, area)):
+            await setup.configure(self.context, server, anywhere)
+            job = _job(interaction, Kind.SETUP, area=untrained, centre=centre, timezone=timezone)
+            await self.bot.jobs.start(interaction, job, "Training that area first. I'll tell you when it is ready.")
+            return
+        await setup.configure(self.context, server, replace(anywhere, area=area, centre=centre, timezone=timezone))
         if town:
             await show(interaction, towns_card(await setup.find_towns(self.context, town)))
         else:
@@ -96,22 +108,20 @@ class Admin(Cog):
     async def adopt_town(self, interaction: Interaction, key: str) -> None:
         check_admin(interaction)
         await interaction.response.defer()
-        await show(interaction, "Fetching the town's restaurants. This takes a minute or two, and I'll report here.")
-        await setup.adopt_town(self.context, self.bot.retrainer, server_of(interaction), key)
-        await show(interaction, setup_card(await open_home(self.context, server_of(interaction))))
+        promise = "Fetching the town's restaurants. This usually takes a minute or two, and I'll tell you how it went."
+        await self.bot.jobs.start(interaction, _job(interaction, Kind.SETUP, town=key), promise)
 
     @admin.command(description="The area, the model's age and how the last training run went")
     async def status(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        context, retrainer = self.context, self.bot.retrainer
-        server = await load_server(context.db, server_of(interaction))
-        area = await asyncio.to_thread(area_status, context.settings.folder, server.area) if server.area else None
-        run, linked = (
-            await load_run(context.db, server.area or ""),
-            await links.list_links(context, server_of(interaction)),
-        )
-        training = retrainer.training == server.area
-        await show(interaction, status_card(server, area, run, training, retrainer.next_run(), len(linked)))
+        context, retrainer, server_id = self.context, self.bot.retrainer, server_of(interaction)
+        server, area = await load_server(context.db, server_id), None
+        if server.area:
+            area = await asyncio.to_thread(area_status, context.settings.folder, server.area, verify=True)
+        run, job = await load_run(context.db, server.area or ""), await load_job(context.db, server_id, Kind.SETUP)
+        next_run = None if retrainer.training == server.area else retrainer.next_run()
+        linked = await links.list_links(context, server_id)
+        await show(interaction, status_card(server, area, run, next_run, len(linked), job))
 
     @admin.command(description="Bring the model up to date now")
     @at_most(3, seconds=600)
@@ -120,11 +130,8 @@ class Admin(Cog):
         area = (await load_server(self.context.db, server_of(interaction))).area
         if area is None:
             raise UserError("There is no area to train. Choose one with `/admin setup`.")
-        await show(interaction, "Retraining. Dinners go on meanwhile, and `/admin status` will have the result.")
-        run = await self.bot.retrainer.retrain(area)
-        await show(
-            interaction, lines(not run.succeeded and "**That failed.** The earlier model stays.", advice(run.outcome))
-        )
+        promise = "Retraining. Dinners go on meanwhile, and I'll tell you how it went."
+        await self.bot.jobs.start(interaction, _job(interaction, Kind.RETRAIN, area=area), promise)
 
     @admin.command(description="Link a member to their Yelp reviews")
     @app_commands.describe(member="Who", yelp="Their Yelp user ID, or the address of their profile")

@@ -36,7 +36,7 @@ class Context:
 
     @property
     def geocoder(self) -> Geocoder | None:
-        return self.maps.locate if self.settings.town_downloads else None
+        return self.maps.nominatim.locate if self.settings.town_downloads else None
 
     def lock(self, *key: Hashable) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())
@@ -44,10 +44,6 @@ class Context:
 
 @asynccontextmanager
 async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]:
-    maps = Maps(settings)
-    try:
-        async with open_database(settings.folder.state) as db:
-            with brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
-                yield Context(settings, db, AreaShelf(settings.folder), maps, now, engine)
-    finally:
-        await maps.close()
+    async with open_database(settings.folder.state) as db:
+        with brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
+            yield Context(settings, db, AreaShelf(settings.folder), Maps(settings), now, engine)

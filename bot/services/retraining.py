@@ -11,14 +11,15 @@ from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bot.services.context import Context
+from bot.services.nominatim import town_key
 from bot.services.schedule import cron_trigger
-from bot.services.status import AreaStatus, all_statuses
+from bot.services.status import AreaStatus, all_statuses, area_status
 from core.errors import UserError
-from storage.catalogue import Catalogue
 from storage.state.runs import Run, load_run, save_run
 
 log = logging.getLogger(__name__)
 LONGEST_RUN = timedelta(hours=6)
+REPAIR_AGAIN_AFTER = timedelta(minutes=30)
 
 
 class Retrainer:
@@ -28,6 +29,7 @@ class Retrainer:
         self._scheduler = AsyncIOScheduler(timezone=UTC)
         self._job: Job | None = None
         self._one_at_a_time = asyncio.Lock()
+        self._repairs: dict[str, asyncio.Task[Run]] = {}
         self.training: str | None = None
 
     async def start(self) -> None:
@@ -40,6 +42,8 @@ class Retrainer:
             job.modify(next_run_time=datetime.now(UTC))
 
     def stop(self) -> None:
+        for repair in self._repairs.values():
+            repair.cancel()
         # APScheduler shuts down on the loop's next turn and says that it is running until then.
         if self._job:
             self._job = None
@@ -49,8 +53,20 @@ class Retrainer:
         return self._trigger.get_next_fire_time(None, self._context.now())
 
     async def retrain_all(self) -> None:
-        for area in self._context.settings.folder.areas():
-            await self.retrain(area)
+        """Areas that nobody can use go first."""
+        statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder)
+        for status in sorted(statuses, key=lambda status: status.trained):
+            await self.retrain(status.name)
+
+    async def repair(self, area: str) -> bool:
+        """See that an unusable model is being rebuilt, and return True, unless that has only just failed."""
+        run = await load_run(self._context.db, area)
+        if run and not run.succeeded and self._context.now() - run.finished < REPAIR_AGAIN_AFTER:
+            return self.training == area
+        if self.training != area and area not in self._repairs:
+            self._repairs[area] = asyncio.create_task(self.retrain(area))
+            self._repairs[area].add_done_callback(lambda _: self._repairs.pop(area))
+        return True
 
     async def retrain(self, area: str) -> Run:
         async with self._one_at_a_time:
@@ -60,7 +76,7 @@ class Retrainer:
                 succeeded, outcome = await self._train_in_child(area)
             finally:
                 self.training = None
-            said = self._context.settings.folder.without_root(f"{trouble} {outcome}".strip())
+            said = " ".join(dict.fromkeys(map(self._context.settings.folder.without_root, (trouble, outcome)))).strip()
             run = Run(self._context.now(), succeeded and not trouble, said)
             log.log(logging.INFO if run.succeeded else logging.ERROR, "Retraining %s: %s", area, run.outcome)
             async with self._context.db.transaction() as writing:
@@ -77,19 +93,26 @@ class Retrainer:
         return not status.up_to_date or self._trigger.get_next_fire_time(None, last) <= self._context.now()
 
     async def _refresh_map(self, area: str) -> str:
-        """Return what went wrong, if anything."""
-        context, path = self._context, self._context.settings.folder.catalogue(area)
+        """Fetch a downloaded town again if it is old or damaged. Return what is wrong, if anything."""
+        context, folder = self._context, self._context.settings.folder
+        status = await asyncio.to_thread(area_status, folder, area, verify=True)
+        town, _ = await asyncio.to_thread(context.maps.downloaded, area)
+        # An area without a model is of no use until it is trained, so it does not wait for Overpass.
+        due = (town or town_key(area)) if status.problem else town and status.trained and self._is_old(area)
+        if not (due and context.settings.town_downloads):
+            return status.problem or ""
         try:
-            with Catalogue(path) as catalogue:
-                downloaded = bool(catalogue.info.origin)
-            # By date: the download ended a little after its run began, so a week later it is not quite a week old.
-            age = context.now().date() - datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
-            if downloaded and context.settings.town_downloads and age.days >= context.settings.map_refresh_days:
-                await context.maps.refresh(area)
-                os.utime(path, (context.now().timestamp(),) * 2)  # An unchanged town leaves the file as it was.
+            await context.maps.refresh(area)
         except UserError as error:
             return str(error)
+        os.utime(folder.catalogue(area), (context.now().timestamp(),) * 2)  # An unchanged town keeps its file.
         return ""
+
+    def _is_old(self, area: str) -> bool:
+        """By date: the download ended a little after its run began, so a week later it is not quite a week old."""
+        settings = self._context.settings
+        written = datetime.fromtimestamp(settings.folder.catalogue(area).stat().st_mtime, UTC)
+        return (self._context.now().date() - written.date()).days >= settings.map_refresh_days
 
     async def _train_in_child(self, area: str) -> tuple[bool, str]:
         environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}

@@ -10,12 +10,14 @@ from discord.utils import format_dt
 
 from bot.services.homes import Home
 from bot.services.links import Link
+from bot.services.nominatim import USAGE_POLICY, Town
 from bot.services.status import AreaStatus
-from bot.services.towns import Town
+from bot.services.towns import coverage
 from bot.views.cards import GREEN, card, row, ruled, small
 from bot.views.controls import Action, button
-from bot.views.text import advice, lines, plain
+from bot.views.text import advice, cell, lines, plain
 from bot.wording import OSM_CREDIT, counted, credit, dotted
+from storage.state.jobs import Job, Kind
 from storage.state.runs import Run
 from storage.state.servers import Server
 
@@ -34,24 +36,50 @@ def link_outcome(link: Link) -> str:
 
 
 def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
-    """A cell that a spreadsheet would run as a formula gets a leading apostrophe, which the importers drop."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [f"'{cell}" if str(cell).lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells]
-        for cells in rows
-    )
+    csv.writer(text).writerows(["" if value is None else cell(str(value)) for value in values] for values in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
 def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
     return card(
         "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
-        *(ui.Section(plain(town.name, 200), accessory=button("This one", Action.TOWN, town.key)) for town in towns[:5]),
-        small(f"Not here? Run `/admin setup` again with the region or country. · {OSM_CREDIT}"),
+        *map(_town_choice, towns[:5]),
+        small("Not here? Run `/admin setup` again with the region or country."),
+        small(f"{OSM_CREDIT} · Search by Nominatim, under its [usage policy]({USAGE_POLICY})"),
     )
 
 
-def setup_card(home: Home, on_offer: Sequence[AreaStatus] = ()) -> ui.LayoutView:
+def _town_choice(town: Town) -> ui.Section[ui.LayoutView]:
+    text = lines(plain(town.name, 200), town.radius_km and small(coverage(town).capitalize()))
+    return ui.Section(text, accessory=button("This one", Action.TOWN, town.key))
+
+
+def job_report(job: Job) -> str:
+    if job.succeeded is None:
+        waiting = "The map's servers are busy, so I'll keep trying and tell you when the town is ready."
+        return waiting if job.outcome else "A set-up is under way."
+    failed = "**That failed.** The earlier model stays." if job.kind is Kind.RETRAIN else "**The set-up failed.**"
+    return lines(not job.succeeded and failed, advice(job.outcome))
+
+
+def late_report(job: Job, member: int) -> ui.LayoutView:
+    ready = job.kind is Kind.SETUP and job.succeeded
+    return card(
+        f"<@{member}>, about your `/admin {job.kind}` in <#{job.channel}>:",
+        f"**Ready.** The server now uses {plain(job.area)}. Try `/dinner`." if ready else None,
+        job_report(job),
+    )
+
+
+def invite_notice(link: str) -> str:
+    return (
+        "This server has my commands, but I am not a member of it, so I can't announce decisions or post weekly "
+        f"dinners. Someone with Manage Server can [add me properly]({link}). Nothing will be lost."
+    )
+
+
+def setup_card(home: Home, on_offer: Sequence[AreaStatus] = (), note: str = "") -> ui.LayoutView:
     area = home.area
     if not area.places:
         choices = f", or choose an `area`: {plain(', '.join(one.name for one in on_offer), 500)}" if on_offer else ""
@@ -61,6 +89,7 @@ def setup_card(home: Home, on_offer: Sequence[AreaStatus] = ()) -> ui.LayoutView
     open_places = counted(int((~area.table.closed).sum()), "place")
     return card(
         f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
+        advice(note),
         *ruled(_settings(home.settings, str(home.now.tzinfo))),
         row(button("Set my own taste", Action.PORTRAIT)),
         small(credit(area.facts.source)),
@@ -69,11 +98,16 @@ def setup_card(home: Home, on_offer: Sequence[AreaStatus] = ()) -> ui.LayoutView
 
 
 def status_card(
-    server: Server, area: AreaStatus | None, run: Run | None, training: bool, next_run: datetime, links: int
+    server: Server, area: AreaStatus | None, run: Run | None, next_run: datetime | None, links: int, setup: Job | None
 ) -> ui.LayoutView:
+    """`next_run` is None while one is going on."""
+    unfinished = job_report(setup) if setup and not setup.succeeded else ""
     if area is None:
-        return card("### Status\nNo area is chosen, so only this server's own places count. `/admin setup` adds one.")
-    model = f"trained {format_dt(area.trained_at, 'R')}" if area.trained_at else "none usable: run `/admin retrain`"
+        no_area = "No area is chosen, so only this server's own places count. `/admin setup` adds one."
+        return card(f"### Status\n{no_area}", unfinished)
+    model = f"{area.model_problem}, so run `/admin retrain`"
+    if area.trained_at:
+        model = f"trained {format_dt(area.trained_at, 'R')}{', older than the data' * (not area.up_to_date)}"
     last = "none yet"
     if run:
         verdict = "succeeded" if run.succeeded else "**failed**, and the earlier model stays in use"
@@ -82,11 +116,12 @@ def status_card(
         f"### Status of {plain(area.name)}",
         lines(
             advice(area.problem or "") or dotted(counted(area.places, "place"), counted(area.reviews, "review")),
-            f"**Model:** {model}{', older than the data' * (area.trained and not area.up_to_date)}",
+            not area.problem and f"**Model:** {model}",
             f"**Last run:** {last}",
-            f"**Next run:** {'going on now' if training else format_dt(next_run, 'R')}",
+            f"**Next run:** {format_dt(next_run, 'R') if next_run else 'going on now'}",
             f"**Linked members:** {links}",
         ),
+        unfinished,
         *ruled(_settings(server, server.timezone or area.timezone or "UTC")),
         small(credit(area.source)),
     )

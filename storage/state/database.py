@@ -64,6 +64,7 @@ class Database(Session):
 
 @asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
+    check_sqlite()
     make_private_file(path)
     await asyncio.to_thread(_migrate, path)
     async with AsyncExitStack() as connections:
@@ -74,6 +75,15 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
         await writer.executescript(_PRAGMAS)
         await reader.executescript("PRAGMA query_only = ON")
         yield Database(reader, writer)
+
+
+def check_sqlite() -> None:
+    """`RETURNING` came with 3.35."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise UserError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Fairfork needs 3.35 or later. "
+            "Install Fairfork with a Python from uv or conda-forge, which bring their own, or use the Docker image."
+        )
 
 
 def stored_version(path: Path) -> int:

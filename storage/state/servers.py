@@ -43,6 +43,11 @@ async def record_presence(db: Session, present: Collection[int], now: datetime) 
     )
 
 
+async def record_use(db: Session, server: int, now: datetime) -> None:
+    """Restart the countdown of a server that counts as left. An hour's slack spares a write for every keystroke."""
+    await db.run("UPDATE servers SET left_at = ?1 WHERE id = ?2 AND left_at < ?1 - 3600", now.timestamp(), server)
+
+
 async def delete_departed(db: Session, left_before: datetime) -> None:
     departed = await db.run("DELETE FROM servers WHERE left_at < ? RETURNING id", left_before.timestamp())
     await db.run_many("DELETE FROM opt_outs WHERE server = ?", departed)

@@ -12,7 +12,7 @@ HITS = [
     hit("Exley, Northshire, Examplia"),
     hit("Exley, Southshire, Examplia", 50, 10, "village", "node", 5),
     hit("Examplia", kind="country", osm_id=2, reach=5),
-    hit("Northshire, Examplia", kind="state", osm_id=3),
+    hit("Northshire, Examplia", kind="state", osm_id=3, reach=1),
     hit("Вольный Город, Examplia", kind="state", osm_id=4, reach=8, extratags={"linked_place": "city"}),
     hit("4 Mill Lane, Faraway", 10, 10, "house", "node", 6),
     hit("4 Mill Lane, Exley", 60.18, 24.95, "house", "node", 7),
@@ -33,15 +33,15 @@ def maps(world, tmp_path):
 
 @pytest.fixture
 async def exley(maps, tmp_path):
-    await maps.download(await maps.town("r1001"), "exley")
+    await maps.download(await maps.nominatim.town("r1001"), "exley")
     return DataFolder(tmp_path).catalogue("exley")
 
 
 async def test_a_town_is_found_downloaded_and_refreshed(world, maps, tmp_path):
-    city, village = await maps.find_towns("Exley")
+    city, village = await maps.nominatim.find_towns("Exley")
     assert (city.area, village.area) == ("exley-r1001", "exley-n5")
     assert (await maps.download(village, village.area)).info.places == 1
-    info = (await maps.download(await maps.town(city.key), city.area)).info
+    info = (await maps.download(await maps.nominatim.town(city.key), city.area)).info
     assert (info.source, info.places, info.timezone) == ("osm", 5, "Europe/Helsinki")
 
     world.elements[0] = node(1, "New Name")
@@ -51,39 +51,45 @@ async def test_a_town_is_found_downloaded_and_refreshed(world, maps, tmp_path):
 
 
 async def test_countries_and_states_are_not_towns(maps):
-    assert await maps.find_towns("Examplia") == []
-    with pytest.raises(UserError, match="not a town"):
-        await maps.find_towns("Northshire")
+    for name in ("Examplia", "Northshire"):
+        with pytest.raises(UserError, match="not a town"):
+            await maps.nominatim.find_towns(name)
 
 
 async def test_a_city_that_is_a_vast_state_gets_a_radius(maps):
-    [town] = await maps.find_towns("Вольный Город")
+    [town] = await maps.nominatim.find_towns("Вольный Город")
     assert (town.radius_km, area_name(town.area)) == (15, town.area)
 
 
 async def test_unknown_towns(maps):
-    assert await maps.find_towns("Atlantis") == []
+    assert await maps.nominatim.find_towns("Atlantis") == []
     for key in ("r2", "r77", "1);out;"):
         with pytest.raises(UserError, match="Search for it again"):
-            await maps.town(key)
+            await maps.nominatim.town(key)
 
 
 async def test_an_address_nearby_wins(maps):
-    assert await maps.locate("4 Mill Lane", Point(60.17, 24.94)) == (60.18, 24.95)
-    assert await maps.locate("4 Mill Lane", Point(-30, 0)) == (10, 10)
-    assert await maps.locate("Nowhere Road", None) is None
+    assert await maps.nominatim.locate("4 Mill Lane", Point(60.17, 24.94)) == (60.18, 24.95)
+    assert await maps.nominatim.locate("4 Mill Lane", Point(-30, 0)) == (10, 10)
+    assert await maps.nominatim.locate("Nowhere Road", None) is None
 
 
 async def test_nominatims_usage_rules_are_kept(world, maps):
-    maps.nominatim.gap = 0.1
-    await asyncio.gather(maps.find_towns("Exley"), maps.find_towns(" exley"), maps.locate("4 Mill Lane", None))
+    maps.nominatim.server.gap = 0.1
+    await asyncio.gather(
+        maps.nominatim.find_towns("Exley"),
+        maps.nominatim.find_towns(" exley"),
+        maps.nominatim.locate("4 Mill Lane", None),
+    )
     first, second = world.calls
     assert second.at - first.at >= 0.1
     assert first.user_agent.startswith("Fairfork/") and "ops@example.org" in first.user_agent
 
 
 async def test_a_long_queue_for_nominatim_is_refused(world, maps):
-    results = await asyncio.gather(*(maps.locate(f"House {n}", None) for n in range(12)), return_exceptions=True)
+    results = await asyncio.gather(
+        *(maps.nominatim.locate(f"House {n}", None) for n in range(12)), return_exceptions=True
+    )
     assert (len(world.calls), sum(isinstance(result, UserError) for result in results)) == (10, 2)
 
 
@@ -91,8 +97,8 @@ async def test_a_long_queue_for_nominatim_is_refused(world, maps):
 async def test_a_failed_search_is_not_cached(world, maps, failures):
     world.nominatim_failures += failures
     with pytest.raises(UserError, match="Nominatim"):
-        await maps.find_towns("Exley")
-    assert await maps.find_towns("Exley")
+        await maps.nominatim.find_towns("Exley")
+    assert await maps.nominatim.find_towns("Exley")
 
 
 async def test_a_busy_overpass_is_tried_again(world, maps, exley):
@@ -116,8 +122,8 @@ async def test_a_long_retry_after_is_obeyed(world, maps, exley):
         (["400"], "HTTP 400"),
         (["remark"], "timed out"),
         (["empty"], "no places"),
-        (["cut"], "cut short"),
-        (["junk"], "damaged"),
+        (["cut"] * 3, "busy"),
+        (["junk"] * 3, "busy"),
     ],
 )
 async def test_a_failed_download_changes_nothing(world, maps, exley, failures, cause):
@@ -125,7 +131,7 @@ async def test_a_failed_download_changes_nothing(world, maps, exley, failures, c
     world.elements.append(node(6, "Newcomer"))
     world.overpass_failures += failures
     if "stall" in failures:
-        maps.overpass.timeout = 0.05
+        maps.overpass.servers[0].timeout = 0.05
     with pytest.raises(UserError, match=cause):
         await maps.refresh("exley")
     assert exley.read_bytes() == before
@@ -140,7 +146,7 @@ async def test_a_refresh_that_loses_most_places_is_partial(world, maps, exley):
 
 
 async def test_an_oversized_reply_is_refused(maps, exley):
-    maps.overpass.max_bytes = 100
+    maps.overpass.servers[0].max_bytes = 100
     with pytest.raises(UserError, match="smaller town"):
         await maps.refresh("exley")
 

@@ -57,7 +57,7 @@ async def test_a_running_bot_keeps_its_model_when_the_file_is_damaged_and_traini
     folder, before = DataFolder(data_dir), (await world.admin.dinner()).picks
     folder.model("demo").write_bytes(folder.model("demo").read_bytes()[:-100])
     assert (await world.admin.dinner()).picks == before
-    assert "none usable" in (await world.admin.do("admin status")).text
+    assert "**Model:** damaged" in (await world.admin.do("admin status")).text
     assert train_area(folder, "demo")
     assert len(load_area(folder, "demo").places) == 120
 

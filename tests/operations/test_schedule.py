@@ -125,7 +125,7 @@ async def test_a_downloaded_town_is_refreshed_weekly_and_keeps_what_members_told
     names = ("Aurora", "Borealis", "Cinnamon", "Dumpling")
     async with MapStandIn(node(number, name) for number, name in enumerate(names, 1)) as maps:
         client, folder = maps.maps(tmp_path), DataFolder(tmp_path)
-        await client.download(*await client.find_towns("Exley"), "exley")
+        await client.download(*await client.nominatim.find_towns("Exley"), "exley")
         train_area(folder, "exley")
         async with running(tmp_path, **maps.addresses) as world:
             ana, retrainer = world.admin, world.bot.retrainer

@@ -7,6 +7,7 @@ async with MapStandIn(elements) as world:
 
 import asyncio
 import json
+import math
 import re
 import time
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ _QUERY = re.compile(
     r"\[out:json]\[timeout:\d+];(?:(?P<type>rel|way)\((?P<id>\d+)\);map_to_area->\.town;)?"
     r'nwr\["amenity"~"(?P<amenity>[^"]+)"]\((?:area\.town|around:(?P<around>[-\d.,]+))\);out center;'
 )
-_SETTLEMENTS = {"state", "city", "town", "village", "suburb"}
+_SETTLEMENTS = {"state", "province", "city", "town", "village", "suburb"}
 _BUSY_PAGE = "<html><body><p><strong>Error</strong>: runtime error: The server is probably too busy.</p></body></html>"
 
 
@@ -69,7 +70,9 @@ class MapStandIn:
         self.hits = [hit("Exley, Northshire, Examplia")] if hits is None else list(hits)
         self.nominatim_failures, self.overpass_failures, self.calls = [], [], []
         self.retry_after = None
-        self._clients = []
+        self.widest_km = math.inf
+        """A query that reaches further, or over an outline, times out."""
+        self.on_download = lambda: None
 
     async def __aenter__(self):
         app = web.Application()
@@ -87,16 +90,13 @@ class MapStandIn:
         return self
 
     async def __aexit__(self, *_):
-        for maps in self._clients:
-            await maps.close()
         await self._server.close()
 
     def maps(self, data_dir, **settings):
         """A client of this stand-in that does not wait between requests."""
-        maps = Maps(Settings(_env_file=None, data_dir=data_dir, **self.addresses, **settings))
-        for server in (maps.nominatim, maps.overpass):
-            server.gap, server.pauses = 0, [0] * len(server.pauses)
-        self._clients.append(maps)
+        maps = Maps(Settings(_env_file=None, data_dir=data_dir, **self.addresses | settings))
+        for server in (maps.nominatim.server, *maps.overpass.servers):
+            server.gap = server.pause = 0
         return maps
 
     async def _nominatim(self, request):
@@ -104,6 +104,8 @@ class MapStandIn:
         if query.get("format") != "jsonv2" or not query.keys() & {"q", "osm_ids"}:
             return web.json_response({"error": {"code": 400, "message": "Nothing to search for."}}, status=400)
         found = [one for one in self.hits if _is_asked_for(one, query)][: int(query.get("limit", 10))]
+        if query.get("addressdetails") == "1":
+            found = [{"address": {one["addresstype"]: one["name"]}, **one} for one in found]
         return await self._answer(request, query, found, self.nominatim_failures)
 
     async def _overpass(self, request):
@@ -117,6 +119,9 @@ class MapStandIn:
             and self._is_within(element, query)
         ]
         reply = {"version": 0.6, "generator": "Overpass API", "elements": found}
+        if (float(query["around"].split(",")[0]) / 1000 if query["around"] else math.inf) > self.widest_km:
+            self.overpass_failures.insert(0, "remark")
+        self.on_download()
         return await self._answer(request, form, reply, self.overpass_failures)
 
     def _is_within(self, element, query):

@@ -1,0 +1,59 @@
+"""Fetching a town's places to eat from whichever Overpass instance will send them."""
+
+import asyncio
+
+import msgspec
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
+
+from bot.services.map_servers import BusyError, MapServer, TooLargeError
+from bot.services.nominatim import Town
+from bot.settings import Settings
+from core.errors import UserError
+from storage.importers.osm.json_files import MAX_JSON_BYTES
+from storage.importers.osm.tags import KINDS
+
+_QUERY_SECONDS = 180
+
+
+class _Answer(msgspec.Struct):
+    remark: str = ""
+    """Set, under HTTP 200, when the query ran out of time or memory."""
+
+
+class Overpass:
+    def __init__(self, settings: Settings) -> None:
+        self.servers = [
+            MapServer("Overpass", url, settings, gap=1, pause=30, timeout=_QUERY_SECONDS + 30, max_bytes=MAX_JSON_BYTES)
+            for url in settings.overpass_urls
+        ]
+
+    @retry(retry=retry_if_exception_type(BusyError), stop=stop_after_attempt(3), reraise=True)
+    async def places_in(self, town: Town) -> bytes:
+        """The whole answer, as JSON. If no instance sends one, raise the error that leaves the most hope."""
+        errors = []
+        for server in sorted(self.servers, key=lambda server: server.seconds_to_wait > server.gap):
+            try:
+                return await _whole_answer(server, _query(town))
+            except UserError as error:
+                errors.append(error)
+        raise max(errors, key=lambda error: (isinstance(error, TooLargeError), isinstance(error, BusyError)))
+
+
+async def _whole_answer(server: MapServer, query: str) -> bytes:
+    data = await server.fetch("POST", data={"data": query})
+    try:
+        remark = (await asyncio.to_thread(msgspec.json.decode, data, type=_Answer)).remark
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise server.busy() from None
+    if remark:
+        raise TooLargeError(f"Overpass stopped early ({remark[:120]}), so places are missing. Try again later.")
+    return data
+
+
+def _query(town: Town) -> str:
+    wanted = f'nwr["amenity"~"^({"|".join(KINDS)})$"]'
+    if town.radius_km:
+        search = f"{wanted}(around:{town.radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f});"
+    else:
+        search = f"{'rel' if town.key[0] == 'r' else 'way'}({town.key[1:]});map_to_area->.town;{wanted}(area.town);"
+    return f"[out:json][timeout:{_QUERY_SECONDS}];{search}out center;"

@@ -1,0 +1,70 @@
+"""Reading a time zone as people name it."""
+
+from datetime import UTC, datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from core.errors import UserError
+from core.text import fold
+
+_ABBREVIATED = {
+    "est edt et eastern": ["America/New_York"],
+    "cdt ct central": ["America/Chicago"],
+    "cst": ["America/Chicago", "America/Mexico_City", "Asia/Shanghai"],
+    "mdt mt mountain": ["America/Denver"],
+    "mst": ["America/Denver", "America/Phoenix"],
+    "pst pdt pt pacific": ["America/Los_Angeles"],
+    "akst akdt": ["America/Anchorage"],
+    "hst": ["Pacific/Honolulu"],
+    "ast": ["America/Halifax", "America/Puerto_Rico", "Asia/Riyadh"],
+    "gmt greenwich": ["Europe/London", "UTC"],
+    "bst": ["Europe/London"],
+    "wet west": ["Europe/Lisbon"],
+    "cet cest met": ["Europe/Berlin"],
+    "eet eest": ["Europe/Athens"],
+    "ist": ["Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"],
+    "jst": ["Asia/Tokyo"],
+    "kst": ["Asia/Seoul"],
+    "aest": ["Australia/Sydney", "Australia/Brisbane"],
+    "aedt": ["Australia/Sydney"],
+    "nzst nzdt": ["Pacific/Auckland"],
+}
+"""What people mean. The database's own EST, MST and GMT are fixed offsets, an hour out all summer."""
+_MEANINGS = {word: zones for words, zones in _ABBREVIATED.items() for word in words.split()}
+_FILLER = {"time", "standard", "daylight", "zone"}
+
+
+@cache
+def timezones() -> list[str]:
+    """Those on offer: the zones of real places, and UTC."""
+    return sorted(zone for zone in available_timezones() if zone == "UTC" or _names_a_place(zone))
+
+
+def read_timezone(text: str, local: str | None = None) -> str:
+    """`local` is the zone that the map gives the server's places, which settles an abbreviation that it uses."""
+    words = " ".join(word for word in fold(text).split() if word not in _FILLER)
+    if local and words in _abbreviations(local):
+        return local
+    zones = _MEANINGS.get(words) or _named(words)[:1]
+    if not zones:
+        raise UserError(f"I don't know the time zone “{text}”. Choose one from the list, such as Europe/Helsinki.")
+    if len(zones) > 1:
+        raise UserError(f"Which do you mean by “{text}”: {' or '.join(zones)}? Run the command again with that name.")
+    return zones[0]
+
+
+def _named(words: str) -> list[str]:
+    in_full = (zone for zone in available_timezones() if zone[0].isupper() and "GMT" not in zone and zone != "Factory")
+    by_city = (zone for zone in timezones() if fold(zone.rpartition("/")[2]) == words)
+    return [*(zone for zone in in_full if fold(zone) == words), *by_city]
+
+
+def _names_a_place(zone: str) -> bool:
+    return zone[0].isupper() and "/" in zone and not zone.startswith("Etc/")
+
+
+def _abbreviations(zone: str) -> set[str]:
+    """Its winter and summer names. One such as `+03` is left out, since folding would lose its sign."""
+    year = datetime.now(UTC).year
+    names = (datetime(year, month, 1, tzinfo=ZoneInfo(zone)).tzname() for month in (1, 7))
+    return {name.lower() for name in names if name and name.isalpha()}

@@ -1,0 +1,74 @@
+"""Slow work that an admin asked for, kept until they have heard how it went."""
+
+from datetime import datetime
+from enum import StrEnum, auto
+
+import msgspec
+
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+
+class Kind(StrEnum):
+    SETUP = auto()
+    RETRAIN = auto()
+
+
+class Job(msgspec.Struct):
+    server: int
+    kind: Kind
+    channel: int
+    area: str = ""
+    town: str = ""
+    """The key of a town to download, in place of an `area`."""
+    centre: str = ""
+    timezone: str = ""
+    """These two as they were typed with the `area`."""
+    tries: int = 0
+    succeeded: bool | None = None
+    """None until it has ended."""
+    outcome: str = ""
+    id: int = 0
+
+
+async def add_job(db: Session, job: Job, member: int, now: datetime) -> None:
+    """It takes the place of the server's earlier job of that kind."""
+    await ensure_server(db, job.server)
+    [(job.id,)] = await db.run(
+        "INSERT OR REPLACE INTO admin_jobs (server, kind, member, details) VALUES (?, ?, ?, '') RETURNING id",
+        *(job.server, job.kind, member),
+    )
+    await save_job(db, job, now)
+
+
+async def save_job(db: Session, job: Job, due: datetime | None) -> bool:
+    """Return whether the job is still wanted. One that is never due again forgets who asked for it."""
+    rows = await db.run(
+        "UPDATE admin_jobs SET details = ?1, due_at = ?2, member = iif(?2 IS NULL, NULL, member)"
+        " WHERE id = ?3 RETURNING id",
+        *(to_json(job), due and due.timestamp(), job.id),
+    )
+    return bool(rows)
+
+
+async def load_job(db: Session, server: int, kind: Kind) -> Job | None:
+    rows = await db.run("SELECT details FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
+    return msgspec.json.decode(rows[0][0], type=Job) if rows else None
+
+
+async def due_jobs(db: Session, now: datetime) -> list[Job]:
+    rows = await db.run("SELECT details FROM admin_jobs WHERE due_at <= ?", now.timestamp())
+    return [msgspec.json.decode(details, type=Job) for (details,) in rows]
+
+
+async def who_asked(db: Session, job: Job) -> int | None:
+    rows = await db.run("SELECT member FROM admin_jobs WHERE id = ?", job.id)
+    return rows[0][0] if rows else None
+
+
+async def drop_job(db: Session, server: int, kind: Kind) -> None:
+    await db.run("DELETE FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
+
+
+async def disown_jobs(db: Session, member: int) -> None:
+    await db.run("UPDATE admin_jobs SET member = NULL WHERE member = ?", member)
