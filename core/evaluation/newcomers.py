@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -72,15 +72,19 @@ def evaluate_newcomers(contest: Contest) -> Table:
     histories = [model.history(yelp_id) for yelp_id in contest.yelp_ids]
     stand_ins = [StandIn(history, contest.places) for history in histories]
     from_five = np.array([model.hyperplane(Evidence(ratings=history[-_LAST_RATINGS:])) for history in histories])
-    ask = _questioner(model)
-    from_answers = np.array([model.hyperplane(Evidence(duels=stand_in.answer(ask))) for stand_in in stand_ins])
-    serves, answers = cuisine_rows(contest.places), linear(from_answers, model.features)
+    serves = cuisine_rows(contest.places)
+    questioner = cache(partial(_questioner, model, serves))
+
+    def answers(knowing_likes: bool) -> Scorer:
+        duels = (one.answer(questioner(frozenset(one.likes if knowing_likes else ()))) for one in stand_ins)
+        return linear(np.array([model.hyperplane(Evidence(duels=own)) for own in duels]), model.features)
+
     crowd = same_for_all(model.features @ model.crowd)
     scorers = {
         "unpersonalised": crowd,
         "stated_cuisines": _with_stated(crowd, stand_ins, serves),
-        "this_or_that": answers,
-        "whole_taste_command": _with_stated(answers, stand_ins, serves),
+        "this_or_that": answers(knowing_likes=False),
+        "whole_taste_command": _with_stated(answers(knowing_likes=True), stand_ins, serves),
         "last_5_ratings": linear(from_five, model.features),
     }
     recalls = {name: judge.recall(scorer) for name, scorer in scorers.items()}
@@ -90,10 +94,10 @@ def evaluate_newcomers(contest: Contest) -> Table:
     }
 
 
-def _questioner(model: TasteModel) -> Questioner:
+def _questioner(model: TasteModel, serves: Mapping[str, Ints], likes: frozenset[str]) -> Questioner:
     """Many people give the same answers, and so get the same next question."""
-    everywhere = np.arange(len(model.features))
-    return cache(lambda duels, asked: next_question(model, Evidence(duels=duels), everywhere, asked))
+    everywhere, loved = np.arange(len(model.features)), [serves[name] for name in sorted(likes)]
+    return cache(lambda duels, asked: next_question(model, Evidence(duels=duels), everywhere, asked, loved))
 
 
 def _with_stated(scorer: Scorer, stand_ins: Sequence[StandIn], serves: Mapping[str, Ints]) -> Scorer:

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.evaluation.measures import Table, estimate
-from core.group.fairness import compromises, credit, recency_penalty
+from core.group.fairness import break_penalty, compromises, credit, recency_penalty
 from core.group.maxmin import rank_max_min
 
 GROUPS, MEMBERS, DINNERS = 500, 4, 10
@@ -54,7 +54,7 @@ def season(happiness: Floats, choose: Chooser) -> Floats:
     owed, chosen = np.zeros((len(happiness), 0)), []
     for _ in range(DINNERS):
         say = np.array([credit(past) for past in owed.tolist()], np.float32)
-        place = choose(happiness - recency_penalty(days_since), say)
+        place = choose(happiness - recency_penalty(days_since) - break_penalty(days_since), say)
         chosen.append(place)
         owed = np.column_stack([compromises(happiness[:, place]), owed])
         days_since[place] = 0

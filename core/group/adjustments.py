@@ -1,92 +1,111 @@
 """Stage 2: bounded offsets to happiness, in standard deviations, added after fitting so that no history drowns them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.diets import Support
-from core.group.fairness import recency_penalty
+from core.group.contributions import Contribution, Signal
+from core.group.fairness import break_penalty, recency_penalty
+from core.group.needs import needs_and_diets
 from core.group.occasion import Occasion
-from core.group.request import Diner, Preferences
-from core.group.table import PlaceTable
+from core.group.request import Diner, avoided_by_all
+from core.group.table import DIETS, PlaceTable
+from core.group.weights import MEALS, RATINGS, REQUEST
 from core.hours import UNKNOWN
 from core.taste.stated import stated_offsets
+from core.taste.votes import middling
 from core.when import Meal, meal_at
-
-# In the order of Kind: restaurant, fast food, cafe, pub, sweets.
-MEAL_FIT = {
-    Meal.BREAKFAST: (-0.8, -1.2, 0.0, -2.0, -0.8),
-    Meal.LUNCH: (0.0, -1.0, -0.7, -0.6, -2.5),
-    Meal.DINNER: (0.0, -2.0, -2.5, -0.5, -4.0),
-    Meal.LATE: (0.0, -0.5, -2.0, -0.2, -2.0),
-}
-BREAKFAST_PLACE_FIT = {Meal.BREAKFAST: 1.0, Meal.LUNCH: 0.0, Meal.DINNER: -1.5, Meal.LATE: -1.5}
-FARTHEST = 1.2
-FARTHEST_WITHIN_REACH = 0.5
-"""The group has said how far it will go, so nearness only settles close calls."""
-HALF_AS_FAR_KM = 8.0
-UNKNOWN_HOURS = 0.3
-UNKNOWN_PRICE = 0.2
-PROBABLY_TOO_DEAR = 0.6
-UNKNOWN_NEED = 1.0
-LIMITED_NEED = 0.6
-# Chains are the best-tagged places on the map, so all of one diner's doubts cost less than fast food at dinner.
-MOST_DOUBT = 1.3
-LITTLE_TO_EAT = 2.0
-CRAVING = 3.0
-OWN_STAR = 0.35
-SERVER_STAR = 0.4
-NEUTRAL_STARS = 3.5
-NEUTRAL_VOICES = 2
-
 
 ServerStars = Mapping[int, tuple[float, int]]
 """For each row that the server's members rated: the sum of their stars, and how many they were."""
 
 
-def adjust(happiness: Floats, occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> None:
-    """Change a diners-by-places matrix in place."""
-    happiness += _shared_offsets(occasion, server_stars)
-    table, (sorts, sort) = occasion.table, occasion.table.sorts
-    price_doubt = _price_doubt(sorts, occasion.wishes.max_price)
-    for scores, diner in zip(happiness, diners, strict=True):
-        stated = diner.preferences
-        # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
-        scores -= (price_doubt + _misgivings(sorts, stated) + diner.credit).astype(np.float32).take(sort)
-        if stated.likes or stated.dislikes:
-            scores += stated_offsets(table.serves, len(table), stated.likes, stated.dislikes)
-        scores[list(diner.stars)] += OWN_STAR * (np.fromiter(diner.stars.values(), float) - NEUTRAL_STARS)
-        scores[list(diner.days_since_visit)] -= recency_penalty(np.fromiter(diner.days_since_visit.values(), float))
+def adjustments(occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> Iterator[Contribution]:
+    """Everything that is added to the diners' tastes. A new signal is one more contribution here."""
+    yield from _time_of_day(occasion)
+    yield from _request(occasion, diners)
+    yield _server_ratings(server_stars)
+    yield from _preferences(occasion.table, diners)
+    yield from needs_and_diets(occasion, diners)
+    yield from _own_ratings(occasion, diners)
+    yield from _past_dinners(diners)
 
 
-def _shared_offsets(occasion: Occasion, server_stars: ServerStars) -> Floats:
-    table, wishes = occasion.table, occasion.wishes
-    meal = meal_at(wishes.at.time())
-    offsets = np.array(MEAL_FIT[meal], np.float32).take(table.kind)
+def _time_of_day(occasion: Occasion) -> Iterator[Contribution]:
+    table, meal = occasion.table, meal_at(occasion.wishes.at.time())
     unknown_hours = occasion.opening == UNKNOWN
-    offsets -= np.float32(UNKNOWN_HOURS) * unknown_hours
     # Hours that say "open" answer the doubt that a breakfast place serves dinner.
-    in_question = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
-    offsets += np.float32(BREAKFAST_PLACE_FIT[meal]) * in_question
+    for_breakfast = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
+    fit = table.by_kind(MEALS[meal].fit) + _where(for_breakfast, MEALS[meal].breakfast_place)
+    yield Contribution(Signal.KIND_OF_PLACE, fit)
+    yield Contribution(Signal.UNKNOWN_HOURS, _where(unknown_hours, REQUEST.unknown_hours))
+
+
+def _request(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    table, wishes, km = occasion.table, occasion.wishes, occasion.km
     if wishes.origin:
-        farthest = FARTHEST_WITHIN_REACH if wishes.within_km else FARTHEST
-        offsets -= farthest * np.where(np.isnan(occasion.km), 0.5, occasion.km / (occasion.km + HALF_AS_FAR_KM))
-    if occasion.craving is not None:
-        offsets += CRAVING * (occasion.craving - 1)
+        farthest = REQUEST.farthest_within_reach if wishes.within_km else REQUEST.farthest
+        yield Contribution(Signal.DISTANCE, farthest * np.where(np.isnan(km), 0.5, km / (km + REQUEST.half_as_far_km)))
+    if wishes.max_price:
+        yield Contribution(Signal.UNKNOWN_PRICE, _price_doubt(table, wishes.max_price))
+    if (craving := occasion.craving_without(avoided_by_all(diners))) is not None:
+        yield Contribution(Signal.CRAVING, REQUEST.worst_at_craving * (1 - craving))
+    if DIETS.keys() & wishes.cuisines:
+        sideline = ~table.offering(wishes.cuisines, [Support.ONLY])
+        yield Contribution(Signal.DIET_AS_CUISINE, _where(sideline, REQUEST.diet_as_sideline))
+
+
+def _server_ratings(server_stars: ServerStars) -> Contribution:
     total, count = np.array(list(server_stars.values())).reshape(-1, 2).T
-    offsets[list(server_stars)] += SERVER_STAR * (total - NEUTRAL_STARS * count) / (count + NEUTRAL_VOICES)
-    return offsets
+    above_neutral = (total - RATINGS.neutral_stars * count) / (count + RATINGS.neutral_voices)
+    return Contribution(Signal.SERVER_RATINGS, RATINGS.server_star * above_neutral, rows=list(server_stars))
 
 
-def _misgivings(table: PlaceTable, preferences: Preferences) -> Floats:
-    doubt = _price_doubt(table, preferences.max_price)
-    for need in preferences.needs:
-        doubt += UNKNOWN_NEED * table.meets(need, None) + LIMITED_NEED * table.meets(need, Support.LIMITED)
-    return np.minimum(doubt, MOST_DOUBT) + LITTLE_TO_EAT * table.has_only(preferences.off_the_plate)
+def _preferences(table: PlaceTable, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    price_doubt = cache(partial(_price_doubt, table))
+    for n, said in enumerate(diner.preferences for diner in diners):
+        if said.likes or said.dislikes:
+            offsets = stated_offsets(table.serves, len(table), said.likes, said.dislikes)
+            yield Contribution(Signal.STATED_CUISINES, offsets, n)
+        if said.max_price:
+            yield Contribution(Signal.UNKNOWN_PRICE, price_doubt(said.max_price), n)
 
 
-def _price_doubt(table: PlaceTable, max_price: int | None) -> Floats:
-    if not max_price:
-        return np.zeros(len(table))
-    return np.where(table.price > max_price, PROBABLY_TOO_DEAR, UNKNOWN_PRICE) * ~table.price_known
+def _own_ratings(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    area = occasion.area
+    for n, diner in enumerate(diners):
+        if not diner.stars:
+            continue
+        rows, stars = np.fromiter(diner.stars, int), np.fromiter(diner.stars.values(), float)
+        amounts = RATINGS.own_star * (stars - RATINGS.neutral_stars)
+        # Having gone to a place counts in its favour, but must not lift one that the diner found only middling.
+        lukewarm = stars <= middling(diner.stars.values())
+        lift = area.taste.rows(rows[lukewarm], area.corrected) @ (diner.hyperplane - area.taste.crowd)
+        amounts[lukewarm] -= np.maximum(lift, 0)
+        yield Contribution(Signal.OWN_RATING, amounts, n, list(diner.stars))
+
+
+def _past_dinners(diners: Sequence[Diner]) -> Iterator[Contribution]:
+    nearest: dict[int, float] = {}
+    for n, diner in enumerate(diners):
+        visits = diner.days_since_visit
+        if visits:
+            yield Contribution(Signal.RECENT_VISIT, -recency_penalty(np.array([*visits.values()])), n, list(visits))
+            nearest |= {row: min(abs(days), nearest.get(row, np.inf)) for row, days in visits.items()}
+        if diner.credit:
+            # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
+            yield Contribution(Signal.CREDIT, -diner.credit, n)
+    if nearest:
+        yield Contribution(Signal.BREAK, -break_penalty(np.array([*nearest.values()])), rows=list(nearest))
+
+
+def _price_doubt(table: PlaceTable, max_price: int) -> Floats:
+    doubt = np.where(table.price > max_price, np.float32(REQUEST.probably_too_dear), np.float32(REQUEST.unknown_price))
+    return doubt * ~table.price_known
+
+
+def _where(places: Mask, amount: float) -> Floats:
+    return places * np.float32(amount)

@@ -14,6 +14,10 @@ CREDIT_RATE = 1.7
 
 RECENCY_LIMIT = 3.0
 RECENCY_HALF_LIFE_DAYS = 14.0
+BREAK = 6.0
+"""More than five stars from everybody can add."""
+BREAK_DAYS = (14, 28)
+"""The break holds in full until the first, and is over by the second."""
 
 
 def compromises(happiness: Floats) -> Floats:
@@ -33,3 +37,8 @@ def credit(owed: Sequence[float]) -> float:
 def recency_penalty(days_since: Floats) -> Floats:
     """What to subtract for a place last visited so many days ago. Infinity is never, and a planned visit negative."""
     return RECENCY_LIMIT * 0.5 ** (np.abs(days_since) / RECENCY_HALF_LIFE_DAYS)
+
+
+def break_penalty(days_since: Floats) -> Floats:
+    """What keeps even a favourite off the list for a while after a visit."""
+    return np.interp(np.abs(days_since), BREAK_DAYS, (BREAK, 0))

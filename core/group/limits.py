@@ -70,10 +70,9 @@ def _refused(size: int, diners: Sequence[Diner], vetoed: Collection[int]) -> Mas
 
 
 def _unfit(table: PlaceTable, diners: Sequence[Diner]) -> Mask:
-    sorts, sort = table.sorts
-    unfit = np.zeros(len(sorts), bool)
+    unfit = np.zeros(len(table), bool)
     for need in {need for diner in diners for need in diner.preferences.needs}:
-        unfit |= sorts.meets(need, Support.NO)
+        unfit |= table.meets(need, Support.NO)
     for avoids in {diner.preferences.avoids for diner in diners} - {Food.NONE}:
-        unfit |= sorts.has_only(avoids)
-    return unfit.take(sort)
+        unfit |= table.has_only(avoids)
+    return unfit

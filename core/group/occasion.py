@@ -26,7 +26,7 @@ MINUTES_TO_EAT = {
 def opening_for_meal(area: Area, at: datetime) -> Ints:
     """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
     minutes = MINUTES_TO_EAT[meal_at(at.time())]
-    needed, lengths = np.take(minutes, area.table.kind), set(minutes)
+    needed, lengths = area.table.by_kind(minutes), set(minutes)
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
 

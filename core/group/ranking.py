@@ -7,45 +7,66 @@ import numpy as np
 
 from core.area import Area
 from core.arrays import Floats, Mask
-from core.group.adjustments import ServerStars, adjust
+from core.group.adjustments import ServerStars, adjustments
+from core.group.contributions import STEERING, Contribution, Signal, add_to, by_signal
 from core.group.limits import left_by, ruled_out
 from core.group.maxmin import rank_max_min
 from core.group.occasion import Occasion
 from core.group.request import Diner, Wishes
-from core.group.variety import REPEATED_CUISINE, vary
+from core.group.variety import Variety
 from core.menus.model import NotesByRow
 from core.places import Place
-from core.taste.votes import middling
 
 CONTENDERS = 40
 
 
 @dataclass(frozen=True)
 class Ranking:
+    """The matrices are diners by places, and hold only for the places that are `allowed`."""
+
     occasion: Occasion
-    places: Sequence[Place]
     allowed: Mask
+    parts: Sequence[Contribution]
+    scores: Floats
+    """The sum of all the parts, which orders the places."""
     happiness: Floats
-    """Diners by places, after adjustments. It holds only for those that are `allowed`."""
+    """The same without the `STEERING` signals."""
     server_stars: ServerStars
+    variety: Variety
+
+    @property
+    def places(self) -> Sequence[Place]:
+        return self.occasion.area.places
+
+    def contributions(self, rows: Sequence[int]) -> dict[Signal, Floats]:
+        """What each signal adds to each diner's score at these places."""
+        return by_signal(self.parts, self.scores.shape, rows)
 
     def best(self, count: int, passed_over: Collection[int] = ()) -> list[int]:
-        wanted = self.allowed.copy()
-        wanted[list(passed_over)] = False
-        rows = np.flatnonzero(wanted)
-        return rows[rank_max_min(self.happiness.take(rows, axis=1), count)].tolist()
+        return self._best_of(self._without(passed_over), count)
 
     def shortlist(self, count: int, kept: Sequence[int] = (), passed_over: Collection[int] = ()) -> list[int]:
         """The best place, then strong alternatives that differ. Those in `kept` stay while the limits allow them."""
-        kept = [row for row in kept if self.allowed[row]]
-        depth, repeat = CONTENDERS, 0 if self.occasion.wishes.craving else REPEATED_CUISINE
+        kept, wanted = [row for row in kept if self.allowed[row]], self._without(passed_over)
+        least, depth = self.scores.min(axis=0), CONTENDERS
+        loved = (np.flatnonzero(wanted & self.occasion.table.serving([name])) for name in sorted(self.variety.loved))
+        best_loved = [int(serving[least[serving].argmax()]) for serving in loved if len(serving)]
         while True:
-            rows = self.best(depth, passed_over)
-            least = dict(zip(rows, self.happiness[:, rows].min(axis=0).tolist(), strict=True))
-            chosen = vary(least, self.places, count, kept, repeat)
+            rows = self._best_of(wanted, depth)
+            contenders = {row: float(least[row]) for row in (*rows, *best_loved)}
+            chosen = self.variety.fill(kept, count, contenders, self.places)
             if len(chosen) >= count or len(rows) < depth:
                 return chosen
             depth *= 8  # The contenders were all branches of a few chains.
+
+    def _without(self, passed_over: Collection[int]) -> Mask:
+        wanted = self.allowed.copy()
+        wanted[list(passed_over)] = False
+        return wanted
+
+    def _best_of(self, wanted: Mask, count: int) -> list[int]:
+        rows = np.flatnonzero(wanted)
+        return rows[rank_max_min(self.scores.take(rows, axis=1), count)].tolist()
 
 
 def rank(
@@ -56,18 +77,11 @@ def rank(
     vetoed: Collection[int] = (),
     notes: NotesByRow = (),
 ) -> Ranking:
-    occasion = Occasion.for_meal(area, wishes, notes)
+    occasion, server_stars = Occasion.for_meal(area, wishes, notes), server_stars or {}
     allowed = left_by(ruled_out(occasion, diners, vetoed).values())
-    happiness = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
-    _keep_middling_down(area, diners, happiness)
-    server_stars = server_stars or {}
-    adjust(happiness, occasion, diners, server_stars)
-    return Ranking(occasion, area.places, allowed, happiness, server_stars)
-
-
-def _keep_middling_down(area: Area, diners: Sequence[Diner], happiness: Floats) -> None:
-    """Having gone to a place counts in its favour, but must not lift one that the diner found only middling."""
-    ceilings = [middling(diner.stars.values()) for diner in diners]
-    cells = [(n, row) for n, diner in enumerate(diners) for row, stars in diner.stars.items() if stars <= ceilings[n]]
-    who, rows = np.array(cells, int).reshape(-1, 2).T
-    happiness[who, rows] = np.minimum(happiness[who, rows], area.taste.rows(rows, area.corrected) @ area.taste.crowd)
+    taste = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
+    offsets = list(adjustments(occasion, diners, server_stars))
+    happiness = add_to(taste.copy(), (part for part in offsets if part.signal not in STEERING))
+    scores = add_to(happiness.copy(), (part for part in offsets if part.signal in STEERING))
+    parts = [Contribution(Signal.TASTE, taste), *offsets]
+    return Ranking(occasion, allowed, parts, scores, happiness, server_stars, Variety.of(diners, wishes))

@@ -96,12 +96,14 @@ class PlaceTable:
             serves[name] = np.concatenate([serves.get(name, serving[:0]), rows[serving]])
         return PlaceTable(**columns, serves=serves)
 
-    @cached_property
-    def sorts(self) -> tuple["PlaceTable", Ints]:
-        """One place of each sort that prices, diets and access tell apart, and every place's row among those."""
-        facts = np.column_stack([self.price, self.price_known, self.built_on, self.support]).astype(np.int32, order="C")
-        _, first, sort = np.unique(facts.view(f"V{4 * facts.shape[1]}").ravel(), return_index=True, return_inverse=True)
-        return PlaceTable(**{name: column[first] for name, column in self._columns().items()}, serves={}), sort
+    def by_kind(self, amounts: ByKind) -> Floats:
+        return np.array(amounts, np.float32).take(self.kind)
+
+    def by_support(self, need: Need, amounts: Mapping[Support, float]) -> Floats:
+        """Each place's amount for how well it meets the need; 0 for a level that has none."""
+        by_code = np.zeros(len(SUPPORT_CODE), np.float32)
+        by_code[[SUPPORT_CODE[level] for level in amounts]] = list(amounts.values())
+        return by_code.take(self.support[:, NEED_COLUMN[need]])
 
     def meets(self, need: Need, *levels: Support | None) -> Mask:
         column = self.support[:, NEED_COLUMN[need]]
@@ -113,9 +115,9 @@ class PlaceTable:
             mask[self.serves[name]] = True
         return mask
 
-    def offering(self, cuisines: Sequence[str]) -> Mask:
+    def offering(self, cuisines: Sequence[str], levels: Sequence[Support] = (Support.ONLY, Support.YES)) -> Mask:
         """The places that serve one of these, where a diet's name also stands for the places that cater for it."""
-        catering = (self.meets(DIETS[name], Support.ONLY, Support.YES) for name in cuisines if name in DIETS)
+        catering = (self.meets(DIETS[name], *levels) for name in cuisines if name in DIETS)
         return reduce(or_, catering, self.serving(cuisines))
 
     def rests_on(self, foods: Food) -> Mask:
@@ -125,6 +127,12 @@ class PlaceTable:
     def has_only(self, foods: Food) -> Mask:
         """The same, less those that are known to serve food without them."""
         return self.rests_on(foods) & ~self._does_without_staples
+
+    @cached_property
+    def catered_without(self) -> Ints:
+        """The foods that each place is confirmed to do without, by the diets that it caters for."""
+        by_diet = (self.meets(need, Support.ONLY, Support.YES) * RULED_OUT_BY[need].value for need in DIETS.values())
+        return reduce(or_, by_diet).astype(np.int32)
 
     @cached_property
     def _does_without_staples(self) -> Mask:

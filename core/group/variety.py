@@ -1,33 +1,40 @@
 """Stage 4: runners-up that are worth a vote. The first pick stays first."""
 
-import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from core.cuisines import with_parents
+from core.group.request import Diner, Wishes
+from core.group.weights import VARIETY
 from core.places import Place
 
-REPEATED_CUISINE = 1.0
-"""How much happier, in standard deviations, a place must make the group to repeat a cuisine."""
 
+@dataclass(frozen=True)
+class Variety:
+    loved: frozenset[str]
+    """The cuisines that some diner loves."""
+    repeated_cuisine: float
 
-def vary(
-    least: Mapping[int, float], places: Sequence[Place], count: int, kept: Sequence[int], repeat: float
-) -> list[int]:
-    """Fill `kept` up to `count` rows, one branch a chain. `least` is each contender's minimum happiness, best first."""
-    chosen = list(kept)
-    while len(chosen) < count and (row := _next(least, places, chosen, repeat)) is not None:
-        chosen.append(row)
-    return chosen
+    @classmethod
+    def of(cls, diners: Sequence[Diner], wishes: Wishes) -> "Variety":
+        loved = frozenset(name for diner in diners for name in diner.preferences.likes)
+        return cls(loved, 0 if wishes.craving else VARIETY.repeated_cuisine)
 
+    def fill(self, kept: Sequence[int], count: int, least: Mapping[int, float], places: Sequence[Place]) -> list[int]:
+        """Fill `kept` up to `count` rows, one branch a chain. `least` is each contender's lowest score, best first."""
+        chosen = list(kept) or list(least)[:1]
+        while len(chosen) < count and (row := self._next(chosen, least, places)) is not None:
+            chosen.append(row)
+        return chosen
 
-def _next(least: Mapping[int, float], places: Sequence[Place], chosen: Sequence[int], repeat: float) -> int | None:
-    chains = {places[row].chain for row in chosen}
-    cuisines = set().union(*(with_parents(places[row].categories) for row in chosen))
-    best, best_worth = None, -math.inf
-    for row, happiness in least.items():
-        if happiness <= best_worth:
-            break
-        worth = happiness - repeat * (not cuisines.isdisjoint(with_parents(places[row].categories)))
-        if worth > best_worth and places[row].chain not in chains:
-            best, best_worth = row, worth
-    return best
+    def _next(self, chosen: Sequence[int], least: Mapping[int, float], places: Sequence[Place]) -> int | None:
+        chains = {places[row].chain for row in chosen}
+        shown = frozenset().union(*(with_parents(places[row].categories) for row in chosen))
+
+        def worth(row: int) -> float:
+            cuisines = with_parents(places[row].categories)
+            if cuisines & (self.loved - shown):
+                return least[row] + VARIETY.loved_cuisine
+            return least[row] + self.repeated_cuisine * bool(cuisines & shown)
+
+        return next((row for row in sorted(least, key=worth, reverse=True) if places[row].chain not in chains), None)

@@ -9,19 +9,30 @@ from core.taste.features import RECENT_VISITS, REVIEW_COUNT
 from core.taste.model import Evidence, TasteModel
 
 _POOL = 100
+_POOL_A_CUISINE = 5
 
 
 def next_question(
-    model: TasteModel, evidence: Evidence, candidates: Ints, asked: Collection[int]
+    model: TasteModel, evidence: Evidence, candidates: Ints, asked: Collection[int], loved: Collection[Ints] = ()
 ) -> tuple[int, int] | None:
-    """Two familiar places with no cuisine in common, whose answer is open and would say most about other places."""
+    """Two familiar places with no cuisine in common, whose answer is open and would say most about other places.
+
+    `loved` has the rows of each cuisine that the person loves. Until each has been shown, the pair is drawn from those.
+    """
     shown = np.array([*asked, *(row for duel in evidence.duels for row in duel)], np.intp)
-    pool = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.corrected)
+    familiar = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.corrected)
+    unshown = (rows for rows in loved if not np.isin(rows, shown).any())
+    due = [row for rows in unshown for row in familiar[np.isin(familiar, rows)][:_POOL_A_CUISINE]]
+    pool = np.array([*dict.fromkeys([*familiar[:_POOL], *due])], np.intp)
     rows = model.rows(pool, evidence.corrected)
     cuisines = rows[:, list(model.cuisine_columns.values())]
     comparable = np.triu(cuisines @ cuisines.T == 0, 1)
     if not comparable.any():
         return None
+    is_due = np.isin(pool, due)
+    # Between two loved cuisines the answer is open, so it teaches more than the love itself.
+    how_many_due = comparable * (1 + is_due[:, None].astype(int) + is_due)
+    comparable = how_many_due == how_many_due.max()
     belief = model.belief(evidence)
     scores, centred = rows @ belief.weights, (rows - rows.mean(axis=0)).astype(float)
     doubt = centred @ belief.doubt @ centred.T
@@ -34,7 +45,7 @@ def next_question(
 
 
 def _familiar(model: TasteModel, candidates: Ints, corrected: Mapping[int, Floats]) -> Ints:
-    """The best known or best described of those that name a cuisine, without which there is nothing to go by."""
+    """Those that name a cuisine, without which there is nothing to go by: the best known or best described first."""
     fame = np.zeros(len(model.feature_names), np.float32)
     fame[model.columns(RECENT_VISITS, REVIEW_COUNT)] = 4
     names_cuisine = np.zeros_like(fame)
@@ -44,7 +55,7 @@ def _familiar(model: TasteModel, candidates: Ints, corrected: Mapping[int, Float
     scores[: len(model.features)] = model.features @ probes
     scores[list(corrected)] = model.rows(np.array(list(corrected), int), corrected) @ probes
     candidates = candidates[scores[candidates, 1] > 0]
-    return candidates[np.argsort(-scores[candidates, 0], kind="stable")[:_POOL]]
+    return candidates[np.argsort(-scores[candidates, 0], kind="stable")]
 
 
 def _squared_gaps(products: Floats) -> Floats:

@@ -168,7 +168,7 @@ def test_a_recent_visit_sinks_a_place_and_it_returns(demo_area):
     [favourite] = rank(demo_area, [ana], Wishes(FRIDAY)).best(1)
     ranks = [
         rank(demo_area, [replace(ana, days_since_visit={favourite: days})], Wishes(FRIDAY)).best(120).index(favourite)
-        for days in (1, 14, 170)
+        for days in (1, 28, 170)
     ]
     assert ranks[0] > ranks[1] > ranks[2] == 0
 
