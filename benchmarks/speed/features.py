@@ -72,6 +72,7 @@ class Features:
             Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
             Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
+            Action.LOVE: self._love_a_listed_place,
         }
 
     async def _link_as_admin(self, name: str) -> Exchange:
@@ -90,6 +91,11 @@ class Features:
         shown = await _settled(await self._servers.slash(command, **options))
         control = {one.split(":")[0]: one for one in buttons(shown.answer, "")}[action]
         return await self._discord.use(shown.member, shown.answer, control)
+
+    async def _love_a_listed_place(self, action: Action) -> Exchange:
+        place = self._random.choice(self._servers.area.places).id
+        shown = await _settled(await self._servers.slash("me import", file=f"place id\n{place}".encode()))
+        return await self._discord.use(shown.member, shown.answer, custom_id(action, 0), place)
 
     async def _leave_a_weekly(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))

@@ -29,7 +29,7 @@ from bot.services.timezones import timezones
 from bot.views.admin import link_outcome, setup_card, spreadsheet, status_card, towns_card
 from bot.views.cards import acknowledge, show
 from bot.views.controls import Action
-from bot.views.text import advice, plain, within
+from bot.views.text import plain, within
 from bot.wording import counted
 from core.errors import UserError
 from core.text import fold
@@ -163,12 +163,14 @@ class Admin(Cog):
         await show(interaction, f"### {counted(len(linked), 'link')}\n{within(entries, 3000)}", {"links.csv": sheet})
 
     @admin.command(name="import-links", description="Link many members from a spreadsheet")
-    @app_commands.describe(file="A CSV with member and yelp_id columns")
+    @app_commands.describe(
+        file="A spreadsheet with member and yelp_id columns",
+        columns="Only if I ask: which column is which, such as member=Wer, yelp_id=Profil",
+    )
     @at_most(5, seconds=600)
-    async def import_links(self, interaction: Interaction, file: discord.Attachment) -> None:
+    async def import_links(
+        self, interaction: Interaction, file: discord.Attachment, columns: app_commands.Range[str, 1, 500] = ""
+    ) -> None:
         await acknowledge(interaction)
-        report = await import_links(self.context, guild_of(interaction), await read_upload(file))
-        refused = [f"Row {row.line}: {advice(row.outcome)}" for row in report if not row.linked]
-        summary = f"Linked {len(report) - len(refused):,} of {counted(len(report), 'row')}.\n{within(refused, 3000)}"
-        sheet = spreadsheet([("row", "member", "outcome"), *((row.line, row.member, row.outcome) for row in report)])
+        summary, sheet = await import_links(self.context, guild_of(interaction), await read_upload(file), columns)
         await show(interaction, summary, {"report.csv": sheet})

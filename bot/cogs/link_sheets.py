@@ -9,9 +9,12 @@ import discord
 from bot.cogs.who import member_named, members_by_id
 from bot.services.context import Context
 from bot.services.links import link_all
-from bot.views.admin import link_outcome
+from bot.views.admin import link_outcome, spreadsheet
+from bot.views.imports import column_use
+from bot.views.text import advice, lines, within
+from bot.wording import counted
 from core.errors import UserError
-from storage.importers.member_links import read_links
+from storage.importers.member_links import LinkRow, read_links
 
 # Each name costs one gateway request, of which Discord allows 120 a minute.
 MOST_NAMES = 100
@@ -24,10 +27,24 @@ class RowReport:
     member: str
     outcome: str
     linked: bool = False
+    shared: bool = False
 
 
-async def import_links(context: Context, guild: discord.Guild, data: bytes) -> list[RowReport]:
-    rows = await asyncio.to_thread(read_links, data)
+async def import_links(context: Context, guild: discord.Guild, data: bytes, columns: str) -> tuple[str, bytes]:
+    """A summary, and a spreadsheet with the outcome of every row."""
+    rows, used = await asyncio.to_thread(read_links, data, columns)
+    report = await _link(context, guild, rows)
+    remarks = (
+        f"Row {row.line}: {row.outcome if row.linked else advice(row.outcome)}"
+        for row in report
+        if row.shared or not row.linked
+    )
+    headline = f"Linked {sum(row.linked for row in report):,} of {counted(len(report), 'row')}."
+    sheet = spreadsheet([("row", "member", "outcome"), *((row.line, row.member, row.outcome) for row in report)])
+    return lines(headline, within(remarks, 2900), column_use(used)), sheet
+
+
+async def _link(context: Context, guild: discord.Guild, rows: list[LinkRow]) -> list[RowReport]:
     members = await _members(guild, {row.member for row in rows if not row.problem})
     reports, yelp_ids, reports_by_member = [], {}, {}
     for row in rows:
@@ -43,8 +60,10 @@ async def import_links(context: Context, guild: discord.Guild, data: bytes) -> l
             yelp_ids[member.id], reports_by_member[member.id] = row.yelp_id, report
     for member_id, link in (await link_all(context, guild.id, yelp_ids, by_admin=True)).items():
         report = reports_by_member[member_id]
-        report.linked = not isinstance(link, UserError)
-        report.outcome = str(link) if isinstance(link, UserError) else f"Linked. {link_outcome(link)}"
+        if isinstance(link, UserError):
+            report.outcome = str(link)
+        else:
+            report.outcome, report.linked, report.shared = f"Linked. {link_outcome(link)}", True, bool(link.shared_with)
     return reports
 
 

@@ -5,12 +5,12 @@ from discord import app_commands
 
 from bot.cogs.base import Cog, Interaction, at_most, control, read_upload, server_of
 from bot.cogs.taste import show_portrait
-from bot.services import exports, links, privacy, ratings
+from bot.services import exports, links, privacy, rating_imports
 from bot.views.admin import link_outcome
-from bot.views.cards import acknowledge, card, row, show
-from bot.views.controls import Action, button
-from bot.views.text import lines, listed, plain
-from bot.wording import counted
+from bot.views.cards import acknowledge, card, row, show, whisper
+from bot.views.controls import Action, button, chosen_values
+from bot.views.imports import ratings_card
+from bot.views.text import listed, plain
 
 
 class Me(Cog):
@@ -40,21 +40,32 @@ class Me(Cog):
         await links.unlink(self.context, server_of(interaction), interaction.user.id, by_admin=False)
         await show(interaction, "Unlinked. From now on only you can link yourself here, with `/me link`.")
 
-    @me.command(name="import", description="Bring your Google Maps reviews or a spreadsheet of ratings")
-    @app_commands.describe(file="Reviews.json from Google Takeout, or a CSV with restaurant and stars columns")
+    @me.command(name="import", description="Bring your Google Maps reviews, a spreadsheet of ratings or a list")
+    @app_commands.describe(
+        file="Google Takeout's zip or Reviews.json, a spreadsheet, a KML map or a list of names",
+        columns="Only if I ask: which column is which, such as name=Ravintola, stars=Arvosana",
+        out_of="Only if I ask: the top mark, such as 10",
+    )
     @at_most(5, seconds=600)
-    async def import_ratings(self, interaction: Interaction, file: discord.Attachment) -> None:
+    async def import_ratings(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        columns: app_commands.Range[str, 1, 500] = "",
+        out_of: app_commands.Range[int, 2, 100] | None = None,
+    ) -> None:
         await acknowledge(interaction)
-        server = server_of(interaction)
-        result = await ratings.import_ratings(self.context, server, interaction.user.id, await read_upload(file))
-        unmatched = listed([plain(name, 50) for name in result.unmatched], most=25)
-        report = lines(
-            f"Imported {counted(result.matched, 'rating')}.",
-            unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
-            result.remarks and f"**{counted(len(result.remarks), 'row')} not read in full:**",
-            *(plain(remark, 200) for remark in result.remarks[:10]),
-        )
-        await show(interaction, report)
+        server, member, data = server_of(interaction), interaction.user.id, await read_upload(file)
+        result = await rating_imports.import_ratings(self.context, server, member, data, columns, out_of)
+        await show(interaction, ratings_card(result))
+
+    @control(Action.LOVE)
+    async def love(self, interaction: Interaction, _first: str) -> None:
+        await interaction.response.defer()
+        server, member = server_of(interaction), interaction.user.id
+        places = await rating_imports.love(self.context, server, member, chosen_values(interaction))
+        names = listed([plain(place.name, 50) for place in places], most=25)
+        await whisper(interaction, f"Gave 5★ to {names}. `/rate` changes one." if places else "Those places are gone.")
 
     @me.command(description="Download everything that I hold on you")
     @at_most(5, seconds=600)

@@ -1,8 +1,9 @@
 """Linking members to Yelp user IDs."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.services.context import Context
@@ -28,6 +29,11 @@ class Link:
     yelp_id: str
     ratings_here: int
     ratings_elsewhere: int
+    shared_with: tuple[int, ...] = ()
+    """The other members whom an admin linked to the same ID. A member's own link is private, and never shows here."""
+    by_admin: bool = False
+    private_links: bool = False
+    """Whether any members have linked themselves, to whatever ID."""
 
 
 async def link(context: Context, server: int, member: int, text: str, by_admin: bool) -> Link:
@@ -47,6 +53,15 @@ async def link_all(
         found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
         async with context.db.transaction() as writing:
             outcomes[member] = await _save_link(writing, server, member, found, cuisines, by_admin)
+    holders = defaultdict(list)
+    for member, known_id in (await list_links(context, server)).items():
+        holders[known_id].append(member)
+    for member, outcome in outcomes.items():
+        if isinstance(outcome, Link):
+            others = tuple(other for other in holders[outcome.yelp_id] if other != member)
+            outcomes[member] = replace(
+                outcome, shared_with=others, by_admin=by_admin, private_links=bool(holders[None])
+            )
     return outcomes
 
 

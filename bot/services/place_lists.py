@@ -9,10 +9,10 @@ from core.errors import UserError
 from core.places import Place
 from storage.catalogue import AreaInfo, Catalogue, write_catalogue
 from storage.files import DataFolder, area_name
-from storage.importers.listing import Listing
+from storage.importers.listing import ColumnUse, Listing
 from storage.importers.osm import read_osm_file
 from storage.importers.places_csv import read_places
-from storage.importers.table import MAX_BYTES
+from storage.importers.sheets import MAX_BYTES
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class PlaceImport:
     skipped: dict[str, int]
     """Counts by reason, the commonest first."""
     warnings: list[str]
+    columns: ColumnUse | None
 
 
 def import_osm_file(folder: DataFolder, area: str, path: Path) -> PlaceImport:
@@ -30,10 +31,10 @@ def import_osm_file(folder: DataFolder, area: str, path: Path) -> PlaceImport:
     return save_listing(folder, area, "osm", listing)
 
 
-def import_csv_file(folder: DataFolder, area: str, path: Path) -> PlaceImport:
+def import_csv_file(folder: DataFolder, area: str, path: Path, columns: str = "") -> PlaceImport:
     with _reading(path), path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
-    return save_listing(folder, area, "csv", read_places(data, _listed_before(folder, area)))
+    return save_listing(folder, area, "csv", read_places(data, _listed_before(folder, area), columns))
 
 
 def save_listing(folder: DataFolder, area: str, source: str, listing: Listing, origin: str = "") -> PlaceImport:
@@ -41,7 +42,7 @@ def save_listing(folder: DataFolder, area: str, source: str, listing: Listing, o
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in listing.skipped.items())
         raise UserError(f"There are no places to eat in that data, so nothing was imported (skipped: {reasons}).")
     info = write_catalogue(folder.catalogue(area), source, listing.places, origin=origin)
-    return PlaceImport(area_name(area), info, listing.skipped, listing.warnings)
+    return PlaceImport(area_name(area), info, listing.skipped, listing.warnings, listing.columns)
 
 
 def _listed_before(folder: DataFolder, area: str) -> list[Place]:

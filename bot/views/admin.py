@@ -15,7 +15,7 @@ from bot.services.status import AreaStatus
 from bot.services.towns import coverage
 from bot.views.cards import GREEN, card, row, ruled, small
 from bot.views.controls import Action, button
-from bot.views.text import advice, cell, lines, plain
+from bot.views.text import advice, cell, lines, listed, plain
 from bot.wording import OSM_CREDIT, counted, credit, dotted
 from storage.state.jobs import Job, Kind
 from storage.state.runs import Run
@@ -23,6 +23,13 @@ from storage.state.servers import Server
 
 
 def link_outcome(link: Link) -> str:
+    others = listed([f"<@{member}>" for member in link.shared_with], most=4) if link.by_admin else "another member"
+    shared = f" This ID is also linked to {others}, so its reviews count for each." * bool(link.shared_with)
+    unchecked = " Links that members made themselves are private, so I can't say whether one of those is the same."
+    return _ratings_found(link) + shared + unchecked * (link.by_admin and link.private_links)
+
+
+def _ratings_found(link: Link) -> str:
     if link.ratings_here:
         return f"I found {counted(link.ratings_here, 'rating')} in this area."
     if link.ratings_elsewhere:

@@ -37,6 +37,7 @@ class Action(StrEnum):
     DUEL = auto()
     PORTRAIT = auto()
     FORGET = auto()
+    LOVE = auto()
     TOWN = auto()
     STOP_WEEKLY = auto()
     LEAVE_WEEKLY = auto()

@@ -4,13 +4,18 @@ import re
 from typing import NamedTuple
 
 from core.errors import UserError
-from storage.importers.table import Row, read_table
+from storage.importers.listing import ColumnUse
+from storage.importers.table import Layout, Row, read_table
 
-_COLUMNS = {
-    "member": "discord id, discord user id, member id, member, discord, discord user, discord username, discord name, "
-    "username, user, name",
-    "yelp_id": "yelp id, yelp user id, yelp, yelp user, yelp profile, yelp url, yelp link, profile, user id, url",
-}
+_LAYOUT = Layout(
+    {
+        "member": "discord id, discord user id, member id, member, discord, discord user, discord username, "
+        "discord name, *discord*, username, user, name",
+        "yelp_id": "yelp id, yelp user id, yelp, yelp user, yelp profile, yelp url, yelp link, *yelp*, profile, "
+        "user id, url",
+    },
+    required=("member", "yelp_id"),
+)
 _YELP_ID = r"[A-Za-z0-9_-]{22}"
 _IN_PROFILE_ADDRESS = re.compile(rf"[?&]userid=({_YELP_ID})(?![\w-])")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{15,}[.,]0+", re.IGNORECASE)
@@ -35,8 +40,9 @@ def read_yelp_id(text: str) -> str:
     raise UserError('That is not a Yelp user ID. Paste the profile\'s address, or the 22 characters after "userid=".')
 
 
-def read_links(data: bytes) -> list[LinkRow]:
-    return [_link(row) for row in read_table(data, _COLUMNS, list(_COLUMNS))]
+def read_links(data: bytes, columns: str = "") -> tuple[list[LinkRow], ColumnUse]:
+    table = read_table(data, _LAYOUT, columns)
+    return [_link(row) for row in table.rows], table.columns
 
 
 def _link(row: Row) -> LinkRow:

@@ -1,36 +1,48 @@
-"""A member's own ratings, from Google Takeout's Reviews.json or a spreadsheet."""
+"""A member's own ratings and saved places, from Google Takeout, a spreadsheet or a plain list."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
-from typing import Any
-
-import msgspec
-from dateutil import parser
+from datetime import date
+from itertools import groupby
 
 from core.errors import UserError
 from core.geo import Point
-from storage.importers.table import MAX_ROWS, POSITION_COLUMNS, decode, is_blank, read_number, read_position, read_table
+from storage.importers.cells import (
+    NAME_HEADINGS,
+    WHEREABOUTS_HEADINGS,
+    day_comes_first,
+    is_blank,
+    map_marking,
+    position_of,
+    read_day,
+    read_number,
+)
+from storage.importers.listing import ColumnUse, one_line
+from storage.importers.table import Layout, Row, read_table
 
-_COLUMNS = {
-    "restaurant": "restaurant, restaurant name, place name, business name, place, name, business, venue, title",
-    "stars": "stars, my rating, rating, star rating, score",
-    "date": "date, day, visited, date visited, rated on, when",
-    "note": "note, notes, review, comment, comments, text",
-    "address": "address, street address, street",
-    **POSITION_COLUMNS,
-    "place_id": "place id",
-}
-_STAR_KEYS = ("five_star_rating_published", "Star Rating")
-_UNLIKE_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
-_NOT_REVIEWS = "Upload Reviews.json from Google Takeout's Maps (your places) folder."
+_LAYOUT = Layout(
+    {
+        "restaurant": NAME_HEADINGS,
+        "stars": "stars, my rating, your rating, rating, star rating, score, my score, my stars, overall, overall*, "
+        "rating*, score*, stars*, how*rate*, how many stars*, rate *, *out of 5, *out of 10",
+        "date": "date, day, visited, date visited, rated on, when, date of*, *visit date, last visit*, when did*, "
+        "timestamp",
+        "note": "note, notes, review, comment, comments, text, my notes, my review, any comments*, description",
+        **WHEREABOUTS_HEADINGS,
+        "place_id": "place id",
+    },
+    required=("restaurant",),
+    instead_of_name="place_id",
+)
+_SCALE_IN_HEADING = re.compile(r"(?:\b[01] ?(?:-|–|to) ?|/ ?|\bof )(100|20|10|[3-7]|ten)\b", re.IGNORECASE)
+_MARK = re.compile(r"(.*?) ?(?:(?:/|out of|of) ?(\d{1,3}))? ?(?:stars?|[★⭐]\ufe0f?)?")
 
 
 @dataclass(frozen=True)
 class ImportedRating:
     name: str
-    stars: float
+    stars: float | None
+    """1 to 5. None for a place that is only listed."""
     position: Point | None = None
     address: str = ""
     day: date | None = None
@@ -40,127 +52,75 @@ class ImportedRating:
 
 @dataclass
 class RatingsFile:
+    columns: ColumnUse = field(compare=False)
     ratings: list[ImportedRating] = field(default_factory=list)
+    unrated: list[ImportedRating] = field(default_factory=list)
+    pins: int = 0
+    """Rows that only mark the map."""
     skipped: list[str] = field(default_factory=list)
-    """Each row that gave no rating, and why."""
+    """Each other row that gave nothing, and why."""
     warnings: list[str] = field(default_factory=list)
     """Ratings that were kept without their date."""
-
-    def add(self, where: str, cells: dict[str, str], day_first: bool | None = None) -> None:
-        stars = _read_stars(cells["stars"])
-        if not cells["restaurant"] and not cells["place_id"]:
-            self.skipped.append(f"{where}: no restaurant name")
-        elif stars is None:
-            self.skipped.append(f"{where}: {cells['restaurant'][:60]} has no rating from 1 to 5 stars")
-        else:
-            day = _read_day(cells["date"], day_first)
-            if day is None and not is_blank(cells["date"]):
-                self.warnings.append(f'{where}: the date "{cells["date"][:30]}" is unclear; write it as 2025-03-31')
-            position = read_position(cells["lat"], cells["lon"])
-            self.ratings.append(
-                ImportedRating(
-                    cells["restaurant"], stars, position, cells["address"], day, cells["note"], cells["place_id"]
-                )
-            )
+    rescaled_from: set[int] = field(default_factory=set)
 
 
-def read_ratings(data: bytes) -> RatingsFile:
-    text = decode(data).lstrip()
-    return _read_takeout(text) if re.match(r'\{|\[\s*[\[\]{"]', text) else _read_spreadsheet(data)
-
-
-def _read_spreadsheet(data: bytes) -> RatingsFile:
-    rows = read_table(data, _COLUMNS, ["stars"])
-    if rows and not any(row.cells["restaurant"] or row.cells["place_id"] for row in rows):
-        raise UserError('No row names a restaurant. Put the names in a column headed "restaurant".')
-    # On a scale of ten, the few low marks would pass for good ones.
-    if sum(5 < (read_number(row.cells["stars"]) or 0) <= 10 for row in rows) > max(1, len(rows) // 3):
-        raise UserError("Those ratings seem to be out of 10. Change them to 1 to 5 stars and try again.")
-    found, day_first = RatingsFile(), _day_comes_first([row.cells["date"] for row in rows])
-    for row in rows:
-        if row.problem:
-            found.skipped.append(f"Line {row.line}: {row.problem}")
-        else:
-            found.add(f"Line {row.line}", row.cells, day_first)
+def read_ratings(data: bytes, columns: str = "", out_of: int | None = None) -> RatingsFile:
+    table = read_table(data, _LAYOUT, columns)
+    found = RatingsFile(table.columns)
+    for headings, group in groupby(table.rows, key=lambda row: row.headings):
+        rows = list(group)
+        scale = out_of or _scale(headings.get("stars", ""), rows)
+        day_first = day_comes_first(row.cells["date"] for row in rows)
+        for row in rows:
+            _add(found, row, scale, day_first)
     return found
 
 
-def _read_takeout(text: str) -> RatingsFile:
-    try:
-        features = _dig(msgspec.json.decode(text), "features")
-    except (msgspec.DecodeError, RecursionError):
-        raise UserError(f"That JSON file is damaged or cut short. {_NOT_REVIEWS}") from None
-    if not isinstance(features, list):
-        raise UserError(f"That JSON file holds no reviews. {_NOT_REVIEWS}")
-    if len(features) > MAX_ROWS:
-        raise UserError(f"That file has over {MAX_ROWS:,} reviews. Split it and try again.")
-    if not any(_dig(feature, "properties", key) is not None for feature in features for key in _STAR_KEYS):
-        raise UserError(f"That file has no ratings; Saved Places.json, for one, only lists places. {_NOT_REVIEWS}")
-    found = RatingsFile()
-    for number, feature in enumerate(features, 1):
-        found.add(f"Review {number}", _takeout_cells(feature))
-    return found
-
-
-def _takeout_cells(feature: Any) -> dict[str, str]:
-    """A review as a spreadsheet's row. Today's key comes first, then those of older exports."""
-
-    def first(*paths: str) -> str:
-        values = (_dig(feature, "properties", *path.split(".")) for path in paths)
-        return next((str(value).strip() for value in values if isinstance(value, str | int | float)), "")
-
-    lat, lon = first("Location.Geo Coordinates.Latitude"), first("Location.Geo Coordinates.Longitude")
-    match _dig(feature, "geometry", "coordinates"):
-        case [east, north, *_] if read_position(str(north), str(east)):
-            lat, lon = str(north), str(east)
-    return {
-        "restaurant": first("location.name", "Location.Business Name", "Business Name"),
-        "stars": first(*_STAR_KEYS),
-        "date": first("date", "Published"),
-        "note": first("review_text_published", "Review Comment"),
-        "address": first("location.address", "Location.Address", "Address"),
-        "lat": lat,
-        "lon": lon,
-        "place_id": "",
-    }
-
-
-def _dig(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
-def _read_stars(cell: str) -> float | None:
-    """From "4", "4,5", "4/5", "4 stars" or "★★★★☆"."""
-    if re.fullmatch("[★⭐*☆\ufe0f]+", cell):
-        stars: float | None = len(re.findall("[★⭐*]", cell))
+def _add(found: RatingsFile, row: Row, scale: int, day_first: bool | None) -> None:
+    cells, name = row.cells, one_line(row.cells["restaurant"])
+    mark, own_scale = _read_mark(cells["stars"])
+    scale = own_scale or scale
+    # Takeout gives 0 to a review without stars.
+    unrated = is_blank(cells["stars"]) or (mark == 0 and scale == 5)
+    stars = max(1.0, 5 * mark / scale) if mark is not None and (scale == 5) <= mark <= scale else None
+    if row.problem or not (name or cells["place_id"] or map_marking(cells, name)):
+        found.skipped.append(f"{row.where}: {row.problem or 'no restaurant name'}")
+    elif map_marking(cells, name):
+        found.pins += 1
+    elif stars is None and not unrated:
+        found.skipped.append(f"{row.where}: {name[:60]} has no rating from 1 to {scale} stars")
     else:
-        stars = read_number(re.sub(r"(/ ?5|(out )?of 5)? ?(stars?|★)?$", "", cell[:40].lower()))
-    return stars if stars and 1 <= stars <= 5 else None
+        day = read_day(cells["date"], day_first)
+        address, note = ("" if is_blank(cells[key]) else cells[key] for key in ("address", "note"))
+        entry = ImportedRating(name, stars, position_of(cells), address, day, note, cells["place_id"])
+        (found.ratings if stars else found.unrated).append(entry)
+        if stars and scale != 5:
+            found.rescaled_from.add(scale)
+        if stars and day is None and not is_blank(cells["date"]):
+            found.warnings.append(f'{row.where}: the date "{cells["date"][:30]}" is unclear; write it as 2025-03-31')
 
 
-def _day_comes_first(dates: list[str]) -> bool | None:
-    """One 25/03/2024 settles how to read the file's 01/02/2024. None if no date tells, or they disagree."""
-    pairs = [(int(match[1]), int(match[2])) for text in dates if (match := re.match(r"(\d\d?)[-/](\d\d?)[-/]", text))]
-    orders = {first > 12 for first, second in pairs if max(first, second) > 12}
-    return orders.pop() if len(orders) == 1 else None
+def _read_mark(cell: str) -> tuple[float | None, int | None]:
+    """The mark, and its scale if it names one: from "4", "4,5", "8/10", "4 stars" or "★★★★☆"."""
+    if re.fullmatch("[★⭐*☆\ufe0f]+", cell):
+        return len(re.findall("[★⭐*]", cell)), 10 if len(cell.replace("\ufe0f", "")) == 10 else None
+    match = _MARK.fullmatch(cell[:40].lower())
+    return (read_number(match[1]), int(match[2] or 0) or None) if match else (None, None)
 
 
-def _read_day(cell: str, day_first: bool | None) -> date | None:
-    """None unless the text can mean only one day."""
-    if len(cell) > 40 or not re.search(r"\b(19|20)\d\d\b", cell):
-        return None
-    with suppress(ValueError):  # What most files hold, and far quicker to read.
-        if re.match(r"\d{4}-\d\d-\d\d", cell):
-            return datetime.fromisoformat(cell).date()
-    if cell[:4].isdigit() or re.match(r"\d+\.", cell):
-        day_first = not cell[:4].isdigit()
-    with suppress(ValueError, ArithmeticError):
-        readings = {
-            parser.parse(cell, default=default, dayfirst=order, ignoretz=True).date()
-            for order in ((False, True) if day_first is None else (day_first,))
-            for default in _UNLIKE_DEFAULTS  # These differ if "March 2024" leaves a part out.
-        }
-        return readings.pop() if len(readings) == 1 else None
-    return None
+def _scale(heading: str, rows: list[Row]) -> int:
+    """What the marks that name no scale are out of. On a scale of ten, the low ones would pass for good ones."""
+    if stated := _SCALE_IN_HEADING.search(heading):
+        return int(stated[1]) if stated[1].isdigit() else 10
+    read = [_read_mark(row.cells["stars"]) for row in rows]
+    marks, named = [mark for mark, scale in read if mark and not scale], {scale for _, scale in read if scale}
+    above_five, above_ten = sum(5 < mark <= 10 for mark in marks), sum(mark > 10 for mark in marks)
+    if 3 * above_ten <= len(marks):
+        if not above_five and named <= {5}:
+            return 5
+        if named == {10} or not marks or (above_five > 1 and 3 * above_five >= len(marks)):
+            return 10
+    raise UserError(
+        f"The ratings in that file go up to {max(marks):g}. What are they out of? "
+        "Try again with the out_of option, such as 5 or 10."
+    )

@@ -1,4 +1,4 @@
-"""A group's own spreadsheet of places."""
+"""A group's own list of places."""
 
 import re
 import zlib
@@ -10,65 +10,92 @@ from msgspec.structs import replace
 
 from core.cuisines import find_cuisine
 from core.diets import Need, Support
-from core.geo import parse_point
 from core.hours import read_hours
 from core.places import Kind, Place, kind_serving
 from core.text import fold
+from storage.importers.cells import NAME_HEADINGS, WHEREABOUTS_HEADINGS, is_blank, map_marking, position_of, read_number
+from storage.importers.google_maps import is_maps_link
 from storage.importers.listing import Listing, one_line, read_website
-from storage.importers.table import POSITION_COLUMNS, Row, is_blank, read_number, read_position, read_table
+from storage.importers.table import Layout, Row, read_table
 
 T = TypeVar("T")
 
 MAX_NAME = 200
 
-_COLUMNS = {
-    "name": "name, restaurant name, place name, business name, restaurant, place, venue, title",
-    "cuisine": "cuisine, cuisines, categories, category, food, food type",
-    "kind": "kind, type, amenity",
-    "address": "address, street address, street",
-    **POSITION_COLUMNS,
-    "position": "position, coordinates, coords, gps, lat lon, lat lng, lat long",
-    "price": "price, price range, price level, cost",
-    "hours": "hours, opening hours, opening times, open hours",
-    "website": "website, url, web, link, homepage",
-    "diets": "diets, diet, dietary, dietary options",
-    **{need.value: fold(need) for need in Need},
-    "step-free": "step free, step free access, wheelchair, wheelchair accessible, accessible",
-    "closed": "closed, permanently closed, closed down",
-    "id": "id, place id",
+_DIET_HEADINGS = "{0}, {0}*, is*{0}*, has {0}*, *for {0}*, *{0} options"
+_LAYOUT = Layout(
+    {
+        "name": NAME_HEADINGS,
+        "cuisine": "cuisine, cuisines, categories, category, food, food type, *cuisine*,"
+        " *type of food*, *kind of food*",
+        "kind": "kind, type, amenity, restaurant type, place type, venue type, type of *, kind of *",
+        **WHEREABOUTS_HEADINGS,
+        "price": "price, price range, price level, cost, budget, price*, *price, *price range, cost*, how expensive*",
+        "hours": "hours, opening hours, opening times, open hours, opening time*, *opening hours*, business hours, "
+        "hours of operation, hours open, times",
+        "diets": "diets, diet, dietary*, diet options, special diets",
+        **{diet: _DIET_HEADINGS.format(fold(diet)) for diet in ("vegan", "halal", "kosher")},
+        "gluten-free": _DIET_HEADINGS.format("gluten free") + ", gf, gf options",
+        "vegetarian": _DIET_HEADINGS.format("vegetarian") + ", veggie, veggie options, veggie friendly",
+        "step-free": "step free, *step free*, wheelchair, *wheelchair access*, *wheelchair friendly, accessible, "
+        "accessibility, disabled access*, disability access*, level access, *wheelchairs, *wheelchair users",
+        "closed": "closed, permanently closed, closed down, closed permanently, closed for good",
+        "id": "id, place id",
+    },
+    required=("name",),
+)
+_PRICES = {
+    word: level
+    for level, words in enumerate(
+        (
+            "cheap, very cheap, cheap eats, inexpensive, budget, low, low cost, affordable",
+            "medium, mid, middle, midrange, mid range, mid priced, moderate, moderately priced, average, reasonable",
+            "expensive, pricey, pricy, dear, high, upscale, upmarket",
+            "very expensive, very pricey, very high, luxury, high end, fine dining, splurge",
+        ),
+        1,
+    )
+    for word in words.split(", ")
 }
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
-_YES_NO = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), True) | dict.fromkeys(
-    ("no", "n", "false", "0"), False
-)
-_SUPPORTS = {word: Support.YES if yes else Support.NO for word, yes in _YES_NO.items()} | {s.value: s for s in Support}
+_YES_NO = {
+    **dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔", "✅", "☑"), True),
+    **dict.fromkeys(("no", "n", "false", "0", "none", "✗", "✘", "❌"), False),
+}
+_SUPPORTS = {
+    **{word: Support.YES if yes else Support.NO for word, yes in _YES_NO.items()},
+    **{support.value: support for support in Support},
+    **dict.fromkeys(("partly", "partial", "partially", "some", "few", "a few"), Support.LIMITED),
+}
 _KINDS = {fold(kind): kind for kind in Kind} | {"bar": Kind.PUB, "takeaway": Kind.FAST_FOOD, "dessert": Kind.SWEETS}
 _KIND_CATEGORIES = {Kind.FAST_FOOD: ("Fast Food",), Kind.CAFE: ("Cafes",), Kind.PUB: ("Pubs",)}
 _NEEDS = {fold(need): need for need in Need} | {"gf": Need.GLUTEN_FREE, "veggie": Need.VEGETARIAN}
 
 
 def read_price(text: str) -> int | None:
-    """1 to 4 from "$$", "€€€" or a digit; None for anything else."""
+    """1 to 4 from "$$", "€€€", a digit or a word such as "cheap"; None for anything else."""
     if re.fullmatch(r"[$€£¥₹₩]{1,4}", text := text.strip()):
         return len(text)
-    return next((level for level in (1, 2, 3, 4) if level == read_number(text)), None)
+    return next((level for level in (1, 2, 3, 4) if level == read_number(text)), _PRICES.get(fold(text)))
 
 
-def read_places(data: bytes, previous: Sequence[Place] = ()) -> Listing:
+def read_places(data: bytes, previous: Sequence[Place] = (), columns: str = "") -> Listing:
     """`previous` is the last import of this list, whose places keep their IDs when branches come and go."""
     places: dict[tuple[str, str], Place] = {}
     skipped, warnings = Counter[str](), list[str]()
-    for row in read_table(data, _COLUMNS, ["name"]):
+    table = read_table(data, _LAYOUT, columns)
+    for row in table.rows:
         reader = _RowReader(row)
         place = reader.place()
         key = (place.id, "") if place.id else _identity(place)
-        if reason := row.problem or _reason_to_skip(place) or ("listed twice" if key in places else ""):
+        reason = row.problem or map_marking(row.cells, place.name) or _reason_to_skip(place)
+        if reason := reason or ("listed twice" if key in places else ""):
             skipped[reason] += 1
-            warnings.append(f"Line {row.line} was skipped: {reason}.")
+            warnings.append(f"{row.where} was skipped: {reason}.")
         else:
             places[key] = place
             warnings += reader.warnings
-    return Listing(_with_ids(list(places.values()), previous), dict(skipped.most_common()), warnings)
+    return Listing(_with_ids(list(places.values()), previous), dict(skipped.most_common()), warnings, table.columns)
 
 
 def _reason_to_skip(place: Place) -> str:
@@ -106,7 +133,7 @@ class _RowReader:
             address="" if is_blank(cells["address"]) else one_line(cells["address"]),
             hours=self._read("hours", read_hours) or "",
             price=self._read("price", read_price),
-            website=self._read("website", lambda text: read_website(text) or None) or "",
+            website=self._read("website", lambda text: "" if is_maps_link(text) else read_website(text) or None) or "",
             closed=self._read("closed", lambda text: (_YES_NO | {"closed": True}).get(text.lower())) or False,
         )
 
@@ -115,25 +142,29 @@ class _RowReader:
         if is_blank(text):
             return None
         if (value := parse(text)) is None:
-            self.warnings.append(f'Line {self._row.line}: {field} "{one_line(text[:60])}" was not understood.')
+            self.warnings.append(f'{self._row.where}: {field} "{one_line(text[:60])}" was not understood.')
         return value
 
     def _position(self) -> tuple[float, float] | None:
-        lat, lon = self._row.cells["lat"], self._row.cells["lon"]
-        if is_blank(lat) and is_blank(lon):
-            return self._read("position", parse_point)
-        return self._read("position", lambda _: read_position(lat, lon), f"{lat} {lon}")
+        cells = self._row.cells
+        written = " ".join(cells[field] for field in ("lat", "lon", "position") if not is_blank(cells[field]))
+        return position_of(cells) or self._read("position", lambda _: None, written)
 
     def _supports(self, cuisine_words: Iterable[str]) -> dict[Need, Support]:
         needs = [_NEEDS.get(fold(word)) for word in cuisine_words]
         needs += (self._read("diets", _need, word) for word in _words(self._row.cells["diets"]))
         supports = dict.fromkeys(filter(None, needs), Support.YES)
         for need in Need:
-            if support := self._read(need.value, lambda text: _SUPPORTS.get(text.lower())):
+            if support := self._read(need.value, _support):
                 supports[need] = support
         if supports.get(Need.VEGAN) in (Support.YES, Support.ONLY):
             supports.setdefault(Need.VEGETARIAN, supports[Need.VEGAN])
         return supports
+
+
+def _support(text: str) -> Support | None:
+    """The answer may be followed by a remark, as in "No (three steps)"."""
+    return _SUPPORTS.get(re.split(r"[,;:(.!\ufe0f]| [-–] ", text.lower())[0].strip())
 
 
 def _need(word: str) -> Need | None:

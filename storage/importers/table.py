@@ -1,124 +1,195 @@
-"""Tables as spreadsheets save them: any common separator, a title above the header, and columns known by many names."""
+"""Finding the table in a file: the row of headings under any title, and columns that are known by many names."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from core.errors import UserError
-from core.geo import Point
 from core.text import fold
+from storage.importers.listing import ColumnUse, one_line
+from storage.importers.sheets import MAX_ROWS, TITLE_ROWS, Sheet, read_sheets, too_many_rows
 
-MAX_BYTES = 5 * 2**20
-MAX_ROWS = 20_000
-MAX_LINE = 20_000
-
-_TITLE_ROWS = 30
-_SAVE_AS = 'Save it as "CSV UTF-8" and try again.'
+_MOST_COLUMNS = 200
+_LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
-_NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
-_NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "na", "null", "unknown"}
+_BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
 
-Columns = Mapping[str, str]
-"""Each field's headings, separated by commas, the most telling first."""
 
-POSITION_COLUMNS = {"lat": "lat, latitude", "lon": "lon, lng, long, longitude"}
+class Layout(NamedTuple):
+    """What a kind of table holds."""
+
+    headings: Mapping[str, str]
+    """Each field's headings, separated by commas, the most telling first. `*` stands for any text."""
+    required: tuple[str, ...]
+    """The first is the name. If it is the only one, a plain list of names will do."""
+    instead_of_name: str = ""
 
 
 class Row(NamedTuple):
     line: int
+    where: str
+    """Such as "Line 4" or "Lunch, row 4"."""
     cells: dict[str, str]
     """Has every field; one that the table lacks is empty."""
     problem: str
     """Why the cells cannot be trusted, if so."""
+    headings: Mapping[str, str]
+    """Of the fields that its sheet has, as written."""
 
 
-def decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise UserError(f"That file is over {MAX_BYTES >> 20} MB. Split it and try again.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"That is an Excel workbook or a zip archive. Unpack an archive. For a workbook: {_SAVE_AS}")
-    with suppress(UnicodeDecodeError):
-        if b"\0" not in data:
-            return data.decode("utf-8-sig")
-    raise UserError(f"That file is not UTF-8 text. {_SAVE_AS}")
+class Table(NamedTuple):
+    rows: list[Row]
+    columns: ColumnUse
 
 
-def read_table(data: bytes, columns: Columns, required: Sequence[str]) -> list[Row]:
-    text = decode(data)
-    if any(len(line) > MAX_LINE for line in io.StringIO(text, newline="")):
-        raise UserError(f"That file has a line of over {MAX_LINE:,} characters. Check that it is a CSV table.")
-    header = max(_possible_headers(text, columns), key=lambda header: len(header.fields), default=None)
-    if header is None:
-        raise UserError("That file has no rows. Check that it is a CSV table.")
-    if missing := [field for field in required if field not in header.fields]:
-        raise UserError(f'No column is headed "{missing[0]}". Put a row of headings on top: {", ".join(columns)}.')
-    records = (record for record in _records(text, header.separator) if record[0] > header.line)
-    rows = [header.read(line, cells, columns) for line, cells in islice(records, MAX_ROWS + 1) if cells != header.cells]
-    if next(records, None) or len(rows) > MAX_ROWS:
-        raise UserError(f"That file has over {MAX_ROWS:,} rows. Split it and try again.")
-    return rows
+def read_table(data: bytes, layout: Layout, chosen: str = "") -> Table:
+    """`chosen` is the user's word on which column is which: "name=Nimi, price=Hinta", or the name's heading alone."""
+    finder = _Finder(layout, _read_choices(chosen, layout))
+    sheets = read_sheets(data, lambda cells: len(finder.fields(cells)))
+    if not sheets:
+        raise UserError("That file has no rows. Send a spreadsheet, a list of names or an export from Google Maps.")
+    every = [finder.header(sheet) for sheet in sheets]
+    headers = _worth_reading([header for header in every if not finder.missing(header)])
+    if not headers:
+        headers = [finder.plain_list(max(every, key=lambda header: len(header.fields)))]
+    rows = [row for header in headers for row in header.rows(layout, named=len(sheets) > 1)]
+    if len(rows) > MAX_ROWS:
+        raise too_many_rows()
+    return Table(rows, _column_use(headers, sheets))
 
 
 class _Header(NamedTuple):
-    separator: str
+    sheet: Sheet
     line: int
     cells: list[str]
     fields: dict[str, int]
 
-    def read(self, line: int, cells: list[str], columns: Columns) -> Row:
-        found = {field: _FORMULA_GUARD.sub("", cells[at]) for field, at in self.fields.items() if at < len(cells)}
-        spills = any(cells[len(self.cells) :])
-        problem = f'more cells than headings; put quotes around text that holds "{self.separator}"' if spills else ""
-        return Row(line, dict.fromkeys(columns, "") | found, problem)
+    def rows(self, layout: Layout, named: bool) -> list[Row]:
+        sheet, empty = self.sheet, dict.fromkeys(layout.headings, "")
+        unit = f"{_shown(sheet.name)}, {sheet.unit}" if named else sheet.unit.capitalize()
+        headings = {field: self.cells[at] for field, at in self.fields.items()}
+        spill = f'more cells than headings; put quotes around text that holds "{sheet.separator}"'
+        return [
+            Row(
+                line,
+                f"{unit} {line}",
+                empty | {key: _FORMULA_GUARD.sub("", cells[at]) for key, at in self.fields.items() if at < len(cells)},
+                spill if any(cells[len(self.cells) :]) else "",
+                headings,
+            )
+            for line, cells in sheet.records
+            if line > self.line and cells != self.cells
+        ]
 
 
-def _possible_headers(text: str, columns: Columns) -> Iterator[_Header]:
-    for separator in ",;\t|":
-        with suppress(UserError):  # Quotes look misplaced under the wrong separator.
-            for line, cells in islice(_records(text, separator), _TITLE_ROWS):
-                yield _Header(separator, line, cells, _fields(cells, columns))
+class _Finder:
+    def __init__(self, layout: Layout, chosen: Mapping[str, str]) -> None:
+        self._layout, self._chosen = layout, chosen
+        self._patterns = {
+            field: re.compile("|".join(f"({one.replace('*', '.*')})" for one in headings.replace(" ", "").split(",")))
+            for field, headings in layout.headings.items()
+            if field not in chosen
+        }
+
+    def fields(self, cells: list[str]) -> dict[str, int]:
+        """Where each field is. A column serves one field: the user's choice, or else the first that fits."""
+        free = {at: cell for at, cell in enumerate(cells[:_MOST_COLUMNS]) if 0 < len(cell) <= _LONGEST_HEADING}
+        keys, fields = {at: _key(cell) for at, cell in free.items()}, {}
+        for field, heading in self._chosen.items():
+            if ranked := [(cell != heading, at) for at, cell in free.items() if keys[at] == _key(heading)]:
+                fields[field] = min(ranked)[1]
+                del free[fields[field]]
+        for field, pattern in self._patterns.items():
+            if fits := [(match.lastindex, at) for at in free if (match := pattern.fullmatch(keys[at]))]:
+                fields[field] = min(fits)[1]
+                del free[fields[field]]
+        return fields
+
+    def missing(self, header: _Header) -> list[str]:
+        has = {*header.fields, *self._layout.required[: self._layout.instead_of_name in header.fields]}
+        return [field for field in (*self._chosen, *self._layout.required) if field not in has]
+
+    def header(self, sheet: Sheet) -> _Header:
+        """The row with the most known headings or, if none has any, the first that is no title."""
+        headers, widest = [], 0
+        for line, cells in sheet.records[:TITLE_ROWS]:
+            fields, width = self.fields(cells), _width(cells)
+            # Under a row that is as wide, a lone "restaurant" or "vegan" is data.
+            if width > widest or len(fields) > 1 or (widest == 1 and fields):
+                headers.append(_Header(sheet, line, cells, fields))
+            widest = max(widest, width)
+        titles = min(widest - 1, 1) if _is_wide(sheet) else 0
+        return max(
+            [header for header in headers if _width(header.cells) > titles] or [_Header(sheet, 0, [], {})],
+            key=lambda header: (not self.missing(header), len(header.fields)),
+        )
+
+    def plain_list(self, header: _Header) -> _Header:
+        """Every line as a name. Anything but such a list gets a question about its headings."""
+        sheet, (name, *others) = header.sheet, self._layout.required
+        if others or self._chosen or _is_wide(sheet):
+            field, found = self.missing(header)[0], [_shown(cell) for cell in header.cells if cell][:25]
+            raise UserError(
+                f'No column is headed "{self._chosen.get(field, field)}". The headings are: {", ".join(found)}. '
+                f'Which is the {field}? Try again with the columns option set to "{field}=HEADING", '
+                "or put a row of headings on top."
+            )
+        lines = ((line, f"{sheet.separator} ".join(filter(None, cells))) for line, cells in sheet.records)
+        names = [(line, [_BULLET.sub("", text)]) for line, text in lines if not re.fullmatch("#+ .*|.*:", text)]
+        return _Header(sheet._replace(records=names), 0, [""], {name: 0})
 
 
-def _fields(cells: list[str], columns: Columns) -> dict[str, int]:
-    """Where each field is. A hint in brackets, as in "Stars (1-5)", is no part of a heading."""
-    headings = [fold(re.split(r"[(\[]", cell)[0]).replace(" ", "") for cell in cells]
-    fields = {}
-    for field, synonyms in columns.items():
-        if found := [name for name in synonyms.replace(" ", "").split(",") if name in headings]:
-            fields[field] = headings.index(found[0])
-    return fields
+def _read_choices(text: str, layout: Layout) -> dict[str, str]:
+    fields = {"name": layout.required[0]} | {_key(field): field for field in layout.headings}
+    choices = {}
+    for part in filter(str.strip, re.split(r"[,;](?=[\w -]+=)", text)):
+        field, heading = part.split("=", 1) if "=" in part else ("name", part)
+        if _key(field) not in fields:
+            raise UserError(f'There is no field called "{_shown(field)}". Choose from: {", ".join(layout.headings)}.')
+        choices[fields[_key(field)]] = heading.strip()
+    return choices
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows, each with the line where it begins, but not empty ones or the fence of a table pasted from chat."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("```"):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise UserError(f"Line {line} has a quotation mark that is misplaced or never closed. Fix that line.") from None
+def _worth_reading(headers: list[_Header]) -> list[_Header]:
+    """Of each file, the fullest sheet and those laid out like it. Another tab may well list people."""
+    chosen = []
+    for _, group in groupby(headers, key=lambda header: header.sheet.file):
+        tabs = list(group)
+        fullest = max((tab.fields.keys() for tab in tabs), key=len)
+        chosen += [tab for tab in tabs if tab.fields.keys() <= fullest and 2 * len(tab.fields) > len(fullest)]
+    return chosen
 
 
-def is_blank(cell: str) -> bool:
-    return not cell or cell.lower() in _NOTHING
+def _column_use(headers: list[_Header], sheets: list[Sheet]) -> ColumnUse:
+    used, ignored = dict[str, str](), list[str]()
+    for header in headers:
+        fields = {at: field for field, at in header.fields.items()}
+        used |= {_shown(header.cells[at]): fields[at] for at in sorted(fields)}
+        filled = {
+            at for line, cells in header.sheet.records if line >= header.line for at, cell in enumerate(cells) if cell
+        }
+        unused = filled - fields.keys()
+        ignored += [_shown(cell) or f"column {at + 1}" for at, cell in enumerate(header.cells) if at in unused]
+    read = {header.sheet.name for header in headers}
+    unread = [_shown(sheet.name) for sheet in sheets if sheet.name not in read]
+    return ColumnUse(used, list(dict.fromkeys(ignored)), unread)
 
 
-def read_number(cell: str) -> float | None:
-    """With a decimal point or a decimal comma. No column here holds thousands."""
-    plain = unicodedata.normalize("NFKC", cell).strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
-    return float(plain) if _NUMBER.fullmatch(plain) else None
+def _key(heading: str) -> str:
+    """A hint in brackets, as in "Stars (1-5)", is no part of a heading."""
+    return fold(re.split(r"(?<=.)[(\[]", heading)[0]).replace(" ", "") or heading
 
 
-def read_position(lat_cell: str, lon_cell: str) -> Point | None:
-    lat, lon = (read_number(cell.removesuffix("°")) for cell in (lat_cell, lon_cell))
-    if lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180 or lat == lon == 0:
-        return None
-    return Point(lat, lon)
+def _width(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _is_wide(sheet: Sheet) -> bool:
+    """Whether it has columns. In a plain list, only the odd name holds a comma."""
+    width = len if sheet.separator else _width
+    return 2 * sum(width(cells) > 1 for _, cells in sheet.records) > len(sheet.records)
+
+
+def _shown(text: str) -> str:
+    return one_line(text[:60])

@@ -6,6 +6,7 @@ from datetime import datetime
 import msgspec
 
 from core.group.request import Preferences
+from core.menus.dishes import Note
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
 
@@ -42,6 +43,12 @@ class Rating(msgspec.Struct, frozen=True, gc=False):
     stars: float
     day: int
     note: str = ""
+    note_stars: float | None = None
+    """The stars that the note was written with, if a later rating has replaced them."""
+
+    @property
+    def as_note(self) -> Note:
+        return Note(self.note, self.note_stars or self.stars)
 
 
 async def load_profiles(db: Session, server: int, members: Collection[int] | None = None) -> dict[int, Profile]:
@@ -87,7 +94,7 @@ async def known_members(db: Session, server: int) -> list[int]:
 
 async def load_ratings(db: Session, server: int, members: Collection[int]) -> list[Rating]:
     rows = await db.run(
-        "SELECT member, place, stars, day, note FROM ratings"
+        "SELECT member, place, stars, day, note, note_stars FROM ratings"
         " WHERE server = ? AND member IN (SELECT value FROM json_each(?)) ORDER BY member, place",
         server,
         to_json(list(members)),
@@ -101,8 +108,9 @@ async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
 
 
 async def load_notes(db: Session, server: int, places: Collection[str] | None = None) -> list[Rating]:
+    """Each with the stars that it was written with."""
     rows = await db.run(
-        "SELECT member, place, stars, day, note FROM ratings"
+        "SELECT member, place, coalesce(note_stars, stars), day, note FROM ratings"
         " WHERE server = ?1 AND note != '' AND (?2 IS NULL OR place IN (SELECT value FROM json_each(?2)))",
         server,
         None if places is None else to_json(list(places)),
@@ -111,13 +119,14 @@ async def load_notes(db: Session, server: int, places: Collection[str] | None = 
 
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:
-    """The newer rating of a place wins, and keeps the earlier note unless it brings its own."""
+    """The newer rating of a place wins. Unless it brings a note, the earlier one stays, with its own stars."""
     await ensure_server(db, server)
     rows = [(server, *msgspec.structs.astuple(rating)) for rating in ratings]
     await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", {row[:2] for row in rows})
     await db.run_many(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-        " SET stars = excluded.stars, day = excluded.day, note = iif(excluded.note = '', note, excluded.note)"
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET stars = excluded.stars, day = excluded.day, note = iif(excluded.note = '', note, excluded.note),"
+        " note_stars = iif(excluded.note = '' AND note != '', coalesce(note_stars, stars), excluded.note_stars)"
         " WHERE excluded.day >= day",
         rows,
     )

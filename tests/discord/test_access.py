@@ -17,7 +17,15 @@ from storage.state.weeklies import load_weeklies
 from tests.harness import Reply, Server
 
 FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
-ON_ONE_S_OWN_DATA = {Action.LEAVE_WEEKLY, Action.ASK_TASTE, Action.TASTE, Action.DUEL, Action.PORTRAIT, Action.FORGET}
+ON_ONE_S_OWN_DATA = {
+    Action.LOVE,
+    Action.LEAVE_WEEKLY,
+    Action.ASK_TASTE,
+    Action.TASTE,
+    Action.DUEL,
+    Action.PORTRAIT,
+    Action.FORGET,
+}
 FINE_IN_A_DM = {"help", "me export", "me forget"}
 
 

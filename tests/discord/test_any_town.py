@@ -191,7 +191,7 @@ async def test_importing_ratings(world, demo_area):
     assert "Chez Faraway" in reply.text
     assert court.name not in (await ana.dinner(cuisine="indian")).picks
 
-    await ana.do("me import", file=("mine.csv", b"Restaurant;Stars\r\nsaffron court;4,5\r\n"))
+    await ana.do("me import", file=("mine.csv", b"Restaurant;Stars;Date\r\nsaffron court;4,5;1.6.25\r\n"))
     assert court.name in (await ana.dinner(cuisine="indian")).picks
     assert "limit of 5 MB" in (await ana.do("me import", file=("big.csv", b"x" * 6_000_000))).text
 

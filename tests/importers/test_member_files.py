@@ -1,4 +1,3 @@
-import json
 from contextlib import suppress
 from datetime import date
 
@@ -10,6 +9,7 @@ from core.errors import UserError
 from core.geo import Point
 from storage.importers.member_links import read_links, read_yelp_id
 from storage.importers.member_ratings import ImportedRating, read_ratings
+from tests.uploads import takeout
 
 YELP_ID = "-abcdefghij_KLMNOPQR12"
 SAFFRON = ImportedRating("Saffron Court", 4, Point(60.17, 24.94), "4 Mill Lane", date(2024, 3, 1), "Good naan")
@@ -31,11 +31,6 @@ OLDER = {
 }
 
 
-def takeout(*reviews, at=(24.94, 60.17)):
-    features = [{"geometry": {"type": "Point", "coordinates": at}, "properties": review} for review in reviews]
-    return json.dumps({"type": "FeatureCollection", "features": features}).encode()
-
-
 def test_takeout_old_and_new():
     assert read_ratings(takeout(TODAYS)).ratings == read_ratings(takeout(OLDER, at=(0, 0))).ratings == [SAFFRON]
 
@@ -44,20 +39,24 @@ def test_takeout_with_parts_missing():
     bare = {"five_star_rating_published": 2, "location": {"name": "Otter"}}
     found = read_ratings(takeout(bare, {"five_star_rating_published": 5}, {"location": {"name": "Mill"}}, at=(0, 0)))
     assert found.ratings == [ImportedRating("Otter", 2)]
-    assert found.skipped == ["Review 2: no restaurant name", "Review 3: Mill has no rating from 1 to 5 stars"]
+    assert found.skipped == ["Entry 2: no restaurant name"]
+    assert found.unrated == [ImportedRating("Mill", None)]
+
+
+def test_saved_places_are_not_ratings():
+    found = read_ratings(takeout({"location": {"name": "Otter"}}, at=(0, 0)))
+    assert (found.ratings, found.unrated) == ([], [ImportedRating("Otter", None)])
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (takeout({"date": "2024-03-01T19:30:00Z", "location": {"name": "Otter"}}), "Saved Places"),
         (takeout(TODAYS)[:-5], "cut short"),
         (b"[" * 100_000, "damaged"),
-        (b"restaurant,rating\nOtter,8\nMill,9\nBarn,4", "out of 10"),
-        (b"restaurant\nOtter", 'headed "stars"'),
+        (b"restaurant,rating\nOtter,80\nMill,95\nBarn,4", "What are they out of"),
         (b"what,stars\nOtter,4", 'headed "restaurant"'),
     ],
-    ids=range(6),
+    ids=range(4),
 )
 def test_files_that_are_not_ratings(data, cause):
     with pytest.raises(UserError, match=cause):
@@ -68,18 +67,20 @@ def test_a_ratings_spreadsheet():
     found = read_ratings(
         "My ratings\nName;Rating;Date;Notes;place_id\n"
         "Otter;4,5;31.03.2024;'=cmd();\n"
-        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;6;;;\n".encode()
+        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;44;;;\nQuay;3;;;\nYard;3;;;\n".encode()
     )
     assert found.ratings == [
         ImportedRating("Otter", 4.5, day=date(2024, 3, 31), note="=cmd()"),
         ImportedRating("", 3, day=date(2024, 3, 2), note="'tis good", place_id="yelp:-x"),
         ImportedRating("Mill", 4),
+        ImportedRating("Quay", 3),
+        ImportedRating("Yard", 3),
     ]
     assert found.skipped == ["Line 6: Barn has no rating from 1 to 5 stars"]
     assert found.warnings == ['Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31']
 
 
-@pytest.mark.parametrize(("telling", "expected"), [("25/03/2024", date(2024, 2, 1)), ("3/25/2024", date(2024, 1, 2))])
+@pytest.mark.parametrize(("telling", "expected"), [("25/03/2024", date(2024, 2, 1)), ("3/25/24", date(2024, 1, 2))])
 def test_one_clear_date_settles_the_order_for_the_file(telling, expected):
     assert read_ratings(f"name,stars,date\nOtter,4,01/02/2024\nMill,4,{telling}".encode()).ratings[0].day == expected
 
@@ -91,7 +92,7 @@ VALUES = st.recursive(st.none() | st.text() | st.integers() | st.floats(), lambd
 def test_any_takeout_review_is_kept_skipped_or_refused(changes, at):
     with suppress(UserError):
         found = read_ratings(takeout(TODAYS | changes, at=at))
-        assert len(found.ratings) + len(found.skipped) == 1
+        assert len(found.ratings) + len(found.unrated) + len(found.skipped) == 1
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,9 @@ def test_other_text_is_not_a_yelp_id(text):
 
 
 def test_links_are_reported_by_row():
-    rows = read_links(f"Yelp ID;Discord ID\n{YELP_ID};<@123>\n\n#NAME?;ben\n{YELP_ID};1,23E+17\n{YELP_ID};\n".encode())
+    rows, _ = read_links(
+        f"Yelp ID;Discord ID\n{YELP_ID};<@123>\n\n#NAME?;ben\n{YELP_ID};1,23E+17\n{YELP_ID};\n".encode()
+    )
     assert rows[0] == (2, "<@123>", YELP_ID, "")
     causes = {4: "spreadsheet damaged this Yelp ID", 5: "spreadsheet damaged this Discord ID", 6: "no member"}
     assert [row.line for row in rows[1:] if causes[row.line] in row.problem] == [4, 5, 6]

@@ -37,8 +37,8 @@ async def test_a_town_is_downloaded(run, monkeypatch):
 
 
 def test_a_spreadsheet_is_imported_with_warnings(run, tmp_path):
-    (tmp_path / "list.csv").write_text("name,price\nOtter,cheap\n")
-    assert 'Line 2: price "cheap"' in run("csv", "list.csv").stdout
+    (tmp_path / "list.csv").write_text("name,price\nOtter,depends\n")
+    assert 'Line 2: price "depends"' in run("csv", "list.csv").stdout
 
 
 @pytest.mark.parametrize(

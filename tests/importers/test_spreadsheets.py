@@ -1,4 +1,5 @@
-from contextlib import suppress
+import csv
+import io
 
 import pytest
 from hypothesis import given
@@ -7,10 +8,12 @@ from hypothesis import strategies as st
 from core.diets import Need, Support
 from core.errors import UserError
 from core.places import Kind, Place
+from storage.importers.delimited import MAX_LINE
 from storage.importers.member_links import read_links
 from storage.importers.member_ratings import read_ratings
 from storage.importers.places_csv import read_places, read_price
-from storage.importers.table import MAX_BYTES, MAX_LINE, MAX_ROWS
+from storage.importers.sheets import MAX_BYTES, MAX_ROWS
+from tests.uploads import kml, takeout, zipped
 
 CLEAN = """name,cuisine,address,lat,lon,price,hours,website,diets,step-free,closed
 Saffron Court,Indian / Thai,"4 Mill Lane, Exley",60.17,24.94,$$,daily 11am-10pm,saffron.example,vegan,limited,
@@ -53,11 +56,11 @@ def test_a_list_as_spreadsheets_save_it(text):
 
 
 def test_what_cannot_be_read_is_named_with_its_line():
-    listing = read_places(b"name,price,lat,lon\nOtter,cheap,91,0\n,2\nOtter\nMill,1,60,17,24,94\n")
+    listing = read_places(b"name,price,lat,lon\nOtter,depends,91,0\n,2\nOtter\nMill,1,60,17,24,94\n")
     assert [(place.name, place.price, place.lat) for place in listing.places] == [("Otter", None, None)]
     expected = [
         "2: position",
-        '2: price "cheap"',
+        '2: price "depends"',
         "3 was skipped: no name",
         "4 was skipped: listed twice",
         "5 was skipped: more cells",
@@ -87,36 +90,58 @@ def test_prices(text, price):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"PK\x03\x04sheet", "Excel"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
-        (CLEAN.encode("cp1252"), "not UTF-8"),
+        (b"PK\x03\x04sheet", "damaged"),
+        (b"\x89PNG\0\0", "not a kind of file"),
         (b"\n\n", "no rows"),
         (b"Otter,Irish\n", 'headed "name"'),
-        (b'name\nOtter\n"Mill\nBarn\n', "Line 3 has a quotation mark"),
         (b"name\n" + b"x" * MAX_BYTES, "over 5 MB"),
         (b"name\n" + b"x" * (MAX_LINE + 1), "a line of over"),
         (b"name\n" + b"x\n" * (MAX_ROWS + 1), "over 20,000 rows"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_a_file_that_cannot_be_read_names_the_cause(data, cause):
     with pytest.raises(UserError, match=cause):
         read_places(data)
 
 
-HEADER = "name,stars,date,discord,yelp,cuisine,lat,lon,price,hours,website,diets\n"
-CELLS = (
-    st.text(max_size=12) | st.text('0123456789-/.,:"$ e', max_size=12) | st.sampled_from(["4", "1 May 2024", "Thai"])
+NAMES = st.lists(st.text("abé李 ,;\"|'", max_size=8).map(lambda text: f"Z{text}z"), min_size=1, max_size=6)
+
+
+@given(
+    NAMES, st.sampled_from(",;\t|"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]), st.text('a,;" \n', max_size=9)
 )
-TABLES = st.lists(st.lists(CELLS, max_size=12).map(",".join), max_size=5).map(lambda rows: HEADER + "\n".join(rows))
+def test_whatever_a_spreadsheet_writes_is_read_back(names, separator, encoding, note):
+    names, text = [" ".join(name.split()) for name in names], io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("name", "stars", "note"), *((name, 4, note) for name in names)])
+    found = read_ratings(text.getvalue().encode(encoding))
+    assert [(one.name, one.stars, one.note) for one in found.ratings] == [(name, 4, note.strip()) for name in names]
 
 
-@given(TABLES.map(str.encode) | st.binary())
-def test_any_file_gives_sound_rows_or_a_message(data):
-    with suppress(UserError):
-        places = read_places(data).places
-        assert len({place.id for place in places if place.name}) == len(places)
-    with suppress(UserError):
-        assert all(1 <= rating.stars <= 5 for rating in read_ratings(data).ratings)
-    with suppress(UserError):
-        assert all(bool(row.yelp_id) != bool(row.problem) for row in read_links(data))
+HEADER = "name,stars,date,discord,yelp,cuisine,lat,lon,price,hours,website,diets\n"
+CELLS = st.text("0123456789-/.:$ eé", max_size=12) | st.sampled_from(["4", "1 May 2024", "Thai", '12" x', '"4"'])
+
+
+@given(st.lists(st.lists(CELLS, max_size=13), max_size=5))
+def test_every_row_of_any_table_is_either_read_or_reported(rows):
+    data = (HEADER + "".join(",".join([f"Place {n}", *cells]) + "\n" for n, cells in enumerate(rows))).encode()
+    listing, found, (links, _) = read_places(data), read_ratings(data, out_of=5), read_links(data)
+    assert len({place.id for place in listing.places}) + sum(listing.skipped.values()) == len(rows)
+    assert len(found.ratings) + len(found.unrated) + len(found.skipped) == len(rows)
+    assert all(1 <= rating.stars <= 5 for rating in found.ratings)
+    assert [bool(link.yelp_id) != bool(link.problem) for link in links] == [True] * len(rows)
+
+
+SOUND = [CLEAN.encode(), zipped({"a.csv": CLEAN}), kml("<name>Otter</name>"), takeout({"Title": "Otter"})]
+
+
+@given(st.sampled_from(SOUND), st.integers(0, 400), st.binary(min_size=1, max_size=4))
+def test_a_damaged_file_gives_named_places_or_a_message(sound, at, damage):
+    at %= len(sound)
+    try:
+        listing = read_places(sound[:at] + damage + sound[at + len(damage) :])
+    except UserError as error:
+        assert str(error).endswith(".")
+    else:
+        assert listing.places or listing.skipped
+        assert all(place.name and place.id for place in listing.places)

@@ -1,0 +1,148 @@
+"""What members and admins upload, and whether the reply is true."""
+
+import pytest
+
+from storage.state.members import load_ratings
+from tests.harness import running
+from tests.uploads import ods, takeout, xlsx, zipped
+
+YELP_ID, OTHER_ID = "-abcdefghij_KLMNOPQR12", "Zabcdefghij_KLMNOPQR34"
+
+
+@pytest.fixture
+def town(tmp_path):
+    return running(tmp_path)
+
+
+async def regular(world):
+    ana = world.member("Ana")
+    for name in ("Otter", "Mill", "Barn"):
+        await ana.do("place add", name=name, cuisine="thai")
+    return ana
+
+
+async def upload(person, content, command="me import", **options):
+    return await person.do(command, file=("file", content.encode() if isinstance(content, str) else content), **options)
+
+
+async def stars(world, person):
+    """Of the Otter, the Mill and the Barn, as far as they are rated."""
+    ratings = await load_ratings(world.context.db, world.guild.id, [person.id])
+    rows = await world.context.db.run("SELECT place FROM corrections ORDER BY rowid")
+    return [rating.stars for (place,) in rows for rating in ratings if rating.place == place]
+
+
+@pytest.mark.parametrize("day", ["", "2024-05-01", "2026-01-07", "2062-01-01", "soon"])
+async def test_a_file_does_not_overwrite_a_rating_unless_it_is_later(town, day):
+    async with town as world:
+        ana = await regular(world)
+        await ana.do("rate", restaurant="Otter", stars=1)
+        reply = await upload(ana, f"restaurant,stars,date\nOtter,5,{day}\nMill,4,\n")
+        assert await stars(world, ana) == [1, 4]
+        assert "Imported 1 rating." in reply.text
+        assert "**Kept your rating** of Otter (1★)" in reply.text
+
+
+async def test_the_latest_row_wins_and_a_second_import_changes_nothing(town):
+    sheet = "Name,Restaurant,Rating,Date,Paid\nAna,Otter,2,25/03/24,9\nAna,Otter,4,01/02/24,8\n"
+    async with town as world:
+        ana = await regular(world)
+        assert "Columns ignored: Name, Paid." in (await upload(ana, sheet)).text
+        assert await stars(world, ana) == [2]
+        assert "Imported 0 ratings.\n1 rating you had given already." in (await upload(ana, sheet)).text
+        await upload(ana, ods([["restaurant", "stars", "date"], ["Otter", 3.5, "26.3.24"]]))
+        assert await stars(world, ana) == [3.5]
+
+
+@pytest.mark.parametrize(
+    ("heading", "marks", "expected"),
+    [
+        ("score", (4, 8, 10), [2, 4, 5]),
+        ("Rating (1-10)", (4, 5, 1), [2, 2.5, 1]),
+        ("rating", ("4/10", "4/5", "9 out of 10"), [2, 4, 4.5]),
+    ],
+)
+async def test_marks_out_of_ten(town, heading, marks, expected):
+    async with town as world:
+        ana = await regular(world)
+        reply = await upload(ana, xlsx(Mine=[["place", heading], *zip(("Otter", "Mill", "Barn"), marks, strict=True)]))
+        assert await stars(world, ana) == expected
+        assert "out of 10" in reply.text
+
+
+async def test_a_doubtful_scale_and_unknown_headings_get_questions(town):
+    sheet = "Paikka;Arvio\nOtter;4\nMill;5\nBarn;7\n"
+    async with town as world:
+        ana = await regular(world)
+        assert "Paikka, Arvio. Which is the restaurant?" in (await upload(ana, sheet)).text
+        assert "`columns:stars=HEADING`" in (await upload(ana, sheet, columns="Paikka")).text
+        assert "What are they out of?" in (await upload(ana, sheet, columns="name=Paikka, stars=Arvio")).text
+        assert await stars(world, ana) == []
+        await upload(ana, sheet, columns="name=Paikka, stars=Arvio", out_of=10)
+        assert await stars(world, ana) == [2, 2.5, 3.5]
+
+
+async def test_takeout_s_reviews_are_ratings_and_its_lists_only_if_loved(town):
+    files = {
+        "Takeout/Maps (Meine Orte)/Rezensionen.json": takeout(
+            {"five_star_rating_published": 2, "location": {"name": "Otter"}}, at=(0, 0)
+        ),
+        "Takeout/Saved/Want to go.csv": "Title,Note,URL\nOtter,,\nMill,,\nBarn,,\nDropped pin,,\nFaraway,,\n",
+    }
+    async with town as world:
+        ana = await regular(world)
+        reply = await upload(ana, zipped(files))
+        assert all(part in reply.text for part in ("Imported 1 rating", "1 dropped pin", "Faraway"))
+        assert await stars(world, ana) == [2]
+        assert "Gave 5★ to Barn" in (await ana.choose(reply, "Barn")).text
+        assert await stars(world, ana) == [2, 5]
+
+
+@pytest.mark.parametrize(("first", "later"), [(5, 1), (1, 5)])
+async def test_a_later_rating_leaves_the_verdict_of_an_old_note(town, first, later):
+    async with town as world:
+        ana = await regular(world)
+        await ana.do("rate", restaurant="Otter", stars=first, note="We had the green curry and the pad thai.")
+        for _ in range(2):
+            await ana.do("rate", restaurant="Otter", stars=later)
+            assert ("Skip" in (await ana.do("menu", restaurant="Otter")).text) == (first == 1)
+        assert "green curry" in (await (await ana.do("me export")).message.attachments[0].read()).decode()
+
+
+async def test_an_id_that_is_linked_twice_is_remarked_on(town):
+    async with town as world:
+        ana, ben, chi = map(world.member, ("Ana", "Ben", "Chi"))
+        for _ in range(2):
+            assert "also linked" not in (await world.admin.do("admin link", member=ana, yelp=YELP_ID)).text
+        assert f"also linked to <@{ana.id}>" in (await world.admin.do("admin link", member=ben, yelp=YELP_ID)).text
+        told = (await chi.do("me link", yelp=YELP_ID)).text
+        assert "also linked" in told
+        assert "<@" not in told
+
+
+async def test_nobody_learns_which_id_a_member_linked_themselves_to(town):
+    async with town as world:
+        ana, ben = map(world.member, ("Ana", "Ben"))
+        await ana.do("me link", yelp=YELP_ID)
+        for ask in (
+            lambda yelp: world.admin.do("admin link", member=ben, yelp=yelp),
+            lambda yelp: world.admin.do("me link", yelp=yelp),
+        ):
+            hit, miss = [(await ask(yelp)).text for yelp in (YELP_ID, "x" * 22)]
+            assert hit == miss
+            await world.admin.do("admin link", member=ben, yelp=OTHER_ID)
+
+
+async def test_links_from_a_workbook(town):
+    async with town as world:
+        ana, *_ = map(world.member, ("Ana", "Ben", "Chi"))
+        rows = [
+            ["Wer", "Yelp", "Team"],
+            [str(ana.id), YELP_ID, "A"],
+            ["Ben", YELP_ID, "B"],
+            [10**18 + 1, OTHER_ID, "C"],
+        ]
+        assert "Which is the member?" in (await upload(world.admin, xlsx(Links=rows), "admin import-links")).text
+        text = (await upload(world.admin, xlsx(Links=rows), "admin import-links", columns="Wer")).text
+        for part in ("Linked 2 of 3 rows", f"also linked to <@{ana.id}>", "by rounding it", "Columns ignored: Team."):
+            assert part in text
