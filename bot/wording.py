@@ -1,15 +1,14 @@
 """Phrases that Discord and the terminal share. All of it is plain text."""
 
-from collections.abc import Sequence
-
+from bot.services.advice import Advice
 from bot.services.wishes import KM_PER_MILE
 from core.cuisines import all_cuisines, cuisines_of
 from core.diets import Need, Support
 from core.group.impasse import Impasse
-from core.group.picks import Order, Pick
+from core.group.orders import TableOrder
+from core.group.picks import Pick
 from core.group.request import Wishes
 from core.menus.model import Basis, Dish
-from core.menus.vocabulary import Course
 from core.places import Kind, Place
 
 OSM_CREDIT = "© OpenStreetMap contributors"
@@ -34,11 +33,6 @@ def bar(score: float) -> str:
 
 def credit(source: str) -> str:
     return {"osm": OSM_CREDIT, "yelp": "Data from Yelp", "demo": "A fictional town"}.get(source, "")
-
-
-def printable(text: str) -> str:
-    """Keeps a name from steering the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
 
 
 def counted(count: int, noun: str) -> str:
@@ -92,24 +86,37 @@ def limits(wishes: Wishes, miles: bool = False) -> list[str]:
     ]
 
 
-def dishes(order: Sequence[Order | Dish], heading: str = "Order") -> tuple[str, list[str]]:
-    """A heading and the dishes under it, between them saying what each dish rests on."""
-    typical = all(dish.basis == Basis.TYPICAL for dish in order)
-    marks = {Basis.NOTES.value: "members' notes", Basis.TYPICAL.value: "" if typical else "typical for the cuisine"}
-    # Where the rest have meat, it helps to know which plate has none. That a mojito has none helps nobody.
-    plates = [dish for dish in order if dish.course in (Course.MAIN, Course.STARTER)]
-    meatless = None if all(d.vegetarian for d in plates) else next((d for d in plates if d.vegetarian), None)
-    meatless = None if meatless and "vegetarian" in meatless.name else meatless
-    remarks = [", ".join(filter(None, ["vegetarian" * (dish is meatless), marks.get(dish.basis)])) for dish in order]
-    names = [f"{dish.name} ({remark})" if remark else dish.name for dish, remark in zip(order, remarks, strict=True)]
-    if typical:
-        return "Typical for the cuisine" if heading in ("Order", "Known for") else f"{heading} (typical dishes)", names
-    return heading, names
+GUESSES = "A guess, from the cuisine"
+
+
+def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
+    """A heading and the dishes under it. `heading` is used only for known dishes that suit everyone."""
+    names = [
+        f"{dish.name} ({remarks})" if remarks else dish.name
+        for dish in order.dishes
+        for remarks in [", ".join(filter(None, [dish.remark, "ask" * dish.ask]))]
+    ]
+    if all(dish.basis == Basis.TYPICAL for dish in order.dishes):
+        return GUESSES, names
+    return heading if order.suits_everyone else "Known for", names
+
+
+def unfed(order: TableOrder) -> str:
+    return f"No main course is known here that is {'; '.join(order.unfed)}" if order.unfed else ""
+
+
+def dish_name(dish: Dish) -> str:
+    foods = [str(food.name).lower() for food in dish.without]
+    request = f"without {' or '.join(foods)}" if len(foods) <= 2 else "vegan" if dish.vegan else "to suit you"
+    return f"{dish.name} (ask for it {request})" if dish.ask else dish.name
+
+
+def branches(advice: Advice) -> str:
+    count = len(advice.other_branches)
+    return f"This is the nearest of {count + 1} places of that name." if count else ""
 
 
 def support(dish: Dish) -> str:
-    if dish.basis is Basis.TYPICAL:
-        return "typical for the cuisine"
     return f"liked in {dish.liked} of {counted(dish.mentions, 'review' if dish.basis is Basis.REVIEWS else 'note')}"
 
 

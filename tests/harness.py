@@ -92,11 +92,13 @@ class Person:
     async def submit(self, opened, **values):
         return Reply(await self.actor.submit_modal(opened.result, values))
 
-    async def state_taste(self, **values):
+    async def state_taste(self, share=False, **values):
         card = await self.do("taste")
-        return await self.submit(
-            await self.press(card, "Start" if controls(card.message, "Start") else "Edit"), **values
-        )
+        form = await self.press(card, "Start" if controls(card.message, "Start") else "Edit")
+        reply = await self.submit(form, **values)
+        if controls(reply.message, "Share them"):
+            return await self.press(reply, "Share them" if share else "Keep them private")
+        return reply
 
     async def suggestions(self, command, option, typed):
         return await self.actor.autocomplete(self.channel, command, option, typed)

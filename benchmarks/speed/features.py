@@ -68,7 +68,8 @@ class Features:
             Action.FACT: partial(after, more=["price"], chosen=[2]),
             Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
             **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
-            **dict.fromkeys((Action.TASTE, Action.PORTRAIT), self._in_the_taste_quiz),
+            **dict.fromkeys((Action.TASTE, Action.PORTRAIT, Action.SHARE_NEEDS), self._in_the_taste_quiz),
+            Action.MENU: self._choose_a_place,
             Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
             Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
@@ -106,7 +107,13 @@ class Features:
         shown = await _settled(await self._servers.slash("taste"))
         if action is Action.PORTRAIT:
             return await self._discord.use(shown.member, shown.answer, action)
+        if action is Action.SHARE_NEEDS:
+            return await self._discord.use(shown.member, shown.answer, f"{action}:yes")
         return await self._discord.submit(shown.member, shown.answer, action, likes=["Thai"], needs=["vegan"])
+
+    async def _choose_a_place(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("menu", restaurant="No such place"))
+        return await self._discord.use(shown.member, shown.answer, action, self._servers.any_place())
 
     async def _during_a_vote(self, action: Action, **how: object) -> Exchange:
         return await self._control(await self._dinner(), action, **how)

@@ -24,6 +24,7 @@ def demo(
     from bot.services.wishes import Options
     from bot.settings import load_settings
     from core.errors import UserError
+    from core.group.privacy import PublicView
     from storage.files import DataFolder
     from storage.importers.demo_town import FRIENDS, TOWN_NAME
 
@@ -39,4 +40,4 @@ def demo(
     typer.echo(f"\n{TOWN_NAME} is a fictional town: its restaurants, people and reviews are generated.\n")
     print_picks(suggestions, f"Dinner for {first}, {second} and {third}", source="")
     typer.echo()
-    print_menu(advise(area, area.rows[suggestions.picks[0].place_id], diners, [diner.palate for diner in diners]))
+    print_menu(advise(area, [area.rows[suggestions.picks[0].place_id]], diners, PublicView.unrestricted(diners)))

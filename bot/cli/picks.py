@@ -7,9 +7,10 @@ import typer
 from bot import wording
 from bot.cli.common import progress
 from bot.services.suggestions import Suggestions
-from bot.wording import bar, credit, dotted, printable
+from bot.wording import bar, credit, dotted
 from core.errors import UserError
 from core.taste.display import display_score
+from core.text import visible
 
 
 def picks_json(suggestions: Suggestions) -> dict[str, Any]:
@@ -29,6 +30,7 @@ def picks_json(suggestions: Suggestions) -> dict[str, Any]:
             "needs_unconfirmed": pick.doubtful,
             "reasons": pick.reasons,
             "dishes": pick.order,
+            "dishes_suit_everyone": pick.suits_everyone,
         }
         for pick, happiness in zip(suggestions.picks, suggestions.happiness, strict=True)
     ]
@@ -42,15 +44,16 @@ def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
     typer.secho(dotted(title, f"{wishes.at:%a %d %b %H:%M}", *wording.limits(wishes)), bold=True)
     for rank, pick in enumerate(suggestions.picks, 1):
         least, average = display_score(pick.least), display_score(pick.average)
-        heading, dishes = wording.dishes(pick.order)
+        heading, dishes = wording.dishes(pick.table_order)
         details = [
             f"{bar(least)} " + (f"{least}" if alone else f"least happy {least} · average {average}"),
             f"{heading}: {', '.join(dishes)}" if dishes else "",
+            wording.unfed(pick.table_order),
             dotted(f"Why: {', '.join(pick.reasons)}", *wording.provisions(pick.place)),
             "Not confirmed to meet every diet or access need" * pick.doubtful,
         ]
         typer.echo(
-            f"\n{rank:<2} {dotted(typer.style(printable(pick.place.name), bold=True), *wording.facts(pick, wishes))}"
+            f"\n{rank:<2} {dotted(typer.style(visible(pick.place.name), bold=True), *wording.facts(pick, wishes))}"
         )
         typer.echo("\n".join(f"   {line}" for line in details if line))
     if credit(source):

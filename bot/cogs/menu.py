@@ -3,12 +3,13 @@
 from discord import app_commands
 
 from bot.cogs import completions
-from bot.cogs.base import Cog, Interaction, Short, at_most, server_of
+from bot.cogs.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.cogs.who import read_who
 from bot.services.dinners import check_size
-from bot.services.menus import advise_members
+from bot.services.menus import NotFound, advise_members
 from bot.views.cards import acknowledge, show
-from bot.views.menu import menu_card
+from bot.views.controls import Action, chosen_values
+from bot.views.menu import menu_card, not_found_card
 
 
 class MenuCommand(Cog):
@@ -24,5 +25,16 @@ class MenuCommand(Cog):
         table = await read_who(interaction, who)
         check_size(table.party)
         members = [seat.member for seat in table.party.seats] or [interaction.user.id]
-        advice = await advise_members(self.context, server_of(interaction), restaurant, interaction.user.id, members)
-        await show(interaction, menu_card(advice, table.remark))
+        await self._show(interaction, restaurant, members, table.remark)
+
+    @control(Action.MENU)
+    async def choose(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
+        await self._show(interaction, chosen_values(interaction)[0], [interaction.user.id])
+
+    async def _show(self, interaction: Interaction, name: str, members: list[int], remark: str = "") -> None:
+        found = await advise_members(self.context, server_of(interaction), name, interaction.user.id, members)
+        reply = (
+            not_found_card(found.problem, found.nearest) if isinstance(found, NotFound) else menu_card(found, remark)
+        )
+        await show(interaction, reply)

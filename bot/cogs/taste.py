@@ -5,11 +5,13 @@ from discord import app_commands
 from bot.cogs import completions
 from bot.cogs.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.services import ratings, tastes
+from bot.services.menus import dishes_in_note
 from bot.views.cards import acknowledge, show
 from bot.views.controls import Action, form_values
-from bot.views.taste import SKIP, duel_card, portrait_card, read_taste_form, taste_form
-from bot.views.text import plain
+from bot.views.taste import SKIP, duel_card, noted_dishes, portrait_card, read_taste_form, sharing_card, taste_form
+from bot.views.text import lines, plain
 from core.group.limits import NEVER_AGAIN_STARS
+from storage.state.members import Profile
 
 
 class Taste(Cog):
@@ -20,7 +22,9 @@ class Taste(Cog):
 
     @app_commands.command(description="Rate a place, privately")
     @app_commands.describe(
-        restaurant="Its name", stars="1 or 2 keeps it out of your dinners", note="What was good or bad"
+        restaurant="Its name",
+        stars="1 or 2 keeps it out of your dinners",
+        note="Which dishes were good or bad. They show in /menu, without your name",
     )
     @app_commands.choices(stars=[app_commands.Choice(name="★" * stars, value=stars) for stars in range(5, 0, -1)])
     @app_commands.autocomplete(restaurant=completions.restaurants)
@@ -35,7 +39,8 @@ class Taste(Cog):
         await acknowledge(interaction)
         place = await ratings.rate(self.context, server_of(interaction), interaction.user.id, restaurant, stars, note)
         effect = "It stays out of your dinners." if stars <= NEVER_AGAIN_STARS else "It counts from your next dinner."
-        await show(interaction, f"{stars}★ for **{plain(place.name)}**. {effect}")
+        understood = note and noted_dishes(await dishes_in_note(self.context, server_of(interaction), note, stars))
+        await show(interaction, lines(f"{stars}★ for **{plain(place.name)}**. {effect}", understood))
 
     @control(Action.ASK_TASTE)
     async def ask_taste(self, interaction: Interaction) -> None:
@@ -46,7 +51,19 @@ class Taste(Cog):
     async def save_taste(self, interaction: Interaction) -> None:
         await interaction.response.defer()
         preferences = read_taste_form(form_values(interaction))
-        profile = await tastes.state_preferences(self.context, server_of(interaction), interaction.user.id, preferences)
+        before = await tastes.state_preferences(self.context, server_of(interaction), interaction.user.id, preferences)
+        if before.shares_needs is None:
+            await show(interaction, sharing_card())
+        else:
+            await self._go_on(interaction, before)
+
+    @control(Action.SHARE_NEEDS)
+    async def share_needs(self, interaction: Interaction, answer: str) -> None:
+        await interaction.response.defer()
+        profile = await tastes.share_needs(self.context, server_of(interaction), interaction.user.id, answer == "yes")
+        await self._go_on(interaction, profile)
+
+    async def _go_on(self, interaction: Interaction, profile: Profile) -> None:
         await (show_portrait(interaction) if profile.questions else self._ask(interaction, step=1))
 
     @control(Action.DUEL)

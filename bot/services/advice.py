@@ -4,25 +4,36 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.area import Area
+from core.group.orders import TableOrder, table_order
+from core.group.privacy import PublicView
 from core.group.request import Diner
-from core.menus.model import Dish, Menu, Note, Palate
+from core.menus.model import Dish, Menu, Note
 from core.places import Place
 
 
 @dataclass(frozen=True)
 class Advice:
+    """One place's menu for its readers."""
+
     place: Place
+    other_branches: list[Place]
+    """Others that the name could equally have meant."""
     source: str
     menu: Menu
-    order: list[Dish]
-    """For the table; empty for one diner."""
+    guesses: list[Dish]
+    """Dishes typical of the cuisine, where no main course is known for every reader."""
+    order: TableOrder
+    for_a_table: bool
 
 
 def advise(
-    area: Area, row: int, readers: Sequence[Diner], table: Sequence[Palate] | None, notes: Sequence[Note] = ()
+    area: Area, branches: Sequence[int], readers: Sequence[Diner], table: PublicView | None, notes: Sequence[Note] = ()
 ) -> Advice:
-    """The menu follows its `readers`. With a `table`, there is also an order for it."""
-    place, model_row = area.places[row], area.model_row(row)
-    menu = area.menus.menu(place, model_row, [diner.palate for diner in readers], notes)
-    order = area.menus.order(place, model_row, table, notes) if table is not None else []
-    return Advice(place, area.facts.source, menu, order)
+    """The menu of the first of `branches` follows its `readers`. The order is for the `table`, or else for them."""
+    row = branches[0]
+    place, *others = (area.places[branch] for branch in branches)
+    palates, model_row = [diner.palate for diner in readers], area.model_row(row)
+    menu = area.menus.menu(place, model_row, palates, notes)
+    order = table_order(area, row, table or PublicView.unrestricted(readers), notes)
+    guesses = area.menus.guesses(place, model_row, palates, notes) if order.unfed or not menu.dishes else []
+    return Advice(place, others, area.facts.source, menu, guesses, order, table is not None)

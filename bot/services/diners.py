@@ -94,4 +94,6 @@ def _diner(
         yelp_id=profile.yelp_id,
         notes=[Note(rating.note, rating.stars) for rating in noted],
         known=bool(stars or answered or profile.cuisines_elsewhere or profile.preferences != Preferences()),
+        has_used_taste=profile.has_used_taste,
+        shares_needs=bool(profile.shares_needs),
     )

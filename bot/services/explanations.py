@@ -1,4 +1,4 @@
-"""The private answer to "Why for me?"."""
+"""The private answer to "For me"."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,11 @@ from bot.services.homes import open_home
 from core.cuisines import all_cuisines, with_parents
 from core.diets import Need
 from core.errors import UserError
+from core.group.orders import TableOrder, table_order
 from core.group.picks import Pick, doubts
+from core.group.privacy import PublicView
 from core.group.request import Diner
-from core.menus.model import Dish, Note
+from core.menus.model import Note
 from core.places import Place
 from storage.state.dinners import Dinner
 from storage.state.members import load_notes, load_profile, load_ratings
@@ -24,7 +26,7 @@ class Explanation:
     happiness: float
     expected_stars: float | None
     reasons: list[str]
-    dishes: list[Dish]
+    order: TableOrder
     doubts: list[Need]
 
 
@@ -51,9 +53,9 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
         reasons = _stated_reasons(diner, place, row) + area.taste.reasons(diner.hyperplane, area.features(row), place)
         reasons = reasons or pick.reasons
-        dishes = area.menus.order(place, model_row, [diner.palate], notes, dinner.wishes.craving)
+        order = table_order(area, row, PublicView.unrestricted([diner]), notes, dinner.wishes.craving)
         return Explanation(
-            pick, seat.happiness[place.id], stars, reasons, dishes, doubts(place, diner.preferences.needs)
+            pick, seat.happiness[place.id], stars, reasons, order, doubts(place, diner.preferences.needs)
         )
 
     return await context.compute(lambda: [explanation(pick) for pick in picks])

@@ -1,24 +1,44 @@
 """What members should order, given their tastes and the server's notes."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bot.services.advice import Advice, advise
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import open_home
-from core.errors import UserError
-from core.group.candour import candour_for, palates_to_show
-from core.menus.model import Note
+from core.finder import PlaceNotFoundError
+from core.group.privacy import PublicView
+from core.menus.model import Note, NotedDish
+from core.places import Place
 from storage.state.members import load_notes
 
 
-async def advise_members(context: Context, server: int, name: str, caller: int, members: Sequence[int]) -> Advice:
-    """Only the order follows the others at the table. The rest follows the caller, and so tells nothing about them."""
+@dataclass(frozen=True)
+class NotFound:
+    """Why a name gave no place, and the places that it comes closest to."""
+
+    problem: str
+    nearest: list[Place]
+
+
+async def advise_members(
+    context: Context, server: int, name: str, caller: int, members: Sequence[int]
+) -> Advice | NotFound:
+    """The caller's own data shapes the whole reply. Of the others', only needs that they shared shape the order."""
     home = await open_home(context, server)
-    row = await context.compute(lambda: home.area.find(name))
-    if caller not in members and len(members) == 1:
-        raise UserError("What suits one other person is theirs to see. Include yourself, or name two or more.")
-    own, *table = await load_diners(context, home, [caller, *members])
-    palates = palates_to_show(table, candour_for(table)) if len(table) > 1 else None
-    notes = [Note(one.note, one.stars) for one in await load_notes(context.db, server, [home.area.places[row].id])]
-    return await context.compute(lambda: advise(home.area, row, [own], palates, notes))
+    try:
+        branches = await context.compute(lambda: home.area.branches(name, home.settings.centre))
+    except PlaceNotFoundError as error:
+        return NotFound(error.problem, [home.area.places[row] for row in error.nearest])
+    everyone = list(dict.fromkeys([caller, *members]))
+    diners = dict(zip(everyone, await load_diners(context, home, everyone), strict=True))
+    table = PublicView.of([diners[member] for member in members], diners[caller]) if len(everyone) > 1 else None
+    place = home.area.places[branches[0]]
+    notes = [Note(one.note, one.stars) for one in await load_notes(context.db, server, [place.id])]
+    return await context.compute(lambda: advise(home.area, branches, [diners[caller]], table, notes))
+
+
+async def dishes_in_note(context: Context, server: int, note: str, stars: int) -> list[NotedDish]:
+    menus = (await open_home(context, server)).area.menus
+    return await context.compute(lambda: menus.understood(Note(note, stars)))

@@ -5,11 +5,14 @@ from collections.abc import Collection, Sequence
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import Home
-from core.group.candour import CROWD, Candour, candour_for
-from core.group.impasse import find_impasse
+from core.group.impasse import Impasse, find_impasse
+from core.group.limits import Limit, left_by, public_limits
+from core.group.occasion import Occasion
 from core.group.picks import Pick, describe_pick
-from core.group.ranking import rank
+from core.group.privacy import PublicView
+from core.group.ranking import Ranking, rank
 from core.group.request import Diner
+from core.group.widening import widened
 from core.menus.model import Note, NotesByRow
 from storage.state.dinners import Dinner
 from storage.state.members import load_notes, star_totals
@@ -37,44 +40,47 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
 
     wishes, vetoed = dinner.wishes, rows_of(dinner.vetoed)
     all_notes = await _notes_by_row(context, home) if wishes.craving else []
-    ranking = await context.compute(lambda: rank(area, diners, wishes, server_stars, vetoed, all_notes))
     count, kept_rows = count or max(len(dinner.picks), FIRST_PICKS), rows_of([pick.place_id for pick in kept])
-    rows = await context.compute(
-        lambda: ranking.shortlist(count, kept_rows, rows_of(dinner.passed_over)) or ranking.shortlist(count)
-    )
-    noted = await _notes_by_row(context, home, [area.places[row].id for row in rows])
-    candour = _candour(dinner, members)
+    occasion = await context.compute(lambda: Occasion.for_meal(area, wishes, all_notes))
 
-    def describe(row: int) -> Pick:
-        return describe_pick(area, ranking, row, diners, candour, [note for at, note in noted if at == row])
+    def choose() -> dict[int, Ranking]:
+        """Each pick's row, with the ranking that it came from."""
+        chosen: dict[int, Ranking] = {}
+        for wider in widened(occasion):
+            ranking = rank(area, diners, wider, server_stars, vetoed, all_notes)
+            wanted, so_far = FIRST_PICKS if chosen else count, list(dict.fromkeys([*chosen, *kept_rows]))
+            rows = ranking.shortlist(wanted, so_far, rows_of(dinner.passed_over)) or ranking.shortlist(wanted)
+            chosen |= {row: ranking for row in rows if row not in chosen}
+            if len(chosen) >= FIRST_PICKS:
+                break
+        return chosen
 
-    dinner.picks = await context.compute(lambda: [describe(row) for row in rows])
-    dinner.impasse = None
-    if not rows:
-        earliest = home.now.replace(tzinfo=None)
-        impasse = await context.compute(lambda: find_impasse(area, diners, wishes, earliest, vetoed, all_notes))
-        hides_whose = candour is not Candour.NONE and (_dines_alone(dinner) or len(members) >= CROWD)
-        dinner.impasse = impasse if hides_whose else impasse.discreet()
+    chosen = await context.compute(choose)
+    noted = await _notes_by_row(context, home, [area.places[row].id for row in chosen])
+
+    def describe() -> None:
+        view, limits = PublicView.of(diners), public_limits(occasion)
+        fitting = left_by(limits.values())
+        dinner.picks, dinner.impasse = [], None
+        for row, ranking in chosen.items():
+            dinner.picks.append(describe_pick(ranking, row, diners, view, [note for at, note in noted if at == row]))
+            dinner.picks[-1].beyond_request = not fitting[row]
+        if not fitting.any():
+            dinner.impasse = find_impasse(occasion, limits, home.now.replace(tzinfo=None))
+        elif not chosen:
+            dinner.impasse = Impasse((Limit.PERSONAL,))
+
+    await context.compute(describe)
     dinner.source, dinner.miles, dinner.zone_is_guessed = area.facts.source, home.settings.miles, home.zone_is_guessed
-    # After a Join or Leave the count would say whether that one person is known.
-    dinner.strangers = 0 if dinner.party_changed else sum(not diner.known for diner in members)
+    dinner.strangers = sum(not diner.has_used_taste for diner in members)
     dinner.offered += [pick.place_id for pick in dinner.picks if pick.place_id not in dinner.offered]
-    for seat, diner, happiness in zip(seats, members, ranking.happiness[:, rows].tolist(), strict=False):
-        seat.happiness = {pick.place_id: z + diner.credit for pick, z in zip(dinner.picks, happiness, strict=True)}
+    for number, (seat, diner) in enumerate(zip(seats, members, strict=True)):
+        seat.happiness = {
+            area.places[row].id: float(ranking.happiness[number, row]) + diner.credit for row, ranking in chosen.items()
+        }
         seat.vote = seat.vote if seat.vote in seat.happiness else None
 
 
 async def _notes_by_row(context: Context, home: Home, places: Collection[str] | None = None) -> NotesByRow:
     rows, ratings = home.area.rows, await load_notes(context.db, home.id, places)
     return [(rows[one.place], Note(one.note, one.stars)) for one in ratings if one.place in rows]
-
-
-def _candour(dinner: Dinner, members: Sequence[Diner]) -> Candour:
-    if dinner.party_changed:
-        return Candour.NONE
-    return Candour.FULL if _dines_alone(dinner) else candour_for(members, dinner.party.guests)
-
-
-def _dines_alone(dinner: Dinner) -> bool:
-    party = dinner.party
-    return [seat.member for seat in party.seats] == [dinner.host] and not (party.guests or party.is_open)

@@ -13,7 +13,9 @@ from bot.services.wishes import Options, read_wishes
 from core.area import Area
 from core.geo import Point
 from core.group.impasse import Impasse, find_impasse
+from core.group.limits import ruled_out
 from core.group.picks import Pick, describe_pick
+from core.group.privacy import PublicView
 from core.group.ranking import rank
 from core.group.request import Diner, Wishes
 from core.when import DINNER_TIME
@@ -40,8 +42,9 @@ def suggest(
     wishes = replace(wishes, at=exact or wishes.at)
     ranking = rank(area, diners, wishes)
     rows = ranking.best(top) if top else ranking.shortlist(USUAL_COUNT)
-    impasse = None if rows else find_impasse(area, diners, wishes, min(wishes.at, now.replace(tzinfo=None)))
-    picks = [describe_pick(area, ranking, row, diners) for row in rows]
+    occasion, earliest = ranking.occasion, min(wishes.at, now.replace(tzinfo=None))
+    impasse = None if rows else find_impasse(occasion, ruled_out(occasion, diners), earliest)
+    picks = [describe_pick(ranking, row, diners, PublicView.unrestricted(diners)) for row in rows]
     return Suggestions(wishes, picks, ranking.happiness[:, rows].T.tolist(), impasse)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.diners import evidence_of, load_diners
@@ -46,9 +47,18 @@ async def form_contents(context: Context, server: int, member: int) -> tuple[Pre
 
 
 async def state_preferences(context: Context, server: int, member: int, preferences: Preferences) -> Profile:
+    """Return the profile as it was before. Needs are private until their owner says otherwise."""
+    async with context.db.transaction() as writing:
+        before = await load_profile(writing, server, member)
+        after = replace(before, preferences=preferences, shares_needs=bool(before.shares_needs))
+        await save_profile(writing, server, member, after)
+    return before
+
+
+async def share_needs(context: Context, server: int, member: int, shared: bool) -> Profile:
     async with context.db.transaction() as writing:
         profile = await load_profile(writing, server, member)
-        profile.preferences = preferences
+        profile.shares_needs = shared
         await save_profile(writing, server, member, profile)
     return profile
 

@@ -13,10 +13,9 @@ from bot.views.cards import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, smal
 from bot.views.controls import Action, button, custom_id, select
 from bot.views.text import lines, listed, map_link, plain, within
 from bot.wording import bar, credit, dotted
-from core.group.candour import Candour
-from core.group.picks import Order, Pick
+from core.group.orders import TableOrder
+from core.group.picks import Pick
 from core.group.request import MAX_DINERS
-from core.menus.model import Dish
 from core.taste.display import display_score
 from core.when import meal_at
 from storage.state.dinners import Dinner, Party, Stage
@@ -50,13 +49,14 @@ def names(party: Party) -> str:
     return listed([plain(seat.name, 24) for seat in party.seats] + guests, most=7)
 
 
-def order_line(order: Sequence[Order | Dish], heading: str = "Order", limit: int = 160) -> str:
+def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200) -> str:
     heading, dishes = wording.dishes(order, heading)
-    return f"{heading}: {within((plain(dish) for dish in dishes), limit, ', ')}" if dishes else ""
+    named = f"{heading}: {within((plain(dish, 110) for dish in dishes), limit, ', ')}" if dishes else ""
+    return lines(named, small(plain(wording.unfed(order), 160)))
 
 
 def table_order(pick: Pick) -> str:
-    return order_line(pick.order, "Known for" if pick.candour is Candour.NONE else "Order")
+    return order_lines(pick.table_order)
 
 
 def _heading(dinner: Dinner) -> str:
@@ -74,6 +74,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
         [
             f"**{rank} · {plain(pick.place.name, 70)}**",
             plain(dotted(*wording.facts(pick, dinner.wishes, dinner.miles)), 100),
+            small("Beyond what you asked for" * pick.beyond_request),
             _figures(dinner, pick),
             small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
             table_order(pick),
@@ -87,12 +88,10 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
 
 
 def _figures(dinner: Dinner, pick: Pick) -> str:
-    if pick.candour is not Candour.FULL or dinner.party_changed:
+    """After someone joins or leaves, the change in the figures would be about that one person."""
+    if not pick.shows_figures or dinner.party_changed:
         return ""
-    least, average = display_score(pick.least), display_score(pick.average)
-    if len(dinner.party.seats) + dinner.party.guests == 1:
-        return f"{bar(least)} {least}"
-    return f"Least happy **{least}** · average {average}"
+    return f"Least happy **{display_score(pick.least)}** · average {display_score(pick.average)}"
 
 
 def _dead_end(dinner: Dinner) -> list[Part]:
@@ -108,21 +107,22 @@ def _dead_end(dinner: Dinner) -> list[Part]:
 def _footer(dinner: Dinner) -> str:
     seats = dinner.party.seats
     voted = f"{sum(bool(seat.vote) for seat in seats)} of {len(seats)} voted"
-    strangers = dinner.strangers
-    unknown = f"{wording.counted(strangers, 'diner')} unknown to me, so far given the crowd's taste: try `/taste`"
+    newcomers = f"{dinner.strangers} of you could tell me more with `/taste`"
+    looked_further = any(pick.beyond_request for pick in dinner.picks)
     return lines(
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
         small(plain(dinner.remark, 250)),
         small(_VOTES_FELL * dinner.votes_fell),
         small(ZONE_REMARK * dinner.zone_is_guessed),
-        small(unknown * bool(strangers)),
+        small("Few places fit, so I looked further" * looked_further),
+        small(newcomers * bool(dinner.strangers)),
         small("Diet and access are unknown unless listed" * bool(dinner.picks)),
         small(credit(dinner.source)),
     )
 
 
 def _buttons(dinner: Dinner) -> ui.ActionRow[Any]:
-    labels = {Action.WHY: "Why for me?", Action.ASK_VETO: "Veto"} if dinner.picks else {}
+    labels = {Action.WHY: "For me", Action.ASK_VETO: "Veto"} if dinner.picks else {}
     labels |= {Action.JOIN: "Join"} | ({Action.DECIDE: "Decide now"} if dinner.picks else {}) | {Action.MORE: "More…"}
     return row(*(button(label, action, dinner.id) for action, label in labels.items()))
 
@@ -153,7 +153,7 @@ def more_panel(dinner: Dinner) -> ui.LayoutView:
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
     room = (MOST_TEXT - 200) // max(len(explanations), 1)
     footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", credit(source))
-    return card("### Why, for you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
+    return card("### For you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
 
 
 def _explained(explanation: Explanation, room: int) -> str:
@@ -164,7 +164,7 @@ def _explained(explanation: Explanation, room: int) -> str:
         f"**{plain(explanation.pick.place.name, 70)}**",
         f"{bar(score)} {score}",
         unconfirmed and f"⚠ Not confirmed: {unconfirmed}",
-        order_line(explanation.dishes),
+        order_lines(explanation.order),
         small(dotted(reasons[:1].upper() + reasons[1:], stars and f"you might give it {stars:.1f}★")),
     ]
     return within(parts, room)

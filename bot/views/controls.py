@@ -41,6 +41,8 @@ class Action(StrEnum):
     TOWN = auto()
     STOP_WEEKLY = auto()
     LEAVE_WEEKLY = auto()
+    SHARE_NEEDS = auto()
+    MENU = auto()
 
 
 def custom_id(action: Action, *arguments: object) -> str:

@@ -1,12 +1,16 @@
 """The cards about one place."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from discord import ui
 
 from bot import wording
 from bot.services.advice import Advice
-from bot.views.ballot import order_line
-from bot.views.cards import card, ruled, small
-from bot.views.text import lines, map_link, plain
+from bot.views.ballot import order_lines
+from bot.views.cards import GREY, card, row, ruled, small
+from bot.views.controls import Action, custom_id, select
+from bot.views.text import clip, lines, map_link, plain, within
 from bot.wording import credit, dotted
 from core.menus.model import Basis, Dish
 from core.places import Place
@@ -29,26 +33,50 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
     scores = dotted(
         *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
     )
-    suited = [dish for dish in menu.for_you if dish.basis is not Basis.TYPICAL]
+    order = order_lines(advice.order, "**For the table**" if advice.for_a_table else "**For you**", 600)
+    if (not advice.order.suits_everyone and not advice.for_a_table) or not menu.dishes:
+        order = plain(wording.unfed(advice.order), 300)
+    unseen = advice.for_a_table and not advice.order.suits_everyone and not advice.order.unfed and bool(menu.dishes)
     return card(
-        lines(place_summary(advice.place), small(scores)),
+        lines(place_summary(advice.place), small(scores), small(wording.branches(advice))),
+        _choice("Another branch", advice.other_branches),
         *ruled(
-            order_line(advice.order, "**For the table**", 600) or order_line(suited, "**For you**"),
+            lines(order, small("Someone keeps their needs private, so this may not suit them" * unseen)),
             _best(menu.dishes),
+            _guesses(advice),
             lines("**Good together**", *together) if together else "",
-            lines("**Skip**", *map(_dish, menu.skip[:3])) if menu.skip else "",
+            lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
         ),
         small(dotted(plain(remark, 250), "Ask the restaurant about allergies", credit(advice.source))),
     )
 
 
+def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
+    hint = small("Check the spelling, or add the place with `/place add`.")
+    return card(lines(plain(problem, 200), hint), _choice("Did you mean…", nearest), colour=GREY)
+
+
+def _choice(prompt: str, places: Sequence[Place]) -> ui.ActionRow[Any] | None:
+    labels = {place.id: dotted(clip(place.name, 55), place.address) for place in places[:25] if len(place.id) <= 100}
+    return row(select(custom_id(Action.MENU), prompt, labels)) if labels else None
+
+
 def _best(dishes: list[Dish]) -> str:
-    if all(dish.basis is Basis.TYPICAL for dish in dishes):
-        typical = order_line(dishes, limit=400) or "I know of no dish here that would suit."
-        return lines(typical, small("Been there? Name the dishes in a `/rate` note, and I will learn them."))
-    return lines("**Best here**", small("How many liked it, of those who wrote about it"), *map(_dish, dishes[:6]))
+    legend = small("How many liked it, of those who wrote about it")
+    return lines("**Best here**", legend, *map(_dish, dishes)) if dishes else ""
+
+
+def _guesses(advice: Advice) -> str:
+    guesses = within((plain(wording.dish_name(dish)) for dish in advice.guesses), 400, ", ")
+    if advice.menu.dishes and not guesses:
+        return ""
+    return lines(
+        f"{wording.GUESSES}: {guesses}" if guesses else not advice.order.unfed and "I know of no dishes here yet.",
+        small("Been there? Name the dishes in a `/rate` note, and I will learn them."),
+    )
 
 
 def _dish(dish: Dish) -> str:
     tally = f"{dish.liked} of {dish.mentions}" if dish.basis is Basis.REVIEWS else wording.support(dish)
-    return f"{plain(dish.name[:1].upper() + dish.name[1:], 60)} · {tally}"
+    name = wording.dish_name(dish)
+    return f"{plain(name[:1].upper() + name[1:], 90)} · {tally}"

@@ -14,6 +14,7 @@ from bot.wording import credit, dotted
 from core.cuisines import all_cuisines
 from core.diets import Food, Need
 from core.group.request import Preferences
+from core.menus.model import NotedDish
 from storage.state.members import Profile
 
 SKIP = 2
@@ -52,6 +53,35 @@ def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
     )
 
 
+def sharing_card() -> ui.LayoutView:
+    return card(
+        "### May the table see your needs?\n"
+        "If you share your diet, access needs and avoided foods, dinner cards suggest an order that suits you too. "
+        "If not, they still steer which places are picked, and your own order is under **For me**.",
+        row(
+            button("Share them", Action.SHARE_NEEDS, "yes", style=ButtonStyle.primary),
+            button("Keep them private", Action.SHARE_NEEDS, "no"),
+        ),
+        small("Your cuisines, price limit, ratings and vetoes stay private either way. `/taste` changes your answer."),
+    )
+
+
+def noted_dishes(dishes: Sequence[NotedDish]) -> str:
+    """What was made of a rating's note."""
+    if not dishes:
+        return "I found no dish in your note. Name them as the menu does, such as “great pad thai, soggy samosas”."
+    verdicts = {
+        "Liked": [dish for dish in dishes if dish.liked],
+        "Not liked": [dish for dish in dishes if dish.disliked],
+        "No verdict": [dish for dish in dishes if not (dish.liked or dish.disliked)],
+    }
+    named = {verdict: listed([plain(dish.name, 50) for dish in found], 12) for verdict, found in verdicts.items()}
+    return lines(
+        *(f"**{verdict}:** {names}" for verdict, names in named.items() if names),
+        small("These count in this server's `/menu`, without your name or your words."),
+    )
+
+
 def duel_card(duel: Duel, step: int) -> ui.LayoutView:
     places = duel.first, duel.second
     options = (
@@ -75,7 +105,7 @@ def portrait_card(portrait: Portrait) -> ui.LayoutView:
         return card(
             "### Tell me your taste\nOne short form, then five taps. It counts from your very next `/dinner`.",
             row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
-            small("Your answers stay in this server and are never shown to anyone. `/me forget` erases them."),
+            small("Your answers stay in this server, private unless you share them. `/me forget` erases them."),
         )
     answers = sum(bool(question.winner) for question in profile.questions)
     counts = {"rating": portrait.ratings, "answer": answers, "Yelp rating": portrait.yelp_ratings}
@@ -85,11 +115,22 @@ def portrait_card(portrait: Portrait) -> ui.LayoutView:
         "### Your taste",
         *ruled(_said(portrait), _chart(portrait.leanings, profile.preferences)),
         lines(
+            small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
             small(learnt_from and f"Learnt from {learnt_from}"),
             profile.yelp_id and small(f"{linked}. `/me unlink` removes that."),
         ),
-        row(button("Edit likes and needs", Action.ASK_TASTE), button("More questions", Action.DUEL, 0, 0, SKIP)),
+        row(
+            button("Edit likes and needs", Action.ASK_TASTE),
+            button("More questions", Action.DUEL, 0, 0, SKIP),
+            _sharing_switch(profile),
+        ),
     )
+
+
+def _sharing_switch(profile: Profile) -> ui.Button[Any]:
+    if profile.shares_needs:
+        return button("Keep my needs private", Action.SHARE_NEEDS, "no")
+    return button("Share my needs", Action.SHARE_NEEDS, "yes")
 
 
 def _said(portrait: Portrait) -> str:

@@ -14,7 +14,6 @@ from core.group.table import ByKind, PlaceTable
 from core.menus.model import NotesByRow
 from core.when import Meal, meal_at
 
-MEAL_MINUTES = 60
 MINUTES_TO_EAT = {
     Meal.BREAKFAST: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
     Meal.LUNCH: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
@@ -41,10 +40,6 @@ class Occasion:
     km: Floats
     """NaN where the place or the meal has no position."""
     craving: Floats | None
-
-    @classmethod
-    def of(cls, area: Area, _diners: object, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
-        return cls.for_meal(area, wishes, notes)
 
     @classmethod
     def for_meal(cls, area: Area, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":

@@ -7,14 +7,13 @@ import msgspec
 import numpy as np
 
 from core.area import Area
-from core.cuisines import all_cuisines, with_parents
 from core.diets import Need, Support
-from core.group.candour import CROWD, Candour, palates_to_show
+from core.group.orders import Order, TableOrder, table_order
+from core.group.privacy import MIN_GROUP, PublicView
 from core.group.ranking import Ranking
 from core.group.request import Diner
 from core.hours import OPEN, closes_at, hours_on
 from core.menus.model import Note
-from core.menus.vocabulary import Course
 from core.places import Kind, Place
 
 MOST_REASONS = 2
@@ -22,20 +21,14 @@ SHORT_WALK_KM = 0.8
 _PRAISE = {"food": "its food", "service": "its service", "price": "its value", "ambience": "its atmosphere"}
 
 
-class Order(msgspec.Struct, frozen=True):
-    name: str
-    basis: str
-    vegetarian: bool
-    course: Course
-
-
 class Pick(msgspec.Struct):
+    """A place on the card. Only its two figures depend on anything private."""
+
     place: Place
     """As it stood when picked, without its attributes."""
     least: float
     average: float
     """Both without the credit for past compromises, which buys a say and not happiness."""
-    candour: Candour
     km: float | None
     open: bool | None
     closes: datetime | None
@@ -43,38 +36,45 @@ class Pick(msgspec.Struct):
     order: list[Order]
     reasons: list[str]
     doubtful: bool
-    """Some diner has a need that the place is not known to meet in full."""
+    """The place is not known to meet, in full, some need that was shared."""
+    shows_figures: bool = False
+    suits_everyone: bool = False
+    unfed: list[str] = []
+    """With `order` and `suits_everyone`, as in `TableOrder`."""
+    beyond_request: bool = False
+    """It is here because too few places fit what was asked."""
 
     @property
     def place_id(self) -> str:
         return self.place.id
 
+    @property
+    def table_order(self) -> TableOrder:
+        return TableOrder(self.order, self.suits_everyone, self.unfed)
+
 
 def describe_pick(
-    area: Area,
-    ranking: Ranking,
-    row: int,
-    diners: Sequence[Diner],
-    candour: Candour = Candour.FULL,
-    notes: Sequence[Note] = (),
+    ranking: Ranking, row: int, diners: Sequence[Diner], view: PublicView, notes: Sequence[Note] = ()
 ) -> Pick:
-    place, occasion = area.places[row], ranking.occasion
+    occasion = ranking.occasion
+    area, wishes, place = occasion.area, occasion.wishes, occasion.area.places[row]
     happiness = ranking.happiness[:, row] + [diner.credit for diner in diners]
     is_open = bool(occasion.opening[row] == OPEN)
-    palates = palates_to_show(diners, candour)
-    dishes = area.menus.order(place, area.model_row(row), palates, notes, occasion.wishes.craving)
+    order = table_order(area, row, view, notes, wishes.craving)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),
         average=float(happiness.mean()),
-        candour=candour,
         km=None if np.isnan(occasion.km[row]) else float(occasion.km[row]),
         open=is_open or None,
-        closes=closes_at(place, occasion.wishes.at) if is_open else None,
-        hours=hours_on(place, occasion.wishes.at.date()),
-        order=[Order(dish.name, str(dish.basis), dish.vegetarian, dish.course) for dish in dishes],
-        reasons=_reasons(area, ranking, row, diners if candour is Candour.FULL else ()),
-        doubtful=candour is Candour.FULL and any(doubts(place, diner.preferences.needs) for diner in diners),
+        closes=closes_at(place, wishes.at) if is_open else None,
+        hours=hours_on(place, wishes.at.date()),
+        order=order.dishes,
+        reasons=_reasons(area, ranking, row),
+        doubtful=any(doubts(place, diner.preferences.needs) for diner in view.diners),
+        shows_figures=view.shows_figures,
+        suits_everyone=order.suits_everyone,
+        unfed=order.unfed,
     )
 
 
@@ -82,14 +82,12 @@ def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
     return [need for need in needs if place.support(need) not in (Support.ONLY, Support.YES)]
 
 
-def _reasons(area: Area, ranking: Ranking, row: int, diners: Sequence[Diner]) -> list[str]:
+def _reasons(area: Area, ranking: Ranking, row: int) -> list[str]:
     place, reasons = area.places[row], []
     if ranking.occasion.craving is not None and ranking.occasion.craving[row] > 0.6:
         reasons.append(f"does {ranking.occasion.wishes.craving} well")
-    if diners and (loved := with_parents(place.categories).intersection(*(d.preferences.likes for d in diners))):
-        reasons.append(f"{'everyone loves' if len(diners) > 1 else 'you love'} {all_cuisines()[min(loved)].label}")
     total, raters = ranking.server_stars.get(row, (0.0, 0))
-    if raters >= CROWD and total >= 4 * raters:
+    if raters >= MIN_GROUP and total >= 4 * raters:
         reasons.append("a favourite in this server")
     reasons += area.taste.crowd_reasons(area.features(row))[:1]
     if (model_row := area.model_row(row)) is not None:

@@ -48,6 +48,13 @@ class Diner:
     notes: Sequence[Note] = ()
     known: bool = False
     """Whether anything sets this diner apart from the crowd."""
+    has_used_taste: bool = False
+    shares_needs: bool = False
+
+    @property
+    def needs_are_public(self) -> bool:
+        """Someone who has never used /taste has stated none."""
+        return self.shares_needs or not self.has_used_taste
 
     @property
     def palate(self) -> Palate:

@@ -19,6 +19,8 @@ from tests.harness import Reply, Server
 FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
 ON_ONE_S_OWN_DATA = {
     Action.LOVE,
+    Action.SHARE_NEEDS,
+    Action.MENU,
     Action.LEAVE_WEEKLY,
     Action.ASK_TASTE,
     Action.TASTE,

@@ -7,15 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot import wording
 from bot.services.explanations import Explanation
 from bot.views.ballot import dinner_card, veto_panel, why_panel
 from bot.views.outing import decision_card, history_card, rating_prompt, weeklies_card
 from bot.views.text import plain
 from core.cuisines import all_cuisines
 from core.diets import Need, Support
-from core.group.candour import Candour
-from core.group.picks import Order, Pick
+from core.group.orders import Order
+from core.group.picks import Pick
 from core.group.request import Wishes
 from core.menus.vocabulary import Course
 from core.places import Place
@@ -56,12 +55,14 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
         for n in range(count)
     ]
     order = [Order(name, "typical" if n else "reviews", False, Course.MAIN) for n in range(25)]
-    picks = [Pick(one, 1, 2, Candour.FULL, 123.4, True, NOW, name, order, [name] * 2, True) for one in places]
+    picks = [
+        Pick(one, 1, 2, 123.4, True, NOW, name, order, [name] * 2, True, True, True, [name], True) for one in places
+    ]
     party = Party([Seat(2**63 - 1 - n, person, places[0].id) for n in range(diners)], 25 - diners, is_open=True)
     wishes = Wishes(NOW.replace(tzinfo=None), None, 499.9, 4, LONGEST_CUISINES, name, name)
     dinner = Dinner(2**53, 1, 2**63 - 1, 1, party, wishes, NOW, NOW, Stage.VOTING, NOW, source="osm", remark=name)
     dinner.picks, dinner.offered, dinner.strangers = picks, [one.id for one in places], diners
-    explanations = [Explanation(pick, 1.0, 4.2, [name] * 3, order, list(Need)) for pick in picks]
+    explanations = [Explanation(pick, 1.0, 4.2, [name] * 3, pick.table_order, list(Need)) for pick in picks]
 
     for view in (dinner_card(dinner), veto_panel(dinner), why_panel(explanations, "osm")):
         check_limits(view)
@@ -94,17 +95,10 @@ async def test_a_hostile_name_stays_text_all_evening(tmp_path, name):
         await ana.do("menu", restaurant=HOSTILE)
         await ana.do("dinner", who=f"me {HOSTILE}", when=HOSTILE)
         card = await ana.dinner(ben)
-        for label in ("Why", "Veto", "Decide now"):
+        for label in ("For me", "Veto", "Decide now"):
             await ana.press(card, label)
         await world.wait(days=1)
         await ana.do("history")
         everything = "\n".join(map(text_of, world.channel.history()))
         assert everything.count("everyone") > 5
         assert not re.search(r"@everyone|\[a]|<#1>|<@2>|http://x", everything)
-
-
-def test_only_a_plate_among_meat_is_marked_vegetarian():
-    steak, salad = Order("steak", "reviews", False, Course.MAIN), Order("salad", "reviews", True, Course.STARTER)
-    mojito = Order("mojito", "reviews", True, Course.DRINK)
-    assert wording.dishes([mojito, steak, salad])[1] == ["mojito", "steak", "salad (vegetarian)"]
-    assert wording.dishes([mojito, salad])[1] == ["mojito", "salad"]
