@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from core.diets import Food
-from core.text import fold
+from core.text import words_of
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,19 @@ def all_cuisines() -> dict[str, Cuisine]:
     }
 
 
+def _key(word: str) -> str:
+    return " ".join(words_of(word))
+
+
 @cache
 def _by_spelling() -> dict[str, Cuisine]:
     cuisines = all_cuisines().values()
-    return {fold(word): cuisine for cuisine in cuisines for word in (*cuisine.aliases, cuisine.label, cuisine.name)}
+    return {_key(word): cuisine for cuisine in cuisines for word in (*cuisine.aliases, cuisine.label, cuisine.name)}
 
 
 def find_cuisine(word: str) -> Cuisine | None:
     """The cuisine for a Yelp category, an OpenStreetMap value or a typed word."""
-    return _by_spelling().get(fold(word))
+    return _by_spelling().get(_key(word))
 
 
 def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:

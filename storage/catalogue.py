@@ -30,7 +30,7 @@ from core.places import Place
 from core.reviews import Reviews
 from storage.files import replacing
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _TEXTS_PER_PART = 1024
 _PARTS_WAITING = 32
 _COLUMNS = ("user_ids", "user", "place", "stars", "day")
@@ -193,8 +193,8 @@ class Catalogue:
         except sqlite3.Error:
             raise UserError(f"There is no readable catalogue at {path}. Import the area first.") from None
         try:
-            (self._format,) = self._row("PRAGMA user_version")
-            if self._format > FORMAT_VERSION:
+            (self.format,) = self._row("PRAGMA user_version")
+            if self.format > FORMAT_VERSION:
                 raise UserError(f"{path} was written by a newer Fairfork. Upgrade, or import the area again.")
             self.info = msgspec.json.decode(self._part("info"), type=AreaInfo)
         except UserError:
@@ -222,7 +222,7 @@ class Catalogue:
         """The text of rows `start` to `stop` of `reviews()`; empty where a review has none."""
         first, stop = start - start % _TEXTS_PER_PART, min(stop, self.info.reviews)
         parts = [self._part(f"texts/{row // _TEXTS_PER_PART}") for row in range(first, stop, _TEXTS_PER_PART)]
-        if self._format == 1:
+        if self.format == 1:
             parts = [Passages.pack(msgspec.msgpack.decode(part)) for part in parts]
         return Passages(b"".join(parts)).part(start - first, stop - first)
 

@@ -12,6 +12,7 @@ from core.menus.training import fit_menus
 from core.taste.training import fit_taste
 from storage.catalogue import Catalogue
 from storage.files import DataFolder, exclusively
+from storage.importers.osm import stored_places
 from storage.models import read_facts, save_area
 
 Method = Literal["fairfork", "paper"]
@@ -37,7 +38,7 @@ def train_area(
         wanted = f"{info.fingerprint}-{method}-{version('fairfork')}"
         if earlier and earlier.version == wanted and not force:
             return False
-        places, reviews = catalogue.places(), catalogue.reviews()
+        places, reviews = stored_places(catalogue), catalogue.reviews()
         workers = min(os.cpu_count() or 1, MOST_WORKERS)
         menus = fit_menus(places, reviews, catalogue.texts, workers=workers, progress=progress)
         progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")

@@ -4,13 +4,20 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from core.errors import UserError
+from core.geo import Point
+from core.places import Place
+from storage.catalogue import Catalogue
 from storage.importers.listing import Listing
 from storage.importers.osm.elements import Element
 from storage.importers.osm.extracts import extract_elements
 from storage.importers.osm.json_files import MAX_JSON_BYTES, json_elements
-from storage.importers.osm.regions import regions_of
-from storage.importers.osm.tags import reason_to_skip, to_place
+from storage.importers.osm.lifecycle import is_marked_closed
+from storage.importers.osm.regions import country_at, regions_of
+from storage.importers.osm.tags import reason_to_skip, to_place, with_local_cuisine
+from storage.importers.osm.twins import Entry, merge_twins
 
 CREDIT = "© OpenStreetMap contributors"
 MAX_PLACES = 100_000
@@ -38,6 +45,20 @@ def read_osm_json(data: bytes, region: str = "") -> Listing:
     return _listing(json_elements(data), region)
 
 
+def stored_places(catalogue: Catalogue) -> list[Place]:
+    """A catalogue's places. A map that was stored before format 3 gets what today's rules can tell without its tags."""
+    places = catalogue.places()
+    if catalogue.info.source != "osm" or catalogue.format >= 3:
+        return places
+    return merge_twins(Entry.stored(_reread(place)) for place in places)
+
+
+def _reread(place: Place) -> Place:
+    region = "" if place.lat is None or place.lon is None else country_at(Point(place.lat, place.lon))
+    categories = with_local_cuisine(place.categories, region)
+    return replace(place, region=region, categories=categories, closed=is_marked_closed(place.name, {}))
+
+
 def _listing(elements: Iterable[Element], region: str = "") -> Listing:
     kept, skipped = [], Counter[str]()
     for element in {element.id: element for element in elements}.values():
@@ -47,6 +68,8 @@ def _listing(elements: Iterable[Element], region: str = "") -> Listing:
             kept.append(element)
     if len(kept) > MAX_PLACES:
         raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
-    kept.sort(key=lambda element: element.id)
-    places = list(map(to_place, kept, regions_of(kept, region)))
+    regions = regions_of(kept, region)
+    places = merge_twins(Entry.tagged(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
+    if twins := len(kept) - len(places):
+        skipped["mapped twice"] = twins
     return Listing(places, dict(skipped.most_common()))

@@ -8,6 +8,7 @@ from core.places import Kind, Place, kind_serving
 from core.text import fold
 from storage.importers.listing import one_line, read_website
 from storage.importers.osm.addresses import address_of
+from storage.importers.osm.chains import find_chain
 from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
 from storage.importers.osm.lifecycle import days_in_business, is_disused, is_marked_closed
 from storage.importers.osm.regions import foreign_cuisines, local_cuisine
@@ -16,8 +17,6 @@ from storage.importers.osm.tables import read_table
 KINDS = {row["amenity"]: row for row in read_table("kinds")}
 _ATTRIBUTES = read_table("attributes")
 _NEEDS = read_table("needs")
-_CHAINS = {fold(row["brand"]): row for row in read_table("chains")}
-_CHAIN_NAME = re.compile(rf"({'|'.join(_CHAINS)})\b")
 
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
@@ -56,12 +55,12 @@ def to_place(element: Element, region: str) -> Place:
     supports = _supports(tags)
     lat, lon = element.position or (None, None)
     first_day, last_day = days_in_business(tags)
-    chain = _chain(name)
+    chain = find_chain(name, tags, _kind(tags), _cuisines(tags))
     websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
     return Place(
         id=f"osm:{element.id}",
         name=name,
-        kind=Kind(chain["kind"]) if chain else _kind(tags),
+        kind=chain.kind if chain else _kind(tags),
         categories=with_local_cuisine(_categories(tags, supports), region),
         attributes=_attributes(tags),
         supports=supports,
@@ -75,7 +74,7 @@ def to_place(element: Element, region: str) -> Place:
         last_day=last_day,
         takeaway_only=_has_no_seats(tags),
         website=next(filter(None, websites), ""),
-        brand=chain["brand"] if chain else one_line(tags.get("brand", "")),
+        brand=chain.brand if chain else one_line(tags.get("brand", "")),
         other_names=tuple(other_names),
         closed=is_marked_closed(name, tags),
     )
@@ -94,12 +93,6 @@ def _has_no_seats(tags: Tags) -> bool:
         any(_values(tags, key) == ["only"] for key in ("takeaway", "delivery", "drive_through"))
         or tags.get("indoor_seating") == tags.get("outdoor_seating") == "no"
     )
-
-
-def _chain(name: str) -> dict[str, str] | None:
-    """Mappers often leave out the brand, and a town's only branch would then pass for an independent."""
-    match = _CHAIN_NAME.match(fold(name))
-    return _CHAINS[match[1]] if match else None
 
 
 def _names(tags: Tags) -> list[str]:

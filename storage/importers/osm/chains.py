@@ -1,0 +1,65 @@
+"""Well-known chains. Mappers often leave out the brand, and a town's only branch would then pass for an independent."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from core.cuisines import find_cuisine, with_parents
+from core.places import Kind
+from core.text import fold
+from storage.importers.osm.elements import Tags
+from storage.importers.osm.tables import read_table
+
+
+class Chain(NamedTuple):
+    brand: str
+    kind: Kind
+    cuisines: frozenset[str]
+    """Given only where the brand is an ordinary name or phrase, which an independent may have too."""
+    words: frozenset[str]
+    """Those that its own signs add to the brand."""
+
+
+_CHAINS = {
+    fold(row["brand"]): Chain(
+        row["brand"],
+        Kind(row["kind"]),
+        frozenset(filter(None, row["cuisines"].split(";"))),
+        frozenset(row["words"].split()),
+    )
+    for row in read_table("chains")
+}
+_STARTS_WITH_BRAND = re.compile(rf"({'|'.join(_CHAINS)})\b(.*)")
+_BRANCH_WORDS = frozenset(
+    fold(
+        "restaurant express drive thru through in delivery to go at the north south east west central city centre"
+        " center downtown station airport terminal harbour harbor mall plaza retail park square street st road avenue"
+    ).split()
+)
+_TRADE_WORDS = frozenset(
+    fold(
+        "bar bistro cafe cantina corner cottage eatery family farm garden home house hut inn kitchen lounge pantry"
+        " place pub shack shop table tavern takeaway truck"
+    ).split()
+)
+_WHEREABOUTS = ("branch", "addr:street", "addr:place", "addr:housename", "addr:suburb", "addr:district", "addr:city")
+
+
+def find_chain(name: str, tags: Tags, kind: Kind, cuisines: Collection[str]) -> Chain | None:
+    """By its `brand`, or else by a name that is the brand's and says no more than which branch it is."""
+    match = _STARTS_WITH_BRAND.match(fold(tags.get("brand") or name))
+    if not match or any(key.startswith("not:brand") for key in tags):
+        return None
+    chain = _CHAINS[match[1]]
+    whereabouts = fold(" ".join(tags.get(key, "") for key in _WHEREABOUTS)).split()
+    rest = {word for word in match[2].split() if not word.isdigit()} - chain.words - _BRANCH_WORDS - {*whereabouts}
+    if tags.get("brand"):
+        return None if rest and chain.cuisines else chain
+    if not chain.cuisines or "brand:wikidata" in tags:
+        return chain
+    serves_the_same = bool(with_parents(tuple(cuisines)) & chain.cuisines)
+    if not rest:
+        return chain if serves_the_same or not cuisines else None
+    # What is left may be a district that the address does not name, if all else is as the chain has it.
+    names_a_trade = any(word in _TRADE_WORDS or find_cuisine(word) for word in rest)
+    return chain if serves_the_same and kind is chain.kind and not names_a_trade else None
