@@ -55,7 +55,9 @@ def find_chain(name: str, tags: Tags, kind: Kind, cuisines: Collection[str]) -> 
     rest = {word for word in match[2].split() if not word.isdigit()} - chain.words - _BRANCH_WORDS - {*whereabouts}
     if tags.get("brand"):
         return None if rest and chain.cuisines else chain
-    if not chain.cuisines or "brand:wikidata" in tags:
+    website = tags.get("website") or tags.get("contact:website", "")
+    links_to_chain = re.search(rf"(^|[/.]){match[1].replace(' ', '')}\.", website.lower())
+    if not chain.cuisines or links_to_chain or "brand:wikidata" in tags:
         return chain
     serves_the_same = bool(with_parents(tuple(cuisines)) & chain.cuisines)
     if not rest:

@@ -137,10 +137,7 @@ def _reach(one: Entry, other: Entry) -> float:
     if (
         not _is_named_alike(one, other)
         or _differ(one.branch, other.branch)
-        or (
-            not in_building
-            and _differ(one.floors, other.floors)
-        )
+        or (not in_building and _differ(one.floors, other.floors))
         or any(old.last_day and new.first_day and old.last_day <= new.first_day for old, new in ((a, b), (b, a)))
     ):
         return -1
