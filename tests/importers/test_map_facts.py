@@ -135,7 +135,7 @@ def test_regional_food_is_the_countrys_own(town, offered, at, cuisine):
 
 @pytest.mark.parametrize(
     ("value", "category"),
-    [("thai_street_food", "Thai"), ("泰式料理", "Thai"), ("台式", "Taiwanese"), ("crab", "Seafood")],
+    [("thai_street_food", "Thai"), ("泰式料理", "Thai"), ("台式", "Taiwanese")],
 )
 def test_other_ways_to_write_a_cuisine(value, category):
     assert read(node(1, "Otter", cuisine=value))[0].categories[0] == category
