@@ -14,6 +14,7 @@ from bot.services.pauses import brief_pauses
 from bot.services.towns import Maps
 from bot.services.wishes import Geocoder
 from bot.settings import Settings
+from core.area import Area
 from storage.state.database import Database, open_database
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class Context:
     now: Clock
     _engine: ThreadPoolExecutor
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    followed: WeakValueDictionary[int, Area] = field(default_factory=WeakValueDictionary)
+    """By server, the area whose place IDs its stored data uses."""
 
     async def compute(self, work: Callable[[], T]) -> T:
         """Run the engine off the event loop. One thread does it all: more would only take the loop's turns."""

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from bot.services.context import Context
+from bot.services.place_ids import followed_area
 from bot.services.wishes import Options, default_origin, locate, read_wishes
 from core.area import Area
 from core.errors import UserError
@@ -39,8 +40,9 @@ async def wishes_at_home(context: Context, home: Home, options: Options) -> Wish
 
 
 async def open_home(context: Context, server: int, needs_places: bool = True) -> Home:
-    settings, corrections = await load_server(context.db, server), await load_corrections(context.db, server)
-    area = await context.shelf.get(settings.area, context.now()) if settings.area else None
+    settings = await load_server(context.db, server)
+    area = await followed_area(context, server, settings)
+    corrections = await load_corrections(context.db, server)
     if area is None or corrections != "{}":
         shared = area
         area = await context.compute(lambda: context.shelf.corrected(server, shared, corrections))

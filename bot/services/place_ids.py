@@ -1,9 +1,12 @@
 """Keeping what a server stored with its places, when the map gives them other IDs."""
 
+from contextlib import suppress
+
 from bot.services.context import Context
 from core.area import Area
+from core.errors import UserError
 from storage.state.place_ids import move_to_current_ids
-from storage.state.servers import Server
+from storage.state.servers import Server, load_server
 
 
 async def followed_area(context: Context, server: int, settings: Server) -> Area | None:
@@ -17,3 +20,9 @@ async def followed_area(context: Context, server: int, settings: Server) -> Area
                 await move_to_current_ids(writing, server, current)
         context.followed[server] = area
     return area
+
+
+async def follow_places(context: Context, server: int) -> None:
+    """For before a dinner is read, which must work without the area's model too."""
+    with suppress(UserError):
+        await followed_area(context, server, await load_server(context.db, server))

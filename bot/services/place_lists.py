@@ -10,7 +10,8 @@ from core.places import Place
 from storage.catalogue import AreaInfo, Catalogue, write_catalogue
 from storage.files import DataFolder, area_name
 from storage.importers.listing import ColumnUse, Listing
-from storage.importers.osm import read_osm_file
+from storage.importers.osm import read_osm_file, stored_places
+from storage.importers.osm.twins import inherit_ids
 from storage.importers.places_csv import read_places
 from storage.importers.sheets import MAX_BYTES
 
@@ -34,20 +35,21 @@ def import_osm_file(folder: DataFolder, area: str, path: Path) -> PlaceImport:
 def import_csv_file(folder: DataFolder, area: str, path: Path, columns: str = "") -> PlaceImport:
     with _reading(path), path.open("rb") as file:
         data = file.read(MAX_BYTES + 1)
-    return save_listing(folder, area, "csv", read_places(data, _listed_before(folder, area), columns))
+    return save_listing(folder, area, "csv", read_places(data, _listed_before(folder, area, "csv"), columns))
 
 
 def save_listing(folder: DataFolder, area: str, source: str, listing: Listing, origin: str = "") -> PlaceImport:
     if listing.skipped and not listing.places:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in listing.skipped.items())
         raise UserError(f"There are no places to eat in that data, so nothing was imported (skipped: {reasons}).")
-    info = write_catalogue(folder.catalogue(area), source, listing.places, origin=origin)
+    places = inherit_ids(listing.places, _listed_before(folder, area, source)) if source == "osm" else listing.places
+    info = write_catalogue(folder.catalogue(area), source, places, origin=origin)
     return PlaceImport(area_name(area), info, listing.skipped, listing.warnings, listing.columns)
 
 
-def _listed_before(folder: DataFolder, area: str) -> list[Place]:
+def _listed_before(folder: DataFolder, area: str, source: str) -> list[Place]:
     with suppress(UserError), Catalogue(folder.catalogue(area)) as catalogue:
-        return catalogue.places() if catalogue.info.source == "csv" else []
+        return stored_places(catalogue) if catalogue.info.source == source else []
     return []
 
 

@@ -13,7 +13,7 @@ from core.taste.training import fit_taste
 from storage.catalogue import Catalogue
 from storage.files import DataFolder, exclusively
 from storage.importers.osm import stored_places
-from storage.models import read_facts, save_area
+from storage.models import read_facts, read_method, save_area
 
 Method = Literal["fairfork", "paper"]
 MOST_WORKERS = 4
@@ -34,7 +34,7 @@ def train_area(
         Catalogue(path) as catalogue,
     ):
         info, earlier = catalogue.info, read_facts(folder.model(name), verify=True)
-        method = method or ("paper" if earlier and earlier.method == "paper" else "fairfork")
+        method = method or ("paper" if read_method(folder.model(name)) == "paper" else "fairfork")
         wanted = f"{info.fingerprint}-{method}-{version('fairfork')}"
         if earlier and earlier.version == wanted and not force:
             return False

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.errors import UserError
-from core.geo import Point
+from core.hours.holidays import region_of
 from core.places import Place
 from storage.catalogue import Catalogue
 from storage.importers.listing import Listing
@@ -15,7 +15,7 @@ from storage.importers.osm.elements import Element
 from storage.importers.osm.extracts import extract_elements
 from storage.importers.osm.json_files import MAX_JSON_BYTES, json_elements
 from storage.importers.osm.lifecycle import is_marked_closed
-from storage.importers.osm.regions import country_at, regions_of
+from storage.importers.osm.regions import regions_of
 from storage.importers.osm.tags import reason_to_skip, to_place, with_local_cuisine
 from storage.importers.osm.twins import Entry, merge_twins
 
@@ -54,9 +54,8 @@ def stored_places(catalogue: Catalogue) -> list[Place]:
 
 
 def _reread(place: Place) -> Place:
-    region = "" if place.lat is None or place.lon is None else country_at(Point(place.lat, place.lon))
-    categories = with_local_cuisine(place.categories, region)
-    return replace(place, region=region, categories=categories, closed=is_marked_closed(place.name, {}))
+    categories = with_local_cuisine(place.categories, region_of(place))
+    return replace(place, categories=categories, closed=is_marked_closed(place.name, {}))
 
 
 def _listing(elements: Iterable[Element], region: str = "") -> Listing:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 
 from core.cuisines import with_parents
 from core.geo import Point
+from core.hours.holidays import country_at
 from core.text import fold
 from storage.importers.osm.elements import Element, Tags
 from storage.importers.osm.tables import read_table
@@ -36,12 +36,6 @@ def regions_of(elements: Sequence[Element], town_region: str = "") -> list[str]:
         next((code for code in candidates if code.startswith(f"{country}-")), country)
         for country, *candidates in zip(countries, regions, [town_region] * len(elements), nearest, strict=True)
     ]
-
-
-def country_at(position: Point) -> str:
-    from tzfpy import get_tz
-
-    return _zone_countries().get(get_tz(position.lon, position.lat), "")
 
 
 def local_cuisine(region: str) -> str:
@@ -88,9 +82,3 @@ def _region_codes(country: str) -> dict[str, str]:
     calendar = holidays.country_holidays(country)
     spellings = {code: code for code in calendar.subdivisions} | calendar.subdivisions_aliases
     return {fold(spelling): code for spelling, code in spellings.items()}
-
-
-@cache
-def _zone_countries() -> dict[str, str]:
-    lines = (files("tzdata") / "zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
-    return {zone: country for country, _, zone, *_ in (line.split("\t") for line in lines if line[0] != "#")}
