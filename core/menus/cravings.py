@@ -1,7 +1,7 @@
 """The inverse search: from a dish to the places that do it well."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,18 +13,18 @@ from core.arrays import Floats, Ints
 from core.cuisines import find_cuisine
 from core.diets import Food
 from core.menus.dishes import NotesByRow
-from core.menus.notes import Notes
 from core.menus.offers import NOTE_WEIGHT, Offer
 from core.menus.profiles import DISLIKED, LIKED, Profiles
-from core.menus.serving import kitchen_of, likely_rows, satisfies
+from core.menus.serving import kitchen_of, likely_rows, satisfies, tagged_rows
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
-from core.text import fold
 
 _MAX_WORDS = 12
 _CLOSE_ENOUGH = 0.75
 _SURE_BY_CUISINE = 0.6
+_SURE_BY_TAG = 0.75
+_SURE_THOUGH_UNSAID = 0.3
 _HALF_SURE = 5
 _ENOUGH_TEXT = 8
 
@@ -36,8 +36,8 @@ class Craving(NamedTuple):
 
 
 class Cravings:
-    def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats, notes: Notes) -> None:
-        self._entries, self._places, self._notes = vocabulary.entries, places, notes
+    def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats) -> None:
+        self._entries, self._places = vocabulary.entries, places
         by_fame = np.argsort(-shares, kind="stable").tolist()
         self._foods = [number for number in by_fame if self._entries[number].detail > Detail.NOT_FOOD]
         self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
@@ -61,16 +61,19 @@ class Cravings:
         kinds = self._kinds[entry] = self._kinds.get(entry) or self._covered_by(entry)
         edible = [number for number in kinds if not self._entries[number].usual & avoided.value]
         mentions, liked, disliked = self._said_of(edible or kinds, len(places))
-        for row, sentiment in self._noted(entry, kinds, notes):
-            mentions[row] += NOTE_WEIGHT * (sentiment >= LIKED)
-            liked[row] += NOTE_WEIGHT * (sentiment >= LIKED)
-            disliked[row] += NOTE_WEIGHT * (sentiment <= DISLIKED)
+        keys = {self._entries[number].keys[0] for number in edible or kinds}
+        for _, rows, sentiments in (verdicts for verdicts in notes if verdicts.key in keys):
+            praise = NOTE_WEIGHT * np.bincount(rows[sentiments >= LIKED], minlength=len(places))
+            mentions, liked = mentions + praise, liked + praise
+            disliked = disliked + NOTE_WEIGHT * np.bincount(rows[sentiments <= DISLIKED], minlength=len(places))
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
         likely = likely_rows(entry, places, serves, little_said, avoided)
         sure = mentions / (mentions + _HALF_SURE)
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
+        tagged = tagged_rows(entry, places, serves)
+        sure[tagged] = np.maximum(sure[tagged], np.where(little_said[tagged], _SURE_BY_TAG, _SURE_THOUGH_UNSAID))
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
     def satisfying(self, text: str, offers: list[Offer]) -> list[Offer]:
@@ -117,14 +120,6 @@ class Cravings:
         if kitchen := kitchen_of(entry):
             likely.update(number for number in self._foods if self._entries[number].cuisine == kitchen)
         return [number for number in sorted(likely) if satisfies(self._entries[number], entry)]
-
-    def _noted(self, craved: Entry, kinds: list[int], notes: NotesByRow) -> Iterator[tuple[int, float]]:
-        # Reading every note of a large server would take seconds.
-        keys = [self._entries[number].keys[0] for number in kinds] if kitchen_of(craved) else []
-        hints = {key.split()[-1][:3] for key in (*craved.keys, *keys)}
-        for row, note in notes:
-            if any(map(fold(note.text).__contains__, hints)):
-                yield from ((row, feeling) for dish, feeling in self._notes.remarks([note]) if satisfies(dish, craved))
 
     def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""

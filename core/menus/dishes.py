@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from core.arrays import Floats, Ints
 from core.diets import RULED_OUT_BY, Food, Need
 from core.menus.profiles import DISLIKED, LIKED
 from core.menus.vocabulary import Course
@@ -15,8 +16,15 @@ class Note(NamedTuple):
     stars: float
 
 
-NotesByRow = Sequence[tuple[int, Note]]
-"""Each with the row of its place."""
+class Verdicts(NamedTuple):
+    """What members' notes say of one dish: for each note, the row of its place and its sentiment."""
+
+    key: str
+    rows: Ints
+    sentiments: Floats
+
+
+NotesByRow = Sequence[Verdicts]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from core.menus.cravings import Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, NotedDish, NotesByRow, Palate, has_main
 from core.menus.guesses import typical_offers
 from core.menus.lexicon import ASPECTS, Learnt
+from core.menus.note_index import NoteIndex
 from core.menus.notes import Notes
 from core.menus.offers import Offer, distinct, edible, fullest_names, offers_at, reviewed_offers, worth_naming
 from core.menus.ordering import meals_from, own_order, signatures, table_order, worst
@@ -34,6 +35,7 @@ __all__ = [
     "Menu",
     "MenuModel",
     "Note",
+    "NoteIndex",
     "NotedDish",
     "NotesByRow",
     "Palate",
@@ -87,7 +89,7 @@ class MenuModel:
 
     @cached_property
     def _cravings(self) -> Cravings:
-        return Cravings(self.vocabulary, self.places, self._shares, self._notes)
+        return Cravings(self.vocabulary, self.places, self._shares)
 
     @cached_property
     def _prospects(self) -> Prospects:
@@ -163,7 +165,14 @@ class MenuModel:
         avoided: Food = Food.NONE,
     ) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
+        if notes and len(notes[0]) == 2:
+            (index := self.note_index()).update(notes)  # type: ignore[arg-type]
+            notes = index.verdicts
         return self._cravings.search(text, places, serves, notes, avoided)
+
+    def note_index(self) -> NoteIndex:
+        """An empty one. Its `verdicts` are the notes that `craving` takes."""
+        return NoteIndex(self._notes)
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self._cravings.complete(prefix, limit)

@@ -1,64 +1,84 @@
-"""Members' notes, mined like any review."""
+"""Members' notes: which dishes each names, and the writer's verdict on them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
 from core.arrays import Floats
+from core.menus.dish_lists import listed_dishes
 from core.menus.dishes import Note
 from core.menus.lexicon import Learnt
-from core.menus.mining import with_stars
-from core.menus.reader import Reader
+from core.menus.profiles import LIKED
+from core.menus.reader import Mention, Reader
 from core.menus.vocabulary import Entry, Vocabulary
 
-_REMEMBERED = 5_000
+Remark = tuple[Entry, float]
+_REMEMBERED = 20_000
+_TASTE_NOTES = 200
 _OWN_WORD = 1.5
+_PER_STAR = 0.35
+_MIDDLING = 3
 # What comes just before a dish that the writer did not have. The note's stars would otherwise count for it.
 _NOT_EATEN = re.compile(
     r"\b(no|out of|wish they had|stopped serving|wants? to try"
     r"|(\w+n['’]?t|not|never|no longer) (have|serve|do|try|tried))( the| their| any)? $",
     re.IGNORECASE,
 )
+_EXCEPTED = re.compile(r"\b(but|except|except for|apart from|other than)( the| their| my)? $", re.IGNORECASE)
+_LOOK_BACK = 32
 
 
 class Notes:
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
         self._vocabulary, self._learnt = vocabulary, learnt
         # By hash, so that the text of a deleted note does not linger in memory.
-        self._mined: dict[int, list[tuple[Entry, float]]] = {}
+        self._mined: dict[int, list[Remark]] = {}
 
     @cached_property
     def reader(self) -> Reader:
         """Built when first needed, since most terminal commands read no text."""
         return Reader(self._vocabulary, self._learnt)
 
-    def remarks(self, notes: Sequence[Note]) -> list[tuple[Entry, float]]:
+    def remarks(self, notes: Sequence[Note]) -> list[Remark]:
         """Each dish of each note, once, with its sentiment."""
-        return [remark for note in notes for remark in self._mine(note)]
+        if len(self._mined) > _REMEMBERED:
+            self._mined = {}
+        mined = self._mined
+        if new := [note for note in notes if hash(note) not in mined]:
+            mined.update(zip(map(hash, new), self.mine(new), strict=True))
+        return [remark for note in notes for remark in mined[hash(note)]]
+
+    def mine(self, notes: Sequence[Note], full_names: bool = True) -> Iterable[list[Remark]]:
+        """Each note's remarks. They are read in one batch, and several times as fast without `full_names`."""
+        return map(_verdicts, notes, self.reader.read_all([note.text for note in notes], full_names))
 
     def lift(self, notes: Sequence[Note], entries: Sequence[Entry]) -> Floats:
-        """Above 1 for dishes like those that the notes praise, and below 1 for those that they pan."""
+        """Above 1 for dishes like those that the last notes praise, and below 1 for those that they pan."""
         said: dict[str, list[float]] = {}
-        for entry, sentiment in self.remarks(notes):
+        for entry, sentiment in self.remarks(notes[-_TASTE_NOTES:]):
             said.setdefault(entry.keys[0], []).append(sentiment)
             said.setdefault(_family(entry), []).append(sentiment / 3)
         feelings = [fmean(said.get(entry.keys[0]) or said.get(_family(entry)) or [0]) for entry in entries]
         return np.exp(_OWN_WORD * np.array(feelings))
 
-    def _mine(self, note: Note) -> list[tuple[Entry, float]]:
-        if (remarks := self._mined.get(hash(note))) is None:
-            said: dict[Entry, list[float]] = {}
-            for entry, mention in self.reader.read(note.text):
-                if not _NOT_EATEN.search(note.text, 0, mention.start):
-                    said.setdefault(entry, []).append(mention.sentiment)
-            tipped = with_stars(np.array([fmean(values) for values in said.values()]), np.array(note.stars))
-            if len(self._mined) >= _REMEMBERED:
-                self._mined.clear()
-            remarks = self._mined[hash(note)] = list(zip(said, tipped.tolist(), strict=True))
-        return remarks
+
+def _verdicts(note: Note, found: list[tuple[Entry, Mention]]) -> list[Remark]:
+    """The words decide. Where they say nothing, good stars praise a dish, and poor ones pan only a bare list."""
+    by_stars = _PER_STAR * (note.stars - _MIDDLING)
+    if listed := found and listed_dishes(note.text, found):
+        return [(entry, by_stars) for entry in listed]
+    said: dict[Entry, list[float]] = {}
+    for entry, mention in found:
+        before = max(mention.start - _LOOK_BACK, 0), mention.start
+        if not _NOT_EATEN.search(note.text, *before):
+            sentiment = mention.sentiment
+            if -LIKED / 2 < sentiment < LIKED and not _EXCEPTED.search(note.text, *before):
+                sentiment = max(sentiment, by_stars)
+            said.setdefault(entry, []).append(sentiment)
+    return [(entry, sum(values) / len(values)) for entry, values in said.items()]
 
 
 def _family(entry: Entry) -> str:

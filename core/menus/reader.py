@@ -1,6 +1,7 @@
 """Reading texts: which dishes they name, which aspects they touch, and how the writer feels about each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -69,18 +70,23 @@ class Reader:
 
     def read(self, text: str) -> list[tuple[Entry, Mention]]:
         """One text's dishes. A name grows by the ingredients before it, so it need not have been seen in training."""
-        tokens, foods, opinions = self.scan([text])
-        found: list[tuple[Entry, Mention]] = []
+        return self.read_all([text])[0]
+
+    def read_all(self, texts: Sequence[str], full_names: bool = True) -> list[list[tuple[Entry, Mention]]]:
+        """The same for each of many texts. Without `full_names`, names stay as the vocabulary has them."""
+        tokens, foods, opinions = self.scan(texts)
+        joined, offsets = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+        dishes: list[list[tuple[Entry, Mention]]] = [[] for _ in texts]
         taken = len(tokens)
-        rows = zip(*(column.tolist() for column in (*foods, opinions.at(foods.last))), strict=True)
-        for first, last, number, sentiment in reversed(list(rows)):
+        columns = *foods, opinions.at(foods.last), tokens.text_of(foods.last)
+        for first, last, number, sentiment, text in zip(*(column[::-1].tolist() for column in columns), strict=True):
             if last < taken:
-                known = Name(self.vocabulary.entries[number], first, last)
-                entry, taken, last = full_name(self.vocabulary, text, tokens, known)
-                start, end = int(tokens.start[taken]), int(tokens.end[last])
+                known, found = Name(self.vocabulary.entries[number], first, last), dishes[text]
+                entry, taken, last = full_name(self.vocabulary, joined, tokens, known) if full_names else known
+                start, end = int(tokens.start[taken]) - offsets[text], int(tokens.end[last]) - offsets[text]
                 if entry.detail > Detail.PART and (not found or end <= found[-1][1].start):
                     found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
-        return found[::-1]
+        return [found[::-1] for found in dishes]
 
 
 def _run_together(vocabulary: Vocabulary) -> dict[str, int]:

@@ -10,9 +10,13 @@ from core.cuisines import find_cuisine, with_parents
 from core.diets import Food
 from core.menus.spelling import key_of
 from core.menus.vocabulary import Course, Detail, Entry, typical_dishes
-from core.places import Place
+from core.places import Kind, Place
 
 _PLATES = {Course.MAIN, Course.STARTER}
+_KIND_SERVING = {
+    **dict.fromkeys(("coffee", "espresso", "latte", "cappuccino", "americano", "flat white", "tea"), Kind.CAFE),
+    **dict.fromkeys(("beer", "ale", "lager", "craft beer", "draft beer"), Kind.PUB),
+}
 
 
 def satisfies(dish: Entry, craved: Entry) -> bool:
@@ -41,6 +45,15 @@ def likely_rows(
     """By their cuisine or their name."""
     serving = _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
     return np.append(serving[among[serving]], _rows_named_for(dish, places, np.flatnonzero(among)))
+
+
+def tagged_rows(dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
+    """The places whose cuisine or kind is this very thing: a burger bar for a burger, and any café for a coffee."""
+    cuisines = frozenset(filter(None, map(_namesake, (dish.name, *dish.keys))))
+    rows = _rows_serving(cuisines, places, serves)
+    if kind := _KIND_SERVING.get(dish.name):
+        rows = np.append(rows, np.flatnonzero([place.kind is kind for place in places]))
+    return rows
 
 
 @lru_cache(1024)

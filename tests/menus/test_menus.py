@@ -175,7 +175,9 @@ def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
     ],
 )
 def test_a_craving_follows_only_praise_for_that_kind_of_dish(craving, note, found):
-    scores = untrained().craving(craving, [Place("own:1", "Corner")], notes=[(0, Note(note, 4))]).scores
+    index = untrained().note_index()
+    index.update([(0, Note(note, 4))])
+    scores = untrained().craving(craving, [Place("own:1", "Corner")], notes=index.verdicts).scores
     assert (scores[0] > 0) == found
 
 

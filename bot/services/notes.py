@@ -1,0 +1,22 @@
+"""What a server's notes say of each dish, kept until a note changes."""
+
+from weakref import WeakKeyDictionary
+
+from bot.services.context import Context
+from bot.services.homes import Home
+from core.menus.model import MenuModel, Note, NoteIndex, NotesByRow
+from storage.state.notes import all_notes, notes_version
+
+_INDEXES: WeakKeyDictionary[MenuModel, dict[int, tuple[object, NoteIndex]]] = WeakKeyDictionary()
+"""For each server, the version that was indexed and the index. They go when their area is unloaded."""
+
+
+async def notes_for_cravings(context: Context, home: Home) -> NotesByRow:
+    area, indexes = home.area, _INDEXES.setdefault(home.area.menus, {})
+    version = await notes_version(context.db, home.id), area.facts.version
+    indexed, index = indexes.get(home.id) or (None, area.menus.note_index())
+    if indexed != version:
+        notes, rows = await all_notes(context.db, home.id), area.rows
+        await context.compute(lambda: index.update([(rows[at], Note(*note)) for at, *note in notes if at in rows]))
+        indexes[home.id] = version, index
+    return index.verdicts
