@@ -16,7 +16,8 @@ async def notes_for_cravings(context: Context, home: Home) -> NotesByRow:
     version = await notes_version(context.db, home.id), area.facts.version
     indexed, index = indexes.get(home.id) or (None, area.menus.note_index())
     if indexed != version:
-        notes, rows = await all_notes(context.db, home.id), area.rows
-        await context.compute(lambda: index.update([(rows[at], Note(*note)) for at, *note in notes if at in rows]))
+        stored, rows = await all_notes(context.db, home.id), area.rows
+        notes = ((rows[place], Note(text, stars)) for place, text, stars in stored if place in rows)
+        await context.compute(lambda: index.update(list(notes)))
         indexes[home.id] = version, index
     return index.verdicts

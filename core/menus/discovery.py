@@ -15,12 +15,13 @@ from core.menus.reader import Reader
 from core.menus.spelling import as_ascii, key_of, split_words
 from core.menus.tokens import Gap, tokenize
 from core.menus.typos import Typos
-from core.menus.vocabulary import Detail, Entry, Vocabulary
+from core.menus.vocabulary import Detail, Entry, Vocabulary, shipped_modifiers
 from core.places import Place
 
 _MIN_REVIEWS = 3
 _SIGNIFICANT = 10.83  # chi-squared at p = 0.001
 _STRONG = 30.0
+_MOSTLY = 0.6
 
 
 class Sighting(NamedTuple):
@@ -31,6 +32,8 @@ class Sighting(NamedTuple):
     written: str
     capitalised: bool
     """In the middle of a sentence, which is how people copy a name from a menu."""
+    lead: str
+    """The base form just before them, if only a space parts the two."""
 
 
 class Survey(NamedTuple):
@@ -52,11 +55,12 @@ def survey(reader: Reader, texts: Iterable[str]) -> Survey:
     longer = (start < foods.first) & (foods.last < np.append(start[1:], len(tokens)))
     joined, sightings = " ".join(texts), []
     offsets = tokens.start[start], tokens.start[foods.first], tokens.end[foods.last]
-    columns = (tokens.text_of(start), *offsets, foods.phrase, tokens.gap[start] < Gap.SENTENCE.value)
-    for review, begin, middle, end, head, inside in zip(*(c[longer].tolist() for c in columns), strict=True):
+    leads = np.where(tokens.gap[start] == 0, tokens.start[start - 1], tokens.start[start])
+    columns = (tokens.text_of(start), leads, *offsets, foods.phrase, tokens.gap[start] < Gap.SENTENCE.value)
+    for review, ahead, begin, middle, end, head, inside in zip(*(c[longer].tolist() for c in columns), strict=True):
         written = joined[begin:end]
-        before = tuple(tokens.forms(begin, middle))
-        sightings.append(Sighting(review, before, head, written, inside and written[0].isupper()))
+        before, lead = tuple(tokens.forms(begin, middle)), "".join(tokens.forms(ahead, begin))
+        sightings.append(Sighting(review, before, head, written, inside and written[0].isupper(), lead))
     words = np.bincount(tokens.ids, minlength=len(reader.words.forms)).astype(np.int32)
     return Survey(sightings, words, np.bincount(foods.phrase, minlength=len(reader.detail)).astype(np.int32))
 
@@ -95,6 +99,7 @@ class _Seen(NamedTuple):
     place: int
     written: str
     capitalised: bool
+    lead: str
 
 
 class _Evidence:
@@ -102,6 +107,7 @@ class _Evidence:
         self._known, self._ids, self._chains = reader.vocabulary, reader.words.ids, chains
         self._words, self._heads = np.zeros(len(self._ids), int), np.zeros(len(self._known.entries), int)
         self._total = 0
+        self._signs = " | ".join(["", *map(key_of, set(chains)), ""])
         self._seen: defaultdict[tuple[tuple[str, ...], int], list[_Seen]] = defaultdict(list)
 
     def add(self, found: Survey, rows: range, place_of: Ints) -> None:
@@ -109,8 +115,8 @@ class _Evidence:
         self._total += int(found.words.sum())
         self._heads += found.heads
         place = place_of[rows.start : rows.stop].tolist()
-        for review, before, head, written, capitalised in found.sightings:
-            self._seen[before, head].append(_Seen(rows[review], place[review], written, capitalised))
+        for review, before, head, written, capitalised, lead in found.sightings:
+            self._seen[before, head].append(_Seen(rows[review], place[review], written, capitalised, lead))
 
     def names(self) -> Iterator[Entry]:
         """Longest first; a phrase that fails passes its sightings on to the phrase without its first word."""
@@ -125,12 +131,14 @@ class _Evidence:
                         taken.update(found.keys)
                         yield found
                 elif size > 1:
-                    self._seen[before[1:], head] += map(_without_first_word, seen)
+                    self._seen[before[1:], head] += (_without_first_word(one, before[0]) for one in seen)
 
     def _is_name(self, before: tuple[str, ...], head: int, seen: list[_Seen]) -> bool:
         if len({s.review for s in seen}) < _MIN_REVIEWS:
             return False
         if len(set(before)) < len(before) or before[0] in word_classes()["never first"]:
+            return False
+        if _is_two_things(self._known, before, self._known.entries[head]):
             return False
         strength = _association(len(seen), self._uses(before[0]), int(self._heads[head]), self._total)
         chain, at_chain = Counter(self._chains[s.place] for s in seen).most_common(1)[0]
@@ -139,6 +147,11 @@ class _Evidence:
             return strength >= _SIGNIFICANT or at_chain >= _MIN_REVIEWS
         # "Luigi's pizza" says whose it is, not what it is.
         if set(strange) & set(key_of(chain).split()) or any(b"'" in as_ascii(s.written) for s in seen):
+            return False
+        dish = self._known.entries[head]
+        if dish.keys[0] in word_classes()["seldom a dish"] or _is_fragment(seen):
+            return False
+        if f"| {' '.join(before)} {dish.keys[0]} " in self._signs:
             return False
         local = at_chain >= max(_MIN_REVIEWS, len(seen) / 2)
         titled = sum(s.capitalised for s in seen) >= len(seen) / 4
@@ -149,6 +162,24 @@ class _Evidence:
         return int(self._words[self._ids[form]]) if form in self._ids else 0
 
 
+def _is_fragment(seen: list[_Seen]) -> bool:
+    """A whole name mostly follows a stop or a word such as "the". "Fe skillet" follows "Santa", however it is spelt."""
+    openers = word_classes()["before a name"]
+    leads = Counter(s.lead for s in seen if s.lead and s.lead not in openers)
+    return leads.total() > _MOSTLY * len(seen) or 2 * max(leads.values(), default=0) >= len(seen)
+
+
+def _is_two_things(known: Vocabulary, before: tuple[str, ...], head: Entry) -> bool:
+    """Words that run together in careless lists: "ham egg", "soup broth" and "cheese mac and cheese"."""
+    if not set(before).isdisjoint(head.keys[0].split()):
+        return True
+    if modifier := shipped_modifiers().get(before[-1]):
+        is_ingredient = head.detail is Detail.PART and head.keys[0] in shipped_modifiers() and head.keys[0] != "rice"
+        return modifier.role == "filling" and is_ingredient
+    last = known.get(before[-1])
+    return last is not None and last.detail in (Detail.PART, Detail.CLASS) and head.detail is not Detail.PART
+
+
 def _association(together: int, word: int, dish: int, total: int) -> float:
     """Dunning's log-likelihood ratio; 0 for words that meet no more often than chance."""
     from nltk.metrics import BigramAssocMeasures  # The bot imports this module too, and nltk takes seconds.
@@ -157,9 +188,9 @@ def _association(together: int, word: int, dish: int, total: int) -> float:
     return BigramAssocMeasures.likelihood_ratio(together, (word, dish), total) if together * total > word * dish else 0
 
 
-def _without_first_word(seen: _Seen) -> _Seen:
+def _without_first_word(seen: _Seen, form: str) -> _Seen:
     written = seen.written[len(split_words(seen.written)[0]) :].lstrip(" -")
-    return _Seen(seen.review, seen.place, written, written[:1].isupper())
+    return _Seen(seen.review, seen.place, written, written[:1].isupper(), form)
 
 
 def _place_names(dishes: Vocabulary, places: Sequence[Place]) -> list[Entry]:

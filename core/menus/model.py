@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Arrays, Floats, Ints
+from core.arrays import Arrays, Floats, Ints, Mask
 from core.diets import Food
 from core.menus.cravings import Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, NotedDish, NotesByRow, Palate, has_main
@@ -58,6 +58,8 @@ class MenuModel:
     """As `find_meals` gives them."""
     aspects: Floats
     """Places by `ASPECTS`, from 0 to 1; NaN is unknown."""
+    chains: Mask
+    """Whether each place is one of several branches in the area."""
 
     def to_arrays(self) -> Arrays:
         words = msgspec.json.encode((self.vocabulary.entries, self.learnt.forms))
@@ -70,6 +72,7 @@ class MenuModel:
             "user_ids": self.user_ids,
             "meals": self.meals,
             "aspects": self.aspects,
+            "chains": self.chains,
         }
 
     @classmethod
@@ -77,7 +80,8 @@ class MenuModel:
         entries, forms = msgspec.json.decode(arrays["words"].tobytes(), type=tuple[list[Entry], list[str]])
         learnt = Learnt(forms, arrays["word_weights"], arrays["pair_weights"])
         places, people = Profiles.from_arrays(arrays, "places"), Profiles.from_arrays(arrays, "people")
-        return cls(Vocabulary(entries), learnt, places, people, arrays["user_ids"], arrays["meals"], arrays["aspects"])
+        columns = (arrays[name] for name in ("user_ids", "meals", "aspects", "chains"))
+        return cls(Vocabulary(entries), learnt, places, people, *columns)
 
     @property
     def reader(self) -> Reader:
@@ -140,6 +144,8 @@ class MenuModel:
         craving: str = "",
     ) -> list[Dish]:
         """Dishes typical of the cuisine on which nobody has given a verdict here, the craved one first."""
+        if place.brand or (row is not None and self.chains[row]):  # A chain's menu is its own.
+            return []
         said = self._said(place, row, notes)
         spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
         craved = self._cravings.guess(craving, place) if craving else None

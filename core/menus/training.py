@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Mask
 from core.menus.batches import Texts, batches_of, over_batches, shuffled
 from core.menus.discovery import discover, survey
 from core.menus.lexicon import Learnt
@@ -23,6 +23,7 @@ _LEXICON_SAMPLE = 40_000
 _LEXICON_NEEDS = 500
 _WORD_LIST_SAMPLE = 20_000
 _SURVEY_BATCHES = 200
+_CHAIN_SIZE = 3
 
 
 def fit_menus(
@@ -53,7 +54,14 @@ def fit_menus(
         reviews.user_ids[talkers],
         find_meals(mined.remarks, reviews.place[review], orderable),
         aspect_scores(mined.aspects, reviews.place, len(places)),
+        _in_chains(places),
     )
+
+
+def _in_chains(places: Sequence[Place]) -> Mask:
+    chains = [place.chain for place in places]
+    branches = Counter(chains)
+    return np.array([branches[chain] >= _CHAIN_SIZE for chain in chains], bool)
 
 
 def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers: int = 1) -> tuple[Vocabulary, Learnt]:

@@ -159,7 +159,7 @@ def test_notes_as_friends_write_them(note, liked, skipped):
 
 
 def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
-    thai = Place("x", "Noodle Hut", categories=("Thai",))
+    thai = Place("x", "Orchid", categories=("Thai",))
     assert "vegetarian pad thai" in names(trained().guesses(thai, RAMEN, [VEGETARIAN]))
 
 
