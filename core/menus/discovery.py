@@ -125,7 +125,9 @@ class _Evidence:
             for before, head in sorted(phrase for phrase in self._seen if len(phrase[0]) == size):
                 seen, entry = self._seen[before, head], self._known.entries[head]
                 if self._is_name(before, head, seen):
-                    name = Counter(" ".join(s.written.lower().split()) for s in seen).most_common(1)[0][0]
+                    name = Counter(" ".join(s.written.lower().replace('"', " ").split()) for s in seen).most_common(1)[
+                        0
+                    ][0]
                     found = self._known.compose(name, entry, before)
                     if taken.isdisjoint(found.keys) and self._known.get(key_of(name)) is None:
                         taken.update(found.keys)

@@ -17,7 +17,7 @@ _MANY_MAINS = 8
 
 class Prospect(IntEnum):
     UNLIKELY = 0
-    """None of its cuisines' usual main courses would do, or none of the many that its reviews praise."""
+    """None of its cuisines' usual main courses or starters would do, or none of the many mains that its reviews praise."""
     UNKNOWN = 1
     LIKELY = 2
     """One of its cuisines' usual main courses would do."""
@@ -52,7 +52,9 @@ def _by_cuisine(avoids: int) -> list[tuple[Prospect, str]]:
     """The worst first, so that a place's best cuisine has the last word."""
     prospects = []
     for cuisine, dishes in typical_dishes().items():
-        if mains := [dish for dish in dishes if dish.course is Course.MAIN]:
-            suits = any(not dish.essential & avoids for dish in mains)
-            prospects.append((Prospect.LIKELY if suits else Prospect.UNLIKELY, cuisine))
+        suiting = {dish.course for dish in dishes if not dish.essential & avoids}
+        if Course.MAIN in suiting:
+            prospects.append((Prospect.LIKELY, cuisine))
+        elif Course.STARTER not in suiting and any(dish.course is Course.MAIN for dish in dishes):
+            prospects.append((Prospect.UNLIKELY, cuisine))
     return sorted(prospects)

@@ -10,5 +10,7 @@ async def notes_version(db: Session, server: int) -> int:
 
 
 async def all_notes(db: Session, server: int) -> list[tuple[str, str, float]]:
-    """Each note's place, text and stars."""
-    return await db.run("SELECT place, note, stars FROM ratings WHERE server = ? AND note != ''", server)
+    """Each note's place and text, and the stars that it was written with."""
+    return await db.run(
+        "SELECT place, note, coalesce(note_stars, stars) FROM ratings WHERE server = ? AND note != ''", server
+    )
