@@ -184,7 +184,8 @@ def door(number):
     ("one", "other", "places"),
     [
         (node(1, "Otter"), node(2, "OTTER restaurant", north(30)), 1),
-        (node(1, "Otter"), building(2, "Otter", north(80)), 1),
+        (node(1, "Otter"), building(2, "Otter", north(45)), 1),
+        (node(1, "Otter", **door(4)), building(2, "Otter", north(80), **door(4)), 1),
         (node(1, "Otter"), node(2, "Otter Pizza & Kebab", north(9)), 1),
         (node(1, "Видра"), node(2, "Vidra", north(9)), 1),
         (node(1, "水獺", name__en="Otter"), building(2, "Otter", north(9)), 1),

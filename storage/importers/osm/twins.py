@@ -152,7 +152,7 @@ def _reach(one: Entry, other: Entry) -> float:
         return _SAME_SPOT if is_chain else _SAME_PREMISES  # A corner has two addresses.
     if is_chain:
         return _SAME_BLOCK if in_building else _SAME_PREMISES
-    return _SAME_BUILDING if in_building else _SAME_BLOCK
+    return _SAME_BUILDING if in_building and one.door and other.door else _SAME_BLOCK
 
 
 def _has_same_name(one: Entry, other: Entry) -> bool:
