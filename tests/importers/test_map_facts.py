@@ -207,6 +207,10 @@ def test_twins_merge_and_neighbours_do_not(one, other, places):
     assert read(one, other) == read(other, one)
 
 
+def test_a_name_with_branches_elsewhere_is_a_chain_whose_neighbours_stay_apart():
+    assert len(read(node(1, "Otter"), node(2, "Otter", north(35)), node(3, "Otter", north(900)))) == 3
+
+
 def test_a_redrawn_place_keeps_every_id_and_a_neighbouring_branch_takes_none(town):
     branch = node(5, "Otter", north(90), **door(20))
     town(node(1, "Otter", **door(4)), branch, node(6, "Heron"))

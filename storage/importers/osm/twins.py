@@ -93,10 +93,11 @@ class _Index:
 
 def merge_twins(entries: Iterable[Entry]) -> list[Place]:
     """A merged place takes the ID of its oldest node. Each twin must match that one, so a row never links up."""
-    index, groups = _Index(), dict[str, list[Entry]]()
-    for entry in sorted(entries, key=lambda entry: (entry.is_outline, len(entry.place.id), entry.place.id)):
-        first = next((other for other in index.near(entry) if _metres(entry, other) <= _reach(entry, other)), None)
-        if first:
+    in_order = sorted(entries, key=lambda entry: (entry.is_outline, len(entry.place.id), entry.place.id))
+    index, groups, chains = _Index(), dict[str, list[Entry]](), _names_with_branches(in_order)
+    for entry in in_order:
+        twins = (other for other in index.near(entry) if _metres(entry, other) <= _reach(entry, other, chains))
+        if first := next(twins, None):
             groups[first.place.id].append(entry)
         else:
             groups[entry.place.id] = [entry]
@@ -130,7 +131,14 @@ def _redrawn(place: Place, newcomers: _Index) -> str | None:
     return None
 
 
-def _reach(one: Entry, other: Entry) -> float:
+def _names_with_branches(entries: Sequence[Entry]) -> set[frozenset[str]]:
+    """A local chain seldom has a `brand`, but its name turns up elsewhere in town."""
+    last = {entry.names[0]: entry for entry in entries}
+    pairs = ((entry, last[entry.names[0]]) for entry in entries)
+    return {one.names[0] for one, other in pairs if one is not other and _metres(one, other) > _SAME_BUILDING}
+
+
+def _reach(one: Entry, other: Entry, chains: set[frozenset[str]]) -> float:
     """How many metres apart the two can be and still be one place; below zero if they are two wherever they are."""
     a, b = one.place, other.place
     in_building = one.is_outline != other.is_outline
@@ -143,7 +151,7 @@ def _reach(one: Entry, other: Entry) -> float:
         return -1
     if not in_building and (a.closed, a.last_day is None) != (b.closed, b.last_day is None):
         return _SAME_SPOT  # Any further, and it has moved.
-    is_chain = bool(a.brand or b.brand)
+    is_chain = bool(a.brand or b.brand) or one.names[0] in chains
     if not _has_same_name(one, other):
         # A restaurant often has a café of the same name next door.
         agree = (a.kind is Kind.CAFE) == (b.kind is Kind.CAFE) and not _differ(one.door, other.door)
