@@ -75,7 +75,7 @@ async def _rewrite(
     """Replace the old IDs wherever they stand in a table's `details`."""
     rows = await db.run(
         f"SELECT rowid, details FROM {table} WHERE {of_server} AND EXISTS"
-        f" (SELECT 1 FROM json_tree(details) WHERE atom IN {_OLD_IDS} AND path NOT LIKE '%other_ids%')",
+        f" (SELECT 1 FROM json_tree(details) WHERE key IN {_OLD_IDS} OR atom IN {_OLD_IDS})",
         server,
         to_json(current),
     )
