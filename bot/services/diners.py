@@ -13,7 +13,6 @@ from bot.services.homes import Home
 from core.area import Area
 from core.group.fairness import credit
 from core.group.request import Diner, Preferences
-from core.menus.model import Note
 from core.taste.model import Evidence, Rated
 from storage.state.dinners import Outing, outings_of
 from storage.state.members import Profile, Rating, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
@@ -92,7 +91,7 @@ def _diner(
         },
         credit=credit([outing.owed for outing in outings]),
         yelp_id=profile.yelp_id,
-        notes=[Note(rating.note, rating.stars) for rating in noted],
+        notes=[rating.as_note for rating in noted],
         known=bool(stars or answered or profile.cuisines_elsewhere or profile.preferences != Preferences()),
         has_used_taste=profile.has_used_taste,
         shares_needs=bool(profile.shares_needs),

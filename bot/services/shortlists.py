@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from bot.services.context import Context
 from bot.services.diners import load_diners
 from bot.services.homes import Home
+from bot.services.notes import notes_for_cravings
 from core.group.impasse import Impasse, find_impasse
 from core.group.limits import Limit, left_by, public_limits
 from core.group.occasion import Occasion
@@ -13,7 +14,7 @@ from core.group.privacy import PublicView
 from core.group.ranking import Ranking, rank
 from core.group.request import Diner
 from core.group.widening import widened
-from core.menus.model import Note, NotesByRow
+from core.menus.model import Note
 from storage.state.dinners import Dinner
 from storage.state.members import load_notes, star_totals
 
@@ -39,7 +40,7 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
         return [area.rows[place] for place in places if place in area.rows]
 
     wishes, vetoed = dinner.wishes, rows_of(dinner.vetoed)
-    all_notes = await _notes_by_row(context, home) if wishes.craving else []
+    all_notes = await notes_for_cravings(context, home) if wishes.craving else []
     count, kept_rows = count or max(len(dinner.picks), FIRST_PICKS), rows_of([pick.place_id for pick in kept])
     occasion = await context.compute(lambda: Occasion.for_meal(area, wishes, all_notes))
 
@@ -81,6 +82,6 @@ async def _draw(context: Context, home: Home, dinner: Dinner, count: int, kept: 
         seat.vote = seat.vote if seat.vote in seat.happiness else None
 
 
-async def _notes_by_row(context: Context, home: Home, places: Collection[str] | None = None) -> NotesByRow:
+async def _notes_by_row(context: Context, home: Home, places: Collection[str]) -> list[tuple[int, Note]]:
     rows, ratings = home.area.rows, await load_notes(context.db, home.id, places)
     return [(rows[one.place], Note(one.note, one.stars)) for one in ratings if one.place in rows]

@@ -69,7 +69,10 @@ async def ask(context: Context, server: int, member: int) -> Duel | None:
     area, profile = home.area, await load_profile(context.db, server, member)
     evidence = evidence_of(area, profile, await load_ratings(context.db, server, [member]))
     asked = {area.rows[place] for q in profile.questions for place in (q.first, q.second) if place in area.rows}
-    pair = await context.compute(lambda: next_question(area.taste, evidence, _worth_asking(home, profile), asked))
+    loved = [area.table.serves[name] for name in profile.preferences.likes if name in area.table.serves]
+    pair = await context.compute(
+        lambda: next_question(area.taste, evidence, _worth_asking(home, profile), asked, loved)
+    )
     if pair is None:
         return None
     first, second = (area.places[row] for row in pair)
@@ -104,7 +107,7 @@ async def portrait(context: Context, server: int, member: int) -> Portrait:
 
 def _worth_asking(home: Home, profile: Profile) -> np.ndarray:
     table, said = home.area.table, profile.preferences
-    fits = ~(table.closed | table.serving(said.dislikes) | table.rests_on(said.off_the_plate))
+    fits = ~(table.closed | table.takeaway_only | table.serving(said.dislikes) | table.rests_on(said.off_the_plate))
     for need in said.needs:
         fits &= ~table.meets(need, Support.NO)
     sit_down = fits & (table.kind == KIND_CODE[Kind.RESTAURANT])

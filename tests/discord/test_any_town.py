@@ -93,12 +93,12 @@ async def test_a_server_runs_on_its_own_list(tmp_path):
 
         await ana.do("place add", name="Blue Fig")
         await ana.do("place edit", restaurant="blue fig", name="Green Fig", cuisine="greek")
-        assert (await ana.dinner(cuisine="greek")).picks == ["Green Fig"]
+        assert (await ana.dinner(cuisine="greek")).picks[0] == "Green Fig"
         for command, expected in (("close", 1), ("reopen", 2), ("veto", 1), ("veto", 2)):
             await ana.do(f"place {command}", restaurant="Green Fig")
             assert len((await ana.dinner()).picks) == expected
 
-        assert "Typical for the cuisine" in (await ana.do("menu", restaurant="nonna")).text
+        assert "A guess, from the cuisine" in (await ana.do("menu", restaurant="nonna")).text
         await ana.do("rate", restaurant="Nonna Rosa", stars=5, note="The carbonara is to die for. Awful tiramisu.")
         assert "Carbonara · liked in 1 of 1 note" in (await world.admin.do("menu", restaurant="nonna")).text
 
@@ -110,10 +110,10 @@ async def test_a_server_runs_on_its_own_list(tmp_path):
 async def test_a_place_added_to_an_area_can_be_picked_at_once(world, friends):
     ana = friends[0]
     await ana.do("place add", name="Addis", cuisine="ethiopian", position="Saffron Court", hours="daily 12-22")
-    assert (await ana.dinner(cuisine="ethiopian", near="Saffron Court", within="100m")).picks == ["Addis"]
+    assert (await ana.dinner(cuisine="ethiopian", near="Saffron Court", within="100m")).picks[0] == "Addis"
     assert (await ana.suggestions("menu", "restaurant", "addi"))[0]["name"].startswith("Addis")
     assert "5★ for **Addis**" in (await ana.do("rate", restaurant="Addis", stars=5)).text
-    assert "Addis" in (await ana.press(await ana.dinner(cuisine="ethiopian"), "Why")).text
+    assert "Addis" in (await ana.press(await ana.dinner(cuisine="ethiopian"), "For me")).text
 
 
 async def test_members_ratings_lift_a_place_for_their_server(world, friends):

@@ -16,7 +16,7 @@ async def test_from_links_to_a_card_across_a_retrain_and_a_restart(data_dir):
         await world.admin.do("admin setup", area="demo")
         ana, ben, chi = people = [world.member(name) for name in ("Ana", "Ben", "Chi")]
         crowd = await ana.dinner(ben, chi)
-        assert "3 diners unknown" in crowd.text
+        assert "3 of you could tell me more" in crowd.text
 
         for person in people:
             address = f"https://www.yelp.com/user_details?userid={FRIENDS[person.actor.name]}&utm_source=share"

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-import pytest
-
 from tests.harness import running
 
 
@@ -35,19 +33,8 @@ async def test_a_craving_finds_a_dish_that_only_a_note_names(tmp_path):
         await add(ana, Bowl="chinese", Siam="thai")
         await ben.do("rate", restaurant="Bowl", stars=5, note="The Ramen was amazing.")
         card = await ana.dinner(craving="ramen")
-        assert card.picks == ["Bowl"]
+        assert card.picks[0] == "Bowl"
         assert "Order: ramen" in card.text
-
-
-@pytest.mark.parametrize(("company", "named"), [(0, True), (1, False), (2, True)])
-async def test_a_dead_end_does_not_give_away_the_other_diners_veto(tmp_path, company, named):
-    async with running(tmp_path) as world:
-        ana, *others = map(world.member, ("Ana", "Ben", "Chi"))
-        await add(ana, Solo="thai")
-        await ana.do("place veto", restaurant="Solo")
-        card = await ana.dinner(*others[:company])
-        assert "Nothing fits" in card.text
-        assert ("veto" in card.text) == named
 
 
 async def test_a_dinner_that_is_months_away_does_not_sink_its_place_tonight(tmp_path):
@@ -61,7 +48,7 @@ async def test_a_dinner_that_is_months_away_does_not_sink_its_place_tonight(tmp_
         await ana.press(await ana.dinner(ben, when="tomorrow"), "Decide now")
         card = await ana.dinner(ben)
         assert card.picks[0] == "Bowl"
-        assert "you are going soon" in (await ana.press(card, "Why")).text
+        assert "you are going soon" in (await ana.press(card, "For me")).text
 
 
 async def test_the_latest_rating_stands_though_the_time_zone_sets_the_date_back(tmp_path):

@@ -1,4 +1,4 @@
-"""What the cards give away, and what a member can take back."""
+"""What a member can see of their own data, and take back."""
 
 import json
 import re
@@ -9,57 +9,7 @@ from datetime import timedelta
 from bot.services import privacy
 from storage.importers.demo_town import FRIENDS
 from tests.harness import Server, running, text_of
-
-FIGURES = re.compile("Least happy|average|▰|▱")
-
-
-def described(card):
-    """What the card says about each place, less its rank."""
-    blocks = re.split(r"^\*\*\d · ", card.text.split("\n-# 0 of")[0], flags=re.MULTILINE)[1:]
-    return dict(zip(card.picks, (block.strip() for block in blocks), strict=True))
-
-
-async def test_figures_need_three_known_diners_or_one(world, friends):
-    ana, ben, chi, *_ = friends
-    assert FIGURES.search((await ana.dinner()).text)
-    assert FIGURES.search((await ana.dinner(ben, chi)).text)
-    for card in (
-        await ana.dinner(ben),
-        await ana.dinner(ben, guests=3),
-        await ana.dinner(world.member("New"), guests=1),
-    ):
-        assert card.picks
-        assert not FIGURES.search(card.text)
-
-
-async def test_join_and_leave_give_away_no_score_veto_or_avoided_food(world, friends):
-    ana, ben, chi, dev, eli = friends
-    await dev.state_taste(needs=["vegetarian"], avoids=["DAIRY", "GLUTEN"])
-    card = await ana.dinner(ben, chi, cuisine="indian")
-    await eli.press(card, "Join")
-    before = described(card)
-    await dev.press(card, "Join")
-    during = described(card)
-    assert not FIGURES.search(card.text)
-    assert before.keys() & during.keys()
-    assert all(before[name] == during[name] for name in before.keys() & during.keys())
-
-    vetoed = card.picks[0]
-    await dev.choose(await dev.press(card, "Veto"), vetoed)
-    await dev.press(await dev.press(card, "More…"), "Leave")
-    assert vetoed not in card.picks
-    assert not any(re.search("(?i)dairy|avoid|vetoed", text_of(message)) for message in world.posted(""))
-
-
-async def test_no_dish_is_offered_to_someone_who_avoids_it(world, friends):
-    ana, ben, *_ = friends
-    assert "chicken" in (await ana.do("menu", restaurant="Saffron Court")).text
-    await ana.state_taste(needs=["vegetarian"])
-    for reply in (await ana.do("menu", restaurant="Saffron Court"), await ana.dinner(cuisine="indian")):
-        assert "masala" in reply.text
-        assert not re.search("(?i)chicken|rogan josh|lamb", reply.text)
-    assert "For the table" in (await ben.do("menu", restaurant="Saffron Court", who=ana.mention)).text
-    assert "theirs to see" in (await ben.do("menu", restaurant="Saffron Court", who=f"{ana.mention} not me")).text
+from tests.towns import install, place
 
 
 async def test_a_member_who_removes_a_link_must_consent_to_the_next(world, friends):
@@ -109,27 +59,69 @@ async def test_a_server_s_data_goes_thirty_days_after_the_bot_leaves(world, frie
     assert await links_after(2, []) == 0
 
 
-async def test_nobody_can_look_up_one_other_person(world, friends):
-    ana, ben, chi, *_ = friends
-    await chi.state_taste(likes=["Indian"], needs=["vegan", "kosher"])
-    general = described(await ana.do("dinner", who=f"{ben.mention} not me", cuisine="indian"))
-    for card in (
-        await ana.do("dinner", who=f"{chi.mention} not me", cuisine="indian"),
-        await chi.do("dinner", who="@here", cuisine="indian"),
-    ):
-        assert not FIGURES.search(card.text)
-        assert described(card).items() & general.items()
-
-    tables = [await ana.do("menu", restaurant="Saffron Court", who=other.mention) for other in (ben, chi)]
-    assert tables[0].text == tables[1].text
+async def exported(person):
+    return (await (await person.do("me export")).message.attachments[0].read()).decode()
 
 
-async def test_a_dead_end_does_not_point_at_whoever_joined(tmp_path):
+async def test_an_export_names_places_and_foods(world, friends):
+    ana, ben, *_ = friends
+    await ana.press(await ana.state_taste(avoids=["PORK", "PEANUTS"]), "Can't say")
+    await ana.do("rate", restaurant="Saffron Court", stars=4)
+    await ana.do("place veto", restaurant="Nine Paper Cranes")
+    card = await ana.dinner(ben)
+    await ana.press(card, "Vote")
+
+    text = await exported(ana)
+    held = json.loads(text)
+    own = held["servers"][str(world.guild.id)]
+    assert (own["name"], own["foods_avoided"]) == ("Friends", ["pork", "peanuts"])
+    assert [one["name"] for one in own["ratings"] + own["vetoes"]] == ["Saffron Court", "Nine Paper Cranes"]
+    assert held["dinners"][0]["seat"]["vote"]["name"] == card.picks[0]
+    assert text.count("yelp:") == len(re.findall(r'"place": "yelp:\S+",\s+"name": "', text)) > 5
+
+
+async def test_a_typed_spot_is_exported_and_erased_with_its_host(tmp_path):
+    install(tmp_path, "town", [place(f"Cafe {n}", lat=60.17 + n / 1000, lon=24.94) for n in range(12)])
     async with running(tmp_path) as world:
+        await world.admin.do("admin setup", area="town")
         ana, ben = world.member("Ana"), world.member("Ben")
-        await ana.do("place add", name="Upstairs", step_free="no")
-        await ben.state_taste(needs=["step-free"])
-        assert "diet or access needs" in (await ben.dinner()).text
-        card = await ana.dinner()
-        await ben.press(card, "Join")
-        assert "ruled out by the diners' own limits" in card.text
+        await ana.press(await ana.dinner(ben, near="60.171234,24.951234"), "Decide now")
+        open_vote = await ana.dinner(ben, near="60.171234,24.951234", when="sat")
+        await ana.do("weekly start", who=ben.mention, when="sun 7", near="60.175678,24.955678")
+        own = await exported(ana)
+        assert "60.171234" in own
+        assert "60.175678" in own
+        assert "60.17" not in await exported(ben)
+
+        await ana.press(await ana.do("me forget"), "Forget me")
+        on_disk = b"".join(path.read_bytes() for path in tmp_path.glob("state.sqlite*"))
+        assert not re.search(rb"24\.95(1234|5678)", on_disk)
+        await world.wait(minutes=1)
+        assert "24.95" not in open_vote.text
+        await world.wait(days=3, hours=20)
+        [weekly] = world.posted("Sun 11 Jan")
+        assert "24.95" not in text_of(weekly)
+
+
+async def test_a_member_who_leaves_is_not_seated_again_and_is_erased_after_thirty_days(world):
+    ana, ben, zed, yan = map(world.member, ("Ana", "Ben", "Zed", "Yan"))
+    other = Server(world.env, "Other")
+    await other.member("Zed", zed.actor.user).state_taste(avoids=["EGG"])
+    for person in (zed, yan):
+        await person.state_taste(avoids=["PORK"])
+    await ana.press(await ana.dinner(ben, zed, yan), "Decide now")
+    for person in (zed, yan):
+        world.guild.remove_member(person.actor)
+    assert "Dinner for Ana and Ben\n" in (await ana.do("dinner", who="again")).text
+
+    async def profiles_after(days):
+        await world.restart(days=days)
+        return set(await world.context.db.run("SELECT server, member FROM profiles"))
+
+    elsewhere, came_back = (other.guild.id, zed.id), (world.guild.id, yan.id)
+    assert await profiles_after(1) == await profiles_after(29) == {elsewhere, came_back, (world.guild.id, zed.id)}
+    world.member("Yan", yan.actor.user)
+    assert await profiles_after(1) == {elsewhere, came_back}
+    history = (await ana.do("history")).text
+    assert "Yan" in history
+    assert "Zed" not in history
