@@ -116,7 +116,9 @@ class MenuModel:
         good = edible((offer for offer in said if offer.good), palates)
         named = fullest_names(good)
         best = signatures(named)
-        for_you = own_order(self._to_taste(named, palates), _serves_meals(place)) if len(palates) == 1 else []
+        for_you = (
+            own_order(self._to_taste(named, palates), palates[0], _serves_meals(place)) if len(palates) == 1 else []
+        )
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
         return Menu(
             dishes=[offer.dish() for offer in best],

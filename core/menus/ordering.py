@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import combinations
 from operator import or_
 
-from core.diets import RULED_OUT_BY, Food, Need
+from core.diets import RULED_OUT_BY, Food, Need, on_one_plate
 from core.menus.dishes import Basis, Palate
 from core.menus.offers import Offer, alike, distinct
 from core.menus.vocabulary import Course, Detail, Entry
@@ -24,7 +24,7 @@ _VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
 def table_order(offers: list[Offer], palates: Sequence[Palate], craved: list[Offer], serves_meals: bool) -> list[Offer]:
     """What was craved, a main course for every diner, the hardest to feed first, then the best of what most can share.
 
-    Sides, desserts and drinks wait until everyone has a main course, except at a place that serves no meals, such as
+    Sides and desserts wait until everyone has a main course, except at a place that serves no meals, such as
     an ice-cream parlour.
     """
     avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
@@ -48,20 +48,41 @@ def table_order(offers: list[Offer], palates: Sequence[Palate], craved: list[Off
     if not palates and not _meals(order, _VEGETARIAN):
         order += _meals(vouched(offers[:_WELL_KNOWN]), _VEGETARIAN)[:1]
     all_fed = not serves_meals or all(_mains(order, diet) for diet in diets)
-    extras = (safe if all_fed else _meals(safe, Palate()))[:_WELL_KNOWN]
+    extras = _filling(safe, all_fed, serves_meals)[:_WELL_KNOWN]
     while len(order) < _ORDER_SIZE:
-        new = [offer for offer in extras if not any(alike(offer.entry, other.entry) for other in order)]
+        new = [offer for offer in extras if _goes_with(offer, order, diets)]
         if not new:
             break
         order.append(max(new, key=value))
     # Sorted so that the position of a dish does not tell whose diet put it there.
-    return craved + sorted(order[len(craved) :], key=lambda offer: -offer.score)
+    return craved + sorted(order[len(craved) :], key=lambda o: (o.entry.course is not Course.MAIN, -o.score))
 
 
-def own_order(offers: list[Offer], serves_meals: bool) -> list[Offer]:
-    """One diner's best dishes, a main course first. Without one, only starters are left."""
-    mains = _mains(offers, Palate())[:1]
-    return distinct(mains + offers if mains or not serves_meals else _meals(offers, Palate()), _ORDER_SIZE)
+def own_order(offers: list[Offer], palate: Palate, serves_meals: bool) -> list[Offer]:
+    """One diner's best dishes, a main course first."""
+    order = _mains(offers, palate)[:1]
+    for offer in _filling(offers, bool(order), serves_meals):
+        if len(order) < _ORDER_SIZE and _goes_with(offer, order, [palate]):
+            order.append(offer)
+    return order
+
+
+def _filling(offers: list[Offer], all_fed: bool, serves_meals: bool) -> list[Offer]:
+    """What may fill up an order. Only mains and starters do while someone lacks a main course."""
+    if not serves_meals:
+        return offers
+    return [o for o in offers if o.entry.course is not Course.DRINK] if all_fed else _meals(offers, Palate())
+
+
+def _goes_with(offer: Offer, order: list[Offer], diets: Sequence[Palate]) -> bool:
+    if any(alike(offer.entry, other.entry) for other in order):
+        return False
+    return all(_is_one_meal(_suiting([*order, offer], diet), diet) for diet in diets if offer.suits(diet))
+
+
+def _is_one_meal(offers: list[Offer], diet: Palate) -> bool:
+    """Whether they suit together: a kosher diner has no cheesecake after a steak."""
+    return not on_one_plate(reduce(or_, (offer.entry.contains for offer in offers), 0)) & diet.avoids.value
 
 
 def signatures(offers: list[Offer]) -> list[Offer]:
@@ -94,7 +115,7 @@ def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[P
     """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
     offers = {offer.entry.name: offer for offer in good if not offer.without}
     sets = [[offers[name] for name in names] for names in frequent if all(name in offers for name in names)]
-    edible = [meal for meal in sets if any(_suiting(meal, palate) == meal for palate in palates or [Palate()])]
+    edible = [meal for meal in sets if any(_is_one_meal(meal, palate) for palate in palates or [Palate()])]
     meals = [sorted((o.entry for o in meal), key=lambda entry: _SERVING_ORDER.index(entry.course)) for meal in edible]
     chosen: list[list[str]] = []
     for meal in sorted(filter(_is_meal, meals), key=lambda meal: meal[0].course is meal[-1].course):
