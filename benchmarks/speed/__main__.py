@@ -27,6 +27,7 @@ ROWS = {
     "features": latency.other_features,
     "uploads": uploads.both_kinds,
     "large-server": latency.largest_server,
+    "notes": latency.many_notes,
     "autocomplete": latency.autocomplete,
     "burst": load.bursts,
     "memory": load.memory,

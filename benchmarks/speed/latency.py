@@ -8,9 +8,13 @@ import numpy as np
 
 from benchmarks.speed.features import Ask, Features
 from benchmarks.speed.measure import Peak
+from benchmarks.speed.members import random_notes
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.servers import SETTLE_SECONDS, Servers, finished, serving
 from benchmarks.speed.workspace import NAMES, PAPER, Workspace
+from storage.state.database import open_database
+from storage.state.members import save_ratings
+from tests.standins.discord_api import Exchange
 
 
 async def commands(workspace: Workspace) -> AsyncIterator[Figure]:
@@ -40,6 +44,27 @@ async def largest_server(workspace: Workspace) -> AsyncIterator[Figure]:
         }
         async for figure in _figures(servers, asks, workspace.scaled(100, least=2)):
             yield figure
+
+
+async def many_notes(workspace: Workspace) -> AsyncIterator[Figure]:
+    """250 members with 120 notes each, of which no two are the same."""
+    async with serving(workspace, PAPER, 1, workspace.scaled(250, least=25), ratings=0) as servers:
+        [guild] = servers.discord.guilds
+        notes = random_notes(servers.area, [member.id for member in guild.members], each=120)
+        async with open_database(servers.folder.state) as db, db.transaction() as writing:
+            await save_ratings(writing, guild.id, notes)
+
+        async def dinner(**wishes: str) -> Exchange:
+            return await servers.slash("dinner", who="me", when="fri 7pm", **wishes)
+
+        craving = partial(dinner, craving="pizza")
+        await finished(await dinner())
+        yield Figure(f"The first craving after a start, with {len(notes):,} notes", await finished(await craving()))
+        times = workspace.scaled(100, least=2)
+        baseline = Baseline("the same with no craving", await _p95(dinner, times))
+        yield Figure("`/dinner` with a craving there, p95", await _p95(craving, times), baseline, within=1.5)
+        await finished(await servers.slash("rate", restaurant=servers.any_place(), stars=5, note="Great pizza."))
+        yield Figure("The first craving after a new note", await finished(await craving()))
 
 
 async def autocomplete(workspace: Workspace) -> AsyncIterator[Figure]:

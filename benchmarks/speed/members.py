@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from bot.services.context import Context, open_context
 from bot.settings import Settings
 from core.area import Area
@@ -42,6 +44,14 @@ def random_ratings(area: Area, members: Iterable[int], each: int) -> list[Rating
         Rating(member, place.id, random.randint(2, 5), _A_RECENT_DAY + random.randrange(500), _note(random))
         for member in members
         for place in random.sample(area.places, min(each, len(area.places) // 10))
+    ]
+
+
+def random_notes(area: Area, members: Iterable[int], each: int) -> list[Rating]:
+    random = Random(0)
+    return [
+        replace(rating, note=f"Visit {number}. {random.choice(_NOTES[-2:]).format(random.choice(_DISHES))}")
+        for number, rating in enumerate(random_ratings(area, members, each))
     ]
 
 

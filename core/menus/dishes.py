@@ -54,13 +54,10 @@ class Dish:
     contains: Food
     """All that it may contain, which is a lot for a dish whose filling is not named."""
     course: Course
+    ask: bool = False
+    """Whether it suits some diner only if one asks for it so."""
     without: Food = Food.NONE
-    """What to ask the kitchen to leave out for these diners. `contains` is what is left then."""
-
-    @property
-    def ask(self) -> bool:
-        """Whether it suits some diner only if one asks for it so."""
-        return bool(self.without)
+    """What to ask the kitchen to leave out. `contains` is what is left then."""
 
     def suits(self, palate: Palate) -> bool:
         return not self.contains.value & palate.avoids.value

@@ -11,13 +11,13 @@ from core.menus.offers import Offer, served_at
 from core.menus.serving import satisfies
 from core.menus.spelling import key_of
 from core.menus.tables import read_table
-from core.menus.vocabulary import Detail, Entry, shipped_vocabulary, typical_dishes
+from core.menus.vocabulary import Course, Detail, Entry, shipped_vocabulary, typical_dishes
 from core.places import Place
 from core.text import UNSPACED, words_of
 
 _LONGEST_SIGN = 3
 _STEM = 5  # A shorter word would be found inside too many others.
-_ANY_FOOD, _ANY_RESTAURANT = "other", "restaurant"
+_ANY_FOOD = "other"
 
 
 def typical_offers(place: Place, craved: Entry | None = None) -> list[Offer]:
@@ -57,7 +57,12 @@ def _fitting(dishes: list[Entry], words: list[str]) -> list[Entry]:
         elif typical:
             by_cuisine.append(fitting)
     named = by_food or by_cuisine
-    return [dish for dish in dishes if not named or any(dish in fitting for fitting in named)]
+    kept = [dish for dish in dishes if not named or any(dish in fitting for fitting in named)]
+    return kept if _has_main(kept) or not _has_main(dishes) else []
+
+
+def _has_main(dishes: list[Entry]) -> bool:
+    return any(dish.course is Course.MAIN for dish in dishes)
 
 
 def _phrases(words: list[str]) -> Iterator[str]:
@@ -80,7 +85,7 @@ def _in_english(name: str) -> list[str] | None:
     meanings, signs = _signs()
     words = " ".join(words_of(name))
     found = [meanings[sign] for sign in signs.findall(words)]
-    if _ANY_FOOD in found and set(found) <= {_ANY_FOOD, _ANY_RESTAURANT}:
+    if _ANY_FOOD in found:
         return None
     if UNSPACED.search(words) and not found:
         return None

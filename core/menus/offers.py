@@ -48,7 +48,7 @@ class Offer(NamedTuple):
 
     def dish(self) -> Dish:
         entry, sentiment = self.entry, round(self.sentiment, 2)
-        contents = Food(entry.contains), entry.course, Food(self.without)
+        contents = Food(entry.contains), entry.course, bool(self.without), Food(self.without)
         return Dish(entry.name, self.basis, self.mentions, self.liked, sentiment, *contents)
 
 

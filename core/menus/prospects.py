@@ -17,7 +17,7 @@ _MANY_MAINS = 8
 
 class Prospect(IntEnum):
     UNLIKELY = 0
-    """None of its cuisines' usual main courses or starters would do, or none of the many mains that its reviews praise."""
+    """None of its cuisines' usual mains and starters would do, or none of the many mains that reviews praise."""
     UNKNOWN = 1
     LIKELY = 2
     """One of its cuisines' usual main courses would do."""
