@@ -23,6 +23,9 @@ async def both_kinds(workspace: Workspace) -> AsyncIterator[Figure]:
             with Peak(servers.bot.pid, children=False) as peak:
                 seconds = await finished(await servers.as_admin(command, file=content(servers, rows)))
             yield Figure(f"`/{command}`, {rows:,} rows", seconds, baseline, peak.mb)
+        blank = b"restaurant,stars\n" + b"\n" * 5_000_000
+        seconds = await finished(await servers.as_admin("me import", file=blank))
+        yield Figure("`/me import`, 5 MB of blank lines", seconds, baseline, under=1)
         yield Figure("Longest event-loop stall in those uploads", servers.longest_stall(since), under=0.1)
 
 

@@ -39,7 +39,7 @@ async def import_ratings(
     result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))
     by_row, result.unmatched = await asyncio.to_thread(_match, home, result.file)
     async with context.db.transaction() as writing:
-        stored = {rating.place: rating for rating in await load_ratings(writing, server, [member])}
+        stored = await load_ratings(writing, server, [member])
         if newer := await asyncio.to_thread(_merge, home, member, by_row, stored, result):
             await save_ratings(writing, server, newer)
     await load_diners(context, home, [member])  # Refits and stores their hyperplane.
@@ -71,14 +71,16 @@ def _merge(
     home: Home,
     member: int,
     by_row: Mapping[int, list[ImportedRating]],
-    stored: Mapping[str, Rating],
+    stored: list[Rating],
     result: RatingsImport,
 ) -> list[Rating]:
     """The ratings to save, oldest first. Only one that is known to be later replaces what the member said before."""
     today, newer = home.now.date(), []
+    # By row, since a rating may be stored under another of the place's IDs.
+    earlier = {home.area.rows.get(one.place): one for one in sorted(stored, key=lambda one: one.day)}
     for row, entries in by_row.items():
         place = home.area.places[row]
-        before, rated = stored.get(place.id), [(one, one.stars) for one in entries if one.stars]
+        before, rated = earlier.get(row), [(one, one.stars) for one in entries if one.stars]
         if not rated:
             result.listed += [] if before else [place]
             continue
@@ -97,7 +99,7 @@ def _merge(
         elif latest.stars != before.stars:
             result.kept.append((place, before.stars))
         elif latest.note and not before.note:
-            newer.append(Rating(member, place.id, before.stars, before.day, latest.note))
+            newer.append(Rating(member, before.place, before.stars, before.day, latest.note))
             result.saved += 1
         else:
             result.unchanged += 1

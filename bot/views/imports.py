@@ -1,12 +1,15 @@
 """What became of an uploaded file."""
 
+from typing import Any
+
 from discord import ui
 
 from bot.services.rating_imports import RatingsImport
 from bot.views.cards import card, row, ruled, small
 from bot.views.controls import Action, custom_id, select
 from bot.views.text import lines, listed, plain, within
-from bot.wording import counted
+from bot.wording import counted, dotted
+from core.places import Place
 from storage.importers.listing import ColumnUse
 
 _A_SELECT = 25
@@ -37,22 +40,16 @@ def ratings_card(result: RatingsImport) -> ui.LayoutView:
     ]
     has_stars = "stars" in file.columns.used.values()
     hint = "If an ignored column holds your ratings, send the file again with `columns:stars=HEADING`."
-    selects = [
-        select(
-            custom_id(Action.LOVE, start),
-            "Places that I love",
-            labels := {
-                one.id: f"{one.name} {one.address and '·'} {one.address}" for one in offered[start:][:_A_SELECT]
-            },
-            max_values=len(labels),
-        )
-        for start in range(0, len(offered), _A_SELECT)
-    ]
     question = "**Do you love any of the places without stars?** Those that you choose get 5★. The rest are not saved."
-    more = f" These are the first {len(offered)} of {len(result.listed):,}. Send the file again for more."
+    more = f" These are the first {len(offered)} of {len(result.listed):,}, and `/rate` takes the others."
     return card(
         within(report, 2500),
         lines(column_use(file.columns), small(hint) if file.columns.ignored and not has_stars else ""),
         *ruled(question + more * (len(result.listed) > len(offered)) if offered else ""),
-        *map(row, selects),
+        *(row(_choice(offered[start : start + _A_SELECT], start)) for start in range(0, len(offered), _A_SELECT)),
     )
+
+
+def _choice(places: list[Place], number: int) -> ui.Select[Any]:
+    labels = {place.id: dotted(place.name, place.address) for place in places}
+    return select(custom_id(Action.LOVE, number), "Places that I love", labels, max_values=len(labels))

@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 from dateutil import parser
 
 from core.geo import Point, parse_point
+from core.text import fold
 from storage.importers.google_maps import is_pin_link, position_in_link
 
 # Beside any other of these, "Name" is the person who filled in the row.
@@ -29,6 +30,7 @@ WHEREABOUTS_HEADINGS = {
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
 _NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "#ref!", "#value!", "na", "null", "unknown"}
+_TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _WKT_POINT = re.compile(r"POINT ?Z? ?\( ?(\S+) ([^\s)]+)[^)]*\)", re.IGNORECASE)
 _WKT_SHAPE = re.compile("(MULTI)?(LINESTRING|POLYGON)|GEOMETRYCOLLECTION", re.IGNORECASE)
 _PIN_NAME = re.compile(r"dropped pin|untitled placemark|\d+°\d+'[\d.]+\"[NS] .*|-?\d+\.\d+, ?-?\d+\.\d+", re.IGNORECASE)
@@ -38,6 +40,10 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 def is_blank(cell: str) -> bool:
     return not cell or cell.lower() in _NOTHING
+
+
+def is_total(name: str) -> bool:
+    return fold(name) in _TOTALS
 
 
 def read_number(cell: str) -> float | None:
@@ -54,6 +60,10 @@ def position_of(cells: Mapping[str, str]) -> Point | None:
         return _point(wkt[2], wkt[1])
     linked = position_in_link(cells["website"])
     return parse_point(cells["position"]) or (_point(*linked) if linked else None)
+
+
+def written_position(cells: Mapping[str, str]) -> str:
+    return " ".join(cells[field] for field in ("lat", "lon", "position") if not is_blank(cells[field]))
 
 
 def _point(lat_cell: str, lon_cell: str) -> Point | None:

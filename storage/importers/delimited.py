@@ -15,6 +15,7 @@ Record = tuple[int, list[str]]
 """The line where it begins, and its cells."""
 
 _LINES_A_RECORD = 200
+_MOST_REREAD = 5_000_000
 _LINE = re.compile(r".*\n|.+")
 # Empty rows, and the fence of a table that was pasted from chat.
 _FILLER = re.compile(r'(?:[\s,;|]+|""|```.*)*+')
@@ -22,11 +23,15 @@ _FILLER = re.compile(r'(?:[\s,;|]+|""|```.*)*+')
 
 def read_records(text: str, separator: str) -> Iterator[Record]:
     """The rows that are not empty. Lines must end in a bare line feed."""
-    at, line = 0, 1
+    at, line, reread = 0, 1, 0
     while (filler := _FILLER.match(text, at)) and filler.end() < len(text):
         start = max(at, text.rfind("\n", at, filler.end()) + 1)
         line += text.count("\n", at, start)
-        cells, lines = _record(islice(_lines(text, start), _LINES_A_RECORD), separator)
+        cells, lines = _quoted_record(islice(_lines(text, start), _LINES_A_RECORD), separator)
+        if cells is None:
+            if (reread := reread + sum(map(len, lines[1:]))) > _MOST_REREAD:
+                raise UserError(f"Up to line {line}, too many quotation marks are never closed. Save the file again.")
+            cells, lines = _loose_cells(lines[0], separator), lines[:1]
         yield line, [cell.strip() for cell in cells]
         at, line = start + sum(map(len, lines)), line + len(lines)
 
@@ -38,8 +43,8 @@ def _lines(text: str, start: int) -> Iterator[str]:
         yield line[0]
 
 
-def _record(lines: Iterator[str], separator: str) -> tuple[list[str], list[str]]:
-    """The cells of the first record, and the lines that it takes up."""
+def _quoted_record(lines: Iterator[str], separator: str) -> tuple[list[str] | None, list[str]]:
+    """The cells of the first record, or None if a quotation mark is astray; and the lines that were read."""
     taken: list[str] = []
 
     def taking() -> Iterator[str]:
@@ -55,7 +60,7 @@ def _record(lines: Iterator[str], separator: str) -> tuple[list[str], list[str]]
         )
         if not swallows_rows:
             return cells, taken
-    return _loose_cells(taken[0], separator), taken[:1]
+    return None, taken
 
 
 def _loose_cells(line: str, separator: str) -> list[str]:

@@ -1,25 +1,32 @@
 """What reading a list of places gives, and the cleaning that every list needs."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 
 from core.places import Place
 from core.text import fold
 
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _WEBSITE = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#][^\s<>]*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class ColumnUse:
     used: dict[str, str]
-    """The field that each heading was read as. The heading of a plain list is empty."""
+    """The field that each heading was read as."""
     ignored: list[str]
     unread_sheets: list[str]
+    first_name: str = ""
+    """Only of a plain list, whose first line may be a heading in another language."""
 
     def sentences(self) -> list[str]:
         used = [one if fold(one) == fold(read) else f"{one} (as {read})" for one, read in self.used.items()]
-        if "" in self.used:
-            said = ["There are no headings that I know, so each line was read as a name."]
+        if self.first_name:
+            said = [
+                "I know none of the headings, if it has any, so each line was read as a name.",
+                f'If "{self.first_name}" is a heading, try again with it as the columns option.',
+            ]
         else:
             said = [f"Columns used: {', '.join(used)}.", f"Columns ignored: {_some(self.ignored) or 'none'}."]
         return said + [f"Sheets not read: {_some(self.unread_sheets)}."] * bool(self.unread_sheets)
@@ -41,7 +48,7 @@ class Listing:
 
 def one_line(text: str) -> str:
     """Without line breaks, doubled spaces or the control characters that a terminal would obey."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split())
+    return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 
 def read_website(text: str) -> str:

@@ -12,10 +12,12 @@ from storage.importers.cells import (
     WHEREABOUTS_HEADINGS,
     day_comes_first,
     is_blank,
+    is_total,
     map_marking,
     position_of,
     read_day,
     read_number,
+    written_position,
 )
 from storage.importers.listing import ColumnUse, one_line
 from storage.importers.table import Layout, Row, read_table
@@ -60,7 +62,7 @@ class RatingsFile:
     skipped: list[str] = field(default_factory=list)
     """Each other row that gave nothing, and why."""
     warnings: list[str] = field(default_factory=list)
-    """Ratings that were kept without their date."""
+    """Ratings that were kept without their date or position."""
     rescaled_from: set[int] = field(default_factory=set)
 
 
@@ -69,6 +71,8 @@ def read_ratings(data: bytes, columns: str = "", out_of: int | None = None) -> R
     found = RatingsFile(table.columns)
     for headings, group in groupby(table.rows, key=lambda row: row.headings):
         rows = list(group)
+        if is_total(rows[-1].cells["restaurant"]):
+            found.skipped.append(f"{rows.pop().where}: a row of totals")
         scale = out_of or _scale(headings.get("stars", ""), rows)
         day_first = day_comes_first(row.cells["date"] for row in rows)
         for row in rows:
@@ -82,11 +86,12 @@ def _add(found: RatingsFile, row: Row, scale: int, day_first: bool | None) -> No
     scale = own_scale or scale
     # Takeout gives 0 to a review without stars.
     unrated = is_blank(cells["stars"]) or (mark == 0 and scale == 5)
-    stars = max(1.0, 5 * mark / scale) if mark is not None and (scale == 5) <= mark <= scale else None
-    if row.problem or not (name or cells["place_id"] or map_marking(cells, name)):
-        found.skipped.append(f"{row.where}: {row.problem or 'no restaurant name'}")
-    elif map_marking(cells, name):
+    lowest = 1 if scale == 5 else 0
+    stars = max(1.0, 5 * mark / scale) if mark is not None and lowest <= mark <= scale else None
+    if map_marking(cells, name):
         found.pins += 1
+    elif row.problem or not (name or cells["place_id"]):
+        found.skipped.append(f"{row.where}: {row.problem or 'no restaurant name'}")
     elif stars is None and not unrated:
         found.skipped.append(f"{row.where}: {name[:60]} has no rating from 1 to {scale} stars")
     else:
@@ -98,6 +103,8 @@ def _add(found: RatingsFile, row: Row, scale: int, day_first: bool | None) -> No
             found.rescaled_from.add(scale)
         if stars and day is None and not is_blank(cells["date"]):
             found.warnings.append(f'{row.where}: the date "{cells["date"][:30]}" is unclear; write it as 2025-03-31')
+        if entry.position is None and (written := written_position(cells)).strip("0., "):
+            found.warnings.append(f'{row.where}: the position "{written[:40]}" was not understood')
 
 
 def _read_mark(cell: str) -> tuple[float | None, int | None]:

@@ -13,7 +13,16 @@ from core.diets import Need, Support
 from core.hours import read_hours
 from core.places import Kind, Place, kind_serving
 from core.text import fold
-from storage.importers.cells import NAME_HEADINGS, WHEREABOUTS_HEADINGS, is_blank, map_marking, position_of, read_number
+from storage.importers.cells import (
+    NAME_HEADINGS,
+    WHEREABOUTS_HEADINGS,
+    is_blank,
+    is_total,
+    map_marking,
+    position_of,
+    read_number,
+    written_position,
+)
 from storage.importers.google_maps import is_maps_link
 from storage.importers.listing import Listing, one_line, read_website
 from storage.importers.table import Layout, Row, read_table
@@ -57,7 +66,6 @@ _PRICES = {
     )
     for word in words.split(", ")
 }
-_TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _YES_NO = {
     **dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔", "✅", "☑"), True),
     **dict.fromkeys(("no", "n", "false", "0", "none", "✗", "✘", "❌"), False),
@@ -101,7 +109,7 @@ def read_places(data: bytes, previous: Sequence[Place] = (), columns: str = "") 
 def _reason_to_skip(place: Place) -> str:
     if len(place.name) > MAX_NAME:
         return f"name over {MAX_NAME} characters"
-    if fold(place.name) in _TOTALS and not place.address and place.categories == ("Restaurants",):
+    if is_total(place.name) and not place.address and place.categories == ("Restaurants",):
         return "a row of totals"
     return "no name" if is_blank(place.name) else ""
 
@@ -147,8 +155,7 @@ class _RowReader:
 
     def _position(self) -> tuple[float, float] | None:
         cells = self._row.cells
-        written = " ".join(cells[field] for field in ("lat", "lon", "position") if not is_blank(cells[field]))
-        return position_of(cells) or self._read("position", lambda _: None, written)
+        return position_of(cells) or self._read("position", lambda _: None, written_position(cells))
 
     def _supports(self, cuisine_words: Iterable[str]) -> dict[Need, Support]:
         needs = [_NEEDS.get(fold(word)) for word in cuisine_words]

@@ -133,7 +133,7 @@ def _workbook(data: bytes) -> list[Sheet]:
 
 def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
     text = _decode(data)
-    if re.match(r'\s*(\{|\[\s*[\[\]{"])', text):
+    if re.match(r'\s*(\{|\[\s*[\[\]{"])', text) or '"FeatureCollection"' in text[:200]:
         return Sheet(read_takeout(text, _MOST_RECORDS), unit="entry")
     if re.match(r"\s*<[?!A-Za-z]", text):
         return Sheet(read_kml(text.lstrip(), _MOST_RECORDS), unit="entry")

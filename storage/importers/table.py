@@ -10,6 +10,7 @@ from core.text import fold
 from storage.importers.listing import ColumnUse, one_line
 from storage.importers.sheets import MAX_ROWS, TITLE_ROWS, Sheet, read_sheets, too_many_rows
 
+_TITLES_OF_A_LIST = 3
 _MOST_COLUMNS = 200
 _LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
@@ -51,12 +52,13 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> Table:
         raise UserError("That file has no rows. Send a spreadsheet, a list of names or an export from Google Maps.")
     every = [finder.header(sheet) for sheet in sheets]
     headers = _worth_reading([header for header in every if not finder.missing(header)])
-    if not headers:
+    if is_plain := not headers:
         headers = [finder.plain_list(max(every, key=lambda header: len(header.fields)))]
     rows = [row for header in headers for row in header.rows(layout, named=len(sheets) > 1)]
     if len(rows) > MAX_ROWS:
         raise too_many_rows()
-    return Table(rows, _column_use(headers, sheets))
+    first_name = _shown(rows[0].cells[layout.required[0]]) if is_plain and rows else ""
+    return Table(rows, _column_use(headers, sheets, first_name))
 
 
 class _Header(NamedTuple):
@@ -113,10 +115,10 @@ class _Finder:
     def header(self, sheet: Sheet) -> _Header:
         """The row with the most known headings or, if none has any, the first that is no title."""
         headers, widest = [], 0
-        for line, cells in sheet.records[:TITLE_ROWS]:
+        for above, (line, cells) in enumerate(sheet.records[:TITLE_ROWS]):
             fields, width = self.fields(cells), _width(cells)
             # Under a row that is as wide, a lone "restaurant" or "vegan" is data.
-            if width > widest or len(fields) > 1 or (widest == 1 and fields):
+            if width > widest or len(fields) > 1 or (widest == 1 and fields and above <= _TITLES_OF_A_LIST):
                 headers.append(_Header(sheet, line, cells, fields))
             widest = max(widest, width)
         titles = min(widest - 1, 1) if _is_wide(sheet) else 0
@@ -161,7 +163,7 @@ def _worth_reading(headers: list[_Header]) -> list[_Header]:
     return chosen
 
 
-def _column_use(headers: list[_Header], sheets: list[Sheet]) -> ColumnUse:
+def _column_use(headers: list[_Header], sheets: list[Sheet], first_name: str) -> ColumnUse:
     used, ignored = dict[str, str](), list[str]()
     for header in headers:
         fields = {at: field for field, at in header.fields.items()}
@@ -173,7 +175,7 @@ def _column_use(headers: list[_Header], sheets: list[Sheet]) -> ColumnUse:
         ignored += [_shown(cell) or f"column {at + 1}" for at, cell in enumerate(header.cells) if at in unused]
     read = {header.sheet.name for header in headers}
     unread = [_shown(sheet.name) for sheet in sheets if sheet.name not in read]
-    return ColumnUse(used, list(dict.fromkeys(ignored)), unread)
+    return ColumnUse(used, list(dict.fromkeys(ignored)), unread, first_name)
 
 
 def _key(heading: str) -> str:

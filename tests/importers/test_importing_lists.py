@@ -24,6 +24,7 @@ KML = kml(
 )
 FORMATS = {
     "cp1252": CSV.encode("cp1252"),
+    "accents apart": CSV.replace("é", "e\u0301"),
     "utf-16": CSV.replace(",", "\t").encode("utf-16"),
     "xlsx": xlsx(People=[["Name", "Diet"], ["Ana", "vegan"]], Places=[["Our list"], *ROWS]),
     "two tabs": xlsx(Lunch=ROWS[:2], Dinner=ROWS[::2]),
@@ -131,6 +132,8 @@ def test_a_plain_list_of_names(imported):
     places, said = imported("Places to try:\n- Otter\n2. Salt, Fat & Co\n\n7 Spices\n")
     assert sorted(places) == ["7 Spices", "Otter", "Salt, Fat & Co"]
     assert "each line was read as a name" in said
+    assert 'If "Nimi" is a heading' in imported("Nimi\nOtter")[1]
+    assert list(imported("Nimi\nOtter", "--columns", "Nimi")[0]) == ["Otter"]
 
 
 def test_unknown_headings_get_a_question_that_can_be_answered(imported):

@@ -67,7 +67,8 @@ def test_a_ratings_spreadsheet():
     found = read_ratings(
         "My ratings\nName;Rating;Date;Notes;place_id\n"
         "Otter;4,5;31.03.2024;'=cmd();\n"
-        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;44;;;\nQuay;3;;;\nYard;3;;;\n".encode()
+        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;44;;;\n"
+        "Quay;3;;;\nYard;3;;;\nTotal;9;;;\n".encode()
     )
     assert found.ratings == [
         ImportedRating("Otter", 4.5, day=date(2024, 3, 31), note="=cmd()"),
@@ -76,7 +77,7 @@ def test_a_ratings_spreadsheet():
         ImportedRating("Quay", 3),
         ImportedRating("Yard", 3),
     ]
-    assert found.skipped == ["Line 6: Barn has no rating from 1 to 5 stars"]
+    assert found.skipped == ["Line 9: a row of totals", "Line 6: Barn has no rating from 1 to 5 stars"]
     assert found.warnings == ['Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31']
 
 
