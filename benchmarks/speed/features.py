@@ -44,7 +44,8 @@ class Features:
             **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
             "rate": partial(at_a_place, stars=4, note="Great ramen."),
             "place edit": partial(at_a_place, hours="Mon-Sat 11-22"),
-            "place add": lambda name: slash(name, name=f"Stall {self._random.random()}", position=servers.any_place()),
+            "place add": lambda name: slash(name, name=self._new_name(), position=servers.any_place()),
+            "place remove": self._remove_a_place,
             "admin setup": partial(servers.as_admin, units="miles"),
             "weekly start": partial(slash, who="me", when="thu 7pm"),
             **dict.fromkeys(("me link", "me unlink"), self._link_oneself),
@@ -70,6 +71,8 @@ class Features:
             **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
             **dict.fromkeys((Action.TASTE, Action.PORTRAIT, Action.SHARE_NEEDS), self._in_the_taste_quiz),
             Action.MENU: self._choose_a_place,
+            Action.ANSWER_PLACE: partial(self._on_a_new_card, "place add", name="Far Stall", position=out_of_town),
+            Action.UNDO_PLACE: lambda action: self._on_a_new_card("place add", action, name=self._new_name()),
             Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
             Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
@@ -83,6 +86,14 @@ class Features:
             return linking
         await _settled(linking)
         return await self._discord.slash(member.guild.admin, name, member=member)
+
+    async def _remove_a_place(self, name: str) -> Exchange:
+        stall = self._new_name()
+        added = await _settled(await self._servers.slash("place add", name=stall))
+        return await self._discord.slash(added.member, name, restaurant=stall)
+
+    def _new_name(self) -> str:
+        return f"Stall {self._random.getrandbits(40)}"
 
     async def _link_oneself(self, name: str) -> Exchange:
         linking = await self._servers.slash("me link", yelp=random_yelp_id(self._servers.area, self._random))

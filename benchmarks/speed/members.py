@@ -14,7 +14,7 @@ from core.area import Area
 from core.diets import Food, Need
 from core.group.request import Preferences
 from storage.files import DataFolder
-from storage.state.corrections import correct_place
+from storage.state.corrections import save_correction
 from storage.state.database import Session
 from storage.state.members import Profile, Rating, save_profile, save_ratings
 from storage.state.servers import Server, save_server
@@ -66,7 +66,7 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
         await save_profile(db, server, member, profile)
     await save_ratings(db, server, random_ratings(area, members, ratings))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):
-        await correct_place(db, server, place.id, {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
+        await save_correction(db, server, [place.id], {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
 
 
 def _note(random: Random) -> str:

@@ -1,18 +1,23 @@
 """/place: the server's own places and corrections."""
 
-from typing import Literal
+import secrets
+from typing import TYPE_CHECKING, Literal
 
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.cogs import completions
-from bot.cogs.base import PRICES, Cog, Interaction, Short, at_most, editor_of, server_of
-from bot.services import places
-from bot.services.places import Details
-from bot.views.cards import acknowledge, card, show, small
-from bot.views.menu import place_summary
-from bot.views.text import plain
+from bot.cogs.base import PRICES, Cog, Interaction, Short, at_most, control, editor_of, server_of
+from bot.services import places, vetoes
+from bot.services.places import Answer, Change, Details, Draft, Question
+from bot.views.cards import acknowledge, show
+from bot.views.controls import Action
+from bot.views.place import change_card, question_card, undone_card, veto_reply
 from core.diets import Need
-from core.places import Place
+from core.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.client import Fairfork
 
 KindChoice = Literal["restaurant", "fast food", "cafe", "pub", "sweets"]
 Level = Literal["yes", "limited", "no", "only"]
@@ -38,6 +43,11 @@ _described = app_commands.describe(
 class Places(Cog):
     place = app_commands.Group(name="place", description="Add, correct or veto a place")
 
+    def __init__(self, bot: "Fairfork") -> None:
+        super().__init__(bot)
+        # What a card's buttons act on is too long for their IDs. By server, member and the token in the ID.
+        self._pending = TTLCache[tuple[int, int, str], Change | Question](maxsize=5000, ttl=24 * 60 * 60)
+
     @place.command(description="Add a place that I don't know")
     @_described
     @app_commands.choices(price=PRICES)
@@ -61,12 +71,14 @@ class Places(Cog):
         step_free: Level | None = None,
     ) -> None:
         await acknowledge(interaction)
-        supports = dict(zip(_NEEDS, (vegan, vegetarian, halal, kosher, gluten_free, step_free), strict=True))
+        supports = _supports(vegan, vegetarian, halal, kosher, gluten_free, step_free)
         details = Details(name, cuisine, kind, price, address, position, hours, supports)
-        await _confirm(interaction, await places.add(self.context, editor_of(interaction), details), "Added")
+        await self._submit(interaction, Draft(details))
 
     @place.command(description="Correct a place, for this server")
-    @app_commands.describe(restaurant="The place to correct", name="A new name")
+    @app_commands.describe(
+        restaurant="The place to correct", name="A new name", hours="The days to change, such as Sun 12-9 or Wed closed"
+    )
     @_described
     @app_commands.choices(price=PRICES)
     @app_commands.autocomplete(restaurant=completions.restaurants, cuisine=completions.cuisines)
@@ -90,11 +102,16 @@ class Places(Cog):
         step_free: Level | None = None,
     ) -> None:
         await acknowledge(interaction)
-        supports = dict(zip(_NEEDS, (vegan, vegetarian, halal, kosher, gluten_free, step_free), strict=True))
+        supports = _supports(vegan, vegetarian, halal, kosher, gluten_free, step_free)
         details = Details(name, cuisine, kind, price, address, position, hours, supports)
-        await _confirm(
-            interaction, await places.edit(self.context, editor_of(interaction), restaurant, details), "Changed"
-        )
+        await self._submit(interaction, Draft(details, restaurant))
+
+    @place.command(description="Remove a place that was added here")
+    @app_commands.describe(restaurant="Its name")
+    @app_commands.autocomplete(restaurant=completions.restaurants)
+    async def remove(self, interaction: Interaction, restaurant: Short) -> None:
+        await acknowledge(interaction)
+        await self._show(interaction, await places.remove(self.context, editor_of(interaction), restaurant))
 
     @place.command(description="Mark a place as closed for good")
     @app_commands.describe(restaurant="Its name")
@@ -113,20 +130,48 @@ class Places(Cog):
     @app_commands.autocomplete(restaurant=completions.restaurants)
     async def veto(self, interaction: Interaction, restaurant: Short) -> None:
         await acknowledge(interaction)
-        place, vetoed = await places.toggle_veto(self.context, server_of(interaction), interaction.user.id, restaurant)
-        effect = (
-            "stays out of your dinners. The same command lifts the veto" if vetoed else "can be picked for you again"
-        )
-        await show(interaction, f"**{plain(place.name)}** {effect}.")
+        veto = await vetoes.toggle_veto(self.context, server_of(interaction), interaction.user.id, restaurant)
+        await show(interaction, veto_reply(veto))
+
+    @control(Action.ANSWER_PLACE)
+    async def answer(self, interaction: Interaction, token: str, answer: str) -> None:
+        question = self._pending.pop(_key(interaction, token), None)
+        if not isinstance(question, Question):
+            raise UserError("That question has been answered or has expired. Run the command again.")
+        await interaction.response.defer()
+        if answer in Answer.__members__:
+            await self._submit(interaction, question.answers[Answer[answer]])
+        else:
+            await show(interaction, "Nothing was changed.")
+
+    @control(Action.UNDO_PLACE)
+    async def undo(self, interaction: Interaction, token: str) -> None:
+        change = self._pending.get(_key(interaction, token))
+        if not isinstance(change, Change):
+            raise UserError("That can no longer be undone here. Use `/place edit`, `/place remove` or `/place add`.")
+        await interaction.response.defer()
+        await places.undo(self.context, editor_of(interaction), change)
+        self._pending.pop(_key(interaction, token), None)
+        await show(interaction, undone_card(change))
 
     async def _set_closed(self, interaction: Interaction, restaurant: str, closed: bool) -> None:
         await acknowledge(interaction)
-        place = await places.correct(self.context, editor_of(interaction), restaurant, {"closed": closed})
-        await _confirm(interaction, place, "Closed" if closed else "Reopened")
+        await self._show(interaction, await places.set_closed(self.context, editor_of(interaction), restaurant, closed))
+
+    async def _submit(self, interaction: Interaction, draft: Draft) -> None:
+        await self._show(interaction, await places.submit(self.context, editor_of(interaction), draft))
+
+    async def _show(self, interaction: Interaction, result: Change | Question) -> None:
+        token = secrets.token_hex(8)
+        self._pending[_key(interaction, token)] = result
+        await show(
+            interaction, change_card(result, token) if isinstance(result, Change) else question_card(result, token)
+        )
 
 
-async def _confirm(interaction: Interaction, place: Place, done: str) -> None:
-    hours = place.hours and f"Hours: {plain(place.hours, 300)}"
-    await show(
-        interaction, card(place_summary(place), hours, small(f"{done} for this server, from the next dinner on."))
-    )
+def _key(interaction: Interaction, token: str) -> tuple[int, int, str]:
+    return server_of(interaction), interaction.user.id, token
+
+
+def _supports(*levels: Level | None) -> dict[Need, str]:
+    return {need: level for need, level in zip(_NEEDS, levels, strict=True) if level}

@@ -41,6 +41,8 @@ class Action(StrEnum):
     TOWN = auto()
     STOP_WEEKLY = auto()
     LEAVE_WEEKLY = auto()
+    ANSWER_PLACE = auto()
+    UNDO_PLACE = auto()
     SHARE_NEEDS = auto()
     MENU = auto()
 

@@ -3,7 +3,7 @@
 from core.hours.opening import closes_at, hours_on, in_business, status_of
 from core.hours.rules import CLOSED, OPEN, UNKNOWN
 from core.hours.timetable import Timetable
-from core.hours.typed import edit_hours, read_hours
+from core.hours.typed import edit_hours, read_hours, tidy_hours
 
 __all__ = [
     "CLOSED",
@@ -16,4 +16,5 @@ __all__ = [
     "in_business",
     "read_hours",
     "status_of",
+    "tidy_hours",
 ]

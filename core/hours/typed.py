@@ -28,11 +28,16 @@ def read_hours(text: str) -> str | None:
     return _written(read_rules(text, typed=True)) or None
 
 
-def edit_hours(place: Place, text: str) -> dict[str, str] | None:
-    """The place's hours and kitchen hours with only the days that `text` names changed. None if not understood."""
+def tidy_hours(hours: str) -> str:
+    """Stored hours as they are understood, or as they stand if they are not."""
+    return _written(read_rules(hours)) or hours
+
+
+def edit_hours(place: Place, text: str) -> dict[str, str]:
+    """The place's hours and kitchen hours with only the days that `text` names changed. Empty if not understood."""
     changes = read_rules(text, typed=True)
     if not changes:
-        return None
+        return {}
     if _weekdays_set_by([rule for rule in changes if not rule.closes]) == WEEK:
         return {"hours": _written(changes), "kitchen_hours": ""}
     unknown = [Rule(rule.days, UNKNOWN_ALL_DAY) for rule in changes if not rule.closes]

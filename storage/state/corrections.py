@@ -1,7 +1,9 @@
 """A server's own places, and its corrections to the area's."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import msgspec
 
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
@@ -19,12 +21,25 @@ async def count_corrections(db: Session, server: int) -> int:
     return (await db.run("SELECT count(*) FROM corrections WHERE server = ?", server))[0][0]
 
 
-async def correct_place(db: Session, server: int, place_id: str, changes: Mapping[str, Any]) -> None:
+async def load_correction(db: Session, server: int, place_ids: Sequence[str]) -> dict[str, Any]:
+    """What was changed under any of one place's IDs. The first ID has the last word."""
+    correction: dict[str, Any] = {}
+    for place_id in reversed(place_ids):
+        for (changes,) in await db.run(
+            "SELECT changes FROM corrections WHERE server = ? AND place = ?", server, place_id
+        ):
+            correction = combined(correction, msgspec.json.decode(changes))
+    return correction
+
+
+async def save_correction(db: Session, server: int, place_ids: Sequence[str], correction: Mapping[str, Any]) -> None:
+    """Replace what was changed under any of one place's IDs, and keep it under the first."""
     await ensure_server(db, server)
-    await db.run(
-        "INSERT INTO corrections VALUES (?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET changes = json_patch(changes, excluded.changes)",
-        server,
-        place_id,
-        to_json(changes),
-    )
+    await db.run_many("DELETE FROM corrections WHERE server = ? AND place = ?", [(server, one) for one in place_ids])
+    if correction:
+        await db.run("INSERT INTO corrections VALUES (?, ?, ?)", server, place_ids[0], to_json(correction))
+
+
+def combined(correction: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    supports = {**correction.get("supports", {}), **changes.get("supports", {})}
+    return {**correction, **changes} | ({"supports": supports} if supports else {})

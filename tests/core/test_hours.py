@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.hours import CLOSED, OPEN, UNKNOWN, Timetable, closes_at, hours_on, read_hours, status_of
+from core.hours import CLOSED, OPEN, UNKNOWN, Timetable, closes_at, edit_hours, hours_on, read_hours, status_of
+from core.hours.holidays import region_of
 from core.places import Place
 
 MONDAY = date(2027, 3, 1)
-HELSINKI, DELHI = (60.17, 24.94), (28.6, 77.2)
+HELSINKI, AT_SEA = (60.17, 24.94), (0, -30)
 
 
 def place(hours, position=HELSINKI):
@@ -36,8 +37,42 @@ CASES = [
     ("10:00-sunset", "2027-06-21 20:00", UNKNOWN),
     ("when the chef is in", "2027-03-01 19:00", UNKNOWN),
     ("", "2027-03-01 19:00", UNKNOWN),
+    ("PH off", "2027-12-06 19:00", CLOSED),
+    ("PH off", "2027-12-07 19:00", UNKNOWN),
+    ("Dec 25 off", "2027-12-25 19:00", CLOSED),
+    ("25 December closed; Su off", "2027-12-25 19:00", CLOSED),
+    ("Dec 24-26 off", "2027-12-27 19:00", UNKNOWN),
+    ("11:00-22:00; Dec 25,Mo off", "2027-03-01 19:00", CLOSED),
+    ("11:00-22:00; Jul Mo off", "2027-03-01 19:00", OPEN),
+    ("11:00-22:00; Mo[1] off", "2027-03-01 19:00", CLOSED),
+    ("11:00-22:00; Mo[1] off", "2027-03-08 19:00", OPEN),
+    ("11:00-22:00; week 09 off", "2027-03-01 19:00", CLOSED),
+    ("11:00-22:00; easter off", "2027-03-28 19:00", CLOSED),
+    ("11:00-22:00; PH -1 day 11:00-15:00", "2027-12-05 19:00", CLOSED),
+    ("11:00-22:00; SH off", "2027-03-01 19:00", OPEN),
+    ("11:00-22:00; 15:00-17:00 off", "2027-03-01 14:30", CLOSED),
+    ("2027 Feb 20 - 2027 Mar 5 Mo-Fr 8:00-17:00", "2027-03-01 12:00", OPEN),
+    ("Mo, We 11:00-22:00", "2027-03-01 04:00", CLOSED),
+    ("Mo-We", "2027-03-01 04:00", UNKNOWN),
+    ("Mo-Su 11:00-04:00; Su off", "2027-03-07 01:00", OPEN),
+    ("Mo-Su 11:00-04:00; Su off", "2027-03-08 01:00", CLOSED),
+    ("Mo-Su 11:00-04:00; Su 11:00-20:00", "2027-03-08 01:00", CLOSED),
+    ("Mo-Fr 11:30-14:00; Mo-Sa 17:00-22:00", "2027-03-01 12:00", OPEN),
+    ("Mo-Su 17:00-22:00; Mo 11:00-14:00", "2027-03-01 19:00", CLOSED),
+    ("Mo 5:00-13:00", "2027-03-01 06:00", OPEN),
+    ("Mo 1700-2130", "2027-03-01 19:00", OPEN),
+    ("07:00am - 12:00am", "2027-03-01 22:30", OPEN),
+    ("13:00-late", "2027-03-01 21:00", OPEN),
+    ("13:00-late", "2027-03-01 23:30", UNKNOWN),
+    ("Mo 13:00-18:00+", "2027-03-01 21:00", UNKNOWN),
+    ("Su 10-16 Mo１１：００～２２：００;", "2027-03-01 19:00", OPEN),
+    ('Mo 09:00-16:00 || "ring us"', "2027-03-01 19:00", CLOSED),
 ]
-PLACES = [place(hours) for hours, _, _ in CASES]
+PLACES = [
+    *(place(hours) for hours, _, _ in CASES),
+    *(Place("own:2", "Kitchen", hours=hours, kitchen_hours="12:00-20:00; Mo off") for hours in ("", "11:00-19:00")),
+    Place("own:3", "Pop-up", hours="24/7", first_day=date(2027, 1, 1), last_day=date(2028, 1, 1)),
+]
 
 
 @pytest.mark.parametrize(("hours", "at", "expected"), CASES)
@@ -55,8 +90,8 @@ def test_a_timetable_of_no_places():
     assert Timetable.build([]).status(datetime(2027, 3, 1), 60).tolist() == []
 
 
-def test_a_country_without_a_holiday_calendar_keeps_its_ordinary_hours():
-    assert status_of(place("Mo-Su 11:00-22:00; PH off", DELHI), datetime(2027, 3, 1, 19), 60) == OPEN
+def test_a_place_without_a_holiday_calendar_keeps_its_ordinary_hours():
+    assert status_of(place("Mo-Su 11:00-22:00; PH off", AT_SEA), datetime(2027, 3, 1, 19), 60) == OPEN
 
 
 @pytest.mark.parametrize(
@@ -114,3 +149,37 @@ WORDS = ["Mon", "Fr", "sun", "-", ",", ";", " ", "9", "12", "24", "00", ":30", "
 def test_whatever_is_understood_can_be_evaluated(text):
     if hours := read_hours(text):
         assert all(hours_on(place(hours), MONDAY + timedelta(day)) for day in range(7))
+
+
+@pytest.mark.parametrize(
+    ("position", "region"),
+    [((51.48, -3.18), "GB-WLS"), ((54.89, -2.94), "GB-ENG"), ((41.39, 2.17), "ES-CT"), ((43.77, 11.25), "IT-FI")],
+)
+def test_a_position_gives_the_region(position, region):
+    assert region_of(place("", position)) == region
+
+
+@pytest.mark.parametrize(
+    ("old", "typed", "expected"),
+    [
+        ("Mo-Su 11:00-22:00", "Wed closed", "Mo-Tu 11:00-22:00; Th-Su 11:00-22:00"),
+        ("Mo-Su 11:00-22:00; Su off", "Sun 12-9", "Mo-Sa 11:00-22:00; Su 12:00-21:00"),
+        ("Mo-Su 17:00-22:00", "Sun 11-14", "Mo-Sa 17:00-22:00; Su 11:00-14:00"),
+        ("", "Sun 12-9", "Mo-Sa unknown; Su 12:00-21:00"),
+        ("Mo-Fr 11:00-22:00", "closed on holidays", "Mo-Fr 11:00-22:00; PH off"),
+        ("Mo-Fr 11:00-22:00; PH off", "daily 9-17", "Mo-Su 09:00-17:00"),
+        ("Mo-Su 11:00-22:00; Dec 25 off", "Sat 9-17", "Sa 09:00-17:00; Mo-Fr,Su 11:00-22:00; Dec 25 off"),
+    ],
+)
+def test_editing_some_days(old, typed, expected):
+    assert edit_hours(place(old), typed)["hours"] == expected
+
+
+@given(st.sampled_from(PLACES), st.integers(0, 6), st.sampled_from(["closed", "12-9", "8-11am", "18-02"]))
+def test_an_edit_leaves_the_other_days_as_they_were(old, weekday, times):
+    before = place(old.hours)
+    after = place(edit_hours(before, f"{MONDAY + timedelta(weekday):%a} {times}")["hours"])
+    for day in (MONDAY + timedelta(number) for number in range(28) if number % 7 != weekday):
+        for hour in (9, 13, 19):
+            at = datetime(day.year, day.month, day.day, hour)
+            assert status_of(after, at, 60) == status_of(before, at, 60)

@@ -14,7 +14,7 @@ from bot.views.cards import card, row
 from bot.views.controls import Action, button, select, text_form
 from storage.importers.demo_town import FRIENDS
 from storage.state.weeklies import load_weeklies
-from tests.harness import Reply, Server
+from tests.harness import Reply, Server, controls
 
 FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
 ON_ONE_S_OWN_DATA = {
@@ -92,6 +92,9 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments = dict.fromkeys(Action, voting.id) | dict.fromkeys(after_the_meal, decided.id)
     arguments |= {Action.SEAT: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
     arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
+    for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
+        [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
+        arguments[action] = control["custom_id"].partition(":")[2]
     assert world.bot.controls.keys() == set(Action)
 
     tried = set(Action) - ON_ONE_S_OWN_DATA
