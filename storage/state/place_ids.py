@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from core.diets import Support
+from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.members import load_ratings, save_ratings
 
@@ -50,18 +51,13 @@ async def _move_corrections(db: Session, server: int, current: CurrentIds) -> No
     for place, changes in rows:
         if (target := current.get(place, place)) in moving:
             merged[target] = _both_corrections(merged.get(target, {}), msgspec.json.decode(changes))
-            await db.run("DELETE FROM corrections WHERE server = ? AND place = ?", server, place)
-    await db.run_many(
-        "INSERT INTO corrections (server, place, changes) VALUES (?, ?, ?)",
-        [(server, place, to_json(changes)) for place, changes in merged.items()],
-    )
+            await save_correction(db, server, [target, place], merged[target])
 
 
 def _both_corrections(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
     """The later holds, except against a "no" to a need."""
     refused = {need: support for need, support in earlier.get("supports", {}).items() if support == Support.NO}
-    supports = earlier.get("supports", {}) | later.get("supports", {}) | refused
-    return earlier | later | ({"supports": supports} if supports else {})
+    return combined(combined(earlier, later), {"supports": refused} if refused else {})
 
 
 async def _rewrite(

@@ -24,6 +24,10 @@ def refresh(data_dir, *elements):
     train_area(DataFolder(data_dir), "exley")
 
 
+async def visited(world, member):
+    return [outing.place for outing in await outings_of(world.context.db, world.guild.id, [member.id], WEDNESDAY)]
+
+
 async def test_a_veto_follows_two_redrawings_and_can_be_lifted(tmp_path):
     refresh(tmp_path, POINT)
     async with running(tmp_path) as world:
@@ -67,9 +71,8 @@ async def test_an_open_vote_and_its_outing_follow_the_place(tmp_path):
         await ana.press(card, "Vote", card.picks.index("Otter"))
         refresh(tmp_path, OUTLINE)
         await ben.press(card, "Vote", card.picks.index("Otter"))
-        assert (await world.saved(card)).went_to == ("osm:way/2", "Otter")
+        assert await visited(world, ana) == ["osm:way/2"]
 
         refresh(tmp_path, node(3, "Otter"))
         await ana.dinner()
-        outings = await outings_of(world.context.db, world.guild.id, [ana.id], WEDNESDAY)
-        assert [outing.place for outing in outings] == ["osm:node/3"]
+        assert await visited(world, ana) == ["osm:node/3"]
