@@ -11,7 +11,7 @@ from core.group.contributions import Contribution, Signal
 from core.group.fairness import break_penalty, recency_penalty
 from core.group.needs import needs_and_diets
 from core.group.occasion import Occasion
-from core.group.request import Diner, avoided_by_all
+from core.group.request import Diner
 from core.group.table import DIETS, PlaceTable
 from core.group.weights import MEALS, RATINGS, REQUEST
 from core.hours import UNKNOWN
@@ -26,7 +26,8 @@ ServerStars = Mapping[int, tuple[float, int]]
 def adjustments(occasion: Occasion, diners: Sequence[Diner], server_stars: ServerStars) -> Iterator[Contribution]:
     """Everything that is added to the diners' tastes. A new signal is one more contribution here."""
     yield from _time_of_day(occasion)
-    yield from _request(occasion, diners)
+    yield from _request(occasion)
+    yield from _craving(occasion, diners)
     yield _server_ratings(server_stars)
     yield from _preferences(occasion.table, diners)
     yield from needs_and_diets(occasion, diners)
@@ -44,18 +45,24 @@ def _time_of_day(occasion: Occasion) -> Iterator[Contribution]:
     yield Contribution(Signal.UNKNOWN_HOURS, _where(unknown_hours, REQUEST.unknown_hours))
 
 
-def _request(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
+def _request(occasion: Occasion) -> Iterator[Contribution]:
     table, wishes, km = occasion.table, occasion.wishes, occasion.km
     if wishes.origin:
         farthest = REQUEST.farthest_within_reach if wishes.within_km else REQUEST.farthest
         yield Contribution(Signal.DISTANCE, farthest * np.where(np.isnan(km), 0.5, km / (km + REQUEST.half_as_far_km)))
     if wishes.max_price:
         yield Contribution(Signal.UNKNOWN_PRICE, _price_doubt(table, wishes.max_price))
-    if (craving := occasion.craving_without(avoided_by_all(diners))) is not None:
-        yield Contribution(Signal.CRAVING, REQUEST.worst_at_craving * (1 - craving))
     if DIETS.keys() & wishes.cuisines:
         sideline = ~table.offering(wishes.cuisines, [Support.ONLY])
         yield Contribution(Signal.DIET_AS_CUISINE, _where(sideline, REQUEST.diet_as_sideline))
+
+
+def _craving(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    """Each diner counts the kinds of the dish that they can eat."""
+    craving_without = cache(occasion.craving_without)
+    for n, diner in enumerate(diners):
+        if (craving := craving_without(diner.preferences.off_the_plate)) is not None:
+            yield Contribution(Signal.CRAVING, REQUEST.worst_at_craving * (1 - craving), n)
 
 
 def _server_ratings(server_stars: ServerStars) -> Contribution:

@@ -31,7 +31,7 @@ class Signal(StrEnum):
     BREAK = auto()
 
 
-STEERING = frozenset({Signal.COMPANIONS_NEEDS, Signal.BREAK})
+STEERING = frozenset({Signal.SERVER_RATINGS, Signal.COMPANIONS_NEEDS, Signal.BREAK})
 """These order the places but are no part of a diner's happiness, since they come from the other diners' data."""
 
 
