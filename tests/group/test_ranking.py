@@ -12,9 +12,12 @@ from core.cuisines import with_parents
 from core.diets import Food, Need, Support
 from core.errors import UserError
 from core.geo import Point, distance_km
+from core.group.contributions import STEERING, Signal
 from core.group.impasse import find_impasse
-from core.group.limits import Limit
+from core.group.limits import Limit, ruled_out
+from core.group.occasion import Occasion
 from core.group.picks import describe_pick
+from core.group.privacy import PublicView
 from core.group.ranking import rank
 from core.group.request import Diner, Preferences, Wishes
 from core.places import Kind
@@ -38,13 +41,18 @@ def names(area, *stated, at=FRIDAY, count=3, **wishes):
     return [area.places[row].name for row in rank(area, diners, Wishes(at, **wishes)).shortlist(count)]
 
 
+def impasse_of(area, diners, wishes):
+    occasion = Occasion.for_meal(area, wishes)
+    return find_impasse(occasion, ruled_out(occasion, diners), wishes.at)
+
+
 @given(st.lists(people, min_size=1, max_size=25), times, st.none() | st.floats(0.2, 6), prices, cuisines)
 def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
     diners = [replace(demo_area.diner(yelp_id, said), vetoes=vetoes) for yelp_id, said, vetoes in party]
     wishes = Wishes(at, demo_area.centre, km, price, wanted)
     ranking = rank(demo_area, diners, wishes)
     shortlist = ranking.shortlist(6)
-    if not shortlist and (loosened := find_impasse(demo_area, diners, wishes, at).loosened):
+    if not shortlist and (loosened := impasse_of(demo_area, diners, wishes).loosened):
         wishes, ranking = loosened, rank(demo_area, diners, loosened)
         shortlist = ranking.shortlist(6)
         assert shortlist
@@ -78,6 +86,24 @@ def test_ruling_places_out_leaves_the_scores_of_the_rest_alone(demo_area, party,
     np.testing.assert_allclose(narrow.happiness[:, left], wide.happiness[:, left], atol=1e-4, equal_nan=False)
 
 
+@given(st.lists(people, min_size=2, max_size=4), rows)
+def test_contributions_add_up_and_happiness_owes_nothing_to_the_others(demo_area, party, visited):
+    diners = [demo_area.diner(yelp_id, said) for yelp_id, said, _ in party]
+    diners[1] = replace(diners[1], days_since_visit={visited: 7}, credit=0.5)
+    wishes = Wishes(FRIDAY, demo_area.centre, craving="pizza")
+    ranking = rank(demo_area, diners, wishes, {visited: (10, 2)})
+    best = ranking.best(99)
+    parts = ranking.contributions(best)
+    own = sum(amounts for signal, amounts in parts.items() if signal not in STEERING)
+    np.testing.assert_allclose(sum(parts.values()), ranking.scores[:, best], atol=1e-4)
+    np.testing.assert_allclose(own, ranking.happiness[:, best], atol=1e-4)
+    assert (parts[Signal.CREDIT][1] == -0.5).all()
+
+    alone = rank(demo_area, diners[:1], wishes)
+    both = [row for row in best if alone.allowed[row]]
+    np.testing.assert_allclose(ranking.happiness[0, both], alone.happiness[0, both], atol=1e-4)
+
+
 def test_the_order_of_the_diners_does_not_matter(demo_area):
     diners = [demo_area.diner(yelp_id) for yelp_id in FRIENDS.values()]
     forwards, backwards = (rank(demo_area, order, Wishes(FRIDAY)).best(20) for order in (diners, diners[::-1]))
@@ -98,7 +124,7 @@ def test_only_a_no_rules_a_place_out_and_doubt_marks_it_down():
     area = area_of([place(name, "Thai", supports=supports) for name, supports in levels.items()])
     vegan = [Diner(np.zeros_like(area.taste.crowd), Preferences(needs=(Need.VEGAN,)))]
     ranking = rank(area, vegan, Wishes(FRIDAY))
-    picks = [describe_pick(area, ranking, row, vegan) for row in ranking.best(4)]
+    picks = [describe_pick(ranking, row, vegan, PublicView.unrestricted(vegan)) for row in ranking.best(4)]
     assert [(pick.place.name, pick.doubtful) for pick in picks] == [("Yes", False), ("Limited", True), ("Unsaid", True)]
 
 
@@ -179,10 +205,10 @@ def test_the_smallest_loosening_is_offered_and_a_need_never_is():
     diner = [Diner(area.taste.crowd, Preferences(needs=(Need.STEP_FREE,)))]
     wishes = Wishes(FRIDAY, Point(60, 25), within_km=2)
 
-    impasse = find_impasse(area, diner, wishes, FRIDAY)
+    impasse = impasse_of(area, diner, wishes)
     assert (impasse.limits, impasse.loosened.within_km) == ((Limit.DISTANCE,), 3.5)
 
-    impasse = find_impasse(area_of(area.places[:1]), diner, wishes, FRIDAY)
+    impasse = impasse_of(area_of(area.places[:1]), diner, wishes)
     assert (impasse.limits, impasse.loosened) == ((Limit.NEEDS,), None)
 
 
