@@ -11,7 +11,7 @@ from core.group.contributions import Contribution, Signal
 from core.group.fairness import break_penalty, recency_penalty
 from core.group.needs import needs_and_diets
 from core.group.occasion import Occasion
-from core.group.request import Diner
+from core.group.request import Diner, avoided_by_all
 from core.group.table import DIETS, PlaceTable
 from core.group.weights import MEALS, RATINGS, REQUEST
 from core.hours import UNKNOWN
@@ -58,11 +58,10 @@ def _request(occasion: Occasion) -> Iterator[Contribution]:
 
 
 def _craving(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
-    """Each diner counts the kinds of the dish that they can eat."""
-    craving_without = cache(occasion.craving_without)
-    for n, diner in enumerate(diners):
-        if (craving := craving_without(diner.preferences.off_the_plate)) is not None:
-            yield Contribution(Signal.CRAVING, REQUEST.worst_at_craving * (1 - craving), n)
+    if (craving := occasion.craving) is not None:
+        edible = occasion.craving_without(avoided_by_all(diners))
+        yield Contribution(Signal.CRAVING, REQUEST.worst_at_craving * (1 - craving))
+        yield Contribution(Signal.EDIBLE_CRAVING, REQUEST.worst_at_craving * (craving - edible))
 
 
 def _server_ratings(server_stars: ServerStars) -> Contribution:

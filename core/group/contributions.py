@@ -19,6 +19,7 @@ class Signal(StrEnum):
     DISTANCE = auto()
     UNKNOWN_PRICE = auto()
     CRAVING = auto()
+    EDIBLE_CRAVING = auto()
     DIET_AS_CUISINE = auto()
     SERVER_RATINGS = auto()
     STATED_CUISINES = auto()
@@ -31,7 +32,7 @@ class Signal(StrEnum):
     BREAK = auto()
 
 
-STEERING = frozenset({Signal.SERVER_RATINGS, Signal.COMPANIONS_NEEDS, Signal.BREAK})
+STEERING = frozenset({Signal.SERVER_RATINGS, Signal.EDIBLE_CRAVING, Signal.COMPANIONS_NEEDS, Signal.BREAK})
 """These order the places but are no part of a diner's happiness, since they come from the other diners' data."""
 
 

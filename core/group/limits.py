@@ -52,8 +52,8 @@ def ruled_out(occasion: Occasion, diners: Sequence[Diner], vetoed: Collection[in
     out |= {Limit.VETOES: _refused(len(table), diners, vetoed), Limit.NEEDS: _unfit(table, diners)}
     if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
         out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))
-    if (edible := occasion.craving_without(avoided_by_all(diners))) is not None:
-        out[Limit.CRAVING] = edible <= 0
+    if occasion.wishes.craving:
+        out[Limit.CRAVING] = occasion.craving_without(avoided_by_all(diners)) <= 0
     return out
 
 

@@ -1,7 +1,7 @@
 """The adjustments for what diners need of a place, and for whether it has anything that they can eat."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,44 +16,40 @@ from core.group.table import PlaceTable
 from core.group.weights import NEEDS
 from core.menus.model import Prospect
 
+Want = TypeVar("Want", frozenset[Need], Food)
+
 
 def needs_and_diets(occasion: Occasion, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    area, said = occasion.area, [diner.preferences for diner in diners]
     in_play = np.flatnonzero(left_by(public_limits(occasion).values()))
-    yield from _needs(occasion.table, diners, in_play)
-    yield from _food_to_eat(occasion.area, diners, in_play)
+    if needs := {n: frozenset(one.needs) for n, one in enumerate(said) if one.needs}:
+        assurance = {need: _assurance(area.table, need) for need in frozenset().union(*needs.values())}
+        met = {own: np.sum([assurance[need] for need in sorted(own)], axis=0) for own in set(needs.values())}
+        all_met = np.sum([assurance[need] for need in sorted(assurance)], axis=0)
+        yield from _for_the_table(Signal.NEEDS, needs, met, all_met, in_play)
+    if avoided := {n: one.off_the_plate for n, one in enumerate(said) if one.off_the_plate}:
+        by_prospect = np.array(NEEDS.by_prospect, np.float32)
+        fed = {foods: by_prospect.take(_prospects(area, foods)) for foods in set(avoided.values())}
+        yield from _for_the_table(Signal.FOOD_TO_EAT, avoided, fed, np.min([*fed.values()], axis=0), in_play)
 
 
-def _needs(table: PlaceTable, diners: Sequence[Diner], in_play: Ints) -> Iterator[Contribution]:
-    """Every need at the table counts in every diner's score. Max-min alone would hear only the worst served one."""
-    wanted = {n: frozenset(diner.preferences.needs) for n, diner in enumerate(diners) if diner.preferences.needs}
-    if not wanted:
-        return
-    everyones = frozenset().union(*wanted.values())
-    assurance = {need: _assurance(table, need) for need in everyones}
+def _for_the_table(
+    signal: Signal, wants: Mapping[int, Want], amounts: Mapping[Want, Floats], overall: Floats, in_play: Ints
+) -> Iterator[Contribution]:
+    """Each diner gets the amounts for what they want, and their companions' wants make that up to `overall`.
 
-    @cache
-    def lead(needs: frozenset[Need]) -> Floats:
-        return _from_benchmark(np.sum([assurance[need] for need in sorted(needs)], axis=0), in_play)
-
-    yield Contribution(Signal.COMPANIONS_NEEDS, lead(everyones))
-    for n, own in wanted.items():
-        yield Contribution(Signal.NEEDS, lead(own), n)
-        yield Contribution(Signal.COMPANIONS_NEEDS, -lead(own), n)
+    Max-min alone would hear only whoever is least happy, who may be somebody with no needs at all.
+    """
+    own = {want: _from_benchmark(amounts[want], in_play) for want in amounts}
+    yield Contribution(Signal.COMPANIONS_NEEDS, _from_benchmark(overall, in_play))
+    for diner, want in wants.items():
+        yield Contribution(signal, own[want], diner)
+        yield Contribution(Signal.COMPANIONS_NEEDS, -own[want], diner)
 
 
 def _assurance(table: PlaceTable, need: Need) -> Floats:
     shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
     return table.by_kind(NEEDS.confirmed) * table.by_support(need, shares)
-
-
-def _food_to_eat(area: Area, diners: Sequence[Diner], in_play: Ints) -> Iterator[Contribution]:
-    @cache
-    def lead(avoided: Food) -> Floats:
-        return _from_benchmark(np.array(NEEDS.by_prospect, np.float32).take(_prospects(area, avoided)), in_play)
-
-    for n, diner in enumerate(diners):
-        if avoided := diner.preferences.off_the_plate:
-            yield Contribution(Signal.FOOD_TO_EAT, lead(avoided), n)
 
 
 def _prospects(area: Area, avoided: Food) -> Ints:

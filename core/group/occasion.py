@@ -1,6 +1,6 @@
 """How each place stands towards one meal, whoever is dining."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 import numpy as np
@@ -39,21 +39,24 @@ class Occasion:
     opening: Ints
     km: Floats
     """NaN where the place or the meal has no position."""
-    craving: Floats | None
+    _cravings: dict[Food, Floats] = field(default_factory=dict)
 
     @classmethod
     def for_meal(cls, area: Area, wishes: Wishes, notes: NotesByRow = ()) -> "Occasion":
         table = area.table
         km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
-        craving = area.craving(wishes.craving, notes).scores if wishes.craving else None
-        return cls(area, wishes, notes, opening_for_meal(area, wishes.at), km, craving)
+        return cls(area, wishes, notes, opening_for_meal(area, wishes.at), km)
 
     @property
     def table(self) -> PlaceTable:
         return self.area.table
 
-    def craving_without(self, avoided: Food) -> Floats | None:
+    @property
+    def craving(self) -> Floats | None:
+        return self.craving_without(Food.NONE) if self.wishes.craving else None
+
+    def craving_without(self, avoided: Food) -> Floats:
         """How well each place does the kinds of the craved dish that are free of these foods."""
-        if self.craving is None or not avoided:
-            return self.craving
-        return self.area.craving(self.wishes.craving, self.notes, avoided).scores
+        if avoided not in self._cravings:
+            self._cravings[avoided] = self.area.craving(self.wishes.craving, self.notes, avoided).scores
+        return self._cravings[avoided]

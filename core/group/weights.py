@@ -31,7 +31,7 @@ class NeedWeights(NamedTuple):
     because chains are the best-tagged places on the map."""
     devoted_share: float = 1.1
     limited_share: float = 0.4
-    by_prospect: tuple[float, ...] = (-4.5, -2.4, -1.5, 0.0)
+    by_prospect: tuple[float, ...] = (-5.0, -2.4, -1.5, 0.0)
     """Where a main course for the diner is unlikely, unknown, likely and known."""
     benchmark_rank: int = 5
     """Amounts count from the place that ranks so on them, so that a need which no place confirms costs nothing."""

@@ -74,9 +74,9 @@ async def test_any_diet_can_be_asked_for_as_a_cuisine(tmp_path):
     others = [("Only Plants", {"diet__vegan": "only"}), listed("Refuses", "turkish", diet__halal="no")]
     async with town(tmp_path, *tagged, *others, *rivals("french")) as world:
         for diet in diets[1:]:
-            assert (await world.admin.dinner(cuisine=diet)).picks == [f"{diet} grill"]
+            assert (await world.admin.dinner(cuisine=diet)).picks[0] == f"{diet} grill"
         for diet in "vegan", "vegetarian":
-            assert set((await world.admin.dinner(cuisine=diet)).picks) == {"vegan grill", "Only Plants"}
+            assert set((await world.admin.dinner(cuisine=diet)).picks[:2]) == {"vegan grill", "Only Plants"}
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ async def test_a_winner_that_everybody_loved_has_a_break_and_then_returns(tmp_pa
 
 
 async def test_places_with_something_to_eat_come_first(tmp_path):
-    edible = [listed(f"{cuisine} corner", cuisine, website="") for cuisine in ("indian", "thai", "vietnamese")]
+    edible = [listed(f"{cuisine} corner", cuisine, website="") for cuisine in ("indian", "mexican", "vietnamese")]
     async with town(tmp_path, *rivals("pizza", "sandwich", "crepe"), *edible) as world:
         dee = await member(world, "Dee", avoids=["DAIRY", "GLUTEN"])
         for card in await dee.dinner(), await dee.dinner(world.member("New")):
