@@ -102,7 +102,7 @@ async def test_takeout_s_reviews_are_ratings_and_its_lists_only_if_loved(town):
 async def test_a_later_rating_leaves_the_verdict_of_an_old_note(town, first, later):
     async with town as world:
         ana = await regular(world)
-        await ana.do("rate", restaurant="Otter", stars=first, note="We had the green curry and the pad thai.")
+        await ana.do("rate", restaurant="Otter", stars=first, note="green curry, pad thai")
         for _ in range(2):
             await ana.do("rate", restaurant="Otter", stars=later)
             assert ("Skip" in (await ana.do("menu", restaurant="Otter")).text) == (first == 1)
