@@ -15,7 +15,7 @@ from core.diets import Food
 from core.menus.dishes import NotesByRow
 from core.menus.offers import NOTE_WEIGHT, Offer
 from core.menus.profiles import DISLIKED, LIKED, Profiles
-from core.menus.serving import kitchen_of, likely_rows, satisfies, tagged_rows
+from core.menus.serving import kitchen_of, rows_by_cuisine, rows_by_name, satisfies, tagged_rows
 from core.menus.spelling import key_of, split_words
 from core.menus.vocabulary import Detail, Entry, Vocabulary
 from core.places import Place
@@ -26,6 +26,7 @@ _SURE_BY_CUISINE = 0.6
 _SURE_BY_TAG = 0.75
 _SURE_THOUGH_UNSAID = 0.3
 _HALF_SURE = 5
+_REMEMBERED = 64
 _ENOUGH_TEXT = 8
 
 
@@ -47,6 +48,7 @@ class Cravings:
             for word in {word for key in self._entries[number].keys for word in key.split()}:
                 self._using[word].append(number)
         self._kinds: dict[Entry, list[int]] = {}
+        self._looked_up: dict[tuple[Entry, int], tuple[Sequence[Place], tuple[Ints, Ints]]] = {}
         self._by_dish = np.argsort(places.dish, kind="stable").astype(np.int32)
         self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
@@ -69,10 +71,11 @@ class Cravings:
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
-        likely = likely_rows(entry, places, serves, little_said, avoided)
+        named, tagged = self._named_and_tagged(entry, places, serves)
+        likely = np.append(rows_by_cuisine(entry, places, serves, avoided), named)
+        likely = likely[little_said[likely]]
         sure = mentions / (mentions + _HALF_SURE)
         sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
-        tagged = tagged_rows(entry, places, serves)
         sure[tagged] = np.maximum(sure[tagged], np.where(little_said[tagged], _SURE_BY_TAG, _SURE_THOUGH_UNSAID))
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
@@ -83,9 +86,9 @@ class Cravings:
     def guess(self, text: str, place: Place) -> Entry | None:
         """The craved dish, if the place's cuisine or name makes it likely."""
         entry = self._named_in(text)
-        if entry and entry.detail >= Detail.PLAIN and len(likely_rows(entry, [place], None, np.ones(1, bool))):
-            return entry
-        return None
+        if entry is None or entry.detail < Detail.PLAIN:
+            return None
+        return entry if len(rows_by_cuisine(entry, [place], None)) or len(rows_by_name(entry, [place])) else None
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
@@ -114,6 +117,17 @@ class Cravings:
         near = process.extractOne(key, self._keys, scorer=OSA.normalized_similarity, score_cutoff=_CLOSE_ENOUGH)
         close = near and near[0][:1] == key[:1] and OSA.distance(key, near[0]) <= 2
         return self._by_key[near[0]] if near and close else None
+
+    def _named_and_tagged(
+        self, dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None
+    ) -> tuple[Ints, Ints]:
+        """Remembered, since both go through every place. The list is kept so that no other can take its ID."""
+        key = dish, id(places)
+        if key not in self._looked_up:
+            if len(self._looked_up) == _REMEMBERED:
+                del self._looked_up[next(iter(self._looked_up))]
+            self._looked_up[key] = places, (rows_by_name(dish, places), tagged_rows(dish, places, serves))
+        return self._looked_up[key][1]
 
     def _covered_by(self, entry: Entry) -> list[int]:
         likely = set(self._using[entry.keys[0].split()[0]])

@@ -173,9 +173,6 @@ class MenuModel:
         avoided: Food = Food.NONE,
     ) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
-        if notes and len(notes[0]) == 2:
-            (index := self.note_index()).update(notes)  # type: ignore[arg-type]
-            notes = index.verdicts
         return self._cravings.search(text, places, serves, notes, avoided)
 
     def note_index(self) -> NoteIndex:

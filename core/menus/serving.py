@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints
 from core.cuisines import find_cuisine, with_parents
 from core.diets import Food
 from core.menus.spelling import key_of
@@ -39,12 +39,11 @@ def _namesake(dish: str) -> str | None:
     return cuisine.name if cuisine else None
 
 
-def likely_rows(
-    dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None, among: Mask, avoided: Food = Food.NONE
+def rows_by_cuisine(
+    dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None, avoided: Food = Food.NONE
 ) -> Ints:
-    """By their cuisine or their name."""
-    serving = _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
-    return np.append(serving[among[serving]], _rows_named_for(dish, places, np.flatnonzero(among)))
+    """The places of the cuisines that usually have it."""
+    return _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
 
 
 def tagged_rows(dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
@@ -72,10 +71,10 @@ def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Map
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
 
 
-def _rows_named_for(entry: Entry, places: Sequence[Place], among: Ints) -> Ints:
+def rows_by_name(entry: Entry, places: Sequence[Place]) -> Ints:
     """A map may tag Ramen Ya only as Japanese."""
     hint, wanted = entry.keys[0][:3], f" {entry.keys[0]} "
-    rows = (row for row in among.tolist() if hint in places[row].name.lower())
+    rows = (row for row, place in enumerate(places) if hint in place.name.lower())
     return np.array([row for row in rows if wanted in _padded_key(places[row].name)], int)
 
 

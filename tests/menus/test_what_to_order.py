@@ -14,8 +14,7 @@ REVIEWED = {
     "Sunrise": (
         "Diners, Restaurants",
         [
-            "I had the Grand Marnier waffles. Superb.",
-            "Try the Top Hat burger, it is great.",
+            "The Grand Marnier waffles were superb.",
             "Try the Zeppelin burger, it is great.",
         ],
     ),
