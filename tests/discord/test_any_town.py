@@ -12,7 +12,10 @@ from tests.towns import install, place
 
 OPEN = {"opening_hours": "11:00-23:00", "addr__street": "Quay", "website": "https://example.org"}
 EXLEY = [
-    *(node(10 + n, "Bun Barn", amenity="fast_food", cuisine="burger", diet__vegan="yes", **OPEN) for n in range(4)),
+    *(
+        node(10 + n, "Bun Barn", 60.17 + n / 1000, amenity="fast_food", cuisine="burger", diet__vegan="yes", **OPEN)
+        for n in range(4)
+    ),
     node(1, "Kiosk", amenity="cafe", cuisine="coffee_shop", **OPEN),
     node(2, "Koi", cuisine="sushi", diet__vegan="yes", **OPEN),
     node(3, "Nori", cuisine="sushi", **OPEN),
