@@ -69,8 +69,9 @@ Token = re.Match[str]
 def rules_of(hours: str) -> Rules:
     """The rules of a place's stored hours. What they leave unsaid, or cannot be read, is unknown."""
     rules = read_rules(hours)
-    says_when_open = any(not rule.closes and (rule.days.weekdays or rule.days.monthly) for rule in rules)
-    return rules if says_when_open else (NOTHING_KNOWN, *rules)
+    opening = [rule.days for rule in rules if not rule.closes]
+    has_usual_hours = any((days.weekdays or days.monthly) and not days.one_date for days in opening)
+    return rules if has_usual_hours else (NOTHING_KNOWN, *rules)
 
 
 def read_rules(text: str, typed: bool = False) -> Rules:
@@ -93,7 +94,7 @@ def read_rules(text: str, typed: bool = False) -> Rules:
             rules += [Rule(days, periods, adds=True) for days, periods in timed]
     except ValueError:
         return ()
-    return tuple(rules)
+    return tuple(rule for rule in rules if not rule.days.empty)
 
 
 def _adds(rule: Rule, earlier: list[Rule], typed: bool) -> bool:

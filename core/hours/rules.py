@@ -1,5 +1,6 @@
 """The rules that opening hours are made of, and what they give on one day."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
@@ -53,6 +54,15 @@ class Days(NamedTuple):
     @property
     def weekly(self) -> bool:
         return not (self.dates or self.monthly or self.holidays)
+
+    @property
+    def one_date(self) -> bool:
+        """Such as "Dec 24", rather than a season."""
+        return re.fullmatch(r"easter|(\d{4} )?[A-Z][a-z]+ ?\d+", self.dates) is not None
+
+    @property
+    def empty(self) -> bool:
+        return not (self.weekdays or self.monthly or self.holidays)
 
     def include(self, day: date, region: str) -> bool:
         return (not self.dates or selects(self.dates, day)) and (

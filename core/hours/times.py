@@ -24,7 +24,7 @@ def read_times(text: str, typed: bool) -> list[Period]:
             periods.append(Period(start % DAY, DAY, open_ended=True))
             continue
         if _on_a_24_hour_clock(opening, closing, typed):
-            start = _as_written(opening)
+            start = _as_written(opening, last_hour=24)
             end = _next(_as_written(closing), start)
         else:
             start, end = _likeliest(opening, closing, earliest)

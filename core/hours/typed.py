@@ -1,7 +1,7 @@
 """Hours that people type, such as "Mon-Fri 11am-10pm, Sat 12-23", rewritten in OpenStreetMap's syntax."""
 
-import re
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 from itertools import groupby
 
 from core.hours.reading import DAY_NAMES, MAX_LENGTH, read_rules, rules_of
@@ -65,7 +65,7 @@ def _merged(old: Sequence[Rule], changes: Sequence[Rule]) -> list[Rule]:
 
 def _is_exception(rule: Rule) -> bool:
     """A closure between dates or the hours of one date, rather than those of a season."""
-    return bool(rule.days.dates and (rule.closes or re.fullmatch(r"[^-]*\d", rule.days.dates)))
+    return rule.days.one_date or (rule.closes and rule.days.dates != "")
 
 
 def _written(rules: Sequence[Rule]) -> str:
@@ -73,14 +73,14 @@ def _written(rules: Sequence[Rule]) -> str:
         rules = _day_by_day(rules)
     text = ""
     for rule in rules:
-        if rule.days.weekdays or rule.days.monthly or rule.days.holidays:
+        if not rule.days.empty:
             text += f"{', ' if rule.adds else '; '}{_days(rule.days)} {_periods(rule.periods)}"
     return text[2:] if len(text) <= MAX_LENGTH else ""
 
 
 def _day_by_day(rules: Sequence[Rule]) -> list[Rule]:
     """The same week, with a rule for each run of like days."""
-    week = [tuple(periods_on(rules, A_MONDAY.replace(day=1 + day))) for day in range(7)]
+    week = [tuple(periods_on(rules, A_MONDAY + timedelta(day))) for day in range(7)]
     return [
         Rule(Days(weekdays), tuple(alike), adds=number > 0)
         for periods, run in groupby(range(7), week.__getitem__)

@@ -41,6 +41,7 @@ CASES = [
     ("PH off", "2027-12-07 19:00", UNKNOWN),
     ("Dec 25 off", "2027-12-25 19:00", CLOSED),
     ("25 December closed; Su off", "2027-12-25 19:00", CLOSED),
+    ("Dec 24 10:00-14:00", "2027-03-01 19:00", UNKNOWN),
     ("Dec 24-26 off", "2027-12-27 19:00", UNKNOWN),
     ("11:00-22:00; Dec 25,Mo off", "2027-03-01 19:00", CLOSED),
     ("11:00-22:00; Jul Mo off", "2027-03-01 19:00", OPEN),
