@@ -2,13 +2,13 @@
 
 import re
 
+from core.chains import find_chain
 from core.cuisines import find_cuisine, with_parents
 from core.diets import Need, Support, implied_support
 from core.places import Kind, Place, kind_serving
 from core.text import fold
 from storage.importers.listing import one_line, read_website
 from storage.importers.osm.addresses import address_of
-from storage.importers.osm.chains import find_chain
 from storage.importers.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
 from storage.importers.osm.lifecycle import days_in_business, is_disused, is_marked_closed
 from storage.importers.osm.regions import foreign_cuisines, local_cuisine

@@ -1,14 +1,14 @@
 """Well-known chains. Mappers often leave out the brand, and a town's only branch would then pass for an independent."""
 
+import csv
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Mapping
+from importlib.resources import files
 from typing import NamedTuple
 
 from core.cuisines import find_cuisine, with_parents
 from core.places import Kind
 from core.text import fold
-from storage.importers.osm.elements import Tags
-from storage.importers.osm.tables import read_table
 
 
 class Chain(NamedTuple):
@@ -27,7 +27,7 @@ _CHAINS = {
         frozenset(filter(None, row["cuisines"].split(";"))),
         frozenset(row["words"].split()),
     )
-    for row in read_table("chains")
+    for row in csv.DictReader((files("core") / "data/chains.csv").read_text(encoding="utf-8").splitlines())
 }
 _STARTS_WITH_BRAND = re.compile(rf"({'|'.join(_CHAINS)})\b(.*)")
 _BRANCH_WORDS = frozenset(
@@ -45,8 +45,8 @@ _TRADE_WORDS = frozenset(
 _WHEREABOUTS = ("branch", "addr:street", "addr:place", "addr:housename", "addr:suburb", "addr:district", "addr:city")
 
 
-def find_chain(name: str, tags: Tags, kind: Kind, cuisines: Collection[str]) -> Chain | None:
-    """By its `brand`, or else by a name that is the brand's and says no more than which branch it is."""
+def find_chain(name: str, tags: Mapping[str, str], kind: Kind, categories: Iterable[str]) -> Chain | None:
+    """By its `brand` tag on the map, or else by a name that is the brand's and says no more than which branch it is."""
     match = _STARTS_WITH_BRAND.match(fold(tags.get("brand") or name))
     if not match or any(key.startswith("not:brand") for key in tags):
         return None
@@ -59,7 +59,8 @@ def find_chain(name: str, tags: Tags, kind: Kind, cuisines: Collection[str]) -> 
     links_to_chain = re.search(rf"(^|[/.]){match[1].replace(' ', '')}\.", website.lower())
     if not chain.cuisines or links_to_chain or "brand:wikidata" in tags:
         return chain
-    serves_the_same = bool(with_parents(tuple(cuisines)) & chain.cuisines)
+    cuisines = with_parents(tuple(categories))
+    serves_the_same = bool(cuisines & chain.cuisines)
     if not rest:
         return chain if serves_the_same or not cuisines else None
     # What is left may be a district that the address does not name, if all else is as the chain has it.
