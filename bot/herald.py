@@ -1,194 +1,158 @@
-"""Keeping Discord in step with the saved dinners.
+"""Moving dinners on as the clock says, and sending each message in the outbox once.
 
-A dinner says what is due and when. The herald does it and only then moves the dinner on, so that a restart or an
-outage delays a message but never loses it.
+Discord cannot be asked afterwards whether it has a message. So a message is claimed in the database, then sent, then
+marked as done. After a kill in between, it is sent again only while Discord would drop a repeat of its nonce. The
+card is always redrawn, since an edit can be repeated, so a decision is not lost even then.
 """
 
+import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 import discord
 
-from bot.cogs.base import can_view
-from bot.cogs.who import members_by_id, seats_for
-from bot.services import dinners, outings, weeklies
+from bot.cogs.who import still_there
+from bot.courier import Courier
+from bot.services import dinners, weeklies
 from bot.services.context import Context
-from bot.views.ballot import dinner_card
-from bot.views.cards import card, show, uploads
-from bot.views.outing import (
-    CALENDAR_FILE,
-    MEAL_LENGTH,
-    calendar_file,
-    decision_card,
-    event_name,
-    mentions,
-    rating_prompt,
-)
-from bot.views.text import clip
 from core.errors import UserError
-from core.group.picks import Pick
-from storage.state.dinners import Dinner, Seat, Stage, due_dinners
+from storage.state import outbox
+from storage.state.dinners import Dinner, Seat, Stage, dinners_with_messages, due_dinners, load_dinner, save_dinner
+from storage.state.outbox import Kind, Message
+from storage.state.weeklies import Weekly, due_weeklies
 
 log = logging.getLogger(__name__)
-Send = Callable[..., Awaitable[Any]]
-REFUSED = (discord.Forbidden, discord.NotFound)
+Job = Callable[[], Awaitable[None]]
 RETRY_AFTER = timedelta(minutes=1)
-TOO_LATE_TO_ASK = timedelta(days=3)
-_THREAD_IS_ARCHIVED = 50083
+NONCE_LASTS = timedelta(minutes=2)
+"""Discord promises only "a few minutes"."""
+SAFE_TO_REPEAT = (Kind.REDRAW, Kind.EVENT)
+_NOTED = (Kind.CARD, Kind.DECISION, Kind.EVENT)
 
 
 class Herald:
     def __init__(self, client: discord.Client, context: Context) -> None:
         self._client, self._context = client, context
-
-    async def invite(self, dinner: Dinner, send: Send, but: int | None) -> None:
-        """A mention that is edited into a message notifies nobody, so the ping is a message of its own."""
-        if called := mentions(dinner, but):
-            await send(f"{called} where shall we eat? Vote above.", allowed_mentions=_pinging(dinner))
-
-    async def update(self, dinner: Dinner, interaction: discord.Interaction[Any] | None = None) -> None:
-        """Redraw the card from the latest state, and announce a decision if one is waiting."""
-        async with self._context.lock("herald", dinner.id):
-            dinner = await dinners.fetch(self._context, dinner.server, dinner.id)
-            try:
-                await self._redraw(dinner, interaction)
-            finally:
-                if dinner.stage is Stage.DECIDED and dinner.winner:
-                    await self._announce(dinner, dinner.winner, interaction)
-            if dinner.stage is Stage.CANCELLED and dinner.event:
-                with suppress(discord.HTTPException):
-                    await self._client.http.delete_scheduled_event(dinner.server, dinner.event)
+        self._workers: dict[int, asyncio.Task[None]] = {}
+        self._unrecorded: dict[int, int | None] = {}
+        """Messages that were sent but could not yet be marked as done, with the ID of what each one made."""
 
     async def tick(self) -> None:
-        await weeklies.open_due(self._context, self._still_there)
-        for server, dinner_id in await due_dinners(self._context.db, self._context.now()):
+        """Each server has a task of its own, so that one that Discord is slow to answer for holds up no other."""
+        db, now = self._context.db, self._context.now()
+        jobs: defaultdict[int, list[Job]] = defaultdict(list)
+        for server, dinner_id in await due_dinners(db, now):
+            jobs[server].append(partial(self._advance, server, dinner_id))
+        for server, dinner_id in await dinners_with_messages(db, now):
+            jobs[server].append(partial(self.send_due, server, dinner_id))
+        for weekly in await due_weeklies(db, now):
+            jobs[weekly.server].append(partial(self._open, weekly))
+        self._workers = {server: worker for server, worker in self._workers.items() if not worker.done()}
+        for server in jobs.keys() - self._workers.keys():
+            # During an outage, its work waits: Discord's refusals would say nothing about the bot's permissions.
+            if not ((guild := self._client.get_guild(server)) and guild.unavailable):
+                self._workers[server] = asyncio.create_task(_work(server, jobs[server]))
+
+    def stop(self) -> None:
+        for worker in self._workers.values():
+            worker.cancel()
+
+    async def update(self, dinner: Dinner, interaction: discord.Interaction[Any] | None = None) -> None:
+        """Show a change that has just been saved: on the card, and in the messages that it made due."""
+        async with self._context.lock("herald", dinner.id):
             try:
-                await self._advance(await dinners.fetch(self._context, server, dinner_id))
-            except Exception:
-                log.exception("Dinner %s will be tried again.", dinner_id)
-                with suppress(UserError):
-                    async with dinners.changing(self._context, server, dinner_id) as dinner:
-                        dinner.due_at = dinner.due_at and max(dinner.due_at, self._context.now() + RETRY_AFTER)
+                latest = await dinners.fetch(self._context, dinner.server, dinner.id)
+                await Courier(self._client, self._context, latest, interaction).redraw()
+                self._unrecorded |= {message.id: None for message in dinner.outgoing if message.kind is Kind.REDRAW}
+            finally:
+                await self._send_due(dinner.server, dinner.id, interaction)
+
+    async def send_due(self, server: int, dinner_id: int, interaction: discord.Interaction[Any] | None = None) -> None:
+        async with self._context.lock("herald", dinner_id):
+            await self._send_due(server, dinner_id, interaction)
+
+    async def _advance(self, server: int, dinner_id: int) -> None:
+        async with dinners.changing(self._context, server, dinner_id) as dinner:
+            await dinners.advance(self._context, dinner)
+        await self.send_due(server, dinner_id)
+
+    async def _open(self, weekly: Weekly) -> None:
+        with suppress(UserError):  # It waits until the server has places.
+            if dinner := await weeklies.open_if_due(self._context, weekly, self._still_there):
+                await self.send_due(dinner.server, dinner.id)
 
     async def _still_there(self, server: int, seats: list[Seat]) -> list[Seat]:
-        """Under today's names. Discord is not asked about a server that is out of reach."""
-        if (guild := self._client.get_guild(server)) is None:
-            return seats
-        found = {seat.member: seat for seat in seats_for(await members_by_id(guild, [seat.member for seat in seats]))}
-        return [found[seat.member] for seat in seats if seat.member in found]
+        """Discord is not asked about a server that the bot is not in."""
+        guild = self._client.get_guild(server)
+        return await still_there(guild, seats) if guild else seats
 
-    async def _advance(self, dinner: Dinner) -> None:
-        now = self._context.now()
-        if dinner.stage is Stage.ANNOUNCED:
-            if dinner.due_at and dinner.due_at <= now:
-                await self._ask_how_it_went(dinner)
-        elif dinner.stage is Stage.VOTING and dinner.message is None and now < dinner.deadline:
-            await self._post(dinner)
-        else:
-            async with dinners.changing(self._context, dinner.server, dinner.id) as dinner:
-                if dinner.deadline <= now:
-                    await dinners.close_at_deadline(self._context, dinner)
-                else:
-                    await dinners.catch_up(self._context, dinner)
-            await self.update(dinner)
+    async def _send_due(self, server: int, dinner_id: int, interaction: discord.Interaction[Any] | None) -> None:
+        """In order, including those that fall due on the way. One that fails does not hold up the next."""
+        tried: set[int] = set()
+        while due := [one for one in await self._due(dinner_id) if one.id not in tried]:
+            for message in due:
+                tried.add(message.id)
+                with _logged(f"The {message.kind} message of dinner {dinner_id}"):
+                    if message.id not in self._unrecorded:
+                        self._unrecorded[message.id] = await self._send(server, message, interaction)
+                    await self._record(server, message, self._unrecorded[message.id])
+                    del self._unrecorded[message.id]
 
-    async def _post(self, dinner: Dinner) -> None:
-        channel, message = self._channel(dinner), None
-        with suppress(*REFUSED):
-            message = await channel.send(view=dinner_card(dinner), nonce=f"v{dinner.id}")
-        await dinners.record_card(self._context, dinner, message.id if message else None)
-        if message:
-            await self.invite(dinner, channel.send, but=None)
-        else:
-            log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
-            problem = (
-                f"I couldn't post this week's dinner in <#{dinner.channel}>. Let me post there, or use `/weekly stop`."
-            )
-            await self._tell_directly(dinner.host or dinner.party.seats[0].member, card(problem))
+    async def _due(self, dinner_id: int) -> list[Message]:
+        return await outbox.due_messages(self._context.db, dinner_id, self._context.now())
 
-    async def _redraw(self, dinner: Dinner, interaction: discord.Interaction[Any] | None) -> None:
-        pressed = interaction.message if interaction else None
-        on_the_card = pressed is not None and not pressed.flags.ephemeral
-        try:
-            if interaction and on_the_card:
-                await show(interaction, dinner_card(dinner))
-            if dinner.message and not (pressed and pressed.id == dinner.message):
-                await self._channel(dinner).get_partial_message(dinner.message).edit(view=dinner_card(dinner))
-        except discord.HTTPException as error:
-            if not isinstance(error, REFUSED) and error.code != _THREAD_IS_ARCHIVED:
-                raise
-            # The card is gone or out of the bot's reach, but a reply is always allowed.
-            if interaction and not on_the_card and not dinner.winner:
-                message = await interaction.followup.send(view=dinner_card(dinner), wait=True)
-                await dinners.record_card(self._context, dinner, message.id)
-
-    async def _announce(self, dinner: Dinner, winner: Pick, interaction: discord.Interaction[Any] | None) -> None:
-        async def told(send: Send, with_calendar: bool = True, **extra: Any) -> bool:
-            files = uploads({CALENDAR_FILE: calendar_file(dinner, winner)} if with_calendar else {})
-            with suppress(*REFUSED):
-                view = decision_card(dinner, winner, with_calendar)
-                await send(view=view, files=files, allowed_mentions=_pinging(dinner), **extra)
-                return True
-            return False
-
-        # The nonce makes Discord drop a repeat, should the bot die between sending and saving.
-        channel, nonce = self._channel(dinner), f"d{dinner.id}"
-        is_news = self._context.now() < dinner.meal_at + outings.ASK_AFTER
-        if is_news and not (
-            await told(channel.send, nonce=nonce)
-            or (interaction and await told(interaction.followup.send))
-            or await told(channel.send, with_calendar=False, nonce=nonce)
-        ):
-            for seat in dinner.party.seats:
-                await self._tell_directly(
-                    seat.member, decision_card(dinner, winner, with_calendar=False, with_buttons=False)
-                )
-        async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
-            if saved.stage is Stage.DECIDED:
-                saved.stage, saved.due_at = Stage.ANNOUNCED, saved.meal_at + outings.ASK_AFTER
-        if event := await self._create_event(dinner, winner):
-            async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
-                saved.event = event
-
-    async def _create_event(self, dinner: Dinner, winner: Pick) -> int | None:
-        guild = self._client.get_guild(dinner.server)
-        if not (guild and guild.me and guild.me.guild_permissions.create_events):
+    async def _send(self, server: int, message: Message, interaction: discord.Interaction[Any] | None) -> int | None:
+        db, now = self._context.db, self._context.now()
+        claimed_for = now.timestamp() - (message.claimed_at or now.timestamp())
+        if claimed_for > NONCE_LASTS.total_seconds() and message.kind not in SAFE_TO_REPEAT:
             return None
-        # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
-        is_public = can_view(guild.default_role, dinner.channel) and len(dinner.party.seats) > 1
-        if is_public and dinner.meal_at > self._context.now():
-            with suppress(discord.HTTPException):
-                event = await guild.create_scheduled_event(
-                    name=clip(event_name(dinner, winner), 100),
-                    start_time=dinner.meal_at,
-                    end_time=dinner.meal_at + MEAL_LENGTH,
-                    entity_type=discord.EntityType.external,
-                    privacy_level=discord.PrivacyLevel.guild_only,
-                    location=clip(winner.place.address or winner.place.name, 100),
-                )
-                return event.id
-        return None
+        async with db.transaction() as writing:
+            await outbox.claim(writing, message, now)
+        try:
+            dinner = await dinners.fetch(self._context, server, message.dinner)
+            return await Courier(self._client, self._context, dinner, interaction).deliver(message)
+        except Exception:
+            async with db.transaction() as writing:
+                await outbox.postpone(writing, message, now + RETRY_AFTER)
+            raise
 
-    async def _ask_how_it_went(self, dinner: Dinner) -> None:
-        if self._context.now() - dinner.meal_at < TOO_LATE_TO_ASK:
-            prompt = rating_prompt(dinner, await outings.missing_fact(self._context, dinner))
-            with suppress(*REFUSED):
-                await self._channel(dinner).send(view=prompt, silent=True, nonce=f"r{dinner.id}")
-        async with dinners.changing(self._context, dinner.server, dinner.id) as saved:
-            saved.stage, saved.due_at = Stage.OVER, None
-
-    async def _tell_directly(self, member: int, view: discord.ui.LayoutView) -> None:
-        with suppress(discord.HTTPException):  # Their DMs may be closed.
-            direct = await self._client.create_dm(discord.Object(member))
-            await direct.send(view=view)
-
-    def _channel(self, dinner: Dinner) -> discord.PartialMessageable:
-        return self._client.get_partial_messageable(dinner.channel, guild_id=dinner.server)
+    async def _record(self, server: int, message: Message, made: int | None) -> None:
+        async with self._context.lock("dinner", message.dinner), self._context.db.transaction() as writing:
+            await outbox.finish(writing, message)
+            if message.kind in _NOTED and (dinner := await load_dinner(writing, server, message.dinner)):
+                _note(dinner, message, made)
+                await save_dinner(writing, dinner)
 
 
-def _pinging(dinner: Dinner) -> discord.AllowedMentions:
-    diners = [discord.Object(seat.member) for seat in dinner.party.seats]
-    return discord.AllowedMentions(everyone=False, roles=False, users=diners)
+def _note(dinner: Dinner, message: Message, made: int | None) -> None:
+    """What sending the message changes in its dinner."""
+    if message.kind is Kind.EVENT:
+        dinner.event = made
+    elif message.kind is Kind.DECISION and dinner.stage is Stage.DECIDED:
+        dinner.stage = Stage.ANNOUNCED
+    elif message.kind is Kind.CARD and dinner.message is None:
+        if made:
+            dinners.record_card(dinner, made)
+        # One that was claimed before a kill may be there after all. The first press on it will tell.
+        elif dinner.stage is Stage.VOTING and not message.claimed_at:
+            dinners.call_off(dinner)
+            dinner.enqueue(Kind.CARD_REFUSED)
+
+
+async def _work(server: int, jobs: list[Job]) -> None:
+    for job in jobs:
+        with _logged(f"Timed work in server {server}"):
+            await job()
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        log.exception("%s failed, and will be tried again.", what)

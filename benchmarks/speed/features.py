@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from benchmarks.speed.members import random_yelp_id
@@ -61,6 +62,8 @@ class Features:
             Action.VOTE: partial(during, more=[0]),
             Action.VETO: partial(during, chosen=[0]),
             Action.TIME: partial(during, text="sat 8pm"),
+            Action.CHANGE_TIME: partial(during, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
+            Action.CALL_OFF: during,
             Action.JOIN: self._join,
             Action.SEAT: self._pick_diners,
             Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),

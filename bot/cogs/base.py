@@ -73,13 +73,6 @@ def check_admin(interaction: Interaction) -> None:
         raise NotAnAdminError("That is for members with the Manage Server permission.")
 
 
-def can_view(viewer: discord.Member | discord.Role, channel_id: int) -> bool:
-    channel = viewer.guild.get_channel_or_thread(channel_id)
-    if isinstance(channel, discord.Thread):
-        channel = None if channel.is_private() else channel.parent
-    return channel is not None and channel.permissions_for(viewer).view_channel
-
-
 def editor_of(interaction: Interaction) -> Editor:
     return Editor(server_of(interaction), interaction.user.id, is_admin(interaction))
 

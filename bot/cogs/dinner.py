@@ -56,5 +56,6 @@ class DinnerCommand(Cog):
         try:
             message = await show(interaction, dinner_card(dinner))
         finally:
-            await dinners.record_card(context, dinner, message.id if message else None)
-        await self.bot.herald.invite(dinner, interaction.followup.send, but=host)
+            async with dinners.changing(context, dinner.server, dinner.id) as dinner:
+                dinners.record_card(dinner, message.id if message else None)
+        await self.bot.herald.send_due(dinner.server, dinner.id, interaction)

@@ -3,7 +3,8 @@
 import discord
 from discord import app_commands
 
-from bot.cogs.base import Cog, Interaction, can_view, control, editor_of, server_of
+from bot.cogs.base import Cog, Interaction, control, editor_of, server_of
+from bot.cogs.channels import can_see
 from bot.services import dinners, outings
 from bot.views.cards import acknowledge, show, whisper
 from bot.views.controls import Action, chosen_values, custom_id, form_values, text_form
@@ -19,21 +20,21 @@ class Outings(Cog):
     async def history(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         latest = await latest_outings(self.context.db, server_of(interaction), 10 * SHOWN)
-        visible = [dinner for dinner in latest if _may_see(interaction, dinner)]
+        # A dinner planned in a private channel or thread stays with those who were there.
+        seen = {channel for channel in {dinner.channel for dinner in latest} if await _may_see(interaction, channel)}
+        visible = [dinner for dinner in latest if dinner.seat_of(interaction.user.id) or dinner.channel in seen]
         await show(interaction, history_card(visible[:SHOWN], self.context.now()))
 
     @control(Action.STARS)
     async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:
         await acknowledge(interaction)
-        dinner = await dinners.fetch(self.context, server_of(interaction), int(dinner_id))
-        name = await outings.rate(self.context, dinner, interaction.user.id, int(stars))
+        name = await outings.rate(self.context, server_of(interaction), int(dinner_id), interaction.user.id, int(stars))
         await show(interaction, f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good.")
 
     @control(Action.STAYED_HOME)
     async def stayed_home(self, interaction: Interaction, dinner_id: str) -> None:
         await interaction.response.defer()
-        async with dinners.changing(self.context, server_of(interaction), int(dinner_id)) as dinner:
-            outings.did_not_go(dinner, interaction.user.id)
+        dinner = await outings.did_not_go(self.context, server_of(interaction), int(dinner_id), interaction.user.id)
         await self._redraw(interaction, dinner)
 
     @control(Action.ASK_ELSEWHERE)
@@ -47,8 +48,8 @@ class Outings(Cog):
     @control(Action.ELSEWHERE)
     async def elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
         await interaction.response.defer()
-        async with dinners.changing(self.context, server_of(interaction), int(dinner_id)) as dinner:
-            await outings.went_elsewhere(self.context, dinner, interaction.user.id, *form_values(interaction)["text"])
+        server, [name] = server_of(interaction), form_values(interaction)["text"]
+        dinner = await outings.went_elsewhere(self.context, server, int(dinner_id), interaction.user.id, name)
         await self._redraw(interaction, dinner)
 
     @control(Action.FACT)
@@ -63,8 +64,6 @@ class Outings(Cog):
         await show(interaction, rating_prompt(dinner, await outings.missing_fact(self.context, dinner)))
 
 
-def _may_see(interaction: Interaction, dinner: Dinner) -> bool:
-    """A dinner planned in a private channel or thread stays with those who were there."""
-    if dinner.seat_of(interaction.user.id) or dinner.channel == interaction.channel_id:
-        return True
-    return isinstance(interaction.user, discord.Member) and can_view(interaction.user, dinner.channel)
+async def _may_see(interaction: Interaction, channel: int) -> bool:
+    member = interaction.user
+    return channel == interaction.channel_id or (isinstance(member, discord.Member) and await can_see(member, channel))

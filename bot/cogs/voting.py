@@ -2,16 +2,19 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from bot.cogs.base import Cog, Interaction, control, is_admin, server_of
 from bot.cogs.who import seats_for, seats_sent_with
+from bot.courier import public_message
 from bot.services import dinners
 from bot.services.explanations import explain
 from bot.views.ballot import more_panel, veto_panel, why_panel
 from bot.views.cards import acknowledge, show, whisper
-from bot.views.controls import Action, chosen_values, custom_id, form_values, text_form
+from bot.views.controls import ID_TIME, Action, chosen_values, custom_id, form_values, text_form
+from bot.views.notices import call_off_panel, new_time_panel
 from core.errors import UserError
-from storage.state.dinners import Dinner, Stage
+from storage.state.dinners import Dinner
 
 
 class Voting(Cog):
@@ -19,9 +22,11 @@ class Voting(Cog):
     async def _changing(self, interaction: Interaction, dinner_id: str, done: str = "") -> AsyncIterator[Dinner]:
         """Acknowledge, change, save, then redraw. `done` replaces the private panel that the control was on."""
         await interaction.response.defer()
+        pressed = public_message(interaction)
         async with dinners.changing(self.context, server_of(interaction), int(dinner_id)) as dinner:
+            dinner.message = dinner.message or pressed  # The bot may have died before noting its card.
             yield dinner
-        if done and interaction.message and interaction.message.flags.ephemeral:
+        if done and not pressed:
             await show(interaction, done)
         await self.bot.herald.update(dinner, interaction)
 
@@ -33,7 +38,6 @@ class Voting(Cog):
         seats = [seat for user in chosen_values(interaction) for seat in seats_sent_with(interaction, int(user)) or ()]
         async with self._changing(interaction, dinner_id) as dinner:
             await dinners.seat_party(self.context, dinner, interaction.user.id, seats)
-        await self.bot.herald.invite(dinner, interaction.followup.send, but=interaction.user.id)
 
     @control(Action.VOTE)
     async def vote(self, interaction: Interaction, dinner_id: str, offer: str) -> None:
@@ -95,9 +99,18 @@ class Voting(Cog):
         await interaction.response.send_modal(modal)
 
     @control(Action.TIME)
-    async def change_time(self, interaction: Interaction, dinner_id: str) -> None:
+    async def confirm_time(self, interaction: Interaction, dinner_id: str) -> None:
+        dinner, member = await self._fetch(interaction, dinner_id), interaction.user.id
+        at = await dinners.read_time(self.context, dinner, member, *form_values(interaction)["text"])
+        if dinners.concerns_others(dinner, member):
+            await whisper(interaction, new_time_panel(dinner, at))
+        else:
+            await self.change_time(interaction, dinner_id, f"{at:{ID_TIME}}")
+
+    @control(Action.CHANGE_TIME)
+    async def change_time(self, interaction: Interaction, dinner_id: str, at: str) -> None:
         async with self._changing(interaction, dinner_id, "The card has the new time.") as dinner:
-            await dinners.change_time(self.context, dinner, interaction.user.id, *form_values(interaction)["text"])
+            await dinners.change_time(self.context, dinner, interaction.user.id, datetime.fromisoformat(at))
 
     @control(Action.LOOSEN)
     async def loosen(self, interaction: Interaction, dinner_id: str) -> None:
@@ -105,9 +118,17 @@ class Voting(Cog):
             await dinners.loosen(self.context, dinner, interaction.user.id)
 
     @control(Action.CANCEL)
-    async def cancel(self, interaction: Interaction, dinner_id: str) -> None:
+    async def confirm_cancel(self, interaction: Interaction, dinner_id: str) -> None:
+        dinner, member = await self._fetch(interaction, dinner_id), interaction.user.id
+        announcement = public_message(interaction) if dinner.winner else None
+        dinners.check_cancelling(dinner, member, is_admin(interaction), announcement, self.context.now())
+        if dinner.winner or dinners.concerns_others(dinner, member):
+            await whisper(interaction, call_off_panel(dinner, announcement))
+        else:
+            await self.call_off(interaction, dinner_id)
+
+    @control(Action.CALL_OFF)
+    async def call_off(self, interaction: Interaction, dinner_id: str, announcement: str = "0") -> None:
         async with self._changing(interaction, dinner_id, "The dinner is called off.") as dinner:
-            # Otherwise the decision's own message would go on telling people to come.
-            if dinner.stage is Stage.ANNOUNCED and interaction.message and interaction.message.flags.ephemeral:
-                raise UserError("This dinner has since been decided. Press Call off under the decision.")
-            dinners.cancel(dinner, interaction.user.id, is_admin(interaction))
+            member, now = interaction.user.id, self.context.now()
+            dinners.cancel(dinner, member, is_admin(interaction), int(announcement) or None, now)

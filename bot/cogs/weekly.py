@@ -1,10 +1,10 @@
 """/weekly."""
 
-import discord
 from discord import app_commands
 
 from bot.cogs import completions
 from bot.cogs.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
+from bot.cogs.channels import check_can_post
 from bot.cogs.who import read_who
 from bot.services import weeklies
 from bot.services.homes import open_home, wishes_at_home
@@ -13,7 +13,10 @@ from bot.views.cards import acknowledge, show
 from bot.views.controls import Action, chosen_values
 from bot.views.outing import weeklies_card
 from core.errors import UserError
+from storage.state.dinners import Dinner
 from storage.state.weeklies import load_weeklies
+
+ALREADY_STANDING = "Not added: some of these diners already have a weekly dinner then. To change it, stop it first."
 
 
 class Weeklies(Cog):
@@ -41,16 +44,14 @@ class Weeklies(Cog):
     ) -> None:
         await acknowledge(interaction)
         home = await open_home(self.context, server_of(interaction))
-        allowed = interaction.app_permissions
-        in_thread = isinstance(interaction.channel, discord.Thread)
-        if not (allowed.view_channel and (allowed.send_messages_in_threads if in_thread else allowed.send_messages)):
-            raise UserError("I may not post in this channel by myself. Give me View Channel and Send Messages here.")
+        await check_can_post(interaction)
         wishes = await wishes_at_home(self.context, home, Options(when, near, within, price))
         coming = await read_who(interaction, who)
         if not coming.party.seats:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
-        await weeklies.start(self.context, home, interaction.channel_id or 0, interaction.user.id, coming.party, wishes)
-        await self._show(interaction, coming.remark, home.zone_is_guessed)
+        channel = interaction.channel_id or 0
+        is_new = await weeklies.start(self.context, home, channel, interaction.user.id, coming.party, wishes)
+        await self._show(interaction, coming.remark if is_new else ALREADY_STANDING, home.zone_is_guessed)
 
     @weekly.command(description="See the weekly dinners, and stop or leave one")
     async def stop(self, interaction: Interaction) -> None:
@@ -60,17 +61,21 @@ class Weeklies(Cog):
     @control(Action.STOP_WEEKLY)
     async def stop_one(self, interaction: Interaction, weekly_id: str) -> None:
         await interaction.response.defer()
-        await weeklies.stop(
-            self.context, server_of(interaction), int(weekly_id), interaction.user.id, is_admin(interaction)
-        )
-        await self._show(interaction)
+        server, member = server_of(interaction), interaction.user.id
+        ended = await weeklies.stop(self.context, server, int(weekly_id), member, is_admin(interaction))
+        await self._show_ended(interaction, ended)
 
     @control(Action.LEAVE_WEEKLY)
     async def leave_one(self, interaction: Interaction) -> None:
         [weekly_id] = chosen_values(interaction)
         await interaction.response.defer()
-        await weeklies.leave(self.context, server_of(interaction), int(weekly_id), interaction.user.id)
-        await self._show(interaction)
+        ended = await weeklies.leave(self.context, server_of(interaction), int(weekly_id), interaction.user.id)
+        await self._show_ended(interaction, ended)
+
+    async def _show_ended(self, interaction: Interaction, votes: list[Dinner]) -> None:
+        await self._show(interaction, "This week's vote is called off." if votes else "")
+        for dinner in votes:
+            await self.bot.herald.send_due(dinner.server, dinner.id)
 
     async def _show(self, interaction: Interaction, remark: str = "", zone_is_guessed: bool = False) -> None:
         standing = await load_weeklies(self.context.db, server_of(interaction))

@@ -7,10 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import msgspec
+
 from core.errors import UserError
 from storage.files import DataFolder, exclusively, make_private_file, make_private_folder
 from storage.state.database import open_database, stored_version
 from storage.state.personal import FORGOTTEN, erase
+from storage.state.progress import carry_progress
 from storage.state.snapshots import (
     check_whole,
     copy_database,
@@ -37,7 +40,7 @@ def back_up(folder: DataFolder, target: Path | None, reason: str = "manual") -> 
 
 
 def restore(folder: DataFolder, source: Path) -> Path | None:
-    """Return where the replaced state was put. Whoever asked to be forgotten since the backup stays forgotten."""
+    """Return where the replaced state was put. What was forgotten or announced since the backup stays so."""
     if not source.is_file():
         raise UserError(f"There is no file {source}. The bot keeps its backups in {folder.root / 'backups'}.")
     make_private_folder(folder.root)
@@ -47,7 +50,7 @@ def restore(folder: DataFolder, source: Path) -> Path | None:
         stored_version(source)
         with TemporaryDirectory(dir=folder.root) as scratch:
             copy_database(source, draft := Path(scratch) / folder.state.name)
-            asyncio.run(_bring_up_to_date(draft, _forgotten_anywhere(folder)))
+            asyncio.run(_bring_up_to_date(draft, [*list_snapshots(folder.state), folder.state]))
             replaced = back_up(folder, None, "before-restore") if _is_sound(folder.state) else _set_aside(folder)
             make_private_file(folder.state)
             copy_database(draft, folder.state)
@@ -70,21 +73,21 @@ def _is_sound(path: Path) -> bool:
         return False
 
 
-def _forgotten_anywhere(folder: DataFolder) -> dict[int, float]:
-    """When each member last asked. The other backups still know if the live state is damaged or gone."""
+async def _bring_up_to_date(draft: Path, others: list[Path]) -> None:
+    """The other backups still know if the live state is damaged or gone. Whatever can be read of each one counts."""
     marks = []
-    for path in (folder.state, *list_snapshots(folder.state)):
-        with suppress(sqlite3.DatabaseError), reading(path) as database:
-            marks += database.execute(FORGOTTEN).fetchall()
-    return dict(sorted(marks))
-
-
-async def _bring_up_to_date(draft: Path, forgotten: dict[int, float]) -> None:
-    async with open_database(draft) as restored, restored.transaction() as writing:
-        known = dict(await writing.run(FORGOTTEN))
-        for member, at in forgotten.items():
-            if at > known.get(member, 0):
-                await erase(writing, member, datetime.fromtimestamp(at, UTC))
+    async with open_database(draft) as restored:
+        for path in others:
+            with suppress(sqlite3.DatabaseError), reading(path) as database:
+                marks += database.execute(FORGOTTEN).fetchall()
+            with suppress(sqlite3.DatabaseError, msgspec.DecodeError):
+                async with restored.transaction() as writing:
+                    await carry_progress(writing, path)
+        async with restored.transaction() as writing:
+            known = dict(await writing.run(FORGOTTEN))
+            for member, at in dict(sorted(marks)).items():
+                if at > known.get(member, 0):
+                    await erase(writing, member, datetime.fromtimestamp(at, UTC))
 
 
 def _set_aside(folder: DataFolder) -> Path | None:

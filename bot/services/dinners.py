@@ -1,4 +1,4 @@
-"""A dinner's vote, from the invitation to the decision. Each step is saved before it is shown."""
+"""A dinner's vote, from the invitation to the decision. Each step is saved with the messages that it makes due."""
 
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -9,18 +9,22 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.homes import Home, open_home
+from bot.services.place_ids import follow_places
 from bot.services.shortlists import MOST_PICKS, draw
 from core.errors import UserError
 from core.group.fairness import compromises
-from core.group.picks import Pick
+from core.group.picks import Pick, doubts
 from core.group.request import Wishes, check_party_size
 from core.when import parse_when
 from storage.state.dinners import Dinner, Party, Seat, Stage, load_dinner, new_id, save_dinner, was_called_again
+from storage.state.members import load_profiles
+from storage.state.outbox import Kind
 
 SHORTEST_VOTE = timedelta(minutes=10)
 LONGEST_VOTE = timedelta(days=1)
 TIME_TO_GET_THERE = timedelta(hours=1)
 SAME_MEAL = timedelta(hours=2)
+ASK_AFTER = timedelta(hours=2)
 
 
 def default_deadline(meal_at: datetime, now: datetime) -> datetime:
@@ -49,17 +53,18 @@ async def save(context: Context, dinner: Dinner) -> None:
         await save_dinner(writing, dinner)
 
 
-async def record_card(context: Context, dinner: Dinner, message: int | None) -> None:
+def record_card(dinner: Dinner, message: int | None) -> None:
     """A dinner whose card never appeared is called off, rather than decided behind everyone's back."""
-    async with changing(context, dinner.server, dinner.id) as saved:
-        saved.message = message
-        if message is None:
-            call_off(saved)
-        elif saved.stage is Stage.VOTING:
-            saved.due_at = saved.deadline
+    dinner.message = message
+    if message is None:
+        call_off(dinner)
+    elif dinner.stage is Stage.VOTING:
+        # Nobody has just typed a weekly dinner, so its host needs the ping too.
+        dinner.enqueue(Kind.INVITATION, None if dinner.weekly else dinner.host)
 
 
 async def fetch(context: Context, server: int, dinner_id: int) -> Dinner:
+    await follow_places(context, server)
     if dinner := await load_dinner(context.db, server, dinner_id):
         return dinner
     raise UserError("That dinner is gone. Start a new one with `/dinner`.")
@@ -104,6 +109,7 @@ async def seat_party(context: Context, dinner: Dinner, member: int, seats: list[
     dinner.party.seats, dinner.stage = seats, Stage.VOTING
     check_size(dinner.party)
     await _redraw(context, dinner)
+    dinner.enqueue(Kind.INVITATION, member)
 
 
 async def vote(context: Context, dinner: Dinner, member: int, offer: int) -> None:
@@ -111,13 +117,14 @@ async def vote(context: Context, dinner: Dinner, member: int, offer: int) -> Non
     if dinner.offered[offer] not in seat.happiness:
         raise UserError("That pick has just left the list. Vote for one of the others.")
     seat.vote = dinner.offered[offer]
+    dinner.votes_fell &= not all(one.vote for one in dinner.party.seats)
     await _close_if_all_voted(context, dinner)
 
 
 async def veto(context: Context, dinner: Dinner, member: int, offers: Collection[int]) -> None:
     voter(dinner, member)
     dinner.vetoed = sorted({*dinner.vetoed, *(dinner.offered[offer] for offer in offers)})
-    await draw(context, await open_home(context, dinner.server), dinner, kept=dinner.picks)
+    await _redraw(context, dinner, dinner.picks)
 
 
 async def join(context: Context, dinner: Dinner, seat: Seat) -> None:
@@ -127,7 +134,7 @@ async def join(context: Context, dinner: Dinner, seat: Seat) -> None:
     dinner.party.seats.append(seat)
     check_size(dinner.party)
     dinner.party_changed = True
-    await _redraw(context, dinner)
+    await _redraw(context, dinner, _voted_for(dinner))
 
 
 async def leave(context: Context, dinner: Dinner, member: int) -> None:
@@ -136,7 +143,7 @@ async def leave(context: Context, dinner: Dinner, member: int) -> None:
     if not dinner.party.seats:
         call_off(dinner)
         return
-    await _redraw(context, dinner)
+    await _redraw(context, dinner, _voted_for(dinner))
     await _close_if_all_voted(context, dinner)
 
 
@@ -146,32 +153,56 @@ async def more_picks(context: Context, dinner: Dinner, member: int) -> None:
     before, kept = {pick.place_id for pick in dinner.picks}, dinner.picks
     if len(kept) >= MOST_PICKS:
         dinner.passed_over += [pick.place_id for pick in kept if not dinner.votes_for(pick)]
-        kept = [pick for pick in kept if dinner.votes_for(pick)]
-    await draw(context, await open_home(context, dinner.server), dinner, MOST_PICKS, kept)
+        kept = _voted_for(dinner)
+    await _redraw(context, dinner, kept, MOST_PICKS)
     if {pick.place_id for pick in dinner.picks} <= before:
         raise UserError("There are no more places that fit. Try another time, or a new `/dinner` with wider limits.")
 
 
-async def change_time(context: Context, dinner: Dinner, member: int, when: str) -> None:
+async def read_time(context: Context, dinner: Dinner, member: int, when: str) -> datetime:
+    """For Friday's lunch, "1pm" is still on Friday and "sat" is still lunch."""
     check_steering(dinner, member)
     home = await open_home(context, dinner.server)
-    # For Friday's lunch, "1pm" is still on Friday and "sat" is still lunch.
-    at = parse_when(when, home.now, instead_of=dinner.wishes.at).replace(tzinfo=None)
-    await _rewish(context, home, dinner, replace(dinner.wishes, at=at))
+    return parse_when(when, home.now, instead_of=dinner.wishes.at).replace(tzinfo=None)
+
+
+async def change_time(context: Context, dinner: Dinner, member: int, at: datetime) -> None:
+    check_steering(dinner, member)
+    home = await open_home(context, dinner.server)
+    if at.replace(tzinfo=home.now.tzinfo) < home.now - SHORTEST_VOTE:
+        raise UserError("That time has passed. Press Change time again.")
+    await _rewish(context, dinner, replace(dinner.wishes, at=at), _voted_for(dinner), member)
 
 
 async def loosen(context: Context, dinner: Dinner, member: int) -> None:
     check_steering(dinner, member)
     if dinner.impasse and dinner.impasse.loosened:
-        await _rewish(context, await open_home(context, dinner.server), dinner, dinner.impasse.loosened)
+        await _rewish(context, dinner, dinner.impasse.loosened, by=member)
 
 
-def cancel(dinner: Dinner, member: int, is_admin: bool) -> None:
+def concerns_others(dinner: Dinner, member: int) -> bool:
+    return any(seat.member != member for seat in dinner.party.seats)
+
+
+def check_cancelling(dinner: Dinner, member: int, is_admin: bool, announcement: int | None, now: datetime) -> None:
+    """`announcement` is the decision's message, if that is where they asked."""
     if dinner.stage in (Stage.OVER, Stage.CANCELLED):
         raise UserError("That dinner is over.")
     if member != dinner.host and not is_admin:
         raise UserError("Only the person who called this dinner, or an admin, can cancel it.")
+    # A meal for "now" has begun by the time that it is decided, and can still be taken back for a few minutes.
+    if dinner.winner and now >= max(dinner.meal_at, dinner.deadline + SHORTEST_VOTE):
+        raise UserError("This meal has begun. If you didn't go, say so when I ask how it was.")
+    # Otherwise the decision's own message would go on telling people to come.
+    if dinner.stage is Stage.ANNOUNCED and not announcement:
+        raise UserError("This dinner has since been decided. Press Call off under the decision.")
+
+
+def cancel(dinner: Dinner, member: int, is_admin: bool, announcement: int | None, now: datetime) -> None:
+    check_cancelling(dinner, member, is_admin, announcement, now)
+    dinner.announcement = announcement
     call_off(dinner)
+    dinner.enqueue(Kind.CALLED_OFF, member)
 
 
 async def decide_now(context: Context, dinner: Dinner, member: int) -> None:
@@ -181,29 +212,48 @@ async def decide_now(context: Context, dinner: Dinner, member: int) -> None:
     await _decide(context, dinner)
 
 
-async def catch_up(context: Context, dinner: Dinner) -> None:
-    """Follow a change from outside the vote: the server's area or time zone, or a diner who was forgotten."""
+async def advance(context: Context, dinner: Dinner) -> None:
+    """Take the step that the clock has made due."""
+    now = context.now()
+    if dinner.stage in (Stage.DECIDED, Stage.ANNOUNCED):
+        dinner.due_at = dinner.meal_at + ASK_AFTER
+        if dinner.due_at <= now:
+            dinner.stage, dinner.due_at = Stage.OVER, None
+            dinner.enqueue(Kind.HOW_WAS_IT)
+    elif dinner.stage in (Stage.PICKING, Stage.VOTING):
+        await (_close_at_deadline if dinner.deadline <= now else _catch_up)(context, dinner)
+        if dinner.stage is Stage.VOTING:
+            dinner.enqueue(Kind.REDRAW)
+
+
+def call_off(dinner: Dinner) -> None:
+    dinner.stage, dinner.due_at, dinner.went_to = Stage.CANCELLED, None, None
+    dinner.enqueue(Kind.REDRAW)
+
+
+async def _catch_up(context: Context, dinner: Dinner) -> None:
+    """Follow a change from outside the vote: the server's places or time zone, or a diner who was forgotten."""
+    dinner.due_at = dinner.deadline
     if dinner.stage is Stage.VOTING:
-        dinner.due_at = dinner.deadline
         with suppress(UserError):
-            await _rewish(context, await open_home(context, dinner.server), dinner, dinner.wishes, dinner.picks)
+            await _rewish(context, dinner, dinner.wishes, dinner.picks)
         await _close_if_all_voted(context, dinner)
 
 
-async def close_at_deadline(context: Context, dinner: Dinner) -> None:
+async def _close_at_deadline(context: Context, dinner: Dinner) -> None:
     if dinner.stage is Stage.VOTING and not await _was_abandoned(context, dinner):
         await _decide(context, dinner)
-    if dinner.stage in (Stage.PICKING, Stage.VOTING):
+    if not dinner.winner and dinner.deadline <= context.now():
         call_off(dinner)
 
 
 async def _was_abandoned(context: Context, dinner: Dinner) -> bool:
     """A look at the options, or a first try at the command, must not go down as an outing."""
-    if any(seat.vote for seat in dinner.party.seats):
+    if _voted_for(dinner):
         return False
     too_late = context.now() > max(dinner.meal_at, dinner.deadline) + SAME_MEAL
     alone = len(dinner.party.seats) + dinner.party.guests == 1
-    return too_late or alone or await was_called_again(context.db, dinner, SAME_MEAL)
+    return too_late or alone or not dinner.message or await was_called_again(context.db, dinner, SAME_MEAL)
 
 
 async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
@@ -212,34 +262,54 @@ async def _close_if_all_voted(context: Context, dinner: Dinner) -> None:
 
 
 async def _decide(context: Context, dinner: Dinner) -> None:
-    votes = [seat.vote for seat in dinner.party.seats]
     # A place may have closed, or a diner added a need, since the draw. A missing model must not stop the decision.
     with suppress(UserError):
-        await draw(context, await open_home(context, dinner.server), dinner, kept=dinner.picks)
-    dinner.votes_fell = votes != [seat.vote for seat in dinner.party.seats]
-    if not dinner.picks or (dinner.votes_fell and context.now() < dinner.deadline):
+        if await _redraw(context, dinner, dinner.picks):
+            return
+    if not dinner.picks:
         return
-    voted_for = [pick for pick in dinner.picks if dinner.votes_for(pick)]
-    winner = max(voted_for, key=lambda pick: (dinner.votes_for(pick), pick.least), default=dinner.picks[0])
+    winner = max(_voted_for(dinner), key=lambda pick: (dinner.votes_for(pick), pick.least), default=dinner.picks[0])
     owed = compromises(np.array([seat.happiness[winner.place_id] for seat in dinner.party.seats]))
     for seat, amount in zip(dinner.party.seats, owed.tolist(), strict=True):
         seat.owed = amount
     dinner.winner, dinner.went_to = winner, (winner.place_id, winner.place.name)
-    dinner.stage, dinner.due_at = Stage.DECIDED, context.now()
+    dinner.stage, dinner.due_at = Stage.DECIDED, dinner.meal_at + ASK_AFTER
+    for kind in (Kind.REDRAW, Kind.DECISION, Kind.EVENT):
+        dinner.enqueue(kind)
+    # Last, so that not even the timing of a public message depends on anyone's needs.
+    profiles = await load_profiles(context.db, dinner.server, [seat.member for seat in dinner.party.seats])
+    for member, profile in profiles.items():
+        if doubts(winner.place, profile.preferences.needs):
+            dinner.enqueue(Kind.UNCONFIRMED_NEEDS, member)
 
 
-async def _rewish(context: Context, home: Home, dinner: Dinner, wishes: Wishes, kept: Sequence[Pick] = ()) -> None:
+async def _rewish(
+    context: Context, dinner: Dinner, wishes: Wishes, kept: Sequence[Pick] = (), by: int | None = None
+) -> None:
+    home = await open_home(context, dinner.server)
+    if wishes.at != dinner.wishes.at:
+        dinner.enqueue(Kind.NEW_TIME, by)
     meal_at = wishes.at.replace(tzinfo=home.now.tzinfo)
     if meal_at.timestamp() != dinner.meal_at.timestamp():
         dinner.meal_at = meal_at
         dinner.deadline = dinner.due_at = default_deadline(dinner.meal_at, home.now)
     dinner.wishes = home.centred(wishes)
-    await draw(context, home, dinner, kept=kept)
+    await _redraw(context, dinner, kept)
 
 
-async def _redraw(context: Context, dinner: Dinner) -> None:
-    await draw(context, await open_home(context, dinner.server), dinner)
+async def _redraw(context: Context, dinner: Dinner, kept: Sequence[Pick] = (), count: int = 0) -> bool:
+    """Draw again. Those whose pick goes are asked to vote again and given time to; return whether there are any."""
+    voters = [seat for seat in dinner.party.seats if seat.vote]
+    await draw(context, await open_home(context, dinner.server), dinner, count, kept)
+    if not (without_a_vote := [seat.member for seat in voters if not seat.vote]):
+        return False
+    dinner.votes_fell = True
+    dinner.deadline = dinner.due_at = max(dinner.deadline, context.now() + SHORTEST_VOTE)
+    dinner.enqueue(Kind.VOTES_FELL)
+    for member in without_a_vote:
+        dinner.enqueue(Kind.VOTE_AGAIN, member)
+    return True
 
 
-def call_off(dinner: Dinner) -> None:
-    dinner.stage, dinner.due_at, dinner.went_to = Stage.CANCELLED, None, None
+def _voted_for(dinner: Dinner) -> list[Pick]:
+    return [pick for pick in dinner.picks if dinner.votes_for(pick)]

@@ -93,6 +93,7 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
         "at": dinner.meal_at,
         **_hosting(dinner.host == member, dinner.wishes),
         "went_to": dinner.went_to and {"place": dinner.went_to[0], "name": dinner.went_to[1]},
+        "stars": seat and seat.rating and seat.rating.stars,
         "seat": seat
         and {
             "name": seat.name,

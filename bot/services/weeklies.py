@@ -1,7 +1,7 @@
 """Standing dinners, which post themselves."""
 
-import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime, time, timedelta
 
 from msgspec.structs import replace
@@ -11,10 +11,11 @@ from bot.services.context import Context
 from bot.services.homes import Home, open_home
 from core.errors import UserError
 from core.group.request import Wishes
-from storage.state.dinners import Party, Seat, new_id, save_dinner
-from storage.state.weeklies import Weekly, delete_weekly, due_weeklies, load_weeklies, save_weekly, unseat
+from storage.state.database import Session
+from storage.state.dinners import Dinner, Party, Seat, Stage, new_id, save_dinner, weekly_dinners
+from storage.state.outbox import Kind
+from storage.state.weeklies import Weekly, delete_weekly, load_weeklies, save_weekly, unseat
 
-log = logging.getLogger(__name__)
 StillThere = Callable[[int, list[Seat]], Awaitable[list[Seat]]]
 """Which of these diners are still in that server."""
 NOTICE = timedelta(hours=7)
@@ -22,41 +23,38 @@ MOST_WEEKLIES = 10
 _WEEK = timedelta(weeks=1)
 
 
-async def start(context: Context, home: Home, channel: int, host: int, party: Party, wishes: Wishes) -> Weekly:
+async def start(context: Context, home: Home, channel: int, host: int, party: Party, wishes: Wishes) -> bool:
+    """Return False, having changed nothing, if the same dinner is already standing."""
     dinners.check_size(party)
     weekly = Weekly(new_id(), home.id, channel, host, party, wishes, context.now())
     async with context.db.transaction() as writing:
-        if len(await load_weeklies(writing, home.id)) >= MOST_WEEKLIES:
+        standing = await load_weeklies(writing, home.id)
+        if any(_is_the_same(weekly, other) for other in standing):
+            return False
+        if len(standing) >= MOST_WEEKLIES:
             raise UserError(f"A server can have {MOST_WEEKLIES} weekly dinners. Stop one with `/weekly stop`.")
         await save_weekly(writing, weekly)
-    return weekly
+    return True
 
 
-async def stop(context: Context, server: int, weekly_id: int, member: int, is_admin: bool) -> None:
-    async with context.db.transaction() as writing:
-        for weekly in await load_weeklies(writing, server):
-            if weekly.id == weekly_id:
-                if not is_admin and not weekly.involves(member):
-                    raise UserError("Only its diners, or an admin, can stop a weekly dinner.")
-                await delete_weekly(writing, weekly)
+async def stop(context: Context, server: int, weekly_id: int, member: int, is_admin: bool) -> list[Dinner]:
+    """Return the votes that end with it."""
+    async with _changing(context, server, weekly_id) as (writing, weekly, votes):
+        if weekly:
+            if not is_admin and not weekly.involves(member):
+                raise UserError("Only its diners, or an admin, can stop a weekly dinner.")
+            await delete_weekly(writing, weekly)
+            return await _call_off(writing, votes, member)
+    return []
 
 
-async def leave(context: Context, server: int, weekly_id: int, member: int) -> None:
-    async with context.db.transaction() as writing:
-        for weekly in await load_weeklies(writing, server):
-            if weekly.id == weekly_id:
-                await unseat(writing, weekly, member)
-
-
-async def open_due(context: Context, still_there: StillThere) -> None:
-    """Leave a dinner for each one whose day has come. One that the bot slept through is skipped."""
-    for weekly in await due_weeklies(context.db, context.now()):
-        try:
-            await _open_if_due(context, weekly, still_there)
-        except UserError:
-            log.debug("A weekly dinner in server %s waits for the server's area.", weekly.server)
-        except Exception:
-            log.exception("A weekly dinner in server %s will be tried again.", weekly.server)
+async def leave(context: Context, server: int, weekly_id: int, member: int) -> list[Dinner]:
+    """Return the votes that end with it, if the member was its last diner."""
+    async with _changing(context, server, weekly_id) as (writing, weekly, votes):
+        if weekly:
+            await unseat(writing, weekly, member)
+            return [] if weekly.party.seats else await _call_off(writing, votes, member)
+    return []
 
 
 def opens_at(meal: datetime) -> datetime:
@@ -65,7 +63,8 @@ def opens_at(meal: datetime) -> datetime:
     return opening if opening.hour >= 8 else datetime.combine(opening.date() - timedelta(days=1), time(19))
 
 
-async def _open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> None:
+async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> Dinner | None:
+    """Save this week's dinner if its day has come. One that the bot slept through is skipped."""
     home = await open_home(context, weekly.server)
     now, at = home.now.replace(tzinfo=None), weekly.wishes.at
     while at < now:
@@ -76,13 +75,63 @@ async def _open_if_due(context: Context, weekly: Weekly, still_there: StillThere
         if seats := await still_there(home.id, weekly.party.seats):
             party = replace(weekly.party, seats=seats)
             dinner = await dinners.prepare(context, home, weekly.channel, weekly.host, party, wishes)
-            dinner.due_at = context.now()
-    async with context.db.transaction() as writing:
-        for current in await load_weeklies(writing, home.id):
-            # It may have been stopped, or a diner forgotten, while the picks were drawn.
-            if current.id == weekly.id and len(current.party.seats) == len(weekly.party.seats):
-                current.wishes = replace(current.wishes, at=at)
-                current.due_at = opens_at(at).replace(tzinfo=home.now.tzinfo)
-                await save_weekly(writing, current)
-                if dinner:
-                    await save_dinner(writing, dinner)
+            dinner.weekly = weekly.id
+            dinner.enqueue(Kind.CARD)
+    async with _changing(context, home.id, weekly.id) as (writing, current, _):
+        # It may have been stopped, or a diner forgotten, while the picks were drawn.
+        if current and (current.host, len(current.party.seats)) == (weekly.host, len(weekly.party.seats)):
+            current.wishes = replace(current.wishes, at=at)
+            current.due_at = opens_at(at).replace(tzinfo=home.now.tzinfo)
+            await save_weekly(writing, current)
+            if dinner and not await _was_opened(writing, dinner):
+                await save_dinner(writing, dinner)
+                return dinner
+    return None
+
+
+@asynccontextmanager
+async def _changing(
+    context: Context, server: int, weekly_id: int
+) -> AsyncIterator[tuple[Session, Weekly | None, list[Dinner]]]:
+    """A transaction, with the weekly as it now stands and its open votes, which nobody else can change meanwhile."""
+
+    async def open_votes() -> list[Dinner]:
+        opened = await weekly_dinners(context.db, server, context.now() - _WEEK)
+        return [dinner for dinner in opened if dinner.weekly == weekly_id and dinner.stage is Stage.VOTING]
+
+    async with context.lock("weekly", weekly_id), AsyncExitStack() as held:
+        for dinner_id in sorted(dinner.id for dinner in await open_votes()):
+            await held.enter_async_context(context.lock("dinner", dinner_id))
+        async with context.db.transaction() as writing:
+            weekly = next((one for one in await load_weeklies(writing, server) if one.id == weekly_id), None)
+            yield writing, weekly, await open_votes()
+
+
+async def _call_off(writing: Session, votes: list[Dinner], member: int) -> list[Dinner]:
+    for dinner in votes:
+        dinners.call_off(dinner)
+        dinner.enqueue(Kind.CALLED_OFF, member)
+        await save_dinner(writing, dinner)
+    return votes
+
+
+def _is_the_same(one: Weekly, other: Weekly) -> bool:
+    """Nobody eats two meals at once, so with a diner in common it is the same dinner asked for again."""
+    apart = (one.wishes.at - other.wishes.at) % _WEEK
+    same_meal = min(apart, _WEEK - apart) < dinners.SAME_MEAL
+    same_origin = one.channel == other.channel or one.host == other.host
+    return same_meal and same_origin and bool(_members(one.party) & _members(other.party))
+
+
+async def _was_opened(db: Session, dinner: Dinner) -> bool:
+    """By the same weekly before a restore, or by another for the same people, such as one that has been stopped."""
+    for other in await weekly_dinners(db, dinner.server, dinner.meal_at - _WEEK):
+        same_meal = abs(other.meal_at - dinner.meal_at) < dinners.SAME_MEAL
+        seats_them = other.stage is not Stage.CANCELLED and _members(dinner.party) <= _members(other.party)
+        if same_meal and (other.weekly == dinner.weekly or seats_them):
+            return True
+    return False
+
+
+def _members(party: Party) -> set[int]:
+    return {seat.member for seat in party.seats}

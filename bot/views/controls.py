@@ -9,6 +9,9 @@ from discord import ui
 
 from bot.views.text import clip
 
+ID_TIME = "%Y%m%dT%H%M"
+"""A time in a control's ID, where a colon would end the argument."""
+
 
 class Action(StrEnum):
     """The names are in messages that Discord keeps, so they must not change."""
@@ -25,8 +28,10 @@ class Action(StrEnum):
     MORE_PICKS = auto()
     ASK_TIME = auto()
     TIME = auto()
+    CHANGE_TIME = auto()
     LOOSEN = auto()
     CANCEL = auto()
+    CALL_OFF = auto()
     STARS = auto()
     STAYED_HOME = auto()
     ASK_ELSEWHERE = auto()

@@ -13,7 +13,7 @@ from bot.services.outings import PRICE
 from bot.views.ballot import ZONE_REMARK, names, table_order
 from bot.views.cards import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.views.controls import Action, button, custom_id, select
-from bot.views.text import lines, map_link, plain, website_link, within
+from bot.views.text import lines, map_link, plain, unlinked, website_link, within
 from bot.wording import credit, dotted
 from core.diets import Need, Support
 from core.group.picks import Pick
@@ -40,9 +40,10 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
             wording.price(place),
             f"open {plain(winner.hours)}" if winner.hours else "hours unknown",
         ),
+        "⚠ Not confirmed to meet every diet or access need" * bool(winner.doubtful),
         table_order(winner),
     )
-    buttons = button("What should I order?", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)
+    buttons = button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)
     return card(
         details,
         mentions(dinner),
@@ -63,8 +64,8 @@ def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
         uid=f"{dinner.id}@fairfork",
         start=start,
         end=start + MEAL_LENGTH,
-        summary=event_name(dinner, winner),
-        location=winner.place.address or winner.place.name,
+        summary=unlinked(event_name(dinner, winner), 200),
+        location=unlinked(winner.place.address or winner.place.name, 300),
     )
     calendar = Calendar.new(prodid="-//Fairfork//EN")
     calendar.add_component(event)
@@ -74,7 +75,11 @@ def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
 def rating_prompt(dinner: Dinner, fact: str | None) -> ui.LayoutView:
     elsewhere = button("Somewhere else", Action.ASK_ELSEWHERE, dinner.id)
     if dinner.went_to is None:
-        return card("Noted: you didn't go, so this one is not in `/history`.", row(elsewhere), colour=GREY)
+        return card(
+            "Noted: you didn't go. This one is not in `/history`, and its stars don't count.",
+            row(elsewhere),
+            colour=GREY,
+        )
     return card(
         f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private, and counts from the next dinner.",
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
@@ -130,5 +135,5 @@ def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_
         if any(seat.member == viewer for seat in weekly.party.seats)
     }
     leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", seated)) if seated else None
-    remarks = lines(small(dotted(hint, plain(remark, 250))), small(ZONE_REMARK * zone_is_guessed))
+    remarks = lines(plain(remark, 250), small(hint), small(ZONE_REMARK * zone_is_guessed))
     return card("### Weekly dinners", *entries, leave, remarks)

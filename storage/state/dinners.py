@@ -12,6 +12,8 @@ from core.group.impasse import Impasse
 from core.group.picks import Pick
 from core.group.request import Wishes
 from storage.state.database import Session, to_json
+from storage.state.members import Rating
+from storage.state.outbox import Kind, Message, forget_all_but, save_messages
 from storage.state.servers import ensure_server
 
 
@@ -32,6 +34,10 @@ class Seat(msgspec.Struct, omit_defaults=True):
     happiness: dict[str, float] = {}
     """At each pick, without the credit for past compromises."""
     owed: float = 0.0
+    rating: Rating | None = None
+    """What they gave the meal when asked. It follows the outing, should that turn out to have been elsewhere."""
+    replaced_rating: Rating | None = None
+    """Their earlier rating of the same place, which comes back if the meal's is withdrawn."""
 
 
 class Party(msgspec.Struct, omit_defaults=True):
@@ -59,7 +65,10 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     due_at: datetime | None
     """When the bot must next act on this dinner by itself."""
     message: int | None = None
+    announcement: int | None = None
+    """The decision's message, if the dinner was called off from it."""
     event: int | None = None
+    weekly: int | None = None
     miles: bool = False
     source: str = ""
     remark: str = ""
@@ -78,6 +87,11 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     winner: Pick | None = None
     went_to: tuple[str, str] | None = None
     """The ID and name of the place: the winner's, unless the diners said otherwise."""
+    outgoing: list[Message] = []
+    """What the change in hand makes due. Saving the dinner puts it in the outbox."""
+
+    def enqueue(self, kind: Kind, member: int | None = None) -> None:
+        self.outgoing.append(Message(new_id(), self.id, kind, member))
 
     def seat_of(self, member: int) -> Seat | None:
         return next((seat for seat in self.party.seats if seat.member == member), None)
@@ -115,10 +129,12 @@ async def load_dinner(db: Session, server: int, dinner_id: int) -> Dinner | None
 
 async def save_dinner(db: Session, dinner: Dinner) -> None:
     # People are kept out of the details, so that forgetting one is a matter of deleting rows.
-    impersonal = msgspec.structs.replace(dinner, host=None, party=msgspec.structs.replace(dinner.party, seats=[]))
+    party = msgspec.structs.replace(dinner.party, seats=[])
+    impersonal = msgspec.structs.replace(dinner, host=None, party=party, outgoing=[])
     await ensure_server(db, dinner.server)
     await db.run(
-        "REPLACE INTO dinners VALUES ((SELECT serial FROM dinners WHERE id = ?1), ?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+        "INSERT INTO dinners VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+        " ON CONFLICT (id) DO UPDATE SET (host, meal_at, due_at, went_to, details) = (?3, ?4, ?5, ?6, ?7)",
         dinner.id,
         dinner.server,
         dinner.host,
@@ -128,12 +144,34 @@ async def save_dinner(db: Session, dinner: Dinner) -> None:
         to_json(impersonal),
     )
     seats = [(dinner.id, seat.member, to_json(seat)) for seat in dinner.party.seats]
+    await db.run("DELETE FROM seats WHERE dinner = ?", dinner.id)
     await db.run_many("INSERT INTO seats VALUES (?, ?, ?)", seats)
+    await save_messages(db, dinner.outgoing)
+    await forget_all_but(db, dinner.id, [seat.member for seat in dinner.party.seats])
 
 
 async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
     """Server and dinner IDs."""
     return await db.run("SELECT server, id FROM dinners WHERE due_at <= ? ORDER BY due_at", now.timestamp())
+
+
+async def dinners_with_messages(db: Session, now: datetime) -> list[tuple[int, int]]:
+    """Server and dinner IDs, for those that have a message due."""
+    due = (
+        "SELECT DISTINCT server, dinner FROM outbox CROSS JOIN dinners ON dinners.id = dinner WHERE outbox.due_at <= ?"
+    )
+    return await db.run(due, now.timestamp())
+
+
+async def unfinished_dinners(db: Session) -> list[Dinner]:
+    """In every server: those on which the bot has yet to act."""
+    return await _select(db, "due_at IS NOT NULL OR id IN (SELECT dinner FROM outbox WHERE due_at IS NOT NULL)")
+
+
+async def weekly_dinners(db: Session, server: int, since: datetime) -> list[Dinner]:
+    """Those that a weekly opened."""
+    condition = "server = ? AND meal_at >= ? AND json_extract(details, '$.weekly') IS NOT NULL"
+    return await _select(db, condition, server, since.timestamp())
 
 
 async def last_party(db: Session, server: int, member: int) -> Party | None:
@@ -164,7 +202,7 @@ async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta)
 
 
 async def revisit_votes(db: Session, server: int) -> None:
-    """Have the open cards drawn again, since the server's settings have changed."""
+    """Have the open cards drawn again, since the server's settings or places have changed."""
     await db.run(
         "UPDATE dinners SET due_at = 0 WHERE server = ? AND due_at IS NOT NULL"
         " AND json_extract(details, '$.stage') = ? AND json_extract(details, '$.message') IS NOT NULL",

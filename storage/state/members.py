@@ -132,6 +132,12 @@ async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> N
     )
 
 
+async def delete_rating(db: Session, server: int, rating: Rating) -> None:
+    await db.run(
+        "DELETE FROM ratings WHERE server = ? AND member = ? AND place = ?", server, rating.member, rating.place
+    )
+
+
 async def load_hyperplanes(db: Session, server: int, members: Collection[int]) -> dict[tuple[int, str], bytes]:
     """Keyed by the member and by a digest of the model and evidence that the weights were fitted to."""
     rows = await db.run(

@@ -19,9 +19,13 @@ def list_snapshots(state: Path) -> list[Path]:
     return sorted(state.parent.glob("backups/*.sqlite"))
 
 
+def read_only(path: Path) -> str:
+    """The URI for a connection that can neither create the file nor change it."""
+    return f"{path.absolute().as_uri()}?mode=ro"
+
+
 def reading(path: Path) -> closing[sqlite3.Connection]:
-    """A connection that can neither create the file nor change it."""
-    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS))
+    return closing(sqlite3.connect(read_only(path), uri=True, timeout=BUSY_SECONDS))
 
 
 def check_whole(database: sqlite3.Connection) -> None:

@@ -48,7 +48,8 @@ async def save_weekly(db: Session, weekly: Weekly) -> None:
 async def unseat(db: Session, weekly: Weekly, member: int) -> None:
     """It goes on for the others, if there are any."""
     weekly.party.seats = [seat for seat in weekly.party.seats if seat.member != member]
-    weekly.host = None if weekly.host == member else weekly.host
+    if weekly.host == member:  # The spot that they typed may be their home.
+        weekly.host, weekly.wishes = None, weekly.wishes.without_spot()
     await (save_weekly if weekly.party.seats else delete_weekly)(db, weekly)
 
 

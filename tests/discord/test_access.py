@@ -95,6 +95,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
         arguments[action] = control["custom_id"].partition(":")[2]
+    arguments |= {Action.CHANGE_TIME: f"{voting.id}:20260109T2000", Action.CALL_OFF: f"{decided.id}:1"}
     assert world.bot.controls.keys() == set(Action)
 
     tried = set(Action) - ON_ONE_S_OWN_DATA

@@ -86,7 +86,7 @@ async def test_a_winner_that_has_gone_can_still_be_rated(world, friends, data_di
     await ana.press(card, "Decide now")
     assert "planned" in (await ana.do("history")).text
     install(data_dir, "north", town(but=winner))
-    assert "no longer" in (await ana.press(world.posted(f"## {winner}")[0], "What should")).text
+    assert "no longer" in (await ana.press(world.posted(f"## {winner}")[0], "For me")).text
     await world.wait(hours=12)
     assert f"1★ for **{winner}**" in (await ana.press(*world.posted("How was"), "1★")).text
     assert "planned" not in (await ana.do("history")).text

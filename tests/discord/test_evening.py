@@ -40,7 +40,7 @@ async def test_a_whole_evening_with_two_restarts(world, friends):
     await world.restart(minutes=30)
     await world.env.advance_time(16 * 60)
     assert "2 of 5 voted" in card.text
-    assert (await dev.press(card, "Why for me?")).private
+    assert (await dev.press(card, "For me")).private
     for person, choice in ((chi, 1), (dev, 0), (eli, 2)):
         await person.press(card, "Vote", choice)
 
@@ -116,13 +116,13 @@ async def test_changing_the_time_leaving_and_cancelling(world, friends):
     card = await ana.dinner(ben, chi, when="fri")
     form = await ben.press(await ben.press(card, "More…"), "Change time")
     await world.restart()
-    await ben.submit(form, text="lunch")
+    await ben.press(await ben.submit(form, text="lunch"), "Yes")
     assert "Lunch for Ana, Ben and Chi\nFri 9 Jan, 12:30" in card.text
 
     await chi.press(await chi.press(card, "More…"), "Leave")
     assert "Lunch for Ana and Ben" in card.text
     assert "Only the person who called" in (await ben.press(await ben.press(card, "More…"), "Cancel")).text
-    await ana.press(await ana.press(card, "More…"), "Cancel")
+    await ana.press(await ana.press(await ana.press(card, "More…"), "Cancel"), "Yes")
     await world.wait(days=3)
     assert "Called off" in card.text
     assert not decisions(world)
@@ -136,6 +136,7 @@ async def test_a_place_that_closes_during_the_vote_cannot_win(world, friends):
     await ana.do("place close", restaurant=closing.id)
     await world.wait(hours=8)
     assert "fell away" in card.text
+    await world.wait(minutes=10)
     assert closing.name not in text_of(*decisions(world))
 
 
@@ -183,7 +184,8 @@ async def test_the_prompt_learns_a_fact_and_where_the_group_really_went(data_dir
         [prompt] = world.posted(f"How was {other}")
         assert parts(prompt)[-1]["placeholder"] == "How dear was it?"
         await ben.choose(prompt, "$$$ dear")
-        assert other not in (await ana.dinner(price=2)).picks
+        area = (await open_home(world.context, world.guild.id)).area
+        assert [place.price for place in area.places if place.name == other] == [3]
 
 
 async def test_whoever_gave_way_gets_more_say_next_time(world, friends):
@@ -236,7 +238,7 @@ async def test_calling_off_a_decision_takes_back_its_event_and_outing(world, fri
     card = await ana.dinner(ben)
     await ana.press(card, "Decide now")
     assert await world.bot.guilds[0].fetch_scheduled_events()
-    await ana.press(*decisions(world), "Call off")
+    await ana.press(await ana.press(*decisions(world), "Call off"), "Yes")
     await world.wait(days=1)
     assert "Called off" in card.text
     assert not await world.bot.guilds[0].fetch_scheduled_events()

@@ -25,6 +25,8 @@ def folder(tmp_path):
     folder = DataFolder(tmp_path)
     load_sample(max(SAMPLES.glob("*.sql")), folder.state)
     asyncio.run(open_and_close(folder.state))
+    for from_the_upgrade in list_snapshots(folder.state):
+        from_the_upgrade.unlink()
     return folder
 
 
