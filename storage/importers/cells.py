@@ -12,14 +12,14 @@ from core.geo import Point, parse_point
 from core.text import fold
 from storage.importers.google_maps import is_pin_link, position_in_link
 
-# Beside any other of these, "Name" is the person who filled in the row.
-NAME_HEADINGS = (
+# Beside one of these, "Name" is the person who filled in the row.
+RESTAURANT_HEADINGS = (
     "restaurant, restaurant name, restaurants name, place name, business name, venue name, name of *restaurant, "
     "name of *place, what*name of*, what*restaurant*called, which restaurant*, what restaurant, what restaurant did*, "
     "what restaurant do*, which place*, where did*, where should*, where shall*, where do you*, *favo*rite restaurant, "
-    "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery, venue, place, name, "
-    "business, title, restaurants, places, names"
+    "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery"
 )
+VAGUE_NAME_HEADINGS = "business, title, restaurants, places, names, where, respondent name"
 WHEREABOUTS_HEADINGS = {
     "address": "address, street address, street, full address, restaurant address, what*the address*",
     "lat": "lat, latitude",
@@ -29,7 +29,7 @@ WHEREABOUTS_HEADINGS = {
 }
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
-_NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "#ref!", "#value!", "na", "null", "unknown"}
+_NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "#ref!", "#value!", "na", "null", "unknown", "not sure"}
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _WKT_POINT = re.compile(r"POINT ?Z? ?\( ?(\S+) ([^\s)]+)[^)]*\)", re.IGNORECASE)
 _WKT_SHAPE = re.compile("(MULTI)?(LINESTRING|POLYGON)|GEOMETRYCOLLECTION", re.IGNORECASE)

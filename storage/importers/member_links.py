@@ -10,7 +10,7 @@ from storage.importers.table import Layout, Row, read_table
 _LAYOUT = Layout(
     {
         "member": "discord id, discord user id, member id, member, discord, discord user, discord username, "
-        "discord name, *discord*, username, user, name",
+        "discord name, *discord*, username, user, name, respondent name",
         "yelp_id": "yelp id, yelp user id, yelp, yelp user, yelp profile, yelp url, yelp link, *yelp*, profile, "
         "user id, url",
     },

@@ -8,7 +8,8 @@ from itertools import groupby
 from core.errors import UserError
 from core.geo import Point
 from storage.importers.cells import (
-    NAME_HEADINGS,
+    RESTAURANT_HEADINGS,
+    VAGUE_NAME_HEADINGS,
     WHEREABOUTS_HEADINGS,
     day_comes_first,
     is_blank,
@@ -24,7 +25,7 @@ from storage.importers.table import Layout, Row, read_table
 
 _LAYOUT = Layout(
     {
-        "restaurant": NAME_HEADINGS,
+        "restaurant": f"{RESTAURANT_HEADINGS}, place, venue, name, {VAGUE_NAME_HEADINGS}",
         "stars": "stars, my rating, your rating, rating, star rating, score, my score, my stars, overall, overall*, "
         "rating*, score*, stars*, how*rate*, how many stars*, rate *, *out of 5, *out of 10",
         "date": "date, day, visited, date visited, rated on, when, date of*, *visit date, last visit*, when did*, "
@@ -111,7 +112,7 @@ def _read_mark(cell: str) -> tuple[float | None, int | None]:
     """The mark, and its scale if it names one: from "4", "4,5", "8/10", "4 stars" or "★★★★☆"."""
     if re.fullmatch("[★⭐*☆\ufe0f]+", cell):
         return len(re.findall("[★⭐*]", cell)), 10 if len(cell.replace("\ufe0f", "")) == 10 else None
-    match = _MARK.fullmatch(cell[:40].lower())
+    match = _MARK.fullmatch(cell[:40].lower().replace("%", "/100"))
     return (read_number(match[1]), int(match[2] or 0) or None) if match else (None, None)
 
 

@@ -14,6 +14,8 @@ _TITLES_OF_A_LIST = 3
 _MOST_COLUMNS = 200
 _LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
+_OF_A_FORM = {"timestamp", "completiontime"}
+_TICKS = {"", "yes", "no", "y", "n", "x", "true", "false", "0", "1", "✓"}
 _BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
 
 
@@ -102,6 +104,8 @@ class _Finder:
             if ranked := [(cell != heading, at) for at, cell in free.items() if keys[at] == _key(heading)]:
                 fields[field] = min(ranked)[1]
                 del free[fields[field]]
+        if _OF_A_FORM.intersection(keys.values()):
+            keys |= {at: "respondentname" for at, key in keys.items() if key == "name"}
         for field, pattern in self._patterns.items():
             if fits := [(match.lastindex, at) for at in free if (match := pattern.fullmatch(keys[at]))]:
                 fields[field] = min(fits)[1]
@@ -122,10 +126,19 @@ class _Finder:
                 headers.append(_Header(sheet, line, cells, fields))
             widest = max(widest, width)
         titles = min(widest - 1, 1) if _is_wide(sheet) else 0
-        return max(
+        best = max(
             [header for header in headers if _width(header.cells) > titles] or [_Header(sheet, 0, [], {})],
             key=lambda header: (not self.missing(header), len(header.fields)),
         )
+        return self._without_ticks_for_names(best)
+
+    def _without_ticks_for_names(self, header: _Header) -> _Header:
+        """A column headed "Restaurant" may only say whether each place is one."""
+        if (at := header.fields.get(self._layout.required[0])) is None:
+            return header
+        below = {cells[at].lower() for line, cells in header.sheet.records if line > header.line and at < len(cells)}
+        others = self.fields([*header.cells[:at], "", *header.cells[at + 1 :]])
+        return header._replace(fields=others) if below <= _TICKS and self._layout.required[0] in others else header
 
     def plain_list(self, header: _Header) -> _Header:
         """Every line as a name. Anything but such a list gets a question about its headings."""

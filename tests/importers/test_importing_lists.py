@@ -99,6 +99,11 @@ def test_the_people_on_a_form_are_not_places(imported, heading):
     assert "Columns ignored: Timestamp, Name, Restaurant phone." in said
 
 
+@pytest.mark.parametrize("sheet", ["Name,Restaurant,Pub\nOtter,yes,no", "Name,Place\nOtter,Exley"])
+def test_elsewhere_the_name_is_the_place_s(imported, sheet):
+    assert list(imported(sheet)[0]) == ["Otter"]
+
+
 def test_takeout_s_saved_places_without_pins_or_a_home(imported):
     maps = "https://www.google.com/maps"
     saved = f"""Title,Note,URL,Tags,Comment\n,,,,\nOtter,,{maps}/place/Otter/data=!4m2!3d60.18!4d24.95,,

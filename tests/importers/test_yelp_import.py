@@ -4,7 +4,6 @@ import io
 import json
 import re
 import tarfile
-import zipfile
 from contextlib import suppress
 
 import pytest
@@ -19,6 +18,7 @@ from core.errors import UserError
 from core.geo import Point
 from storage.catalogue import Catalogue
 from storage.files import DataFolder
+from tests.uploads import zipped
 
 
 def business(business_id, lat=27.77, lon=-82.64, **fields):
@@ -50,14 +50,6 @@ def tarred(files):
             member = tarfile.TarInfo(name)
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
-    return buffer.getvalue()
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
     return buffer.getvalue()
 
 
