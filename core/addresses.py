@@ -19,6 +19,7 @@ _SHORT = {
 }
 _STREET_KINDS = frozenset(_SHORT_STREETS.values())
 _NUMBER_SIGNS = frozenset({"no", "nr", "號", "号"})
+_LANES = frozenset("巷弄")
 _HOUSE = re.compile(r"\d{1,4} ?[a-z]?(?:[-/]\d+[a-z]?)?", re.IGNORECASE)
 
 
@@ -51,7 +52,8 @@ def is_at(text: str, address: str) -> bool:
         return False
     # "Mill" alone is no address, though "4 Mill" is.
     is_whole = named <= set(typed) or any(_is_house(word) for word in typed_street)
-    return is_whole and all(word in locality for word in others) and _agrees(typed_locality, locality)
+    is_town = all(word in locality for word in others) or (_towns(others) == set(others) and not _towns(locality))
+    return is_whole and is_town and _agrees(typed_locality, locality)
 
 
 def _parts(address: str) -> tuple[list[str], list[str]]:
@@ -74,8 +76,12 @@ def _is_postcode(typed: list[str], locality: list[str]) -> bool:
 
 
 def _agrees(typed: list[str], locality: list[str]) -> bool:
-    """Many addresses lack a town or a postcode, so one word in common is enough."""
-    return not typed or not locality or not set(typed).isdisjoint(locality)
+    """Many addresses lack a town, so only two different ones disagree."""
+    return not _towns(typed) or not _towns(locality) or not set(typed).isdisjoint(locality)
+
+
+def _towns(words: list[str]) -> set[str]:
+    return {word for word in words if word.isalpha() and len(word) > 3}
 
 
 def _is_at_unspaced(typed: list[str], address: list[str]) -> bool:
@@ -84,4 +90,6 @@ def _is_at_unspaced(typed: list[str], address: list[str]) -> bool:
             return word in address
         return any(word in part or (len(part) > 2 and word.endswith(part)) for part in address)
 
-    return len("".join(typed)) > 2 and all(map(is_there, typed))
+    # A house's number is not the lane with that number.
+    in_a_lane = any(map(str.isdigit, typed)) and not _LANES.intersection(address) <= set(typed)
+    return len("".join(typed)) > 2 and not in_a_lane and all(map(is_there, typed))

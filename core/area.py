@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -20,14 +19,14 @@ from core.group.table import PlaceTable
 from core.hours import Timetable
 from core.menus.model import Craving, MenuModel, NotesByRow
 from core.names import NameIndex
-from core.places import OWN_PREFIX, Place
+from core.overlay import Corrections, Overlay
+from core.overlay import corrected_place as corrected_place
+from core.places import Place
 from core.taste.model import Evidence, TasteModel
 
 _ANOTHER_TOWN_KM = 150
 _WORTH_PICKING_OUT = 0.3
 """Below this share of the places, copying out their features is quicker than scoring all."""
-Corrections = Mapping[str, Mapping[str, Any]]
-"""Place ID to the fields that a server changed. A place that it added has all its fields here."""
 
 
 class AreaFacts(msgspec.Struct, frozen=True):
@@ -48,12 +47,12 @@ class Area:
     taste: TasteModel
     menus: MenuModel
     timetable: Timetable
-    table: PlaceTable
+    listed: PlaceTable
+    """The table before any corrections."""
     rows: Mapping[str, int]
     shared: "Area | None" = None
     """The area as imported, if this is a server's corrected copy."""
-    corrected: Mapping[int, Floats] = field(default_factory=dict)
-    """The feature rows of the places that the server edited or added."""
+    overlay: Overlay = field(default_factory=lambda: Overlay.of({}))
 
     @classmethod
     def of(
@@ -70,26 +69,36 @@ class Area:
         return cls(facts, places, taste, menus, timetable, table or PlaceTable.of(places), rows)
 
     def with_corrections(self, corrections: Corrections, version: str) -> "Area":
-        """A copy that shares the models. A correction to a place that the area lacks waits for its return."""
-        places, added, corrected = list(self.places), {}, {}
-        for place_id, changes in corrections.items():
-            if (row := self.rows.get(place_id)) is not None:
-                places[row] = corrected_place(places[row], changes)
-                corrected[row] = self.taste.describe(places[row], row)
-            elif place_id.startswith(OWN_PREFIX):
-                added[place_id] = len(places)
-                places.append(corrected_place(Place(place_id, ""), changes))
-                corrected[added[place_id]] = self.taste.describe(places[-1])
-        if not corrected:
+        return self.with_overlay(self.overlay_for(corrections), version)
+
+    def overlay_for(self, corrections: Corrections, earlier: Overlay | None = None) -> Overlay:
+        return Overlay.of(corrections, self.places, self.rows, self.taste.describe, earlier)
+
+    def with_overlay(self, overlay: Overlay, version: str) -> "Area":
+        """A copy that shares the models. It is quick to make, so only the overlay is worth keeping."""
+        if not overlay.entries:
             return self
-        changed = PlaceTable.of([places[row] for row in corrected])
-        if self.centre:  # What a server added in its last town stays there.
-            is_added = np.fromiter(corrected, int) >= len(self.places)
-            changed.closed[is_added & (distance_km(self.centre, changed.lat, changed.lon) > _ANOTHER_TOWN_KM)] = True
-        table = self.table.with_rows(np.fromiter(corrected, np.intp), changed)
-        rows = ChainMap(added, self.rows) if added else self.rows  # type: ignore[arg-type]
+        places = list(self.places)
+        for row, entry in overlay.entries.items():
+            places[row : row + 1] = [entry.place]
+        rows = ChainMap(overlay.rows, self.rows)  # type: ignore[arg-type]
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
-        return replace(self, facts=facts, places=places, rows=rows, table=table, shared=self, corrected=corrected)
+        return replace(self, facts=facts, places=places, rows=rows, shared=self, overlay=overlay)
+
+    @property
+    def corrected(self) -> Mapping[int, Floats]:
+        """The feature rows of the places that the server edited or added."""
+        return self.overlay.features
+
+    @cached_property
+    def table(self) -> PlaceTable:
+        if self.shared is None:
+            return self.listed
+        rows, changed = np.fromiter(self.overlay.entries, np.intp), self.overlay.table
+        if centre := self.shared.centre:  # What a server added in its last town stays there.
+            far = (rows >= len(self.listed)) & (distance_km(centre, changed.lat, changed.lon) > _ANOTHER_TOWN_KM)
+            changed = replace(changed, closed=changed.closed | far)
+        return self.listed.with_rows(rows, changed)
 
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
@@ -117,14 +126,15 @@ class Area:
         else:
             happiness[:, : len(features)] = (features @ hyperplanes.T).T
         if self.corrected:
-            happiness[:, list(self.corrected)] = hyperplanes @ self._corrected_features.T
+            happiness[:, list(self.corrected)] = hyperplanes @ self.overlay.matrix.T
         return happiness
 
     def opening(self, at: datetime, minutes: int) -> Ints:
         status = self.timetable.status(at, minutes)
-        if self.corrected:
+        if self.overlay.blocks:
             status = np.concatenate([status, np.zeros(len(self.places) - len(status), status.dtype)])
-            status[list(self.corrected)] = self._corrected_timetable.status(at, minutes)
+        for block, rows in self.overlay.blocks:
+            status[rows] = block.timetable.status(at, minutes)
         return status
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving:
@@ -149,6 +159,8 @@ class Area:
 
     @cached_property
     def centre(self) -> Point | None:
+        if self.shared and self.shared.centre:
+            return self.shared.centre
         if np.isnan(self.table.lat).all():
             return None
         return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
@@ -170,9 +182,10 @@ class Area:
 
     @cached_property
     def finder(self) -> Finder:
-        if self.shared is None:
-            return Finder(self.places, self.rows, self.names)
-        return Finder(self.places, self.rows, self.shared.names, list(self.corrected))
+        indexes: list[tuple[NameIndex, Sequence[int]]] = [(block.names, rows) for block, rows in self.overlay.blocks]
+        if len(self.overlay.entries) < len(self.places):
+            indexes.append(((self.shared or self).names, range(len(self.places))))
+        return Finder(self.places, self.rows, indexes)
 
     @cached_property
     def favourites(self) -> list[int]:
@@ -183,19 +196,3 @@ class Area:
     @cached_property
     def names(self) -> NameIndex:
         return NameIndex(self.places)
-
-    @cached_property
-    def _corrected_features(self) -> Floats:
-        return np.stack(list(self.corrected.values()))
-
-    @cached_property
-    def _corrected_timetable(self) -> Timetable:
-        return Timetable.build([self.places[row] for row in self.corrected])
-
-
-def corrected_place(place: Place, changes: Mapping[str, Any]) -> Place:
-    fields = msgspec.to_builtins(place)
-    if "hours" in changes:  # A member's hours outrank the source's kitchen hours.
-        fields.pop("kitchen_hours", None)
-    supports = {**fields.get("supports", {}), **changes.get("supports", {})}
-    return msgspec.convert({**fields, **changes, "supports": supports}, Place)

@@ -1,9 +1,10 @@
 """From what somebody typed, or chose from a list, to the places that they mean."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
+from core.addresses import is_at
 from core.cuisines import cuisines_of, find_cuisine
 from core.errors import UserError
 from core.names import MAX_TEXT, NameIndex, telling_words
@@ -28,19 +29,21 @@ class PlaceNotFoundError(UserError):
 
 
 class Finder:
-    """Searches an area's shared index, and a small one of the rows that a server changed or added."""
+    """Searches an area's shared index together with those of the places that a server changed or added."""
 
     def __init__(
-        self, places: Sequence[Place], rows: Mapping[str, int], shared: NameIndex, corrected: Sequence[int] = ()
+        self, places: Sequence[Place], rows: Mapping[str, int], indexes: Sequence[tuple[NameIndex, Sequence[int]]]
     ) -> None:
-        self._places, self._rows, self._shared, self._corrected = places, rows, shared, corrected
-        self._own = NameIndex([places[row] for row in corrected]) if corrected else None
+        """Each index comes with the rows of its places."""
+        self._places, self._rows, self._indexes = places, rows, indexes
 
     def search(self, text: str, limit: int = 25, loosely: bool = False) -> list[int]:
         """Places whose names resemble the text, best first."""
-        found = self._shared.ranked(text, limit, loosely)
-        if self._own:
-            found += [(*key, self._corrected[at]) for *key, at in self._own.ranked(text, limit, loosely)]  # type: ignore[misc]
+        found = [
+            (score, tie, rows[at])
+            for index, rows in self._indexes
+            for score, tie, at in index.ranked(text, limit, loosely)
+        ]
         return list(dict.fromkeys(row for *_, row in sorted(found)))[:limit]
 
     def suggest(self, text: str, limit: int = 25) -> list[int]:
@@ -94,8 +97,8 @@ class Finder:
 
     def at(self, text: str) -> list[int]:
         """The places at an address, on a street or in a postcode."""
-        own = [self._corrected[at] for at in self._own.at(text)] if self._own else []
-        return [*sorted(set(self._shared.at(text)).difference(self._corrected)), *own]
+        rows = self._from_all(lambda index: index.perhaps_at(text))
+        return [row for row in rows if is_at(text[:MAX_TEXT], self._places[row].address)]
 
     def not_found(self, text: str) -> PlaceNotFoundError:
         rows = [*self.search(text), *self.search(text, loosely=True)]
@@ -111,12 +114,13 @@ class Finder:
         return [row for row in rows if not self._places[row].closed] or rows[:1]
 
     def _namesakes(self, name: str) -> list[int]:
-        own = [self._corrected[at] for at in self._own.exact(name)] if self._own else []
-        return sorted({*self._shared.exact(name), *own})
+        return self._from_all(lambda index: index.exact(name))
 
     def _uses(self, word: str) -> int:
-        own = [self._corrected[at] for at in self._own.using(word)] if self._own else []
-        return len({_chain(self._places[row]) for row in [*self._shared.using(word)[:_CANDIDATES], *own[:_CANDIDATES]]})
+        return len({_chain(self._places[row]) for row in self._from_all(lambda index: index.using(word)[:_CANDIDATES])})
+
+    def _from_all(self, look_up: Callable[[NameIndex], list[int]]) -> list[int]:
+        return sorted({rows[at] for index, rows in self._indexes for at in look_up(index)})
 
 
 def _description(place: Place) -> str:

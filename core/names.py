@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from core.addresses import address_words, is_at, shortened
+from core.addresses import address_words, shortened
 from core.arrays import Floats, Ints
 from core.cuisines import cuisines_of, with_parents
 from core.geo import KM_A_DEGREE, Point, distance_km
@@ -128,14 +128,14 @@ class NameIndex:
         """The places with this word in a name."""
         return self._words.having(word)
 
-    def at(self, text: str) -> list[int]:
-        """The places at an address, on a street or in a postcode."""
+    def perhaps_at(self, text: str) -> list[int]:
+        """The places whose addresses are worth comparing with this one."""
         text = text[:MAX_TEXT]
         # The end of the first two words, since a script without spaces may put the town before the street.
         clues = [word[-3:] if UNSPACED.match(word) else word for word in address_words(text)[:2]]
         first, last = (clues[0], clues[-1]) if clues else ("?", "?")
         rows = [row for row, address in enumerate(self._addresses) if first in address and last in address]
-        return [row for row in rows[:_MAX_ADDRESSES] if is_at(text, self._places[row].address)]
+        return rows[:_MAX_ADDRESSES]
 
     @cached_property
     def _addresses(self) -> list[str]:

@@ -11,7 +11,7 @@ UNSPACED = re.compile(
     "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]+)"  # Han
 )
 """A run of a script in which names are written without spaces between the words."""
-_KANA = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
+_VARIANTS = {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)} | {ord("臺"): ord("台")}
 _SPELLING = re.compile("[\u200c\u200d\u180e\u0600-\u0605\u06dd\U000e0020-\U000e007f]")
 """Format characters that are part of a word or an emoji: joiners, Arabic number signs and the tags of a flag."""
 _STRAY_TAGS = re.compile("(\U0001f3f4[\U000e0061-\U000e007a]{4,6}\U000e007f)|[\U000e0020-\U000e007f]")
@@ -30,7 +30,9 @@ def words_of(text: str) -> list[str]:
         return fold(text).split()
     parts = UNSPACED.split(unicodedata.normalize("NFKC", text))
     return [
-        word for at, part in enumerate(parts) for word in ([part.translate(_KANA)] if at % 2 else fold(part).split())
+        word
+        for at, part in enumerate(parts)
+        for word in ([part.translate(_VARIANTS)] if at % 2 else fold(part).split())
     ]
 
 

@@ -3,18 +3,23 @@
 import asyncio
 import hashlib
 import logging
+import threading
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 import msgspec
+from cachetools import LRUCache
 
-from core.area import Area, AreaFacts, corrected_place
+from core.area import Area, AreaFacts
 from core.errors import UserError
 from core.hours import Timetable
+from core.menus.model import MenuModel
 from core.menus.training import fit_menus
-from core.places import OWN_PREFIX, Place
+from core.overlay import Overlay
+from core.places import Place
 from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.catalogue import timezone_of
@@ -23,7 +28,10 @@ from storage.models import read_area, read_facts
 
 log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(hours=6)
-_CORRECTED_KEPT = 64
+_KEPT_CORRECTIONS = 120_000
+"""For all servers together. Each takes a few kilobytes."""
+_SERVER_WEIGHT = 5
+"""What a server takes besides, counted in corrections."""
 
 
 def existing_area(folder: DataFolder, name: str) -> str:
@@ -38,17 +46,25 @@ def load_area(folder: DataFolder, name: str) -> Area:
     return read_area(folder.model(existing_area(folder, name)))
 
 
-def corrected_area(area: Area | None, corrections: str) -> Area:
-    """The area as one server sees it. With no area, the server's own list is all there is."""
-    changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
-    version = hashlib.sha256(corrections.encode()).hexdigest()[:16]
-    if area:
-        return area.with_corrections(changes, version)
-    places = [corrected_place(Place(key, ""), fields) for key, fields in changes.items() if key.startswith(OWN_PREFIX)]
-    taste, menus = fit_taste(places, Reviews.none()), fit_menus(places, Reviews.none(), lambda start, stop: [])
-    return Area.of(
-        AreaFacts("", version, "own", timezone=timezone_of(places)), places, taste, menus, Timetable.build(places)
-    )
+def _own_area(overlay: Overlay, version: str) -> Area:
+    """With no area, the server's own list is all there is."""
+    places = overlay.places
+    facts = AreaFacts("", version, "own", timezone=timezone_of(places))
+    taste, menus = fit_taste(places, Reviews.none()), _menus_without_reviews(max(1024, len(places)))
+    return Area(facts, places, taste, menus, Timetable.build([]), overlay.table, overlay.rows, overlay=overlay)
+
+
+@lru_cache(1)
+def _menus_without_reviews(size: int) -> MenuModel:
+    """It knows nothing of the places, so one serves every list of up to `size`."""
+    return fit_menus([Place("", "")] * size, Reviews.none(), lambda start, stop: [])
+
+
+class _Kept(NamedTuple):
+    shared: Area | None
+    version: str
+    overlay: Overlay
+    own: Area | None
 
 
 @dataclass
@@ -64,7 +80,10 @@ class AreaShelf:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
         self._areas: dict[str, _Shelved] = {}
-        self._corrected: dict[int, tuple[Area | None, str, Area]] = {}
+        self._corrected: LRUCache[int, _Kept] = LRUCache(
+            _KEPT_CORRECTIONS, lambda kept: _SERVER_WEIGHT + len(kept.overlay.entries)
+        )
+        self._turn = threading.Lock()  # The engine's thread fills that cache, and the event loop empties it.
         self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def get(self, name: str, now: datetime) -> Area:
@@ -79,14 +98,18 @@ class AreaShelf:
             return self._areas[name].area
 
     def corrected(self, server: int, area: Area | None, corrections: str) -> Area:
-        """Only each server's latest copy is kept, and only for the servers that asked most recently."""
-        kept = self._corrected.pop(server, None)
-        if kept is None or kept[:2] != (area, corrections):
-            kept = area, corrections, corrected_area(area, corrections)
-        self._corrected[server] = kept
-        for stale in list(self._corrected)[:-_CORRECTED_KEPT]:
-            self._corrected.pop(stale, None)
-        return kept[2]
+        """The area as one server sees it. Its latest overlay is kept, and an edit reuses the rest of it."""
+        version = hashlib.sha256(corrections.encode()).hexdigest()[:16]
+        with self._turn:
+            kept = self._corrected.get(server)
+        if kept is None or kept.shared is not area or kept.version != version:
+            changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
+            earlier = kept.overlay if kept and kept.shared is area else None
+            overlay = area.overlay_for(changes, earlier) if area else Overlay.of(changes, earlier=earlier)
+            kept = _Kept(area, version, overlay, None if area else _own_area(overlay, version))
+            with self._turn:
+                self._corrected[server] = kept
+        return area.with_overlay(kept.overlay, version) if area else cast(Area, kept.own)
 
     def unload_idle(self, now: datetime) -> None:
         for name in [name for name, shelved in self._areas.items() if now - shelved.used > IDLE_AFTER]:
@@ -101,8 +124,11 @@ class AreaShelf:
             log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)
 
     def _unload(self, name: str) -> None:
-        self._areas.pop(name, None)
-        self._corrected.clear()
+        shelved = self._areas.pop(name, None)
+        with self._turn:
+            for server, kept in list(self._corrected.items()):
+                if shelved and kept.shared is shelved.area:
+                    del self._corrected[server]
 
     def _identity(self, name: str) -> tuple[int, int] | None:
         try:

@@ -1,0 +1,134 @@
+"""A server's corrections and added places, in memory that grows with them and not with the area."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from core.arrays import Floats
+from core.group.table import PlaceTable
+from core.hours import Timetable
+from core.names import NameIndex
+from core.places import OWN_PREFIX, Place
+
+Changes = Mapping[str, Any]
+Corrections = Mapping[str, Changes]
+"""Place ID to the fields that a server changed. A place that it added has all its fields here."""
+Describe = Callable[[Place, int | None], Floats]
+"""The features of a corrected place, given its row in the area if it has one."""
+
+_BLOCK_SIZE = 128
+
+
+class Entry(NamedTuple):
+    changes: list[Changes]
+    """One for each of the place's IDs that has any."""
+    place: Place
+    features: Floats | None
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Places that are indexed together. An edit rebuilds its own block and leaves the others."""
+
+    places: list[Place]
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(self.places)
+
+    @cached_property
+    def timetable(self) -> Timetable:
+        return Timetable.build(self.places)
+
+
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    entries: dict[int, Entry]
+    """By row. Added places follow the area's own."""
+    blocks: list[tuple[Block, list[int]]]
+    """Each with the rows of its places."""
+
+    @classmethod
+    def of(
+        cls,
+        corrections: Corrections,
+        places: Sequence[Place] = (),
+        rows: Mapping[str, int] = {},
+        describe: Describe | None = None,
+        earlier: "Overlay | None" = None,
+    ) -> "Overlay":
+        """Takes whatever is unchanged from `earlier`, which must have been laid over the same area."""
+        kept = {entry.place.id: entry for entry in earlier.entries.values()} if earlier else {}
+        entries = {}
+        for row, (place, changes) in _by_row(corrections, places, rows).items():
+            entry = kept.get(place.id)
+            if entry is None or entry.changes != changes:
+                for change in changes:
+                    place = corrected_place(place, change)
+                entry = Entry(changes, place, describe(place, row if row < len(places) else None) if describe else None)
+            entries[row] = entry
+        return cls(entries, _blocks(entries, [block for block, _ in earlier.blocks] if earlier else []))
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return [entry.place for entry in self.entries.values()]
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {entry.place.id: row for row, entry in self.entries.items()}
+
+    @cached_property
+    def features(self) -> dict[int, Floats]:
+        return {row: entry.features for row, entry in self.entries.items() if entry.features is not None}
+
+    @cached_property
+    def matrix(self) -> Floats:
+        return np.stack(list(self.features.values()))
+
+    @cached_property
+    def table(self) -> PlaceTable:
+        return PlaceTable.of(self.places)
+
+
+def corrected_place(place: Place, changes: Changes) -> Place:
+    fields = msgspec.to_builtins(place)
+    if "hours" in changes:  # A member's hours outrank the source's kitchen hours.
+        fields.pop("kitchen_hours", None)
+    supports = {**fields.get("supports", {}), **changes.get("supports", {})}
+    return msgspec.convert({**fields, **changes, "supports": supports}, Place)
+
+
+def _by_row(
+    corrections: Corrections, places: Sequence[Place], rows: Mapping[str, int]
+) -> dict[int, tuple[Place, list[Changes]]]:
+    """A correction to a place that the area lacks waits for its return."""
+    found: dict[int, tuple[Place, list[Changes]]] = {}
+    end = len(places)
+    for place_id, changes in corrections.items():
+        if (row := rows.get(place_id)) is not None:
+            known = found.setdefault(row, (places[row], []))[1]
+            # Edits are stored under the current ID, so those under a former one are older.
+            known.insert(len(known) if place_id == places[row].id else 0, changes)
+        elif place_id.startswith(OWN_PREFIX):
+            found[end] = Place(place_id, ""), [changes]
+            end += 1
+    return found
+
+
+def _blocks(entries: Mapping[int, Entry], earlier: Iterable[Block]) -> list[tuple[Block, list[int]]]:
+    """A place's block follows from its ID, so that adding or removing one place moves no other."""
+    count, groups = 2 ** (len(entries) // _BLOCK_SIZE).bit_length(), defaultdict(list)
+    for row, entry in entries.items():
+        groups[zlib.crc32(entry.place.id.encode()) % count].append(row)
+    kept, blocks = {block.places[0].id: block for block in earlier}, []
+    for rows in groups.values():
+        places = [entries[row].place for row in rows]
+        block = kept.get(places[0].id)
+        blocks.append((block if block and block.places == places else Block(places), rows))
+    return blocks
