@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.speed import importing, latency, load, place_lists, ranking, terminal, training, uploads
+from benchmarks.speed import corrections, importing, latency, load, place_lists, ranking, terminal, training, uploads
 from benchmarks.speed.report import HEADING, Figure, machine
 from benchmarks.speed.workspace import Workspace
 
@@ -28,6 +28,7 @@ ROWS = {
     "uploads": uploads.both_kinds,
     "large-server": latency.largest_server,
     "notes": latency.many_notes,
+    "corrections": corrections.many_servers_and_places,
     "autocomplete": latency.autocomplete,
     "burst": load.bursts,
     "memory": load.memory,

@@ -23,6 +23,7 @@ from bot.cli import (
     menu,
     operate,
 )
+from bot.cli.common import shown
 from core.errors import UserError
 
 app = typer.Typer(
@@ -66,6 +67,6 @@ def main() -> None:
     try:
         app()
     except UserError as error:
-        sys.exit(str(error))
+        sys.exit(shown(str(error)))
     except OSError as error:
         sys.exit(f"{error.filename or 'Fairfork'}: {error.strerror or error}.")

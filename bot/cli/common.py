@@ -22,8 +22,15 @@ def find_branches(area: "Area", text: str) -> list[int]:
     return area.branches(f"yelp:{text}" if f"yelp:{text}" in area.rows else text)
 
 
+def shown(text: str) -> str:
+    """Lines that may quote a file or a name, without the characters that would steer the terminal."""
+    from core.text import visible
+
+    return "\n".join(line if line.isprintable() else visible(line) for line in text.split("\n"))
+
+
 def progress(message: str) -> None:
-    typer.echo(message, err=True)
+    typer.echo(shown(message), err=True)
 
 
 def print_json(value: Any) -> None:

@@ -45,6 +45,7 @@ def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = F
     from bot.services.areas import load_area
     from bot.settings import load_settings
     from core.menus.owner import owners_view
+    from core.text import visible
 
     loaded = load_area(load_settings().folder, area)
     if not loaded.facts.reviews:
@@ -56,7 +57,7 @@ def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = F
         found = {key: [dish._asdict() for dish in listed] for key, listed in lists.items()}
         print_json({"place_id": place.id, "name": place.name, "neighbours": view.neighbours} | found)
         return
-    typer.echo(f"{place.name}, beside {view.neighbours} places of its kind")
+    typer.echo(f"{visible(place.name)}, beside {view.neighbours} places of its kind")
     titles = ("Liked more than theirs", "Liked less than theirs", "Liked there, never mentioned here")
     for title, listed in zip(titles, lists.values(), strict=True):
         typer.echo("\n".join([f"\n{title}", *(map(_compared, listed) if listed else ["  Nothing stands out."])]))

@@ -14,7 +14,7 @@ from core.errors import UserError
 from core.geo import Point, middle, parse_point
 from core.group.request import Wishes
 from core.naming import Fit
-from core.text import fold
+from core.text import fold, visible
 from core.when import parse_when
 
 KM_PER_MILE = 1.609344
@@ -52,10 +52,13 @@ def read_wishes(
         max_price=options.price,
         cuisines=read_cuisines(options.cuisine),
         craving=area.craving(options.craving).dish if options.craving else "",
-        near=next((area.places[row].name for row in area.finder.chosen(options.near)), options.near)
-        if options.near
-        else "",
+        near=_spot_name(area, options.near),
     )
+
+
+def _spot_name(area: Area, near: str) -> str:
+    chosen = area.finder.chosen(near) if near else []
+    return visible(area.places[chosen[0]].name if chosen else near)
 
 
 def default_origin(area: Area, within_km: float | None) -> Point | None:

@@ -1,7 +1,10 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.finder import Finder, PlaceNotFoundError
 from core.geo import Point
 from core.names import NameIndex
 from core.places import Place
@@ -94,3 +97,11 @@ def test_any_text_gives_distinct_places_within_the_limit(text, limit):
     rows = INDEX.search(text, limit)
     assert len(set(rows)) == len(rows) <= limit
     assert NameIndex([]).search(text) == []
+
+
+@given(st.text() | st.lists(st.sampled_from(["s", "the", "bar", "otter", "1", "李", "·", ",", "hill"])).map(" ".join))
+def test_any_text_names_places_or_is_refused(text):
+    finder = Finder(PLACES, {}, [(INDEX, range(len(PLACES)))])
+    with suppress(PlaceNotFoundError):
+        assert len({PLACES[row].name for row in finder.branches(text)}) == 1
+    assert all(PLACES[row].address for row in finder.at(text))

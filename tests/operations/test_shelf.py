@@ -3,6 +3,9 @@ import gc
 import json
 import weakref
 from datetime import UTC, datetime
+from random import Random
+
+import pytest
 
 from bot.services.areas import IDLE_AFTER, AreaShelf
 from storage.files import DataFolder
@@ -34,3 +37,19 @@ async def test_an_idle_area_is_freed_without_a_collection_which_would_stall_the_
         assert not any(part() for part in parts)
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("on_an_area", [True, False])
+def test_an_edit_leaves_the_area_as_building_it_afresh_would(demo_area, on_an_area):
+    def seen(area):
+        opening = area.opening(datetime.fromisoformat("2027-01-08T19:00"), 60).tolist()
+        return area.places, opening, area.search("otter 7"), area.happiness(area.taste.crowd[None]).tolist()
+
+    shelf, shared, random = AreaShelf(None), demo_area if on_an_area else None, Random(0)
+    added = {f"own:{n}": {"name": f"Otter {n}", "hours": f"Mo-Su 11:00-{17 + n % 7}:00"} for n in range(130)}
+    for step in range(6):
+        del added[random.choice(list(added))]
+        added[random.choice(list(added))] |= {"name": f"Otter 7{step}", "hours": "24/7", "categories": ["Thai"]}
+        added[demo_area.places[step % 2].id] = {"price": step % 4 + 1}
+        stored = json.dumps(added)
+        assert seen(shelf.corrected(1, shared, stored)) == seen(AreaShelf(None).corrected(1, shared, stored))
