@@ -1,5 +1,6 @@
 """From what somebody typed, or chose from a list, to the places that they mean."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -13,6 +14,7 @@ from core.places import Place
 from core.text import clip, visible, words_of
 
 _DOT = " · "
+_NUMBERED = re.compile(r"(.*) \(([1-9]\d{0,2})\)")
 _CANDIDATES = 60
 _SUGGESTED = 5
 _MAX_WORDS = 16
@@ -52,22 +54,21 @@ class Finder:
 
     def label(self, row: int) -> str:
         """What a list of choices calls a place: 100 characters at most, and no other place's label."""
-        label = _description(self._places[row])
-        alike = [
-            other for other in self._namesakes(self._places[row].name) if _description(self._places[other]) == label
-        ]
-        return f"{label} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else label
+        description = _description(self._places[row])
+        alike = self._described_as(description)
+        return f"{description} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else description
 
     def chosen(self, text: str) -> list[int]:
         """The place whose ID or label this is. Discord sends the label when a filled-in command is edited."""
         if (row := self._rows.get(text.strip())) is not None:
             return [row]
         text = visible(text[:MAX_TEXT])
-        name, dot, _ = text.partition(_DOT)
-        if not dot:
+        if _DOT not in text:
             return []
-        rows = dict.fromkeys([*self._namesakes(name), *self.search(name, _CANDIDATES)])
-        return [row for row in rows if text.startswith(_description(self._places[row])) and self.label(row) == text]
+        if alike := self._described_as(text):
+            return alike
+        numbered = _NUMBERED.fullmatch(text)
+        return self._described_as(numbered[1])[int(numbered[2]) - 1 :][:1] if numbered else []
 
     def fits(self, text: str) -> dict[int, Fit]:
         """Every place that the text may name, and how."""
@@ -112,6 +113,13 @@ class Finder:
 
     def _open(self, rows: list[int]) -> list[int]:
         return [row for row in rows if not self._places[row].closed] or rows[:1]
+
+    def _described_as(self, description: str) -> list[int]:
+        name, *details = description.split(_DOT)
+        rows = self._namesakes(name)
+        if name.endswith("…") or len(details) > 1:  # The name is cut short, or may have a dot of its own.
+            rows = sorted({*rows, *self.search(name, _CANDIDATES)})
+        return [row for row in rows if _description(self._places[row]) == description]
 
     def _namesakes(self, name: str) -> list[int]:
         return self._from_all(lambda index: index.exact(name))

@@ -13,10 +13,6 @@ RestaurantArgument = Annotated[str, typer.Argument(metavar="RESTAURANT", help="A
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def find_restaurant(area: "Area", text: str) -> int:
-    return find_branches(area, text)[0]
-
-
 def find_branches(area: "Area", text: str) -> list[int]:
     """A business ID copied from Yelp's files lacks the prefix of a place ID."""
     return area.branches(f"yelp:{text}" if f"yelp:{text}" in area.rows else text)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_restaurant, print_json
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, progress
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -50,7 +50,10 @@ def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = F
     loaded = load_area(load_settings().folder, area)
     if not loaded.facts.reviews:
         raise UserError(f"{area} has no reviews, so there are no dishes to compare. That takes a Yelp import.")
-    place = loaded.places[row := find_restaurant(loaded, restaurant)]
+    row, *others = find_branches(loaded, restaurant)
+    place = loaded.places[row]
+    if others:
+        progress(f"This is {loaded.finder.label(row)}, one of {len(others) + 1} branches. Add the street for another.")
     view = owners_view(loaded.menus, loaded.places, row)
     lists = {"ahead": view.ahead, "behind": view.behind, "missing": view.missing}
     if json:

@@ -72,7 +72,7 @@ async def test_of_several_branches_the_nearest_is_shown_and_the_others_are_menti
     async with running(town) as world:
         reply = (await (await moved_in(world)).do("menu", restaurant="PizzaBarn")).text
         assert "20 Hill Road" in reply
-        assert "branch" in reply
+        assert "nearest of 2" in reply
         assert "Fen Road" not in reply
 
 
