@@ -41,7 +41,7 @@ def menu(
                 "menus": found.combinations,
                 "skip": found.skip,
                 "for_you": found.for_you,
-                "order": advice.order.dishes if advice.for_a_table and advice.order.suits_everyone else [],
+                "order": advice.order.dishes if advice.table and advice.order.suits_everyone else [],
                 "no_main_course_known": advice.order.unfed,
                 "aspects": found.aspects,
             }
@@ -62,7 +62,7 @@ def print_menu(advice: "Advice") -> None:
         typer.echo(remark)
     if not found.dishes and not advice.order.unfed:
         typer.echo("No dishes are known.")
-    heading, order = wording.dishes(advice.order, "For the table" if advice.for_a_table else "For you")
+    heading, order = wording.dishes(advice.order, "For the table" if advice.table else "For you")
     sections = {
         "Other branches": [visible(dotted(other.address, other.id)) for other in advice.other_branches[:10]],
         heading: order if advice.order.suits_everyone else [],

@@ -23,7 +23,8 @@ class Advice:
     guesses: list[Dish]
     """Dishes typical of the cuisine, where no main course is known for every reader."""
     order: TableOrder
-    for_a_table: bool
+    table: PublicView | None
+    """The diners whom the order is for, if they are more than the readers."""
 
 
 def advise(
@@ -36,4 +37,4 @@ def advise(
     menu = area.menus.menu(place, model_row, palates, notes)
     order = table_order(area, row, table or PublicView.unrestricted(readers), notes)
     guesses = area.menus.guesses(place, model_row, palates, notes) if order.unfed or not menu.dishes else []
-    return Advice(place, others, area.facts.source, menu, guesses, order, table is not None)
+    return Advice(place, others, area.facts.source, menu, guesses, order, table)

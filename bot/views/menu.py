@@ -33,15 +33,11 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
     scores = dotted(
         *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
     )
-    order = order_lines(advice.order, "**For the table**" if advice.for_a_table else "**For you**", 600)
-    if (not advice.order.suits_everyone and not advice.for_a_table) or not menu.dishes:
-        order = plain(wording.unfed(advice.order), 300)
-    unseen = advice.for_a_table and not advice.order.suits_everyone and not advice.order.unfed and bool(menu.dishes)
     return card(
         lines(place_summary(advice.place), small(scores), small(wording.branches(advice))),
         _choice("Another branch", advice.other_branches),
         *ruled(
-            lines(order, small("Someone keeps their needs private, so this may not suit them" * unseen)),
+            _order(advice),
             _best(menu.dishes),
             _guesses(advice),
             lines("**Good together**", *together) if together else "",
@@ -59,6 +55,17 @@ def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
 def _choice(prompt: str, places: Sequence[Place]) -> ui.ActionRow[Any] | None:
     labels = {place.id: dotted(clip(place.name, 55), place.address) for place in places[:25] if len(place.id) <= 100}
     return row(select(custom_id(Action.MENU), prompt, labels)) if labels else None
+
+
+def _order(advice: Advice) -> str:
+    """Dishes that are no order for these diners are left to the other sections."""
+    if advice.order.suits_everyone:
+        return order_lines(advice.order, "**For the table**" if advice.table else "**For you**", 600)
+    is_partial = advice.table and not advice.table.is_complete and advice.menu.dishes
+    return lines(
+        plain(wording.unfed(advice.order), 300),
+        is_partial and small("Not everyone shares their needs, so each of you has their own order in `/menu`."),
+    )
 
 
 def _best(dishes: list[Dish]) -> str:

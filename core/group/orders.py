@@ -48,17 +48,15 @@ def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = 
     known = area.menus.order(place, model_row, cautious, notes, craving)
     if avoided and not all(_feeds(known, palate, place) for palate in palates):
         known = area.menus.order(place, model_row, palates, notes, craving)
-    hungry = [
-        one for one, palate in zip(said, palates, strict=True) if palate.avoids and not _feeds(known, palate, place)
-    ]
+    hungry = [one for one, palate in zip(said, palates, strict=True) if not _feeds(known, palate, place)]
     dishes = known or area.menus.guesses(place, model_row, cautious, notes, craving)[:3]
     return TableOrder(
         [
             Order(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, said))
             for dish in dishes
         ],
-        suits_everyone=view.is_complete and bool(known) and not hungry,
-        unfed=list(dict.fromkeys(map(_diet_name, hungry))),
+        suits_everyone=view.is_complete and not hungry,
+        unfed=list(dict.fromkeys(filter(None, map(_diet_name, hungry)))),
     )
 
 

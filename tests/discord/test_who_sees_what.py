@@ -16,7 +16,7 @@ from tests.towns import install, place
 
 FIGURES = re.compile(r"\nLeast happy .*")
 CUISINES = ["Indian", "Italian", "Japanese", "Mexican", "Thai"]
-THAI_NOTE = "Great pad thai, lovely chicken satay, a wonderful green curry and delicious fried rice."
+THAI_NOTE = "Great pad thai, lovely chicken satay and delicious fried rice."
 
 
 def ignoring_the_diners(ranking, count, kept=(), passed_over=()):
@@ -84,6 +84,7 @@ async def evening(world, users, places, plan_seed, secret_seed):
 @pytest.mark.parametrize("seed", range(4))
 async def test_a_member_s_private_data_changes_nothing_that_others_see(world, demo_area, monkeypatch, seed):
     monkeypatch.setattr(Ranking, "shortlist", ignoring_the_diners)
+    monkeypatch.setattr("core.area._WORTH_PICKING_OUT", 0)  # Scores the places that are ruled out, too.
     users = [world.env.create_user(name) for name in ("Ana", "Ben", "Chi", "Dev")]
     places = [one for one in demo_area.places if not one.closed][:12]
     first, second = [await evening(world, users, places, seed, secrets) for secrets in (2 * seed, 2 * seed + 1)]
@@ -120,11 +121,11 @@ async def test_dishes_are_an_order_only_when_they_suit_everyone(tmp_path):
         await ana.do("rate", restaurant="Siam", stars=5, note=THAI_NOTE)
         await ben.state_taste(avoids=["PEANUTS"])
         card = await ana.dinner(chi)
-        assert "Order: pad thai" in card.text
+        assert re.search("Order: .*pad thai", card.text)
 
         await ben.press(card, "Join")
         assert "Order" not in card.text
-        assert "Known for: pad thai" in card.text
+        assert re.search("Known for: .*pad thai", card.text)
         own = (await ben.press(card, "For me")).text
         assert "Order: " in own
         assert not re.search("pad thai|satay", own)
