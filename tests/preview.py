@@ -1,42 +1,70 @@
 """`make preview`: the real bot on the demo town, in simcord's browser preview."""
 
 import asyncio
+import dataclasses
 import sys
 import threading
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
 
-from bot.services.demo import build_demo_area
+import msgspec
+
+from bot.services.demo import AREA, build_demo_area
 from storage.files import DataFolder
 from storage.importers.demo_town import FRIENDS
-from tests.harness import running
+from storage.models import read_area, save_area
+from tests.harness import WEDNESDAY, running
 
 HOURS_A_PRESS = 3
 
 
-async def serve(data_dir):
-    async with running(data_dir) as world:
-        await world.admin.do("admin setup", area="demo", centre="Saffron Court")
+def backdate_model(path):
+    """The preview's clock is in the past, where a model that was trained just now would be from the future."""
+    area = read_area(path)
+    facts = msgspec.structs.replace(area.facts, trained=WEDNESDAY - timedelta(hours=6))
+    save_area(path, dataclasses.replace(area, facts=facts))
+    return facts
+
+
+def match_clocks(world):
+    """simcord dates its messages by a clock of its own."""
+    world.env.backend.advance_clock(max((world.now - world.env.now()).total_seconds(), 0))
+
+
+@asynccontextmanager
+async def previewing(data_dir):
+    zone = backdate_model(DataFolder(data_dir).model(AREA)).timezone
+    async with running(data_dir, retrain_cron="0 4 * * *") as world:
+        match_clocks(world)
+        await world.admin.do("admin setup", area=AREA, centre="Saffron Court")
         friends = await world.link(FRIENDS)
         await friends[0].dinner(*friends[1:3])
         viewers = [person.actor for person in (*friends, world.member("Newcomer"), world.admin)]
-        preview = world.env.preview(world.channel, viewers=viewers, layout="channel", presentation_time=world.now)
-        async with preview:
-            print(f"Open {preview.url}\nType / for the commands, and change the viewer to act as someone else.")
-            print(f"The clock stands still. Enter lets {HOURS_A_PRESS} hours pass, and Ctrl+C stops.", flush=True)
+        async with world.env.preview(world.channel, viewers=viewers, layout="channel", timezone=zone) as preview:
+            yield world, preview
 
-            async def let_time_pass():
-                await world.wait(hours=HOURS_A_PRESS)
-                await preview.refresh()
-                print(f"It is now {world.now:%A %H:%M} UTC.", flush=True)
 
-            def read_keyboard(loop):
-                for _ in sys.stdin:
-                    asyncio.run_coroutine_threadsafe(let_time_pass(), loop).result()
+async def serve(data_dir):
+    async with previewing(data_dir) as (world, preview):
+        print(f"Open {preview.url}\nType / for the commands, and change the viewer to act as someone else.")
+        print(f"The clock stands still. Enter lets {HOURS_A_PRESS} hours pass, and Ctrl+C stops.", flush=True)
 
-            threading.Thread(target=read_keyboard, args=[asyncio.get_running_loop()], daemon=True).start()
-            await preview.wait_closed()
+        async def let_time_pass():
+            world.now += timedelta(hours=HOURS_A_PRESS)
+            match_clocks(world)
+            await world.wait()
+            await preview.refresh()
+            print(f"It is now {world.now.astimezone(ZoneInfo(preview.timezone)):%A %H:%M} in town.", flush=True)
+
+        def read_keyboard(loop):
+            for _ in sys.stdin:
+                asyncio.run_coroutine_threadsafe(let_time_pass(), loop).result()
+
+        threading.Thread(target=read_keyboard, args=[asyncio.get_running_loop()], daemon=True).start()
+        await preview.wait_closed()
 
 
 if __name__ == "__main__":

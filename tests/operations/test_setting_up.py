@@ -30,7 +30,7 @@ def direct_messages(person):
 
 
 def expire_interactions(world):
-    world.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=None)
+    world.env.backend.advance_clock(16 * 60)
 
 
 async def test_a_download_that_outlives_its_interaction_is_reported_once_by_dm(maps, tmp_path):
@@ -103,12 +103,12 @@ async def test_the_next_instance_and_then_a_smaller_radius_are_tried(maps, tmp_p
 async def test_the_pause_after_being_turned_away_also_holds_after_the_last_try(maps, tmp_path):
     maps.overpass_failures = ["429"] * 3
     async with running(tmp_path, **maps.addresses) as world:
+        [server] = world.context.maps.overpass.servers
+        server.gap, server.pause = 0, 0.2
         await choose_town(world)
-        while len(downloads(maps)) < 3:
-            await world.env.advance_time(5)
-        await choose_town(world)
-        await world.env.advance_time(20)
-        assert len(downloads(maps)) == 3
+        assert "Ready" in (await choose_town(world)).text
+    *_, last_try, next_one = downloads(maps)
+    assert next_one.at - last_try.at >= 0.2
 
 
 async def test_a_damaged_town_is_fetched_again(maps, tmp_path):
