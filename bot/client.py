@@ -100,6 +100,7 @@ class Fairfork(commands.AutoShardedBot):
     async def close(self) -> None:
         self._tick.cancel()
         self._tidy.cancel()
+        self.herald.stop()
         self.jobs.stop()
         self.retrainer.stop()
         await super().close()

@@ -107,6 +107,7 @@ class Admin(Cog):
     @control(Action.TOWN)
     async def adopt_town(self, interaction: Interaction, key: str) -> None:
         check_admin(interaction)
+        setup.check_downloads(self.context)
         await interaction.response.defer()
         promise = "Fetching the town's restaurants. This usually takes a minute or two, and I'll tell you how it went."
         await self.bot.jobs.start(interaction, _job(interaction, Kind.SETUP, town=key), promise)

@@ -81,7 +81,7 @@ async def apply_changes(writing: Session, server: int, changes: dict[str, Any]) 
 
 
 async def find_towns(context: Context, name: str) -> list[Town]:
-    _check_downloads(context)
+    check_downloads(context)
     if towns := await context.maps.nominatim.find_towns(name):
         return towns
     raise UserError(f"OpenStreetMap knows no town called “{name}”. Try adding its country or region.")
@@ -89,7 +89,7 @@ async def find_towns(context: Context, name: str) -> list[Town]:
 
 async def fetch_town(context: Context, key: str) -> tuple[Town, list[str]]:
     """The town, with any warnings. Servers in one town share one download. Call this under the `towns` lock."""
-    _check_downloads(context)
+    check_downloads(context)
     town, folder = await context.maps.nominatim.town(key), context.settings.folder
     if not (await asyncio.to_thread(area_status, folder, town.area, verify=True)).problem:
         return town, []
@@ -122,6 +122,6 @@ async def _area_called(context: Context, server: int, name: str) -> str | None:
     raise UserError(f"There is no area called “{name}” here. Choose one from the list, or use `town` instead.")
 
 
-def _check_downloads(context: Context) -> None:
+def check_downloads(context: Context) -> None:
     if not context.settings.town_downloads:
         raise UserError("This bot's operator has switched town downloads off. Choose an `area`, or use `/place add`.")
