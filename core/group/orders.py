@@ -15,6 +15,8 @@ from core.menus.model import Dish, Note, Palate, has_main
 from core.menus.vocabulary import Course
 from core.places import Kind, Place
 
+MOST_GUESSES = 3
+
 
 class Order(msgspec.Struct, frozen=True):
     """One dish, as it is named to a table."""
@@ -49,7 +51,7 @@ def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = 
     if avoided and not all(_feeds(known, palate, place) for palate in palates):
         known = area.menus.order(place, model_row, palates, notes, craving)
     hungry = [one for one, palate in zip(said, palates, strict=True) if not _feeds(known, palate, place)]
-    dishes = known or area.menus.guesses(place, model_row, cautious, notes, craving)[:3]
+    dishes = known or _guesses(area, row, cautious, notes, craving)
     return TableOrder(
         [
             Order(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, said))
@@ -58,6 +60,17 @@ def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = 
         suits_everyone=view.is_complete and not hungry,
         unfed=list(dict.fromkeys(filter(None, map(_diet_name, hungry)))),
     )
+
+
+def _guesses(area: Area, row: int, palates: Sequence[Palate], notes: Sequence[Note], craving: str) -> list[Dish]:
+    """A few, with one for each diet where the cuisine has one."""
+
+    def for_diners(*diners: Palate) -> list[Dish]:
+        return area.menus.guesses(area.places[row], area.model_row(row), diners, notes, craving)
+
+    diets = dict.fromkeys(palate.avoids for palate in palates if palate.avoids)
+    dishes = [dish for avoids in diets for dish in for_diners(Palate(avoids))[:1]] + for_diners(*palates)
+    return list({dish.name: dish for dish in dishes}.values())[:MOST_GUESSES]
 
 
 def _diet_name(said: Preferences) -> str:
