@@ -47,7 +47,7 @@ def change_card(change: Change, token: str) -> ui.LayoutView:
 
 def undone_card(change: Change) -> ui.LayoutView:
     if change.before is None:
-        return card("Undone. The place is no longer on this server's list.", colour=GREY)
+        return card("Undone. The place is no longer on this server's list.")
     return card(
         f"Undone for **{plain(change.before.name)}**.", _differences(change.after or change.before, change.before)
     )
