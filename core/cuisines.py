@@ -47,6 +47,7 @@ def _by_spelling() -> dict[str, Cuisine]:
     return {_key(word): cuisine for cuisine in cuisines for word in (*cuisine.aliases, cuisine.label, cuisine.name)}
 
 
+@lru_cache(4096)
 def find_cuisine(word: str) -> Cuisine | None:
     """The cuisine for a Yelp category, an OpenStreetMap value or a typed word."""
     return _by_spelling().get(_key(word))

@@ -55,13 +55,15 @@ def to_place(element: Element, region: str) -> Place:
     supports = _supports(tags)
     lat, lon = element.position or (None, None)
     first_day, last_day = days_in_business(tags)
-    chain = find_chain(name, tags, _kind(tags), _cuisines(tags))
+    cuisines = _cuisines(tags)
+    kind = kind_serving(cuisines, otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
+    chain = find_chain(name, tags, kind, cuisines)
     websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
     return Place(
         id=f"osm:{element.id}",
         name=name,
-        kind=chain.kind if chain else _kind(tags),
-        categories=with_local_cuisine(_categories(tags, supports), region),
+        kind=chain.kind if chain else kind,
+        categories=with_local_cuisine(_categories(tags, cuisines, supports), region),
         attributes=_attributes(tags),
         supports=supports,
         lat=lat,
@@ -115,15 +117,10 @@ def _cuisines(tags: Tags) -> list[str]:
     return [cuisine.name for cuisine in found if cuisine]
 
 
-def _kind(tags: Tags) -> Kind:
-    """What the amenity says, unless the place serves nothing that makes a meal."""
-    return kind_serving(_cuisines(tags), otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
-
-
-def _categories(tags: Tags, supports: dict[Need, Support]) -> tuple[str, ...]:
+def _categories(tags: Tags, cuisines: list[str], supports: dict[Need, Support]) -> tuple[str, ...]:
     # One vegan dish does not make a vegan restaurant.
     diets = [row["category"] for row in _NEEDS if implied_support(supports, Need(row["need"])) is Support.ONLY]
-    names = [*_cuisines(tags), *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
+    names = [*cuisines, *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
     return tuple(dict.fromkeys(filter(None, names)))
 
 
