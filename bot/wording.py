@@ -102,7 +102,7 @@ def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
 
 
 def unfed(order: TableOrder) -> str:
-    return f"No main course is known here that is {'; '.join(order.unfed)}" if order.unfed else ""
+    return f"No main course is known yet that is {'; '.join(order.unfed)}, so ask" if order.unfed else ""
 
 
 def dish_name(dish: Dish) -> str:
