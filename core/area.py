@@ -103,7 +103,7 @@ class Area:
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
         self.finder.at("a")
-        self.menus.craving("pizza", self.places, self.table.serves)
+        self.known_craving("pizza")
         self.menus.read("The pizza was good.")
         return self
 
@@ -138,9 +138,12 @@ class Area:
         return status
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving:
-        if craving := self.menus.craving(text, self.places, self.table.serves, notes, avoided):
+        if craving := self.known_craving(text, notes, avoided):
             return craving
         raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
+
+    def known_craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
+        return self.menus.craving(text, self.places, self.table.serves, notes, avoided)
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

@@ -57,7 +57,7 @@ def _own_area(overlay: Overlay, version: str) -> Area:
 @lru_cache(1)
 def _menus_without_reviews(size: int) -> MenuModel:
     """It knows nothing of the places, so one serves every list of up to `size`."""
-    return fit_menus([Place("", "")] * size, Reviews.none(), lambda start, stop: [])
+    return fit_menus([Place(str(row), "") for row in range(size)], Reviews.none(), lambda start, stop: [])
 
 
 class _Kept(NamedTuple):

@@ -38,7 +38,7 @@ def read_wishes(
     area: Area, options: Options, now: datetime, origin: Point | None = None, miles: bool = False
 ) -> Wishes:
     """`origin` is where `options.near` was found to be, or else the server's centre."""
-    if find_cuisine(options.craving) and not area.menus.craving(options.craving, area.places, area.table.serves):
+    if find_cuisine(options.craving) and not area.known_craving(options.craving):
         options = replace(options, cuisine=f"{options.cuisine},{options.craving}", craving="")
     within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
     if within and area.centre is None:

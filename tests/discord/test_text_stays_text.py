@@ -42,8 +42,9 @@ async def test_a_name_stays_text_on_cards_in_lists_in_the_event_and_in_files(tmp
             assert not LINK.search(text)
             assert not STEERING.search(text)
         assert not STEERING.search("".join([choice["name"], *labels, *map(text_of, messages)]))
-        sheet = await (await world.admin.do("admin links")).message.attachments[0].read()
-        assert "Ana" in sheet.decode()
+        upload = "links.csv", "member,yelp_id\nNobody\u202e,none\n".encode()
+        sheet = await (await world.admin.do("admin import-links", file=upload)).message.attachments[0].read()
+        assert "Nobody" in sheet.decode()
         assert "\u202e" not in sheet.decode()
 
 
