@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
@@ -22,6 +23,10 @@ class BusyError(UserError):
 
 class TooLargeError(UserError):
     """A smaller request may well succeed."""
+
+
+class TimedOutError(BusyError):
+    """Either the server is busy or the request is too large."""
 
 
 class MapServer:
@@ -53,15 +58,17 @@ class MapServer:
                 raise UserError(
                     f"{self._name}'s certificate is not trusted. The operator should check the address and the clock."
                 ) from None
-            except (aiohttp.ClientError, TimeoutError):
+            except TimeoutError:
+                raise self.busy(kind=TimedOutError) from None
+            except aiohttp.ClientError:
                 raise self.busy() from None
             finally:
                 self._hold_off(self.gap)
 
-    def busy(self, retry_after: float = 0) -> BusyError:
+    def busy(self, retry_after: float = 0, kind: type[BusyError] = BusyError) -> BusyError:
         """Begin the pause, and return the error to raise."""
         self._hold_off(max(self.pause, retry_after))
-        return BusyError(f"{self._name} is busy or out of reach. Try again in a few minutes.")
+        return kind(f"{self._name} is busy or out of reach. Try again in a few minutes.")
 
     def _hold_off(self, seconds: float) -> None:
         self._not_before = max(self._not_before, time.monotonic() + seconds)
@@ -79,7 +86,8 @@ class MapServer:
         # Overpass also reports overload as a web page with status 200.
         if reply.status in _BUSY or (reply.ok and reply.content_type == "text/html"):
             wait = reply.headers.get("Retry-After", "")
-            raise self.busy(min(float(wait), 3600) if wait.isdecimal() else 0)
+            kind = TimedOutError if reply.status == HTTPStatus.GATEWAY_TIMEOUT else BusyError
+            raise self.busy(min(float(wait), 3600) if wait.isdecimal() else 0, kind)
         if not reply.ok:
             raise UserError(
                 f"{self._name} refused the request (HTTP {reply.status}). "

@@ -42,6 +42,8 @@ class Town(msgspec.Struct, frozen=True):
     """None where the town is everything inside its outline."""
     region: str = ""
     """Its ISO 3166-2 code, for public holidays."""
+    cut_km: float | None = None
+    """The radius that was fetched instead, where the whole was too large."""
 
     @property
     def area(self) -> str:

@@ -3,9 +3,9 @@
 import asyncio
 
 import msgspec
-from tenacity import retry, retry_if_exception_type, stop_after_attempt
+from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt
 
-from bot.services.map_servers import BusyError, MapServer, TooLargeError
+from bot.services.map_servers import BusyError, MapServer, TimedOutError, TooLargeError
 from bot.services.nominatim import Town
 from bot.settings import Settings
 from core.errors import UserError
@@ -13,6 +13,7 @@ from storage.importers.osm.json_files import MAX_JSON_BYTES
 from storage.importers.osm.tags import KINDS
 
 _QUERY_SECONDS = 180
+_HOPEFUL = (TooLargeError, TimedOutError, BusyError)
 
 
 class _Answer(msgspec.Struct):
@@ -27,16 +28,20 @@ class Overpass:
             for url in settings.overpass_urls
         ]
 
-    @retry(retry=retry_if_exception_type(BusyError), stop=stop_after_attempt(3), reraise=True)
     async def places_in(self, town: Town) -> bytes:
-        """The whole answer, as JSON. If no instance sends one, raise the error that leaves the most hope."""
+        """The whole answer, as JSON. A town that was cut down has had its retries already."""
+        rounds = stop_after_attempt(1 if town.cut_km else 3)
+        return await AsyncRetrying(stop=rounds, retry=retry_if_exception_type(BusyError), reraise=True)(self._ask, town)
+
+    async def _ask(self, town: Town) -> bytes:
+        """Each instance in turn. If none answers, raise the error that leaves the most hope."""
         errors = []
         for server in sorted(self.servers, key=lambda server: server.seconds_to_wait > server.gap):
             try:
                 return await _whole_answer(server, _query(town))
             except UserError as error:
                 errors.append(error)
-        raise max(errors, key=lambda error: (isinstance(error, TooLargeError), isinstance(error, BusyError)))
+        raise max(errors, key=lambda error: [isinstance(error, kind) for kind in _HOPEFUL])
 
 
 async def _whole_answer(server: MapServer, query: str) -> bytes:
@@ -52,8 +57,8 @@ async def _whole_answer(server: MapServer, query: str) -> bytes:
 
 def _query(town: Town) -> str:
     wanted = f'nwr["amenity"~"^({"|".join(KINDS)})$"]'
-    if town.radius_km:
-        search = f"{wanted}(around:{town.radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f});"
+    if radius_km := town.cut_km or town.radius_km:
+        search = f"{wanted}(around:{radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f});"
     else:
         search = f"{'rel' if town.key[0] == 'r' else 'way'}({town.key[1:]});map_to_area->.town;{wanted}(area.town);"
     return f"[out:json][timeout:{_QUERY_SECONDS}];{search}out center;"

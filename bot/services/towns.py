@@ -6,7 +6,7 @@ import math
 import msgspec
 from msgspec.structs import replace
 
-from bot.services.map_servers import BusyError, TooLargeError
+from bot.services.map_servers import BusyError, TimedOutError, TooLargeError
 from bot.services.nominatim import Nominatim, Town, town_key
 from bot.services.overpass import Overpass
 from bot.services.place_lists import PlaceImport, save_listing
@@ -15,7 +15,7 @@ from core.errors import UserError
 from storage.catalogue import Catalogue
 from storage.importers.osm import read_osm_json
 
-_SMALLER_RADII_KM = (10.0, 5.0, 2.0)
+_CUTS_KM = (10.0, 5.0, 2.0)
 
 
 class Maps:
@@ -29,23 +29,13 @@ class Maps:
     async def download(self, town: Town, area: str) -> PlaceImport:
         """Write the area's catalogue, or raise UserError and change nothing. A town that is too large is cut down."""
         self._folder.catalogue(area)  # Refuses a bad name before the download.
-        smaller = [replace(town, radius_km=km) for km in _SMALLER_RADII_KM if km < (town.radius_km or math.inf)]
-        for part in (town, *smaller):
-            try:
-                result = await self._fetch(part, area)
-            except TooLargeError as error:
-                cause = str(error)
-                continue
-            if part is not town:
-                result.warnings.append(f"The town is too large to fetch whole, so this is {coverage(part)}.")
-            return result
-        raise BusyError(cause)  # So little is too much only for a server under load.
+        return await self._fetch(town, area, [km for km in _CUTS_KM if km < (town.radius_km or math.inf)])
 
     async def refresh(self, area: str) -> PlaceImport:
-        """Fetch the same ground again. A catalogue too damaged to name its town goes by the area's name."""
+        """Never fetches less than before. A catalogue too damaged to name its town goes by the area's name."""
         town, _ = await asyncio.to_thread(self.downloaded, area)
         if town:
-            return await self._fetch(town, area)
+            return await self._fetch(replace(town, cut_km=None), area, [town.cut_km] if town.cut_km else [])
         if key := town_key(area):
             return await self.download(await self.nominatim.town(key), area)
         raise UserError(f"The area {area} was not downloaded by town name. Import it again to update it.")
@@ -58,9 +48,14 @@ class Maps:
         except (UserError, msgspec.DecodeError):
             return None, 0
 
-    async def _fetch(self, town: Town, area: str) -> PlaceImport:
+    async def _fetch(self, town: Town, area: str, cuts_km: list[float]) -> PlaceImport:
         async with self._downloading:
-            return await asyncio.to_thread(self._save, town, area, await self.overpass.places_in(town))
+            for part in (replace(town, cut_km=km) for km in (None, *cuts_km)):
+                try:
+                    return await asyncio.to_thread(self._save, part, area, await self.overpass.places_in(part))
+                except (TooLargeError, TimedOutError) as error:
+                    cause = str(error)
+        raise BusyError(cause)  # So little is too much only for a server under load.
 
     def _save(self, town: Town, area: str, data: bytes) -> PlaceImport:
         listing = read_osm_json(data, town.region)
@@ -72,8 +67,10 @@ class Maps:
                 f"Overpass sent {len(listing.places):,} places where there were {places_before:,}, "
                 "which looks partial, so nothing was changed. Try again later."
             )
+        if town.cut_km:
+            listing.warnings.append(f"The whole town could not be fetched, so this is {reach(town.cut_km)} for now.")
         return save_listing(self._folder, area, "osm", listing, msgspec.json.encode(town).decode())
 
 
-def coverage(town: Town) -> str:
-    return f"everything within {town.radius_km:g} km of its centre" if town.radius_km else "the whole town"
+def reach(radius_km: float) -> str:
+    return f"everything within {radius_km:g} km of its centre"

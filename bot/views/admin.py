@@ -12,7 +12,7 @@ from bot.services.homes import Home
 from bot.services.links import Link
 from bot.services.nominatim import USAGE_POLICY, Town
 from bot.services.status import AreaStatus
-from bot.services.towns import coverage
+from bot.services.towns import reach
 from bot.views.cards import GREEN, card, row, ruled, small
 from bot.views.controls import Action, button
 from bot.views.text import advice, cell, lines, listed, plain
@@ -58,7 +58,7 @@ def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
 
 
 def _town_choice(town: Town) -> ui.Section[ui.LayoutView]:
-    text = lines(plain(town.name, 200), town.radius_km and small(coverage(town).capitalize()))
+    text = lines(plain(town.name, 200), town.radius_km and small(reach(town.radius_km).capitalize()))
     return ui.Section(text, accessory=button("This one", Action.TOWN, town.key))
 
 

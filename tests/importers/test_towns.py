@@ -1,7 +1,9 @@
 import asyncio
+import math
 
 import pytest
 
+from bot.settings import Settings
 from core.errors import UserError
 from core.geo import Point
 from storage.catalogue import Catalogue
@@ -104,6 +106,24 @@ async def test_a_failed_search_is_not_cached(world, maps, failures):
 async def test_a_busy_overpass_is_tried_again(world, maps, exley):
     world.overpass_failures += ["429", "504"]
     assert (await maps.refresh("exley")).info.places == 5
+
+
+async def test_a_town_that_times_out_is_cut_down_until_a_refresh_gets_it_whole(world, maps):
+    world.elements.append(node(6, "Outskirts", lat=60.3))
+    world.overpass_failures += ["504"] * 3
+    cut = await maps.download(await maps.nominatim.town("r1001"), "exley")
+    assert (cut.info.places, "within 10 km" in cut.warnings[0]) == (5, True)
+    world.widest_km = 5
+    with pytest.raises(UserError, match="stopped early"):
+        await maps.refresh("exley")
+    world.widest_km = math.inf
+    whole = await maps.refresh("exley")
+    assert (whole.info.places, whole.warnings) == (6, [])
+
+
+async def test_the_public_instances_are_only_for_operators_with_none_of_their_own(world):
+    assert len(Settings(_env_file=None).overpass_urls) > 1
+    assert Settings(_env_file=None, **world.addresses).overpass_urls == [world.addresses["overpass_url"]]
 
 
 async def test_a_long_retry_after_is_obeyed(world, maps, exley):
