@@ -103,7 +103,7 @@ def _letter_sets(terms: list[str]) -> Ints:
 class NameIndex:
     def __init__(self, places: Sequence[Place]) -> None:
         self._places = places
-        spellings = [_spellings(place) for place in places]
+        spellings = [_spellings((place.name, *place.other_names)) for place in places]
         self._names = _Terms(([name.replace(" ", "") for name in names] for names in spellings), len(places))
         self._words = _Terms((" ".join(names).split() for names in spellings), len(places))
         self._details = _Terms(map(_details, places), len(places))
@@ -209,9 +209,9 @@ class NameIndex:
         return rows[0] if len(rows) == 1 else None
 
 
-def _spellings(place: Place) -> list[str]:
+def _spellings(names: Iterable[str]) -> list[str]:
     spellings = []
-    for name in (place.name, *place.other_names):
+    for name in names:
         spellings.append(fold(name))
         if _CYRILLIC.search(name):  # In the Balkans "Жито" is typed "zito", elsewhere "zhito".
             spellings.append(re.sub("|".join(_DIGRAPHS), lambda pair: _DIGRAPHS[pair[0]], spellings[-1]))
@@ -219,9 +219,10 @@ def _spellings(place: Place) -> list[str]:
 
 
 def written_names(place: Place) -> list[list[str]]:
-    """The words of each name, in Latin letters and, for a script without spaces, as written too."""
-    unspaced = filter(UNSPACED.search, (place.name, *place.other_names))
-    return [*map(str.split, _spellings(place)), *map(words_of, unspaced)]
+    """The words of each name. A script without spaces stays as written: 素食 sounds like "sushi" and is not."""
+    names = (place.name, *place.other_names)
+    spaced = [name for name in names if not UNSPACED.search(name)]
+    return [*map(str.split, _spellings(spaced)), *(words_of(name) for name in names if name not in spaced)]
 
 
 def _tie_order(place: Place) -> float:

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from core.addresses import address_words
 from core.names import FILLERS, KINDS, sort_words, telling_words, written_names
 from core.places import Place
-from core.text import UNSPACED
+from core.text import UNSPACED, fold
 
 Uses = Callable[[str], int]
 """How many different restaurants have a word in their name."""
@@ -32,6 +32,8 @@ class Fit(IntEnum):
 
 def fit(typed: list[str], place: Place, uses: Uses) -> Fit | None:
     """How the words name the place; None if they could well be the name of another."""
+    if "".join(typed) == fold(place.name).replace(" ", ""):
+        return Fit.EXACT
     return min((fit for name in written_names(place) for fit in _fits(typed, name, place, uses)), default=None)
 
 
@@ -40,14 +42,15 @@ def _fits(typed: list[str], name: list[str], place: Place, uses: Uses) -> Iterat
         yield Fit.EXACT
         return
     yield from _name_fits(typed, name, uses)
+    is_finished = typed[-1] in FILLERS or typed[0] in FILLERS.difference(name)
     typed, name = _without_fillers(typed), _without_fillers(name)
-    yield from _name_fits(typed, name, uses)
+    yield from (fit for fit in _name_fits(typed, name, uses) if not (is_finished and fit is Fit.CUT_SHORT))
     for count in range(1, len(typed)):
         head, tail = typed[:count], typed[count:]
-        if fits := list(_name_fits(head, name, uses)):
+        if fits := [fit for fit in _name_fits(head, name, uses) if fit is not Fit.CUT_SHORT]:
             whole = min(fits) in (Fit.WHOLE, Fit.MISTYPED)
             telling = (whole or _is_distinctive(head, name, uses)) and not sort_words(place).issuperset(head)
-            if (telling or head == name) and _describes(tail, place, name):
+            if (telling or head == name) and _describes(tail, place, name[count:]):
                 yield max(min(fits), Fit.DESCRIBED)
         if len(tail) > 1 and tail == name and sort_words(place).issuperset(head):
             yield Fit.DESCRIBED
@@ -68,11 +71,11 @@ def _name_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
         yield Fit.WHOLE
     elif UNSPACED.search(joined):
         if len(joined) > 1 and all(word in whole for word in typed):
-            yield Fit.BEGINNING if whole.startswith(joined) else Fit.PART
+            yield Fit.PART
         elif UNSPACED.findall(joined) == UNSPACED.findall(whole) and _is_slip(typed, name, uses):
             yield Fit.MISTYPED
     elif theirs:
-        if _is_slip(typed, name, uses) or (same_kind and _is_slip(theirs, ours, uses)):
+        if _is_slip(typed, name, uses) or (kinds[0] <= kinds[1] and _is_slip(theirs, ours, uses)):
             yield Fit.MISTYPED
         yield from _partial_fits(typed, name, uses)
 
@@ -115,6 +118,8 @@ def _is_slip(typed: list[str], meant: list[str], uses: Uses) -> bool:
         return True
     if len(typed) != len(meant):
         return len(other) > 7 and OSA.distance(one, other) == 1
+    if len(typed) == 1 and one[0] != other[0]:
+        return False
     changed = [(word, right) for word, right in zip(typed, meant, strict=True) if word != right]
     return len(other) > 4 + (len(one) == len(other)) and all(_is_typo(*pair, uses) for pair in changed)
 

@@ -48,7 +48,7 @@ async def heading(person, text):
 async def test_a_restaurant_that_the_town_lacks_is_not_found(town):
     async with running(town) as world:
         ana = await moved_in(world)
-        for text in ("Hot Doug's", "利家", "Saffron Court Pizza", "Saffron Grill"):
+        for text in ("Hot Doug's", "利家", "Saffron Court Pizza", "Saffron Grill", "Saff Restaurant", "wang"):
             assert "Not found" in (await ana.do("menu", restaurant=text)).text
         assert "李家" in (await ana.choose(card := await ana.do("menu", restaurant="利家"), *options(card)[:1])).text
         assert "Did you mean" in (await ana.do("rate", restaurant="利家", stars=1)).text
