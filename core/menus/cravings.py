@@ -30,6 +30,10 @@ _REMEMBERED = 64
 _ENOUGH_TEXT = 8
 
 
+Corrected = tuple[Sequence[Place], list[int]]
+"""The places before a server's corrections, and the rows that it changed or added."""
+
+
 class Craving(NamedTuple):
     dish: str
     scores: Floats
@@ -54,7 +58,13 @@ class Cravings:
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
 
     def search(
-        self, text: str, places: Sequence[Place], serves: Mapping[str, Ints] | None, notes: NotesByRow, avoided: Food
+        self,
+        text: str,
+        places: Sequence[Place],
+        serves: Mapping[str, Ints] | None,
+        notes: NotesByRow,
+        avoided: Food,
+        corrected: Corrected | None = None,
     ) -> Craving | None:
         """Kinds of the dish that always hold what is `avoided` count only if there is no other kind."""
         entry = self._named_in(text)
@@ -71,7 +81,10 @@ class Cravings:
         # Silence counts against a likely place only when its reviews say enough.
         little_said = np.ones(len(places), bool)
         little_said[self._well_described] = False
-        named, tagged = self._named_and_tagged(entry, places, serves)
+        if corrected:
+            named, tagged = self._with_corrections(entry, places, *corrected)
+        else:
+            named, tagged = self._named_and_tagged(entry, places, serves)
         likely = np.append(rows_by_cuisine(entry, places, serves, avoided), named)
         likely = likely[little_said[likely]]
         sure = mentions / (mentions + _HALF_SURE)
@@ -128,6 +141,17 @@ class Cravings:
                 del self._looked_up[next(iter(self._looked_up))]
             self._looked_up[key] = places, (rows_by_name(dish, places), tagged_rows(dish, places, serves))
         return self._looked_up[key][1]
+
+    def _with_corrections(
+        self, dish: Entry, places: Sequence[Place], shared: Sequence[Place], rows: list[int]
+    ) -> tuple[Ints, Ints]:
+        """What is remembered of the shared places serves every server; only its own are looked through."""
+        own, at = [places[row] for row in rows], np.array(rows, int)
+        named, tagged = self._named_and_tagged(dish, shared, None)
+        return (
+            np.append(named[~np.isin(named, at)], at[rows_by_name(dish, own)]),
+            np.append(tagged[~np.isin(tagged, at)], at[tagged_rows(dish, own, None)]),
+        )
 
     def _covered_by(self, entry: Entry) -> list[int]:
         likely = set(self._using[entry.keys[0].split()[0]])

@@ -26,7 +26,7 @@ def listed_dishes(text: str, found: list[tuple[Entry, Mention]]) -> list[Entry]:
         if "_" not in item and _is_dish_name(item, forms):
             name = " ".join(item.lower().split()).removeprefix("and ").removeprefix("the ")
             dishes.append(Entry(name, (key_of(name),), Detail.SPECIFIC, usual=ANYTHING.value))
-    return list(dict.fromkeys(dishes))
+    return list(dict.fromkeys(dishes)) if found or len(dishes) > 1 else []
 
 
 def _is_dish_name(item: str, forms: list[str]) -> bool:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints, Mask
+from core.chains import find_chain
 from core.diets import Food
-from core.menus.cravings import Craving, Cravings
+from core.menus.cravings import Corrected, Craving, Cravings
 from core.menus.dishes import Basis, Dish, Menu, Note, NotedDish, NotesByRow, Palate, has_main
 from core.menus.guesses import typical_offers
 from core.menus.lexicon import ASPECTS, Learnt
@@ -146,7 +147,7 @@ class MenuModel:
         craving: str = "",
     ) -> list[Dish]:
         """Dishes typical of the cuisine on which nobody has given a verdict here, the craved one first."""
-        if place.brand or (row is not None and self.chains[row]):  # A chain's menu is its own.
+        if self._is_chain(place, row):  # A chain's menu is its own.
             return []
         said = self._said(place, row, notes)
         spoken_for = {offer.entry.name for offer in said if offer.good or offer.sentiment < 0}
@@ -171,9 +172,10 @@ class MenuModel:
         serves: Mapping[str, Ints] | None = None,
         notes: NotesByRow = (),
         avoided: Food = Food.NONE,
+        corrected: Corrected | None = None,
     ) -> Craving | None:
         """How well each place does the dish that `text` names. `serves` gives each cuisine's rows, to save time."""
-        return self._cravings.search(text, places, serves, notes, avoided)
+        return self._cravings.search(text, places, serves, notes, avoided, corrected)
 
     def note_index(self) -> NoteIndex:
         """An empty one. Its `verdicts` are the notes that `craving` takes."""
@@ -181,6 +183,10 @@ class MenuModel:
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self._cravings.complete(prefix, limit)
+
+    def _is_chain(self, place: Place, row: int | None) -> bool:
+        has_branches = row is not None and self.chains[row]
+        return bool(place.brand or has_branches or find_chain(place.name, {}, place.kind, place.categories))
 
     def _said(self, place: Place, row: int | None, notes: Sequence[Note]) -> list[Offer]:
         reviewed = reviewed_offers(self.vocabulary, self.places[row], self._shares, self._worth)

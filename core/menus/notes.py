@@ -29,6 +29,8 @@ _NOT_EATEN = re.compile(
 )
 _EXCEPTED = re.compile(r"\b(but|except|except for|apart from|other than)( the| their| my)? $", re.IGNORECASE)
 _LOOK_BACK = 32
+_LABEL_MARK = re.compile(r"(?<=\w )[-–](?= )|(?<=\w):(?= )")
+"""In "ramen - meh, gyoza: wow" it joins a dish to its verdict, where in a review it would part them."""
 
 
 class Notes:
@@ -53,7 +55,8 @@ class Notes:
 
     def mine(self, notes: Sequence[Note], full_names: bool = True) -> Iterable[list[Remark]]:
         """Each note's remarks. They are read in one batch, and several times as fast without `full_names`."""
-        return map(_verdicts, notes, self.reader.read_all([note.text for note in notes], full_names))
+        texts = [_LABEL_MARK.sub(" ", note.text) for note in notes]
+        return map(_verdicts, notes, self.reader.read_all(texts, full_names))
 
     def lift(self, notes: Sequence[Note], entries: Sequence[Entry]) -> Floats:
         """Above 1 for dishes like those that the last notes praise, and below 1 for those that they pan."""
@@ -68,7 +71,7 @@ class Notes:
 def _verdicts(note: Note, found: list[tuple[Entry, Mention]]) -> list[Remark]:
     """The words decide. Where they say nothing, good stars praise a dish, and poor ones pan only a bare list."""
     by_stars = _PER_STAR * (note.stars - _MIDDLING)
-    if listed := found and listed_dishes(note.text, found):
+    if listed := listed_dishes(note.text, found):
         return [(entry, by_stars) for entry in listed]
     said: dict[Entry, list[float]] = {}
     for entry, mention in found:

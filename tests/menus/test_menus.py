@@ -4,12 +4,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.diets import RULED_OUT_BY, Food, Need, Support
-from core.menus.model import Basis, Note, Palate, has_main
+from core.menus.model import Basis, Note, Palate, Prospect, has_main
 from core.menus.owner import owners_view
 from core.places import Place
 from tests.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, names, trained, untrained
 
 VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
+NOTE_WORDS = (
+    "great",
+    "soggy",
+    "not",
+    "shrimp",
+    "tacos",
+    "the",
+    "Zeppelin",
+    "with",
+    "ham",
+    "crème brûlée",
+    "麵",
+    "😀",
+    ",",
+)
 PALATES = st.lists(
     st.sets(st.sampled_from(list(Food))).map(lambda foods: Palate(Food(sum(foods)))), min_size=1, max_size=5
 )
@@ -145,6 +160,8 @@ def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
     ("note", "liked", "skipped"),
     [
         ("Get the massaman curry, skip the pad thai", ["massaman curry"], ["pad thai"]),
+        ("ramen - awful, gyoza: superb", ["gyoza"], ["ramen"]),
+        ("khao kha moo, nam prik ong", ["khao kha moo", "nam prik ong"], []),
         ("Don't order the pad thai", [], ["pad thai"]),
         ("Everything but the lasagna was great", [], []),
         ("No ramen here, but lovely gyoza", ["gyoza"], []),
@@ -156,6 +173,19 @@ def test_notes_as_friends_write_them(note, liked, skipped):
     menu = untrained().menu(Place("own:1", "Corner"), None, notes=[Note(note, 4)])
     assert (names(menu.dishes), names(menu.skip)) == (liked, skipped)
     assert not any(dish.vegetarian for dish in menu.dishes if "ham" in dish.name)
+
+
+@given(st.lists(st.lists(st.sampled_from(NOTE_WORDS), max_size=8).map(" ".join), min_size=1, max_size=5))
+def test_notes_read_together_as_they_do_alone(texts):
+    reader = untrained().reader
+    assert reader.read_all(texts) == [reader.read(text) for text in texts]
+
+
+def test_a_places_prospects_follow_its_reviews_and_then_its_cuisine():
+    serves = {"Thai": np.array([THAI]), "Steakhouses": np.array([8]), "Indian": np.array([9])}
+    assert trained().meal_prospects(serves, 11, Food.PEANUTS)[THAI] == Prospect.KNOWN
+    vegan = trained().meal_prospects(serves, 11, RULED_OUT_BY[Need.VEGAN])
+    assert vegan[8:].tolist() == [Prospect.UNLIKELY, Prospect.LIKELY, Prospect.UNKNOWN]
 
 
 def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():

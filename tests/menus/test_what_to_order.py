@@ -18,6 +18,7 @@ REVIEWED = {
             "Try the Zeppelin burger, it is great.",
         ],
     ),
+    "Chipotle Mexican Grill": ("Mexican, Restaurants", []),
     "Number Nine": (
         "Burgers, Restaurants",
         ["Great fries, onion rings, coleslaw and wings.", "Lovely nachos, chili, brownies and lemonade."],
@@ -119,6 +120,10 @@ def test_a_guess_is_no_order_and_feeds_nobody(run):
 @pytest.mark.parametrize("place", ["Chipotle", "Grill Baron", "阿福牛肉湯", "Бурек Стар Град", "Keittobaari Kulma"])
 def test_nothing_is_guessed_for_a_chain_or_a_shop_that_names_its_speciality(run, place):
     assert menu(run, place, area="osm")["dishes"] == []
+
+
+def test_a_well_known_chain_is_one_in_any_source(run):
+    assert menu(run, "Chipotle Mexican Grill")["dishes"] == []
 
 
 def test_a_dish_in_the_name_rules_out_the_rest_of_the_cuisine(run):
