@@ -165,7 +165,7 @@ class _Evidence:
 
 
 def _is_fragment(seen: list[_Seen]) -> bool:
-    """A whole name mostly follows a stop or a word such as "the". "Fe skillet" follows "Santa", however it is spelt."""
+    """A whole name mostly follows a stop or a word such as "the". "Rico salad" follows "Puerto"."""
     openers = word_classes()["before a name"]
     leads = Counter(s.lead for s in seen if s.lead and s.lead not in openers)
     return leads.total() > _MOSTLY * len(seen) or 2 * max(leads.values(), default=0) >= len(seen)

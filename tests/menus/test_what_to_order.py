@@ -14,7 +14,7 @@ REVIEWED = {
     "Sunrise": (
         "Diners, Restaurants",
         [
-            "The Grand Marnier waffles were superb.",
+            "The Grand Zafiro waffles were superb.",
             "Try the Zeppelin burger, it is great.",
         ],
     ),
