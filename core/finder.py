@@ -75,7 +75,7 @@ class Finder:
         if chosen := self.chosen(text):
             return dict.fromkeys(chosen, Fit.EXACT)
         typed, uses = words_of(text[:MAX_TEXT])[:_MAX_WORDS], cache(self._uses)
-        rows = self.search(text, _CANDIDATES)
+        rows = self.search(text, _CANDIDATES) if typed else []
         rows += self._namesakes(self._places[rows[0]].name) if rows else []
         return {row: how for row in dict.fromkeys(rows) if (how := fit(typed, self._places[row], uses))}
 
