@@ -143,7 +143,8 @@ class Area:
         raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
 
     def known_craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
-        return self.menus.craving(text, self.places, self.table.serves, notes, avoided)
+        corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
+        return self.menus.craving(text, self.places, self.table.serves, notes, avoided, corrected)
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

@@ -1,7 +1,7 @@
 """From what somebody typed, or chose from a list, to the places that they mean."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
@@ -54,9 +54,15 @@ class Finder:
 
     def label(self, row: int) -> str:
         """What a list of choices calls a place: 100 characters at most, and no other place's label."""
-        description = _description(self._places[row])
-        alike = self._described_as(description)
-        return f"{description} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else description
+        return self.labels([row])[0]
+
+    def labels(self, rows: Sequence[int]) -> list[str]:
+        describe, labels = cache(self._descriptions), []  # A chain's branches are gone through once.
+        for row in rows:
+            description = _description(self._places[row])
+            alike = describe(*_name_in(description)).get(description, [])
+            labels.append(f"{description} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else description)
+        return labels
 
     def chosen(self, text: str) -> list[int]:
         """The place whose ID or label this is. Discord sends the label when a filled-in command is edited."""
@@ -115,11 +121,14 @@ class Finder:
         return [row for row in rows if not self._places[row].closed] or rows[:1]
 
     def _described_as(self, description: str) -> list[int]:
-        name, *details = description.split(_DOT)
-        rows = self._namesakes(name)
-        if name.endswith("…") or len(details) > 1:  # The name is cut short, or may have a dot of its own.
-            rows = sorted({*rows, *self.search(name, _CANDIDATES)})
-        return [row for row in rows if _description(self._places[row]) == description]
+        return self._descriptions(*_name_in(description)).get(description, [])
+
+    def _descriptions(self, name: str, is_whole: bool) -> dict[str, list[int]]:
+        """The rows of the places of this name, by their descriptions."""
+        found = defaultdict(list)
+        for row in sorted({*self._namesakes(name), *([] if is_whole else self.search(name, _CANDIDATES))}):
+            found[_description(self._places[row])].append(row)
+        return found
 
     def _namesakes(self, name: str) -> list[int]:
         return self._from_all(lambda index: index.exact(name))
@@ -135,6 +144,12 @@ def _description(place: Place) -> str:
     detail = place.address or ", ".join(cuisine.label for cuisine in cuisines_of(place.categories)[:2])
     detail = detail or place.kind.capitalize()
     return clip(_DOT.join(filter(None, [clip(place.name, 55), "closed" * place.closed, detail])), 94)
+
+
+def _name_in(description: str) -> tuple[str, bool]:
+    """With whether that is surely all of it: a name may be cut short, or have a dot of its own."""
+    name, *details = description.split(_DOT)
+    return name, not name.endswith("…") and len(details) == 1
 
 
 def _chain(place: Place) -> str:
