@@ -40,7 +40,7 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
             wording.price(place),
             f"open {plain(winner.hours)}" if winner.hours else "hours unknown",
         ),
-        "⚠ Not confirmed to meet every diet or access need" * bool(winner.doubtful),
+        "⚠ Not confirmed to meet every diet or access need" * winner.doubtful,
         table_order(winner),
     )
     buttons = button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)

@@ -126,6 +126,20 @@ async def test_a_kill_before_the_card_shows_the_decision_loses_nothing(world, fr
     assert len(decisions(world)) == 1
 
 
+@pytest.mark.parametrize(("downtime", "announced"), [({"seconds": 30}, 1), ({"days": 1}, 0)])
+async def test_a_message_that_may_have_arrived_is_tried_again_only_while_its_nonce_lasts(
+    world, friends, downtime, announced
+):
+    card = await friends[0].dinner(friends[1], when="sat 7pm", deadline=5)
+    kill = Kill(world, "before", *POST)
+    world.env.inject_error(*POST)
+    await world.wait(minutes=5)
+    world.faults.clear()
+    await kill.restart(**downtime)
+    assert len(decisions(world)) == announced
+    assert f"Decided: **{(await friends[0].do('history')).text.split('**')[1]}**" in card.text
+
+
 @pytest.mark.parametrize("who_knows", ["the live state", "a later backup"])
 async def test_a_restore_keeps_the_decision_that_was_announced(world, friends, who_knows):
     ana, ben, *_ = friends
@@ -207,3 +221,12 @@ async def test_the_upgrade_finds_what_each_stored_dinner_still_owed(tmp_path, ch
     query(state, f"UPDATE dinners SET due_at = 1, details = json_set(details, {change})")
     await open_and_close(state)
     assert {kind for (kind,) in query(state, "SELECT kind FROM outbox")} == owed
+
+
+async def test_the_upgrade_finds_the_vote_that_a_weekly_opened(tmp_path):
+    load_sample(SAMPLES / "state-0.1.2.sql", state := tmp_path / "state.sqlite")
+    query(state, "UPDATE weeklies SET details = json_set(details, '$.wishes.at', '2026-01-15T19:00:00')")
+    await open_and_close(state)
+    [(weekly,)] = query(state, "SELECT id FROM weeklies")
+    opened_by = query(state, "SELECT json_extract(details, '$.weekly') FROM dinners ORDER BY meal_at")
+    assert opened_by == [(None,), (weekly,)]

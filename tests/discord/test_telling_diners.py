@@ -188,3 +188,12 @@ async def test_whoever_has_an_unconfirmed_need_hears_of_it_alone(town, dms):
     assert not direct_messages(ana)
     assert not world.posted("step-free") + world.posted("⚠")
     assert "step-free access" in (await ben.press(*world.posted(f"## {winner}"), "For me")).text
+
+
+async def test_the_decision_keeps_the_warning_about_a_need_that_was_shared(town):
+    world, ana, ben, _ = town
+    await ben.state_taste(needs=["step-free"], share=True)
+    card = await ana.dinner(ben, when="7pm")
+    winner = card.picks[0]
+    await ana.press(card, "Decide now")
+    assert "⚠ Not confirmed" in text_of(*world.posted(f"## {winner}"))
