@@ -20,7 +20,6 @@ from core.hours import Timetable
 from core.menus.model import Craving, MenuModel, NotesByRow
 from core.names import NameIndex
 from core.overlay import Corrections, Overlay
-from core.overlay import corrected_place as corrected_place
 from core.places import Place
 from core.taste.model import Evidence, TasteModel
 

@@ -15,12 +15,12 @@ from bot.services.context import Context
 from bot.services.homes import Home, open_home
 from bot.services.lookup import identify
 from bot.services.wishes import locate, read_cuisines
-from core.area import corrected_place
 from core.diets import Need
 from core.duplicates import likely_duplicates
 from core.errors import UserError
 from core.geo import Point, distance_km, parse_point
 from core.hours import edit_hours, in_business, read_hours
+from core.overlay import corrected_place
 from core.places import OWN_PREFIX, Place, kind_serving
 from storage.state.corrections import combined, count_corrections, load_correction, save_correction
 from storage.state.database import Session
