@@ -99,7 +99,10 @@ async def _wind_down() -> None:
     """Let replies finish, then end all other work while the database is still there for it to tidy up in."""
     if replies := [task for task in asyncio.all_tasks() if task.get_name() in _REPLY_TASKS]:
         await asyncio.wait(replies, timeout=REPLY_GRACE_SECONDS)
-    others = asyncio.all_tasks() - {asyncio.current_task()}
-    for task in others:
-        task.cancel()
+    others = pending = asyncio.all_tasks() - {asyncio.current_task()}
+    # asyncio waits for ever on a child process whose start was cancelled, unless it is cancelled once more.
+    while pending:
+        for task in pending:
+            task.cancel()
+        _, pending = await asyncio.wait(pending, timeout=REPLY_GRACE_SECONDS)
     await asyncio.gather(*others, return_exceptions=True)

@@ -13,6 +13,7 @@ from bot.services.homes import open_home
 from core.errors import UserError
 from core.group.request import Wishes
 from storage.state.dinners import Dinner, dinners_of
+from storage.state.jobs import jobs_asked_by
 from storage.state.members import load_profile, load_ratings
 from storage.state.personal import absences_of, hyperplanes_of, opt_outs_of
 from storage.state.weeklies import load_weeklies
@@ -45,6 +46,7 @@ async def export(context: Context, member: int, server_names: Mapping[int, str])
             for weekly in await load_weeklies(db)
             if weekly.involves(member)
         ],
+        "admin_work_under_way": [in_server(job.server) | {"kind": job.kind} for job in await jobs_asked_by(db, member)],
         "opted_out_of_admin_links": [in_server(server) | _at(at) for server, at in await opt_outs_of(db, member)],
         "found_to_have_left": [in_server(server) | _at(at) for server, at in await absences_of(db, member)],
     }

@@ -72,3 +72,8 @@ async def drop_job(db: Session, server: int, kind: Kind) -> None:
 
 async def disown_jobs(db: Session, member: int) -> None:
     await db.run("UPDATE admin_jobs SET member = NULL WHERE member = ?", member)
+
+
+async def jobs_asked_by(db: Session, member: int) -> list[Job]:
+    rows = await db.run("SELECT details FROM admin_jobs WHERE member = ?", member)
+    return [msgspec.json.decode(details, type=Job) for (details,) in rows]

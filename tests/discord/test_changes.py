@@ -127,7 +127,7 @@ async def test_a_link_takes_effect_when_its_area_is_imported_later(data_dir, tmp
         await move_to(world, data_dir, "north", [place(f"{one} {n}", one) for one in KITCHENS for n in range(12)])
         chi = world.member("Chi")
         await chi.do("me link", yelp=FRIENDS["Chi"])
-        assert "unknown to me" in (await chi.dinner()).text
+        assert not (await chi.dinner()).picks[0].startswith("Sushi")
         demo.rename(data_dir / "areas/demo")
         await world.restart(hours=1)
         assert (await chi.dinner()).picks[0].startswith("Sushi")

@@ -16,6 +16,9 @@ def private_thread(world, *members):
 
 async def test_a_weekly_dinner_needs_the_bot_to_be_in_its_private_thread(world):
     ana = world.member("Ana")
+    await world.bot.get_channel(world.channel.id).set_permissions(
+        world.bot.get_guild(world.guild.id).me, manage_threads=False
+    )
     thread = private_thread(world, ana.id)
     inside = Person(ana.actor, thread)
     assert "Mention me here" in (await inside.do("weekly start", who="me", when="thu 7")).text
