@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from bot.services.demo import build_demo_area
+from bot.services.operations.demo import build_demo_area
 from storage.files import DataFolder
-from tests.operations.bursts import kill_bursts
-from tests.operations.crashing import kill_imports, kill_migrations, kill_trainings
+from tests.bot.operations.bursts import kill_bursts
+from tests.bot.operations.crashing import kill_imports, kill_migrations, kill_trainings
 
 # Training has enough reviews to start worker processes.
 SCENARIOS = (

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from tests.operations.helpers import another_town
+from tests.bot.operations.helpers import another_town
 from tests.standins.discord_api import DiscordStandIn
 from tests.standins.discord_process import environment, running_bot
 

@@ -20,54 +20,54 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from bot.cli.evaluate import print_table
-from bot.services.evaluation import read_area
+from bot.services.operations.evaluation import read_area
 from bot.settings import load_settings
 from core.errors import UserError
-from core.evaluation.contest import PER_PERSON, Contest, contests
+from core.evaluation.experiment import PER_PERSON, Experiment, contests
 from core.evaluation.groups import Trios
-from core.evaluation.measures import Judge, Scorer, linear
+from core.evaluation.measures import Evaluator, Scorer, linear
 from core.evaluation.splits import split_by_person
 from core.evaluation.taste import measure
 from core.reviews import Reviews
 from core.taste.features import Listings
 from core.taste.model import Evidence
+from core.taste.rating_weights import RatingMatrix
 from core.taste.ratings import counts_by_user, rating_matrix
 from core.taste.training import fit_taste
 from core.taste.tuning import VALIDATED_FROM_RATINGS, choose_settings
-from core.taste.votes import Votes
 
-Peer = Callable[[Reviews, Judge], Scorer]
-
-
-def visits(train: Reviews, judge: Judge) -> csr_matrix:
-    return csr_matrix(rating_matrix(train, np.ones(len(train), np.float32), judge.places))
+Peer = Callable[[Reviews, Evaluator], Scorer]
 
 
-def als(train: Reviews, judge: Judge, regularization: float, alpha: float) -> Scorer:
+def visits(train: Reviews, evaluator: Evaluator) -> csr_matrix:
+    return csr_matrix(rating_matrix(train, np.ones(len(train), np.float32), evaluator.places))
+
+
+def als(train: Reviews, evaluator: Evaluator, regularization: float, alpha: float) -> Scorer:
     model = AlternatingLeastSquares(64, regularization, alpha, random_state=0, num_threads=1)
-    model.fit(visits(train, judge), show_progress=False)
-    return linear(model.user_factors[judge.people], model.item_factors)
+    model.fit(visits(train, evaluator), show_progress=False)
+    return linear(model.user_factors[evaluator.people], model.item_factors)
 
 
-def ease(train: Reviews, judge: Judge, ridge: float) -> Scorer:
-    went = visits(train, judge)
-    inverse = np.linalg.inv((went.T @ went).toarray() + ridge * np.eye(judge.places, dtype=np.float32))
+def ease(train: Reviews, evaluator: Evaluator, ridge: float) -> Scorer:
+    went = visits(train, evaluator)
+    inverse = np.linalg.inv((went.T @ went).toarray() + ridge * np.eye(evaluator.places, dtype=np.float32))
     weights = inverse / -inverse.diagonal()
     np.fill_diagonal(weights, 0)
-    return lambda people: went[judge.people[people]] @ weights
+    return lambda people: went[evaluator.people[people]] @ weights
 
 
-def surprise_peer(train: Reviews, judge: Judge, factors: int, ridge: float) -> Scorer:
+def surprise_peer(train: Reviews, evaluator: Evaluator, factors: int, ridge: float) -> Scorer:
     """`BaselineOnly` with no factors, and `SVD` otherwise."""
     rows = zip(train.user.tolist(), train.place.tolist(), train.stars.tolist(), train.day.tolist(), strict=True)
-    known = surprise.Dataset(surprise.Reader()).construct_trainset(list(rows))
+    known = surprise.Dataset(surprise.DishExtractor()).construct_trainset(list(rows))
     baseline = surprise.BaselineOnly({"reg_i": ridge}, verbose=False)
     model = (surprise.SVD(factors, reg_all=ridge, random_state=0) if factors else baseline).fit(known)
-    people = np.ones((len(judge.people), factors + 1))
-    places, rated = np.zeros((judge.places, factors + 1)), [known.to_raw_iid(item) for item in known.all_items()]
+    people = np.ones((len(evaluator.people), factors + 1))
+    places, rated = np.zeros((evaluator.places, factors + 1)), [known.to_raw_iid(item) for item in known.all_items()]
     places[rated, 0] = model.bi
     if factors:
-        people[:, 1:] = model.pu[[known.to_inner_uid(person) for person in judge.people.tolist()]]
+        people[:, 1:] = model.pu[[known.to_inner_uid(person) for person in evaluator.people.tolist()]]
         places[rated, 1:] = model.qi
     return linear(people, places)
 
@@ -76,12 +76,12 @@ def grid(fit: Callable[..., Scorer], **choices: tuple[float, ...]) -> list[parti
     return [partial(fit, **dict(zip(choices, values, strict=True))) for values in product(*choices.values())]
 
 
-def recall(judge: Judge, scorer: Scorer) -> float:
-    return float(judge.recall(scorer).mean())
+def recall(evaluator: Evaluator, scorer: Scorer) -> float:
+    return float(evaluator.recall(scorer).mean())
 
 
-def order(judge: Judge, scorer: Scorer) -> float:
-    return float(judge.order(judge.test_scores(scorer)).mean())
+def order(evaluator: Evaluator, scorer: Scorer) -> float:
+    return float(evaluator.order(evaluator.test_scores(scorer)).mean())
 
 
 PEERS = {
@@ -92,11 +92,11 @@ PEERS = {
 }
 
 
-def tuned_peers(contest: Contest) -> Iterator[tuple[str, partial[Scorer]]]:
-    split = split_by_person(contest.train, VALIDATED_FROM_RATINGS)
-    judge = Judge(split, len(contest.places))
+def tuned_peers(experiment: Experiment) -> Iterator[tuple[str, partial[Scorer]]]:
+    split = split_by_person(experiment.train, VALIDATED_FROM_RATINGS)
+    evaluator = Evaluator(split, len(experiment.places))
     for name, (candidates, aim) in PEERS.items():
-        best = candidates[int(np.argmax([aim(judge, fit(split.train, judge)) for fit in candidates]))]
+        best = candidates[int(np.argmax([aim(evaluator, fit(split.train, evaluator)) for fit in candidates]))]
         typer.echo(f"{name}: {best.keywords}", err=True)
         yield name, best
 
@@ -111,20 +111,20 @@ def seconds(work: Callable[[], object]) -> float:
     return min(times)
 
 
-def print_speeds(contest: Contest, tuned_als: Peer) -> None:
-    places, train, model, judge = contest.places, contest.train, contest.model, contest.judge
+def print_speeds(experiment: Experiment, tuned_als: Peer) -> None:
+    places, train, model, evaluator = experiment.places, experiment.train, experiment.model, experiment.evaluator
     settings = choose_settings(Listings.of(places), train)
     busiest = train.user_ids[counts_by_user(train).argmax()].decode()
     everybody = np.searchsorted(train.user_ids, model.user_ids)
 
     def hyperplanes(people: np.ndarray) -> object:
-        return model.learner.hyperplanes(Votes(train, len(places)), people, model.features)
+        return model.learner.hyperplanes(RatingMatrix(train, len(places)), people, model.features)
 
     jobs: dict[str, Callable[[], object]] = {
-        f"LinearSVC loop, {len(judge.people):,} people": partial(contest.fit_svms, contest.paper_vectors),
-        "Fairfork's hyperplanes, the same people": partial(hyperplanes, judge.people),
+        f"LinearSVC loop, {len(evaluator.people):,} people": partial(experiment.fit_svms, experiment.paper_vectors),
+        "Fairfork's hyperplanes, the same people": partial(hyperplanes, evaluator.people),
         f"Fairfork's hyperplanes, all {len(everybody):,} with 5+ ratings": partial(hyperplanes, everybody),
-        "One ALS fit": partial(tuned_als, train, judge),
+        "One ALS fit": partial(tuned_als, train, evaluator),
         "One whole taste fit": partial(fit_taste, places, train, settings=settings),
         "The same, choosing its settings first": partial(fit_taste, places, train),
         "Refitting the busiest reviewer": partial(model.hyperplane, Evidence(ratings=model.history(busiest))),
@@ -135,13 +135,15 @@ def print_speeds(contest: Contest, tuned_als: Peer) -> None:
 
 
 def main(area: str) -> None:
-    for name, contest in contests(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
+    for name, experiment in contests(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
         threadpool_limits(1)  # By now every library that runs threads is loaded.
-        judge, trios, peers = contest.judge, Trios(contest.judge), dict(tuned_peers(contest))
-        scorers = {"fairfork": contest.scorers["fairfork"]} | {n: fit(contest.train, judge) for n, fit in peers.items()}
-        print_table(f"{name} split", {n: measure(judge, trios, scorer) for n, scorer in scorers.items()})
+        evaluator, trios, peers = experiment.evaluator, Trios(experiment.evaluator), dict(tuned_peers(experiment))
+        scorers = {"fairfork": experiment.scorers["fairfork"]} | {
+            n: fit(experiment.train, evaluator) for n, fit in peers.items()
+        }
+        print_table(f"{name} split", {n: measure(evaluator, trios, scorer) for n, scorer in scorers.items()})
         if name == PER_PERSON:
-            print_speeds(contest, peers["implicit ALS"])
+            print_speeds(experiment, peers["implicit ALS"])
 
 
 if __name__ == "__main__":

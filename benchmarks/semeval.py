@@ -7,14 +7,14 @@ from xml.etree import ElementTree
 import numpy as np
 import typer
 
+from benchmarks import labelled_sentences
 from bot.cli.common import AreaOption
 from bot.services.areas import load_area
 from bot.settings import load_settings
+from core.dishes.extractor import DishExtractor
+from core.dishes.lexicon import Learnt
 from core.errors import UserError
-from core.evaluation import semeval
 from core.evaluation.menu_sentiment import paper_sentiment
-from core.menus.lexicon import Learnt
-from core.menus.reader import Reader
 
 
 def main(
@@ -25,22 +25,24 @@ def main(
     ] = None,
 ) -> None:
     try:
-        sentences = semeval.labelled_sentences(ElementTree.parse(file).getroot())
+        sentences = labelled_sentences.labelled_sentences(ElementTree.parse(file).getroot())
         reader = load_area(load_settings().folder, area).menus.reader
     except (ElementTree.ParseError, UserError) as error:
         raise SystemExit(str(error)) from None
-    untrained = Reader(reader.vocabulary, Learnt())
+    untrained = DishExtractor(reader.vocabulary, Learnt())
     dishes = {line.strip().lower() for line in dish_terms or ()}
     rows = {
-        "Polarity, the paper's": semeval.polarity_scores(
+        "Polarity, the paper's": labelled_sentences.polarity_scores(
             sentences, lambda text, _: float(np.nansum(paper_sentiment([text])))
         ),
-        "Polarity, shipped lexicon": semeval.polarity_scores(
-            sentences, lambda *at: semeval.term_sentiment(untrained, *at)
+        "Polarity, shipped lexicon": labelled_sentences.polarity_scores(
+            sentences, lambda *at: labelled_sentences.term_sentiment(untrained, *at)
         ),
-        "Polarity, trained": semeval.polarity_scores(sentences, lambda *at: semeval.term_sentiment(reader, *at)),
-        "Dishes": semeval.dish_scores(reader, sentences, dishes),
-        "Categories, F1": semeval.category_scores(reader, sentences),
+        "Polarity, trained": labelled_sentences.polarity_scores(
+            sentences, lambda *at: labelled_sentences.term_sentiment(reader, *at)
+        ),
+        "Dishes": labelled_sentences.dish_scores(reader, sentences, dishes),
+        "Categories, F1": labelled_sentences.category_scores(reader, sentences),
     }
     for title, scores in rows.items():
         typer.echo(f"{title:<28}" + ", ".join(f"{name} {round(value, 1)}" for name, value in scores.items()))

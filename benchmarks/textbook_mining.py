@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from nltk.stem.snowball import EnglishStemmer
 from nltk.tokenize import MWETokenizer, NLTKWordTokenizer, PunktSentenceTokenizer
 
-from core.menus.lexicon import vader_words
-from core.menus.vocabulary import Detail, shipped_vocabulary
+from core.dishes.lexicon import vader_words
+from core.dishes.vocabulary import Detail, shipped_vocabulary
 
 
 def textbook_miner() -> Callable[[str], list[tuple[str, float]]]:

@@ -1,15 +1,15 @@
 """Phrases that Discord and the terminal share. All of it is plain text."""
 
-from bot.services.advice import Advice
-from bot.services.wishes import KM_PER_MILE
-from core.cuisines import all_cuisines, cuisines_of
-from core.diets import Need, Support
-from core.group.impasse import Impasse
-from core.group.orders import TableOrder
-from core.group.picks import Pick
-from core.group.request import Wishes
+from bot.services.dinners.requests import KM_PER_MILE
+from bot.services.places.advice import Advice
 from core.menus.model import Basis, Dish
-from core.places import Kind, Place
+from core.places.cuisines import all_cuisines, cuisines_of
+from core.places.diets import Need, Support
+from core.places.place import Kind, Place
+from core.ranking.no_results import NoResults
+from core.ranking.orders import TableOrder
+from core.ranking.picks import Pick
+from core.requests.request import DinnerRequest
 
 OSM_CREDIT = "© OpenStreetMap contributors"
 NEEDS = {
@@ -71,13 +71,13 @@ def provisions(place: Place) -> list[str]:
     ]
 
 
-def facts(pick: Pick, wishes: Wishes, miles: bool = False) -> list[str]:
+def facts(pick: Pick, wishes: DinnerRequest, miles: bool = False) -> list[str]:
     opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
     how_far = "distance unknown" * bool(wishes.within_km) if pick.km is None else distance(pick.km, miles)
     return [cuisine(pick.place), price(pick.place), how_far, opening]
 
 
-def limits(wishes: Wishes, miles: bool = False) -> list[str]:
+def limits(wishes: DinnerRequest, miles: bool = False) -> list[str]:
     return [
         f"within {distance(wishes.within_km, miles)} of {wishes.near}".removesuffix(" of ") if wishes.within_km else "",
         f"up to {'$' * wishes.max_price}" if wishes.max_price else "",
@@ -120,11 +120,11 @@ def support(dish: Dish) -> str:
     return f"liked in {dish.liked} of {counted(dish.mentions, 'review' if dish.basis is Basis.REVIEWS else 'note')}"
 
 
-def dead_end(impasse: Impasse) -> str:
+def dead_end(impasse: NoResults) -> str:
     return f"Every place is ruled out by {' together with '.join(impasse.limits)}."
 
 
-def loosening(wishes: Wishes, loosened: Wishes, miles: bool = False) -> str:
+def loosening(wishes: DinnerRequest, loosened: DinnerRequest, miles: bool = False) -> str:
     changes = [
         f"at {loosened.at:%a %H:%M}" if loosened.at != wishes.at else "",
         *(new for old, new in zip(limits(wishes, miles), limits(loosened, miles), strict=True) if new != old),

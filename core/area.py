@@ -10,17 +10,17 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
-from core.diets import Food
 from core.errors import UserError
-from core.finder import Finder
 from core.geo import Point, distance_km
-from core.group.request import Diner, Preferences
-from core.group.table import PlaceTable
-from core.hours import Timetable
 from core.menus.model import Craving, MenuModel, NotesByRow
-from core.names import NameIndex
 from core.overlay import Corrections, Overlay
-from core.places import Place
+from core.places.diets import Food
+from core.places.finder import Finder
+from core.places.hours import Timetable
+from core.places.name_index import NameIndex
+from core.places.place import Place
+from core.places.table import PlaceTable
+from core.requests.request import Diner, Preferences
 from core.taste.model import Evidence, TasteModel
 
 _ANOTHER_TOWN_KM = 150

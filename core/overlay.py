@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats
-from core.group.table import PlaceTable
-from core.hours import Timetable
-from core.names import NameIndex
-from core.places import OWN_PREFIX, Place
+from core.places.hours import Timetable
+from core.places.name_index import NameIndex
+from core.places.place import OWN_PREFIX, Place
+from core.places.table import PlaceTable
 
 Changes = Mapping[str, Any]
 Corrections = Mapping[str, Changes]

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.services.areas import load_area
-from bot.services.demo import build_demo_area
+from bot.services.operations.demo import build_demo_area
 from storage.files import DataFolder
-from storage.importers.demo_town import FRIENDS
+from storage.sources.demo_town import FRIENDS
 from tests.harness import running
 
 settings.register_profile(

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import discord
 import simcord
 
-from bot.client import TICK_SECONDS, Fairfork
+from bot.discord.client import TICK_SECONDS, Fairfork
 from bot.services.context import open_context
 from bot.settings import Settings
 from storage.state.dinners import load_dinner

@@ -12,10 +12,10 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from bot.services.demo import AREA, build_demo_area
+from bot.services.operations.demo import AREA, build_demo_area
+from storage.areas.models import read_area, save_area
 from storage.files import DataFolder
-from storage.importers.demo_town import FRIENDS
-from storage.models import read_area, save_area
+from storage.sources.demo_town import FRIENDS
 from tests.harness import WEDNESDAY, running
 
 HOURS_A_PRESS = 3

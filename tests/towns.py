@@ -1,13 +1,13 @@
 """Small areas, made in memory or put in a data folder."""
 
-from bot.services.training import train_area
+from bot.services.operations.training import train_area
 from core.area import Area, AreaFacts
-from core.hours import Timetable
 from core.menus.training import fit_menus
-from core.places import Place
+from core.places.hours import Timetable
+from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.training import fit_taste
-from storage.catalogue import write_catalogue
+from storage.areas.catalogue import write_catalogue
 from storage.files import DataFolder
 
 

@@ -12,10 +12,10 @@ import msgspec
 from benchmarks.speed.measure import seconds_for
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
-from bot.services.areas import AreaShelf, load_area
+from bot.services.areas import AreaCache, load_area
 from core.area import Area
-from core.group.ranking import rank
-from core.group.request import Wishes
+from core.ranking.rank import rank
+from core.requests.request import DinnerRequest
 
 _FEW = 10
 _FRIDAY = datetime.fromisoformat("2027-01-08T19:00")
@@ -25,10 +25,10 @@ def many_servers_and_places(workspace: Workspace) -> Iterator[Figure]:
     folder, many = workspace.folder(PAPER), workspace.scaled(1000, least=20)
     town = load_area(folder, PAPER).warmed()
     for kind, area in (("on an area", town), ("own list", None)):
-        few, crowded = (_look_up(AreaShelf(folder), area, town, servers) for servers in (_FEW, many))
+        few, crowded = (_look_up(AreaCache(folder), area, town, servers) for servers in (_FEW, many))
         yield Figure(f"A look-up among {many:,} servers, {kind}", crowded, Baseline(f"among {_FEW}", few), within=2)
-        yield Figure(f"A server with {_FEW} added places, {kind}", _kilobytes(AreaShelf(folder), area, town), unit="kB")
-        first, edit = _first_and_edit(AreaShelf(folder), area, _added(town, 0, many))
+        yield Figure(f"A server with {_FEW} added places, {kind}", _kilobytes(AreaCache(folder), area, town), unit="kB")
+        first, edit = _first_and_edit(AreaCache(folder), area, _added(town, 0, many))
         yield Figure(f"Picks after editing 1 of {many:,} places, {kind}", edit, Baseline("building them all", first))
 
 
@@ -43,36 +43,36 @@ def _stored(corrections: dict[str, dict[str, Any]]) -> str:
     return msgspec.json.encode(corrections).decode()
 
 
-def _look_up(shelf: AreaShelf, area: Area | None, town: Area, servers: int) -> float:
+def _look_up(areas: AreaCache, area: Area | None, town: Area, servers: int) -> float:
     """The servers take turns, which is the worst case for a cache. The first round is not timed."""
 
     def search(server: int) -> None:
-        shelf.corrected(server, area, lists[server]).search("saffron")
+        areas.corrected(server, area, lists[server]).search("saffron")
 
     lists = [_stored(_added(town, server, _FEW)) for server in range(servers)]
     return [median(seconds_for(search, server) for server in range(servers)) for _ in range(2)][-1]
 
 
-def _use(shelf: AreaShelf, server: int, area: Area | None, corrections: str) -> None:
-    seen = shelf.corrected(server, area, corrections)
+def _use(areas: AreaCache, server: int, area: Area | None, corrections: str) -> None:
+    seen = areas.corrected(server, area, corrections)
     seen.search("saffron")
     seen.craving("pizza")
-    rank(seen, [seen.diner()], Wishes(_FRIDAY, seen.centre)).shortlist(3)
+    rank(seen, [seen.diner()], DinnerRequest(_FRIDAY, seen.centre)).shortlist(3)
 
 
-def _kilobytes(shelf: AreaShelf, area: Area | None, town: Area, servers: int = 20) -> float:
-    _use(shelf, servers, area, _stored(_added(town, servers, _FEW)))
+def _kilobytes(areas: AreaCache, area: Area | None, town: Area, servers: int = 20) -> float:
+    _use(areas, servers, area, _stored(_added(town, servers, _FEW)))
     tracemalloc.start()
     for server in range(servers):
-        _use(shelf, server, area, _stored(_added(town, server, _FEW)))
+        _use(areas, server, area, _stored(_added(town, server, _FEW)))
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     return held / servers / 1000
 
 
-def _first_and_edit(shelf: AreaShelf, area: Area | None, added: dict[str, dict[str, Any]]) -> tuple[float, float]:
-    first, edits = seconds_for(_use, shelf, 0, area, _stored(added)), []
+def _first_and_edit(areas: AreaCache, area: Area | None, added: dict[str, dict[str, Any]]) -> tuple[float, float]:
+    first, edits = seconds_for(_use, areas, 0, area, _stored(added)), []
     for fields in list(added.values())[:9]:
         fields["price"] = 4
-        edits.append(seconds_for(_use, shelf, 0, area, _stored(added)))
+        edits.append(seconds_for(_use, areas, 0, area, _stored(added)))
     return first, median(edits)

@@ -8,7 +8,7 @@ from functools import partial
 
 from benchmarks.speed.members import random_yelp_id
 from benchmarks.speed.servers import SETTLE_SECONDS, Servers, finished
-from bot.views.controls import Action, custom_id
+from bot.discord.cards.controls import Action, custom_id
 from tests.standins.discord_api import Exchange
 from tests.standins.discord_guilds import Member, buttons
 

@@ -10,7 +10,7 @@ from benchmarks.speed.measure import Peak, fairfork, resident_mb
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.servers import Servers, finished, serving
 from benchmarks.speed.workspace import PAPER, Workspace
-from bot.services.areas import IDLE_AFTER, AreaShelf
+from bot.services.areas import IDLE_AFTER, AreaCache
 from core.geo import distance_km
 from storage.state.database import open_database
 from tests.standins.discord_api import Exchange
@@ -87,8 +87,8 @@ async def _keep_asking(servers: Servers, times: int) -> None:
 
 
 async def _areas_left_after_idling(workspace: Workspace) -> int:
-    shelf, now = AreaShelf(workspace.folder(PAPER)), datetime.now(UTC)
-    area = weakref.ref(await shelf.get(PAPER, now))
-    shelf.unload_idle(now + 2 * IDLE_AFTER)
+    areas, now = AreaCache(workspace.folder(PAPER)), datetime.now(UTC)
+    area = weakref.ref(await areas.get(PAPER, now))
+    areas.unload_idle(now + 2 * IDLE_AFTER)
     await asyncio.sleep(0.1)  # The future that delivered it lives until the loop's next turn.
     return int(area() is not None)

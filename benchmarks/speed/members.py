@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from bot.services.context import Context, open_context
 from bot.settings import Settings
 from core.area import Area
-from core.diets import Food, Need
-from core.group.request import Preferences
+from core.places.diets import Food, Need
+from core.requests.request import Preferences
 from storage.files import DataFolder
 from storage.state.corrections import save_correction
 from storage.state.database import Session

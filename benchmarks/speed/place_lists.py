@@ -15,8 +15,8 @@ from benchmarks.speed.servers import finished, serving
 from benchmarks.speed.uploads import spreadsheet
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
-from core.places import Place
-from tests.operations.helpers import until
+from core.places.place import Place
+from tests.bot.operations.helpers import until
 from tests.standins.discord_guilds import text_of
 from tests.standins.maps import MapStandIn, hit, node
 

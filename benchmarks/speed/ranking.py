@@ -15,8 +15,8 @@ from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
 from core.area import Area
 from core.arrays import Floats
-from core.group.ranking import rank
-from core.group.request import Diner, Wishes
+from core.ranking.rank import rank
+from core.requests.request import Diner, DinnerRequest
 from storage.files import DataFolder
 
 _ROUNDS, _REPEATS = 30, 20
@@ -33,9 +33,11 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     """In alternating rounds, so that both meet the same machine and each runs with warm caches."""
     area = load_area(folder, PAPER)
     diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
-    wishes = Wishes(friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish)
+    wishes = DinnerRequest(
+        friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish
+    )
     if not all_on:
-        wishes = Wishes(friday, area.centre)
+        wishes = DinnerRequest(friday, area.centre)
     hyperplanes = np.stack([diner.hyperplane for diner in diners])
     server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
 

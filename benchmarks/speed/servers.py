@@ -11,8 +11,8 @@ from random import Random
 
 from benchmarks.speed.members import settle_in
 from benchmarks.speed.workspace import Workspace
+from bot.discord.cards.layout import GREY
 from bot.services.areas import load_area
-from bot.views.cards import GREY
 from core.area import Area
 from storage.files import DataFolder
 from storage.state.database import open_database

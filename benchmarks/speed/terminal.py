@@ -12,7 +12,7 @@ from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.servers import serving
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
-from storage.catalogue import Catalogue
+from storage.areas.catalogue import Catalogue
 from tests.standins.discord_process import LAUNCHER
 
 

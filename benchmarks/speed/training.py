@@ -13,13 +13,13 @@ from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
 from benchmarks.textbook_mining import textbook_rate
 from bot.services.areas import load_area
-from bot.services.diners import load_diners
-from bot.services.homes import open_home
-from bot.services.retraining import Retrainer
-from core.menus.mining import mine_all
+from bot.services.members.diners import load_diners
+from bot.services.operations.retraining import Retrainer
+from bot.services.servers import open_server
+from core.dishes.mining import mine_all
 from core.taste import paper
 from core.taste.ratings import counts_by_user, one_per_place
-from storage.catalogue import Catalogue
+from storage.areas.catalogue import Catalogue
 from storage.files import DataFolder
 from storage.state.members import save_ratings
 from storage.state.servers import Server, save_server
@@ -93,7 +93,7 @@ def _retrain(folder: DataFolder, town: str) -> float:
         async with open_services(folder) as context:
             async with context.db.transaction() as writing:
                 await save_server(writing, server, Server(town))
-            home = await open_home(context, server)
+            home = await open_server(context, server)
             async with context.db.transaction() as writing:
                 await save_ratings(writing, server, random_ratings(home.area, members, each=10))
             started = time.perf_counter()

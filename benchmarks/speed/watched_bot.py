@@ -4,7 +4,7 @@ import asyncio
 import runpy
 import time
 
-from bot.client import Fairfork
+from bot.discord.client import Fairfork
 from tests.standins.discord_process import LAUNCHER
 
 _BEAT_SECONDS = 0.005

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.speed.measure import Run, fairfork
 from storage.files import DataFolder
-from storage.importers.demo_town import write_demo_town
+from storage.sources.demo_town import write_demo_town
 
 PAPER, TEN_TIMES, NAMES = "paper-size", "ten-times", "names"
 _SIZES = {PAPER: (14_000, 200_000, 700_000), TEN_TIMES: (140_000, 2_000_000, 7_000_000), NAMES: (50_000, 1000, 1000)}

@@ -20,7 +20,7 @@ def train(
     import os
 
     from bot.services.areas import existing_area
-    from bot.services.training import train_area
+    from bot.services.operations.training import train_area
     from bot.settings import load_settings
     from core.errors import UserError
 
@@ -65,7 +65,7 @@ def export(area: AreaOption, file: Annotated[Path, typer.Argument(metavar="FILE.
 
 def status(json: JsonOption = False) -> None:
     """List the areas and the state of their models."""
-    from bot.services.status import all_statuses
+    from bot.services.operations.status import all_statuses
     from bot.settings import load_settings
 
     folder = load_settings().folder

@@ -16,17 +16,17 @@ def demo(
 
     from bot.cli.menu import print_menu
     from bot.cli.picks import print_picks
-    from bot.services.advice import advise
     from bot.services.areas import load_area
-    from bot.services.demo import AREA, build_demo_area
-    from bot.services.status import area_status
-    from bot.services.suggestions import suggest
-    from bot.services.wishes import Options
+    from bot.services.dinners.requests import Options
+    from bot.services.dinners.suggestions import suggest
+    from bot.services.operations.demo import AREA, build_demo_area
+    from bot.services.operations.status import area_status
+    from bot.services.places.advice import advise
     from bot.settings import load_settings
     from core.errors import UserError
-    from core.group.privacy import PublicView
+    from core.ranking.privacy import PublicView
     from storage.files import DataFolder
-    from storage.importers.demo_town import FRIENDS, TOWN_NAME
+    from storage.sources.demo_town import FRIENDS, TOWN_NAME
 
     with TemporaryDirectory() as scratch:
         folder = load_settings().folder if keep else DataFolder(Path(scratch))

@@ -9,7 +9,7 @@ from bot.cli.common import AreaOption, JsonOption, print_json, progress
 if TYPE_CHECKING:
     from core.area import Area
     from core.geo import Point
-    from core.group.request import Diner
+    from core.requests.request import Diner
 
 DinerOption = Annotated[list[str] | None, typer.Option("--diner", metavar="YELP_ID", help="Repeat for each diner.")]
 AvoidOption = Annotated[list[str] | None, typer.Option(metavar="FOOD", help="A food that all avoid, such as pork.")]
@@ -34,8 +34,8 @@ def dinner(
     """Rank restaurants so that the least happy diner is as happy as possible."""
     from bot.cli.picks import picks_json, print_picks
     from bot.services.areas import load_area
-    from bot.services.suggestions import suggest
-    from bot.services.wishes import Options
+    from bot.services.dinners.requests import Options
+    from bot.services.dinners.suggestions import suggest
     from bot.settings import load_settings
 
     loaded = load_area(load_settings().folder, area)
@@ -49,10 +49,10 @@ def dinner(
 
 
 def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str], needs: list[str]) -> list["Diner"]:
-    from core.diets import Food, Need
     from core.errors import UserError
-    from core.group.request import Preferences, check_party_size
-    from storage.importers.member_links import read_yelp_id
+    from core.places.diets import Food, Need
+    from core.requests.request import Preferences, check_party_size
+    from storage.sources.member_links import read_yelp_id
 
     try:
         foods = Food.named(food.strip() for text in avoid for food in text.split(","))
@@ -80,11 +80,11 @@ def _read_price(text: str) -> int | None:
 def _locate(area: "Area", text: str) -> "Point":
     import asyncio
 
-    from bot.services.wishes import locate
+    from bot.services.dinners.requests import locate
     from bot.settings import load_settings
 
     async def geocode(address: str, near: "Point | None") -> "Point | None":
-        from bot.services.nominatim import Nominatim
+        from bot.clients.nominatim import Nominatim
 
         return await Nominatim(load_settings()).locate(address, near)
 

@@ -20,7 +20,7 @@ ChartsOption = Annotated[
 
 def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare the taste model with the paper's SVM, average stars and popularity."""
-    from bot.services.evaluation import measure_taste
+    from bot.services.operations.evaluation import measure_taste
     from bot.settings import load_settings
 
     report = measure_taste(load_settings().folder, area, progress)
@@ -30,7 +30,7 @@ def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = 
 
 def groups(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare max-min with other group rules, and simulate ten weekly dinners."""
-    from bot.services.evaluation import measure_groups
+    from bot.services.operations.evaluation import measure_groups
     from bot.settings import load_settings
 
     report = measure_groups(load_settings().folder, area, progress)
@@ -39,7 +39,7 @@ def groups(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption =
 
 
 def _save_charts(report: "TasteReport | GroupsReport", folder: Path) -> None:
-    from bot.services.evaluation import save_charts
+    from bot.services.operations.evaluation import save_charts
 
     save_charts(report, folder)
     progress(f"Charts are in {folder}")

@@ -7,7 +7,7 @@ from bot.cli.common import AreaOption, JsonOption, print_json, progress
 
 def menus(area: AreaOption, json: JsonOption = False) -> None:
     """Measure dish recommendations beside the menu paper's."""
-    from bot.services.menu_evaluation import measure_menus
+    from bot.services.operations.menu_evaluation import measure_menus
     from bot.settings import load_settings
 
     report = measure_menus(load_settings().folder, area, progress)

@@ -10,8 +10,8 @@ def forget(member: Annotated[int, typer.Argument(metavar="DISCORD_ID", min=1, ma
     import asyncio
     from datetime import UTC, datetime
 
-    from bot.services import privacy
     from bot.services.context import open_context
+    from bot.services.members import privacy
     from bot.settings import load_settings
 
     async def erase() -> None:

@@ -8,7 +8,7 @@ import typer
 from bot.cli.common import AreaOption
 
 if TYPE_CHECKING:
-    from bot.services.place_lists import PlaceImport
+    from bot.services.operations.place_lists import PlaceImport
 
 _WARNINGS_SHOWN = 30
 
@@ -21,7 +21,7 @@ def import_csv(
     columns: Annotated[str, typer.Option(help='Which column is which, such as "name=Nimi, price=Hinta".')] = "",
 ) -> None:
     """Import a spreadsheet or list of places."""
-    from bot.services.place_lists import import_csv_file
+    from bot.services.operations.place_lists import import_csv_file
     from bot.settings import load_settings
 
     show_import(import_csv_file(load_settings().folder, area, file.expanduser(), columns))

@@ -9,7 +9,7 @@ from bot.cli.common import AreaOption, progress
 from bot.cli.import_csv import show_import
 
 if TYPE_CHECKING:
-    from bot.services.place_lists import PlaceImport
+    from bot.services.operations.place_lists import PlaceImport
     from bot.settings import Settings
 
 
@@ -21,10 +21,10 @@ def import_osm(
     """Import places to eat from OpenStreetMap."""
     import asyncio
 
-    from bot.services.place_lists import import_osm_file
+    from bot.services.operations.place_lists import import_osm_file
     from bot.settings import load_settings
     from core.errors import UserError
-    from storage.importers.osm import CREDIT
+    from storage.sources.osm import CREDIT
 
     if file is not None and town is None:
         result = import_osm_file(load_settings().folder, area, file.expanduser())
@@ -36,7 +36,7 @@ def import_osm(
 
 
 async def _download(settings: "Settings", text: str, area: str) -> "PlaceImport":
-    from bot.services.towns import Maps
+    from bot.services.operations.towns import Maps
     from core.errors import UserError
 
     maps = Maps(settings)

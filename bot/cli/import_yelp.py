@@ -17,7 +17,7 @@ def import_yelp(
     radius: Annotated[float | None, typer.Option(metavar="KM", help="How far from --near; 50 by default.")] = None,
 ) -> None:
     """Import restaurants and reviews from Yelp's Open Dataset."""
-    from bot.services import importing
+    from bot.services.operations import importing
     from bot.settings import load_settings
     from core.errors import UserError
     from core.geo import parse_point

@@ -8,7 +8,7 @@ from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_bran
 from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
-    from bot.services.advice import Advice
+    from bot.services.places.advice import Advice
 
 
 def menu(
@@ -20,10 +20,10 @@ def menu(
     json: JsonOption = False,
 ) -> None:
     """Say what to order."""
-    from bot.services.advice import advise
     from bot.services.areas import load_area
+    from bot.services.places.advice import advise
     from bot.settings import load_settings
-    from core.group.privacy import PublicView
+    from core.ranking.privacy import PublicView
 
     loaded = load_area(load_settings().folder, area)
     diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])

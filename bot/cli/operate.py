@@ -8,7 +8,7 @@ import typer
 
 def run() -> None:
     """Start the bot. It needs DISCORD_TOKEN, in the environment or .env."""
-    from bot import launch
+    from bot.discord import launch
     from bot.settings import load_settings
 
     launch.run(load_settings())
@@ -16,7 +16,7 @@ def run() -> None:
 
 def doctor() -> None:
     """Check the settings, data folder, areas and token, and print the invite link."""
-    from bot.doctor import examine
+    from bot.discord.doctor import examine
 
     healthy = True
     for passed, finding in examine():
@@ -31,7 +31,7 @@ def backup(
     ] = None,
 ) -> None:
     """Copy everything that members and admins told the bot. Safe while it runs."""
-    from bot.services.backups import back_up
+    from bot.services.operations.backups import back_up
     from bot.settings import load_settings
 
     typer.echo(back_up(load_settings().folder, file))
@@ -39,7 +39,7 @@ def backup(
 
 def restore(file: Annotated[Path, typer.Argument(help="A file that `fairfork backup` wrote.")]) -> None:
     """Put a backup back. Safe while the bot runs."""
-    from bot.services import backups
+    from bot.services.operations import backups
     from bot.settings import load_settings
 
     replaced = backups.restore(load_settings().folder, file)

@@ -6,7 +6,7 @@ import typer
 
 from bot import wording
 from bot.cli.common import progress
-from bot.services.suggestions import Suggestions
+from bot.services.dinners.suggestions import Suggestions
 from bot.wording import bar, credit, dotted
 from core.errors import UserError
 from core.taste.display import display_score

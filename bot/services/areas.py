@@ -15,16 +15,16 @@ from cachetools import LRUCache
 
 from core.area import Area, AreaFacts
 from core.errors import UserError
-from core.hours import Timetable
 from core.menus.model import MenuModel
 from core.menus.training import fit_menus
 from core.overlay import Overlay
-from core.places import Place
+from core.places.hours import Timetable
+from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.training import fit_taste
-from storage.catalogue import timezone_of
+from storage.areas.catalogue import timezone_of
+from storage.areas.models import read_area, read_facts
 from storage.files import DataFolder, area_name
-from storage.models import read_area, read_facts
 
 log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(hours=6)
@@ -68,18 +68,18 @@ class _Kept(NamedTuple):
 
 
 @dataclass
-class _Shelved:
+class _CachedArea:
     area: Area
     file: tuple[int, int] | None
     used: datetime
 
 
-class AreaShelf:
+class AreaCache:
     """One copy of each area for all servers. A new model file is picked up by the next command that needs it."""
 
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
-        self._areas: dict[str, _Shelved] = {}
+        self._areas: dict[str, _CachedArea] = {}
         self._corrected: LRUCache[int, _Kept] = LRUCache(
             _KEPT_CORRECTIONS, lambda kept: _SERVER_WEIGHT + len(kept.overlay.entries)
         )
@@ -93,7 +93,7 @@ class AreaShelf:
                 await self._make_way(name, file)
             if name not in self._areas:
                 area = await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
-                self._areas[name] = _Shelved(area, file, now)
+                self._areas[name] = _CachedArea(area, file, now)
             self._areas[name].used = now
             return self._areas[name].area
 

@@ -9,10 +9,10 @@ from datetime import datetime
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from bot.services.areas import AreaShelf
+from bot.services.areas import AreaCache
+from bot.services.dinners.requests import Geocoder
+from bot.services.operations.towns import Maps
 from bot.services.pauses import brief_pauses
-from bot.services.towns import Maps
-from bot.services.wishes import Geocoder
 from bot.settings import Settings
 from core.area import Area
 from storage.state.database import Database, open_database
@@ -25,7 +25,7 @@ Clock = Callable[[], datetime]
 class Context:
     settings: Settings
     db: Database
-    shelf: AreaShelf
+    areas: AreaCache
     maps: Maps
     now: Clock
     _engine: ThreadPoolExecutor
@@ -49,4 +49,4 @@ class Context:
 async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]:
     async with open_database(settings.folder.state) as db:
         with brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
-            yield Context(settings, db, AreaShelf(settings.folder), Maps(settings), now, engine)
+            yield Context(settings, db, AreaCache(settings.folder), Maps(settings), now, engine)

@@ -8,10 +8,10 @@ from itertools import combinations
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.evaluation.contest import PER_PERSON, Contest, Progress, contests
-from core.evaluation.measures import TOP, Estimate, Judge, Scorer, Table, chance_in_top, estimate, percent
+from core.evaluation.experiment import PER_PERSON, Experiment, Progress, contests
+from core.evaluation.measures import TOP, Estimate, Evaluator, Scorer, Table, chance_in_top, estimate, percent
 from core.evaluation.weekly import WeeklyReport, simulate_weekly
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 
 Rule = Callable[[Floats, int], Floats]
@@ -40,11 +40,11 @@ RULES: dict[str, Rule] = {
 class Trios:
     """Seeded trios who all went on to like one place: a random liked test rating, and two more of its place."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, evaluator: Evaluator) -> None:
         random = np.random.default_rng(0)
-        place, person = judge.test.place[judge.liked], judge.tester[judge.liked]
+        place, person = evaluator.test.place[evaluator.liked], evaluator.tester[evaluator.liked]
         shared = place[np.bincount(place)[place] >= _SIZE]
-        self._judge, self.places = judge, random.choice(shared, min(_TRIOS, _SIZE * len(shared)))
+        self._judge, self.places = evaluator, random.choice(shared, min(_TRIOS, _SIZE * len(shared)))
         members = [random.choice(person[place == one], _SIZE, replace=False) for one in self.places]
         self.members = np.array(members, np.intp).reshape(-1, _SIZE)
 
@@ -70,15 +70,17 @@ class Trios:
             yield block, np.stack([self._judge.unseen_scores(scorer, seat) for seat in self.members[block].T])
 
 
-def _shared_tables(judge: Judge) -> list[Ints]:
+def _shared_tables(evaluator: Evaluator) -> list[Ints]:
     """Seeded trios who went on to rate two or more places in common, each as members-by-places test rows."""
     random, raters = np.random.default_rng(0), defaultdict(set)
-    rows_of = [dict(zip(judge.test.place[rows].tolist(), rows.tolist(), strict=True)) for rows in judge.tests_of]
+    rows_of = [
+        dict(zip(evaluator.test.place[rows].tolist(), rows.tolist(), strict=True)) for rows in evaluator.tests_of
+    ]
     for person, rows in enumerate(rows_of):
         for place in rows:
             raters[place].add(person)
     trios: set[tuple[int, ...]] = set()
-    for person in random.choice(judge.tester, min(_DRAWS, _SIZE * len(judge.tester))):
+    for person in random.choice(evaluator.tester, min(_DRAWS, _SIZE * len(evaluator.tester))):
         for first, second in combinations(random.permutation(list(rows_of[person]))[:2], 2):
             both = sorted(raters[first] & raters[second])
             if len(both) >= _SIZE and len(trios) < _TRIOS:
@@ -87,14 +89,16 @@ def _shared_tables(judge: Judge) -> list[Ints]:
     return [np.array([[rows_of[one][place] for place in places] for one in trio]) for trio, places in shared.items()]
 
 
-def _stars_at_pick(judge: Judge, tables: Sequence[Ints], test_scores: Floats, rule: Rule) -> dict[str, Estimate | None]:
+def _stars_at_pick(
+    evaluator: Evaluator, tables: Sequence[Ints], test_scores: Floats, rule: Rule
+) -> dict[str, Estimate | None]:
     """The stars really given to the shared place that the rule puts first; tied places are averaged."""
     least, mean = np.zeros(len(tables)), np.zeros(len(tables))
     for number, rows in enumerate(tables):
         scores = rule(test_scores[rows][:, None], 1)[0]
-        stars = judge.test.stars[rows][:, scores == scores.max()]
+        stars = evaluator.test.stars[rows][:, scores == scores.max()]
         least[number], mean[number] = stars.min(axis=0).mean(), stars.mean()
-    first_places = judge.test.place[[rows[0, 0] for rows in tables]]
+    first_places = evaluator.test.place[[rows[0, 0] for rows in tables]]
     return {"least_stars": estimate(least, first_places), "mean_stars": estimate(mean, first_places)}
 
 
@@ -113,25 +117,25 @@ class GroupsReport:
 
 def evaluate_groups(places: Sequence[Place], reviews: Reviews, progress: Progress = lambda _: None) -> GroupsReport:
     splits, weekly = {}, None
-    for name, contest in contests(places, reviews, progress):
-        splits[name] = _compare_rules(contest)
+    for name, experiment in contests(places, reviews, progress):
+        splits[name] = _compare_rules(experiment)
         if name == PER_PERSON:
             progress("Simulating weekly dinners")
             still_open = np.array([not place.closed for place in places])
-            weekly = simulate_weekly(contest.hyperplanes, contest.model.features[still_open])
+            weekly = simulate_weekly(experiment.hyperplanes, experiment.model.features[still_open])
     return GroupsReport(splits, weekly)
 
 
-def _compare_rules(contest: Contest) -> RulesReport:
-    judge = contest.judge
-    trios, tables = Trios(judge), _shared_tables(judge)
+def _compare_rules(experiment: Experiment) -> RulesReport:
+    evaluator = experiment.evaluator
+    trios, tables = Trios(evaluator), _shared_tables(evaluator)
     rules: Table = {}
-    for name, scorer in contest.scorers.items():
-        test_scores = judge.test_scores(scorer)
+    for name, scorer in experiment.scorers.items():
+        test_scores = evaluator.test_scores(scorer)
         # A score that is the same for everybody gives one ranking under every rule.
         for rule in RULES if name in ("fairfork", "paper_svm") else ("max_min",):
             row = {"group_hit": trios.hit(scorer, RULES[rule])} | _stars_at_pick(
-                judge, tables, test_scores, RULES[rule]
+                evaluator, tables, test_scores, RULES[rule]
             )
             if name == "fairfork":
                 row["least_happiness"] = trios.least_happiness(scorer, RULES[rule])

@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from core.evaluation.splits import Split
 
 Scorer = Callable[[Ints], Floats]
-"""From positions in `Judge.people` to a new matrix of those people's scores for every place."""
+"""From positions in `Evaluator.people` to a new matrix of those people's scores for every place."""
 
 LIKED_STARS = 4
 TOP = 10
@@ -64,7 +64,7 @@ def chance_in_top(scores: Floats, rows: Ints, places: Ints, lengths: Sequence[in
     return chances
 
 
-class Judge:
+class Evaluator:
     """Holds a split's test. Each measure gives one share from 0 to 1 for each person to whom it applies."""
 
     def __init__(self, split: Split, places: int) -> None:

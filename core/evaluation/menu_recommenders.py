@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from core.arrays import Floats, Ints
-from core.menus.meals import frequent_menus
+from core.menus.combinations import frequent_menus
 from core.menus.profiles import Profile, Profiles, Remarks, in_blocks
 from core.menus.recommending import area_shares, demand, looked_up, personal_lift
 from core.reviews import Reviews

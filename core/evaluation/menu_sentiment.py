@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.menus.lexicon import vader_words
-from core.menus.spelling import base_form
-from core.menus.tokens import Gap, tokenize
-from core.menus.words import Words
+from core.dishes.lexicon import vader_words
+from core.dishes.spelling import base_form
+from core.dishes.tokens import Gap, tokenize
+from core.dishes.words import Words
 
 
 @cache

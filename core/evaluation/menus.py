@@ -7,16 +7,16 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.dishes.batches import Texts, batches_of, shuffled
+from core.dishes.extractor import DishExtractor
+from core.dishes.mining import mine_all
+from core.dishes.vocabulary import Detail
 from core.errors import UserError
 from core.evaluation.menu_recommenders import Recommenders
 from core.evaluation.menu_sentiment import mixed_shares
-from core.menus.batches import Texts, batches_of, shuffled
-from core.menus.mining import mine_all
 from core.menus.profiles import LIKED, Remarks
-from core.menus.reader import Reader
 from core.menus.training import learn_words
-from core.menus.vocabulary import Detail
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 
 _MIN_REVIEWS = 5
@@ -58,7 +58,7 @@ def evaluate_menus(
         return ["" if hidden else text for text, hidden in zip(texts(start, stop), held_out[start:stop], strict=True)]
 
     progress("Learning words from the training reviews")
-    reader = Reader(*learn_words(places, reviews, training_texts))
+    reader = DishExtractor(*learn_words(places, reviews, training_texts))
     progress(f"Mining {len(reviews):,} reviews")
     remarks = mine_all(reader, texts, reviews.stars).remarks
     remarks = remarks.where(reader.detail[remarks.dish] >= Detail.PLAIN.value)

@@ -7,11 +7,11 @@ from functools import cache, partial
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cuisines import with_parents
-from core.evaluation.contest import Contest
+from core.evaluation.experiment import Experiment
 from core.evaluation.measures import LIKED_STARS, Scorer, Table, linear, percent, same_for_all
 from core.geo import Point, distance_km
-from core.places import Place
+from core.places.cuisines import with_parents
+from core.places.place import Place
 from core.taste.districts import positions_of
 from core.taste.model import Evidence, Rated, TasteModel
 from core.taste.questions import next_question
@@ -46,14 +46,14 @@ class StandIn:
 
     def answer(self, ask: Questioner) -> Duels:
         """They skip a question where their ratings cannot say."""
-        duels: Duels = ()
+        comparisons: Duels = ()
         asked: tuple[int, ...] = ()
-        while len(asked) < 2 * _QUESTIONS and (pair := ask(duels, asked)):
+        while len(asked) < 2 * _QUESTIONS and (pair := ask(comparisons, asked)):
             asked += pair
             loser, winner = sorted(pair, key=self._appeal)
             if self._appeal(winner) > self._appeal(loser):
-                duels += ((winner, loser),)
-        return duels
+                comparisons += ((winner, loser),)
+        return comparisons
 
     def _appeal(self, row: int) -> tuple[float, int]:
         """Their stars, with an untried place between three and four; then their good meals of its kind or near it."""
@@ -67,17 +67,17 @@ class StandIn:
         return int((distance_km(Point(place.lat, place.lon), *self._haunts) < _NEAR_KM).sum())
 
 
-def evaluate_newcomers(contest: Contest) -> Table:
-    model, judge = contest.model, contest.judge
-    histories = [model.history(yelp_id) for yelp_id in contest.yelp_ids]
-    stand_ins = [StandIn(history, contest.places) for history in histories]
+def evaluate_newcomers(experiment: Experiment) -> Table:
+    model, evaluator = experiment.model, experiment.evaluator
+    histories = [model.history(yelp_id) for yelp_id in experiment.yelp_ids]
+    stand_ins = [StandIn(history, experiment.places) for history in histories]
     from_five = np.array([model.hyperplane(Evidence(ratings=history[-_LAST_RATINGS:])) for history in histories])
-    serves = cuisine_rows(contest.places)
+    serves = cuisine_rows(experiment.places)
     questioner = cache(partial(_questioner, model, serves))
 
     def answers(knowing_likes: bool) -> Scorer:
-        duels = (one.answer(questioner(frozenset(one.likes if knowing_likes else ()))) for one in stand_ins)
-        return linear(np.array([model.hyperplane(Evidence(duels=own)) for own in duels]), model.features)
+        comparisons = (one.answer(questioner(frozenset(one.likes if knowing_likes else ()))) for one in stand_ins)
+        return linear(np.array([model.hyperplane(Evidence(comparisons=own)) for own in comparisons]), model.features)
 
     crowd = same_for_all(model.features @ model.crowd)
     scorers = {
@@ -87,7 +87,7 @@ def evaluate_newcomers(contest: Contest) -> Table:
         "whole_taste_command": _with_stated(answers(knowing_likes=True), stand_ins, serves),
         "last_5_ratings": linear(from_five, model.features),
     }
-    recalls = {name: judge.recall(scorer) for name, scorer in scorers.items()}
+    recalls = {name: evaluator.recall(scorer) for name, scorer in scorers.items()}
     return {
         name: {"recall": percent(recall), "gain": percent(recall - recalls["unpersonalised"])}
         for name, recall in recalls.items()
@@ -97,7 +97,9 @@ def evaluate_newcomers(contest: Contest) -> Table:
 def _questioner(model: TasteModel, serves: Mapping[str, Ints], likes: frozenset[str]) -> Questioner:
     """Many people give the same answers, and so get the same next question."""
     everywhere, loved = np.arange(len(model.features)), [serves[name] for name in sorted(likes)]
-    return cache(lambda duels, asked: next_question(model, Evidence(duels=duels), everywhere, asked, loved))
+    return cache(
+        lambda comparisons, asked: next_question(model, Evidence(comparisons=comparisons), everywhere, asked, loved)
+    )
 
 
 def _with_stated(scorer: Scorer, stand_ins: Sequence[StandIn], serves: Mapping[str, Ints]) -> Scorer:

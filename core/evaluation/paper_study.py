@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.evaluation.contest import Contest
+from core.evaluation.experiment import Experiment
 from core.evaluation.measures import Scorer, Table, percent
 from core.taste.features import STARS
 from core.taste.ratings import counts_by_user
@@ -38,20 +38,20 @@ def band_of(review_count: int) -> str:
     return f"{start}-{start + 9}" if start < _BAND_STARTS[-1] else f"{_BAND_STARTS[-1]}+"
 
 
-def study_paper(contest: Contest) -> PaperStudy:
-    judge, names, weights = contest.judge, np.array(contest.paper_names), np.abs(contest.svms)
+def study_paper(experiment: Experiment) -> PaperStudy:
+    evaluator, names, weights = experiment.evaluator, np.array(experiment.paper_names), np.abs(experiment.svms)
 
     def accuracy(scorer: Scorer) -> Floats:
-        return judge.papers_count(judge.test_scores(scorer))
+        return evaluator.papers_count(evaluator.test_scores(scorer))
 
     # At least two features stay, however few the area has.
     weakest = np.argsort(weights.mean(axis=0), kind="stable")[: min(_DROPPED, len(names) - 2)]
     runs = {
-        "paper_svm": accuracy(contest.scorers["paper_svm"]),
-        "without_weakest": accuracy(contest.fit_svms(np.delete(contest.paper_vectors, weakest, axis=1))[1]),
-        "fairfork": accuracy(contest.scorers["fairfork"]),
+        "paper_svm": accuracy(experiment.scorers["paper_svm"]),
+        "without_weakest": accuracy(experiment.fit_svms(np.delete(experiment.paper_vectors, weakest, axis=1))[1]),
+        "fairfork": accuracy(experiment.scorers["fairfork"]),
     }
-    counts = (counts_by_user(contest.train) + counts_by_user(judge.test))[judge.people]
+    counts = (counts_by_user(experiment.train) + counts_by_user(evaluator.test))[evaluator.people]
     bands = _by_band(counts, runs)
     good = weights[runs["paper_svm"] >= _WELL_PREDICTED]
     return PaperStudy(
@@ -62,7 +62,7 @@ def study_paper(contest: Contest) -> PaperStudy:
             band: {run: round(100 * float(shares.std()), 1) for run, shares in row.items()}
             for band, row in bands.items()
         },
-        _commonest([name for place in contest.places for name in place.categories if name != "Restaurants"]),
+        _commonest([name for place in experiment.places for name in place.categories if name != "Restaurants"]),
         _extremes(good, names, heaviest=True),
         _extremes(good * (names != STARS), names, heaviest=True),
         _extremes(good, names, heaviest=False),

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.arrays import Floats
 from core.evaluation.measures import Table, estimate
-from core.group.fairness import break_penalty, compromises, credit, recency_penalty
-from core.group.maxmin import rank_max_min
+from core.ranking.fairness import break_penalty, compromises, credit, recency_penalty
+from core.ranking.maxmin import rank_max_min
 
 GROUPS, MEMBERS, DINNERS = 500, 4, 10
 

@@ -10,15 +10,15 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
-from core.cuisines import find_cuisine
-from core.diets import Food
-from core.menus.dishes import NotesByRow
-from core.menus.offers import NOTE_WEIGHT, Offer
+from core.dishes.spelling import key_of, split_words
+from core.dishes.vocabulary import Detail, DishTerm, Vocabulary
+from core.menus.menu import NotesByRow
 from core.menus.profiles import DISLIKED, LIKED, Profiles
+from core.menus.scoring import NOTE_WEIGHT, ScoredDish
 from core.menus.serving import kitchen_of, rows_by_cuisine, rows_by_name, satisfies, tagged_rows
-from core.menus.spelling import key_of, split_words
-from core.menus.vocabulary import Detail, Entry, Vocabulary
-from core.places import Place
+from core.places.cuisines import find_cuisine
+from core.places.diets import Food
+from core.places.place import Place
 
 _MAX_WORDS = 12
 _CLOSE_ENOUGH = 0.75
@@ -51,8 +51,8 @@ class Cravings:
         for number in self._foods:
             for word in {word for key in self._entries[number].keys for word in key.split()}:
                 self._using[word].append(number)
-        self._kinds: dict[Entry, list[int]] = {}
-        self._looked_up: dict[tuple[Entry, int], tuple[Sequence[Place], tuple[Ints, Ints]]] = {}
+        self._kinds: dict[DishTerm, list[int]] = {}
+        self._looked_up: dict[tuple[DishTerm, int], tuple[Sequence[Place], tuple[Ints, Ints]]] = {}
         self._by_dish = np.argsort(places.dish, kind="stable").astype(np.int32)
         self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
         self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
@@ -92,11 +92,11 @@ class Cravings:
         sure[tagged] = np.maximum(sure[tagged], np.where(little_said[tagged], _SURE_BY_TAG, _SURE_THOUGH_UNSAID))
         return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
 
-    def satisfying(self, text: str, offers: list[Offer]) -> list[Offer]:
+    def satisfying(self, text: str, offers: list[ScoredDish]) -> list[ScoredDish]:
         entry = self._named_in(text)
         return [offer for offer in offers if entry and satisfies(offer.entry, entry)]
 
-    def guess(self, text: str, place: Place) -> Entry | None:
+    def guess(self, text: str, place: Place) -> DishTerm | None:
         """The craved dish, if the place's cuisine or name makes it likely."""
         entry = self._named_in(text)
         if entry is None or entry.detail < Detail.PLAIN:
@@ -116,7 +116,7 @@ class Cravings:
         dishes = (self._entries[number] for number in self._foods if self._entries[number].detail > Detail.PART)
         return [(dish.name, f" {' '.join(split_words(dish.name))}") for dish in dishes]
 
-    def _named_in(self, text: str) -> Entry | None:
+    def _named_in(self, text: str) -> DishTerm | None:
         """The whole text as a name or nearly one, or else the longest name in it."""
         forms = key_of(text).split()[:_MAX_WORDS]
         whole = " ".join(forms)
@@ -126,13 +126,13 @@ class Cravings:
         inside = [self._by_key[run] for run in sorted(runs, key=lambda run: -run.count(" ")) if run in self._by_key]
         return self._nearest(whole) or next(iter(inside), None)
 
-    def _nearest(self, key: str) -> Entry | None:
+    def _nearest(self, key: str) -> DishTerm | None:
         near = process.extractOne(key, self._keys, scorer=OSA.normalized_similarity, score_cutoff=_CLOSE_ENOUGH)
         close = near and near[0][:1] == key[:1] and OSA.distance(key, near[0]) <= 2
         return self._by_key[near[0]] if near and close else None
 
     def _named_and_tagged(
-        self, dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None
+        self, dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None
     ) -> tuple[Ints, Ints]:
         """Remembered, since both go through every place. The list is kept so that no other can take its ID."""
         key = dish, id(places)
@@ -143,7 +143,7 @@ class Cravings:
         return self._looked_up[key][1]
 
     def _with_corrections(
-        self, dish: Entry, places: Sequence[Place], shared: Sequence[Place], rows: list[int]
+        self, dish: DishTerm, places: Sequence[Place], shared: Sequence[Place], rows: list[int]
     ) -> tuple[Ints, Ints]:
         """What is remembered of the shared places serves every server; only its own are looked through."""
         own, at = [places[row] for row in rows], np.array(rows, int)
@@ -153,7 +153,7 @@ class Cravings:
             np.append(tagged[~np.isin(tagged, at)], at[tagged_rows(dish, own, None)]),
         )
 
-    def _covered_by(self, entry: Entry) -> list[int]:
+    def _covered_by(self, entry: DishTerm) -> list[int]:
         likely = set(self._using[entry.keys[0].split()[0]])
         if kitchen := kitchen_of(entry):
             likely.update(number for number in self._foods if self._entries[number].cuisine == kitchen)

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from core.cuisines import Cuisine, cuisines_of, find_cuisine
-from core.diets import RULED_OUT_BY, Need
-from core.menus.dishes import Basis
-from core.menus.offers import Offer, served_at
+from core.dishes.spelling import key_of
+from core.dishes.tables import read_table
+from core.dishes.vocabulary import Course, Detail, DishTerm, shipped_vocabulary, typical_dishes
+from core.menus.menu import Basis
+from core.menus.scoring import ScoredDish, served_at
 from core.menus.serving import satisfies
-from core.menus.spelling import key_of
-from core.menus.tables import read_table
-from core.menus.vocabulary import Course, Detail, Entry, shipped_vocabulary, typical_dishes
-from core.places import Place
+from core.places.cuisines import Cuisine, cuisines_of, find_cuisine
+from core.places.diets import RULED_OUT_BY, Need
+from core.places.place import Place
 from core.text import UNSPACED, words_of
 
 _LONGEST_SIGN = 3
@@ -20,7 +20,7 @@ _STEM = 5  # A shorter word would be found inside too many others.
 _ANY_FOOD = "other"
 
 
-def typical_offers(place: Place, craved: Entry | None = None) -> list[Offer]:
+def typical_offers(place: Place, craved: DishTerm | None = None) -> list[ScoredDish]:
     """The craved dish, then those of the place's cuisines, less what its name or its own diet speaks against."""
     words = _in_english(place.name)
     if words is None:
@@ -28,11 +28,11 @@ def typical_offers(place: Place, craved: Entry | None = None) -> list[Offer]:
     dishes = _fitting([*filter(None, [craved]), *_typical_for(place.categories)], words)
     ruled_out = [RULED_OUT_BY[need].value for need in Need if f" {need.replace('-', ' ')} " in f" {' '.join(words)} "]
     allowed = (dish for dish in dishes if not any(dish.contains & foods for foods in ruled_out))
-    return served_at(place, [Offer(dish, Basis.TYPICAL, 0) for dish in allowed])
+    return served_at(place, [ScoredDish(dish, Basis.TYPICAL, 0) for dish in allowed])
 
 
 @lru_cache(1024)
-def _typical_for(categories: tuple[str, ...]) -> list[Entry]:
+def _typical_for(categories: tuple[str, ...]) -> list[DishTerm]:
     """The dishes of each cuisine in turn."""
     cuisines = cuisines_of(categories)
     parents = {cuisine.parent for cuisine in cuisines if cuisine.name in typical_dishes()}
@@ -40,14 +40,14 @@ def _typical_for(categories: tuple[str, ...]) -> list[Entry]:
     return [dish for _, dish in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _typical_of(cuisine: Cuisine) -> list[Entry]:
+def _typical_of(cuisine: Cuisine) -> list[DishTerm]:
     return typical_dishes().get(cuisine.name) or typical_dishes().get(cuisine.parent, [])
 
 
-def _fitting(dishes: list[Entry], words: list[str]) -> list[Entry]:
+def _fitting(dishes: list[DishTerm], words: list[str]) -> list[DishTerm]:
     """A name with a food in it narrows the dishes to that food, and one with a cuisine to that cuisine."""
-    by_food: list[list[Entry]] = []
-    by_cuisine: list[list[Entry]] = []
+    by_food: list[list[DishTerm]] = []
+    by_cuisine: list[list[DishTerm]] = []
     for phrase in _phrases(words):
         food, cuisine = shipped_vocabulary().get(key_of(phrase)), find_cuisine(phrase)
         typical = _typical_of(cuisine) if cuisine else []
@@ -61,7 +61,7 @@ def _fitting(dishes: list[Entry], words: list[str]) -> list[Entry]:
     return kept if _has_main(kept) or not _has_main(dishes) else []
 
 
-def _has_main(dishes: list[Entry]) -> bool:
+def _has_main(dishes: list[DishTerm]) -> bool:
     return any(dish.course is Course.MAIN for dish in dishes)
 
 

@@ -10,28 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints, Mask
-from core.chains import find_chain
-from core.diets import Food
+from core.dishes.extractor import DishExtractor, Mention
+from core.dishes.lexicon import ASPECTS, Learnt
+from core.dishes.vocabulary import Course, DishTerm, Vocabulary
 from core.menus.cravings import Corrected, Craving, Cravings
-from core.menus.dishes import Basis, Dish, Menu, Note, NotedDish, NotesByRow, Palate, has_main
 from core.menus.guesses import typical_offers
-from core.menus.lexicon import ASPECTS, Learnt
+from core.menus.menu import Basis, Dish, DishPreferences, Menu, Note, NotedDish, NotesByRow, has_main
 from core.menus.note_index import NoteIndex
 from core.menus.notes import Notes
-from core.menus.offers import Offer, distinct, edible, fullest_names, offers_at, reviewed_offers, worth_naming
 from core.menus.ordering import meals_from, own_order, signatures, table_order, worst
 from core.menus.profiles import Profiles
 from core.menus.prospects import Prospect, Prospects
-from core.menus.reader import Mention, Reader
 from core.menus.recommending import area_shares, personal_lift
-from core.menus.vocabulary import Course, Entry, Vocabulary
-from core.places import Kind, Place
+from core.menus.scoring import ScoredDish, distinct, edible, fullest_names, offers_at, reviewed_offers, worth_naming
+from core.places.chains import find_chain
+from core.places.diets import Food
+from core.places.place import Kind, Place
 from core.reviews import find_user
 
 __all__ = [
     "Basis",
     "Craving",
     "Dish",
+    "DishPreferences",
     "Mention",
     "Menu",
     "MenuModel",
@@ -39,7 +40,6 @@ __all__ = [
     "NoteIndex",
     "NotedDish",
     "NotesByRow",
-    "Palate",
     "Prospect",
     "has_main",
 ]
@@ -78,14 +78,14 @@ class MenuModel:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        entries, forms = msgspec.json.decode(arrays["words"].tobytes(), type=tuple[list[Entry], list[str]])
+        entries, forms = msgspec.json.decode(arrays["words"].tobytes(), type=tuple[list[DishTerm], list[str]])
         learnt = Learnt(forms, arrays["word_weights"], arrays["pair_weights"])
         places, people = Profiles.from_arrays(arrays, "places"), Profiles.from_arrays(arrays, "people")
         columns = (arrays[name] for name in ("user_ids", "meals", "aspects", "chains"))
         return cls(Vocabulary(entries), learnt, places, people, *columns)
 
     @property
-    def reader(self) -> Reader:
+    def reader(self) -> DishExtractor:
         return self._notes.reader
 
     @cached_property
@@ -111,7 +111,9 @@ class MenuModel:
     def read(self, text: str) -> list[Mention]:
         return [mention for _, mention in self.reader.read(text)]
 
-    def menu(self, place: Place, row: int | None, palates: Sequence[Palate] = (), notes: Sequence[Note] = ()) -> Menu:
+    def menu(
+        self, place: Place, row: int | None, palates: Sequence[DishPreferences] = (), notes: Sequence[Note] = ()
+    ) -> Menu:
         """`row` is None for a place that the model does not know; `notes` are members' notes on this place."""
         said = self._said(place, row, notes)
         good = edible((offer for offer in said if offer.good), palates)
@@ -130,7 +132,12 @@ class MenuModel:
         )
 
     def order(
-        self, place: Place, row: int | None, palates: Sequence[Palate], notes: Sequence[Note] = (), craving: str = ""
+        self,
+        place: Place,
+        row: int | None,
+        palates: Sequence[DishPreferences],
+        notes: Sequence[Note] = (),
+        craving: str = "",
     ) -> list[Dish]:
         """About three dishes that reviews or notes praise, with a main course for everyone where one is known."""
         good = edible((offer for offer in self._said(place, row, notes) if offer.good), palates)
@@ -142,7 +149,7 @@ class MenuModel:
         self,
         place: Place,
         row: int | None,
-        palates: Sequence[Palate] = (),
+        palates: Sequence[DishPreferences] = (),
         notes: Sequence[Note] = (),
         craving: str = "",
     ) -> list[Dish]:
@@ -188,11 +195,11 @@ class MenuModel:
         has_branches = row is not None and self.chains[row]
         return bool(place.brand or has_branches or find_chain(place.name, {}, place.kind, place.categories))
 
-    def _said(self, place: Place, row: int | None, notes: Sequence[Note]) -> list[Offer]:
+    def _said(self, place: Place, row: int | None, notes: Sequence[Note]) -> list[ScoredDish]:
         reviewed = reviewed_offers(self.vocabulary, self.places[row], self._shares, self._worth)
         return offers_at(place, reviewed, self._notes.remarks(notes))
 
-    def _to_taste(self, offers: list[Offer], palates: Sequence[Palate]) -> list[Offer]:
+    def _to_taste(self, offers: list[ScoredDish], palates: Sequence[DishPreferences]) -> list[ScoredDish]:
         """The same offers, reordered by what these diners have praised and panned elsewhere."""
         tastes = [palate for palate in palates if palate.yelp_id or palate.notes]
         if not tastes or not offers:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.menus.batches import batches_of
-from core.menus.dishes import Note, NotesByRow, Verdicts
+from core.dishes.batches import batches_of
+from core.dishes.vocabulary import DishTerm
+from core.menus.menu import Note, NotesByRow, Verdicts
 from core.menus.notes import Notes, Remark
-from core.menus.vocabulary import Entry
 
 
 class NoteIndex:
@@ -27,7 +27,7 @@ class NoteIndex:
         for rows in batches_of(len(new)):
             batch = new[rows.start : rows.stop]
             mined.update(zip(map(hash, batch), self._notes.mine(batch, full_names=False), strict=True))
-        said: defaultdict[Entry, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+        said: defaultdict[DishTerm, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
         for key, (row, _) in zip(hashes, notes, strict=True):
             for entry, sentiment in mined[key]:
                 at, sentiments = said[entry]

@@ -8,14 +8,14 @@ from statistics import fmean
 import numpy as np
 
 from core.arrays import Floats
-from core.menus.dish_lists import listed_dishes
-from core.menus.dishes import Note
-from core.menus.lexicon import Learnt
+from core.dishes.dish_lists import listed_dishes
+from core.dishes.extractor import DishExtractor, Mention
+from core.dishes.lexicon import Learnt
+from core.dishes.vocabulary import DishTerm, Vocabulary
+from core.menus.menu import Note
 from core.menus.profiles import LIKED
-from core.menus.reader import Mention, Reader
-from core.menus.vocabulary import Entry, Vocabulary
 
-Remark = tuple[Entry, float]
+Remark = tuple[DishTerm, float]
 _REMEMBERED = 20_000
 _TASTE_NOTES = 200
 _OWN_WORD = 1.5
@@ -40,9 +40,9 @@ class Notes:
         self._mined: dict[int, list[Remark]] = {}
 
     @cached_property
-    def reader(self) -> Reader:
+    def reader(self) -> DishExtractor:
         """Built when first needed, since most terminal commands read no text."""
-        return Reader(self._vocabulary, self._learnt)
+        return DishExtractor(self._vocabulary, self._learnt)
 
     def remarks(self, notes: Sequence[Note]) -> list[Remark]:
         """Each dish of each note, once, with its sentiment."""
@@ -58,7 +58,7 @@ class Notes:
         texts = [_LABEL_MARK.sub(" ", note.text) for note in notes]
         return map(_verdicts, notes, self.reader.read_all(texts, full_names))
 
-    def lift(self, notes: Sequence[Note], entries: Sequence[Entry]) -> Floats:
+    def lift(self, notes: Sequence[Note], entries: Sequence[DishTerm]) -> Floats:
         """Above 1 for dishes like those that the last notes praise, and below 1 for those that they pan."""
         said: dict[str, list[float]] = {}
         for entry, sentiment in self.remarks(notes[-_TASTE_NOTES:]):
@@ -68,12 +68,12 @@ class Notes:
         return np.exp(_OWN_WORD * np.array(feelings))
 
 
-def _verdicts(note: Note, found: list[tuple[Entry, Mention]]) -> list[Remark]:
+def _verdicts(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Remark]:
     """The words decide. Where they say nothing, good stars praise a dish, and poor ones pan only a bare list."""
     by_stars = _PER_STAR * (note.stars - _MIDDLING)
     if listed := listed_dishes(note.text, found):
         return [(entry, by_stars) for entry in listed]
-    said: dict[Entry, list[float]] = {}
+    said: dict[DishTerm, list[float]] = {}
     for entry, mention in found:
         before = max(mention.start - _LOOK_BACK, 0), mention.start
         if not _NOT_EATEN.search(note.text, *before):
@@ -84,6 +84,6 @@ def _verdicts(note: Note, found: list[tuple[Entry, Mention]]) -> list[Remark]:
     return [(entry, sum(values) / len(values)) for entry, values in said.items()]
 
 
-def _family(entry: Entry) -> str:
+def _family(entry: DishTerm) -> str:
     """The same for all curries."""
     return "any " + entry.keys[0].rpartition(" ")[2]

@@ -5,10 +5,10 @@ from functools import reduce
 from itertools import combinations
 from operator import or_
 
-from core.diets import RULED_OUT_BY, Food, Need, on_one_plate
-from core.menus.dishes import Basis, Palate
-from core.menus.offers import Offer, alike, distinct
-from core.menus.vocabulary import Course, Detail, Entry
+from core.dishes.vocabulary import Course, Detail, DishTerm
+from core.menus.menu import Basis, DishPreferences
+from core.menus.scoring import ScoredDish, alike, distinct
+from core.places.diets import RULED_OUT_BY, Food, Need, on_one_plate
 
 _ORDER_SIZE = 3
 _SHOWN = 3
@@ -18,23 +18,25 @@ _ALLERGENS = Food.PEANUTS | Food.NUTS | Food.SESAME
 _WELL_KNOWN = 15
 _REPEATED_COURSE = {Course.MAIN: 0.8, Course.STARTER: 0.5, Course.SIDE: 0.3, Course.DESSERT: 0.3, Course.DRINK: 0.1}
 _SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Course.DRINK)
-_VEGETARIAN = Palate(RULED_OUT_BY[Need.VEGETARIAN])
+_VEGETARIAN = DishPreferences(RULED_OUT_BY[Need.VEGETARIAN])
 
 
-def table_order(offers: list[Offer], palates: Sequence[Palate], craved: list[Offer], serves_meals: bool) -> list[Offer]:
+def table_order(
+    offers: list[ScoredDish], palates: Sequence[DishPreferences], craved: list[ScoredDish], serves_meals: bool
+) -> list[ScoredDish]:
     """What was craved, a main course for every diner, the hardest to feed first, then the best of what most can share.
 
     Sides and desserts wait until everyone has a main course, except at a place that serves no meals, such as
     an ice-cream parlour.
     """
     avoided = sorted({palate.avoids for palate in palates}, key=lambda foods: (-foods.value.bit_count(), foods))
-    diets = [Palate(foods) for foods in avoided] or [Palate()]
+    diets = [DishPreferences(foods) for foods in avoided] or [DishPreferences()]
     allergens = _ALLERGENS.value & reduce(or_, (diet.avoids.value for diet in diets))
     safe = [offer for offer in offers if not offer.entry.contains & allergens]
     sharing = {o.entry.name: sum(map(o.suits, diets)) / len(diets) for o in offers}
     order = list(craved)
 
-    def value(offer: Offer) -> float:
+    def value(offer: ScoredDish) -> float:
         repeats = sum(other.entry.course is offer.entry.course for other in order)
         return offer.score * sharing[offer.entry.name] * _REPEATED_COURSE[offer.entry.course] ** repeats
 
@@ -58,7 +60,7 @@ def table_order(offers: list[Offer], palates: Sequence[Palate], craved: list[Off
     return craved + sorted(order[len(craved) :], key=lambda o: (o.entry.course is not Course.MAIN, -o.score))
 
 
-def own_order(offers: list[Offer], palate: Palate, serves_meals: bool) -> list[Offer]:
+def own_order(offers: list[ScoredDish], palate: DishPreferences, serves_meals: bool) -> list[ScoredDish]:
     """One diner's best dishes, a main course first."""
     order = _mains(offers, palate)[:1]
     for offer in _filling(offers, bool(order), serves_meals):
@@ -67,55 +69,57 @@ def own_order(offers: list[Offer], palate: Palate, serves_meals: bool) -> list[O
     return order
 
 
-def _filling(offers: list[Offer], all_fed: bool, serves_meals: bool) -> list[Offer]:
+def _filling(offers: list[ScoredDish], all_fed: bool, serves_meals: bool) -> list[ScoredDish]:
     """What may fill up an order. Only mains and starters do while someone lacks a main course."""
     if not serves_meals:
         return offers
-    return [o for o in offers if o.entry.course is not Course.DRINK] if all_fed else _meals(offers, Palate())
+    return [o for o in offers if o.entry.course is not Course.DRINK] if all_fed else _meals(offers, DishPreferences())
 
 
-def _goes_with(offer: Offer, order: list[Offer], diets: Sequence[Palate]) -> bool:
+def _goes_with(offer: ScoredDish, order: list[ScoredDish], diets: Sequence[DishPreferences]) -> bool:
     if any(alike(offer.entry, other.entry) for other in order):
         return False
     return all(_is_one_meal(_suiting([*order, offer], diet), diet) for diet in diets if offer.suits(diet))
 
 
-def _is_one_meal(offers: list[Offer], diet: Palate) -> bool:
+def _is_one_meal(offers: list[ScoredDish], diet: DishPreferences) -> bool:
     """Whether they suit together: a kosher diner has no cheesecake after a steak."""
     return not on_one_plate(reduce(or_, (offer.entry.contains for offer in offers), 0)) & diet.avoids.value
 
 
-def signatures(offers: list[Offer]) -> list[Offer]:
+def signatures(offers: list[ScoredDish]) -> list[ScoredDish]:
     """What members praised, then what the place is known for, with its best main course if it has one."""
     ranked = sorted(offers, key=lambda offer: not offer.noted)
     best = distinct(ranked, _SIGNATURES)
-    if _mains(best[:_SHOWN], Palate()):
+    if _mains(best[:_SHOWN], DishPreferences()):
         return best
-    main = (_mains(best, Palate()) or _mains(ranked, Palate()))[:1]
+    main = (_mains(best, DishPreferences()) or _mains(ranked, DishPreferences()))[:1]
     return distinct([*best[: _SHOWN - 1], *main, *best], _SIGNATURES)
 
 
-def vouched(offers: list[Offer]) -> list[Offer]:
+def vouched(offers: list[ScoredDish]) -> list[ScoredDish]:
     return [offer for offer in offers if offer.noted or offer.liked > 1]
 
 
-def _suiting(offers: list[Offer], diet: Palate) -> list[Offer]:
+def _suiting(offers: list[ScoredDish], diet: DishPreferences) -> list[ScoredDish]:
     return [offer for offer in offers if offer.suits(diet)]
 
 
-def _meals(offers: list[Offer], diet: Palate) -> list[Offer]:
+def _meals(offers: list[ScoredDish], diet: DishPreferences) -> list[ScoredDish]:
     return [offer for offer in offers if offer.entry.course in (Course.MAIN, Course.STARTER) and offer.suits(diet)]
 
 
-def _mains(offers: list[Offer], diet: Palate) -> list[Offer]:
+def _mains(offers: list[ScoredDish], diet: DishPreferences) -> list[ScoredDish]:
     return [offer for offer in offers if offer.entry.course is Course.MAIN and offer.suits(diet)]
 
 
-def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[Palate]) -> list[list[str]]:
+def meals_from(
+    frequent: list[list[str]], good: list[ScoredDish], palates: Sequence[DishPreferences]
+) -> list[list[str]]:
     """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
     offers = {offer.entry.name: offer for offer in good if not offer.without}
     sets = [[offers[name] for name in names] for names in frequent if all(name in offers for name in names)]
-    edible = [meal for meal in sets if any(_is_one_meal(meal, palate) for palate in palates or [Palate()])]
+    edible = [meal for meal in sets if any(_is_one_meal(meal, palate) for palate in palates or [DishPreferences()])]
     meals = [sorted((o.entry for o in meal), key=lambda entry: _SERVING_ORDER.index(entry.course)) for meal in edible]
     chosen: list[list[str]] = []
     for meal in sorted(filter(_is_meal, meals), key=lambda meal: meal[0].course is meal[-1].course):
@@ -125,14 +129,14 @@ def meals_from(frequent: list[list[str]], good: list[Offer], palates: Sequence[P
     return chosen[:_SHOWN]
 
 
-def _is_meal(dishes: list[Entry]) -> bool:
+def _is_meal(dishes: list[DishTerm]) -> bool:
     """A main course and something else. "Steak" beside "prime rib" is one plate named twice."""
     mains = [dish for dish in dishes if dish.course is Course.MAIN]
     vague = len(mains) > 1 and any(dish.detail is Detail.PLAIN for dish in mains)
     return bool(mains) and not vague and not any(alike(*pair) for pair in combinations(dishes, 2))
 
 
-def worst(offers: list[Offer], recommended: list[Offer]) -> list[Offer]:
+def worst(offers: list[ScoredDish], recommended: list[ScoredDish]) -> list[ScoredDish]:
     """Dishes that more people panned than liked. One stranger's complaint is not enough; one member's is."""
     panned = [
         offer

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.cuisines import cuisines_of
+from core.dishes.vocabulary import Detail
 from core.geo import Point, distance_km
 from core.menus.model import MenuModel
-from core.menus.offers import alike
-from core.menus.vocabulary import Detail
-from core.places import Place
+from core.menus.scoring import alike
+from core.places.cuisines import cuisines_of
+from core.places.place import Place
 
 _NEIGHBOURS = 40
 _MIN_MENTIONS = 4

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Ints
-from core.diets import Food
-from core.menus.offers import is_good
+from core.dishes.vocabulary import Course, Detail, Vocabulary, typical_dishes
 from core.menus.profiles import Profiles
-from core.menus.vocabulary import Course, Detail, Vocabulary, typical_dishes
+from core.menus.scoring import is_good
+from core.places.diets import Food
 
 _MANY_MAINS = 8
 

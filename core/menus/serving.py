@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from core.arrays import Ints
-from core.cuisines import find_cuisine, with_parents
-from core.diets import Food
-from core.menus.spelling import key_of
-from core.menus.vocabulary import Course, Detail, Entry, typical_dishes
-from core.places import Kind, Place
+from core.dishes.spelling import key_of
+from core.dishes.vocabulary import Course, Detail, DishTerm, typical_dishes
+from core.places.cuisines import find_cuisine, with_parents
+from core.places.diets import Food
+from core.places.place import Kind, Place
 
 _PLATES = {Course.MAIN, Course.STARTER}
 _KIND_SERVING = {
@@ -19,7 +19,7 @@ _KIND_SERVING = {
 }
 
 
-def satisfies(dish: Entry, craved: Entry) -> bool:
+def satisfies(dish: DishTerm, craved: DishTerm) -> bool:
     """A crab cake is no cake, and any roll of a sushi bar is sushi."""
     if craved.detail > Detail.PART and dish.course is not craved.course and not {dish.course, craved.course} <= _PLATES:
         return False
@@ -27,7 +27,7 @@ def satisfies(dish: Entry, craved: Entry) -> bool:
     return named or (dish.course is Course.MAIN and dish.cuisine == kitchen_of(craved))
 
 
-def kitchen_of(dish: Entry) -> str | None:
+def kitchen_of(dish: DishTerm) -> str | None:
     """The cuisine whose main courses a broad name stands for, as "curry" does for Indian ones."""
     is_broad = dish.detail is Detail.CLASS or (dish.detail is Detail.PLAIN and not dish.cuisine)
     return _namesake(dish.name) if is_broad and dish.course is Course.MAIN else None
@@ -40,13 +40,13 @@ def _namesake(dish: str) -> str | None:
 
 
 def rows_by_cuisine(
-    dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None, avoided: Food = Food.NONE
+    dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None, avoided: Food = Food.NONE
 ) -> Ints:
     """The places of the cuisines that usually have it."""
     return _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
 
 
-def tagged_rows(dish: Entry, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
+def tagged_rows(dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
     """The places whose cuisine or kind is this very thing: a burger bar for a burger, and any café for a coffee."""
     cuisines = frozenset(filter(None, map(_namesake, (dish.name, *dish.keys))))
     rows = _rows_serving(cuisines, places, serves)
@@ -71,7 +71,7 @@ def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Map
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
 
 
-def rows_by_name(entry: Entry, places: Sequence[Place]) -> Ints:
+def rows_by_name(entry: DishTerm, places: Sequence[Place]) -> Ints:
     """A map may tag Ramen Ya only as Japanese."""
     hint, wanted = entry.keys[0][:3], f" {entry.keys[0]} "
     rows = (row for row, place in enumerate(places) if hint in place.name.lower())

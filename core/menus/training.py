@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.menus.batches import Texts, batches_of, over_batches, shuffled
-from core.menus.discovery import discover, survey
-from core.menus.lexicon import Learnt
-from core.menus.meals import find_meals
-from core.menus.mining import Mined, aspect_scores, mine_all
+from core.dishes.batches import Texts, batches_of, over_batches, shuffled
+from core.dishes.discovery import discover, survey
+from core.dishes.extractor import DishExtractor
+from core.dishes.lexicon import Learnt
+from core.dishes.mining import Mined, aspect_scores, mine_all
+from core.dishes.spelling import base_forms, split_words
+from core.dishes.vocabulary import Detail, Vocabulary, food_typos, shipped_vocabulary
+from core.menus.combinations import find_meals
 from core.menus.model import MenuModel
 from core.menus.profiles import Profiles
-from core.menus.reader import Reader
-from core.menus.spelling import base_forms, split_words
-from core.menus.vocabulary import Detail, Vocabulary, food_typos, shipped_vocabulary
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 
 _LEXICON_SAMPLE = 40_000
@@ -40,7 +40,7 @@ def fit_menus(
         progress("Learning the area's dish names and food talk")
         vocabulary, learnt = learn_words(places, reviews, texts, workers)
         progress(f"Mining {len(reviews):,} reviews")
-        mined = mine_all(Reader(vocabulary, learnt), texts, reviews.stars, workers)
+        mined = mine_all(DishExtractor(vocabulary, learnt), texts, reviews.stars, workers)
     review, dish, sentiment = mined.remarks
     talkers = np.zeros(len(reviews.user_ids), bool)
     talkers[reviews.user[review]] = True
@@ -69,10 +69,10 @@ def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers
     batches = shuffled(batches_of(len(reviews)))
     sample, stars = _sample(texts, reviews.stars, batches)
     forms = _common_forms(sample[:_WORD_LIST_SAMPLE])
-    reader = Reader(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
+    reader = DishExtractor(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
     learnt, surveyed = Learnt(), batches[:_SURVEY_BATCHES]
     if len(sample) >= _LEXICON_NEEDS:
-        from core.menus.learning import learn_lexicon  # Its libraries take seconds to import.
+        from core.dishes.learning import learn_lexicon
 
         learnt = learn_lexicon(reader, sample, stars, workers)
     surveys = over_batches(survey, reader, texts, surveyed, workers)

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.geo import Point, distance_km
-from core.places import Place
+from core.places.place import Place
 
 DISTRICT = "district:"
 _MOST_DISTRICTS = 32

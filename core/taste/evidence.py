@@ -20,7 +20,7 @@ class Evidence:
     yelp_id: str | None = None
     ratings: Sequence[Rated] = ()
     """Each replaces the person's Yelp rating of the same place."""
-    duels: Sequence[tuple[int, int]] = ()
+    comparisons: Sequence[tuple[int, int]] = ()
     """Answers to "this or that?", as (winner, loser)."""
     cuisines: Mapping[str, float] = field(default_factory=dict)
     """Taste brought from another area, as `TasteModel.cuisine_tastes` gives it."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.districts import DISTRICT, district_shares, find_districts, positions_of
 from core.taste.habits import Regulars

@@ -5,8 +5,8 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.reviews import Reviews
 from core.taste.moments import BLOCK_ROWS, moments
+from core.taste.rating_weights import RatingMatrix
 from core.taste.ratings import counts_by_user, later_ratings
-from core.taste.votes import Votes
 
 _REGULAR_FROM_RATINGS = 8
 _MOST_REGULARS = 4000
@@ -21,8 +21,8 @@ class Regulars:
         self.people: Ints = np.flatnonzero(counts >= _REGULAR_FROM_RATINGS)[:_MOST_REGULARS]
         own = ratings[np.isin(ratings.user, self.people)]
         recent = later_ratings(own) < counts[own.user] // 2
-        self.votes = Votes(own, places)
-        self._halves = Votes(own[recent], places), Votes(own[~recent], places)
+        self.votes = RatingMatrix(own, places)
+        self._halves = RatingMatrix(own[recent], places), RatingMatrix(own[~recent], places)
         self._visited = own.place[:: 1 + len(own) // (3 * BLOCK_ROWS)]
 
     def habit_axes(self, features: Floats, rival: Floats) -> tuple[Floats, Floats]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.taste.duels import Belief
+from core.taste.comparisons import Belief
 from core.taste.habits import Regulars
 from core.taste.moments import blocks, moments
-from core.taste.votes import Votes
+from core.taste.rating_weights import RatingMatrix
 
 _RIDGE = 0.06
 _USUAL_DOUBT = 3.0
@@ -94,7 +94,7 @@ class Learner:
         hyperplanes[:, 0] -= hyperplanes @ self.mean
         return hyperplanes
 
-    def hyperplanes(self, votes: Votes, people: Ints, features: Floats) -> Floats:
+    def hyperplanes(self, votes: RatingMatrix, people: Ints, features: Floats) -> Floats:
         fitted = np.empty((len(people), features.shape[1]), np.float32)
         for block in blocks(len(people)):
             fitted[block] = self.standardised(self.weights(*votes.tally(people[block], features, self.rival)))

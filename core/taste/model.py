@@ -9,18 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews, find_user
 from core.taste import reasons
+from core.taste.comparisons import Belief, after_comparisons
 from core.taste.districts import DISTRICT, district_shares, positions_of
-from core.taste.duels import Belief, after_duels
 from core.taste.evidence import Evidence, Rated
 from core.taste.features import ADDED, CONSTANT
 from core.taste.learner import Learner
 from core.taste.prior import SIT_DOWN, WELL_DESCRIBED, how_described
+from core.taste.rating_weights import middling, rating_weights
 from core.taste.stars import personal_stars
 from core.taste.tags import CUISINE, TAG_KINDS, tag_matrix
-from core.taste.votes import middling, vote_weights
 
 __all__ = ["Evidence", "Rated", "TasteModel"]
 
@@ -89,16 +89,16 @@ class TasteModel:
         return list(map(Rated, own.place.tolist(), own.stars.tolist(), own.day.tolist()))
 
     def hyperplane(self, evidence: Evidence) -> Floats:
-        if evidence.yelp_id and not (evidence.ratings or evidence.duels or evidence.cuisines):
+        if evidence.yelp_id and not (evidence.ratings or evidence.comparisons or evidence.cuisines):
             stored = find_user(self.user_ids, evidence.yelp_id)
             if stored is not None:
                 return self.hyperplanes[stored]
         return self.learner.standardised(self.belief(evidence).weights[None])[0]
 
     def belief(self, evidence: Evidence) -> Belief:
-        winners, losers = np.array(evidence.duels, int).reshape(-1, 2).T
+        winners, losers = np.array(evidence.comparisons, int).reshape(-1, 2).T
         differences = self.rows(winners, evidence.corrected) - self.rows(losers, evidence.corrected)
-        return after_duels(self.learner.belief(*self._preference(evidence)), differences)
+        return after_comparisons(self.learner.belief(*self._preference(evidence)), differences)
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
         """How much larger a share of the person's liked meals each cuisine has than of everybody's."""
@@ -156,7 +156,7 @@ class TasteModel:
     def _preference(self, evidence: Evidence) -> tuple[Floats, float]:
         """The sum of (winner - loser) over the person's ratings, and how many ratings' worth that is."""
         rated = self._ratings(evidence)
-        recency, approval = vote_weights(rated)
+        recency, approval = rating_weights(rated)
         leads = self.rows(rated.place, evidence.corrected) - self.learner.rival
         # A member may have been taken there, so a middling rating says where they go but not what they like to eat.
         tags, *_ = self._listed_columns

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.features import REVIEW_COUNT, STARS
 from core.taste.ratings import average_stars, starts_by_user

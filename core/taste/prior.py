@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cuisines import cuisines_of
-from core.places import OWN_PREFIX, Kind, Place
+from core.places.cuisines import cuisines_of
+from core.places.place import OWN_PREFIX, Kind, Place
 
 WELL_DESCRIBED = "well described"
 SIT_DOWN = {Kind.RESTAURANT: 1.0, Kind.PUB: 0.7, Kind.CAFE: 0.4, Kind.FAST_FOOD: 0.0, Kind.SWEETS: 0.0}

@@ -19,7 +19,7 @@ def next_question(
 
     `loved` has the rows of each cuisine that the person loves. Until each has been shown, the pair is drawn from those.
     """
-    shown = np.array([*asked, *(row for duel in evidence.duels for row in duel)], np.intp)
+    shown = np.array([*asked, *(row for duel in evidence.comparisons for row in duel)], np.intp)
     familiar = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.corrected)
     unshown = (rows for rows in loved if not np.isin(rows, shown).any())
     due = [row for rows in unshown for row in familiar[np.isin(familiar, rows)][:_POOL_A_CUISINE]]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.cuisines import cuisines_of
-from core.places import Place
+from core.places.cuisines import cuisines_of
+from core.places.place import Place
 from core.taste.districts import DISTRICT
 from core.taste.features import ADDED, COVISIT, RECENT_VISITS, REVIEW_COUNT, STARS, WELL_LIKED
 from core.taste.learner import Learner

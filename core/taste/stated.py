@@ -6,8 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cuisines import all_cuisines, with_parents
-from core.places import Place
+from core.places.cuisines import all_cuisines, with_parents
+from core.places.place import Place
 
 LIKE = 0.4
 _RARE_SHARE = 0.03

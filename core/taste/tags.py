@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats
-from core.cuisines import with_parents
-from core.places import Place
+from core.places.cuisines import with_parents
+from core.places.place import Place
 
 CUISINE, CATEGORY, ATTRIBUTE, TOWN = "cuisine:", "category:", "attribute:", "town:"
 TAG_KINDS = (CUISINE, CATEGORY, ATTRIBUTE, TOWN)

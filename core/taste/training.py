@@ -7,18 +7,18 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.places import Place
+from core.places.place import Place
 from core.reviews import Reviews
 from core.taste import paper
 from core.taste.features import ADDED, CONSTANT, Features, Listings
 from core.taste.learner import Learner
 from core.taste.model import TasteModel
 from core.taste.prior import chain_numbers
+from core.taste.rating_weights import RatingMatrix
 from core.taste.ratings import average_stars, counts_by_user, one_per_place
 from core.taste.settings import TasteSettings
 from core.taste.tags import TAG_KINDS
 from core.taste.tuning import choose_settings
-from core.taste.votes import Votes
 
 _STORED_FROM_RATINGS = 5
 _ADDED_PLACE_PERCENTILE = 95
@@ -62,7 +62,9 @@ def _assemble(
         scores = features @ learner.prior
         learner.prior[names.index(ADDED)] = np.percentile(scores, _ADDED_PLACE_PERCENTILE) - scores.mean()
     people = np.flatnonzero(counts_by_user(ratings) >= _STORED_FROM_RATINGS)
-    hyperplanes = learner.hyperplanes(Votes(ratings, len(features)), people, features) if len(people) else features[:0]
+    hyperplanes = (
+        learner.hyperplanes(RatingMatrix(ratings, len(features)), people, features) if len(people) else features[:0]
+    )
     scales = np.ones(len(features), np.float32)
     return TasteModel(
         features, names, ratings.user_ids[people], hyperplanes, learner, ratings, stars, chains, districts, scales

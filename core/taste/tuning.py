@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.evaluation.measures import Judge, linear
+from core.evaluation.measures import Evaluator, linear
 from core.evaluation.splits import split_by_person
 from core.reviews import Reviews
 from core.taste.features import WELL_LIKED, Features, Listings
+from core.taste.rating_weights import RatingMatrix
 from core.taste.ratings import average_stars
 from core.taste.settings import TasteSettings
-from core.taste.votes import Votes
 
 VALIDATED_FROM_RATINGS = 12
 _FEWEST_PEOPLE, _MOST_PEOPLE = 100, 3000
@@ -36,17 +36,17 @@ def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
     if len(split.people) < _FEWEST_PEOPLE:
         return TasteSettings()
     places = len(listings.chains)
-    judge = Judge(split.sample(min(_MOST_PEOPLE, _MOST_SCORES // places)), places)
-    if min(judge.people_with_pairs, judge.people_with_likes) < _FEWEST_PEOPLE:
+    evaluator = Evaluator(split.sample(min(_MOST_PEOPLE, _MOST_SCORES // places)), places)
+    if min(evaluator.people_with_pairs, evaluator.people_with_likes) < _FEWEST_PEOPLE:
         return TasteSettings()
     features = Features(listings, split.train)
-    by_stars = average_stars(split.train, places)[judge.test.place]
-    order_needed = float(judge.order(by_stars).mean()) - _ORDER_GIVEN_UP
-    best = _try(TasteSettings(), features, judge, order_needed)
+    by_stars = average_stars(split.train, places)[evaluator.test.place]
+    order_needed = float(evaluator.order(by_stars).mean()) - _ORDER_GIVEN_UP
+    best = _try(TasteSettings(), features, evaluator, order_needed)
     for name, step in _STEPS.items():
         value = getattr(best.settings, name)
         stepped = (replace(best.settings, **{name: other}) for other in (value * step, value / step))
-        trials = (_try(settings, features, judge, order_needed) for settings in stepped)
+        trials = (_try(settings, features, evaluator, order_needed) for settings in stepped)
         better = [trial for trial in trials if _clearly_better(trial, best)]
         best = max(better, key=lambda trial: trial.recall.mean(), default=best)
     # Order is measured roughly, so its weight goes only half way from the usual one.
@@ -54,16 +54,18 @@ def choose_settings(listings: Listings, ratings: Reviews) -> TasteSettings:
     return replace(best.settings, quality=round((usual * best.settings.quality) ** 0.5, 1))
 
 
-def _try(settings: TasteSettings, features: Features, judge: Judge, order_needed: float) -> _Trial:
+def _try(settings: TasteSettings, features: Features, evaluator: Evaluator, order_needed: float) -> _Trial:
     """Recall at the lowest weight on quality that keeps the order."""
     learner = features.learner(replace(settings, quality=0))
-    weights = learner.weights(*Votes(judge.history, judge.places).tally(judge.people, features.matrix, learner.rival))
+    weights = learner.weights(
+        *RatingMatrix(evaluator.history, evaluator.places).tally(evaluator.people, features.matrix, learner.rival)
+    )
     column = features.names.index(WELL_LIKED)
-    tested = features.matrix[judge.test.place]
-    taste = np.einsum("rf,rf->r", weights[judge.tester], tested)
-    enough = (w for w in _QUALITY_WEIGHTS if judge.order(taste + w * tested[:, column]).mean() >= order_needed)
+    tested = features.matrix[evaluator.test.place]
+    taste = np.einsum("rf,rf->r", weights[evaluator.tester], tested)
+    enough = (w for w in _QUALITY_WEIGHTS if evaluator.order(taste + w * tested[:, column]).mean() >= order_needed)
     weights[:, column] = quality = float(next(enough, _QUALITY_WEIGHTS[-1]))
-    recall = judge.recall(linear(weights, features.matrix), _LIST_LENGTHS)
+    recall = evaluator.recall(linear(weights, features.matrix), _LIST_LENGTHS)
     return _Trial(replace(settings, quality=quality), recall)
 
 

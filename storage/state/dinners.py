@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from core.group.impasse import Impasse
-from core.group.picks import Pick
-from core.group.request import Wishes
+from core.ranking.no_results import NoResults
+from core.ranking.picks import Pick
+from core.requests.request import DinnerRequest
 from storage.state.database import Session, to_json
 from storage.state.members import Rating
 from storage.state.outbox import Kind, Message, forget_all_but, save_messages
@@ -27,7 +27,7 @@ class Stage(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Seat(msgspec.Struct, omit_defaults=True):
+class Participant(msgspec.Struct, omit_defaults=True):
     member: int
     name: str
     vote: str | None = None
@@ -41,7 +41,7 @@ class Seat(msgspec.Struct, omit_defaults=True):
 
 
 class Party(msgspec.Struct, omit_defaults=True):
-    seats: list[Seat] = []
+    seats: list[Participant] = []
     guests: int = 0
     is_open: bool = False
     """Others are expected to join, so the vote does not close just because those present have voted."""
@@ -58,7 +58,7 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     channel: int
     host: int | None
     party: Party
-    wishes: Wishes
+    wishes: DinnerRequest
     meal_at: datetime
     deadline: datetime
     stage: Stage
@@ -78,7 +78,7 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     vetoed: list[str] = []
     """Kept apart from the seats, so that nothing records whose veto it was."""
     passed_over: list[str] = []
-    impasse: Impasse | None = None
+    impasse: NoResults | None = None
     strangers: int = 0
     zone_is_guessed: bool = False
     party_changed: bool = False
@@ -93,7 +93,7 @@ class Dinner(msgspec.Struct, omit_defaults=True):
     def enqueue(self, kind: Kind, member: int | None = None) -> None:
         self.outgoing.append(Message(new_id(), self.id, kind, member))
 
-    def seat_of(self, member: int) -> Seat | None:
+    def seat_of(self, member: int) -> Participant | None:
         return next((seat for seat in self.party.seats if seat.member == member), None)
 
     def votes_for(self, pick: Pick) -> int:
@@ -118,7 +118,7 @@ async def _select(db: Session, condition: str, *values: Any) -> list[Dinner]:
     dinners = []
     for details, host, seats in await db.run(f"{_SELECT} WHERE {condition}", *values):
         dinner = msgspec.json.decode(details, type=Dinner)
-        dinner.host, dinner.party.seats = host, msgspec.json.decode(seats, type=list[Seat])
+        dinner.host, dinner.party.seats = host, msgspec.json.decode(seats, type=list[Participant])
         dinners.append(dinner)
     return dinners
 
@@ -184,7 +184,7 @@ async def last_party(db: Session, server: int, member: int) -> Party | None:
         member,
     )
     party = found[0].party if found else None
-    return Party([Seat(seat.member, seat.name) for seat in party.seats], party.guests) if party else None
+    return Party([Participant(seat.member, seat.name) for seat in party.seats], party.guests) if party else None
 
 
 async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta) -> bool:

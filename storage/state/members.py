@@ -5,8 +5,8 @@ from datetime import datetime
 
 import msgspec
 
-from core.group.request import Preferences
-from core.menus.dishes import Note
+from core.menus.menu import Note
+from core.requests.request import Preferences
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from core.diets import Support
+from core.places.diets import Support
 from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.members import load_ratings, save_ratings

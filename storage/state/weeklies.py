@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from core.group.request import Wishes
+from core.requests.request import DinnerRequest
 from storage.state.database import Session, to_json
 from storage.state.dinners import Party
 from storage.state.servers import ensure_server
@@ -16,7 +16,7 @@ class Weekly(msgspec.Struct):
     channel: int
     host: int | None
     party: Party
-    wishes: Wishes
+    wishes: DinnerRequest
     """Its time is the next meal on the wall clock, so that 19:00 stays 19:00 when the clocks change."""
     due_at: datetime
 

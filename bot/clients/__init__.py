@@ -1,0 +1,1 @@
+"""The web services that Fairfork calls."""

@@ -1,0 +1,103 @@
+"""Polite requests to OpenStreetMap's shared servers."""
+
+import asyncio
+import time
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import aiohttp
+
+from bot.clients.tls import connector
+from bot.settings import Settings
+from core.errors import UserError
+from storage.files import installation_id
+
+_BUSY = {429, 500, 502, 503, 504}
+_LONGEST_WAIT = 120
+
+
+class BusyError(UserError):
+    """The same request may well succeed later."""
+
+
+class TooLargeError(UserError):
+    """A smaller request may well succeed."""
+
+
+class TimedOutError(BusyError):
+    """Either the server is busy or the request is too large."""
+
+
+class MapServer:
+    """Takes one request at a time, leaving `gap` seconds after an answer and `pause` after a sign of being busy."""
+
+    def __init__(
+        self, name: str, url: str, settings: Settings, *, gap: float, pause: float, timeout: float, max_bytes: int
+    ) -> None:
+        self.gap, self.pause, self.timeout, self.max_bytes = gap, pause, timeout, max_bytes
+        self._name, self._url, self._settings = name, url, settings
+        self._turn = asyncio.Lock()
+        self._not_before = 0.0
+
+    @property
+    def seconds_to_wait(self) -> float:
+        return max(self._not_before - time.monotonic(), 0)
+
+    async def fetch(self, method: str, path: str = "", **options: Any) -> bytes:
+        async with self._turn:
+            if self.seconds_to_wait > _LONGEST_WAIT:
+                raise self.busy()
+            await asyncio.sleep(self.seconds_to_wait)
+            try:
+                async with self._session() as session, session.request(method, self._url + path, **options) as reply:
+                    return await self._body(reply)
+            except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
+                raise UserError(f"The address set for {self._name} is not a web address. Correct it.") from None
+            except aiohttp.ClientConnectorCertificateError:
+                raise UserError(
+                    f"{self._name}'s certificate is not trusted. The operator should check the address and the clock."
+                ) from None
+            except TimeoutError:
+                raise self.busy(kind=TimedOutError) from None
+            except aiohttp.ClientError:
+                raise self.busy() from None
+            finally:
+                self._hold_off(self.gap)
+
+    def busy(self, retry_after: float = 0, kind: type[BusyError] = BusyError) -> BusyError:
+        """Begin the pause, and return the error to raise."""
+        self._hold_off(max(self.pause, retry_after))
+        return kind(f"{self._name} is busy or out of reach. Try again in a few minutes.")
+
+    def _hold_off(self, seconds: float) -> None:
+        self._not_before = max(self._not_before, time.monotonic() + seconds)
+
+    def _session(self) -> aiohttp.ClientSession:
+        """Requests are too far apart for a kept connection to be of use to anyone."""
+        about = f"Discord bot that picks restaurants; installation {installation_id(self._settings.folder)}"
+        about = "; ".join(filter(None, [about, " ".join(self._settings.contact.split())]))
+        headers = {"User-Agent": f"Fairfork/{version('fairfork')} ({about})"}
+        return aiohttp.ClientSession(
+            headers=headers, connector=connector(), timeout=aiohttp.ClientTimeout(self.timeout)
+        )
+
+    async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
+        # Overpass also reports overload as a web page with status 200.
+        if reply.status in _BUSY or (reply.ok and reply.content_type == "text/html"):
+            wait = reply.headers.get("Retry-After", "")
+            kind = TimedOutError if reply.status == HTTPStatus.GATEWAY_TIMEOUT else BusyError
+            raise self.busy(min(float(wait), 3600) if wait.isdecimal() else 0, kind)
+        if not reply.ok:
+            raise UserError(
+                f"{self._name} refused the request (HTTP {reply.status}). "
+                "The operator should check its address and FAIRFORK_CONTACT in the settings."
+            )
+        body = bytearray()
+        async for chunk in reply.content.iter_any():
+            body += chunk
+            if len(body) > self.max_bytes:
+                raise TooLargeError(
+                    f"{self._name} sent over {self.max_bytes >> 20} MB. Choose a smaller town or a district."
+                )
+        return bytes(body)

@@ -1,0 +1,1 @@
+"""The Discord front end: parse, call a service, render."""

@@ -1,0 +1,144 @@
+"""What admins are shown."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from discord import ui
+from discord.utils import format_dt
+
+from bot.clients.nominatim import USAGE_POLICY, Town
+from bot.discord.cards.controls import Action, button
+from bot.discord.cards.layout import GREEN, card, row, ruled, small
+from bot.discord.cards.text import advice, cell, lines, listed, plain
+from bot.services.members.links import Link
+from bot.services.operations.status import AreaStatus
+from bot.services.operations.towns import reach
+from bot.services.servers import ServerContext
+from bot.wording import OSM_CREDIT, counted, credit, dotted
+from storage.state.jobs import Job, Kind
+from storage.state.runs import Run
+from storage.state.servers import Server
+
+
+def link_outcome(link: Link) -> str:
+    others = listed([f"<@{member}>" for member in link.shared_with], most=4) if link.by_admin else "another member"
+    shared = f" This ID is also linked to {others}, so its reviews count for each." * bool(link.shared_with)
+    unchecked = " Links that members made themselves are private, so I can't say whether one of those is the same."
+    return _ratings_found(link) + shared + unchecked * (link.by_admin and link.private_links)
+
+
+def _ratings_found(link: Link) -> str:
+    if link.ratings_here:
+        return f"I found {counted(link.ratings_here, 'rating')} in this area."
+    if link.ratings_elsewhere:
+        return (
+            f"I found {counted(link.ratings_elsewhere, 'rating')} in another area, and will use their cuisine tastes."
+        )
+    return (
+        "I found no ratings for that ID. Check it, though Yelp's dataset covers few cities and ends in 2022. "
+        "`/taste` and `/rate` work without it."
+    )
+
+
+def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(["" if value is None else cell(str(value)) for value in values] for values in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
+    return card(
+        "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
+        *map(_town_choice, towns[:5]),
+        small("Not here? Run `/admin setup` again with the region or country."),
+        small(f"{OSM_CREDIT} · Search by Nominatim, under its [usage policy]({USAGE_POLICY})"),
+    )
+
+
+def _town_choice(town: Town) -> ui.Section[ui.LayoutView]:
+    text = lines(plain(town.name, 200), town.radius_km and small(reach(town.radius_km).capitalize()))
+    return ui.Section(text, accessory=button("This one", Action.TOWN, town.key))
+
+
+def job_report(job: Job) -> str:
+    if job.succeeded is None:
+        waiting = "The map's servers are busy, so I'll keep trying and tell you when the town is ready."
+        return waiting if job.outcome else "A set-up is under way."
+    failed = "**That failed.** The earlier model stays." if job.kind is Kind.RETRAIN else "**The set-up failed.**"
+    return lines(not job.succeeded and failed, advice(job.outcome))
+
+
+def late_report(job: Job, member: int) -> ui.LayoutView:
+    ready = job.kind is Kind.SETUP and job.succeeded
+    return card(
+        f"<@{member}>, about your `/admin {job.kind}` in <#{job.channel}>:",
+        f"**Ready.** The server now uses {plain(job.area)}. Try `/dinner`." if ready else None,
+        job_report(job),
+    )
+
+
+def invite_notice(link: str) -> str:
+    return (
+        "This server has my commands, but I am not a member of it, so I can't announce decisions or post weekly "
+        f"dinners. Someone with Manage Server can [add me properly]({link}). Nothing will be lost."
+    )
+
+
+def setup_card(home: ServerContext, on_offer: Sequence[AreaStatus] = (), note: str = "") -> ui.LayoutView:
+    area = home.area
+    if not area.places:
+        choices = f", or choose an `area`: {plain(', '.join(one.name for one in on_offer), 500)}" if on_offer else ""
+        return card(
+            f"### No places yet\nRun `/admin setup` with your `town`{choices}. Or start a list with `/place add`."
+        )
+    open_places = counted(int((~area.table.closed).sum()), "place")
+    return card(
+        f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
+        advice(note),
+        *ruled(_settings(home.settings, str(home.now.tzinfo))),
+        row(button("Set my own taste", Action.PORTRAIT)),
+        small(credit(area.facts.source)),
+        colour=GREEN,
+    )
+
+
+def status_card(
+    server: Server, area: AreaStatus | None, run: Run | None, next_run: datetime | None, links: int, setup: Job | None
+) -> ui.LayoutView:
+    """`next_run` is None while one is going on."""
+    unfinished = job_report(setup) if setup and not setup.succeeded else ""
+    if area is None:
+        no_area = "No area is chosen, so only this server's own places count. `/admin setup` adds one."
+        return card(f"### Status\n{no_area}", unfinished)
+    model = f"{area.model_problem}, so run `/admin retrain`"
+    if area.trained_at:
+        model = f"trained {format_dt(area.trained_at, 'R')}{', older than the data' * (not area.up_to_date)}"
+    last = "none yet"
+    if run:
+        verdict = "succeeded" if run.succeeded else "**failed**, and the earlier model stays in use"
+        last = f"{format_dt(run.finished, 'R')}, {verdict}\n{small(advice(run.outcome))}"
+    return card(
+        f"### Status of {plain(area.name)}",
+        lines(
+            advice(area.problem or "") or dotted(counted(area.places, "place"), counted(area.reviews, "review")),
+            not area.problem and f"**Model:** {model}",
+            f"**Last run:** {last}",
+            f"**Next run:** {format_dt(next_run, 'R') if next_run else 'going on now'}",
+            f"**Linked members:** {links}",
+        ),
+        unfinished,
+        *ruled(_settings(server, server.timezone or area.timezone or "UTC")),
+        small(credit(area.source)),
+    )
+
+
+def _settings(server: Server, zone: str) -> str:
+    guessed = zone == "UTC" and not server.timezone
+    return lines(
+        f"**Time zone:** {plain(zone)}" + " ⚠ Set yours with `/admin setup timezone`" * guessed,
+        f"**Centre:** {server.centre.lat:.4f}, {server.centre.lon:.4f}" if server.centre else "",
+        f"**Distances:** {'miles' if server.miles else 'kilometres'}",
+        f"**Places are edited by:** {'admins' if server.only_admins_edit else 'anyone'}",
+    )

@@ -1,0 +1,78 @@
+"""The frame that every reply shares, and how a reply is delivered."""
+
+import io
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.discord.cards.text import advice
+
+SAFFRON = discord.Colour(0xF2A33A)
+GREEN = discord.Colour(0x3BA55D)
+GREY = discord.Colour(0x80848E)
+MOST_TEXT = 4000
+Part = str | ui.Item[Any] | None
+
+
+def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
+    view = ui.LayoutView(timeout=None)
+    items = (ui.TextDisplay(part) if isinstance(part, str) else part for part in parts if part)
+    view.add_item(ui.Container(*items, accent_colour=colour))
+    view.stop()  # Keeps discord.py from holding on to it: presses are routed by their ID.
+    return view
+
+
+def row(*items: ui.Item[Any] | None) -> ui.ActionRow[Any]:
+    return ui.ActionRow(*filter(None, items))
+
+
+def ruled(*parts: Part) -> list[Part]:
+    """Each part that is not empty, under a line."""
+    return [piece for part in parts if part for piece in (ui.Separator(), part)]
+
+
+def small(text: str) -> str:
+    return text and f"-# {text}"
+
+
+def uploads(files: Mapping[str, bytes]) -> list[discord.File]:
+    return [discord.File(io.BytesIO(content), name) for name, content in files.items()]
+
+
+async def acknowledge(interaction: discord.Interaction[Any], public: bool = False) -> None:
+    """Promise a new message, private unless said otherwise."""
+    interaction.extras["public"] = public
+    await interaction.response.defer(ephemeral=not public, thinking=True)
+
+
+async def show(
+    interaction: discord.Interaction[Any], reply: ui.LayoutView | str, files: Mapping[str, bytes] | None = None
+) -> discord.InteractionMessage:
+    """Fill in the message that was promised, or replace the one whose control was used."""
+    if isinstance(reply, str):
+        reply = card(reply, *(ui.File(f"attachment://{name}") for name in files or ()))
+    message = await interaction.edit_original_response(view=reply, attachments=uploads(files or {}))
+    interaction.extras["shown"] = True
+    return message
+
+
+async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:
+    """A private message, whatever has been sent so far."""
+    view = card(reply) if isinstance(reply, str) else reply
+    if not interaction.response.is_done():
+        await interaction.response.send_message(view=view, ephemeral=True)
+    elif "public" not in interaction.extras or "shown" in interaction.extras:
+        await interaction.followup.send(view=view, ephemeral=True)
+    elif interaction.extras["public"]:
+        # A promised message cannot turn private, and no other can be sent until it has been filled in.
+        await show(interaction, "…")
+        await interaction.followup.send(view=view, ephemeral=True)
+        await interaction.delete_original_response()
+    else:
+        await show(interaction, view)
+
+
+async def send_error(interaction: discord.Interaction[Any], message: str) -> None:
+    await send_ephemeral(interaction, card(advice(message), colour=GREY))

@@ -1,0 +1,89 @@
+"""The cards about one place."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from discord import ui
+
+from bot import wording
+from bot.discord.cards.controls import Action, custom_id, select
+from bot.discord.cards.dinner import order_lines
+from bot.discord.cards.layout import GREY, card, row, ruled, small
+from bot.discord.cards.text import clip, lines, map_link, plain, within
+from bot.services.places.advice import Advice
+from bot.wording import credit, dotted
+from core.menus.model import Basis, Dish
+from core.places.place import Place
+
+_ASPECTS = {"food": "Food", "service": "Service", "price": "Value", "ambience": "Atmosphere"}
+
+
+def place_summary(place: Place) -> str:
+    facts = dotted("**Closed for good**" * place.closed, wording.cuisine(place), wording.price(place))
+    return lines(
+        f"### {plain(place.name, 100)}",
+        dotted(facts, plain(place.address, 100), map_link(place)),
+        small(dotted(*wording.provisions(place))),
+    )
+
+
+def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
+    menu = advice.menu
+    together = [plain(" + ".join(combination), 150) for combination in menu.combinations[:3]]
+    scores = dotted(
+        *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
+    )
+    return card(
+        lines(place_summary(advice.place), small(scores), small(wording.branches(advice))),
+        _choice("Another branch", advice.other_branches),
+        *ruled(
+            _order(advice),
+            _best(menu.dishes),
+            _guesses(advice),
+            lines("**Good together**", *together) if together else "",
+            lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
+        ),
+        small(dotted(plain(remark, 250), "Ask the restaurant about allergies", credit(advice.source))),
+    )
+
+
+def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
+    hint = small("Check the spelling, or add the place with `/place add`.")
+    return card(lines(plain(problem, 200), hint), _choice("Did you mean…", nearest), colour=GREY)
+
+
+def _choice(prompt: str, places: Sequence[Place]) -> ui.ActionRow[Any] | None:
+    labels = {place.id: dotted(clip(place.name, 55), place.address) for place in places[:25] if len(place.id) <= 100}
+    return row(select(custom_id(Action.MENU), prompt, labels)) if labels else None
+
+
+def _order(advice: Advice) -> str:
+    """Dishes that are no order for these diners are left to the other sections."""
+    if advice.order.suits_everyone:
+        return order_lines(advice.order, "**For the table**" if advice.table else "**For you**", 600)
+    is_partial = advice.table and not advice.table.is_complete and advice.menu.dishes
+    return lines(
+        plain(wording.unfed(advice.order), 300),
+        is_partial and small("Not everyone shares their needs, so each of you has their own order in `/menu`."),
+    )
+
+
+def _best(dishes: list[Dish]) -> str:
+    legend = small("How many liked it, of those who wrote about it")
+    return lines("**Best here**", legend, *map(_dish, dishes)) if dishes else ""
+
+
+def _guesses(advice: Advice) -> str:
+    guesses = within((plain(wording.dish_name(dish)) for dish in advice.guesses), 400, ", ")
+    if advice.menu.dishes and not guesses:
+        return ""
+    return lines(
+        f"{wording.GUESSES}: {guesses}" if guesses else not advice.order.unfed and "I know of no dishes here yet.",
+        small("Been there? Name the dishes in a `/rate` note, and I will learn them."),
+    )
+
+
+def _dish(dish: Dish) -> str:
+    tally = f"{dish.liked} of {dish.mentions}" if dish.basis is Basis.REVIEWS else wording.support(dish)
+    name = wording.dish_name(dish)
+    return f"{plain(name[:1].upper() + name[1:], 90)} · {tally}"

@@ -1,0 +1,74 @@
+"""What diners are told when a dinner changes under them, and the questions before such a change."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from discord import ButtonStyle, ui
+from discord.utils import format_dt
+
+from bot import wording
+from bot.discord.cards.controls import ID_TIME, Action, button
+from bot.discord.cards.layout import card, row, small
+from bot.discord.cards.text import lines, listed, map_link, plain, website_link
+from bot.wording import credit, dotted
+from core.places.diets import Need
+from core.ranking.picks import Pick
+from storage.state.dinners import Dinner
+
+INVITATION = "where shall we eat? Vote above."
+
+
+def votes_fell(dinner: Dinner) -> str:
+    """For the whole table, so it names neither the voters nor the cause."""
+    return f"a pick that had votes has left {_card_link(dinner)}. If it was yours, vote again: {_closing(dinner)}."
+
+
+def vote_again(dinner: Dinner) -> str:
+    return f"The place that you voted for has left {_card_link(dinner)}. Please vote again: {_closing(dinner)}."
+
+
+def new_time(dinner: Dinner) -> str:
+    return f"{_card_link(dinner)} has a new time, **{_clock(dinner.wishes.at)}**, and {_closing(dinner)}."
+
+
+def called_off(dinner: Dinner) -> str:
+    return f"{_meal(dinner)} is called off."
+
+
+def card_refused(dinner: Dinner) -> str:
+    return f"I couldn't post this week's dinner in <#{dinner.channel}>. Let me post there, or use `/weekly stop`."
+
+
+def unconfirmed_needs(dinner: Dinner, winner: Pick, needs: Sequence[Need]) -> str:
+    return lines(
+        f"Before you go to **{plain(winner.place.name, 100)}** on {format_dt(dinner.meal_at, 'F')}:",
+        f"⚠ Not confirmed: {listed([wording.NEEDS[need] for need in needs])}. Please check with the restaurant.",
+        small(dotted("Only you see this", map_link(winner.place), website_link(winner.place), credit(dinner.source))),
+    )
+
+
+def new_time_panel(dinner: Dinner, at: datetime) -> ui.LayoutView:
+    confirm = button("Yes, move it", Action.CHANGE_TIME, dinner.id, f"{at:{ID_TIME}}", style=ButtonStyle.primary)
+    return card(f"Move {_meal(dinner)} to **{_clock(at)}**? The other diners will be told.", row(confirm))
+
+
+def call_off_panel(dinner: Dinner, announcement: int | None) -> ui.LayoutView:
+    confirm = button("Yes, call it off", Action.CALL_OFF, dinner.id, announcement or 0, style=ButtonStyle.danger)
+    return card(f"Call off {_meal(dinner)}? The diners will be told, and it can't be undone.", row(confirm))
+
+
+def _meal(dinner: Dinner) -> str:
+    where = f" at **{plain(dinner.winner.place.name, 100)}**" if dinner.winner else ""
+    return f"the meal{where} on {_clock(dinner.wishes.at)}"
+
+
+def _clock(at: datetime) -> str:
+    return f"{at:%a} {at.day} {at:%b, %H:%M}"
+
+
+def _closing(dinner: Dinner) -> str:
+    return f"the vote closes {format_dt(dinner.deadline, 'R')}"
+
+
+def _card_link(dinner: Dinner) -> str:
+    return f"[this dinner](https://discord.com/channels/{dinner.server}/{dinner.channel}/{dinner.message})"

@@ -1,0 +1,139 @@
+"""The decision, the question after the meal, and the history."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from discord import ui
+from discord.utils import format_dt
+from icalendar import Calendar, Event
+
+from bot import wording
+from bot.discord.cards.controls import Action, button, custom_id, select
+from bot.discord.cards.dinner import ZONE_REMARK, names, table_order
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
+from bot.discord.cards.text import lines, map_link, plain, unlinked, website_link, within
+from bot.services.dinners.outings import PRICE
+from bot.wording import credit, dotted
+from core.places.diets import Need, Support
+from core.ranking.picks import Pick
+from core.requests.times import meal_at
+from storage.state.dinners import Dinner
+from storage.state.weeklies import Weekly
+
+CALENDAR_FILE = "dinner.ics"
+MEAL_LENGTH = timedelta(minutes=90)
+
+
+def mentions(dinner: Dinner, but: int | None = None) -> str:
+    return " ".join(f"<@{seat.member}>" for seat in dinner.party.seats if seat.member != but)
+
+
+def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_buttons: bool = True) -> ui.LayoutView:
+    place = winner.place
+    details = lines(
+        f"## {plain(place.name, 100)}",
+        f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
+        dotted(plain(place.address, 150), map_link(place), website_link(place)),
+        dotted(
+            wording.cuisine(place),
+            wording.price(place),
+            f"open {plain(winner.hours)}" if winner.hours else "hours unknown",
+        ),
+        "⚠ Not confirmed to meet every diet or access need" * winner.doubtful,
+        table_order(winner),
+    )
+    buttons = button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)
+    return card(
+        details,
+        mentions(dinner),
+        ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
+        row(*buttons) if with_buttons else None,
+        small(dotted(*wording.provisions(place), credit(dinner.source))),
+        colour=GREEN,
+    )
+
+
+def event_name(dinner: Dinner, winner: Pick) -> str:
+    return f"{meal_at(dinner.wishes.at.time())} at {winner.place.name}"
+
+
+def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
+    start = dinner.meal_at.astimezone(UTC)
+    event = Event.new(
+        uid=f"{dinner.id}@fairfork",
+        start=start,
+        end=start + MEAL_LENGTH,
+        summary=unlinked(event_name(dinner, winner), 200),
+        location=unlinked(winner.place.address or winner.place.name, 300),
+    )
+    calendar = Calendar.new(prodid="-//Fairfork//EN")
+    calendar.add_component(event)
+    return calendar.to_ical()
+
+
+def rating_prompt(dinner: Dinner, fact: str | None) -> ui.LayoutView:
+    elsewhere = button("Somewhere else", Action.ASK_ELSEWHERE, dinner.id)
+    if dinner.went_to is None:
+        return card(
+            "Noted: you didn't go. This one is not in `/history`, and its stars don't count.",
+            row(elsewhere),
+            colour=GREY,
+        )
+    return card(
+        f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private, and counts from the next dinner.",
+        row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
+        row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere),
+        row(_fact_question(dinner, fact)) if fact else None,
+    )
+
+
+def _fact_question(dinner: Dinner, fact: str) -> ui.Select[Any]:
+    if fact == PRICE:
+        question, answers = (
+            "How dear was it?",
+            {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"},
+        )
+    else:
+        question = f"Did it have {wording.NEEDS[Need(fact)]}?"
+        answers = {Support.YES.value: "Yes", Support.LIMITED.value: "Limited", Support.NO.value: "No"}
+    return select(custom_id(Action.FACT, dinner.id, fact), question, answers)
+
+
+def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
+    entries = [
+        lines(
+            dotted(
+                f"**{plain(dinner.went_to[1])}**", format_dt(dinner.meal_at, "D"), "planned" * (dinner.meal_at > now)
+            ),
+            small(names(dinner.party)),
+        )
+        for dinner in outings
+        if dinner.went_to
+    ]
+    listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
+    return card("### Outings", listing, small(dotted(*{credit(dinner.source) for dinner in outings})))
+
+
+def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool) -> ui.LayoutView:
+    entries: list[ui.Item[Any]] = [
+        ui.Section(
+            f"**{weekly.wishes.at:%As at %H:%M}** in <#{weekly.channel}>\n"
+            + small(dotted(names(weekly.party), f"next on {weekly.wishes.at.day} {weekly.wishes.at:%b}")),
+            accessory=button("Stop", Action.STOP_WEEKLY, weekly.id),
+        )
+        for weekly in weeklies
+    ]
+    hint = (
+        "The vote opens seven hours ahead, or the evening before an early meal."
+        if entries
+        else "There are none. `/weekly start` makes one."
+    )
+    seated = {
+        str(weekly.id): f"{weekly.wishes.at:%As at %H:%M}"
+        for weekly in weeklies
+        if any(seat.member == viewer for seat in weekly.party.seats)
+    }
+    leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", seated)) if seated else None
+    remarks = lines(plain(remark, 250), small(hint), small(ZONE_REMARK * zone_is_guessed))
+    return card("### Weekly dinners", *entries, leave, remarks)

@@ -1,0 +1,158 @@
+"""The taste form, the "this or that?" questions and the picture of what the bot has learnt."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from discord import ButtonStyle, ui
+
+from bot import wording
+from bot.discord.cards.controls import Action, button, custom_id, form, select
+from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.text import clip, lines, listed, plain
+from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
+from bot.wording import credit, dotted
+from core.menus.model import NotedDish
+from core.places.cuisines import all_cuisines
+from core.places.diets import Food, Need
+from core.requests.request import Preferences
+from storage.state.members import Profile
+
+SKIP = 2
+_FOODS = {str(food.name): str(food.name).capitalize() for food in Food}
+_PRICES = {str(level): f"Up to {'$' * level}" for level in (1, 2, 3)}
+_SQUARES = 6
+
+
+def taste_form(said: Preferences, cuisines: Sequence[str]) -> ui.Modal:
+    def field(
+        name: str, label: str, options: Mapping[str, str], chosen: Collection[str], most: int = 0
+    ) -> ui.Label[Any]:
+        choice = select(name, "None", options, chosen, min_values=0, max_values=most or len(options), required=False)
+        return ui.Label(text=label, component=choice)
+
+    labels = {name: all_cuisines()[name].label for name in cuisines}
+    return form(
+        "Your taste",
+        custom_id(Action.TASTE),
+        field("likes", "Cuisines you love", labels, said.likes),
+        field("dislikes", "Cuisines you would rather not", labels, said.dislikes),
+        field("needs", "What a place must have", {n: t.capitalize() for n, t in wording.NEEDS.items()}, said.needs),
+        field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in said.avoids]),
+        field("price", "Price limit", _PRICES, [str(said.max_price)], most=1),
+    )
+
+
+def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
+    dislikes = tuple(name for name in values.get("dislikes", ()) if name in all_cuisines())
+    return Preferences(
+        likes=tuple(name for name in values.get("likes", ()) if name in all_cuisines() and name not in dislikes),
+        dislikes=dislikes,
+        avoids=Food.named(values.get("avoids", ())),
+        needs=tuple(map(Need, values.get("needs", ()))),
+        max_price=next(map(int, values.get("price", ())), None),
+    )
+
+
+def sharing_card() -> ui.LayoutView:
+    return card(
+        "### May the table see your needs?\n"
+        "If you share your diet, access needs and avoided foods, dinner cards suggest an order that suits you too. "
+        "If not, they still steer which places are picked, and your own order is under **For me**.",
+        row(
+            button("Share them", Action.SHARE_NEEDS, "yes", style=ButtonStyle.primary),
+            button("Keep them private", Action.SHARE_NEEDS, "no"),
+        ),
+        small("Your cuisines, price limit, ratings and vetoes stay private either way. `/taste` changes your answer."),
+    )
+
+
+def noted_dishes(dishes: Sequence[NotedDish]) -> str:
+    """What was made of a rating's note."""
+    if not dishes:
+        return "I found no dish in your note. Name them as the menu does, such as “great pad thai, soggy samosas”."
+    verdicts = {
+        "Liked": [dish for dish in dishes if dish.liked],
+        "Not liked": [dish for dish in dishes if dish.disliked],
+        "No verdict": [dish for dish in dishes if not (dish.liked or dish.disliked)],
+    }
+    named = {verdict: listed([plain(dish.name, 50) for dish in found], 12) for verdict, found in verdicts.items()}
+    return lines(
+        *(f"**{verdict}:** {names}" for verdict, names in named.items() if names),
+        small("These count in this server's `/menu`, without your name or your words."),
+    )
+
+
+def comparison_card(duel: Comparison, step: int) -> ui.LayoutView:
+    places = duel.first, duel.second
+    options = (
+        f"**{plain(place.name)}**\n-# {dotted(wording.cuisine(place), wording.price(place))}" for place in places
+    )
+    answers = (
+        button(clip(place.name, 30), Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
+        for side, place in enumerate(places)
+    )
+    return card(
+        lines(f"### This or that? {step} of {QUESTIONS_A_ROUND}", *options),
+        row(*answers),
+        row(button("Can't say", Action.DUEL, step, duel.number, SKIP), button("Finish", Action.PORTRAIT)),
+        small(credit(duel.source)),
+    )
+
+
+def summary_card(portrait: TasteSummary) -> ui.LayoutView:
+    profile = portrait.profile
+    if profile == Profile() and not portrait.ratings:
+        return card(
+            "### Tell me your taste\nOne short form, then five taps. It counts from your very next `/dinner`.",
+            row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
+            small("Your answers stay in this server, private unless you share them. `/me forget` erases them."),
+        )
+    answers = sum(bool(question.winner) for question in profile.questions)
+    counts = {"rating": portrait.ratings, "answer": answers, "Yelp rating": portrait.yelp_ratings}
+    learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
+    linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
+    return card(
+        "### Your taste",
+        *ruled(_said(portrait), _chart(portrait.leanings, profile.preferences)),
+        lines(
+            small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
+            small(learnt_from and f"Learnt from {learnt_from}"),
+            profile.yelp_id and small(f"{linked}. `/me unlink` removes that."),
+        ),
+        row(
+            button("Edit likes and needs", Action.ASK_TASTE),
+            button("More questions", Action.DUEL, 0, 0, SKIP),
+            _sharing_switch(profile),
+        ),
+    )
+
+
+def _sharing_switch(profile: Profile) -> ui.Button[Any]:
+    if profile.shares_needs:
+        return button("Keep my needs private", Action.SHARE_NEEDS, "no")
+    return button("Share my needs", Action.SHARE_NEEDS, "yes")
+
+
+def _said(portrait: TasteSummary) -> str:
+    said, cuisines = portrait.profile.preferences, all_cuisines()
+    entries = {
+        "Loves": [cuisines[name].label for name in said.likes],
+        "Rather not": [cuisines[name].label for name in said.dislikes],
+        "Needs": [wording.NEEDS[need] for need in said.needs],
+        "Avoids": [str(food.name).lower() for food in said.avoids],
+        "Price limit": ["$" * said.max_price] if said.max_price else [],
+        "Never": [plain(name, 40) for name in portrait.vetoes],
+    }
+    return lines(*(f"**{title}:** {listed(items, 25)}" for title, items in entries.items() if items))
+
+
+def _chart(leanings: Mapping[str, float], said: Preferences) -> str:
+    """Leaves out what the member stated, which counts for more than anything learnt."""
+    stated = {*said.likes, *said.dislikes}
+    learnt = {name: lean for name, lean in leanings.items() if name in all_cuisines() and name not in stated and lean}
+    strongest = sorted(sorted(learnt, key=lambda name: -abs(learnt[name]))[:7], key=lambda name: -learnt[name])
+    if not strongest:
+        return ""
+    scale = _SQUARES / max(abs(learnt[name]) for name in strongest)
+    bars = {name: ("🟩" if learnt[name] > 0 else "🟥") * round(abs(learnt[name]) * scale) for name in strongest}
+    return lines("**Compared with the crowd**", *(f"{b} {all_cuisines()[n].label}" for n, b in bars.items() if b))

@@ -1,0 +1,88 @@
+"""Putting other people's words into a message, so that they stay words and fit."""
+
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote, quote_plus
+
+from core.places.place import Place
+from core.text import clip as clip
+from core.text import fold, visible
+
+# discord.py's escape_markdown misses <...> tokens, numbered lists and any masked link after the first.
+_MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<=\d)\.(?= )")
+# A mention or an e-mail address, a scheme, and a dot in a host's name or number. File names stay fit to copy.
+_LIVE = re.compile(
+    r"@|:(?=//)|(?:\b(?:mailto|tel|sms):)(?=\S)|\b\d+\.\d+\.(?=\d+\.\d)"
+    r"|(?<=\S)\.(?=[^\W\d_]{2})(?!(?:csv|tsv|txt|json|xlsx?|ods)(?![\w.-]))|(?<=[a-z\d])[。．｡](?=[a-z]{2})",
+    re.IGNORECASE,
+)
+_COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+def unlinked(text: str, limit: int) -> str:
+    """For where there is no markup but addresses become links: a server event, a calendar."""
+    return _cut(_defused(visible(text)), limit)
+
+
+def plain(text: str, limit: int = 80) -> str:
+    """For the text of a message."""
+    return _cut(_escaped(_defused(visible(text))), limit)
+
+
+def cell(text: str) -> str:
+    """For a CSV file. A spreadsheet runs a cell that begins like a formula."""
+    text = visible(text)
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def _defused(text: str) -> str:
+    return _LIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\ ") + "…"
+
+
+def advice(message: str) -> str:
+    """An error's message, which may quote what was typed. Only the names of commands keep their formatting."""
+    return _COMMAND.sub(r"`\1`", plain(message, 1500))
+
+
+def lines(*parts: object) -> str:
+    return "\n".join(str(part) for part in parts if part)
+
+
+def listed(items: Sequence[str], most: int = 8) -> str:
+    shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
+    """As many whole parts as fit, so that no markup is cut in two."""
+    text = ""
+    for part in filter(None, parts):
+        longer = f"{text}{separator}{part}" if text else part
+        if len(longer) <= limit:
+            text = longer
+    return text
+
+
+def map_link(place: Place) -> str:
+    if place.id.startswith("osm:"):
+        return f"[Map](https://www.openstreetmap.org/{place.id.removeprefix('osm:')})"
+    by_name = place.lat is None or (place.address and place.id.startswith("yelp:"))
+    query = quote_plus(fold(f"{place.name} {place.address}")[:70]) if by_name else f"{place.lat:.5f},{place.lon:.5f}"
+    return f"[Map](https://www.google.com/maps/search/?api=1&query={query})"
+
+
+def website_link(place: Place) -> str:
+    """Shows the host, since anyone can edit the map."""
+    address = quote(place.website, safe=":/?&=#%")
+    if not address.lower().startswith(("http://", "https://")) or len(address) >= 300:
+        return ""
+    return f"[{_cut(_escaped(address.split('/')[2]), 60)}]({address})"

@@ -1,0 +1,180 @@
+"""The Discord client: loads the cogs, routes controls, runs the clock and turns errors into replies."""
+
+import asyncio
+import logging
+import math
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.ext import commands, tasks
+
+from bot.clients.tls import connector
+from bot.discord.cards.admin import invite_notice
+from bot.discord.cards.layout import send_ephemeral, send_error
+from bot.discord.commands import admin, departures, dinner, help_command, me, menu, outing, place, taste, voting, weekly
+from bot.discord.invite import invite_link
+from bot.discord.jobs import JobRunner
+from bot.discord.notifier import DinnerNotifier
+from bot.services.context import Context
+from bot.services.members import links, privacy
+from bot.services.operations.retraining import Retrainer
+from core.errors import UserError
+from storage.areas.models import UnusableModelError
+
+log = logging.getLogger(__name__)
+COGS = (
+    admin.Admin,
+    departures.Departures,
+    dinner.DinnerCommand,
+    help_command.Help,
+    me.Me,
+    menu.MenuCommand,
+    outing.Outings,
+    place.Places,
+    taste.Taste,
+    voting.Voting,
+    weekly.Weeklies,
+)
+TICK_SECONDS = 15
+
+
+class ThrottledCommandTree(app_commands.CommandTree["Fairfork"]):
+    """Starts one command a turn of the event loop, which hundreds at once would otherwise hold up."""
+
+    def __init__(self, client: "Fairfork", **options: Any) -> None:
+        super().__init__(client, **options)
+        self._turn = asyncio.Lock()
+
+    async def interaction_check(self, _: discord.Interaction["Fairfork"], /) -> bool:
+        async with self._turn:
+            await asyncio.sleep(0)
+        return True
+
+
+class Fairfork(commands.AutoShardedBot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            tree_cls=ThrottledCommandTree,
+            intents=discord.Intents(guilds=True, voice_states=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            connector=connector(),
+        )
+        self.context = context
+        self.retrainer = Retrainer(context)
+        self.notifier = DinnerNotifier(self, context)
+        self.jobs = JobRunner(self, context, self.retrainer)
+        self.controls: dict[str, Callable[..., Awaitable[None]]] = {}
+        self._shards_down: set[int] = set()
+        self.tree.error(self.report)
+        self.add_listener(self._note_use, "on_interaction")
+
+    async def setup_hook(self) -> None:
+        for cog in COGS:
+            await self.add_cog(cog(self))
+        await self.tree.sync()
+        await self.retrainer.start()
+
+    async def on_ready(self) -> None:
+        log.info("Ready as %s in %d servers.", self.user, len(self.guilds))
+        for loop in (self._tick, self._tidy):
+            if not loop.is_running():
+                loop.start()
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._shards_down.add(shard)
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self._shards_down.discard(shard)
+
+    on_shard_resumed = on_shard_ready
+
+    async def close(self) -> None:
+        self._tick.cancel()
+        self._tidy.cancel()
+        self.notifier.stop()
+        self.jobs.stop()
+        self.retrainer.stop()
+        await super().close()
+
+    async def on_interaction(self, interaction: discord.Interaction["Fairfork"]) -> None:
+        """Unlike DynamicItem, this also carries forms across restarts and hands errors to the one handler."""
+        data: Any = interaction.data or {}
+        if "custom_id" not in data:
+            return
+        action, *arguments = data["custom_id"].split(":")
+        try:
+            if action not in self.controls:
+                raise UserError("That control is from another version of me. Run the command again.")
+            await self.controls[action](interaction, *arguments)
+        except Exception as error:
+            await self.report(interaction, error)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await privacy.keep_server(self.context, guild.id)
+
+    async def on_app_command_completion(self, interaction: discord.Interaction[Any], _: object) -> None:
+        await self._offer_invite(interaction)
+
+    async def _note_use(self, interaction: discord.Interaction[Any]) -> None:
+        if server := self._server_without_me(interaction):
+            await privacy.keep_server(self.context, server)
+
+    async def _offer_invite(self, interaction: discord.Interaction[Any]) -> None:
+        if self._server_without_me(interaction):
+            with suppress(discord.HTTPException):
+                await send_ephemeral(interaction, invite_notice(invite_link(interaction.application_id)))
+
+    def _server_without_me(self, interaction: discord.Interaction[Any]) -> int | None:
+        """Commands can be installed without their bot. A server that is only unavailable is still in the cache."""
+        return interaction.guild_id if interaction.guild_id and not self.get_guild(interaction.guild_id) else None
+
+    def _servers(self) -> list[int] | None:
+        """None while a shard is down, since the cache may then lack servers that the bot is in."""
+        connected = self.is_ready() and not self._shards_down
+        return [guild.id for guild in self.guilds] if connected else None
+
+    async def report(self, interaction: discord.Interaction[Any], error: Exception) -> None:
+        cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
+        if isinstance(cause, UnusableModelError) and await self.retrainer.repair(cause.area):
+            message = "I'm rebuilding what I know of this area. Nothing is lost. Try again in a few minutes."
+        elif isinstance(cause, UserError):
+            message = self.context.settings.folder.without_root(str(cause))
+        elif isinstance(cause, app_commands.CommandOnCooldown):
+            message = f"That is a lot at once. Try again in {math.ceil(cause.retry_after)} seconds."
+        elif isinstance(cause, app_commands.TransformerError):
+            message = "I couldn't use one of those options. Is that person still in this server?"
+        else:
+            log.error("A command failed.", exc_info=cause)
+            message = "Something went wrong on my side. Please try again, and tell the bot's operator if it goes on."
+            if isinstance(cause, sqlite3.OperationalError):
+                message = "I couldn't save that, so nothing has changed. The bot's operator should check its disk."
+        with suppress(discord.HTTPException):
+            await send_error(interaction, message)
+        await self._offer_invite(interaction)
+
+    @tasks.loop(seconds=TICK_SECONDS)
+    async def _tick(self) -> None:
+        await _surviving(self.jobs.tick())
+        await _surviving(self.notifier.tick())
+
+    @tasks.loop(hours=1)
+    async def _tidy(self) -> None:
+        await _surviving(privacy.tidy(self.context, self._servers()))
+        await _surviving(links.look_again(self.context))
+
+
+async def _surviving(work: Awaitable[None]) -> None:
+    """An error would otherwise end its loop for good."""
+    try:
+        await work
+    except Exception:
+        log.exception("Timed work failed, and will be tried again.")

@@ -1,0 +1,50 @@
+"""Who can see a channel, and whether the bot can post in it, by Discord's documented rules."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.discord.commands.base import Interaction
+from core.errors import UserError
+
+
+def is_public(guild: discord.Guild, channel_id: int) -> bool:
+    """Whether every member of the server can see the channel."""
+    channel = guild.get_channel_or_thread(channel_id)
+    if isinstance(channel, discord.Thread):
+        channel = None if channel.is_private() else channel.parent
+    return channel is not None and channel.permissions_for(guild.default_role).view_channel
+
+
+async def can_see(member: discord.Member, channel_id: int) -> bool:
+    """A channel that Discord hides from the bot counts as hidden from the member too."""
+    channel = member.guild.get_channel_or_thread(channel_id)
+    if isinstance(channel, discord.Thread):
+        permissions = channel.parent.permissions_for(member) if channel.parent else discord.Permissions.none()
+        return await _is_admitted(channel, member.id, permissions)
+    # Being connected to a voice channel shows it, whatever its permissions say.
+    connected = isinstance(channel, discord.VoiceChannel | discord.StageChannel) and member.id in channel.voice_states
+    return channel is not None and (connected or channel.permissions_for(member).view_channel)
+
+
+async def check_can_post(interaction: Interaction) -> None:
+    """Refuse unless the bot may post here by itself. A reply to a command needs no permission."""
+    allowed, channel = interaction.app_permissions, interaction.channel
+    may_send = allowed.send_messages_in_threads if isinstance(channel, discord.Thread) else allowed.send_messages
+    if not (allowed.view_channel and may_send):
+        raise UserError("I may not post in this channel by myself. Give me View Channel and Send Messages here.")
+    if isinstance(channel, discord.Thread) and interaction.client.user:
+        if channel.locked and not allowed.manage_threads:
+            raise UserError("This thread is locked, so I can't post in it. Unlock it, or use a channel.")
+        if not await _is_admitted(channel, interaction.client.user.id, allowed):
+            raise UserError("I am not in this private thread, so I can't post in it. Mention me here to add me.")
+
+
+async def _is_admitted(thread: discord.Thread, user_id: int, permissions: discord.Permissions) -> bool:
+    """A private thread is open only to its members and to those who manage threads."""
+    if not permissions.view_channel or not thread.is_private() or permissions.manage_threads:
+        return permissions.view_channel
+    with suppress(discord.NotFound, discord.Forbidden):
+        await thread.fetch_member(user_id)
+        return True
+    return False

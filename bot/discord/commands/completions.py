@@ -1,0 +1,47 @@
+"""Autocomplete. People can still submit any text, so every command checks what it gets."""
+
+from bot.discord.commands.base import Choices, Interaction, choices, server_of
+from bot.services.servers import open_server
+from core.area import Area
+from core.errors import UserError
+from core.places.cuisines import all_cuisines
+from core.text import fold
+
+
+async def _area(interaction: Interaction) -> Area | None:
+    try:
+        return (await open_server(interaction.client.context, server_of(interaction))).area
+    except UserError:
+        return None
+
+
+async def restaurants(interaction: Interaction, typed: str) -> Choices:
+    area = await _area(interaction)
+    if area is None:
+        return []
+    return await interaction.client.context.compute(lambda: _places(area, typed))
+
+
+def _places(area: Area, typed: str) -> Choices:
+    rows = area.finder.suggest(typed) if typed.strip() else area.favourites
+    rows = sorted(rows, key=lambda row: area.places[row].closed)
+    return choices(zip(area.finder.labels(rows), (area.places[row].id for row in rows), strict=True))
+
+
+async def cuisines(interaction: Interaction, typed: str) -> Choices:
+    """Completes the last item of a list."""
+    area = await _area(interaction)
+    serves = area.table.serves if area else {}
+    *done, last = (part.strip() for part in typed.split(","))
+    matching = [one for one in all_cuisines().values() if fold(last) in fold(f"{one.label} {one.name}")]
+    matching.sort(key=lambda cuisine: -len(serves.get(cuisine.name, ())))
+    return choices((text := ", ".join([*done, cuisine.label]), text) for cuisine in matching)
+
+
+async def dishes(interaction: Interaction, typed: str) -> Choices:
+    area = await _area(interaction)
+    if area is None:
+        return []
+    return choices(
+        (name, name) for name in await interaction.client.context.compute(lambda: area.menus.dish_names(typed, 25))
+    )

@@ -1,0 +1,61 @@
+"""/dinner."""
+
+import discord
+from discord import app_commands
+
+from bot.discord.cards.dinner import dinner_card
+from bot.discord.cards.layout import acknowledge, show
+from bot.discord.commands import completions
+from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, server_of
+from bot.discord.commands.who import read_who
+from bot.services.dinners import voting
+from bot.services.dinners.requests import Options
+from bot.services.servers import open_server, read_server_request
+from core.requests.request import MAX_DINERS
+
+
+class DinnerCommand(Cog):
+    @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
+    @app_commands.describe(
+        who="Mention people, a role or a channel. Or: me, again, pick",
+        when="7, 19:30, tomorrow, fri 8pm, lunch, now. The next dinner time if left out",
+        near="A restaurant, an address or coordinates",
+        within="How far, such as 3, 800 m or 2 mi",
+        price="The most to pay",
+        cuisine="One or more, such as thai, sushi",
+        craving="A dish, such as ramen",
+        guests="How many are coming who are not in this server",
+        deadline="Minutes until the vote closes. An hour before the meal if left out",
+    )
+    @app_commands.choices(price=PRICES)
+    @app_commands.autocomplete(near=completions.restaurants, cuisine=completions.cuisines, craving=completions.dishes)
+    @at_most(20, seconds=60)
+    async def dinner(
+        self,
+        interaction: Interaction,
+        who: app_commands.Range[str, 1, 1500],
+        when: Short = "",
+        near: Short = "",
+        within: Short = "",
+        price: int | None = None,
+        cuisine: Short = "",
+        craving: Short = "",
+        guests: app_commands.Range[int, 0, MAX_DINERS] = 0,
+        deadline: app_commands.Range[int, 1, 10080] = 0,
+    ) -> None:
+        await acknowledge(interaction, public=True)
+        context, host = self.context, interaction.user.id
+        home = await open_server(context, server_of(interaction))
+        wishes = await read_server_request(context, home, Options(when, near, within, price, cuisine, craving))
+        coming = await read_who(interaction, who)
+        coming.party.guests = guests or coming.party.guests
+        dinner = await voting.prepare(context, home, interaction.channel_id or 0, host, coming.party, wishes, deadline)
+        dinner.remark = coming.remark
+        await voting.save(context, dinner)
+        message: discord.InteractionMessage | None = None
+        try:
+            message = await show(interaction, dinner_card(dinner))
+        finally:
+            async with voting.changing(context, dinner.server, dinner.id) as dinner:
+                voting.record_card(dinner, message.id if message else None)
+        await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)

@@ -1,0 +1,36 @@
+"""/help."""
+
+from discord import app_commands
+
+from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.text import lines
+from bot.discord.commands.base import Cog, Interaction
+from storage.state.servers import load_server
+
+_GUIDE = """\
+### Fairfork settles where you eat
+It picks the places where the least happy of you is happiest, and remembers who gave way last time.
+
+**Start here**
+`/taste` · a minute, and the picks are yours
+`/dinner @a @b` · picks, a vote and a decision
+`/menu` · what to order
+
+**Regulars**
+`/dinner again` · the same group as last time
+`/weekly start` · a dinner that posts itself
+`/rate` and `/history` · how it went
+
+**Put me right**
+`/place` · add, edit, close or veto a place
+`/me` · link Yelp, import ratings, export or erase your data
+`/admin` · the town, members' links and the model"""
+_NO_AREA = "\n**First, an admin names your town with `/admin setup`.** Or start your own list with `/place add`."
+
+
+class Help(Cog):
+    @app_commands.command(description="What Fairfork does, and what to do first")
+    async def help(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        server = await load_server(self.context.db, interaction.guild_id or 0)
+        await show(interaction, lines(_GUIDE, not server.area and _NO_AREA))

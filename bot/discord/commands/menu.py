@@ -1,0 +1,40 @@
+"""/menu."""
+
+from discord import app_commands
+
+from bot.discord.cards.controls import Action, chosen_values
+from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.menu import menu_card, not_found_card
+from bot.discord.commands import completions
+from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
+from bot.discord.commands.who import read_who
+from bot.services.dinners.voting import check_size
+from bot.services.places.menus import NotFound, advise_members
+
+
+class MenuCommand(Cog):
+    @app_commands.command(description="What to order at a restaurant")
+    @app_commands.describe(restaurant="Its name", who="Mention the others for an order that suits the whole table")
+    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @at_most(20, seconds=60)
+    async def menu(
+        self, interaction: Interaction, restaurant: Short, who: app_commands.Range[str, 1, 1500] = ""
+    ) -> None:
+        # Private, because the dishes follow what the caller likes and avoids.
+        await acknowledge(interaction)
+        table = await read_who(interaction, who)
+        check_size(table.party)
+        members = [seat.member for seat in table.party.seats] or [interaction.user.id]
+        await self._show(interaction, restaurant, members, table.remark)
+
+    @control(Action.MENU)
+    async def choose(self, interaction: Interaction) -> None:
+        await interaction.response.defer()
+        await self._show(interaction, chosen_values(interaction)[0], [interaction.user.id])
+
+    async def _show(self, interaction: Interaction, name: str, members: list[int], remark: str = "") -> None:
+        found = await advise_members(self.context, server_of(interaction), name, interaction.user.id, members)
+        reply = (
+            not_found_card(found.problem, found.nearest) if isinstance(found, NotFound) else menu_card(found, remark)
+        )
+        await show(interaction, reply)

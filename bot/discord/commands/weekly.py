@@ -1,0 +1,83 @@
+"""/weekly."""
+
+from discord import app_commands
+
+from bot.discord.cards.controls import Action, chosen_values
+from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.outing import weeklies_card
+from bot.discord.commands import completions
+from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
+from bot.discord.commands.channels import check_can_post
+from bot.discord.commands.who import read_who
+from bot.services.dinners import weeklies
+from bot.services.dinners.requests import Options
+from bot.services.servers import open_server, read_server_request
+from core.errors import UserError
+from storage.state.dinners import Dinner
+from storage.state.weeklies import load_weeklies
+
+ALREADY_STANDING = "Not added: some of these diners already have a weekly dinner then. To change it, stop it first."
+
+
+class Weeklies(Cog):
+    weekly = app_commands.Group(name="weekly", description="A standing dinner that posts itself")
+
+    @weekly.command(description="Post a dinner in this channel every week")
+    @app_commands.describe(
+        who="Mention people, a role or a channel. Or: me, again",
+        when="The day and time, such as thu 7pm",
+        near="A restaurant, an address or coordinates",
+        within="How far, such as 3, 800 m or 2 mi",
+        price="The most to pay",
+    )
+    @app_commands.choices(price=PRICES)
+    @app_commands.autocomplete(near=completions.restaurants)
+    @at_most(10, seconds=60)
+    async def start(
+        self,
+        interaction: Interaction,
+        who: app_commands.Range[str, 1, 1500],
+        when: Short,
+        near: Short = "",
+        within: Short = "",
+        price: int | None = None,
+    ) -> None:
+        await acknowledge(interaction)
+        home = await open_server(self.context, server_of(interaction))
+        await check_can_post(interaction)
+        wishes = await read_server_request(self.context, home, Options(when, near, within, price))
+        coming = await read_who(interaction, who)
+        if not coming.party.seats:
+            raise UserError(f"Mention the regulars in `who`. {coming.remark}")
+        channel = interaction.channel_id or 0
+        is_new = await weeklies.start(self.context, home, channel, interaction.user.id, coming.party, wishes)
+        await self._show(interaction, coming.remark if is_new else ALREADY_STANDING, home.zone_is_guessed)
+
+    @weekly.command(description="See the weekly dinners, and stop or leave one")
+    async def stop(self, interaction: Interaction) -> None:
+        await acknowledge(interaction)
+        await self._show(interaction)
+
+    @control(Action.STOP_WEEKLY)
+    async def stop_one(self, interaction: Interaction, weekly_id: str) -> None:
+        await interaction.response.defer()
+        server, member = server_of(interaction), interaction.user.id
+        ended = await weeklies.stop(self.context, server, int(weekly_id), member, is_admin(interaction))
+        await self._show_ended(interaction, ended)
+
+    @control(Action.LEAVE_WEEKLY)
+    async def leave_one(self, interaction: Interaction) -> None:
+        [weekly_id] = chosen_values(interaction)
+        await interaction.response.defer()
+        ended = await weeklies.leave(self.context, server_of(interaction), int(weekly_id), interaction.user.id)
+        await self._show_ended(interaction, ended)
+
+    async def _show_ended(self, interaction: Interaction, votes: list[Dinner]) -> None:
+        await self._show(interaction, "This week's vote is called off." if votes else "")
+        for dinner in votes:
+            await self.bot.notifier.send_due(dinner.server, dinner.id)
+
+    async def _show(self, interaction: Interaction, remark: str = "", zone_is_guessed: bool = False) -> None:
+        standing = await load_weeklies(self.context.db, server_of(interaction))
+        theirs = [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
+        await show(interaction, weeklies_card(theirs, interaction.user.id, remark, zone_is_guessed))

@@ -1,0 +1,210 @@
+"""How each kind of message about a dinner reaches Discord, and where it goes if the channel refuses it."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+import discord
+
+from bot.discord.cards import notices
+from bot.discord.cards.dinner import dinner_card
+from bot.discord.cards.layout import card, show, uploads
+from bot.discord.cards.outing import (
+    CALENDAR_FILE,
+    MEAL_LENGTH,
+    calendar_file,
+    decision_card,
+    event_name,
+    mentions,
+    rating_prompt,
+)
+from bot.discord.cards.text import unlinked
+from bot.discord.commands.channels import is_public
+from bot.services.context import Context
+from bot.services.dinners import outings, voting
+from core.ranking.picks import Pick, doubts
+from storage.state.dinners import Dinner, Stage
+from storage.state.members import load_profile
+from storage.state.outbox import Kind, Message
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+TOO_LATE_TO_ASK = timedelta(days=3)
+_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED = 50083, 50007
+
+
+@dataclass(frozen=True)
+class MessageSender:
+    client: discord.Client
+    context: Context
+    dinner: Dinner
+    interaction: discord.Interaction[Any] | None
+    """The one that caused the change. A reply to it is allowed even where the bot may not post."""
+
+    async def deliver(self, message: Message) -> int | None:
+        """Return the ID of the card or event that was made. A message that is out of date is dropped."""
+        dinner, now = self.dinner, self.context.now()
+        is_ahead = now < dinner.meal_at + voting.ASK_AFTER
+        is_open = is_ahead and dinner.stage is Stage.VOTING
+        winner = dinner.winner if is_ahead and dinner.stage is not Stage.CANCELLED else None
+        seat = dinner.seat_of(message.member) if message.member else None
+        match message.kind:
+            case Kind.CARD if is_open and not dinner.message:
+                posted = await self._post(message, view=dinner_card(dinner))
+                return posted.id if posted else None
+            case Kind.CARD_REFUSED:
+                log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
+                host = dinner.host or dinner.party.seats[0].member
+                await self._direct(message, host, card(notices.card_refused(dinner)))
+            case Kind.INVITATION if is_open:
+                await self._invite(message)
+            case Kind.REDRAW:
+                await self.redraw()
+            case Kind.VOTES_FELL if is_open:
+                # Never as a reply, which would show whose veto it was.
+                await self._post(message, content=f"{mentions(dinner)} {notices.votes_fell(dinner)}", **self._pinging)
+            case Kind.VOTE_AGAIN if is_open and seat and not seat.vote:
+                await self._whisper(message, seat.member, notices.vote_again(dinner))
+            case Kind.NEW_TIME if is_open:
+                await self._tell_diners(message, notices.new_time(dinner))
+            case Kind.DECISION if winner:
+                await self._announce(message, winner)
+            case Kind.UNCONFIRMED_NEEDS if winner and seat:
+                profile = await load_profile(self.context.db, dinner.server, seat.member)
+                if needs := doubts(winner.place, profile.preferences.needs):
+                    await self._whisper(message, seat.member, notices.unconfirmed_needs(dinner, winner, needs))
+            case Kind.EVENT if winner and now < dinner.meal_at:
+                return await self._create_event(message, winner)
+            case Kind.CALLED_OFF if is_ahead and dinner.message:
+                await self._tell_diners(message, notices.called_off(dinner))
+            case Kind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
+                prompt = rating_prompt(dinner, await outings.missing_fact(self.context, dinner))
+                await self._post(message, view=prompt, silent=True)
+        return None
+
+    async def redraw(self) -> None:
+        """Bring the card up to date and, once the dinner is called off, take back its decision and event."""
+        dinner, interaction = self.dinner, self.interaction
+        pressed = public_message(interaction) if interaction else None
+        if interaction and pressed:
+            await _unless_refused(show(interaction, dinner_card(dinner)))
+        if dinner.message and dinner.message != pressed and not await self._edit(dinner.message):
+            await self._replace_card()
+        if dinner.announcement:
+            await self._edit(dinner.announcement, attachments=[])
+        if dinner.event and dinner.stage is Stage.CANCELLED:
+            await _unless_refused(self.client.http.delete_scheduled_event(dinner.server, dinner.event))
+
+    async def _edit(self, message_id: int, **more: Any) -> discord.Message | None:
+        shown = self._channel.get_partial_message(message_id)
+        return await _unless_refused(shown.edit(view=dinner_card(self.dinner), **more))
+
+    async def _replace_card(self) -> None:
+        """It is gone or out of the bot's reach, but a reply is always allowed."""
+        if self.interaction and not public_message(self.interaction) and not self.dinner.winner:
+            shown = await self.interaction.followup.send(view=dinner_card(self.dinner), wait=True)
+            async with voting.changing(self.context, self.dinner.server, self.dinner.id) as saved:
+                saved.message = shown.id
+
+    async def _invite(self, message: Message) -> None:
+        """A mention that is edited into a message notifies nobody, so the ping is a message of its own."""
+        if called := mentions(self.dinner, but=message.member):
+            send = self._reply if self.interaction else partial(self._post, message)
+            await send(content=f"{called} {notices.INVITATION}", **self._pinging)
+
+    async def _announce(self, message: Message, winner: Pick) -> None:
+        dinner = self.dinner
+
+        async def told(send: Callable[..., Awaitable[object]], with_calendar: bool = True) -> bool:
+            files = uploads({CALENDAR_FILE: calendar_file(dinner, winner)} if with_calendar else {})
+            return bool(await send(view=decision_card(dinner, winner, with_calendar), files=files, **self._pinging))
+
+        post = partial(self._post, message)
+        if not (await told(post) or await told(self._reply) or await told(post, with_calendar=False)):
+            await self._tell_each(message, decision_card(dinner, winner, with_calendar=False, with_buttons=False))
+
+    async def _tell_diners(self, message: Message, news: str) -> None:
+        if called := mentions(self.dinner, but=message.member):
+            ping = {"content": f"{called} {news}", **self._pinging}
+            if not (await self._post(message, **ping) or await self._reply(**ping)):
+                await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"))
+
+    async def _tell_each(self, message: Message, view: discord.ui.LayoutView) -> None:
+        for seat in self.dinner.party.seats:
+            with suppress(discord.HTTPException):  # To try again would repeat it to the others.
+                await self._direct(message, seat.member, view)
+
+    async def _whisper(self, message: Message, member: int, text: str) -> None:
+        if not await self._direct(message, member, card(text)) and self._is_asking(member):
+            await self._reply(view=card(text), ephemeral=True)
+
+    async def _create_event(self, message: Message, winner: Pick) -> int | None:
+        dinner, guild = self.dinner, self.client.get_guild(self.dinner.server)
+        if not (guild and guild.me and guild.me.guild_permissions.create_events):
+            return None
+        # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
+        if len(dinner.party.seats) == 1 or not is_public(guild, dinner.channel):
+            return None
+        name = unlinked(event_name(dinner, winner), 100)
+        with suppress(discord.HTTPException):
+            # An event has no nonce, but the bot may list them.
+            for event in await guild.fetch_scheduled_events() if message.claimed_at else ():
+                if (event.creator_id, event.name, event.start_time) == (guild.me.id, name, dinner.meal_at):
+                    return event.id
+            event = await guild.create_scheduled_event(
+                name=name,
+                start_time=dinner.meal_at,
+                end_time=dinner.meal_at + MEAL_LENGTH,
+                entity_type=discord.EntityType.external,
+                privacy_level=discord.PrivacyLevel.guild_only,
+                location=unlinked(winner.place.address or winner.place.name, 100),
+            )
+            return event.id
+        return None
+
+    async def _post(self, message: Message, **what: Any) -> discord.Message | None:
+        return await _unless_refused(self._channel.send(nonce=_nonce(message), **what))
+
+    async def _reply(self, **what: Any) -> discord.Message | None:
+        return await _unless_refused(self.interaction.followup.send(wait=True, **what)) if self.interaction else None
+
+    async def _direct(self, message: Message, member: int, view: discord.ui.LayoutView) -> discord.Message | None:
+        direct = await _unless_refused(self.client.create_dm(discord.Object(member)))
+        return await _unless_refused(direct.send(view=view, nonce=_nonce(message, member))) if direct else None
+
+    def _is_asking(self, member: int) -> bool:
+        return self.interaction is not None and self.interaction.user.id == member
+
+    @property
+    def _channel(self) -> discord.PartialMessageable:
+        return self.client.get_partial_messageable(self.dinner.channel, guild_id=self.dinner.server)
+
+    @property
+    def _pinging(self) -> dict[str, Any]:
+        diners = [discord.Object(seat.member) for seat in self.dinner.party.seats]
+        return {"allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=diners)}
+
+
+def public_message(interaction: discord.Interaction[Any]) -> int | None:
+    """The ID of the message whose control was used, unless that was a private panel."""
+    pressed = interaction.message
+    return pressed.id if pressed and not pressed.flags.ephemeral else None
+
+
+def _nonce(message: Message, recipient: int = 0) -> str:
+    """At most 25 characters. Discord compares an author's nonces across channels, so each recipient needs their own."""
+    return f"{message.id:x}-{recipient % 2**40:x}"
+
+
+async def _unless_refused(request: Awaitable[T]) -> T | None:
+    """A refusal would only be repeated. Any other failure is raised, and the message is tried again."""
+    try:
+        return await request
+    except discord.HTTPException as error:
+        if error.status in (403, 404) or error.code in (_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED):
+            return None
+        raise

@@ -1,0 +1,89 @@
+"""Running admins' slow jobs, and getting each result to whoever asked, even after a restart."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+import discord
+
+from bot.discord.cards.admin import job_report, late_report, setup_card
+from bot.discord.cards.layout import show
+from bot.services.context import Context
+from bot.services.operations import jobs
+from bot.services.operations.retraining import Retrainer
+from bot.services.servers import open_server
+from storage.state.jobs import Job, Kind, add_job, due_jobs, who_asked
+
+log = logging.getLogger(__name__)
+STILL_WATCHING = timedelta(minutes=5)
+"""An edit notifies nobody, and Discord refuses one after 15 minutes."""
+
+
+class JobRunner:
+    def __init__(self, client: discord.Client, context: Context, retrainer: Retrainer) -> None:
+        self._client, self._context, self._retrainer = client, context, retrainer
+        self._running: dict[int, asyncio.Task[None]] = {}
+
+    async def start(self, interaction: discord.Interaction[Any], job: Job, promise: str) -> None:
+        """Show the promise, and the result in its place if that comes soon enough."""
+        await show(interaction, promise)
+        async with self._context.lock("jobs"):
+            async with self._context.db.transaction() as writing:
+                await add_job(writing, job, interaction.user.id, self._context.now())
+            self._launch(job, interaction)
+
+    async def tick(self) -> None:
+        async with self._context.lock("jobs"):
+            running = set(self._running)  # One that ends during the query must not be started again.
+            for job in await due_jobs(self._context.db, self._context.now()):
+                if job.id not in running:
+                    self._launch(job)
+
+    def stop(self) -> None:
+        for task in self._running.values():
+            task.cancel()
+
+    def _launch(self, job: Job, interaction: discord.Interaction[Any] | None = None) -> None:
+        self._running[job.id] = asyncio.create_task(self._run(job, interaction))
+
+    async def _run(self, job: Job, interaction: discord.Interaction[Any] | None) -> None:
+        began = self._context.now()
+        try:
+            if job.succeeded is None:
+                await jobs.attempt(self._context, self._retrainer, job)
+            # Saving first keeps a full disk from having the result sent again and again.
+            if job.succeeded is not None and not await jobs.save(self._context, job):
+                return
+            seen = interaction and await self._show(interaction, job) and self._context.now() - began < STILL_WATCHING
+            if job.succeeded is not None:
+                if not seen:
+                    await self._tell(job)
+                await jobs.save(self._context, job, delay=None)
+        except Exception:
+            log.exception("A job of server %s will be tried again.", job.server)
+        finally:
+            del self._running[job.id]
+
+    async def _show(self, interaction: discord.Interaction[Any], job: Job) -> bool:
+        with suppress(discord.HTTPException):
+            if job.kind is Kind.SETUP and job.succeeded:
+                await show(interaction, setup_card(await open_server(self._context, job.server), note=job.outcome))
+            else:
+                await show(interaction, job_report(job))
+            return True
+        return False
+
+    async def _tell(self, job: Job) -> None:
+        """By DM, or else in the channel. Where both are shut, `/admin status` has it."""
+        if (member := await who_asked(self._context.db, job)) is None:
+            return
+        try:
+            direct = await self._client.create_dm(discord.Object(member))
+            await direct.send(view=late_report(job, member))
+        except (discord.Forbidden, discord.NotFound):
+            with suppress(discord.Forbidden, discord.NotFound):
+                pinging = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(member)])
+                channel = self._client.get_partial_messageable(job.channel, guild_id=job.server)
+                await channel.send(view=late_report(job, member), allowed_mentions=pinging)

@@ -1,0 +1,108 @@
+"""Running the bot until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+from threadpoolctl import threadpool_limits
+
+from bot.discord.client import Fairfork
+from bot.discord.invite import invite_link
+from bot.services.context import open_context
+from bot.settings import ENV_FILE, Settings
+from core.errors import UserError
+from storage.files import exclusively
+
+LOGINS_IN_RESERVE = 100
+REPLY_GRACE_SECONDS = 3
+_REPLY_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")
+_AUTHENTICATION_FAILED = 4004
+log = logging.getLogger(__name__)
+
+
+def token_of(settings: Settings) -> str:
+    if settings.token is None:
+        raise _token_error("There is no Discord token.")
+    token = settings.token.get_secret_value().strip().removeprefix("Bot ")
+    if not (token.isascii() and token.isprintable()):
+        raise _token_error("The Discord token has stray characters in it.")
+    return token
+
+
+def _token_error(cause: str) -> UserError:
+    return UserError(
+        f"{cause} Copy one from the Bot page of your application at https://discord.com/developers/applications "
+        f"and put DISCORD_TOKEN=... in {ENV_FILE.absolute()} or the environment."
+    )
+
+
+@contextmanager
+def refusals_explained() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise _token_error("Discord refused the token.") from None
+    except discord.ConnectionClosed as error:
+        if error.code == _AUTHENTICATION_FAILED:
+            raise _token_error("Discord no longer accepts the token.") from None
+        raise UserError(f"Discord closed the connection with code {error.code}. Start the bot again.") from None
+    except discord.HTTPException as error:
+        raise UserError(f"Discord answered with HTTP {error.status}: {error.text[:200]!r}. Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError:
+        advice = "Check the clock. Behind a proxy that inspects traffic, set SSL_CERT_FILE to its certificate."
+        raise UserError(f"Discord's certificate is not trusted. {advice}") from None
+    except (aiohttp.ClientError, TimeoutError) as error:
+        raise UserError(f"Discord could not be reached ({type(error).__name__}). Check the connection.") from None
+
+
+def run(settings: Settings) -> None:
+    token = token_of(settings)
+    discord.utils.setup_logging()
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    logging.getLogger("apscheduler").setLevel(logging.WARNING)
+    busy = f"Fairfork is already running on {settings.data_dir}. Stop that one first."
+    # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
+    with exclusively(settings.folder.run, busy), threadpool_limits(1):
+        asyncio.run(_serve(settings, token))
+
+
+async def _serve(settings: Settings, token: str) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with open_context(settings, discord.utils.utcnow) as context, Fairfork(context) as bot:
+        serving = asyncio.create_task(_connect(bot, token))
+        await asyncio.wait([serving, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
+        await _wind_down()
+    if not serving.cancelled():
+        serving.result()
+    log.info("Stopped.")
+
+
+async def _connect(bot: Fairfork, token: str) -> None:
+    with refusals_explained():
+        await bot.login(token)
+        log.info("Invite the bot with %s", invite_link(bot.application_id or 0))
+        # Discord resets a token that uses up the day's logins, as a service that keeps restarting would.
+        logins = await bot.fetch_session_start_limits()
+        if logins.remaining < LOGINS_IN_RESERVE:
+            log.warning("Only %d logins are left. Waiting %d s for more.", logins.remaining, logins.reset_after / 1000)
+            await asyncio.sleep(logins.reset_after / 1000)
+        await bot.connect()
+
+
+async def _wind_down() -> None:
+    """Let replies finish, then end all other work while the database is still there for it to tidy up in."""
+    if replies := [task for task in asyncio.all_tasks() if task.get_name() in _REPLY_TASKS]:
+        await asyncio.wait(replies, timeout=REPLY_GRACE_SECONDS)
+    others = pending = asyncio.all_tasks() - {asyncio.current_task()}
+    # asyncio waits for ever on a child process whose start was cancelled, unless it is cancelled once more.
+    while pending:
+        for task in pending:
+            task.cancel()
+        _, pending = await asyncio.wait(pending, timeout=REPLY_GRACE_SECONDS)
+    await asyncio.gather(*others, return_exceptions=True)

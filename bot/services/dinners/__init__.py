@@ -1,0 +1,1 @@
+"""Recommending places, and a dinner from its invitation to its rating."""

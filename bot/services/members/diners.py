@@ -1,0 +1,100 @@
+"""Turning Yelp IDs and members into diners."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import msgspec
+import numpy as np
+
+from bot.services.context import Context
+from bot.services.servers import ServerContext
+from core.area import Area
+from core.ranking.fairness import credit
+from core.requests.request import Diner, Preferences
+from core.taste.model import Evidence, Rated
+from storage.state.dinners import Outing, outings_of
+from storage.state.members import Profile, Rating, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
+
+MEMORY = timedelta(days=180)
+NEWEST_NOTES = 50
+
+
+async def load_diners(
+    context: Context, home: ServerContext, members: Sequence[int], at: datetime | None = None
+) -> list[Diner]:
+    """A member's stored hyperplane is used as long as their evidence and the model stand, and refitted otherwise."""
+    db, area, at = context.db, home.area, at or home.now
+    profiles, stored = await load_profiles(db, home.id, members), await load_hyperplanes(db, home.id, members)
+    ratings: defaultdict[int, list[Rating]] = defaultdict(list)
+    for rating in await load_ratings(db, home.id, members):
+        ratings[rating.member].append(rating)
+    outings = await outings_of(db, home.id, members, home.now - MEMORY)
+    refitted: dict[tuple[int, str], bytes] = {}
+
+    def diner_for(member: int) -> Diner:
+        profile, hyperplane = profiles.get(member, Profile()), area.taste.crowd
+        if member in profiles:
+            evidence = evidence_of(area, profile, ratings[member])
+            key = member, _digest(area, evidence)
+            if key not in stored:
+                stored[key] = refitted[key] = area.taste.hyperplane(evidence).astype(np.float32).tobytes()
+            hyperplane = np.frombuffer(stored[key], np.float32)
+        own_outings = [outing for outing in outings if outing.member == member]
+        return _diner(area, hyperplane, profile, ratings[member], own_outings, at)
+
+    diners = await context.compute(lambda: [diner_for(member) for member in members])
+    if refitted:
+        async with db.transaction() as writing:
+            await save_hyperplanes(writing, home.id, refitted)
+    return diners
+
+
+def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating]) -> Evidence:
+    rows = area.rows
+    comparisons = [(q.winner, q.second if q.winner == q.first else q.first) for q in profile.questions if q.winner]
+    has_history = bool(profile.yelp_id and area.taste.history(profile.yelp_id))
+    return Evidence(
+        yelp_id=profile.yelp_id,
+        ratings=[Rated(rows[one.place], one.stars, one.day) for one in ratings if one.place in rows],
+        comparisons=[(rows[winner], rows[loser]) for winner, loser in comparisons if winner in rows and loser in rows],
+        cuisines={} if has_history else profile.cuisines_elsewhere,
+        corrected=area.corrected,
+    )
+
+
+def _digest(area: Area, evidence: Evidence) -> str:
+    inputs = area.facts.version, evidence.yelp_id, evidence.ratings, evidence.comparisons, evidence.cuisines
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]
+
+
+def _diner(
+    area: Area,
+    hyperplane: np.ndarray,
+    profile: Profile,
+    ratings: Sequence[Rating],
+    outings: Sequence[Outing],
+    at: datetime,
+) -> Diner:
+    rows = area.rows
+    stars = area.yelp_stars(profile.yelp_id)
+    stars |= {rows[rating.place]: rating.stars for rating in ratings if rating.place in rows}
+    noted = sorted((rating for rating in ratings if rating.note), key=lambda rating: rating.day)[-NEWEST_NOTES:]
+    answered = any(question.winner for question in profile.questions)
+    nearest_last = sorted(outings, key=lambda outing: -abs(at.timestamp() - outing.at))
+    return Diner(
+        hyperplane,
+        profile.preferences,
+        stars,
+        vetoes=[rows[place] for place in profile.vetoes if place in rows],
+        days_since_visit={
+            rows[one.place]: (at.timestamp() - one.at) / 86400 for one in nearest_last if one.place in rows
+        },
+        credit=credit([outing.owed for outing in outings]),
+        yelp_id=profile.yelp_id,
+        notes=[rating.as_note for rating in noted],
+        known=bool(stars or answered or profile.cuisines_elsewhere or profile.preferences != Preferences()),
+        has_used_taste=profile.has_used_taste,
+        shares_needs=bool(profile.shares_needs),
+    )

@@ -1,0 +1,114 @@
+"""Everything held on one person, as JSON that they can read."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bot.services.context import Context
+from bot.services.servers import open_server
+from core.errors import UserError
+from core.requests.request import DinnerRequest
+from storage.state.dinners import Dinner, dinners_of
+from storage.state.jobs import jobs_asked_by
+from storage.state.members import load_profile, load_ratings
+from storage.state.personal import absences_of, hyperplanes_of, opt_outs_of
+from storage.state.weeklies import load_weeklies
+
+Json = dict[str, Any]
+PlaceNamer = Callable[[str], Json]
+
+
+async def export(context: Context, member: int, server_names: Mapping[int, str]) -> bytes:
+    db = context.db
+    hyperplanes, dinners = await hyperplanes_of(db, member), await dinners_of(db, member)
+    namers = {server: await _place_namer(context, server) for server in {*hyperplanes, *(d.server for d in dinners)}}
+
+    def in_server(server: int) -> Json:
+        return {"server": str(server or "all"), "server_name": server_names.get(server)}
+
+    held = {
+        "discord_id": str(member),
+        "servers": {
+            str(server): {
+                "name": server_names.get(server),
+                **await _taste(context, server, member, namers[server]),
+                "hyperplane": np.frombuffer(weights or b"", np.float32).tolist(),
+            }
+            for server, weights in hyperplanes.items()
+        },
+        "dinners": [in_server(dinner.server) | _dinner(dinner, member, namers[dinner.server]) for dinner in dinners],
+        "weekly_dinners": [
+            in_server(weekly.server) | {"next": weekly.wishes.at} | _hosting(weekly.host == member, weekly.wishes)
+            for weekly in await load_weeklies(db)
+            if weekly.involves(member)
+        ],
+        "admin_work_under_way": [in_server(job.server) | {"kind": job.kind} for job in await jobs_asked_by(db, member)],
+        "opted_out_of_admin_links": [in_server(server) | _at(at) for server, at in await opt_outs_of(db, member)],
+        "found_to_have_left": [in_server(server) | _at(at) for server, at in await absences_of(db, member)],
+    }
+    return await context.compute(lambda: msgspec.json.format(msgspec.json.encode(held)))
+
+
+async def _place_namer(context: Context, server: int) -> PlaceNamer:
+    """The name is null for a place that the server's area no longer has."""
+    area = None
+    with suppress(UserError):
+        area = (await open_server(context, server, needs_places=False)).area
+    return lambda place: {
+        "place": place,
+        "name": area.places[area.rows[place]].name if area and place in area.rows else None,
+    }
+
+
+async def _taste(context: Context, server: int, member: int, named: PlaceNamer) -> Json:
+    profile = await load_profile(context.db, server, member)
+    said = profile.preferences
+    return {
+        "cuisines_loved": said.likes,
+        "cuisines_disliked": said.dislikes,
+        "needs": said.needs,
+        "foods_avoided": [str(food.name).lower() for food in said.avoids],
+        "needs_shared_with_the_table": bool(profile.shares_needs),
+        "price_limit": "$" * said.max_price if said.max_price else None,
+        "yelp": profile.yelp_id
+        and {"id": profile.yelp_id, "linked_by_admin": profile.linked_by_admin, "cuisines": profile.cuisines_elsewhere},
+        "vetoes": [named(place) for place in profile.vetoes],
+        "this_or_that": [
+            {"between": [named(one.first), named(one.second)], "chose": one.winner and named(one.winner)}
+            for one in profile.questions
+        ],
+        "ratings": [
+            named(one.place) | {"stars": one.stars, "date": date(1970, 1, 1) + timedelta(one.day), "note": one.note}
+            for one in await load_ratings(context.db, server, [member])
+        ],
+    }
+
+
+def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
+    """What the member is owed is left out: beside their own happiness, it gives away the other diners'."""
+    seat = dinner.seat_of(member)
+    return {
+        "at": dinner.meal_at,
+        **_hosting(dinner.host == member, dinner.wishes),
+        "went_to": dinner.went_to and {"place": dinner.went_to[0], "name": dinner.went_to[1]},
+        "stars": seat and seat.rating and seat.rating.stars,
+        "seat": seat
+        and {
+            "name": seat.name,
+            "vote": seat.vote and named(seat.vote),
+            "happiness": [named(place) | {"happiness": round(z, 2)} for place, z in seat.happiness.items()],
+        },
+    }
+
+
+def _hosting(is_host: bool, wishes: DinnerRequest) -> Json:
+    """The request is its host's own data: the spot in it may be their home."""
+    return {"hosted": is_host} | ({"request": wishes} if is_host else {})
+
+
+def _at(timestamp: float) -> Json:
+    return {"at": datetime.fromtimestamp(timestamp, UTC)}

@@ -1,0 +1,1 @@
+"""What admins and operators do: set-up, imports, training and backups."""

@@ -1,0 +1,150 @@
+"""Retraining from the live bot: in a child process, one area at a time, on a schedule or on request."""
+
+import asyncio
+import logging
+import os
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from apscheduler.job import Job
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bot.clients.nominatim import town_key
+from bot.services.context import Context
+from bot.services.operations.schedule import cron_trigger
+from bot.services.operations.status import AreaStatus, all_statuses, area_status
+from core.errors import UserError
+from storage.state.runs import Run, load_run, save_run
+
+log = logging.getLogger(__name__)
+LONGEST_RUN = timedelta(hours=6)
+REPAIR_AGAIN_AFTER = timedelta(minutes=30)
+
+
+class Retrainer:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._trigger = cron_trigger(context.settings.retrain_cron)
+        self._scheduler = AsyncIOScheduler(timezone=UTC)
+        self._job: Job | None = None
+        self._one_at_a_time = asyncio.Lock()
+        self._repairs: dict[str, asyncio.Task[Run]] = {}
+        self.training: str | None = None
+
+    async def start(self) -> None:
+        """Begin the schedule, at once if a run was missed or a model is lacking."""
+        self._scheduler.start()
+        # By default APScheduler drops a job that the event loop starts over a second late.
+        job = self._job = self._scheduler.add_job(self._scheduled_run, self._trigger, misfire_grace_time=None)
+        statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder, verify=True)
+        if any([await self._is_behind(status) for status in statuses]):
+            job.modify(next_run_time=datetime.now(UTC))
+
+    def stop(self) -> None:
+        for repair in self._repairs.values():
+            repair.cancel()
+        # APScheduler shuts down on the loop's next turn and says that it is running until then.
+        if self._job:
+            self._job = None
+            self._scheduler.shutdown()
+
+    def next_run(self) -> datetime:
+        return self._trigger.get_next_fire_time(None, self._context.now())
+
+    async def retrain_all(self) -> None:
+        """Areas that nobody can use go first."""
+        statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder)
+        for status in sorted(statuses, key=lambda status: status.trained):
+            await self.retrain(status.name)
+
+    async def repair(self, area: str) -> bool:
+        """See that an unusable model is being rebuilt, and return True, unless that has only just failed."""
+        run = await load_run(self._context.db, area)
+        if run and not run.succeeded and self._context.now() - run.finished < REPAIR_AGAIN_AFTER:
+            return self.training == area
+        if self.training != area and area not in self._repairs:
+            self._repairs[area] = asyncio.create_task(self.retrain(area))
+            self._repairs[area].add_done_callback(lambda _: self._repairs.pop(area))
+        return True
+
+    async def retrain(self, area: str) -> Run:
+        async with self._one_at_a_time:
+            self.training = area
+            try:
+                trouble = await self._refresh_map(area)
+                succeeded, outcome = await self._train_in_child(area)
+            finally:
+                self.training = None
+            said = " ".join(dict.fromkeys(map(self._context.settings.folder.without_root, (trouble, outcome)))).strip()
+            run = Run(self._context.now(), succeeded and not trouble, said)
+            log.log(logging.INFO if run.succeeded else logging.ERROR, "Retraining %s: %s", area, run.outcome)
+            async with self._context.db.transaction() as writing:
+                await save_run(writing, area, run)
+            return run
+
+    async def _scheduled_run(self) -> None:
+        with suppress(asyncio.CancelledError):  # APScheduler would log its own shutdown as the job's failure.
+            await self.retrain_all()
+
+    async def _is_behind(self, status: AreaStatus) -> bool:
+        run = await load_run(self._context.db, status.name)
+        last = max(filter(None, (status.trained_at, run.finished if run else None)), default=None)
+        return not status.up_to_date or self._trigger.get_next_fire_time(None, last) <= self._context.now()
+
+    async def _refresh_map(self, area: str) -> str:
+        """Fetch a downloaded town again if it is old or damaged. Return what is wrong, if anything."""
+        context, folder = self._context, self._context.settings.folder
+        status = await asyncio.to_thread(area_status, folder, area, verify=True)
+        town, _ = await asyncio.to_thread(context.maps.downloaded, area)
+        # An area without a model is of no use until it is trained, so it does not wait for Overpass.
+        due = (town or town_key(area)) if status.problem else town and status.trained and self._is_old(area)
+        if not (due and context.settings.town_downloads):
+            return status.problem or ""
+        try:
+            await context.maps.refresh(area)
+        except UserError as error:
+            return str(error)
+        os.utime(folder.catalogue(area), (context.now().timestamp(),) * 2)  # An unchanged town keeps its file.
+        return ""
+
+    def _is_old(self, area: str) -> bool:
+        """By date: the download ended a little after its run began, so a week later it is not quite a week old."""
+        settings = self._context.settings
+        written = datetime.fromtimestamp(settings.folder.catalogue(area).stat().st_mtime, UTC)
+        return (self._context.now().date() - written.date()).days >= settings.map_refresh_days
+
+    async def _train_in_child(self, area: str) -> tuple[bool, str]:
+        environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}
+        environment |= {"FAIRFORK_DATA_DIR": str(self._context.settings.data_dir), "PYTHONUTF8": "1"}
+        try:
+            child = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", "bot.cli.train_worker", "train", f"--area={area}", "--background"),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=asyncio.subprocess.PIPE,
+                stderr=asyncio.subprocess.PIPE,
+                env=environment,
+                start_new_session=True,  # Ctrl-C is for the bot, which then ends the child itself.
+            )
+        except OSError as error:
+            return False, f"Training could not start ({error.strerror})."
+        try:
+            async with asyncio.timeout(LONGEST_RUN.total_seconds()):
+                output, errors = [stream.decode(errors="replace").strip() for stream in await child.communicate()]
+        except TimeoutError:
+            return False, f"Training was stopped after {LONGEST_RUN}."
+        finally:
+            with suppress(ProcessLookupError):
+                child.kill()
+            status = await child.wait()
+        return status == 0, _outcome(status, output, errors)
+
+
+def _outcome(status: int, output: str, errors: str) -> str:
+    """One sentence, fit for a server's admins. What only the operator should see goes to the log."""
+    if status not in (0, 1):
+        return f"Training was cut short with status {status}. The machine may have run out of memory."
+    if status and "Traceback" in errors:
+        log.error("Training crashed:\n%s", errors)
+        return "Training crashed. The bot's log has the details."
+    return (errors if status else output).rpartition("\n")[2]

@@ -1,0 +1,48 @@
+"""Training an area from its catalogue."""
+
+import os
+from collections.abc import Callable
+from datetime import UTC, datetime
+from importlib.metadata import version
+from typing import Literal
+
+from core.area import Area, AreaFacts
+from core.menus.training import fit_menus
+from core.places.hours import Timetable
+from core.taste.training import fit_taste
+from storage.areas.catalogue import Catalogue
+from storage.areas.models import read_facts, read_method, save_area
+from storage.files import DataFolder, exclusively
+from storage.sources.osm import stored_places
+
+Method = Literal["fairfork", "paper"]
+MOST_WORKERS = 4
+
+
+def train_area(
+    folder: DataFolder,
+    name: str,
+    method: Method | None = None,
+    force: bool = False,
+    progress: Callable[[str], None] = lambda _: None,
+) -> bool:
+    """Return whether there was anything to do. With no `method`, the area keeps the one that it has."""
+    path = folder.catalogue(name)
+    # An import takes the same lock, so the catalogue cannot change under the workers.
+    with (
+        exclusively(path, f"The area {name} is being imported or trained right now. Try again when that has finished."),
+        Catalogue(path) as catalogue,
+    ):
+        info, earlier = catalogue.info, read_facts(folder.model(name), verify=True)
+        method = method or ("paper" if read_method(folder.model(name)) == "paper" else "fairfork")
+        wanted = f"{info.fingerprint}-{method}-{version('fairfork')}"
+        if earlier and earlier.version == wanted and not force:
+            return False
+        places, reviews = stored_places(catalogue), catalogue.reviews()
+        workers = min(os.cpu_count() or 1, MOST_WORKERS)
+        menus = fit_menus(places, reviews, catalogue.texts, workers=workers, progress=progress)
+        progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")
+        taste = fit_taste(places, reviews, method=method)
+        facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
+        save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
+    return True

@@ -1,0 +1,1 @@
+"""Looking places up, editing them and saying what to order."""

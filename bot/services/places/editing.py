@@ -1,0 +1,245 @@
+"""A server's own places and corrections."""
+
+import re
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bot.services.context import Context
+from bot.services.dinners.requests import locate, read_cuisines
+from bot.services.places.lookup import identify
+from bot.services.servers import ServerContext, open_server
+from core.errors import UserError
+from core.geo import Point, distance_km, parse_point
+from core.overlay import corrected_place
+from core.places.diets import Need
+from core.places.duplicates import likely_duplicates
+from core.places.hours import edit_hours, in_business, read_hours
+from core.places.place import OWN_PREFIX, Place, kind_serving
+from storage.state.corrections import combined, count_corrections, load_correction, save_correction
+from storage.state.database import Session
+from storage.state.dinners import revisit_votes
+from storage.state.weeklies import reschedule_weeklies
+
+MOST_CORRECTIONS = 1000
+FAR_KM = 30
+"""A position this far from every known place is more likely a slip than a restaurant."""
+
+
+@dataclass(frozen=True)
+class Editor:
+    server: int
+    member: int
+    is_admin: bool
+
+
+@dataclass(frozen=True)
+class Details:
+    """As typed. Whatever is empty stays as it was."""
+
+    name: str = ""
+    cuisine: str = ""
+    kind: str | None = None
+    price: int | None = None
+    address: str = ""
+    position: str = ""
+    hours: str = ""
+    supports: Mapping[Need, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An addition or an edit that is not saved yet, with the answers given so far."""
+
+    details: Details
+    restaurant: str | None = None
+    """The place to edit; None adds one."""
+    confirmed_position: Point | None = None
+    confirmed_new: bool = False
+
+
+class Answer(Enum):
+    SWAP = auto()
+    KEEP_POSITION = auto()
+    DROP_POSITION = auto()
+    ADD_ANYWAY = auto()
+    EDIT_EXISTING = auto()
+
+
+@dataclass(frozen=True)
+class Question:
+    """Whether a position that is `km` from the nearest place is meant, or else whether a place is one of `similar`."""
+
+    answers: Mapping[Answer, Draft]
+    km: float | None = None
+    similar: tuple[Place, ...] = ()
+
+
+@dataclass(frozen=True)
+class Change:
+    """A saved change, with what it takes to undo it."""
+
+    before: Place | None
+    """None if the place was added."""
+    after: Place | None
+    """None if it was removed."""
+    place_ids: tuple[str, ...]
+    old_correction: Mapping[str, Any]
+    new_correction: Mapping[str, Any]
+
+
+async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Question:
+    home, details = await _home_to_edit(context, editor), draft.details
+    if draft.restaurant is None and not details.name.strip():
+        raise UserError("A place needs a name.")
+    place = None if draft.restaurant is None else await identify(context, home, draft.restaurant)
+    changes = _changes(details, place)
+    if details.position:
+        point = draft.confirmed_position or await _position(context, home, details.position)
+        if not draft.confirmed_position and (abs(point.lat) > 90 or _km_from_town(home, point) > FAR_KM):
+            return await context.compute(partial(_doubt_position, home, draft, point))
+        draft, changes["lat"], changes["lon"] = replace(draft, confirmed_position=point), *point
+    if not changes:
+        raise UserError("Fill in at least one option to change, such as `price` or `hours`.")
+    if place is None and not draft.confirmed_new:
+        new = corrected_place(Place("", ""), changes)
+        if similar := await context.compute(lambda: likely_duplicates(home.area, new)):
+            return _doubt_novelty(draft, similar)
+    return await _save(context, home, place, changes)
+
+
+async def correct(context: Context, editor: Editor, name: str, changes: Mapping[str, Any]) -> Place:
+    home = await _home_to_edit(context, editor)
+    place = await identify(context, home, name)
+    await _save(context, home, place, changes)
+    return corrected_place(place, changes)
+
+
+async def set_closed(context: Context, editor: Editor, name: str, closed: bool) -> Change:
+    home = await _home_to_edit(context, editor)
+    place, changes = await identify(context, home, name), dict[str, Any](closed=closed)
+    if not closed and not in_business(place, home.now.date()):
+        changes |= {"first_day": None, "last_day": None}
+    return await _save(context, home, place, changes)
+
+
+async def remove(context: Context, editor: Editor, name: str) -> Change:
+    home = await _home_to_edit(context, editor)
+    place = await identify(context, home, name)
+    if not place.id.startswith(OWN_PREFIX):
+        raise UserError("Only a place that was added here can be removed. If this one is gone, use `/place close`.")
+    async with context.db.transaction() as writing:
+        old = await load_correction(writing, home.id, [place.id])
+        await _write(writing, home, (place.id,), old, {})
+    return Change(place, None, (place.id,), old, {})
+
+
+async def undo(context: Context, editor: Editor, change: Change) -> None:
+    """Put back the fields that the change touched, unless somebody has changed them since."""
+    home, old, new = await _home_to_edit(context, editor), change.old_correction, change.new_correction
+    touched = {name for name in {*old, *new} if old.get(name, ...) != new.get(name, ...)}
+    async with context.db.transaction() as writing:
+        current = await load_correction(writing, home.id, change.place_ids)
+        # Undoing an addition would take with it whatever has been filled in since.
+        if any(current.get(name) != new.get(name) for name in (touched if change.before else {*current, *new})):
+            raise UserError("That place has been changed again since. Use `/place edit` or `/place remove`.")
+        restored = {name: value for name, value in current.items() if name not in touched}
+        restored |= {name: value for name, value in old.items() if name in touched}
+        await _write(writing, home, change.place_ids, current, restored)
+
+
+async def _home_to_edit(context: Context, editor: Editor) -> ServerContext:
+    home = await open_server(context, editor.server, needs_places=False)
+    if home.settings.only_admins_edit and not editor.is_admin:
+        raise UserError("Only admins can change places in this server.")
+    return home
+
+
+def _changes(details: Details, place: Place | None) -> dict[str, Any]:
+    given = {
+        "name": " ".join(details.name.split()),
+        "kind": details.kind,
+        "price": details.price,
+        "address": " ".join(details.address.split()),
+        "supports": details.supports,
+        "categories": details.cuisine and ("Restaurants", *read_cuisines(details.cuisine)),
+    }
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value}
+    if details.hours:
+        changes |= edit_hours(place, details.hours) if place else {"hours": read_hours(details.hours)}
+        if not changes.get("hours"):
+            raise UserError(f"I can't read “{details.hours}” as opening hours. Try: Mon-Fri 11-22, Sat 12pm-11pm.")
+    return changes
+
+
+async def _position(context: Context, home: ServerContext, text: str) -> Point:
+    """Coordinates that are on Earth only when swapped come back as typed, to be asked about."""
+    swapped = parse_point(" ".join(reversed(re.findall(r"[^\s,;()]+", text))))
+    if swapped and abs(swapped.lon) > 90:
+        return Point(swapped.lon, swapped.lat)
+    return await locate(home.area, text, context.geocoder)
+
+
+def _doubt_position(home: ServerContext, draft: Draft, point: Point) -> Question:
+    answers, swapped, on_earth = {}, Point(point.lon, point.lat), abs(point.lat) <= 90
+    if abs(swapped.lat) <= 90 and _km_from_town(home, swapped) <= FAR_KM:
+        answers[Answer.SWAP] = replace(draft, confirmed_position=swapped)
+    if on_earth and _can_be_offered(home, point):
+        answers[Answer.KEEP_POSITION] = replace(draft, confirmed_position=point)
+    if (rest := replace(draft.details, position="")) != Details():
+        answers[Answer.DROP_POSITION] = replace(draft, details=rest)
+    return Question(answers, km=_km_from_town(home, point) if on_earth else np.inf)
+
+
+def _km_from_town(home: ServerContext, point: Point) -> float:
+    """To the nearest known place or the server's centre; 0 if there is neither."""
+    table, centre = (home.area.shared or home.area).table, home.settings.centre
+    km = np.append(distance_km(point, table.lat, table.lon), distance_km(point, *centre) if centre else np.nan)
+    return 0 if np.isnan(km).all() else float(np.nanmin(km))
+
+
+def _can_be_offered(home: ServerContext, point: Point) -> bool:
+    """A server's own list may spread as far as it likes, but an area leaves out what lies in another town."""
+    if not home.settings.area:
+        return True
+    trial = (home.area.shared or home.area).with_corrections({OWN_PREFIX: point._asdict()}, "trial")
+    return not trial.table.closed[-1]
+
+
+def _doubt_novelty(draft: Draft, similar: list[Place]) -> Question:
+    answers = {}
+    if (rest := replace(draft.details, name="")) != Details():
+        answers[Answer.EDIT_EXISTING] = replace(draft, details=rest, restaurant=similar[0].id)
+    answers[Answer.ADD_ANYWAY] = replace(draft, confirmed_new=True)
+    return Question(answers, similar=tuple(similar[:3]))
+
+
+async def _save(context: Context, home: ServerContext, before: Place | None, changes: Mapping[str, Any]) -> Change:
+    place = before or Place(f"{OWN_PREFIX}{secrets.token_hex(5)}", "")
+    if "categories" in changes and place.kind is kind_serving(place.categories):  # Nobody has chosen another kind.
+        changes = {"kind": kind_serving(changes["categories"]), **changes}
+    after, place_ids = corrected_place(place, changes), (place.id, *place.other_ids)
+    async with context.db.transaction() as writing:
+        old = await load_correction(writing, home.id, place_ids)
+        if before and before.id.startswith(OWN_PREFIX) and not old:
+            raise UserError("That place has just been removed.")
+        new = combined(old, msgspec.json.decode(msgspec.json.encode(changes)))  # As it will be read back.
+        await _write(writing, home, place_ids, old, new)
+    return Change(before, after, place_ids, old, new)
+
+
+async def _write(
+    writing: Session, home: ServerContext, place_ids: tuple[str, ...], old: Mapping[str, Any], new: Mapping[str, Any]
+) -> None:
+    await save_correction(writing, home.id, place_ids, new)
+    if await count_corrections(writing, home.id) > MOST_CORRECTIONS:
+        raise UserError(f"A server can add or change {MOST_CORRECTIONS:,} places. The operator can import a CSV.")
+    if home.zone_is_guessed and new.get("lat") != old.get("lat"):  # The first position settles the time zone.
+        await reschedule_weeklies(writing, home.id)
+    await revisit_votes(writing, home.id)

@@ -1,0 +1,1 @@
+"""The vocabulary of dishes, and finding dishes and sentiment in text."""

@@ -1,0 +1,95 @@
+"""Reading texts: which dishes they name, which aspects they touch, and how the writer feels about each."""
+
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints
+from core.dishes.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
+from core.dishes.names import Name, full_name
+from core.dishes.phrases import Phrases, Spans
+from core.dishes.sentiment import Opinions, Sentiment
+from core.dishes.tokens import Tokens, tokenize
+from core.dishes.toppings import Toppings
+from core.dishes.vocabulary import Detail, DishTerm, Vocabulary, food_typos, shipped_modifiers, shipped_vocabulary
+from core.dishes.words import Words
+
+
+class Mention(NamedTuple):
+    name: str
+    start: int
+    end: int
+    sentiment: float
+
+
+class Reading(NamedTuple):
+    tokens: Tokens
+    foods: Spans
+    """Lone ingredients too; `phrase` is a place in the vocabulary."""
+    opinions: Opinions
+
+
+class DishExtractor:
+    def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
+        self.vocabulary, self.learnt = vocabulary, learnt
+        classes = word_classes()
+        names = _run_together(vocabulary) | vocabulary.numbers
+        grammar = (key for keys in classes.values() for key in sorted(keys))
+        keys = [*names, *shipped_opinions(), *shipped_modifiers(), *grammar]
+        self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
+        self.sentiment = Sentiment(self.words, learnt)
+        self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)
+        self._names = Phrases(list(names), self.words)
+        self._entry_of_name = np.array(list(names.values()), np.int32)
+        self._toppings = Toppings(vocabulary, self.words)
+        self._not_served = self.words.table(((form, True) for form in classes["not served"]), bool)
+        cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
+        self._cues, self._aspect_of_cue = Phrases(list(cues), self.words), np.array(list(cues.values()))
+
+    def find_foods(self, tokens: Tokens) -> Spans:
+        first, last, name = self._names.find(tokens)
+        foods = Spans(first, last, self._entry_of_name[name])
+        # A pizza place, a wine list and a curry sauce are not dishes.
+        following = np.minimum(last + 1, len(tokens) - 1)
+        describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > last)
+        return foods.where(~describes & (self.detail[foods.phrase] > Detail.NOT_FOOD.value))
+
+    def scan(self, texts: Iterable[str]) -> Reading:
+        tokens = tokenize(texts, self.words)
+        foods = self._toppings.heeded(tokens, self.find_foods(tokens))
+        return Reading(tokens, foods, self.sentiment.opinions(tokens, foods.cover(len(tokens))))
+
+    def aspects(self, reading: Reading) -> tuple[Ints, Ints]:
+        """The words that raise an aspect, and its place in `ASPECTS`. Naming any food raises the first."""
+        cues = self._cues.find(reading.tokens)
+        cues = cues.where(~reading.foods.cover(len(reading.tokens))[cues.last])
+        aspect = np.append(self._aspect_of_cue[cues.phrase], np.zeros(len(reading.foods.last), int))
+        return np.append(cues.last, reading.foods.last), aspect
+
+    def read(self, text: str) -> list[tuple[DishTerm, Mention]]:
+        """One text's dishes. A name grows by the ingredients before it, so it need not have been seen in training."""
+        return self.read_all([text])[0]
+
+    def read_all(self, texts: Sequence[str], full_names: bool = True) -> list[list[tuple[DishTerm, Mention]]]:
+        """The same for each of many texts. Without `full_names`, names stay as the vocabulary has them."""
+        tokens, foods, opinions = self.scan(texts)
+        joined, offsets = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+        dishes: list[list[tuple[DishTerm, Mention]]] = [[] for _ in texts]
+        taken = len(tokens)
+        columns = *foods, opinions.at(foods.last), tokens.text_of(foods.last)
+        for first, last, number, sentiment, text in zip(*(column[::-1].tolist() for column in columns), strict=True):
+            if last < taken:
+                known, found = Name(self.vocabulary.entries[number], first, last), dishes[text]
+                entry, taken, last = full_name(self.vocabulary, joined, tokens, known) if full_names else known
+                start, end = int(tokens.start[taken]) - offsets[text], int(tokens.end[last]) - offsets[text]
+                if entry.detail > Detail.PART and (not found or end <= found[-1][1].start):
+                    found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
+        return [found[::-1] for found in dishes]
+
+
+def _run_together(vocabulary: Vocabulary) -> dict[str, int]:
+    """People also write "lambchops" and "dimsum"."""
+    pairs = (key for key in shipped_vocabulary().numbers if key.count(" ") == 1 and key in vocabulary.numbers)
+    return {key.replace(" ", ""): vocabulary.numbers[key] for key in pairs}

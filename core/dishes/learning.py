@@ -1,0 +1,74 @@
+"""Learning from an area's stars what its reviewers' words mean."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from nltk.stem.snowball import EnglishStemmer
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from threadpoolctl import threadpool_limits
+
+from core.arrays import Floats
+from core.dishes.batches import batches_of, over_batches
+from core.dishes.extractor import DishExtractor
+from core.dishes.lexicon import PAIR_SLOTS, Learnt
+from core.dishes.tokens import tokenize
+from core.dishes.words import UNKNOWN
+
+_MIN_REVIEWS = 5
+_PENALTY = 5.0
+_STEM_SHARE = 0.7
+
+
+def learn_lexicon(reader: DishExtractor, texts: list[str], stars: Floats, workers: int) -> Learnt:
+    """A ridge fit of stars on words, negated words and pairs. The forms of one word also share a weight."""
+    forms = reader.words.forms
+    batches = over_batches(_features, reader, lambda start, stop: texts[start:stop], batches_of(len(texts)), workers)
+    present = sparse.vstack(list(batches), format="csr")
+    scale = _telling(present, stars)
+    scale[[2 * UNKNOWN, 2 * UNKNOWN + 1, 2 * len(forms)]] = 0
+    if not scale.any():
+        return Learnt()
+    mixing = sparse.diags_array(scale) @ _with_stems(forms)
+    mixing = mixing[:, np.unique(mixing.indices)].astype(np.float32)
+    mixing.indices, mixing.indptr = sparse.safely_cast_index_arrays(mixing)
+    features = present @ mixing
+    # A word counts for more in a short review.
+    features.data *= np.repeat((np.diff(present.indptr) + 10).astype(np.float32) ** -0.5, np.diff(features.indptr))
+    with threadpool_limits(1):
+        fit = Ridge(_PENALTY, solver="lsqr", tol=1e-3).fit(features, stars)
+    words, pairs = np.split((mixing @ fit.coef_).astype(np.float32), [2 * len(forms)])
+    return Learnt(forms, words.reshape(-1, 2), pairs)
+
+
+def _features(reader: DishExtractor, texts: Iterable[str]) -> sparse.csr_array:
+    """Which of the columns of `Learnt.weights`, then of `Learnt.pairs`, each text holds outside dishes' names."""
+    tokens = tokenize(texts, reader.words)
+    named = reader.find_foods(tokens).cover(len(tokens))
+    negated = reader.sentiment.syntax(tokens, ~named).negated
+    words = 2 * len(reader.words.forms)
+    columns = np.column_stack([tokens.ids * 2 + negated, words + reader.sentiment.pair_slots(tokens, ~named)])[~named]
+    starts = 2 * np.searchsorted(tokens.start[~named], np.append(0, tokens.text_ends))
+    cells = np.ones(columns.size, bool), columns.ravel().astype(np.int32), starts.astype(np.int32)
+    # Going by columns sorts each row in linear time.
+    present = sparse.csr_array(cells, (len(tokens.text_ends), words + PAIR_SLOTS)).tocsc().tocsr()
+    present.sum_duplicates()
+    return present
+
+
+def _telling(present: sparse.csr_array, stars: Floats) -> Floats:
+    """How freely each weight may move: more for what good and bad reviews use unequally, as in NBSVM."""
+    good, bad, uses = (present.T @ rows.astype(np.float32) for rows in (stars >= 4, stars <= 2, stars > 0))
+    if not (good.any() and bad.any()):
+        return np.zeros(len(uses))
+    prior = 3 / min(good.sum(), bad.sum())
+    return np.sqrt(np.abs(np.log((good / good.sum() + prior) / (bad / bad.sum() + prior)))) * (uses >= _MIN_REVIEWS)
+
+
+def _with_stems(forms: Sequence[str]) -> sparse.csr_array:
+    """Maps each feature to itself, and each word also to its stem, so that "overcooks" learns from "overcooked"."""
+    stemmer = EnglishStemmer()
+    stem = np.unique([stemmer.stem(form) for form in forms], return_inverse=True)[1]
+    size, words = 2 * len(forms) + PAIR_SLOTS, np.arange(2 * len(forms))
+    cells = np.full(len(words), _STEM_SHARE), (words, stem[words // 2] * 2 + words % 2)
+    return sparse.hstack([sparse.eye_array(size), sparse.csr_array(cells, (size, len(words)))], format="csr")

@@ -1,0 +1,71 @@
+"""Finding thousands of phrases at once, by walking a trie backwards from every word in step."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Ints, Mask
+from core.dishes.tokens import Gap, Tokens
+from core.dishes.words import Words
+
+
+class Spans(NamedTuple):
+    first: Ints
+    last: Ints
+    phrase: Ints
+
+    def where(self, keep: Mask) -> "Spans":
+        return Spans(self.first[keep], self.last[keep], self.phrase[keep])
+
+    def cover(self, size: int) -> Mask:
+        """Which of `size` tokens lie in a span."""
+        covered = np.zeros(size, bool)
+        for back in range(int((self.last - self.first).max(initial=-1)) + 1):
+            covered[np.maximum(self.last - back, self.first)] = True
+        return covered
+
+
+class Phrases:
+    def __init__(self, keys: Sequence[str], words: Words) -> None:
+        self._width = len(words.forms)
+        edges: dict[int, int] = {}
+        ends = {}
+        for number, key in enumerate(keys):
+            node = 0
+            for form in reversed(key.split()):
+                node = edges.setdefault(node * self._width + words.ids[form], len(edges) + 1)
+            ends[node] = number
+        self._phrase = np.full(len(edges) + 1, -1, np.int32)
+        self._phrase[list(ends)] = list(ends.values())
+        steps = np.array([*edges, np.iinfo(np.int64).max])
+        order = np.argsort(steps)
+        self._steps, self._targets = steps[order], order + 1
+        self._roots = np.zeros(self._width, np.int32)
+        from_root = self._steps < self._width
+        self._roots[self._steps[from_root]] = self._targets[from_root]
+
+    def find(self, tokens: Tokens) -> Spans:
+        """Phrases in order. Of two that overlap the longer wins, or else the later, as English names end in a head."""
+        roots = self._roots.take(tokens.ids)
+        last = np.flatnonzero(roots != 0)
+        node = roots[last].astype(np.int64)
+        spans = Spans(last.copy(), last, self._phrase[node])
+        alive, at = np.arange(len(last)), last
+        while len(alive):
+            step = node * self._width + tokens.ids[at - 1]
+            edge = np.searchsorted(self._steps, step)
+            go = (self._steps[edge] == step) & (tokens.gap[at] == Gap.SPACE.value)
+            alive, at, node = alive[go], at[go] - 1, self._targets[edge[go]]
+            whole = self._phrase[node] >= 0
+            spans.first[alive[whole]], spans.phrase[alive[whole]] = at[whole], self._phrase[node[whole]]
+        return _without_overlaps(spans.where(spans.phrase >= 0))
+
+
+def _without_overlaps(spans: Spans) -> Spans:
+    while len(clash := np.flatnonzero(spans.first[1:] <= spans.last[:-1])):
+        length = spans.last - spans.first
+        keep = np.ones(len(length), bool)
+        keep[clash + (length[clash] > length[clash + 1])] = False
+        spans = spans.where(keep)
+    return spans

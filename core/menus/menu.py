@@ -1,0 +1,100 @@
+"""What a menu is made of, and who it is made for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from core.arrays import Floats, Ints
+from core.dishes.vocabulary import Course
+from core.menus.profiles import DISLIKED, LIKED
+from core.places.diets import RULED_OUT_BY, Food, Need
+
+
+class Note(NamedTuple):
+    text: str
+    stars: float
+
+
+class Verdicts(NamedTuple):
+    """What members' notes say of one dish: for each note, the row of its place and its sentiment."""
+
+    key: str
+    rows: Ints
+    sentiments: Floats
+
+
+NotesByRow = Sequence[Verdicts]
+
+
+@dataclass(frozen=True)
+class DishPreferences:
+    """One diner."""
+
+    avoids: Food = Food.NONE
+    yelp_id: str | None = None
+    notes: Sequence[Note] = ()
+    """Their own, on any place."""
+
+
+class Basis(StrEnum):
+    REVIEWS = "reviews"
+    NOTES = "notes"
+    TYPICAL = "typical"
+
+
+@dataclass(frozen=True)
+class Dish:
+    name: str
+    basis: Basis
+    mentions: int
+    """How many reviews and notes name it."""
+    liked: int
+    sentiment: float
+    contains: Food
+    """All that it may contain, which is a lot for a dish whose filling is not named."""
+    course: Course
+    ask: bool = False
+    """Whether it suits some diner only if one asks for it so."""
+    without: Food = Food.NONE
+    """What to ask the kitchen to leave out. `contains` is what is left then."""
+
+    def suits(self, palate: DishPreferences) -> bool:
+        return not self.contains.value & palate.avoids.value
+
+    @property
+    def vegetarian(self) -> bool:
+        return not self.contains & RULED_OUT_BY[Need.VEGETARIAN]
+
+    @property
+    def vegan(self) -> bool:
+        return not self.contains & RULED_OUT_BY[Need.VEGAN]
+
+
+def has_main(dishes: Iterable[Dish], palate: DishPreferences) -> bool:
+    """Whether these dishes are known to feed this diner. A guess feeds nobody."""
+    return any(d.course is Course.MAIN and d.basis is not Basis.TYPICAL and d.suits(palate) for d in dishes)
+
+
+class NotedDish(NamedTuple):
+    name: str
+    sentiment: float
+
+    @property
+    def liked(self) -> bool:
+        return self.sentiment >= LIKED
+
+    @property
+    def disliked(self) -> bool:
+        return self.sentiment <= DISLIKED
+
+
+@dataclass(frozen=True)
+class Menu:
+    dishes: list[Dish]
+    """Signature dishes, best first."""
+    combinations: list[list[str]]
+    skip: list[Dish]
+    for_you: list[Dish]
+    aspects: dict[str, float]
+    """From 0 to 1; those that are unknown are absent."""

@@ -1,0 +1,1 @@
+"""A place and its facts: cuisines, diets, hours and names."""

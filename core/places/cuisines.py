@@ -1,0 +1,65 @@
+"""The cuisines that people can name, and the Yelp categories that they stand for."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from core.places.diets import Food
+from core.text import words_of
+
+
+@dataclass(frozen=True)
+class Cuisine:
+    name: str
+    """Yelp's category name, as found in `Place.categories`."""
+    label: str
+    parent: str
+    """The broader cuisine that includes this one, such as Japanese for Sushi Bars; empty at the top."""
+    built_on: Food
+    """Someone who avoids all of these finds little to eat there."""
+    aliases: tuple[str, ...]
+
+
+@cache
+def all_cuisines() -> dict[str, Cuisine]:
+    lines = (files("core.places") / "data/cuisines.csv").read_text(encoding="utf-8").splitlines()
+    return {
+        row["name"]: Cuisine(
+            name=row["name"],
+            label=row["label"] or row["name"],
+            parent=row["parent"],
+            built_on=Food.named(row["built_on"].split()),
+            aliases=tuple(filter(None, row["aliases"].split(";"))),
+        )
+        for row in csv.DictReader(lines, restval="")
+    }
+
+
+def _key(word: str) -> str:
+    return " ".join(words_of(word))
+
+
+@cache
+def _by_spelling() -> dict[str, Cuisine]:
+    cuisines = all_cuisines().values()
+    return {_key(word): cuisine for cuisine in cuisines for word in (*cuisine.aliases, cuisine.label, cuisine.name)}
+
+
+@lru_cache(4096)
+def find_cuisine(word: str) -> Cuisine | None:
+    """The cuisine for a Yelp category, an OpenStreetMap value or a typed word."""
+    return _by_spelling().get(_key(word))
+
+
+def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:
+    """The categories that are cuisines, which "Restaurants" and "Nightlife" are not."""
+    known = all_cuisines()
+    return [known[name] for name in categories if name in known]
+
+
+@lru_cache(4096)
+def with_parents(categories: tuple[str, ...]) -> frozenset[str]:
+    """Every cuisine name that a place counts as: a sushi bar is Japanese too."""
+    return frozenset(name for cuisine in cuisines_of(categories) for name in (cuisine.name, cuisine.parent) if name)

@@ -1,0 +1,157 @@
+"""From what somebody typed, or chose from a list, to the places that they mean."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+from core.errors import UserError
+from core.places.addresses import is_at
+from core.places.cuisines import cuisines_of, find_cuisine
+from core.places.name_index import MAX_TEXT, NameIndex, telling_words
+from core.places.name_matching import Fit, fit
+from core.places.place import Place
+from core.text import clip, visible, words_of
+
+_DOT = " · "
+_NUMBERED = re.compile(r"(.*) \(([1-9]\d{0,2})\)")
+_CANDIDATES = 60
+_SUGGESTED = 5
+_MAX_WORDS = 16
+
+
+class PlaceNotFoundError(UserError):
+    """The text names no place, or several different ones. `nearest` holds the rows to choose from, best first."""
+
+    def __init__(self, problem: str, nearest: Sequence[int], names: Sequence[str]) -> None:
+        choices = ", ".join(f"“{clip(name, 60)}”" for name in names)
+        advice = f"The nearest names are {choices}." if names else "Check the spelling, or try part of the name."
+        super().__init__(f"{problem} {advice}")
+        self.problem, self.nearest = problem, list(nearest)
+
+
+class Finder:
+    """Searches an area's shared index together with those of the places that a server changed or added."""
+
+    def __init__(
+        self, places: Sequence[Place], rows: Mapping[str, int], indexes: Sequence[tuple[NameIndex, Sequence[int]]]
+    ) -> None:
+        """Each index comes with the rows of its places."""
+        self._places, self._rows, self._indexes = places, rows, indexes
+
+    def search(self, text: str, limit: int = 25, loosely: bool = False) -> list[int]:
+        """Places whose names resemble the text, best first."""
+        found = [
+            (score, tie, rows[at])
+            for index, rows in self._indexes
+            for score, tie, at in index.ranked(text, limit, loosely)
+        ]
+        return list(dict.fromkeys(row for *_, row in sorted(found)))[:limit]
+
+    def suggest(self, text: str, limit: int = 25) -> list[int]:
+        """The same, but a label gives its place, and text that fits nothing gives the names nearest to it."""
+        return self.chosen(text) or self.search(text, limit) or self.search(text, limit, loosely=True)
+
+    def label(self, row: int) -> str:
+        """What a list of choices calls a place: 100 characters at most, and no other place's label."""
+        return self.labels([row])[0]
+
+    def labels(self, rows: Sequence[int]) -> list[str]:
+        describe, labels = cache(self._descriptions), []  # A chain's branches are gone through once.
+        for row in rows:
+            description = _description(self._places[row])
+            alike = describe(*_name_in(description)).get(description, [])
+            labels.append(f"{description} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else description)
+        return labels
+
+    def chosen(self, text: str) -> list[int]:
+        """The place whose ID or label this is. Discord sends the label when a filled-in command is edited."""
+        if (row := self._rows.get(text.strip())) is not None:
+            return [row]
+        text = visible(text[:MAX_TEXT])
+        if _DOT not in text:
+            return []
+        if alike := self._described_as(text):
+            return alike
+        numbered = _NUMBERED.fullmatch(text)
+        return self._described_as(numbered[1])[int(numbered[2]) - 1 :][:1] if numbered else []
+
+    def fits(self, text: str) -> dict[int, Fit]:
+        """Every place that the text may name, and how."""
+        if chosen := self.chosen(text):
+            return dict.fromkeys(chosen, Fit.EXACT)
+        typed, uses = words_of(text[:MAX_TEXT])[:_MAX_WORDS], cache(self._uses)
+        rows = self.search(text, _CANDIDATES) if typed else []
+        rows += self._namesakes(self._places[rows[0]].name) if rows else []
+        return {row: how for row in dict.fromkeys(rows) if (how := fit(typed, self._places[row], uses))}
+
+    def branches(self, text: str) -> list[int]:
+        """The branches of the one restaurant that the text names: the open ones, if it has any."""
+        fits = self.fits(text)
+        if not fits:
+            raise self.not_found(text)
+        closest = min(fits.values())
+        best = self._open([row for row, how in fits.items() if how is closest])
+        chains = Counter(_chain(self._places[row]) for row in best)
+        if len(chains) > 1 and closest is not Fit.EXACT:
+            [(largest, size)] = chains.most_common(1)
+            if size <= len(best) / 2 or find_cuisine(text):
+                raise self._error(f"Several places fit “{clip(text, 100)}”.", [*best, *fits])
+            best, chains = [row for row in best if _chain(self._places[row]) == largest], Counter([largest])
+        names = {self._places[row].name for row in best}
+        rows = [row for row in fits if _chain(place := self._places[row]) in chains or place.name in names]
+        return self._open(rows)
+
+    def at(self, text: str) -> list[int]:
+        """The places at an address, on a street or in a postcode."""
+        rows = self._from_all(lambda index: index.perhaps_at(text))
+        return [row for row in rows if is_at(text[:MAX_TEXT], self._places[row].address)]
+
+    def not_found(self, text: str) -> PlaceNotFoundError:
+        rows = [*self.search(text), *self.search(text, loosely=True)]
+        return self._error(f"Not found: I can't find a place called “{clip(text, 100)}”.", rows)
+
+    def _error(self, problem: str, rows: list[int]) -> PlaceNotFoundError:
+        by_name: dict[str, int] = {}
+        for row in sorted(rows, key=lambda row: self._places[row].closed):
+            by_name.setdefault(self._places[row].name, row)
+        return PlaceNotFoundError(problem, list(by_name.values())[:_SUGGESTED], list(by_name)[:_SUGGESTED])
+
+    def _open(self, rows: list[int]) -> list[int]:
+        return [row for row in rows if not self._places[row].closed] or rows[:1]
+
+    def _described_as(self, description: str) -> list[int]:
+        return self._descriptions(*_name_in(description)).get(description, [])
+
+    def _descriptions(self, name: str, is_whole: bool) -> dict[str, list[int]]:
+        """The rows of the places of this name, by their descriptions."""
+        found = defaultdict(list)
+        for row in sorted({*self._namesakes(name), *([] if is_whole else self.search(name, _CANDIDATES))}):
+            found[_description(self._places[row])].append(row)
+        return found
+
+    def _namesakes(self, name: str) -> list[int]:
+        return self._from_all(lambda index: index.exact(name))
+
+    def _uses(self, word: str) -> int:
+        return len({_chain(self._places[row]) for row in self._from_all(lambda index: index.using(word)[:_CANDIDATES])})
+
+    def _from_all(self, look_up: Callable[[NameIndex], list[int]]) -> list[int]:
+        return sorted({rows[at] for index, rows in self._indexes for at in look_up(index)})
+
+
+def _description(place: Place) -> str:
+    detail = place.address or ", ".join(cuisine.label for cuisine in cuisines_of(place.categories)[:2])
+    detail = detail or place.kind.capitalize()
+    return clip(_DOT.join(filter(None, [clip(place.name, 55), "closed" * place.closed, detail])), 94)
+
+
+def _name_in(description: str) -> tuple[str, bool]:
+    """With whether that is surely all of it: a name may be cut short, or have a dot of its own."""
+    name, *details = description.split(_DOT)
+    return name, not name.endswith("…") and len(details) == 1
+
+
+def _chain(place: Place) -> str:
+    words = words_of(place.brand or place.name)
+    return "".join(telling_words(words) or words)

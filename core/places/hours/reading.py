@@ -1,0 +1,189 @@
+"""From text to rules: OpenStreetMap's `opening_hours` syntax, mappers' slips in it, and plain English."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+
+from opening_hours import validate
+
+from core.places.hours.rules import (
+    CLOSED,
+    NOTHING_KNOWN,
+    OPEN,
+    SHUT_ALL_DAY,
+    UNKNOWN,
+    UNKNOWN_ALL_DAY,
+    WEEK,
+    Days,
+    Period,
+    Rule,
+    Rules,
+)
+from core.places.hours.times import RANGE, read_times
+
+MAX_LENGTH = 1000
+DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_REWORDINGS = {
+    r'\bopen ?"[^"]*"': " ",
+    r'"[^"]*"': ' " ',  # What a comment says cannot be used, only that there is one.
+    r"[‐-―−~〜]|\b(?:to|through|thru|until|till?)\b": "-",
+    r"、": ",",
+    r"\b(?:daily|every ?day|all week|7 days(?: a week)?)\b": "mo-su",
+    r"\bweekdays?\b": "mo-fr",
+    r"\bweekends?\b": "sa-su",
+    r"\bweds\b": "we",
+    r"\bm ?- ?f\b": "mo-fr",
+    r"\b(?:public |bank )?holidays?\b": "ph",
+    r"\b24/7\b|\balways\b|\b24 ?(?:hours|hrs)\b|\ball day\b": "00:00-24:00",
+    r"(?:12 )?\b(?:noon|midday)\b": "12pm",
+    r"(?:12 )?\bmidnight\b": "12am",
+    r"(?<![a-z])([ap])\.m\b\.?": r"\1m",
+    r"- ?(?:late|close|closing|open end)\b": "+",
+    r"\b(?:closed|shut)\b": "off",
+    r"\b(?:open|from|on|and|lunch|dinner)\b|&": " ",
+    rf"\b({_MONTH})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)\b": r"\1",
+    rf"(^|[,;] ?|off )(\d\d?)(?:st|nd|rd|th)? ({_MONTH})\b": r"\1\3 \2",
+    r" +": " ",
+}
+_WEEKDAY = r"(?:mo|tu|we|th|fr|sa|su)[a-z]*"
+_OFFSET = r"(?: [-+]\d\d? days?)?"
+_DAY_OF_MONTH = r"\d\d?(?![\d]|[:.]\d| ?[ap]m)"
+_DATE = rf"(?:20\d\d ?)?(?:{_MONTH}|easter)(?: ?{_DAY_OF_MONTH}| {_WEEKDAY}\[-?\d\])?{_OFFSET}"
+_TOKEN = re.compile(
+    rf"(?P<dates>{_DATE}(?: ?- ?(?:{_DATE}|{_DAY_OF_MONTH})|\+)?(?:,{_DAY_OF_MONTH}(?!-))*"
+    rf"|week ?\d[-\d/]*(?:,\d[-\d/]*)*|20\d\d(?:-20\d\d|\+)?(?= (?:{_WEEKDAY}|\d\d:)))"
+    rf"|(?P<monthly>{_WEEKDAY}\[[-\d,]+\]{_OFFSET})"
+    rf"|(?P<weekdays>{_WEEKDAY}(?:\.? ?- ?{_WEEKDAY})?)"
+    rf"|(?P<holiday>[ps]h(?![a-z]){_OFFSET})"
+    rf'|(?P<hours>{RANGE}(?:[ ,/.]*{RANGE})*(?: (?:off|unknown)\b(?! [a-z]))?(?: ")?|(?:off|unknown)\b(?: ")?|")'
+    r"|(?P<other>\w)"
+)
+Token = re.Match[str]
+
+
+@lru_cache(maxsize=4096)
+def rules_of(hours: str) -> Rules:
+    """The rules of a place's stored hours. What they leave unsaid, or cannot be read, is unknown."""
+    rules = read_rules(hours)
+    opening = [rule.days for rule in rules if not rule.closes]
+    has_usual_hours = any((days.weekdays or days.monthly) and not days.one_date for days in opening)
+    return rules if has_usual_hours else (NOTHING_KNOWN, *rules)
+
+
+def read_rules(text: str, typed: bool = False) -> Rules:
+    """Empty if any part is not understood."""
+    if len(text) > MAX_LENGTH:
+        return ()
+    words = " ".join(unicodedata.normalize("NFKC", text).lower().split())
+    for pattern, replacement in _REWORDINGS.items():
+        words = re.sub(pattern, replacement, words)
+    rules: list[Rule] = []
+    try:
+        usual, *fallbacks = words.split("||")
+        for clause in usual.split(";"):
+            for number, (days, periods) in enumerate(_clause(clause, typed)):
+                rule = Rule(days, periods, adds=number > 0)
+                rules.append(rule._replace(adds=_adds(rule, rules, typed)))
+        for clause in ";".join(fallbacks).split(";"):
+            # A fallback with no times, such as "by appointment", would make every night a maybe.
+            timed = [pair for pair in _clause(clause, typed) if pair[1] not in (SHUT_ALL_DAY, UNKNOWN_ALL_DAY)]
+            rules += [Rule(days, periods, adds=True) for days, periods in timed]
+    except ValueError:
+        return ()
+    return tuple(rule for rule in rules if not rule.days.empty)
+
+
+def _adds(rule: Rule, earlier: list[Rule], typed: bool) -> bool:
+    """By the syntax "," adds and ";" replaces, but people use either for both."""
+    if typed and not rule.days.weekdays:  # "Daily 9-22, holidays 12-16"
+        return any(one.days == rule.days for one in earlier)
+    same_days = [one for one in earlier if one.days.weekdays & rule.days.weekdays and not one.closes]
+    if any(new.overlaps(old) for one in same_days for old in one.periods for new in rule.periods):
+        return rule.adds and not typed  # "Daily 9-22, Sun 12-20" corrects Sunday.
+    if all(period.ends_a_night for period in rule.periods):  # "Mo-Sa 11:00-24:00; Sa-Su 00:00-02:00"
+        return True
+    # Nobody writes "Mo-Fr 11:00-14:00; Mo-Sa 17:00-22:00" to have the lunch struck out.
+    return rule.adds or any(
+        one.days.weekdays <= rule.days.weekdays and one.days.dates == rule.days.dates for one in same_days
+    )
+
+
+def _clause(clause: str, typed: bool) -> Iterator[tuple[Days, tuple[Period, ...]]]:
+    """Pair each run of days with the hours that stand beside it."""
+    runs: list[list[Token]] = []
+    for token in _TOKEN.finditer(clause):
+        if not runs or "hours" in (token.lastgroup, runs[-1][0].lastgroup):
+            runs.append([])
+        runs[-1].append(token)
+    first = True
+    while runs:
+        run = runs.pop(0)
+        next_is_hours = bool(runs) and runs[0][0].lastgroup == "hours"
+        if run[0].lastgroup != "hours":
+            if typed and not runs:
+                raise ValueError(clause)
+            days, hours = run, runs.pop(0)[0][0] if runs else "unknown"
+        elif runs and not next_is_hours and (len(runs) == 1 or not _comma_between(run[0], runs[0][0])):
+            days, hours = runs.pop(0), run[0][0]
+        elif first or re.fullmatch(r"\d.* off", run[0][0]):
+            days, hours = [], run[0][0]
+        else:
+            raise ValueError(clause)
+        first = False
+        for selector in _selectors(days):
+            yield _days(selector), _periods(hours, typed)
+
+
+def _comma_between(one: Token, other: Token) -> bool:
+    return "," in one.string[one.end() : other.start()]
+
+
+def _selectors(tokens: list[Token]) -> list[list[Token]]:
+    """Dates narrow the weekdays beside them, as in "Jul Su", but not across a comma, as in "Dec 25, Su"."""
+    selectors = [tokens[:1]]
+    for before, token in pairwise(tokens):
+        if "dates" in (before.lastgroup, token.lastgroup) and before.lastgroup != token.lastgroup:
+            selectors += [[]] if _comma_between(before, token) else []
+        selectors[-1].append(token)
+    return selectors
+
+
+def _days(tokens: list[Token]) -> Days:
+    def named(kind: str) -> list[str]:
+        return [token[0] for token in tokens if token.lastgroup == kind]
+
+    if named("other"):
+        raise ValueError(named("other"))
+    only_dates = len(named("dates")) == len(tokens)
+    return Days(
+        weekdays=WEEK if only_dates else frozenset(day for text in named("weekdays") for day in _weekdays(text)),
+        dates=_date_selector(",".join(named("dates")).replace(",week", " week", 1)) if named("dates") else "",
+        monthly=tuple(map(_date_selector, named("monthly"))),
+        # School holidays are unknown, so the hours of term time stand.
+        holidays=tuple(int(text[2:].rstrip("days") or 0) for text in named("holiday") if text.startswith("ph")),
+    )
+
+
+def _date_selector(text: str) -> str:
+    selector = re.sub(r"\b(?!easter|week|day)[a-z]", lambda letter: letter[0].upper(), text)
+    if not validate(selector):
+        raise ValueError(selector)
+    return selector
+
+
+def _weekdays(text: str) -> list[int]:
+    ends = [
+        [name.startswith(word.removesuffix("s")) for name in DAY_NAMES].index(True) for word in re.findall(r"\w+", text)
+    ]
+    return [(ends[0] + step) % 7 for step in range((ends[-1] - ends[0]) % 7 + 1)]
+
+
+def _periods(hours: str, typed: bool) -> tuple[Period, ...]:
+    # By the syntax a comment with no "open" before it, such as "by appointment", means unknown.
+    status = CLOSED if "off" in hours else UNKNOWN if "unknown" in hours or '"' in hours else OPEN
+    periods = tuple(period._replace(status=status) for period in read_times(hours, typed))
+    return periods or (SHUT_ALL_DAY if status == CLOSED else UNKNOWN_ALL_DAY)

@@ -1,0 +1,78 @@
+"""A place to eat, in the one shape that every source is mapped to."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import StrEnum
+
+import msgspec
+
+from core.places.cuisines import cuisines_of, with_parents
+from core.places.diets import Need, Support, implied_support
+from core.text import fold
+
+OWN_PREFIX = "own:"
+_NO_MEAL = {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"}
+
+
+class Kind(StrEnum):
+    RESTAURANT = "restaurant"
+    FAST_FOOD = "fast food"
+    CAFE = "cafe"
+    PUB = "pub"
+    SWEETS = "sweets"
+
+
+def kind_serving(categories: Iterable[str], otherwise: Kind = Kind.RESTAURANT) -> Kind:
+    """Sweets or a cafe, if none of the cuisines makes a meal."""
+    served = [with_parents((cuisine.name,)) for cuisine in cuisines_of(categories)]
+    if not served or not all(names & _NO_MEAL for names in served):
+        return otherwise
+    return Kind.SWEETS if all("Desserts" in names for names in served) else Kind.CAFE
+
+
+class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    id: str
+    """Stable across imports: `yelp:<business_id>`, `osm:node/123`, `csv:<slug>` or `own:<number>`."""
+    name: str
+    kind: Kind = Kind.RESTAURANT
+    categories: tuple[str, ...] = ()
+    """Yelp's category names, whatever the source."""
+    attributes: dict[str, bool] = {}
+    """Such as `OutdoorSeating` or `Alcohol.full_bar`. One that is absent is unknown."""
+    supports: dict[Need, Support] = {}
+    lat: float | None = None
+    lon: float | None = None
+    address: str = ""
+    hours: str = ""
+    """In OpenStreetMap's `opening_hours` syntax; empty is unknown."""
+    kitchen_hours: str = ""
+    """In the same syntax. Where they are known, they decide whether a meal can be had."""
+    region: str = ""
+    """The ISO 3166 code of its region, such as `GB-SCT`, or of its country alone; empty if the source does not say."""
+    first_day: date | None = None
+    last_day: date | None = None
+    """With `first_day`, when the source says that it opens or closes for good."""
+    takeaway_only: bool = False
+    price: int | None = None
+    """1 to 4, and only if the source says so."""
+    website: str = ""
+    brand: str = ""
+    other_names: tuple[str, ...] = ()
+    other_ids: tuple[str, ...] = ()
+    """IDs that the same place has, or once had, in its source."""
+    closed: bool = False
+    stars: float | None = None
+    review_count: int = 0
+    """With `stars`, the source's own summary. It stands in only where an area has no reviews."""
+
+    @property
+    def chain(self) -> str:
+        """What all branches of one chain share."""
+        return fold(self.brand or self.name) or self.id
+
+    def support(self, need: Need) -> Support | None:
+        return implied_support(self.supports, need)
+
+    @property
+    def likely_price(self) -> int:
+        return self.price or (2 if self.kind in (Kind.RESTAURANT, Kind.PUB) else 1)

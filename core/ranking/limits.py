@@ -1,0 +1,78 @@
+"""Stage 1: remove what is known not to fit. What is merely unknown stays, for stage 2 to mark down."""
+
+from collections.abc import Collection, Iterable, Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from core.arrays import Mask
+from core.places.diets import Food, Support
+from core.places.hours import CLOSED
+from core.places.table import PlaceTable
+from core.ranking.context import RankingContext
+from core.requests.request import Diner, avoided_by_all
+
+NEVER_AGAIN_STARS = 2.0
+
+
+class Limit(StrEnum):
+    """Worded to follow "ruled out by", and to name nobody."""
+
+    DISTANCE = "the distance"
+    PRICE = "the price"
+    HOURS = "opening hours"
+    CUISINE = "the cuisine"
+    CRAVING = "the craving"
+    VETOES = "vetoes and low ratings"
+    BUDGET = "a diner's price limit"
+    NEEDS = "diet or access needs"
+    CLOSED = "closures"
+    TAKEAWAY = "having no tables"
+    PERSONAL = "the diners' own limits"
+
+
+def public_limits(context: RankingContext) -> dict[Limit, Mask]:
+    """The places that each limit of the request itself removes, whoever is dining."""
+    table, wishes = context.table, context.wishes
+    out = {Limit.CLOSED: table.closed, Limit.TAKEAWAY: table.takeaway_only, Limit.HOURS: context.opening == CLOSED}
+    if wishes.within_km is not None:
+        out[Limit.DISTANCE] = context.km > wishes.within_km
+    if wishes.max_price:
+        out[Limit.PRICE] = table.price_known & (table.price > wishes.max_price)
+    if wishes.cuisines:
+        out[Limit.CUISINE] = ~table.offering(wishes.cuisines)
+    if context.craving is not None:
+        out[Limit.CRAVING] = context.craving <= 0
+    return out
+
+
+def ruled_out(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> dict[Limit, Mask]:
+    """The places that each limit removes: the public ones, and the diners' own."""
+    table, out = context.table, public_limits(context)
+    out |= {Limit.VETOES: _refused(len(table), diners, vetoed), Limit.NEEDS: _unfit(table, diners)}
+    if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
+        out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))
+    if context.wishes.craving:
+        out[Limit.CRAVING] = context.craving_without(avoided_by_all(diners)) <= 0
+    return out
+
+
+def left_by(masks: Iterable[Mask]) -> Mask:
+    return ~np.logical_or.reduce(list(masks))
+
+
+def _refused(size: int, diners: Sequence[Diner], vetoed: Collection[int]) -> Mask:
+    refused = np.zeros(size, bool)
+    refused[list(vetoed)] = True
+    for diner in diners:
+        refused[[*diner.vetoes, *(row for row, stars in diner.stars.items() if stars <= NEVER_AGAIN_STARS)]] = True
+    return refused
+
+
+def _unfit(table: PlaceTable, diners: Sequence[Diner]) -> Mask:
+    unfit = np.zeros(len(table), bool)
+    for need in {need for diner in diners for need in diner.preferences.needs}:
+        unfit |= table.meets(need, Support.NO)
+    for avoids in {diner.preferences.avoids for diner in diners} - {Food.NONE}:
+        unfit |= table.has_only(avoids)
+    return unfit

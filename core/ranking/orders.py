@@ -1,0 +1,111 @@
+"""The dishes to name for a table, and whether they may be called its order."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import msgspec
+
+from core.area import Area
+from core.dishes.vocabulary import Course
+from core.menus.model import Dish, DishPreferences, Note, has_main
+from core.places.diets import RULED_OUT_BY, Food, Need
+from core.places.place import Kind, Place
+from core.ranking.privacy import PublicView
+from core.requests.request import Preferences
+
+MOST_GUESSES = 3
+
+
+class SuggestedDish(msgspec.Struct, frozen=True):
+    """One dish, as it is named to a table."""
+
+    name: str
+    basis: str
+    vegetarian: bool
+    course: Course
+    ask: bool = False
+    """It suits only if one asks the kitchen to leave something out."""
+    remark: str = ""
+    """Whom it is for, or not for, at a table that cannot share everything."""
+
+
+class TableOrder(msgspec.Struct, frozen=True):
+    """Known dishes or, where there are none, guesses."""
+
+    dishes: list[SuggestedDish]
+    suits_everyone: bool
+    unfed: list[str]
+    """The diets for which no main course is known here, such as "vegan" or "free of peanuts"."""
+
+
+def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = (), craving: str = "") -> TableOrder:
+    place, model_row = area.places[row], area.model_row(row)
+    said = [diner.preferences for diner in view.diners]
+    palates = [diner.palate for diner in view.diners]
+    # Plates get shared, so a food that one diner avoids stays off the table if everyone can still be fed.
+    avoided = _avoided_by_any(said)
+    cautious = [replace(palate, avoids=palate.avoids | avoided) for palate in palates]
+    known = area.menus.order(place, model_row, cautious, notes, craving)
+    if avoided and not all(_feeds(known, palate, place) for palate in palates):
+        known = area.menus.order(place, model_row, palates, notes, craving)
+    hungry = [one for one, palate in zip(said, palates, strict=True) if not _feeds(known, palate, place)]
+    dishes = known or _guesses(area, row, cautious, notes, craving)
+    return TableOrder(
+        [
+            SuggestedDish(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, said))
+            for dish in dishes
+        ],
+        suits_everyone=view.is_complete and not hungry,
+        unfed=list(dict.fromkeys(filter(None, map(_diet_name, hungry)))),
+    )
+
+
+def _guesses(
+    area: Area, row: int, palates: Sequence[DishPreferences], notes: Sequence[Note], craving: str
+) -> list[Dish]:
+    """A few, with one for each diet where the cuisine has one."""
+
+    def for_diners(*diners: DishPreferences) -> list[Dish]:
+        return area.menus.guesses(area.places[row], area.model_row(row), diners, notes, craving)
+
+    diets = dict.fromkeys(palate.avoids for palate in palates if palate.avoids)
+    dishes = [dish for avoids in diets for dish in for_diners(DishPreferences(avoids))[:1]] + for_diners(*palates)
+    return list({dish.name: dish for dish in dishes}.values())[:MOST_GUESSES]
+
+
+def _diet_name(said: Preferences) -> str:
+    without = [f"free of {_foods(said.avoids)}"] if said.avoids else []
+    return " and ".join([*(need for need in said.needs if RULED_OUT_BY[need]), *without])
+
+
+def _foods(foods: Food) -> str:
+    return ", ".join(str(food.name).lower() for food in foods)
+
+
+def _feeds(dishes: Sequence[Dish], palate: DishPreferences, place: Place) -> bool:
+    """At an ice-cream parlour nobody needs a main course."""
+    return any(dish.suits(palate) for dish in dishes) if place.kind is Kind.SWEETS else has_main(dishes, palate)
+
+
+def _remark(dish: Dish, dishes: Sequence[Dish], said: Sequence[Preferences]) -> str:
+    """What tells each diner whether the dish is for them."""
+    needs = {need for one in said for need in one.needs}
+    remarks = []
+    # Where the rest have meat, it helps to know which plate has none. That a mojito has none helps nobody.
+    is_plate = dish.course in (Course.MAIN, Course.STARTER)
+    if Need.VEGAN in needs and dish.vegan and not all(other.vegan for other in dishes):
+        remarks.append("vegan")
+    elif is_plate and dish.vegetarian and not all(other.vegetarian for other in dishes):
+        remarks.append("vegetarian")
+    # A dish's name can show that it breaks these, but never that it meets them.
+    unprovable = (Need.HALAL, Need.KOSHER, Need.GLUTEN_FREE)
+    remarks += [f"not {need}" for need in unprovable if need in needs and dish.contains & RULED_OUT_BY[need]]
+    if avoided := dish.contains & _avoided_by_any(said):
+        remarks.append(f"may have {_foods(avoided)}")
+    return ", ".join(remark for remark in remarks if remark not in dish.name)
+
+
+def _avoided_by_any(said: Sequence[Preferences]) -> Food:
+    return reduce(operator.or_, (one.avoids for one in said), Food.NONE)

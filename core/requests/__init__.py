@@ -1,0 +1,1 @@
+"""What is asked of a meal, and reading it from words."""

@@ -1,0 +1,147 @@
+"""A trained area as one checksummed file of arrays and JSON, swapped in whole."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any, BinaryIO
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from core.area import Area, AreaFacts
+from core.arrays import Arrays
+from core.errors import UserError
+from core.menus.model import MenuModel
+from core.places.hours import Timetable
+from core.places.place import Place
+from core.places.table import PlaceTable
+from core.reviews import find_user
+from core.taste.model import TasteModel
+from storage.files import replacing
+
+FORMAT = 3
+"""Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
+_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TokenError, ValueError)
+_ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
+
+
+class UnusableModelError(UserError):
+    def __init__(self, area: str, state: str) -> None:
+        super().__init__(
+            f"The model of {area} is {state}. Run `fairfork train --area {area}`, or /admin retrain in Discord."
+        )
+        self.area, self.state = area, state
+
+
+def save_area(path: Path, area: Area) -> None:
+    arrays: dict[str, Any] = {"format": np.array(FORMAT), "facts": _lines([area.facts]), "places": _lines(area.places)}
+    for prefix, part in (
+        ("taste", area.taste),
+        ("menus", area.menus),
+        ("hours", area.timetable),
+        ("table", area.table),
+    ):
+        arrays |= {f"{prefix}.{name}": array for name, array in part.to_arrays().items()}
+    try:
+        with replacing(path) as draft, draft.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+    except OSError as error:
+        raise UserError(f"Could not write {path} ({error.strerror}). The earlier model is untouched.") from None
+
+
+def read_area(path: Path) -> Area:
+    decode = msgspec.json.Decoder(Place).decode
+    with _opened(path) as file:
+        # A line at a time, because one long call would hold the interpreter's lock and stall the bot.
+        places = [decode(line) for line in io.BytesIO(_array(file, "places").data)]
+        taste, menus = TasteModel.from_arrays(_part(file, "taste")), MenuModel.from_arrays(_part(file, "menus"))
+        timetable, table = (
+            Timetable.from_arrays(_part(file, "hours"), places),
+            PlaceTable.from_arrays(_part(file, "table")),
+        )
+        return Area.of(_facts(file), places, taste, menus, timetable, table)
+
+
+def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
+    """`verify` reads the whole file against its checksums."""
+    with _opened(path) as file:
+        if verify and file.testzip():
+            raise zipfile.BadZipFile
+        return _facts(file)
+
+
+def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
+    """None unless there is a model that this release can use."""
+    try:
+        return checked_facts(path, verify)
+    except UnusableModelError:
+        return None
+
+
+def read_method(path: Path) -> str | None:
+    """How the model was trained, even if it is from another release or is damaged elsewhere."""
+    try:
+        with zipfile.ZipFile(path) as file:
+            return msgspec.json.decode(_array(file, "facts").data)["method"]
+    except _DAMAGE:
+        return None
+
+
+def knows_any(path: Path, yelp_ids: Iterable[str]) -> bool:
+    """Whether any of these people rated a place here, at a small part of the cost of loading the area."""
+    with _opened(path) as file:
+        reviewers = _array(file, "taste.ratings_user_ids")
+    return any(find_user(reviewers, yelp_id) is not None for yelp_id in yelp_ids)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+    name = path.parent.name
+    try:
+        with path.open("rb") as handle, zipfile.ZipFile(handle) as file:
+            _check_index(handle, file)
+            if _array(file, "format") != FORMAT:
+                raise UnusableModelError(name, "from another version of Fairfork")
+            yield file
+    except FileNotFoundError:
+        raise UnusableModelError(name, "not trained yet") from None
+    except PermissionError:
+        raise UnusableModelError(name, "unreadable except by the data folder's owner") from None
+    except _DAMAGE as error:
+        raise UnusableModelError(name, "damaged") from error
+
+
+def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:
+    """zipfile overlooks entries that are lost from the index, and notices a garbled name only on opening it."""
+    handle.seek(_ENTRY_COUNT_AT, os.SEEK_END)
+    if len(file.namelist()) != int.from_bytes(handle.read(2), "little"):
+        raise zipfile.BadZipFile
+    for entry in file.infolist():
+        file.open(entry).close()
+
+
+def _array(file: zipfile.ZipFile, name: str) -> NDArray[Any]:
+    """Unlike `np.load`, this checks the checksum before it trusts the header, and copies nothing. It is read-only."""
+    content = file.read(f"{name}.npy")
+    header = io.BytesIO(content)
+    np.lib.format.read_magic(header)
+    shape, by_column, dtype = np.lib.format.read_array_header_1_0(header)
+    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape, order="F" if by_column else "C")
+
+
+def _part(file: zipfile.ZipFile, prefix: str) -> Arrays:
+    names = (name.removesuffix(".npy") for name in file.namelist() if name.startswith(f"{prefix}."))
+    return {name.removeprefix(f"{prefix}."): _array(file, name) for name in names}
+
+
+def _facts(file: zipfile.ZipFile) -> AreaFacts:
+    return msgspec.json.decode(_array(file, "facts").data, type=AreaFacts)
+
+
+def _lines(values: Sequence[msgspec.Struct]) -> NDArray[np.uint8]:
+    return np.frombuffer(msgspec.json.Encoder().encode_lines(values), np.uint8)

@@ -1,0 +1,105 @@
+"""What Google Maps exports, as records under a row of headings: Takeout's GeoJSON, and My Maps' KML."""
+
+import re
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+
+import msgspec
+from defusedxml import DefusedXmlException, ElementTree
+
+from core.errors import UserError
+from storage.sources.delimited import Record
+
+# Today's key comes first, then those of older exports.
+_TAKEOUT_KEYS = {
+    "name": ("location.name", "Location.Business Name", "Business Name", "Title"),
+    "stars": ("five_star_rating_published", "Star Rating"),
+    "date": ("date", "Published"),
+    "review": ("review_text_published", "Review Comment"),
+    "address": ("location.address", "Location.Address", "Address"),
+    "lat": ("Location.Geo Coordinates.Latitude",),
+    "lon": ("Location.Geo Coordinates.Longitude",),
+    "url": ("google_maps_url", "Google Maps URL"),
+}
+_MOST_HEADINGS = 100
+_DEGREES = r"(-?\d{1,3}\.\d+)"
+_MAPS_LINK = re.compile(
+    r"https?://((www\.)?google\.[a-z.]+/(maps|search)|maps\.google\.|maps\.app\.goo\.gl|goo\.gl/maps)"
+)
+_PIN_LINK = re.compile(rf"/maps/search/{_DEGREES},[+ ]?{_DEGREES}|\?q={_DEGREES},{_DEGREES}$")
+_PLACE_IN_LINK = re.compile(rf"!3d{_DEGREES}!4d{_DEGREES}")
+
+
+def is_maps_link(url: str) -> bool:
+    return bool(_MAPS_LINK.match(url))
+
+
+def is_pin_link(url: str) -> bool:
+    """Whether it leads to bare coordinates, as that of a dropped pin does in every language."""
+    return is_maps_link(url) and bool(_PIN_LINK.search(url))
+
+
+def position_in_link(url: str) -> tuple[str, str] | None:
+    """The place's own latitude and longitude. Those after "@" are only the middle of the screen."""
+    match = _PLACE_IN_LINK.search(url)
+    return (match[1], match[2]) if match else None
+
+
+def read_takeout(text: str, most: int) -> list[Record]:
+    """Reviews or saved places. Takeout's other files, such as the one that labels a home, give nothing."""
+    try:
+        features = _dig(msgspec.json.decode(text), "features")
+    except (msgspec.DecodeError, RecursionError):
+        raise UserError("That JSON file is damaged or cut short. Export it again.") from None
+    rows = [_feature(feature) for feature in features[:most]] if isinstance(features, list) else []
+    return _records(rows) if any(row["name"] for row in rows) else []
+
+
+def read_kml(text: str, most: int) -> list[Record]:
+    try:
+        root = ElementTree.fromstring(text, forbid_dtd=True)
+    except DefusedXmlException:
+        raise UserError("That file declares XML entities, which can unpack to any size. Export it as KML.") from None
+    except ParseError:
+        raise UserError("That file is damaged, or is not KML. Export it again, as KML or CSV.") from None
+    placemarks = root.findall(".//{*}Placemark")[:most]
+    if any(placemark.find(".//{*}Placemark") is not None for placemark in placemarks):
+        raise UserError("That KML file has one place inside another. Export it again.")
+    return _records([_placemark(placemark) for placemark in placemarks])
+
+
+def _records(rows: list[dict[str, str]]) -> list[Record]:
+    headings = list(dict.fromkeys(key for row in rows for key, value in row.items() if value))[:_MOST_HEADINGS]
+    return list(enumerate([headings, *([row.get(key, "") for key in headings] for row in rows)])) if headings else []
+
+
+def _feature(feature: Any) -> dict[str, str]:
+    def first(paths: tuple[str, ...]) -> str:
+        values = (_dig(feature, "properties", *path.split(".")) for path in paths)
+        return next((str(value).strip() for value in values if isinstance(value, str | int | float)), "")
+
+    row = {heading: first(paths) for heading, paths in _TAKEOUT_KEYS.items()}
+    match _dig(feature, "geometry", "coordinates"):
+        case [east, north, *_] if east or north:
+            row |= {"lat": str(north), "lon": str(east)}
+    return row
+
+
+def _dig(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _placemark(placemark: Element) -> dict[str, str]:
+    """With its shape as My Maps writes it in a CSV."""
+    row = {data.get("name", ""): data.findtext("{*}value", "") for data in placemark.iterfind(".//{*}Data")}
+    row |= {data.get("name", ""): data.text or "" for data in placemark.iterfind(".//{*}SimpleData")}
+    own = {tag: text for tag in ("name", "address", "description") if (text := placemark.findtext("{*}" + tag))}
+    if row:
+        own.pop("description", None)  # My Maps repeats all the data in it.
+    if point := placemark.findtext(".//{*}Point/{*}coordinates"):
+        own["WKT"] = f"POINT ({' '.join(point.replace(',', ' ').split())})"
+    elif placemark.find(".//{*}coordinates") is not None:
+        own["WKT"] = "LINESTRING"
+    return {heading: text.strip() for heading, text in (own | row | own).items()}

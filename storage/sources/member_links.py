@@ -1,0 +1,59 @@
+"""Which member is which Yelp user, as typed or as listed in a spreadsheet."""
+
+import re
+from typing import NamedTuple
+
+from core.errors import UserError
+from storage.sources.listing import ColumnUse
+from storage.sources.table import Layout, Row, read_table
+
+_LAYOUT = Layout(
+    {
+        "member": "discord id, discord user id, member id, member, discord, discord user, discord username, "
+        "discord name, *discord*, username, user, name, respondent name",
+        "yelp_id": "yelp id, yelp user id, yelp, yelp user, yelp profile, yelp url, yelp link, *yelp*, profile, "
+        "user id, url",
+    },
+    required=("member", "yelp_id"),
+)
+_YELP_ID = r"[A-Za-z0-9_-]{22}"
+_IN_PROFILE_ADDRESS = re.compile(rf"[?&]userid=({_YELP_ID})(?![\w-])")
+_ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{15,}[.,]0+", re.IGNORECASE)
+_AS_TEXT = "Format the column as text and enter it again."
+
+
+class LinkRow(NamedTuple):
+    line: int
+    member: str
+    """A Discord ID, mention or username, as typed."""
+    yelp_id: str
+    problem: str
+    """Why the row cannot be used; empty if it can."""
+
+
+def read_yelp_id(text: str) -> str:
+    text = text.strip().strip("<>`\"'")
+    if text.upper() in ("#NAME?", "#ERROR!", "#VALUE!", "#REF!"):
+        raise UserError(f'A spreadsheet damaged this Yelp ID, taking its leading "-" for a formula. {_AS_TEXT}')
+    if match := _IN_PROFILE_ADDRESS.search(text) or re.fullmatch(f"=?({_YELP_ID})", text):
+        return match[1]
+    raise UserError('That is not a Yelp user ID. Paste the profile\'s address, or the 22 characters after "userid=".')
+
+
+def read_links(data: bytes, columns: str = "") -> tuple[list[LinkRow], ColumnUse]:
+    table = read_table(data, _LAYOUT, columns)
+    return [_link(row) for row in table.rows], table.columns
+
+
+def _link(row: Row) -> LinkRow:
+    member = row.cells["member"]
+    try:
+        if row.problem:
+            raise UserError(f"This row has {row.problem}.")
+        if not member:
+            raise UserError("This row names no member.")
+        if _ROUNDED_NUMBER.fullmatch(member):
+            raise UserError(f"A spreadsheet damaged this Discord ID by rounding it as a number. {_AS_TEXT}")
+        return LinkRow(row.line, member, read_yelp_id(row.cells["yelp_id"]), "")
+    except UserError as error:
+        return LinkRow(row.line, member, "", str(error))

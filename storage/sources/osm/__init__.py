@@ -1,0 +1,74 @@
+"""OpenStreetMap data as places. Every format becomes elements first, so all give the same places."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.errors import UserError
+from core.places.hours.holidays import region_of
+from core.places.place import Place
+from storage.areas.catalogue import Catalogue
+from storage.sources.listing import Listing
+from storage.sources.osm.elements import Element
+from storage.sources.osm.extracts import extract_elements
+from storage.sources.osm.json_files import MAX_JSON_BYTES, json_elements
+from storage.sources.osm.lifecycle import is_marked_closed
+from storage.sources.osm.regions import regions_of
+from storage.sources.osm.tags import reason_to_skip, to_place, with_local_cuisine
+from storage.sources.osm.twins import Entry, merge_twins
+
+CREDIT = "© OpenStreetMap contributors"
+MAX_PLACES = 100_000
+
+
+def read_osm_file(path: Path) -> Listing:
+    """PBF, OSM XML, Overpass JSON or GeoJSON, whatever the file is called."""
+    with path.open("rb") as file:
+        head = file.read(1024)
+        if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+            return read_osm_json(head + file.read(MAX_JSON_BYTES))
+    if b"OSMHeader" in head:
+        return _listing(extract_elements(path, "pbf"))
+    if b"<osm" in head:
+        return _listing(extract_elements(path, "osm"))
+    if b"<html" in head.lower():
+        raise UserError(f"{path.name} is a web page, probably an error from a busy server. Download it again.")
+    raise UserError(
+        f"{path.name} is not PBF, or OSM XML, Overpass JSON or GeoJSON in UTF-8. Unpack or export it again."
+    )
+
+
+def read_osm_json(data: bytes, region: str = "") -> Listing:
+    """`region` is the ISO 3166-2 code of the town that the data covers, if that is known."""
+    return _listing(json_elements(data), region)
+
+
+def stored_places(catalogue: Catalogue) -> list[Place]:
+    """A catalogue's places. A map that was stored before format 3 gets what today's rules can tell without its tags."""
+    places = catalogue.places()
+    if catalogue.info.source != "osm" or catalogue.format >= 3:
+        return places
+    return merge_twins(Entry.stored(_reread(place)) for place in places)
+
+
+def _reread(place: Place) -> Place:
+    categories = with_local_cuisine(place.categories, region_of(place))
+    return replace(place, categories=categories, closed=is_marked_closed(place.name, {}))
+
+
+def _listing(elements: Iterable[Element], region: str = "") -> Listing:
+    kept, skipped = [], Counter[str]()
+    for element in {element.id: element for element in elements}.values():
+        if reason := reason_to_skip(element):
+            skipped[reason] += 1
+        else:
+            kept.append(element)
+    if len(kept) > MAX_PLACES:
+        raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
+    regions = regions_of(kept, region)
+    places = merge_twins(Entry.tagged(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
+    if twins := len(kept) - len(places):
+        skipped["mapped twice"] = twins
+    return Listing(places, dict(skipped.most_common()))

@@ -1,0 +1,71 @@
+"""PBF and XML extracts, read by osmium."""
+
+import mmap
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import osmium
+from osmium.index import LocationTable
+from osmium.osm import Node, Relation, Way
+
+from core.errors import UserError
+from core.geo import Point
+from storage.sources.osm.elements import TELLING_KEYS, Element, centre_of
+from storage.sources.osm.tags import KINDS
+
+
+def extract_elements(path: Path, file_format: str) -> list[Element]:
+    if file_format == "osm" and _has_remark(path):
+        raise UserError(f"{path.name} holds an error from Overpass, so places are missing. Download it again.")
+    # Overpass lists a way's nodes after it and in any order, which only the slower index accepts.
+    index = "flex_mem" if file_format == "pbf" else "sparse_mem_map"
+    try:
+        return list(_elements(osmium.io.File(str(path), file_format), index))
+    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+        raise UserError(f"{path.name} is damaged or cut short ({error}). Download it again.") from None
+
+
+def _has_remark(path: Path) -> bool:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as text:
+        return text.find(b"<remark>") >= 0
+
+
+def _elements(file: osmium.io.File, index: str) -> Iterator[Element]:
+    outlines: list[tuple[str, dict[str, str], list[int], list[int]]] = []
+    items = osmium.FileProcessor(file).with_locations(index).with_filter(osmium.filter.KeyFilter(*TELLING_KEYS))
+    for item in items:
+        # Copying tags is the slow part, and most elements are benches and shops.
+        if item.tags.get("amenity") in KINDS:
+            tags = dict(item.tags)
+        else:
+            tags = {key: item.tags[key] for key in TELLING_KEYS if key in item.tags}
+        if isinstance(item, Node):
+            position = centre_of([Point(item.lat, item.lon)]) if item.location.valid() else None
+            yield Element(f"node/{item.id}", tags, position)
+        elif isinstance(item, Way):
+            outlines.append((f"way/{item.id}", tags, [node.ref for node in item.nodes], []))
+        elif isinstance(item, Relation):
+            nodes, ways = ([member.ref for member in item.members if member.type == kind] for kind in "nw")
+            outlines.append((f"relation/{item.id}", tags, nodes, ways if tags.get("amenity") in KINDS else []))
+    locations = items.node_location_storage
+    assert locations is not None
+    way_nodes = _nodes_of_ways(file, {way for *_, ways in outlines for way in ways if way > 0})
+    for element_id, tags, nodes, ways in outlines:
+        nodes += (node for way in ways for node in way_nodes.get(way, ()))
+        yield Element(element_id, tags, centre_of(_points(nodes, locations)))
+
+
+def _nodes_of_ways(file: osmium.io.File, wanted: set[int]) -> dict[int, list[int]]:
+    """A second pass, because a relation's ways come before it and carry no tags."""
+    if not wanted:
+        return {}
+    ways = osmium.FileProcessor(file, osmium.osm.WAY).with_filter(osmium.filter.IdFilter(wanted))
+    return {way.id: [node.ref for node in way.nodes] for way in ways if isinstance(way, Way)}
+
+
+def _points(nodes: Iterable[int], locations: LocationTable) -> Iterator[Point]:
+    for node in nodes:
+        with suppress(KeyError):  # An extract cuts off whatever crosses its edge.
+            if node > 0 and (location := locations.get(node)).valid():
+                yield Point(location.lat, location.lon)

@@ -1,0 +1,146 @@
+"""From a map element's tags to a place, through the tables in `data`."""
+
+import re
+
+from core.places.chains import find_chain
+from core.places.cuisines import find_cuisine, with_parents
+from core.places.diets import Need, Support, implied_support
+from core.places.place import Kind, Place, kind_serving
+from core.text import fold
+from storage.sources.listing import one_line, read_website
+from storage.sources.osm.addresses import address_of
+from storage.sources.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
+from storage.sources.osm.lifecycle import days_in_business, is_disused, is_marked_closed
+from storage.sources.osm.regions import foreign_cuisines, local_cuisine
+from storage.sources.osm.tables import read_table
+
+KINDS = {row["amenity"]: row for row in read_table("kinds")}
+_ATTRIBUTES = read_table("attributes")
+_NEEDS = read_table("needs")
+
+_SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
+_NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
+_PADDING = re.compile(r"([ _](street|food|cuisine|kitchen|restaurant|style))+$|(料理|菜|店)$")
+_NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
+
+
+def reason_to_skip(element: Element) -> str | None:
+    tags = element.tags
+    kind = KINDS.get(tags.get("amenity", ""))
+    if kind is None:
+        if any(tags.get(key) in KINDS for key in FORMER_AMENITY_KEYS):
+            return "disused"
+        return "shop" if "shop" in tags else "not a place to eat"
+    reasons = {
+        "disused": is_disused(tags),
+        "canteen or private": tags.get("access") in _NOT_PUBLIC
+        or "cafeteria" in (tags.get("fast_food"), tags.get("restaurant")),
+        "pub or bar with no sign of food": kind["needs_sign_of_food"] and not _serves_food(tags),
+        "no name": not _names(tags),
+        "no position": element.position is None,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), None)
+
+
+def _serves_food(tags: Tags) -> bool:
+    if "food" in tags:
+        return tags["food"] != "no"
+    signs = ("cuisine", "lunch", "opening_hours:kitchen", "diet:vegan", "diet:vegetarian")
+    return any(tags.get(key, "no") != "no" for key in signs)
+
+
+def to_place(element: Element, region: str) -> Place:
+    tags = element.tags
+    name, *other_names = _names(tags)
+    supports = _supports(tags)
+    lat, lon = element.position or (None, None)
+    first_day, last_day = days_in_business(tags)
+    cuisines = _cuisines(tags)
+    kind = kind_serving(cuisines, otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
+    chain = find_chain(name, tags, kind, cuisines)
+    websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
+    return Place(
+        id=f"osm:{element.id}",
+        name=name,
+        kind=chain.kind if chain else kind,
+        categories=with_local_cuisine(_categories(tags, cuisines, supports), region),
+        attributes=_attributes(tags),
+        supports=supports,
+        lat=lat,
+        lon=lon,
+        address=address_of(tags, region),
+        hours=tags.get("opening_hours", "").strip(),
+        kitchen_hours=(tags.get("opening_hours:kitchen") or tags.get("kitchen_hours", "")).strip(),
+        region=region,
+        first_day=first_day,
+        last_day=last_day,
+        takeaway_only=_has_no_seats(tags),
+        website=next(filter(None, websites), ""),
+        brand=chain.brand if chain else one_line(tags.get("brand", "")),
+        other_names=tuple(other_names),
+        closed=is_marked_closed(name, tags),
+    )
+
+
+def with_local_cuisine(categories: tuple[str, ...], region: str) -> tuple[str, ...]:
+    """Regional food in Finland is Finnish, unless the map says that it is some other country's."""
+    cuisine = local_cuisine(region)
+    if not cuisine or "Regional" not in categories or with_parents(categories) & foreign_cuisines(region):
+        return categories
+    return tuple(dict.fromkeys((cuisine, *categories)))
+
+
+def _has_no_seats(tags: Tags) -> bool:
+    return (
+        any(_values(tags, key) == ["only"] for key in ("takeaway", "delivery", "drive_through"))
+        or tags.get("indoor_seating") == tags.get("outdoor_seating") == "no"
+    )
+
+
+def _names(tags: Tags) -> list[str]:
+    """The name on the door first. A branch that is mapped with only its brand goes by that."""
+    keys = sorted(filter(_NAME_KEY.fullmatch, tags), key=lambda key: (key != "name:en", key))
+    names = [tags.get("name", ""), *(name for key in keys for name in tags[key].split(";"))]
+    tidy = map(one_line, names if any(names) else [tags.get("brand", "")])
+    return list(dict.fromkeys(filter(None, tidy)))
+
+
+def _values(tags: Tags, key: str) -> list[str]:
+    return [value.strip() for value in re.split("[;,]", tags[key].lower())] if key in tags else []
+
+
+def _cuisines(tags: Tags) -> list[str]:
+    words = _values(tags, "cuisine") + [shop for shop in _values(tags, "shop") if shop in ("bakery", "pastry")]
+    # Some mappers gloss the name instead, as in "Lumi (Finnish cuisine)".
+    words = words or re.findall(r"\((\w+) (?:cuisine|kitchen|food|restaurant)\)$", tags.get("name", "").lower())
+    found = (find_cuisine(word) or find_cuisine(_PADDING.sub("", word)) for word in words)
+    return [cuisine.name for cuisine in found if cuisine]
+
+
+def _categories(tags: Tags, cuisines: list[str], supports: dict[Need, Support]) -> tuple[str, ...]:
+    # One vegan dish does not make a vegan restaurant.
+    diets = [row["category"] for row in _NEEDS if implied_support(supports, Need(row["need"])) is Support.ONLY]
+    names = [*cuisines, *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def _supports(tags: Tags) -> dict[Need, Support]:
+    cuisines = set(map(fold, _values(tags, "cuisine")))
+    supports = {}
+    for row in _NEEDS:
+        if stated := _SUPPORTS.get(tags.get(row["key"], "").strip().lower()):
+            supports[Need(row["need"])] = stated
+        elif row["cuisine"] and row["cuisine"] in cuisines:
+            supports[Need(row["need"])] = Support.YES
+    return supports
+
+
+def _attributes(tags: Tags) -> dict[str, bool]:
+    """A later row of the table overrides an earlier one."""
+    return {
+        row["attribute"]: column == "true"
+        for row in _ATTRIBUTES
+        for value in _values(tags, row["key"])
+        for column in ("false", "true")
+        if value and value in row[column].split(";")
+    }

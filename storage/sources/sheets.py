@@ -1,0 +1,158 @@
+"""Opening a file of any format that holds rows: CSV, a workbook, KML, Takeout's JSON, or a zip of such files."""
+
+import io
+import math
+import re
+import subprocess
+import sys
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+import msgspec
+from charset_normalizer import from_bytes
+
+from core.errors import UserError
+from storage.sources import workbook_cells
+from storage.sources.delimited import SEPARATORS, Record, read_records
+from storage.sources.google_maps import read_kml, read_takeout
+
+MAX_BYTES = 5 * 2**20
+MAX_UNPACKED = 50 * 2**20
+MAX_FILES = 200
+MAX_ROWS = 20_000
+TITLE_ROWS = 30
+
+_MOST_RECORDS = MAX_ROWS + TITLE_ROWS + 1
+_WORKBOOK_SECONDS = 15
+# What spreadsheets save in, the likeliest first. Left to itself, the library takes a short "Café Léon" for Urdu.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_ZIP, _XLS = (b"PK\3\4", b"PK\5\6"), b"\xd0\xcf\x11\xe0"
+_WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
+_TEXT_FILES = {".csv", ".tsv", ".txt", ".json", ".geojson", ".kml"}
+
+Recognise = Callable[[list[str]], int]
+"""How many of a row's cells are known headings."""
+
+
+class Sheet(NamedTuple):
+    records: list[Record]
+    file: str = ""
+    """Its name in an archive."""
+    tab: str = ""
+    separator: str = ""
+    unit: str = "line"
+    """What its records are called."""
+
+    @property
+    def name(self) -> str:
+        return self.tab or self.file
+
+
+def read_sheets(data: bytes, recognise: Recognise) -> list[Sheet]:
+    """Those that are not empty."""
+    if len(data) > MAX_BYTES:
+        raise UserError(f"That file is over {MAX_BYTES >> 20} MB. Split it and try again.")
+    sheets, records = [], 0
+    for sheet in _sheets(data, recognise):
+        if (records := records + len(sheet.records)) >= _MOST_RECORDS:
+            raise too_many_rows()
+        if sheet.records:
+            sheets.append(sheet)
+    return sheets
+
+
+def too_many_rows() -> UserError:
+    return UserError(f"That file has over {MAX_ROWS:,} rows. Split it and try again.")
+
+
+def _sheets(data: bytes, recognise: Recognise) -> Iterator[Sheet]:
+    if data.startswith(_XLS):
+        yield from _workbook(data)
+    elif data.startswith(_ZIP):
+        with _opened(data) as archive:
+            if _WORKBOOK_PARTS.intersection(archive.namelist()):
+                yield from _workbook(data)
+                return
+            size = 0
+            for count, (name, content) in enumerate(_text_files(archive), 1):
+                if (size := size + len(content)) > MAX_BYTES or count > MAX_FILES:
+                    limit = f"{MAX_BYTES >> 20} MB or {MAX_FILES} files"
+                    raise UserError(f"The lists in that archive come to over {limit}. Unpack it and send one of them.")
+                yield _text_sheet(content, recognise)._replace(file=name)
+    else:
+        yield _text_sheet(data, recognise)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[ZipFile]:
+    try:
+        with ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise UserError(f"That file unpacks to over {MAX_UNPACKED >> 20} MB. Send only the list itself.")
+            # zipfile puts no bound on what the other methods unpack.
+            if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in archive.infolist()):
+                raise BadZipFile
+            yield archive
+    except (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error):
+        raise UserError("That file is damaged, locked with a password or packed unusually. Save it again.") from None
+
+
+def _text_files(archive: ZipFile, outer: str = "") -> Iterator[tuple[str, bytes]]:
+    """Also those in the KMZ files that Takeout keeps My Maps in."""
+    for member in archive.infolist():
+        path = PurePosixPath(member.filename)
+        is_text, is_map = path.suffix.lower() in _TEXT_FILES, path.suffix.lower() == ".kmz" and not outer
+        if (is_text or is_map) and not path.name.startswith("."):
+            with archive.open(member) as file:
+                content = file.read(MAX_BYTES + 1)
+            if is_text:
+                yield outer or path.name, content
+            else:
+                with _opened(content) as inner:
+                    yield from _text_files(inner, path.name)
+
+
+def _workbook(data: bytes) -> list[Sheet]:
+    command = [sys.executable, "-P", workbook_cells.__file__]
+    try:
+        done = subprocess.run(command, input=data, capture_output=True, timeout=_WORKBOOK_SECONDS, check=True)
+    except subprocess.SubprocessError:
+        raise UserError(
+            f"That workbook is damaged, is locked with a password, or unpacks to over {workbook_cells.MAX_CELLS:,} "
+            "cells or 20 MB of text. Copy the list to a new one, or save it as CSV."
+        ) from None
+    tabs = msgspec.json.decode(done.stdout, type=dict[str, list[Record]])
+    return [Sheet(records, tab=tab, unit="row") for tab, records in tabs.items()]
+
+
+def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
+    text = _decode(data)
+    if re.match(r'\s*(\{|\[\s*[\[\]{"])', text) or '"FeatureCollection"' in text[:200]:
+        return Sheet(read_takeout(text, _MOST_RECORDS), unit="entry")
+    if re.match(r"\s*<[?!A-Za-z]", text):
+        return Sheet(read_kml(text.lstrip(), _MOST_RECORDS), unit="entry")
+
+    def fit(separator: str) -> tuple[int, int, int]:
+        """The most known headings; failing that, the most rows of one width."""
+        rows = [cells for _, cells in islice(read_records(text, separator), TITLE_ROWS)]
+        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+        width, count = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
+        known = max(map(recognise, rows), default=0)
+        return known if known > 1 else 0, count, width
+
+    separator = max(SEPARATORS, key=fit)
+    return Sheet(list(islice(read_records(text, separator), _MOST_RECORDS)), separator=separator)
+
+
+def _decode(data: bytes) -> str:
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if text is None or "\0" in str(text):
+        raise UserError('That is not a kind of file that I can read. Save it as a workbook, or as "CSV UTF-8".')
+    return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

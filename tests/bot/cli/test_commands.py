@@ -1,0 +1,94 @@
+"""The terminal's contract, through the installed command."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from storage.sources.demo_town import FRIENDS
+
+DINERS = [argument for name in ("Ana", "Ben", "Chi") for argument in ("--diner", FRIENDS[name])]
+
+
+@pytest.fixture
+def fairfork(data_dir, tmp_path):
+    def run(*arguments, status=0):
+        environment = os.environ | {"FAIRFORK_DATA_DIR": str(data_dir), "FAIRFORK_TOWN_DOWNLOADS": "false"}
+        command = [sys.executable, "-m", "bot.cli", *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, cwd=tmp_path)
+        assert done.returncode == status, done.stderr
+        return json.loads(done.stdout) if "--json" in arguments else done.stderr if status else done.stdout
+
+    return run
+
+
+def test_the_demo_says_that_it_is_fiction_and_gives_picks_with_menus(fairfork):
+    output = fairfork("demo")
+    assert "fictional" in output
+    assert "Dinner for Ana, Ben and Chi" in output
+    assert output.count("Order: ") == 5
+
+
+def test_dinner_top_is_every_allowed_place_in_max_min_order(fairfork):
+    picks = fairfork("dinner", "--area", "Demo", *DINERS, "--at", "2020-01-10T19:00", "--top", 9999, "--json")["picks"]
+    least = [pick["group_happiness"] for pick in picks]
+    assert len(picks) > 50
+    assert least == sorted(least, reverse=True) == [min(pick["happiness"]) for pick in picks]
+    assert {len(pick["happiness"]) for pick in picks} == {3}
+    assert {pick["open"] for pick in picks} == {True, None}
+    assert picks[0]["dishes"][0]["basis"] == "reviews"
+
+
+def test_dinner_takes_the_options_of_the_slash_command(fairfork):
+    options = "--when", "fri 7", "--near", "Saffron Court", "--within", "2km", "--price", "$$", "--cuisine", "indian"
+    picks = fairfork("dinner", "--area", "demo", *options, "--guests", 2, "--need", "vegetarian", "--json")["picks"]
+    assert picks
+    for pick in picks:
+        assert "Indian" in pick["categories"]
+        assert pick["km"] <= 2
+        assert len(pick["happiness"]) == 2
+        assert all(dish["vegetarian"] for dish in pick["dishes"])
+
+
+def test_menu_takes_a_name_or_an_id(fairfork):
+    menu = fairfork("menu", "--area", "demo", "safron court", "--json")
+    assert menu["name"] == "Saffron Court"
+    assert {"name", "basis", "mentions", "sentiment"} <= menu["dishes"][0].keys()
+    assert len(menu["menus"][0]) > 1
+    assert "For the table" in fairfork("menu", "--area", "demo", menu["place_id"], *DINERS)
+
+
+def test_export_holds_the_happiness_that_dinners_start_from(fairfork, tmp_path, demo_area):
+    fairfork("export", "--area", "demo", "model.npz")
+    with np.load(tmp_path / "model.npz", allow_pickle=False) as model:
+        happiness = model["hyperplanes"][model["users"].tolist().index(FRIENDS["Chi"])] @ model["features"].T
+        assert model["places"].tolist() == [place.id for place in demo_area.places]
+    expected = demo_area.happiness(demo_area.diner(FRIENDS["Chi"]).hyperplane[None])[0]
+    assert happiness == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_spreadsheet_from_import_to_dinner(fairfork, tmp_path):
+    (tmp_path / "list.csv").write_text("name,cuisine\nNonna Rosa,italian\n")
+    fairfork("import", "csv", "list.csv", "--area", "Our List")
+    assert "fairfork train --area our-list" in fairfork("dinner", "--area", "our list", status=1)
+    assert fairfork("train") == "The model of demo is up to date.\nTrained our-list.\n"
+    status = fairfork("status", "--json")["areas"][1]
+    assert [status[key] for key in ("name", "places", "reviews", "trained")] == ["our-list", 1, 0, True]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["dinner", "--area", "../etc"], "An area's name"),
+        (["dinner", "--area", "nowhere"], "The areas are: demo"),
+        (["dinner", "--area", "demo", "--diner", "#NAME?"], "spreadsheet"),
+        (["dinner", "--area", "demo", "--near", "0,0"], "ruled out by the distance"),
+        (["export", "--area", "demo", "missing/model.npz"], "missing"),
+    ],
+)
+def test_a_mistake_gets_one_plain_line(fairfork, arguments, cause):
+    [line] = fairfork(*arguments, status=1).splitlines()
+    assert cause in line

@@ -1,0 +1,139 @@
+"""Every command, autocomplete and control, tried by people who should get nothing from it.
+
+Discord hides most of these from such people, but that is a setting which any server can change. So the interactions
+are handed to the bot as Discord would send them if it hid nothing.
+"""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from discord import app_commands
+
+from bot.discord.cards.controls import Action, button, select, text_form
+from bot.discord.cards.layout import card, row
+from storage.sources.demo_town import FRIENDS
+from storage.state.weeklies import load_weeklies
+from tests.harness import Reply, Server, controls
+
+FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
+ON_ONE_S_OWN_DATA = {
+    Action.LOVE,
+    Action.SHARE_NEEDS,
+    Action.MENU,
+    Action.LEAVE_WEEKLY,
+    Action.ASK_TASTE,
+    Action.TASTE,
+    Action.DUEL,
+    Action.PORTRAIT,
+    Action.FORGET,
+}
+FINE_IN_A_DM = {"help", "me export", "me forget"}
+
+
+def state(data_dir):
+    with closing(sqlite3.connect(data_dir / "state.sqlite")) as database:
+        return list(database.iterdump())
+
+
+def commands_of(world):
+    return [command for command in world.bot.tree.walk_commands() if isinstance(command, app_commands.Command)]
+
+
+def required_options(command, member):
+    examples = {"member": member, "file": ("a.csv", b"a,b\n"), "stars": 5, "yelp": FRIENDS["Ana"], "when": "thu 7"}
+    return {one.name: examples.get(one.name, "Saffron Court") for one in command.parameters if one.required}
+
+
+async def test_no_admin_command_serves_a_non_admin(world, friends, data_dir):
+    mallory = world.member("Mallory")
+    [group] = [command for command in await world.bot.tree.fetch_commands() if command.name == "admin"]
+    world.guild.set_command_permissions(group, {mallory.actor: True})
+    before = state(data_dir)
+    admin_commands = [command for command in commands_of(world) if command.qualified_name.startswith("admin")]
+    assert len(admin_commands) == 7
+    for command in admin_commands:
+        reply = await mallory.do(command.qualified_name, **required_options(command, friends[0]))
+        assert reply.private
+        assert "Manage Server" in reply.text
+        for option in (one.name for one in command.parameters if one.autocomplete):
+            assert not await mallory.suggestions(command.qualified_name, option, "")
+    assert state(data_dir) == before
+
+
+async def test_no_command_reaches_a_server_from_a_dm(world, friends, data_dir):
+    user = world.admin.actor.user
+    offered = {command.qualified_name for command in commands_of(world) if command.qualified_name.startswith("me ")}
+    assert len(user.available_commands()) == len(offered)
+    for command in world.bot.tree.get_commands():
+        command.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True)
+        command.default_permissions = None
+    await world.bot.tree.sync()
+    before = state(data_dir)
+    for command in commands_of(world):
+        reply = Reply(await user.slash(command.qualified_name, **required_options(command, user)))
+        refused = any(reason in reply.text for reason in ("only in a server", "Manage Server"))
+        assert refused == (command.qualified_name not in FINE_IN_A_DM), command.qualified_name
+        for option in (one.name for one in command.parameters if one.autocomplete and one.name != "cuisine"):
+            assert not await user.autocomplete(command.qualified_name, option, "s")
+    assert state(data_dir) == before
+
+
+@pytest.mark.parametrize("intruder", ["non-diner", "another server's admin", "in a DM"])
+async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder):
+    ana, ben, *_ = friends
+    voting, picking = await world.saved(await ana.dinner(ben)), await world.saved(await ana.do("dinner", who="pick"))
+    ballot = await ana.dinner(ben)
+    decided = await world.saved(ballot)
+    await ana.press(ballot, "Decide now")
+    await ana.do("weekly start", who=ben.mention, when="sun 7")
+    [weekly] = await load_weeklies(world.context.db)
+    after_the_meal = (Action.STAYED_HOME, Action.ASK_ELSEWHERE, Action.ELSEWHERE)
+    arguments = dict.fromkeys(Action, voting.id) | dict.fromkeys(after_the_meal, decided.id)
+    arguments |= {Action.SEAT: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
+    arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
+    for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
+        [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
+        arguments[action] = control["custom_id"].partition(":")[2]
+    arguments |= {Action.CHANGE_TIME: f"{voting.id}:20260109T2000", Action.CALL_OFF: f"{decided.id}:1"}
+    assert world.bot.controls.keys() == set(Action)
+
+    tried = set(Action) - ON_ONE_S_OWN_DATA
+    if intruder == "non-diner":
+        actor, channel, tried = world.member("Mallory").actor, world.channel, tried - FOR_ANYONE_IN_THE_SERVER
+    elif intruder == "in a DM":
+        actor = ana.actor.user
+        channel = actor.dm_channel
+    else:
+        other = Server(world.env, "Other")
+        actor, channel = other.admin.actor, other.channel
+    before = state(data_dir)
+    for action in sorted(tried):
+        reply = await use_control(world, actor, channel, f"{action}:{arguments[action]}", action)
+        assert not reply.result.modal
+        assert not any(name in reply.text for name in ("Ana", "Ben", *(pick.place.name for pick in voting.picks)))
+    assert state(data_dir) == before
+
+
+async def use_control(world, actor, channel, custom_id, action):
+    """Put the control within the actor's reach, in the form that it normally has, and use it."""
+    where = world.bot.get_partial_messageable(channel.id)
+    if action in (Action.TIME, Action.ELSEWHERE):
+
+        async def open_form(interaction):
+            await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))
+
+        world.bot.controls["open"] = open_form
+        message = await where.send(view=card(row(button("Open", "open"))))
+        return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": "8pm"}))
+    message = await where.send(view=card(row(select(custom_id, "Choose", {"1": "One"}))))
+    return Reply(await actor.select(message, ["1"]))
+
+
+async def test_admins_are_told_of_damage_but_not_the_machine_s_paths(world, data_dir):
+    (data_dir / "areas/demo/catalogue.sqlite").write_bytes(b"damaged" * 1000)
+    for command in ("admin retrain", "admin status"):
+        text = (await world.admin.do(command)).text.replace("\\", "")
+        assert "damaged" in text
+        assert data_dir.parent.name not in text
+    world.faults.clear()

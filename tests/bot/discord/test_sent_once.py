@@ -1,0 +1,232 @@
+"""What the bot sends by itself goes out once: through a full disk, a kill, a restore and an outage."""
+
+import asyncio
+import sqlite3
+from datetime import timedelta
+from fnmatch import fnmatch
+
+import pytest
+
+from bot.services.operations.backups import back_up, restore
+from storage.state.snapshots import copy_database
+from tests.bot.operations.helpers import query, until
+from tests.bot.operations.next_release import open_and_close
+from tests.bot.operations.sample_state import SAMPLES, load_sample
+from tests.harness import Server, text_of
+
+POST = "POST", "/channels/*/messages"
+
+
+def decisions(server):
+    return [text_of(message) for message in server.posted("## ") if text_of(message).startswith("## ")]
+
+
+def around(world, method, path, before=None, after=None):
+    """Have something happen just before, or just after, each such request to Discord."""
+    request = world.bot.http.request
+
+    async def watched(route, **options):
+        matches = route.method == method and fnmatch(route.url, f"*{path}")
+        if matches and before:
+            await before()
+        answer = await request(route, **options)
+        if matches and after:
+            await after()
+        return answer
+
+    world.bot.http.request = watched
+
+
+async def fill_disk(world, is_full=True):
+    def refuse_commits(action, name, *_):
+        return sqlite3.SQLITE_DENY if (action, name) == (sqlite3.SQLITE_TRANSACTION, "COMMIT") else sqlite3.SQLITE_OK
+
+    await world.context.db._writer.connection.set_authorizer(refuse_commits if is_full else None)
+
+
+class Kill:
+    """Keeps the state as it was at the first such request, which is all that a kill at that moment would leave."""
+
+    def __init__(self, world, when, method, path):
+        self._world, self._left = world, world.settings.folder.root / "left.sqlite"
+        around(world, method, path, **{when: self._keep})
+
+    async def _keep(self):
+        if not self._left.exists():
+            copy_database(self._world.settings.folder.state, self._left)
+
+    async def restart(self, **downtime):
+        copy_database(self._left, self._world.settings.folder.state)
+        await self._world.restart(**downtime)
+
+
+async def restored(world, backup):
+    await asyncio.to_thread(restore, world.settings.folder, backup)
+    await world.wait(minutes=1)
+
+
+@pytest.mark.parametrize("fills", ["before it is due", "as it is sent"])
+async def test_a_full_disk_repeats_nothing(world, friends, fills):
+    ana, ben, *_ = friends
+    await ana.press(await ana.dinner(ben, when="7"), "Decide now")
+    await ana.do("weekly start", who=ben.mention, when="thu 7pm")
+    await world.wait(minutes=1)
+    if fills == "as it is sent":
+        around(world, *POST, after=lambda: fill_disk(world))
+    else:
+        await fill_disk(world)
+    for minutes in (26 * 60, 1, 1, 5, 1, 1):
+        await world.wait(minutes=minutes)
+        if minutes == 5 or fills == "as it is sent":
+            await world.wait(seconds=15)
+            await fill_disk(world, False)
+    assert world.faults
+    world.faults.clear()
+    assert [len(world.posted(text)) for text in ("How was", "Thu 8 Jan", "Vote above")] == [1, 1, 2]
+
+
+@pytest.mark.parametrize("request_made", [POST, ("POST", "/scheduled-events")])
+async def test_a_kill_just_after_an_announcement_and_a_start_a_day_later(world, friends, request_made):
+    ana, ben, *_ = friends
+    card = await ana.dinner(ben, when="sat 7pm")
+    kill = Kill(world, "after", *request_made)
+    if request_made == POST:  # A killed bot would not have got as far as the event.
+        world.env.inject_error("POST", "*/scheduled-events")
+    await ana.press(card, "Decide now")
+    await kill.restart(days=1)
+    [decision] = [one for one in world.posted("## ") if text_of(one).startswith("## ")]
+    assert len(await world.bot.guilds[0].fetch_scheduled_events()) == 1
+    await ana.press(await ana.press(decision, "Call off"), "Yes")
+    assert not await world.bot.guilds[0].fetch_scheduled_events()
+
+
+async def test_a_kill_just_after_a_weekly_card_leaves_one_card_that_works(world, friends):
+    ana, ben, *_ = friends
+    await ana.do("weekly start", who=ben.mention, when="thu 7pm")
+    kill = Kill(world, "after", *POST)
+    await world.wait(hours=26)
+    await kill.restart(hours=1)
+    [card] = world.posted("Thu 8 Jan")
+    await ben.press(card, "Vote")
+    await world.wait(hours=5)
+    assert len(decisions(world)) == len(world.posted("Decided")) == 1
+
+
+@pytest.mark.parametrize("downtime", [{"seconds": 30}, {"days": 1}])
+async def test_a_kill_before_the_card_shows_the_decision_loses_nothing(world, friends, downtime):
+    card = await friends[0].dinner(friends[1], when="sat 7pm", deadline=5)
+    kill = Kill(world, "before", "PATCH", "/channels/*/messages/*")
+    for method in ("PATCH", "POST"):
+        world.env.inject_error(method, "/channels/*", status=500)
+    await world.wait(minutes=5)
+    world.faults.clear()
+    assert "Decided" not in card.text
+    await kill.restart(**downtime)
+    assert "Decided" in card.text
+    assert len(decisions(world)) == 1
+
+
+@pytest.mark.parametrize(("downtime", "announced"), [({"seconds": 30}, 1), ({"days": 1}, 0)])
+async def test_a_message_that_may_have_arrived_is_tried_again_only_while_its_nonce_lasts(
+    world, friends, downtime, announced
+):
+    card = await friends[0].dinner(friends[1], when="sat 7pm", deadline=5)
+    kill = Kill(world, "before", *POST)
+    world.env.inject_error(*POST)
+    await world.wait(minutes=5)
+    world.faults.clear()
+    await kill.restart(**downtime)
+    assert len(decisions(world)) == announced
+    assert f"Decided: **{(await friends[0].do('history')).text.split('**')[1]}**" in card.text
+
+
+@pytest.mark.parametrize("who_knows", ["the live state", "a later backup"])
+async def test_a_restore_keeps_the_decision_that_was_announced(world, friends, who_knows):
+    ana, ben, *_ = friends
+    card, folder = await ana.dinner(ben, when="7"), world.settings.folder
+    winner, backup = card.picks[2], back_up(folder, None)
+    for voter in (ana, ben):
+        await voter.press(card, "Vote", 2)
+    if who_knows == "a later backup":
+        back_up(folder, None)
+        copy_database(backup, folder.state)
+    await restored(world, backup)
+    await world.wait(hours=8)
+    [decision] = decisions(world)
+    assert all(winner in text for text in (decision, card.text, (await ana.do("history")).text))
+
+    await world.wait(hours=3)
+    await restored(world, backup)
+    assert (len(decisions(world)), len(world.posted("How was"))) == (1, 1)
+
+
+async def test_a_restore_opens_no_weekly_vote_again_and_revives_no_cancelled_one(world, friends):
+    ana, ben, *_ = friends
+    await ana.do("weekly start", who=ben.mention, when="thu 7pm")
+    card = await ana.dinner(when="sat 7pm", guests=2, deadline=27 * 60)
+    backup = back_up(world.settings.folder, None)
+    await ana.press(await ana.press(card, "More…"), "Cancel")
+    await world.wait(hours=26)
+    await restored(world, backup)
+    await world.wait(hours=6)
+    assert len(world.posted("Thu 8 Jan")) == len(world.posted("Vote above")) == len(decisions(world)) == 1
+    assert "Called off" in card.text
+
+
+async def test_a_server_that_discord_does_not_answer_for_holds_up_no_other(world, friends):
+    other = Server(world.env, "Other")
+    await other.admin.do("admin setup", area="demo")
+    await other.admin.dinner(other.member("Kim"), deadline=4)
+    await other.admin.do("weekly start", who="me", when="wed 5pm")
+    await friends[0].dinner(friends[1], deadline=5)
+    outage = asyncio.Event()
+    around(world, "PATCH", f"/channels/{other.channel.id}/messages/*", before=outage.wait)
+
+    world.now += timedelta(minutes=5)
+    ticking = asyncio.create_task(world.bot.notifier.tick())
+    async with asyncio.timeout(5):
+        await until(lambda: decisions(world))
+    assert not decisions(other)
+    outage.set()
+    await ticking
+    await until(lambda: decisions(other))
+    await world.wait(minutes=1)
+    assert len(decisions(other)) == len(decisions(world)) == 1
+
+
+async def test_an_unavailable_server_waits_and_catches_up(world, friends):
+    ana, ben, *_ = friends
+    await ana.do("weekly start", who=ben.mention, when="wed 5pm")
+    world.bot.guilds[0].unavailable = True
+    world.env.inject_error(*POST, status=404, code=10003, times=None)
+    await world.wait(minutes=5)
+    world.bot.guilds[0].unavailable = False
+    world.env.backend.faults.clear()
+    await world.wait(minutes=1)
+    assert len(world.posted("Wed 7 Jan, 17:00")) == 1
+
+
+@pytest.mark.parametrize(
+    ("change", "owed"),
+    [
+        ("'$.stage', 'voting'", set()),
+        ("'$.stage', 'voting', '$.message', NULL", {"card"}),
+        ("'$.stage', 'decided'", {"redraw", "decision", "event", "unconfirmed_needs"}),
+        ("'$.stage', 'announced'", {"unconfirmed_needs"}),
+        ("'$.stage', 'over'", set()),
+    ],
+)
+async def test_the_upgrade_finds_what_each_stored_dinner_still_owed(tmp_path, change, owed):
+    load_sample(SAMPLES / "state-0.1.2.sql", state := tmp_path / "state.sqlite")
+    query(state, f"UPDATE dinners SET due_at = 1, details = json_set(details, {change})")
+    await open_and_close(state)
+    assert {kind for (kind,) in query(state, "SELECT kind FROM outbox")} == owed
+
+
+async def test_the_upgrade_finds_the_vote_that_a_weekly_opened(tmp_path):
+    load_sample(SAMPLES / "state-0.1.2.sql", state := tmp_path / "state.sqlite")
+    query(state, "UPDATE weeklies SET details = json_set(details, '$.wishes.at', '2026-01-15T19:00:00')")
+    await open_and_close(state)
+    [(weekly,)] = query(state, "SELECT id FROM weeklies")
+    opened_by = query(state, "SELECT json_extract(details, '$.weekly') FROM dinners ORDER BY meal_at")
+    assert opened_by == [(None,), (weekly,)]

@@ -1,0 +1,57 @@
+"""Stores this release's state for every later release to open: python -m tests.bot.operations.sample_state"""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bot.services.operations.demo import build_demo_area
+from storage.files import DataFolder
+from storage.sources.demo_town import FRIENDS
+from storage.state.servers import share_area
+from tests.bot.operations.helpers import dump, query
+from tests.harness import running
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def load_sample(sample, state):
+    with closing(sqlite3.connect(state)) as database:
+        database.executescript(sample.read_text(encoding="utf-8"))
+
+
+async def live_a_little(world):
+    await world.admin.do("admin setup", area="demo", centre="Saffron Court", units="miles")
+    ana, ben, chi, *others = await world.link(FRIENDS)
+    await ana.do("rate", restaurant="Saffron Court", stars=5, note="Lovely naan, and crème brûlée")
+    await ben.state_taste(likes=["Thai"], avoids=["PORK"], needs=["vegetarian"])
+    await chi.do("place add", name="Chi's Kitchen", cuisine="thai", hours="daily 11-22")
+    await chi.do("place veto", restaurant="Chi's Kitchen")
+    await others[0].do("me unlink")
+    await others[1].press(await others[1].do("me forget"), "Forget me")
+    await ana.do("weekly start", who=ben.mention, when="sun 7")
+    await ana.press(await ana.dinner(ben), "Decide now")
+    await ana.press(await ana.dinner(ben, chi, when="tomorrow 7pm"), "Vote", 1)
+    await world.admin.do("admin retrain")
+    async with world.context.db.transaction() as writing:
+        await share_area(writing, "demo", world.guild.id)
+
+
+async def main():
+    with TemporaryDirectory() as scratch:
+        folder = DataFolder(Path(scratch))
+        build_demo_area(folder)
+        async with running(folder.root) as world:
+            await live_a_little(world)
+        for (table,) in query(folder.state, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            assert query(folder.state, f"SELECT 1 FROM {table}"), f"Have the story above put something in {table}."
+        SAMPLES.mkdir(exist_ok=True)
+        (SAMPLES / f"state-{version('fairfork')}.sql").write_text(
+            "\n".join(dump(folder.state)) + "\n", encoding="utf-8"
+        )
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,55 @@
+"""Every release opens the state that every earlier one left."""
+
+from importlib.metadata import version
+
+import pytest
+
+from bot.services.context import open_context
+from bot.services.servers import open_server
+from bot.settings import Settings
+from core.places.diets import Food
+from storage.state.dinners import Stage, dinners_of
+from storage.state.members import load_profiles, load_ratings
+from storage.state.personal import FORGOTTEN
+from storage.state.runs import load_run
+from storage.state.servers import shared_areas
+from storage.state.weeklies import load_weeklies
+from tests.bot.operations.helpers import query
+from tests.bot.operations.sample_state import SAMPLES, load_sample
+from tests.harness import WEDNESDAY
+
+
+def test_this_release_has_a_sample():
+    assert (SAMPLES / f"state-{version('fairfork')}.sql").exists()
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.sql")), ids=lambda path: path.stem)
+async def test_a_stored_state_opens_whole_and_its_vote_goes_on(sample, data_dir):
+    settings = Settings(_env_file=None, data_dir=data_dir, town_downloads=False)
+    load_sample(sample, settings.folder.state)
+    [(server,)] = query(settings.folder.state, "SELECT id FROM servers")
+    async with open_context(settings, lambda: WEDNESDAY) as context:
+        db, home = context.db, await open_server(context, server)
+        assert (home.settings.area, home.settings.miles, bool(home.settings.centre)) == ("demo", True, True)
+        [added] = [place for place in home.area.places if place.name == "Chi's Kitchen"]
+        profiles = await load_profiles(db, server)
+        ana, ben, chi, *_ = profiles
+        assert profiles[ana].yelp_id
+        assert Food.PORK in profiles[ben].preferences.avoids
+        assert profiles[chi].vetoes == [added.id]
+        assert [(one.stars, one.note) for one in await load_ratings(db, server, [ana])] == [
+            (5, "Lovely naan, and crème brûlée")
+        ]
+        assert [weekly.host for weekly in await load_weeklies(db)] == [ana]
+        assert (await load_run(db, "demo")).succeeded
+        assert await shared_areas(db, server) == {"demo"}
+        assert len(await db.run(FORGOTTEN)) == 1
+        assert not await db.run("PRAGMA foreign_key_check")
+
+        decided, voting = sorted(await dinners_of(db, ana), key=lambda dinner: dinner.meal_at)
+        assert decided.went_to[0] == decided.winner.place_id
+        assert [seat.vote for seat in voting.party.seats] == [voting.offered[1], None, None]
+        for member in (ben, chi):
+            async with voting.changing(context, server, voting.id) as dinner:
+                await voting.vote(context, dinner, member, 1)
+        assert dinner.stage is Stage.DECIDED

@@ -1,0 +1,165 @@
+"""`/admin setup` and `/admin retrain` when the map's servers are slow, busy or overwhelmed."""
+
+import pytest
+
+from storage.files import DataFolder
+from tests.bot.operations.test_process import terminal
+from tests.harness import running, text_of
+from tests.standins.discord_api import DiscordStandIn
+from tests.standins.maps import MapStandIn, hit, node
+
+PLACES = [node(1, "Aurora"), node(2, "Borealis", lat=60.18), node(3, "Far Shore", lat=60.3)]
+
+
+@pytest.fixture
+async def maps():
+    async with MapStandIn(PLACES) as maps:
+        yield maps
+
+
+async def choose_town(world, name="Exley"):
+    return await world.admin.press(await world.admin.do("admin setup", town=name), "This one")
+
+
+def downloads(maps):
+    return [call for call in maps.calls if "interpreter" in call.path]
+
+
+def direct_messages(person):
+    return [text_of(message) for message in person.actor.user.dm_channel.history()]
+
+
+def expire_interactions(world):
+    world.env.backend.advance_clock(16 * 60)
+
+
+async def test_a_download_that_outlives_its_interaction_is_reported_once_by_dm(maps, tmp_path):
+    async with running(tmp_path, **maps.addresses) as world:
+        maps.on_download = lambda: expire_interactions(world)
+        await choose_town(world)
+        await world.wait(minutes=1)
+        [told] = direct_messages(world.admin)
+        assert "Ready" in told
+
+
+async def test_a_late_retraining_is_reported_in_the_channel_if_dms_are_shut(world, monkeypatch):
+    retrain = world.bot.retrainer.retrain
+
+    async def slowly(area):
+        expire_interactions(world)
+        return await retrain(area)
+
+    monkeypatch.setattr(world.bot.retrainer, "retrain", slowly)
+    world.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
+    await world.admin.do("admin retrain")
+    [told] = world.posted(world.admin.mention)
+    assert "up to date" in text_of(told)
+
+
+async def test_a_busy_overpass_is_tried_later_even_after_a_restart(maps, tmp_path):
+    maps.overpass_failures, maps.retry_after = ["429"], 200
+    async with running(tmp_path, **maps.addresses) as world:
+        assert "keep trying" in (await choose_town(world)).text
+        await world.restart(minutes=1)
+        assert "keep trying" in (await world.admin.do("admin status")).text
+        assert len(downloads(maps)) == 1
+
+        await world.wait(minutes=5)
+        [told] = direct_messages(world.admin)
+        assert "Ready" in told
+        assert "Status of exley" in (await world.admin.do("admin status")).text
+
+
+async def test_the_admin_hears_when_the_retries_run_out(maps, tmp_path):
+    maps.overpass_failures, maps.retry_after = ["504"], 3600
+    async with running(tmp_path, **maps.addresses) as world:
+        await choose_town(world)
+        for _ in range(8):
+            await world.wait(hours=12)
+        [told] = direct_messages(world.admin)
+        assert "failed" in told and "busy" in told
+
+
+async def test_choosing_an_area_calls_off_a_town_that_is_still_awaited(maps, data_dir):
+    maps.overpass_failures, maps.retry_after = ["429"], 200
+    async with running(data_dir, **maps.addresses) as world:
+        await choose_town(world)
+        await world.admin.do("admin setup", area="demo")
+        await world.restart(hours=1)
+        assert "Status of demo" in (await world.admin.do("admin status")).text
+        assert len(downloads(maps)) == 1
+
+
+async def test_the_next_instance_and_then_a_smaller_radius_are_tried(maps, tmp_path):
+    async with MapStandIn(PLACES) as busy, DiscordStandIn() as discord:
+        busy.overpass_failures, maps.widest_km = ["429"], 10
+        both = f"{busy.addresses['overpass_url']}, {maps.addresses['overpass_url']}"
+        command = ("import", "osm", "--town=Exley", "--area=exley")
+        said = await terminal(discord, tmp_path / "data", *command, **maps.addresses | {"overpass_url": both})
+    assert "2 places" in said and "within 10 km" in said
+    assert (len(downloads(busy)), len(downloads(maps))) == (1, 2)
+
+
+async def test_the_pause_after_being_turned_away_also_holds_after_the_last_try(maps, tmp_path):
+    maps.overpass_failures = ["429"] * 3
+    async with running(tmp_path, **maps.addresses) as world:
+        [server] = world.context.maps.overpass.servers
+        server.gap, server.pause = 0, 0.2
+        await choose_town(world)
+        assert "Ready" in (await choose_town(world)).text
+    *_, last_try, next_one = downloads(maps)
+    assert next_one.at - last_try.at >= 0.2
+
+
+async def test_a_damaged_town_is_fetched_again(maps, tmp_path):
+    async with running(tmp_path, **maps.addresses) as world:
+        await choose_town(world)
+        DataFolder(tmp_path).catalogue("exley-r1001").write_bytes(b"noise")
+        assert "damaged" in (await world.admin.do("admin status")).text
+        assert "failed" not in (await world.admin.do("admin retrain")).text
+        assert "3 places" in (await world.admin.do("admin status")).text
+
+
+async def test_provinces_city_states_and_neighbourhoods_are_towns(tmp_path):
+    hits = [
+        hit("Eastcap, Examplia", kind="province", osm_id=1, reach=8),
+        hit("Lionport", kind="country", osm_id=2),
+        hit("Old Docks, Exley, Examplia", kind="neighbourhood", osm_type="node", osm_id=3),
+        hit("Millbrook Province, Examplia", kind="province", osm_id=4) | {"name": "Millbrook"},
+        hit("Millbrook, Examplia", osm_id=5),
+    ]
+    async with MapStandIn(PLACES, hits) as maps, running(tmp_path, **maps.addresses) as world:
+
+        async def offered(name):
+            reply = await world.admin.do("admin setup", town=name)
+            await world.env.advance_time(1)  # Nominatim's pace.
+            return reply.text
+
+        assert "Eastcap, Examplia\n-# Everything within 15 km" in await offered("Eastcap")
+        assert "your town?\nLionport" in await offered("Lionport")
+        assert "Old Docks, Exley" in await offered("Old Docks")
+        assert "Millbrook, Examplia\nMillbrook Province" in await offered("Millbrook")
+
+
+async def test_each_installation_has_a_lasting_name_of_its_own_and_links_the_policy(maps, tmp_path):
+    for name in ("one", "another", "one"):
+        async with running(tmp_path / name, **maps.addresses) as world:
+            found = await world.admin.do("admin setup", town="Exley")
+    first, second, first_again = (call.user_agent for call in maps.calls)
+    assert first == first_again != second
+    assert "operations.osmfoundation.org/policies/nominatim" in found.text
+
+
+async def test_an_abbreviated_time_zone_follows_the_clocks_or_is_asked_about(world):
+    for typed, shown in {
+        "EST": "America/New\\_York",
+        "pacific time": "America/Los\\_Angeles",
+        "CST": "**Time zone:** America/Chicago",  # The demo town's own.
+        "MST": "America/Denver or America/Phoenix?",
+        "gmt": "Europe/London or UTC?",
+        "utc": "**Time zone:** UTC",
+        "tokyo": "Asia/Tokyo",
+        "Etc/GMT+5": "don't know",
+    }.items():
+        assert shown in (await world.admin.do("admin setup", timezone=typed)).text
+    assert "EST" not in [one["name"] for one in await world.admin.suggestions("admin setup", "timezone", "est")]

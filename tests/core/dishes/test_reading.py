@@ -1,0 +1,220 @@
+import random
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.dishes.lexicon import ASPECTS
+from core.dishes.mining import mine
+from core.dishes.spelling import base_form, split_words
+from core.dishes.tokens import tokenize
+from core.dishes.typos import Typos
+from core.dishes.vocabulary import Detail, shipped_vocabulary, typical_dishes
+from core.dishes.words import Words
+from core.places.cuisines import all_cuisines
+from core.places.diets import Food
+from tests.core.menus.town import names, untrained
+
+TEXTS = (
+    st.lists(
+        st.sampled_from(
+            [
+                "pad",
+                "thai",
+                "Tacos",
+                "with",
+                "chicken",
+                "the",
+                "not",
+                "great",
+                "é",
+                "\u0301",
+                "’",
+                "😀",
+                "\x02",
+                "ß",
+                *" .,'-\n",
+            ]
+        ),
+        max_size=30,
+    ).flatmap(lambda parts: st.sampled_from(["".join(parts), " ".join(parts)]))
+    | st.text()
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "dishes"),
+    [
+        ("We shared chicken tikka masala and garlic naan", ["chicken tikka masala", "garlic naan"]),
+        ("Two omelets, an OMELETTE and mac & cheese", ["omelette", "omelette", "mac and cheese"]),
+        ("phad thai, lambchops, an empenada", ["pad thai", "lamb chops", "empanadas"]),
+        ("Two apple pies, one apple pie and some quiches", ["apple pie", "apple pie", "quiche"]),
+        ("A pad - Thai style - and fish -- and chips", ["chips"]),
+        ("Sausage, onion and mushroom pizza; then a mushroom pizza", ["pizza", "mushroom pizza"]),
+        ("A chicken & cheese quesadilla, and a basil and mushroom pizza", ["quesadilla", "mushroom pizza"]),
+        ("Two deep dish pies", ["deep dish pizza"]),
+        ("the 'ramen' and the fish-and-chips", ["ramen", "fish and chips"]),
+        ("Grilled shrimp tacos and the Zeppelin roll", ["grilled shrimp tacos", "zeppelin roll"]),
+        ("I took the chicken with garlic sauce", ["chicken with garlic sauce"]),
+        ("Delicious food, a long menu, a table, chicken, rice and garlic", []),
+        ("A pizza place with a wine list, near Burger King", []),
+        ("Sub-par, for the sake of it; melt-in-your-mouth brisket", ["brisket"]),
+        ("I ate a pad. Thai friends laughed", []),
+        ("Hearing the American founder snapped me awake", []),
+    ],
+)
+def test_dishes_are_found_by_their_longest_name(text, dishes):
+    assert names(untrained().read(text)) == dishes
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_offsets_point_into_the_text_as_given(form):
+    text = unicodedata.normalize(form, "İ 😍 “Crème brûlée”… and phở!")
+    found = [unicodedata.normalize("NFC", text[m.start : m.end]) for m in untrained().read(text)]
+    assert found == ["Crème brûlée", "phở"]
+
+
+@pytest.mark.parametrize(
+    ("text", "signs"),
+    [
+        ("Great tacos but soggy nachos", "+-"),
+        ("Amazing tacos, mediocre fries, awesome churros", "+-+"),
+        ("Get the carnitas tacos, skip the nachos", "+-"),
+        ("The steak was bland, the salmon, however, was perfect", "-+"),
+        ("Don't skip the nachos", "+"),
+        ("The tiramisu is to die for", "+"),
+        ("Killer jerk chicken", "+"),
+        ("The gumbo wasn’t good", "-"),
+        ("I don't think the pad thai was very good", "-"),
+        ("The gumbo was not bad at all", "+"),
+        ("The brisket was not only tender", "+"),
+        ("You can't go wrong with their tasty falafel", "+"),
+        ("The paella was anything but fresh", "-"),
+        ("I had the pho. It was bland.", "-"),
+        ("Lovely samosas.However the dosa was stale", "+-"),
+        ("Lovely samosas\nstale dosa", "+-"),
+        ("The ribeye at Dr. Lee's is 12.5 oz. of perfection", "+"),
+    ],
+)
+def test_each_mention_has_its_own_sentiment(text, signs):
+    found = [mention.sentiment for mention in untrained().read(text)]
+    assert "".join("+" if value > 0.1 else "-" if value < -0.1 else "0" for value in found) == signs
+
+
+def test_a_dishs_name_is_no_opinion():
+    assert [mention.sentiment for mention in untrained().read("We had jerk chicken and deviled eggs")] == [0, 0]
+
+
+@given(TEXTS)
+def test_mentions_lie_apart_inside_any_text(text):
+    position = 0
+    for mention in untrained().read(text):
+        assert position <= mention.start < mention.end <= len(text)
+        assert -1 <= mention.sentiment <= 1
+        position = mention.end
+
+
+@given(st.lists(TEXTS, max_size=5))
+def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
+    reader = untrained().reader
+    together = mine(reader, texts).remarks
+    for number, text in enumerate(texts):
+        alone, part = mine(reader, [text]).remarks, together.where(together.review == number)
+        assert part.dish.tolist() == alone.dish.tolist()
+        assert part.sentiment == pytest.approx(alone.sentiment, abs=1e-5)
+
+
+@given(st.lists(st.text("abs'", min_size=1, max_size=16) | TEXTS, max_size=40))
+def test_hashed_look_up_agrees_with_a_dictionary(texts):
+    written = split_words(" ".join(texts))
+    words = Words(map(base_form, written[::2]))
+    expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
+    for _ in ("new", "remembered"):
+        assert tokenize(texts, words).ids.tolist() == expected
+
+
+@given(
+    st.lists(st.text("aeilmnt", min_size=7, max_size=10), min_size=1, max_size=30), st.randoms(use_true_random=False)
+)
+def test_bulk_look_up_corrects_the_same_typos_as_one_word_at_a_time(written, rng):
+    known = sorted(set(map(base_form, written)))
+    words, typos = Words(known, Typos(known)), Typos(known)
+    typed = [word.replace(old := rng.choice(word), rng.choice(["o", old * 2]), 1) for word in written]
+    forms = list(map(base_form, typed))
+    expected = [words.ids.get(form) or words.ids.get(typos.meant([form]).get(form), 0) for form in forms]
+    assert tokenize(typed, words).ids.tolist() == expected
+
+
+@given(st.lists(st.text("aé’ 🍜\0ÿ\ud83c"), max_size=5))
+def test_words_keep_their_offsets_among_characters_of_any_width(texts):
+    tokens, joined = tokenize(texts, Words([])), " ".join(texts)
+    found = [split_words(joined[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
+    assert found == [split_words(word) for word in str(tokens.letters, "ascii").split()]
+    assert tokens.text_ends.tolist() == list(accumulate(len(text) + 1 for text in texts))
+
+
+def test_threads_that_share_crowded_slots_get_the_right_words():
+    rng = random.Random(0)
+    forms = sorted({"".join(rng.choices("bdfgklmnprtu", k=rng.randint(4, 12))) for _ in range(60_000)})
+    words, texts = Words(forms[::2]), [rng.choices(forms, k=20_000) for _ in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda text: tokenize([" ".join(text)], words).ids.tolist(), texts))
+    assert found == [[words.ids.get(base_form(form), 0) for form in text] for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("text", "aspects"),
+    [
+        ("Our waiter was rude", ["service"]),
+        ("Great gnocchi for only $9", ["food", "price"]),
+        ("A cozy patio", ["ambience"]),
+        ("We went on Tuesday", []),
+    ],
+)
+def test_aspects(text, aspects):
+    reader = untrained().reader
+    assert [ASPECTS[n] for n in sorted(set(reader.aspects(reader.scan([text]))[1]))] == aspects
+
+
+@pytest.mark.parametrize(
+    ("name", "holds", "lacks"),
+    [
+        ("shrimp pad thai", Food.SHELLFISH | Food.PEANUTS, Food.BEEF),
+        ("spicy veggie burger", Food.GLUTEN, Food.MEAT),
+        ("mushroom burger", Food.BEEF, Food.FISH),
+        ("bacon mac and cheese", Food.PORK, Food.FISH),
+        ("tofu green curry", Food.FISH, Food.MEAT),
+        ("vegan ramen", Food.GLUTEN, Food.MEAT | Food.SEAFOOD | Food.EGG),
+        ("vegetable beef stew", Food.BEEF, Food.FISH),
+        ("vegetable quiche", Food.EGG | Food.DAIRY, Food.MEAT),
+        ("avocado tacos", Food.MEAT | Food.SEAFOOD, Food.ALCOHOL),
+        ("kung pao shrimp", Food.PEANUTS, Food.MEAT),
+        ("shrimp gyoza", Food.PORK, Food.BEEF),
+        ("carnitas tacos", Food.GLUTEN | Food.DAIRY, Food.FISH),
+        ("pineapple fried rice", Food.NUTS, Food.ALCOHOL),
+        ("gluten-free deep dish pizza", Food.DAIRY | Food.PORK, Food.GLUTEN),
+        ("dairy free ice cream", Food.NUTS, Food.DAIRY),
+        ("Zeppelin pancakes", Food.MEAT | Food.NUTS, Food.NONE),
+    ],
+)
+def test_contents_err_on_the_safe_side(name, holds, lacks):
+    ((entry, _),) = untrained().reader.read(f"the {name}")
+    assert entry.contains & holds == holds
+    assert not entry.contains & lacks
+
+
+def test_no_shipped_dish_hides_what_its_name_says():
+    says = {"chicken": Food.POULTRY, "beef": Food.BEEF, "pork": Food.PORK, "bacon": Food.PORK, "lamb": Food.LAMB}
+    says |= {"shrimp": Food.SHELLFISH, "crab": Food.SHELLFISH, "salmon": Food.FISH, "tuna": Food.FISH}
+    says |= {"cheese": Food.DAIRY, "peanut": Food.PEANUTS, "almond": Food.NUTS, "sesame": Food.SESAME, "tofu": Food.SOY}
+    dishes = [entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD]
+    assert len(dishes) > 2000
+    hiding = [d.name for d in dishes for word in d.name.split() if word in says and not d.contains & says[word]]
+    assert hiding == ["chicken fried steak"]
+
+
+def test_shipped_cuisines_exist():
+    assert {entry.cuisine for entry in shipped_vocabulary().entries} | set(typical_dishes()) <= {"", *all_cuisines()}

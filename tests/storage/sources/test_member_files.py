@@ -1,0 +1,118 @@
+from contextlib import suppress
+from datetime import date
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.errors import UserError
+from core.geo import Point
+from storage.sources.member_links import read_links, read_yelp_id
+from storage.sources.member_ratings import ImportedRating, read_ratings
+from tests.uploads import takeout
+
+YELP_ID = "-abcdefghij_KLMNOPQR12"
+SAFFRON = ImportedRating("Saffron Court", 4, Point(60.17, 24.94), "4 Mill Lane", date(2024, 3, 1), "Good naan")
+TODAYS = {
+    "date": "2024-03-01T19:30:00.123Z",
+    "five_star_rating_published": 4,
+    "review_text_published": "Good naan",
+    "location": {"name": "Saffron Court", "address": "4 Mill Lane"},
+}
+OLDER = {
+    "Published": "2024-03-01T19:30:00Z",
+    "Star Rating": 4,
+    "Review Comment": "Good naan",
+    "Location": {
+        "Business Name": "Saffron Court",
+        "Address": "4 Mill Lane",
+        "Geo Coordinates": {"Latitude": "60.17", "Longitude": "24.94"},
+    },
+}
+
+
+def test_takeout_old_and_new():
+    assert read_ratings(takeout(TODAYS)).ratings == read_ratings(takeout(OLDER, at=(0, 0))).ratings == [SAFFRON]
+
+
+def test_takeout_with_parts_missing():
+    bare = {"five_star_rating_published": 2, "location": {"name": "Otter"}}
+    found = read_ratings(takeout(bare, {"five_star_rating_published": 5}, {"location": {"name": "Mill"}}, at=(0, 0)))
+    assert found.ratings == [ImportedRating("Otter", 2)]
+    assert found.skipped == ["Entry 2: no restaurant name"]
+    assert found.unrated == [ImportedRating("Mill", None)]
+
+
+def test_saved_places_are_not_ratings():
+    found = read_ratings(takeout({"location": {"name": "Otter"}}, at=(0, 0)))
+    assert (found.ratings, found.unrated) == ([], [ImportedRating("Otter", None)])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (takeout(TODAYS)[:-5], "cut short"),
+        (b"[" * 100_000, "damaged"),
+        (b"restaurant,rating\nOtter,80\nMill,95\nBarn,4", "What are they out of"),
+        (b"what,stars\nOtter,4", 'headed "restaurant"'),
+    ],
+    ids=range(4),
+)
+def test_files_that_are_not_ratings(data, cause):
+    with pytest.raises(UserError, match=cause):
+        read_ratings(data)
+
+
+def test_a_ratings_spreadsheet():
+    found = read_ratings(
+        "My ratings\nName;Rating;Date;Notes;place_id\n"
+        "Otter;4,5;31.03.2024;'=cmd();\n"
+        ";★★★☆☆;March 2, 2024;'tis good;yelp:-x\nMill;4/5;01/02/2024;;\nBarn;44;;;\n"
+        "Quay;3;;;\nYard;3;;;\nTotal;9;;;\n".encode()
+    )
+    assert found.ratings == [
+        ImportedRating("Otter", 4.5, day=date(2024, 3, 31), note="=cmd()"),
+        ImportedRating("", 3, day=date(2024, 3, 2), note="'tis good", place_id="yelp:-x"),
+        ImportedRating("Mill", 4),
+        ImportedRating("Quay", 3),
+        ImportedRating("Yard", 3),
+    ]
+    assert found.skipped == ["Line 9: a row of totals", "Line 6: Barn has no rating from 1 to 5 stars"]
+    assert found.warnings == ['Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31']
+
+
+@pytest.mark.parametrize(("telling", "expected"), [("25/03/2024", date(2024, 2, 1)), ("3/25/24", date(2024, 1, 2))])
+def test_one_clear_date_settles_the_order_for_the_file(telling, expected):
+    assert read_ratings(f"name,stars,date\nOtter,4,01/02/2024\nMill,4,{telling}".encode()).ratings[0].day == expected
+
+
+VALUES = st.recursive(st.none() | st.text() | st.integers() | st.floats(), lambda inner: st.lists(inner, max_size=3))
+
+
+@given(st.dictionaries(st.sampled_from([*TODAYS, *OLDER]), VALUES), VALUES)
+def test_any_takeout_review_is_kept_skipped_or_refused(changes, at):
+    with suppress(UserError):
+        found = read_ratings(takeout(TODAYS | changes, at=at))
+        assert len(found.ratings) + len(found.unrated) + len(found.skipped) == 1
+
+
+@pytest.mark.parametrize(
+    "text", [f" {YELP_ID} ", f"'{YELP_ID}", f"<https://www.yelp.com/user_details?userid={YELP_ID}&utm_source=share>"]
+)
+def test_a_yelp_id_or_profile_address(text):
+    assert read_yelp_id(text) == YELP_ID
+
+
+@pytest.mark.parametrize("text", ["", "Ana B.", "https://www.yelp.com/biz/saffron-court", YELP_ID + "!"])
+def test_other_text_is_not_a_yelp_id(text):
+    with pytest.raises(UserError, match="not a Yelp user ID"):
+        read_yelp_id(text)
+
+
+def test_links_are_reported_by_row():
+    rows, _ = read_links(
+        f"Yelp ID;Discord ID\n{YELP_ID};<@123>\n\n#NAME?;ben\n{YELP_ID};1,23E+17\n{YELP_ID};\n".encode()
+    )
+    assert rows[0] == (2, "<@123>", YELP_ID, "")
+    causes = {4: "spreadsheet damaged this Yelp ID", 5: "spreadsheet damaged this Discord ID", 6: "no member"}
+    assert [row.line for row in rows[1:] if causes[row.line] in row.problem] == [4, 5, 6]
