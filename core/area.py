@@ -1,7 +1,7 @@
 """A trained area: its places, its taste and menu models, and one server's corrections on top."""
 
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -144,6 +144,10 @@ class Area:
     def known_craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
         return self.menus.craving(text, self.places, self.table.serves, notes, avoided, corrected)
+
+    def rows_of(self, place_ids: Iterable[str]) -> list[int]:
+        """The rows of those places that the area has."""
+        return [self.rows[place_id] for place_id in place_ids if place_id in self.rows]
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

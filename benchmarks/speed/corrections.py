@@ -14,7 +14,7 @@ from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import AreaCache, load_area
 from core.area import Area
-from core.ranking.rank import rank
+from core.ranking.recommend import recommend
 from core.requests.request import DinnerRequest
 
 _FEW = 10
@@ -57,7 +57,7 @@ def _use(areas: AreaCache, server: int, area: Area | None, corrections: str) -> 
     seen = areas.corrected(server, area, corrections)
     seen.search("saffron")
     seen.craving("pizza")
-    rank(seen, [seen.diner()], DinnerRequest(_FRIDAY, seen.centre)).shortlist(3)
+    recommend(seen, DinnerRequest(_FRIDAY, seen.centre), [seen.diner()])
 
 
 def _kilobytes(areas: AreaCache, area: Area | None, town: Area, servers: int = 20) -> float:

@@ -15,6 +15,7 @@ from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import load_area
 from core.area import Area
 from core.arrays import Floats
+from core.ranking.context import RankingContext
 from core.ranking.rank import rank
 from core.requests.request import Diner, DinnerRequest
 from storage.files import DataFolder
@@ -33,23 +34,26 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     """In alternating rounds, so that both meet the same machine and each runs with warm caches."""
     area = load_area(folder, PAPER)
     diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
-    wishes = DinnerRequest(
+    request = DinnerRequest(
         friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish
     )
     if not all_on:
-        wishes = DinnerRequest(friday, area.centre)
+        request = DinnerRequest(friday, area.centre)
     hyperplanes = np.stack([diner.hyperplane for diner in diners])
     server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
 
     def shortlist() -> list[int]:
-        return rank(area, diners, wishes, server_stars, vetoed=[1, 2]).shortlist(3)
+        return rank(RankingContext.for_meal(area, request), diners, server_stars, vetoed=[1, 2]).shortlist(3)
 
     def bare() -> Floats:
         return (hyperplanes @ area.taste.features.T).min(axis=0)
 
     with threadpool_limits(1):
         times = [[[seconds_for(work) for _ in range(_REPEATS)] for work in (bare, shortlist)] for _ in range(_ROUNDS)]
-    return [*np.median(times, axis=(0, 2)).tolist(), rank(area, diners, wishes).allowed.mean()]
+    return [
+        *np.median(times, axis=(0, 2)).tolist(),
+        rank(RankingContext.for_meal(area, request), diners).allowed.mean(),
+    ]
 
 
 def _diners(area: Area) -> list[Diner]:

@@ -19,11 +19,13 @@ from core.requests.times import Meal, meal_at
 from core.taste.rating_weights import middling
 from core.taste.stated import stated_offsets
 
-ServerStars = Mapping[int, tuple[float, int]]
-"""For each row that the server's members rated: the sum of their stars, and how many they were."""
+StarTotal = tuple[float, int]
+"""The sum of the stars that a server's members gave a place, and how many they were."""
 
 
-def adjustments(context: RankingContext, diners: Sequence[Diner], server_stars: ServerStars) -> Iterator[Contribution]:
+def adjustments(
+    context: RankingContext, diners: Sequence[Diner], server_stars: Mapping[int, StarTotal]
+) -> Iterator[Contribution]:
     """Everything that is added to the diners' tastes. A new signal is one more contribution here."""
     yield from _time_of_day(context)
     yield from _request(context)
@@ -64,7 +66,7 @@ def _craving(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contr
         yield Contribution(Signal.EDIBLE_CRAVING, REQUEST.worst_at_craving * (craving - edible))
 
 
-def _server_ratings(server_stars: ServerStars) -> Contribution:
+def _server_ratings(server_stars: Mapping[int, StarTotal]) -> Contribution:
     total, count = np.array(list(server_stars.values())).reshape(-1, 2).T
     above_neutral = (total - RATINGS.neutral_stars * count) / (count + RATINGS.neutral_voices)
     return Contribution(Signal.SERVER_RATINGS, RATINGS.server_star * above_neutral, rows=list(server_stars))

@@ -1,6 +1,6 @@
 """How each place stands towards one meal, whoever is dining."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
@@ -46,6 +46,10 @@ class RankingContext:
         table = area.table
         km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
         return cls(area, wishes, notes, opening_for_meal(area, wishes.at), km)
+
+    def for_request(self, request: DinnerRequest) -> "RankingContext":
+        """The same meal under other limits. The request must have the same time and origin."""
+        return self if request == self.wishes else replace(self, wishes=request, _cravings={})
 
     @property
     def table(self) -> PlaceTable:

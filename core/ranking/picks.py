@@ -14,7 +14,6 @@ from core.places.place import Kind, Place
 from core.ranking.orders import SuggestedDish, TableOrder, table_order
 from core.ranking.privacy import MIN_GROUP, PublicView
 from core.ranking.rank import Ranking
-from core.requests.request import Diner
 
 MOST_REASONS = 2
 SHORT_WALK_KM = 0.8
@@ -53,12 +52,10 @@ class Pick(msgspec.Struct):
         return TableOrder(self.order, self.suits_everyone, self.unfed)
 
 
-def describe_pick(
-    ranking: Ranking, row: int, diners: Sequence[Diner], view: PublicView, notes: Sequence[Note] = ()
-) -> Pick:
+def describe_pick(ranking: Ranking, row: int, view: PublicView, notes: Sequence[Note], beyond_request: bool) -> Pick:
     context = ranking.context
     area, wishes, place = context.area, context.wishes, context.area.places[row]
-    happiness = ranking.happiness[:, row] + [diner.credit for diner in diners]
+    happiness = ranking.happiness_at(row)
     is_open = bool(context.opening[row] == OPEN)
     order = table_order(area, row, view, notes, wishes.craving)
     return Pick(
@@ -75,6 +72,7 @@ def describe_pick(
         shows_figures=view.shows_figures,
         suits_everyone=order.suits_everyone,
         unfed=order.unfed,
+        beyond_request=beyond_request,
     )
 
 

@@ -1,21 +1,19 @@
 """The four stages, in order: limits, adjustments, Algorithm 1, variety."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.area import Area
 from core.arrays import Floats, Mask
-from core.menus.model import NotesByRow
 from core.places.place import Place
-from core.ranking.adjustments import ServerStars, adjustments
+from core.ranking.adjustments import StarTotal, adjustments
 from core.ranking.context import RankingContext
 from core.ranking.contributions import STEERING, Contribution, Signal, add_to, by_signal
 from core.ranking.limits import left_by, ruled_out
 from core.ranking.maxmin import rank_max_min
 from core.ranking.variety import Variety
-from core.requests.request import Diner, DinnerRequest
+from core.requests.request import Diner
 
 CONTENDERS = 40
 
@@ -25,18 +23,23 @@ class Ranking:
     """The matrices are diners by places, and hold only for the places that are `allowed`."""
 
     context: RankingContext
+    diners: Sequence[Diner]
     allowed: Mask
     parts: Sequence[Contribution]
     scores: Floats
     """The sum of all the parts, which orders the places."""
     happiness: Floats
     """The same without the `STEERING` signals."""
-    server_stars: ServerStars
+    server_stars: Mapping[int, StarTotal]
     variety: Variety
 
     @property
     def places(self) -> Sequence[Place]:
         return self.context.area.places
+
+    def happiness_at(self, row: int) -> Floats:
+        """Each diner's, without the credit for past compromises, which buys a say and not happiness."""
+        return self.happiness[:, row] + [diner.credit for diner in self.diners]
 
     def contributions(self, rows: Sequence[int]) -> dict[Signal, Floats]:
         """What each signal adds to each diner's score at these places."""
@@ -70,18 +73,16 @@ class Ranking:
 
 
 def rank(
-    area: Area,
+    context: RankingContext,
     diners: Sequence[Diner],
-    wishes: DinnerRequest,
-    server_stars: ServerStars | None = None,
+    server_stars: Mapping[int, StarTotal] = {},
     vetoed: Collection[int] = (),
-    notes: NotesByRow = (),
 ) -> Ranking:
-    context, server_stars = RankingContext.for_meal(area, wishes, notes), server_stars or {}
+    area, wishes = context.area, context.wishes
     allowed = left_by(ruled_out(context, diners, vetoed).values())
     taste = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
     offsets = list(adjustments(context, diners, server_stars))
     happiness = add_to(taste.copy(), (part for part in offsets if part.signal not in STEERING))
     scores = add_to(happiness.copy(), (part for part in offsets if part.signal in STEERING))
     parts = [Contribution(Signal.TASTE, taste), *offsets]
-    return Ranking(context, allowed, parts, scores, happiness, server_stars, Variety.of(diners, wishes))
+    return Ranking(context, diners, allowed, parts, scores, happiness, server_stars, Variety.of(diners, wishes))

@@ -12,11 +12,9 @@ from msgspec.structs import replace
 from bot.services.dinners.requests import Options, read_request
 from core.area import Area
 from core.geo import Point
-from core.ranking.limits import ruled_out
-from core.ranking.no_results import NoResults, explain_no_results
-from core.ranking.picks import Pick, describe_pick
-from core.ranking.privacy import PublicView
-from core.ranking.rank import rank
+from core.ranking.no_results import NoResults
+from core.ranking.picks import Pick
+from core.ranking.recommend import Selection, recommend
 from core.requests.request import Diner, DinnerRequest
 from core.requests.times import DINNER_TIME
 
@@ -40,12 +38,9 @@ def suggest(
     exact = _exact_time(options.when, now)
     wishes = read_request(area, options if exact is None else dataclasses.replace(options, when=""), now, origin)
     wishes = replace(wishes, at=exact or wishes.at)
-    ranking = rank(area, diners, wishes)
-    rows = ranking.best(top) if top else ranking.shortlist(USUAL_COUNT)
-    context, earliest = ranking.context, min(wishes.at, now.replace(tzinfo=None))
-    impasse = None if rows else explain_no_results(context, ruled_out(context, diners), earliest)
-    picks = [describe_pick(ranking, row, diners, PublicView.unrestricted(diners)) for row in rows]
-    return Suggestions(wishes, picks, ranking.happiness[:, rows].T.tolist(), impasse)
+    selection = Selection(top or USUAL_COUNT, varied=not top)
+    found = recommend(area, wishes, diners, selection, now=min(wishes.at, now.replace(tzinfo=None)))
+    return Suggestions(wishes, found.picks(), list(found.happiness.values()), found.no_results)
 
 
 def _exact_time(text: str, now: datetime) -> datetime | None:

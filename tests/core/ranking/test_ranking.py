@@ -13,13 +13,11 @@ from core.geo import Point, distance_km
 from core.places.cuisines import with_parents
 from core.places.diets import Food, Need, Support
 from core.places.place import Kind
+from core.ranking import rank as stages
 from core.ranking.context import RankingContext
 from core.ranking.contributions import STEERING, Signal
-from core.ranking.limits import Limit, ruled_out
-from core.ranking.no_results import explain_no_results
-from core.ranking.picks import describe_pick
-from core.ranking.privacy import PublicView
-from core.ranking.rank import rank
+from core.ranking.limits import Limit
+from core.ranking.recommend import Selection, recommend
 from core.requests.request import Diner, DinnerRequest, Preferences
 from core.taste.model import Evidence, Rated
 from storage.sources.demo_town import FRIENDS
@@ -36,14 +34,17 @@ people = st.tuples(st.sampled_from([None, *FRIENDS.values()]), preferences, st.s
 times = st.integers(0, 7 * 48).map(lambda half_hours: FRIDAY + timedelta(minutes=30 * half_hours))
 
 
+def rank(area, diners, request, *more, **options):
+    return stages.rank(RankingContext.for_meal(area, request), diners, *more, **options)
+
+
 def names(area, *stated, at=FRIDAY, count=3, **wishes):
     diners = [Diner(area.taste.crowd, said) for said in stated or [Preferences()]]
     return [area.places[row].name for row in rank(area, diners, DinnerRequest(at, **wishes)).shortlist(count)]
 
 
 def impasse_of(area, diners, wishes):
-    context = RankingContext.for_meal(area, wishes)
-    return explain_no_results(context, ruled_out(context, diners), wishes.at)
+    return recommend(area, wishes, diners).no_results
 
 
 @given(st.lists(people, min_size=1, max_size=25), times, st.none() | st.floats(0.2, 6), prices, cuisines)
@@ -123,8 +124,7 @@ def test_only_a_no_rules_a_place_out_and_doubt_marks_it_down():
     levels |= {"Limited": {Need.VEGAN: Support.LIMITED}, "Yes": {Need.VEGAN: Support.YES}}
     area = area_of([place(name, "Thai", supports=supports) for name, supports in levels.items()])
     vegan = [Diner(np.zeros_like(area.taste.crowd), Preferences(needs=(Need.VEGAN,)))]
-    ranking = rank(area, vegan, DinnerRequest(FRIDAY))
-    picks = [describe_pick(ranking, row, vegan, PublicView.unrestricted(vegan)) for row in ranking.best(4)]
+    picks = recommend(area, DinnerRequest(FRIDAY), vegan, Selection(4, varied=False)).picks()
     assert [(pick.place.name, pick.doubtful) for pick in picks] == [("Yes", False), ("Limited", True), ("Unsaid", True)]
 
 
