@@ -14,7 +14,7 @@ from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import AreaCache, load_area
 from core.area import Area
-from core.ranking.recommend import recommend
+from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest
 
 _FEW = 10
@@ -57,7 +57,7 @@ def _use(areas: AreaCache, server: int, area: Area | None, corrections: str) -> 
     seen = areas.corrected(server, area, corrections)
     seen.search("saffron")
     seen.craving("pizza")
-    recommend(seen, DinnerRequest(_FRIDAY, seen.centre), [seen.diner()])
+    recommend(seen, DinnerRequest(_FRIDAY, seen.centre), [seen.diner()], Selection())
 
 
 def _kilobytes(areas: AreaCache, area: Area | None, town: Area, servers: int = 20) -> float:

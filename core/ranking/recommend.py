@@ -59,7 +59,7 @@ def recommend(
     diners: Sequence[Diner],
     selection: Selection,
     *,
-    server_stars: Mapping[int, StarTotal] = {},
+    stars: Mapping[int, StarTotal] = {},
     notes: NotesByRow = (),
     now: datetime | None = None,
     public: bool = False,
@@ -72,7 +72,7 @@ def recommend(
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
     for wider in widened(context) if public else [request]:
-        ranking = rank(context.for_request(wider), diners, server_stars, vetoed)
+        ranking = rank(context.for_request(wider), diners, stars, vetoed)
         count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
         if selection.varied:
             rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)

@@ -44,9 +44,7 @@ async def recommend_for_members(
         stars = {area.rows[place]: (total, raters) for place, total, raters in totals if place in area.rows}
         verdicts = await notes_for_cravings(context, server) if request.craving else []
         found = await context.compute(
-            lambda: recommend(
-                area, request, diners, selection, server_stars=stars, notes=verdicts, now=now, public=True
-            )
+            lambda: recommend(area, request, diners, selection, stars=stars, notes=verdicts, now=now, public=True)
         )
         notes = await notes_by_row(context, server, list(found.happiness))
         picks = await context.compute(lambda: found.picks(notes))

@@ -44,7 +44,7 @@ def names(area, *stated, at=FRIDAY, count=3, **wishes):
 
 
 def impasse_of(area, diners, wishes):
-    return recommend(area, wishes, diners).no_results
+    return recommend(area, wishes, diners, Selection()).no_results
 
 
 @given(st.lists(people, min_size=1, max_size=25), times, st.none() | st.floats(0.2, 6), prices, cuisines)
