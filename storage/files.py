@@ -24,6 +24,8 @@ def area_name(text: str) -> str:
 
 @dataclass(frozen=True)
 class DataFolder:
+    """The paths of everything that an installation stores."""
+
     root: Path
 
     @property
@@ -32,7 +34,7 @@ class DataFolder:
 
     @property
     def run(self) -> Path:
-        """What the live bot holds `exclusively`."""
+        """The path that the running bot locks."""
         return self.root / "run"
 
     def catalogue(self, area: str) -> Path:
@@ -42,7 +44,7 @@ class DataFolder:
         return self.catalogue(area).with_name("model.npz")
 
     def without_root(self, message: str) -> str:
-        """For Discord, where the machine's own paths are nobody's business."""
+        """The message with this folder's path removed, so that it can be shown in Discord."""
         return message.replace(f"{self.root}{os.sep}", "")
 
     def areas(self) -> list[str]:

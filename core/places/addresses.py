@@ -3,7 +3,10 @@
 import re
 from itertools import pairwise
 
-from core.text import UNSPACED, words_of
+from rapidfuzz import fuzz
+
+from core.places.names import numbers_in
+from core.text import UNSPACED, fold, words_of
 
 _SHORT_STREETS = {
     "street": "st", "avenue": "ave", "av": "ave", "road": "rd", "boulevard": "blvd", "drive": "dr", "lane": "ln",
@@ -20,6 +23,7 @@ _SHORT = {
 _STREET_KINDS = frozenset(_SHORT_STREETS.values())
 _NUMBER_SIGNS = frozenset({"no", "nr", "號", "号"})
 _LANES = frozenset("巷弄")
+_STREET_WORD = re.compile(r"..?|street|road|ave|avenue|blvd|drive|lane|way|rue|via|calle|north|south|east|west")
 _HOUSE = re.compile(r"\d{1,4} ?[a-z]?(?:[-/]\d+[a-z]?)?", re.IGNORECASE)
 
 
@@ -44,7 +48,7 @@ def is_at(text: str, address: str) -> bool:
     if _is_postcode(typed, locality or [word for word in street[:1] if UNSPACED.search(address)]):
         return True
     named = {word for word in street if not _is_house(word)}
-    if not (telling := named - _STREET_KINDS or named) or not telling <= set(typed):
+    if not (street_name := named - _STREET_KINDS or named) or not street_name <= set(typed):
         return False
     typed_street, typed_locality = _parts(text)
     others = [word for word in typed_street if word not in street]
@@ -54,6 +58,24 @@ def is_at(text: str, address: str) -> bool:
     is_whole = named <= set(typed) or any(_is_house(word) for word in typed_street)
     is_town = all(word in locality for word in others) or (_towns(others) == set(others) and not _towns(locality))
     return is_whole and is_town and _agrees(typed_locality, locality)
+
+
+def may_be_at(address: str, other: str) -> bool:
+    """False if `other` gives another house, or lacks the street's name. For matching with nobody to confirm it."""
+    ours, theirs = fold(address.partition(",")[0]).split(), fold(other).split()
+    shares_a_name = any(word in theirs for word in ours if not word.isdigit() and not _STREET_WORD.fullmatch(word))
+    return not ours or not theirs or (shares_a_name and not _houses_differ(ours, theirs))
+
+
+def clearly_differ(address: str, other: str) -> bool:
+    """Whether two addresses give different houses, or streets that differ by more than a typo."""
+    ours, theirs = (address_words(one.partition(",")[0]) for one in (address, other))
+    streets_differ = fuzz.token_set_ratio(" ".join(ours), " ".join(theirs)) < 70
+    return bool(ours and theirs) and (streets_differ or _houses_differ(ours, theirs))
+
+
+def _houses_differ(ours: list[str], theirs: list[str]) -> bool:
+    return bool(numbers_in(ours) and numbers_in(theirs)) and numbers_in(ours).isdisjoint(theirs)
 
 
 def _parts(address: str) -> tuple[list[str], list[str]]:
@@ -76,7 +98,7 @@ def _is_postcode(typed: list[str], locality: list[str]) -> bool:
 
 
 def _agrees(typed: list[str], locality: list[str]) -> bool:
-    """Many addresses lack a town, so only two different ones disagree."""
+    """Whether the towns agree. Many addresses lack one, so only two different towns disagree."""
     return not _towns(typed) or not _towns(locality) or not set(typed).isdisjoint(locality)
 
 

@@ -1,17 +1,18 @@
 """The cuisines that people can name, and the Yelp categories that they stand for."""
 
-import csv
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 
+from core.places.data import read_csv
 from core.places.diets import Food
 from core.text import words_of
 
 
 @dataclass(frozen=True)
 class Cuisine:
+    """A cuisine and the words for it."""
+
     name: str
     """Yelp's category name, as found in `Place.categories`."""
     label: str
@@ -24,7 +25,6 @@ class Cuisine:
 
 @cache
 def all_cuisines() -> dict[str, Cuisine]:
-    lines = (files("core.places") / "data/cuisines.csv").read_text(encoding="utf-8").splitlines()
     return {
         row["name"]: Cuisine(
             name=row["name"],
@@ -33,7 +33,7 @@ def all_cuisines() -> dict[str, Cuisine]:
             built_on=Food.named(row["built_on"].split()),
             aliases=tuple(filter(None, row["aliases"].split(";"))),
         )
-        for row in csv.DictReader(lines, restval="")
+        for row in read_csv("cuisines.csv")
     }
 
 

@@ -41,11 +41,13 @@ _MEAT, _DAIRY, _NOT_KOSHER = Food.MEAT.value, Food.DAIRY.value, NOT_KOSHER.value
 
 
 def on_one_plate(foods: int) -> int:
-    """The same foods, and what they amount to together."""
+    """The foods, plus `NOT_KOSHER` if they combine meat and dairy."""
     return foods | _NOT_KOSHER if foods & _MEAT and foods & _DAIRY else foods
 
 
 class Need(StrEnum):
+    """A diet or an access requirement that a place must meet."""
+
     VEGAN = "vegan"
     VEGETARIAN = "vegetarian"
     HALAL = "halal"
@@ -74,7 +76,7 @@ RULED_OUT_BY = {
 
 
 def implied_support(stated: Mapping[Need, Support], need: Need) -> Support | None:
-    """Vegan food is vegetarian, and a kitchen with nothing vegetarian has nothing vegan."""
+    """The stated support, or what follows from it: vegan food is vegetarian, and no vegetarian means no vegan."""
     if need in stated:
         return stated[need]
     if need is Need.VEGETARIAN and stated.get(Need.VEGAN) is not Support.NO:

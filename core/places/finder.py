@@ -1,15 +1,19 @@
 """From what somebody typed, or chose from a list, to the places that they mean."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import product, starmap
 
 from core.errors import UserError
-from core.places.addresses import is_at
+from core.geo import distance_km
+from core.places.addresses import clearly_differ, is_at
 from core.places.cuisines import cuisines_of, find_cuisine
-from core.places.name_index import MAX_TEXT, NameIndex, telling_words
+from core.places.name_index import MAX_TEXT, SAME_PLACE_KM, NameIndex
 from core.places.name_matching import Fit, fit
+from core.places.names import ALIKE, significant_words, similarity, written_names
 from core.places.place import Place
 from core.text import clip, visible, words_of
 
@@ -18,6 +22,8 @@ _NUMBERED = re.compile(r"(.*) \(([1-9]\d{0,2})\)")
 _CANDIDATES = 60
 _SUGGESTED = 5
 _MAX_WORDS = 16
+_ANOTHER_BRANCH_KM = 1.0
+_ALIKE_NEXT_DOOR = 70
 
 
 class PlaceNotFoundError(UserError):
@@ -49,7 +55,7 @@ class Finder:
         return list(dict.fromkeys(row for *_, row in sorted(found)))[:limit]
 
     def suggest(self, text: str, limit: int = 25) -> list[int]:
-        """The same, but a label gives its place, and text that fits nothing gives the names nearest to it."""
+        """The places to offer in autocomplete: a label's own place, or search results, or else the nearest names."""
         return self.chosen(text) or self.search(text, limit) or self.search(text, limit, loosely=True)
 
     def label(self, row: int) -> str:
@@ -107,6 +113,19 @@ class Finder:
         rows = self._from_all(lambda index: index.perhaps_at(text))
         return [row for row in rows if is_at(text[:MAX_TEXT], self._places[row].address)]
 
+    def duplicates_of(self, new: Place) -> list[Place]:
+        """The known places that one which somebody wants to add may be, likeliest first."""
+        nearby = self._from_all(lambda index: list(index.near(new.position)) if new.position else [])
+        scores = {}
+        for row in dict.fromkeys([*self.search(new.name), *self.search(new.name, loosely=True), *nearby]):
+            known = self._places[row]
+            km = float(distance_km(new.position, *known.position)) if new.position and known.position else math.nan
+            elsewhere = clearly_differ(new.address, known.address) if math.isnan(km) else km > _ANOTHER_BRANCH_KM
+            score = max(starmap(similarity, product(written_names(new), written_names(known))), default=0)
+            if not elsewhere and score >= (_ALIKE_NEXT_DOOR if km <= SAME_PLACE_KM else ALIKE):
+                scores[row] = score + (km <= SAME_PLACE_KM)
+        return [self._places[row] for row in sorted(scores, key=lambda row: -scores[row])]
+
     def not_found(self, text: str) -> PlaceNotFoundError:
         rows = [*self.search(text), *self.search(text, loosely=True)]
         return self._error(f"Not found: I can't find a place called “{clip(text, 100)}”.", rows)
@@ -147,11 +166,11 @@ def _description(place: Place) -> str:
 
 
 def _name_in(description: str) -> tuple[str, bool]:
-    """With whether that is surely all of it: a name may be cut short, or have a dot of its own."""
+    """The name in a description, and whether it is surely whole: it may be cut short or have a dot of its own."""
     name, *details = description.split(_DOT)
     return name, not name.endswith("…") and len(details) == 1
 
 
 def _chain(place: Place) -> str:
     words = words_of(place.brand or place.name)
-    return "".join(telling_words(words) or words)
+    return "".join(significant_words(words) or words)

@@ -1,11 +1,10 @@
 """Finding a place from its name, as people type it or as another service spells it."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain
+from functools import cached_property, partial
+from itertools import chain, groupby
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -13,8 +12,8 @@ from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
 from core.geo import KM_A_DEGREE, Point, distance_km
-from core.places.addresses import address_words, shortened
-from core.places.cuisines import cuisines_of, with_parents
+from core.places.addresses import address_words, may_be_at, shortened
+from core.places.names import KINDS, category_words, is_same_name, spellings_of, without_fillers
 from core.places.place import Place
 from core.text import UNSPACED, fold, words_of
 
@@ -25,13 +24,6 @@ SAME_PLACE_KM = 0.25
 _MAX_WORDS = 10
 _MAX_ADDRESSES = 500
 _WHOLE, _BEGUN, _TYPO = 1.0, 0.9, 0.25
-FILLERS = frozenset(
-    {"the", "and", "at", "on", "in", "restaurant", "restaurante", "ristorante", "restoran", "ravintola"}
-)
-KINDS = frozenset({"bar", "bistro", "cafe", "grill", "kitchen", "pizzeria", "pub"})
-_CYRILLIC = re.compile("[\u0400-\u04ff]")
-_DIGRAPHS = {"zh": "z", "sh": "s", "ch": "c", "kh": "h", "ts": "c"}
-_STREET_WORD = re.compile(r"..?|street|road|ave|avenue|blvd|drive|lane|way|rue|via|calle|north|south|east|west")
 
 
 class _Terms:
@@ -44,66 +36,47 @@ class _Terms:
                 users[term].append(row)
         self._size = size
         self._terms = sorted(users)
-        self._lengths = np.array([len(term) for term in self._terms], np.int32)
-        self._letters = _letter_sets(self._terms)
-        self._early_letters = _letter_sets([term[1:3] or term for term in self._terms])
+        self._by_length = {length: list(terms) for length, terms in groupby(sorted(users, key=len), len)}
         self._rows = np.fromiter(chain.from_iterable(users[term] for term in self._terms), np.int32)
         self._starts = np.cumsum([0, *(len(users[term]) for term in self._terms)])
 
     def having(self, term: str) -> list[int]:
-        first, last = self._between(term, term + " ")
-        return sorted(set(self._rows[self._starts[first] : self._starts[last]].tolist()))
+        return sorted(set(self._rows_of(self._between(term, term + " ")).tolist()))
 
     def scores(self, typed: str) -> Floats:
         """How well each place's best term fits what was typed; 0 if none does."""
         scores = np.zeros(self._size, np.float32)
-        for score, first, last in sorted(self._fits(typed)):
-            scores[self._rows[self._starts[first] : self._starts[last]]] = score
+        fits = [(_WHOLE, self._between(typed, typed + " ")), (_BEGUN, self._between(typed, typed + "~"))]
+        for score, terms in sorted([*fits, *self._mistyped(typed)]):
+            scores[self._rows_of(terms)] = score
         return scores
 
-    def _fits(self, typed: str) -> Iterable[tuple[float, int, int]]:
-        yield _WHOLE, *self._between(typed, typed + " ")
-        yield _BEGUN, *self._between(typed, typed + "~")
-        if len(typed) >= 4 and not typed.isdigit():
-            yield from ((score, index, index + 1) for score, index in self._mistyped(typed))
-
-    def _mistyped(self, typed: str) -> Iterable[tuple[float, int]]:
-        # A typo brings in one letter at most, which rules out nearly every term before any distance is measured.
-        letters, allowed = _letter_sets([typed]), 1 if len(typed) < 8 else 2
-        foreign_letters = np.bitwise_count(letters & ~self._letters)
-        near = np.flatnonzero((foreign_letters <= allowed) & (abs(self._lengths - len(typed)) <= allowed))
-        near = near[np.bitwise_count(self._letters[near] & ~letters) <= allowed]
-        for index, typos in self._within(allowed, typed, near):
-            yield _WHOLE - typos * _TYPO, index
-        if len(typed) > 4:
-            first, last = self._between(typed[0], typed[0] + "~")
-            near = first + np.flatnonzero(foreign_letters[first:last] <= 1)
-            # Whatever the one typo, the second or third letter is still among the second and third.
-            near = near[self._early_letters[near] & _letter_sets([typed[1:3]]) != 0]
-            for length in (len(typed), len(typed) + 1):
-                yield from ((_BEGUN - 2 * _TYPO, index) for index, _ in self._within(1, typed, near, length))
-
-    def _within(self, typos: int, typed: str, indices: Ints, length: int | None = None) -> list[tuple[int, int]]:
-        """The terms whose first `length` letters are at most `typos` from `typed`, each with its distance."""
-        terms = [self._terms[index][:length] for index in indices.tolist()]
-        found = process.extract(typed, terms, scorer=OSA.distance, score_cutoff=typos, limit=None)
-        return [(int(indices[at]), distance) for _, distance, at in found]
+    def _mistyped(self, typed: str) -> Iterable[tuple[float, tuple[int, int]]]:
+        """The terms that are a typo or two away, and those with the same initial that begin one typo away."""
+        if len(typed) < 4 or typed.isdigit():
+            return
+        within, allowed = partial(process.extract, typed, scorer=OSA.distance, limit=None), 1 if len(typed) < 8 else 2
+        for length in range(len(typed) - allowed, len(typed) + allowed + 1):
+            for term, typos, _ in within(self._by_length.get(length, []), score_cutoff=allowed):
+                yield _WHOLE - typos * _TYPO, self._between(term, term + " ")
+        first, last = self._between(typed[0], typed[0] + "~")
+        for length in (len(typed), len(typed) + 1) if len(typed) > 4 else ():
+            for *_, at in within([term[:length] for term in self._terms[first:last]], score_cutoff=1):
+                yield _BEGUN - 2 * _TYPO, (first + at, first + at + 1)
 
     def _between(self, low: str, high: str) -> tuple[int, int]:
         return bisect_left(self._terms, low), bisect_left(self._terms, high)
 
-
-def _letter_sets(terms: list[str]) -> Ints:
-    """For each term, a bit for every letter in it. Digits share bits with letters."""
-    letters = np.frombuffer("".join(terms).encode(), np.uint8)
-    starts = np.cumsum([0, *map(len, terms)])[:-1]
-    return np.bitwise_or.reduceat(np.uint32(1) << letters % 32, starts)
+    def _rows_of(self, terms: tuple[int, int]) -> Ints:
+        return self._rows[self._starts[terms[0]] : self._starts[terms[1]]]
 
 
 class NameIndex:
+    """An index of places by name, for search as people type and for matching ratings from elsewhere."""
+
     def __init__(self, places: Sequence[Place]) -> None:
         self._places = places
-        spellings = [_spellings((place.name, *place.other_names)) for place in places]
+        spellings = [spellings_of((place.name, *place.other_names)) for place in places]
         self._names = _Terms(([name.replace(" ", "") for name in names] for names in spellings), len(places))
         self._words = _Terms((" ".join(names).split() for names in spellings), len(places))
         self._details = _Terms(map(_details, places), len(places))
@@ -141,12 +114,12 @@ class NameIndex:
     def _addresses(self) -> list[str]:
         return ["".join(address_words(place.address)) for place in self._places]
 
-    def search(self, text: str, limit: int = 25) -> list[int]:
-        """Best first: whole names, their beginnings, words in any order (address and cuisine too), then typos."""
-        return [row for *_, row in self.ranked(text, limit)]
-
     def ranked(self, text: str, limit: int, loosely: bool = False) -> list[tuple[float, float, int]]:
-        """Rows, each after a sort key that holds between indexes. `loosely`, one word in common is enough."""
+        """Matching rows, best first, each after a sort key that holds between indexes.
+
+        Whole names come first, then their beginnings, words in any order (address and cuisine too), then typos.
+        With `loosely`, one word in common is enough.
+        """
         text = text[:MAX_TEXT]
         words = fold(text).split()
         if not words:
@@ -160,20 +133,20 @@ class NameIndex:
         return list(zip((-scores[rows]).tolist(), self._tie_order[rows].tolist(), rows.tolist(), strict=True))
 
     def _word_scores(self, words: list[str], loosely: bool) -> Floats:
-        """Every word must fit the name or the details, and one at least the name."""
-        words = ([word for word in words if word not in FILLERS] or words)[:_MAX_WORDS]
+        """Each place's score, above 0 if every word fits its name or details and at least one its name."""
+        words = without_fillers(words)[:_MAX_WORDS]
         fits = in_name = np.array([self._words.scores(word) for word in words])
         if loosely:  # A word counts for less the more names it is in.
             return (in_name / np.log(3 + np.count_nonzero(in_name, axis=1))[:, None]).mean(axis=0) / 10
         if len(words) > 1:
             fits = np.maximum(in_name, 0.8 * np.array([self._details.scores(shortened(word)) for word in words]))
-        spare = [word in KINDS for word in words]
-        fits = np.maximum(fits, 0.1 * np.array(spare, np.float32)[:, None])
-        telling = [not is_spare or all(spare) for is_spare in spare]
-        return fits.mean(axis=0) * (fits.all(axis=0) & in_name[telling].any(axis=0))
+        optional = [word in KINDS for word in words]
+        fits = np.maximum(fits, 0.1 * np.array(optional, np.float32)[:, None])
+        significant = [not is_optional or all(optional) for is_optional in optional]
+        return fits.mean(axis=0) * (fits.all(axis=0) & in_name[significant].any(axis=0))
 
     def _unspaced_scores(self, words: list[str], loosely: bool) -> Floats:
-        """A name that holds the very characters comes before any that only sounds like them."""
+        """Extra scores for names that hold the very characters, to put them before those that only sound alike."""
         scores, typed = np.zeros(len(self._places), np.float32), "".join(words)
         first = next(filter(UNSPACED.match, words), typed)
         for row, name in self._unspaced:
@@ -184,20 +157,20 @@ class NameIndex:
         return scores
 
     def match(self, name: str, position: Point | None, address: str = "") -> int | None:
-        """The one place that a rating from elsewhere is about, or None if that is in any doubt."""
+        """The one place that a rating from elsewhere is about, or None if that is uncertain."""
         namesakes = self.exact(name)
         if position:
-            nearby = self._near(position)
+            nearby = self.near(position)
             rows = [row for row in nearby if row in namesakes] or [
-                row for row, km in nearby.items() if _same_name(name[:MAX_TEXT], self._places[row], km)
+                row for row, km in nearby.items() if is_same_name(name[:MAX_TEXT], self._places[row], km <= 0.05)
             ]
             if rows:
                 nearest = min(nearby[row] for row in rows)
                 return self._only([row for row in rows if nearby[row] <= 2 * nearest + 0.02])
             namesakes = [row for row in namesakes if self._places[row].lat is None]
-        return self._only([row for row in namesakes if _may_be_at(self._places[row], address)])
+        return self._only([row for row in namesakes if may_be_at(self._places[row].address, address[:MAX_TEXT])])
 
-    def _near(self, position: Point) -> dict[int, float]:
+    def near(self, position: Point) -> dict[int, float]:
         """The rows within `SAME_PLACE_KM`, with their distances."""
         reach = 1.01 * SAME_PLACE_KM / KM_A_DEGREE
         band = np.flatnonzero((self._lat > position.lat - reach) & (self._lat < position.lat + reach))
@@ -209,22 +182,6 @@ class NameIndex:
         return rows[0] if len(rows) == 1 else None
 
 
-def _spellings(names: Iterable[str]) -> list[str]:
-    spellings = []
-    for name in names:
-        spellings.append(fold(name))
-        if _CYRILLIC.search(name):  # In the Balkans "Жито" is typed "zito", elsewhere "zhito".
-            spellings.append(re.sub("|".join(_DIGRAPHS), lambda pair: _DIGRAPHS[pair[0]], spellings[-1]))
-    return [spelling for spelling in spellings if spelling]
-
-
-def written_names(place: Place) -> list[list[str]]:
-    """The words of each name. A script without spaces stays as written: 素食 sounds like "sushi" and is not."""
-    names = (place.name, *place.other_names)
-    spaced = [name for name in names if not UNSPACED.search(name)]
-    return [*map(str.split, _spellings(spaced)), *(words_of(name) for name in names if name not in spaced)]
-
-
 def _tie_order(place: Place) -> float:
     """Among equal matches: open places, then short names, then well-known places."""
     return place.closed * 1000 + len(place.name) - place.review_count / (place.review_count + 50)
@@ -232,46 +189,4 @@ def _tie_order(place: Place) -> float:
 
 def _details(place: Place) -> set[str]:
     address = fold(place.address).split()
-    return {*address, *map(shortened, address), *sort_words(place)}
-
-
-def sort_words(place: Place) -> frozenset[str]:
-    """The words for what sort of place it is, such as "indian" or "cafe"."""
-    return _sort_words(place.kind, place.categories)
-
-
-@lru_cache(4096)
-def _sort_words(kind: str, categories: tuple[str, ...]) -> frozenset[str]:
-    cuisines = cuisines_of(with_parents(categories))
-    names = [name for cuisine in cuisines for name in (cuisine.name, cuisine.label, *cuisine.aliases)]
-    return frozenset(fold(" ".join([kind, *names, "food cuisine place" * bool(names)])).split())
-
-
-def _street(place: Place) -> str:
-    return fold(place.address.partition(",")[0])
-
-
-def _same_name(name: str, place: Place, km: float) -> bool:
-    """Equal but for "Restaurant" or a letter; or, at the same door, one name begins the other."""
-    theirs = telling_words(words_of(name))
-    for ours in map(telling_words, written_names(place)):
-        if ours and theirs:
-            same_start = all(one == other for one, other in zip(ours, theirs, strict=False))
-            if fuzz.ratio("".join(ours), "".join(theirs)) >= 90 or (same_start and km <= 0.05):
-                return True
-    return False
-
-
-def telling_words(words: Iterable[str]) -> list[str]:
-    return [word for word in words if word not in FILLERS and word not in KINDS]
-
-
-def _may_be_at(place: Place, address: str) -> bool:
-    """False if the address names another street or house. "Street" and the like are abbreviated too freely to count."""
-    ours, theirs = _street(place).split(), fold(address[:MAX_TEXT]).split()
-    if not ours or not theirs:
-        return True
-    numbers = {word for word in ours if word.isdigit()}
-    if numbers and any(word.isdigit() for word in theirs) and numbers.isdisjoint(theirs):
-        return False
-    return any(word in theirs for word in ours if not word.isdigit() and not _STREET_WORD.fullmatch(word))
+    return {*address, *map(shortened, address), *category_words(place)}

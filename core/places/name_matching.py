@@ -7,7 +7,7 @@ from itertools import groupby
 from rapidfuzz.distance import OSA
 
 from core.places.addresses import address_words
-from core.places.name_index import FILLERS, KINDS, sort_words, telling_words, written_names
+from core.places.names import FILLERS, KINDS, category_words, significant_words, without_fillers, written_names
 from core.places.place import Place
 from core.text import UNSPACED, fold
 
@@ -16,7 +16,7 @@ Uses = Callable[[str], int]
 
 
 class Fit(IntEnum):
-    """Best first."""
+    """The ways in which text can name a place, best first."""
 
     EXACT = auto()
     WHOLE = auto()
@@ -43,16 +43,16 @@ def _fits(typed: list[str], name: list[str], place: Place, uses: Uses) -> Iterat
         return
     yield from _name_fits(typed, name, uses)
     is_finished = typed[-1] in FILLERS or typed[0] in FILLERS.difference(name)
-    typed, name = _without_fillers(typed), _without_fillers(name)
+    typed, name = without_fillers(typed), without_fillers(name)
     yield from (fit for fit in _name_fits(typed, name, uses) if not (is_finished and fit is Fit.CUT_SHORT))
     for count in range(1, len(typed)):
         head, tail = typed[:count], typed[count:]
         if fits := [fit for fit in _name_fits(head, name, uses) if fit is not Fit.CUT_SHORT]:
             whole = min(fits) in (Fit.WHOLE, Fit.MISTYPED)
-            telling = (whole or _is_distinctive(head, name, uses)) and not sort_words(place).issuperset(head)
-            if (telling or head == name) and _describes(tail, place, name[count:]):
+            identifies = (whole or _is_distinctive(head, name, uses)) and not category_words(place).issuperset(head)
+            if (identifies or head == name) and _describes(tail, place, name[count:]):
                 yield max(min(fits), Fit.DESCRIBED)
-        if len(tail) > 1 and tail == name and sort_words(place).issuperset(head):
+        if len(tail) > 1 and tail == name and category_words(place).issuperset(head):
             yield Fit.DESCRIBED
     # Without spaces, the street or the branch runs on from the name.
     joined, whole_name = "".join(typed), "".join(name)
@@ -63,7 +63,7 @@ def _fits(typed: list[str], name: list[str], place: Place, uses: Uses) -> Iterat
 
 def _name_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
     joined, whole = "".join(typed), "".join(name)
-    ours, theirs = telling_words(name), telling_words(typed)
+    ours, theirs = significant_words(name), significant_words(typed)
     # "Otter Bar" may be "Otter", but it is not "Otter Cafe".
     kinds = KINDS.intersection(typed), KINDS.intersection(name)
     same_kind = bool(ours) and (kinds[0] <= kinds[1] or not kinds[1])
@@ -72,10 +72,10 @@ def _name_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
     elif UNSPACED.search(joined):
         if len(joined) > 1 and all(word in whole for word in typed):
             yield Fit.PART
-        elif UNSPACED.findall(joined) == UNSPACED.findall(whole) and _is_slip(typed, name, uses):
+        elif UNSPACED.findall(joined) == UNSPACED.findall(whole) and _is_misspelling(typed, name, uses):
             yield Fit.MISTYPED
     elif theirs:
-        if _is_slip(typed, name, uses) or (kinds[0] <= kinds[1] and _is_slip(theirs, ours, uses)):
+        if _is_misspelling(typed, name, uses) or (kinds[0] <= kinds[1] and _is_misspelling(theirs, ours, uses)):
             yield Fit.MISTYPED
         yield from _partial_fits(typed, name, uses)
 
@@ -83,7 +83,7 @@ def _name_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
 def _partial_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit]:
     joined = "".join(typed)
     for start in range(len(name)):
-        begins = not telling_words(name[:start])
+        begins = not significant_words(name[:start])
         if begins and len(joined) > 3 and "".join(name[start:]).startswith(joined) and not joined[-1].isdigit():
             yield Fit.CUT_SHORT
         for stop in range(start + 1, len(name) + 1):
@@ -92,7 +92,7 @@ def _partial_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit
                 yield Fit.BEGINNING if begins else Fit.PART
             elif (
                 _is_long_enough(joined, part, begins)
-                and _is_slip(typed, part, uses)
+                and _is_misspelling(typed, part, uses)
                 and _is_distinctive(part, name, uses)
             ):
                 yield Fit.PART_MISTYPED
@@ -101,13 +101,13 @@ def _partial_fits(typed: list[str], name: list[str], uses: Uses) -> Iterator[Fit
 
 
 def _is_long_enough(typed: str, part: list[str], begins: bool) -> bool:
-    """A short piece of a name with a wrong letter is a different word more often than not."""
+    """Whether a piece of a name is long enough that a wrong letter is a typo rather than another word."""
     meant = "".join(part)
     return len(typed) > (5 if begins and (len(typed) != len(meant) or sorted(typed) == sorted(meant)) else 7)
 
 
-def _is_slip(typed: list[str], meant: list[str], uses: Uses) -> bool:
-    """Whether the difference is more likely a slip of the fingers than another name."""
+def _is_misspelling(typed: list[str], meant: list[str], uses: Uses) -> bool:
+    """Whether the difference is more likely a typing mistake than another name."""
     one, other = "".join(typed), "".join(meant)
     if len(other) > 4 and one != other and _undoubled(one.removesuffix("s")) == _undoubled(other.removesuffix("s")):
         return _digits(one) == _digits(other)
@@ -125,7 +125,7 @@ def _is_slip(typed: list[str], meant: list[str], uses: Uses) -> bool:
 
 
 def _is_typo(word: str, right: str, uses: Uses) -> bool:
-    """A word that other places have in their names is no typo, and a short word with a new initial is another word."""
+    """Whether a word is a typo. It is not if another place's name has it, or if it is short and has a new initial."""
     if len(right) < 3 or (word[0] != right[0] and word != right[1:] and len(right) < 6):
         return False
     return OSA.distance(word, right) <= 1 + (len(right) > 8) and not uses(word)
@@ -133,11 +133,11 @@ def _is_typo(word: str, right: str, uses: Uses) -> bool:
 
 def _is_distinctive(part: Sequence[str], name: Sequence[str], uses: Uses) -> bool:
     """Whether part of a name has a word that no other restaurant's has, unlike "hot dogs" or "golden"."""
-    return any(len(word) > 3 and word in name and uses(word) <= 1 for word in telling_words(part))
+    return any(len(word) > 3 and word in name and uses(word) <= 1 for word in significant_words(part))
 
 
 def _describes(words: list[str], place: Place, name: list[str]) -> bool:
-    address, sort = address_words(place.address), sort_words(place)
+    address, sort = address_words(place.address), category_words(place)
     return all(
         word in sort
         or word in name
@@ -145,10 +145,6 @@ def _describes(words: list[str], place: Place, name: list[str]) -> bool:
         or (len(word) > 1 and UNSPACED.match(word) and word in "".join(address))
         for word, short in zip(words, address_words(" ".join(words)), strict=False)
     )
-
-
-def _without_fillers(words: list[str]) -> list[str]:
-    return [word for word in words if word not in FILLERS] or words
 
 
 def _digits(text: str) -> str:

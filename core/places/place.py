@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import msgspec
 
+from core.geo import Point
 from core.places.cuisines import cuisines_of, with_parents
 from core.places.diets import Need, Support, implied_support
 from core.text import fold
@@ -15,6 +16,8 @@ _NO_MEAL = {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"}
 
 
 class Kind(StrEnum):
+    """What sort of establishment a place mainly is."""
+
     RESTAURANT = "restaurant"
     FAST_FOOD = "fast food"
     CAFE = "cafe"
@@ -31,6 +34,8 @@ def kind_serving(categories: Iterable[str], otherwise: Kind = Kind.RESTAURANT) -
 
 
 class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """A place to eat, with every fact that its source gives."""
+
     id: str
     """Stable across imports: `yelp:<business_id>`, `osm:node/123`, `csv:<slug>` or `own:<number>`."""
     name: str
@@ -66,8 +71,12 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """With `stars`, the source's own summary. It stands in only where an area has no reviews."""
 
     @property
+    def position(self) -> Point | None:
+        return None if self.lat is None or self.lon is None else Point(self.lat, self.lon)
+
+    @property
     def chain(self) -> str:
-        """What all branches of one chain share."""
+        """A key that all branches of one chain share."""
         return fold(self.brand or self.name) or self.id
 
     def support(self, need: Need) -> Support | None:

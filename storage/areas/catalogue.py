@@ -10,10 +10,8 @@ import io
 import sqlite3
 import threading
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -21,24 +19,23 @@ from typing import Any, Self
 import msgspec
 import numpy as np
 from isal.isal_zlib import crc32
-from numpy.typing import NDArray
 
 from core.errors import UserError
 from core.geo import middle
-from core.passages import Passages
 from core.places.place import Place
+from core.places.regions import timezone_at
 from core.reviews import Reviews
 from storage.files import replacing
 
 FORMAT_VERSION = 3
 _TEXTS_PER_PART = 1024
-_PARTS_WAITING = 32
+_TEXT_END = b"\xff"  # It never occurs in UTF-8.
+_KEEP_HALVES = "surrogatepass"  # A text that was cut in the middle of an emoji holds half of it.
 _COLUMNS = ("user_ids", "user", "place", "stars", "day")
 
 # The draft is thrown away on failure, so it needs no journal.
 _SCHEMA = f"""
     PRAGMA page_size = 65536;
-    PRAGMA cache_size = 10;
     PRAGMA journal_mode = OFF;
     PRAGMA user_version = {FORMAT_VERSION};
     CREATE TABLE parts (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
@@ -46,6 +43,8 @@ _SCHEMA = f"""
 
 
 class AreaInfo(msgspec.Struct, frozen=True):
+    """A summary of a catalogue."""
+
     source: str
     """`yelp`, `osm`, `csv` or `demo`."""
     places: int
@@ -58,6 +57,8 @@ class AreaInfo(msgspec.Struct, frozen=True):
 
 
 class Review(msgspec.Struct, gc=False):
+    """One review, as an importer hands it over."""
+
     user_id: str
     place: int
     """Index into the places that are written with it."""
@@ -90,104 +91,44 @@ def write_catalogue(
 def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iterator[Review], origin: str) -> AreaInfo:
     places = sorted({place.id: place for place in given}.values(), key=lambda place: place.id)
     digest = hashlib.sha256()
-    columns = _ReviewColumns()
-    with _writing_behind(draft) as insert:
+    with closing(sqlite3.connect(draft)) as database, database:
 
         def put(name: str, data: bytes) -> None:
             checksum = crc32(data)
             digest.update(f"{name} {len(data)} {checksum}\n".encode())
-            insert(name, checksum, data)
+            database.execute("INSERT INTO parts VALUES (?, ?, ?)", (name, checksum, data))
 
+        database.executescript(_SCHEMA)
         put("places", msgspec.json.encode(places, order="deterministic"))
+        users, place, stars, day = [np.zeros(0, "S1")], array("i"), array("f"), array("i")
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
-            put(f"texts/{len(columns) // _TEXTS_PER_PART}", Passages.pack([review.text for review in batch]))
-            columns.extend(batch)
-        finished = columns.finish(given, places)
-        for name in _COLUMNS:
-            put(name, _array_bytes(getattr(finished, name)))
-        info = AreaInfo(source, len(places), len(finished), timezone_of(places), digest.hexdigest()[:32], origin)
+            texts = [review.text.encode("utf-8", _KEEP_HALVES) for review in batch]
+            put(f"texts/{len(day) // _TEXTS_PER_PART}", _TEXT_END.join([*texts, b""]))
+            users.append(np.array([review.user_id.encode() for review in batch]))
+            place.fromlist([review.place for review in batch])
+            stars.fromlist([review.stars for review in batch])
+            day.fromlist([review.day for review in batch])
+        user_ids, user = np.unique(np.concatenate(users), return_inverse=True)
+        stored_rows = np.searchsorted([one.id for one in places], [one.id for one in given]).astype(np.int32)
+        columns = user_ids, user.astype(np.int32), stored_rows[place], np.asarray(stars), np.asarray(day)
+        for name, column in zip(_COLUMNS, columns, strict=True):
+            np.save(buffer := io.BytesIO(), column, allow_pickle=False)
+            put(name, buffer.getvalue())
+        info = AreaInfo(source, len(places), len(day), timezone_of(places), digest.hexdigest()[:32], origin)
         put("info", msgspec.json.encode(info))
     return info
 
 
-@contextmanager
-def _writing_behind(draft: Path) -> Iterator[Callable[[str, int, bytes], None]]:
-    """Another thread writes the parts and syncs them now and then, so that the disk works while the source is read."""
-    waiting: deque[Future[None]] = deque()
-    with closing(sqlite3.connect(draft, check_same_thread=False)) as database, ThreadPoolExecutor(1) as writer:
-
-        def write(*part: object) -> None:
-            database.execute("INSERT INTO parts VALUES (?, ?, ?)", part)
-            if database.total_changes % _PARTS_WAITING == 0:
-                database.commit()
-
-        def insert(name: str, checksum: int, data: bytes) -> None:
-            waiting.append(writer.submit(write, name, checksum, data))
-            if len(waiting) > _PARTS_WAITING:
-                waiting.popleft().result()
-
-        database.executescript(_SCHEMA)
-        yield insert
-        for written in waiting:
-            written.result()
-        database.commit()
-
-
-class _ReviewColumns:
-    def __init__(self) -> None:
-        self._users = [np.zeros(0, "S1")]
-        self._place, self._stars, self._day = array("i"), array("f"), array("i")
-
-    def __len__(self) -> int:
-        return len(self._stars)
-
-    def extend(self, batch: list[Review]) -> None:
-        self._users.append(np.array([review.user_id.encode() for review in batch]))
-        self._place.fromlist([review.place for review in batch])
-        self._stars.fromlist([review.stars for review in batch])
-        self._day.fromlist([review.day for review in batch])
-
-    def finish(self, given: Sequence[Place], stored: list[Place]) -> Reviews:
-        stored_rows = {place.id: row for row, place in enumerate(stored)}
-        place_row = np.array([stored_rows[place.id] for place in given], np.int32)[np.asarray(self._place)]
-        self._users = [np.concatenate(self._users)]
-        user_ids, user = _numbered(self._users[0])
-        return Reviews(user_ids, user, place_row, np.asarray(self._stars), np.asarray(self._day))
-
-
-def _numbered(ids: NDArray[np.bytes_]) -> tuple[NDArray[np.bytes_], NDArray[np.int32]]:
-    """`np.unique` with its inverse, but quick: a sort of the first bytes as numbers leaves little to sort as text."""
-    order = np.argsort(ids.astype("S8").view(">u8").astype(np.uint64))
-    in_order = ids[order]
-    order = order[np.argsort(in_order, kind="stable")]
-    in_order.sort(kind="stable")
-    is_new = np.ones(len(ids), bool)
-    is_new[1:] = in_order[1:] != in_order[:-1]
-    numbers = np.empty(len(ids), np.int32)
-    numbers[order] = np.cumsum(is_new, dtype=np.int32) - 1
-    return in_order[is_new], numbers
-
-
-def _array_bytes(values: NDArray[Any]) -> bytes:
-    buffer = io.BytesIO()
-    np.save(buffer, values, allow_pickle=False)
-    return buffer.getvalue()
-
-
 def timezone_of(places: Sequence[Place]) -> str | None:
     centre = middle((place.lat, place.lon) for place in places)
-    if centre is None:
-        return None
-    from tzfpy import get_tz  # The zone outlines take 35 MB, so they load only when needed.
-
-    return get_tz(centre.lon, centre.lat) or None
+    return timezone_at(centre) if centre else None
 
 
 class Catalogue:
-    """Several threads may read at once."""
+    """Reads a catalogue file, checking each part against its checksum. Several threads may read at once."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._turn = path, threading.Lock()
+        self._path, self._lock = path, threading.Lock()
         try:
             self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
         except sqlite3.Error:
@@ -208,7 +149,7 @@ class Catalogue:
         self.close()
 
     def close(self) -> None:
-        with self._turn:
+        with self._lock:
             self._database.close()
 
     def places(self) -> list[Place]:
@@ -218,13 +159,17 @@ class Catalogue:
         """Every review in row order, a person's repeat visits included."""
         return Reviews(**{name: np.load(io.BytesIO(self._part(name)), allow_pickle=False) for name in _COLUMNS})
 
-    def texts(self, start: int, stop: int) -> Passages:
+    def texts(self, start: int, stop: int) -> list[str]:
         """The text of rows `start` to `stop` of `reviews()`; empty where a review has none."""
         first, stop = start - start % _TEXTS_PER_PART, min(stop, self.info.reviews)
-        parts = [self._part(f"texts/{row // _TEXTS_PER_PART}") for row in range(first, stop, _TEXTS_PER_PART)]
-        if self.format == 1:
-            parts = [Passages.pack(msgspec.msgpack.decode(part)) for part in parts]
-        return Passages(b"".join(parts)).part(start - first, stop - first)
+        texts: list[str] = []
+        for row in range(first, stop, _TEXTS_PER_PART):
+            part = self._part(f"texts/{row // _TEXTS_PER_PART}")
+            if self.format == 1:
+                texts += msgspec.msgpack.decode(part)
+            else:
+                texts += [text.decode("utf-8", _KEEP_HALVES) for text in part.split(_TEXT_END)[:-1]]
+        return texts[start - first : stop - first]
 
     def _part(self, name: str) -> bytes:
         checksum, data = self._row("SELECT checksum, data FROM parts WHERE name = ?", name)
@@ -233,7 +178,7 @@ class Catalogue:
         return data
 
     def _row(self, query: str, *values: str) -> tuple[Any, ...]:
-        with self._turn, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+        with self._lock, suppress(sqlite3.DatabaseError, UnicodeDecodeError):
             if row := self._database.execute(query, values).fetchone():
                 return row
         raise self._damaged()

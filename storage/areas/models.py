@@ -6,7 +6,6 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any, BinaryIO
 
 import msgspec
@@ -26,11 +25,14 @@ from storage.files import replacing
 
 FORMAT = 3
 """Raise this when the arrays or their meaning change. Models are then rebuilt from their catalogues."""
-_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, TokenError, ValueError)
+_PARTS = ("taste", "menus", "hours", "table")
+_DAMAGE = (zipfile.BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError)
 _ENTRY_COUNT_AT = -12  # In the record that ends a zip file.
 
 
 class UnusableModelError(UserError):
+    """An area's model is missing, damaged, unreadable or from another version."""
+
     def __init__(self, area: str, state: str) -> None:
         super().__init__(
             f"The model of {area} is {state}. Run `fairfork train --area {area}`, or /admin retrain in Discord."
@@ -40,13 +42,9 @@ class UnusableModelError(UserError):
 
 def save_area(path: Path, area: Area) -> None:
     arrays: dict[str, Any] = {"format": np.array(FORMAT), "facts": _lines([area.facts]), "places": _lines(area.places)}
-    for prefix, part in (
-        ("taste", area.taste),
-        ("menus", area.menus),
-        ("hours", area.timetable),
-        ("table", area.table),
-    ):
-        arrays |= {f"{prefix}.{name}": array for name, array in part.to_arrays().items()}
+    parts = area.taste.to_arrays(), area.menus.to_arrays(), area.timetable.to_arrays(), area.table.to_arrays()
+    for prefix, part in zip(_PARTS, parts, strict=True):
+        arrays |= {f"{prefix}.{name}": array for name, array in part.items()}
     try:
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, **arrays)
@@ -59,16 +57,15 @@ def read_area(path: Path) -> Area:
     with _opened(path) as file:
         # A line at a time, because one long call would hold the interpreter's lock and stall the bot.
         places = [decode(line) for line in io.BytesIO(_array(file, "places").data)]
-        taste, menus = TasteModel.from_arrays(_part(file, "taste")), MenuModel.from_arrays(_part(file, "menus"))
-        timetable, table = (
-            Timetable.from_arrays(_part(file, "hours"), places),
-            PlaceTable.from_arrays(_part(file, "table")),
+        taste, menus, hours, table = (_part(file, prefix) for prefix in _PARTS)
+        models = TasteModel.from_arrays(taste), MenuModel.from_arrays(menus)
+        return Area.of(
+            _facts(file), places, *models, Timetable.from_arrays(hours, places), PlaceTable.from_arrays(table)
         )
-        return Area.of(_facts(file), places, taste, menus, timetable, table)
 
 
 def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
-    """`verify` reads the whole file against its checksums."""
+    """The model's facts, or UnusableModelError. `verify` also reads the whole file against its checksums."""
     with _opened(path) as file:
         if verify and file.testzip():
             raise zipfile.BadZipFile
@@ -76,7 +73,7 @@ def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
 
 
 def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
-    """None unless there is a model that this release can use."""
+    """The model's facts, or None unless this release can use it."""
     try:
         return checked_facts(path, verify)
     except UnusableModelError:
@@ -126,12 +123,8 @@ def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:
 
 
 def _array(file: zipfile.ZipFile, name: str) -> NDArray[Any]:
-    """Unlike `np.load`, this checks the checksum before it trusts the header, and copies nothing. It is read-only."""
-    content = file.read(f"{name}.npy")
-    header = io.BytesIO(content)
-    np.lib.format.read_magic(header)
-    shape, by_column, dtype = np.lib.format.read_array_header_1_0(header)
-    return np.frombuffer(content, dtype, offset=header.tell()).reshape(shape, order="F" if by_column else "C")
+    """Reading the whole member first checks its checksum, which `np.load` skips if the header is damaged."""
+    return np.load(io.BytesIO(file.read(f"{name}.npy")))
 
 
 def _part(file: zipfile.ZipFile, prefix: str) -> Arrays:

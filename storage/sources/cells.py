@@ -1,4 +1,4 @@
-"""What lists of places and of ratings both hold: names, numbers, positions and dates."""
+"""Reads the cells that lists of places and of ratings share: names, numbers, positions and dates."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from dateutil import parser
 
 from core.geo import Point, parse_point
 from core.text import fold
-from storage.sources.google_maps import is_pin_link, position_in_link
+from storage.sources.listing import on_earth
 
 # Beside one of these, "Name" is the person who filled in the row.
 RESTAURANT_HEADINGS = (
@@ -20,7 +20,7 @@ RESTAURANT_HEADINGS = (
     "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery"
 )
 VAGUE_NAME_HEADINGS = "business, title, restaurants, places, names, where, respondent name"
-WHEREABOUTS_HEADINGS = {
+LOCATION_HEADINGS = {
     "address": "address, street address, street, full address, restaurant address, what*the address*",
     "lat": "lat, latitude",
     "lon": "lon, lng, long, longitude",
@@ -34,6 +34,13 @@ _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "coun
 _WKT_POINT = re.compile(r"POINT ?Z? ?\( ?(\S+) ([^\s)]+)[^)]*\)", re.IGNORECASE)
 _WKT_SHAPE = re.compile("(MULTI)?(LINESTRING|POLYGON)|GEOMETRYCOLLECTION", re.IGNORECASE)
 _PIN_NAME = re.compile(r"dropped pin|untitled placemark|\d+°\d+'[\d.]+\"[NS] .*|-?\d+\.\d+, ?-?\d+\.\d+", re.IGNORECASE)
+_DEGREES = r"(-?\d{1,3}\.\d+)"
+MAPS_LINK = re.compile(
+    r"https?://((www\.)?google\.[a-z.]+/(maps|search)|maps\.google\.|maps\.app\.goo\.gl|goo\.gl/maps)"
+)
+_PIN_LINK = re.compile(rf"/maps/search/{_DEGREES},[+ ]?{_DEGREES}|\?q={_DEGREES},{_DEGREES}$")
+# The position after "@" in a link is only the middle of the screen.
+_PLACE_IN_LINK = re.compile(rf"!3d{_DEGREES}!4d{_DEGREES}")
 _UNLIKE_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
@@ -47,19 +54,19 @@ def is_total(name: str) -> bool:
 
 
 def read_number(cell: str) -> float | None:
-    """With a decimal point or a decimal comma. No column here holds thousands."""
+    """The number in a cell, with a decimal point or comma. No column here holds thousands."""
     plain = unicodedata.normalize("NFKC", cell).strip().replace(",", ".").replace("\N{MINUS SIGN}", "-")
     return float(plain) if _NUMBER.fullmatch(plain) else None
 
 
 def position_of(cells: Mapping[str, str]) -> Point | None:
-    """From two columns, from one (as "lat, lon" or as WKT, which has longitude first), or from a link to Maps."""
+    """The position from two columns, from one ("lat, lon", or WKT with longitude first), or from a Maps link."""
     if not (is_blank(cells["lat"]) and is_blank(cells["lon"])):
         return _point(cells["lat"], cells["lon"])
     if wkt := _WKT_POINT.fullmatch(cells["position"][:200]):
         return _point(wkt[2], wkt[1])
-    linked = position_in_link(cells["website"])
-    return parse_point(cells["position"]) or (_point(*linked) if linked else None)
+    linked = _PLACE_IN_LINK.search(cells["website"])
+    return parse_point(cells["position"]) or (_point(*linked.groups()) if linked else None)
 
 
 def written_position(cells: Mapping[str, str]) -> str:
@@ -67,31 +74,29 @@ def written_position(cells: Mapping[str, str]) -> str:
 
 
 def _point(lat_cell: str, lon_cell: str) -> Point | None:
-    lat, lon = (read_number(cell.removesuffix("°")) for cell in (lat_cell, lon_cell))
-    if lat is None or lon is None or abs(lat) > 90 or abs(lon) > 180 or lat == lon == 0:
-        return None
-    return Point(lat, lon)
+    return on_earth(*(read_number(cell.removesuffix("°")) for cell in (lat_cell, lon_cell)))
 
 
 def map_marking(cells: Mapping[str, str], name: str) -> str:
-    """What a row is, if it marks the map and names no place."""
+    """ "a dropped pin" or "a line or an area" for a row that only marks the map; otherwise empty."""
     if _WKT_SHAPE.match(cells["position"]):
         return "a line or an area"
     unnamed = cells["position"].startswith("POINT") and re.fullmatch(r"Point \d+", name)
     # Takeout's saved lists hold nothing but a title and a link. A sheet of one's own may link a real place that way.
-    bare_link = is_pin_link(cells["website"]) and not (name and cells["address"]) and not cells.get("cuisine")
+    is_pin_link = MAPS_LINK.match(cells["website"]) and _PIN_LINK.search(cells["website"])
+    bare_link = is_pin_link and not (name and cells["address"]) and not cells.get("cuisine")
     return "a dropped pin" if unnamed or bare_link or _PIN_NAME.fullmatch(name) else ""
 
 
 def day_comes_first(dates: Iterable[str]) -> bool | None:
-    """One 25/03/2024 settles how to read the file's 01/02/2024. None if no date tells, or they disagree."""
+    """Whether a file's dates put the day first, as one 25/03/2024 shows. None if none tells, or they disagree."""
     pairs = [(int(match[1]), int(match[2])) for text in dates if (match := re.match(r"(\d\d?)[-/](\d\d?)[-/]", text))]
     orders = {first > 12 for first, second in pairs if max(first, second) > 12}
     return orders.pop() if len(orders) == 1 else None
 
 
 def read_day(cell: str, day_first: bool | None) -> date | None:
-    """None unless the text can mean only one day."""
+    """The date in a cell, or None unless it can mean only one day."""
     if not 5 <= len(cell) <= 40:
         return None
     with suppress(ValueError):  # What most files hold, and far quicker to read.

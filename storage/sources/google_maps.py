@@ -1,6 +1,5 @@
 """What Google Maps exports, as records under a row of headings: Takeout's GeoJSON, and My Maps' KML."""
 
-import re
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 
@@ -22,27 +21,6 @@ _TAKEOUT_KEYS = {
     "url": ("google_maps_url", "Google Maps URL"),
 }
 _MOST_HEADINGS = 100
-_DEGREES = r"(-?\d{1,3}\.\d+)"
-_MAPS_LINK = re.compile(
-    r"https?://((www\.)?google\.[a-z.]+/(maps|search)|maps\.google\.|maps\.app\.goo\.gl|goo\.gl/maps)"
-)
-_PIN_LINK = re.compile(rf"/maps/search/{_DEGREES},[+ ]?{_DEGREES}|\?q={_DEGREES},{_DEGREES}$")
-_PLACE_IN_LINK = re.compile(rf"!3d{_DEGREES}!4d{_DEGREES}")
-
-
-def is_maps_link(url: str) -> bool:
-    return bool(_MAPS_LINK.match(url))
-
-
-def is_pin_link(url: str) -> bool:
-    """Whether it leads to bare coordinates, as that of a dropped pin does in every language."""
-    return is_maps_link(url) and bool(_PIN_LINK.search(url))
-
-
-def position_in_link(url: str) -> tuple[str, str] | None:
-    """The place's own latitude and longitude. Those after "@" are only the middle of the screen."""
-    match = _PLACE_IN_LINK.search(url)
-    return (match[1], match[2]) if match else None
 
 
 def read_takeout(text: str, most: int) -> list[Record]:

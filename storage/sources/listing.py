@@ -1,9 +1,10 @@
-"""What reading a list of places gives, and the cleaning that every list needs."""
+"""The result of reading a source, and the cleaning of text, links and positions that all sources share."""
 
 import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from core.geo import Point
 from core.places.place import Place
 from core.text import fold
 
@@ -13,6 +14,8 @@ _WEBSITE = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#][^\s<>]*)?", r
 
 @dataclass(frozen=True)
 class ColumnUse:
+    """Which of a file's columns and sheets were read, to tell the user."""
+
     used: dict[str, str]
     """The field that each heading was read as."""
     ignored: list[str]
@@ -23,13 +26,13 @@ class ColumnUse:
     def sentences(self) -> list[str]:
         used = [one if fold(one) == fold(read) else f"{one} (as {read})" for one, read in self.used.items()]
         if self.first_name:
-            said = [
+            lines = [
                 "I know none of the headings, if it has any, so each line was read as a name.",
                 f'If "{self.first_name}" is a heading, try again with it as the columns option.',
             ]
         else:
-            said = [f"Columns used: {', '.join(used)}.", f"Columns ignored: {_some(self.ignored) or 'none'}."]
-        return said + [f"Sheets not read: {_some(self.unread_sheets)}."] * bool(self.unread_sheets)
+            lines = [f"Columns used: {', '.join(used)}.", f"Columns ignored: {_some(self.ignored) or 'none'}."]
+        return lines + [f"Sheets not read: {_some(self.unread_sheets)}."] * bool(self.unread_sheets)
 
 
 def _some(names: list[str], most: int = 20) -> str:
@@ -38,6 +41,8 @@ def _some(names: list[str], most: int = 20) -> str:
 
 @dataclass(frozen=True)
 class Listing:
+    """The places read from a map or a list, and what was left out."""
+
     places: list[Place]
     skipped: dict[str, int]
     """Counts by reason, the commonest first."""
@@ -46,8 +51,15 @@ class Listing:
     columns: ColumnUse | None = field(default=None, compare=False)
 
 
+def on_earth(lat: float | None, lon: float | None) -> Point | None:
+    """The position, unless it is missing, out of range or the 0, 0 that stands for "unknown"."""
+    if lat is None or lon is None or not (abs(lat) <= 90 and abs(lon) <= 180) or lat == lon == 0:
+        return None
+    return Point(lat, lon)
+
+
 def one_line(text: str) -> str:
-    """Without line breaks, doubled spaces or the control characters that a terminal would obey."""
+    """The text without line breaks, doubled spaces or control characters."""
     return " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
 
 

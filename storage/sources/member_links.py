@@ -23,6 +23,8 @@ _AS_TEXT = "Format the column as text and enter it again."
 
 
 class LinkRow(NamedTuple):
+    """One row of a spreadsheet of members and their Yelp IDs."""
+
     line: int
     member: str
     """A Discord ID, mention or username, as typed."""

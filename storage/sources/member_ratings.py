@@ -8,9 +8,9 @@ from itertools import groupby
 from core.errors import UserError
 from core.geo import Point
 from storage.sources.cells import (
+    LOCATION_HEADINGS,
     RESTAURANT_HEADINGS,
     VAGUE_NAME_HEADINGS,
-    WHEREABOUTS_HEADINGS,
     day_comes_first,
     is_blank,
     is_total,
@@ -31,7 +31,7 @@ _LAYOUT = Layout(
         "date": "date, day, visited, date visited, rated on, when, date of*, *visit date, last visit*, when did*, "
         "timestamp",
         "note": "note, notes, review, comment, comments, text, my notes, my review, any comments*, description",
-        **WHEREABOUTS_HEADINGS,
+        **LOCATION_HEADINGS,
         "place_id": "place id",
     },
     required=("restaurant",),
@@ -43,6 +43,8 @@ _MARK = re.compile(r"(.*?) ?(?:(?:/|out of|of) ?(\d{1,3}))? ?(?:stars?|[★⭐]\
 
 @dataclass(frozen=True)
 class ImportedRating:
+    """One row of a member's file, before it is matched to a place."""
+
     name: str
     stars: float | None
     """1 to 5. None for a place that is only listed."""
@@ -55,6 +57,8 @@ class ImportedRating:
 
 @dataclass
 class RatingsFile:
+    """Everything read from a member's file, and what was left out."""
+
     columns: ColumnUse = field(compare=False)
     ratings: list[ImportedRating] = field(default_factory=list)
     unrated: list[ImportedRating] = field(default_factory=list)
@@ -98,13 +102,13 @@ def _add(found: RatingsFile, row: Row, scale: int, day_first: bool | None) -> No
     else:
         day = read_day(cells["date"], day_first)
         address, note = ("" if is_blank(cells[key]) else cells[key] for key in ("address", "note"))
-        entry = ImportedRating(name, stars, position_of(cells), address, day, note, cells["place_id"])
-        (found.ratings if stars else found.unrated).append(entry)
+        rating = ImportedRating(name, stars, position_of(cells), address, day, note, cells["place_id"])
+        (found.ratings if stars else found.unrated).append(rating)
         if stars and scale != 5:
             found.rescaled_from.add(scale)
         if stars and day is None and not is_blank(cells["date"]):
             found.warnings.append(f'{row.where}: the date "{cells["date"][:30]}" is unclear; write it as 2025-03-31')
-        if entry.position is None and (written := written_position(cells)).strip("0., "):
+        if rating.position is None and (written := written_position(cells)).strip("0., "):
             found.warnings.append(f'{row.where}: the position "{written[:40]}" was not understood')
 
 

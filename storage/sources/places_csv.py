@@ -14,9 +14,10 @@ from core.places.hours import read_hours
 from core.places.place import Kind, Place, kind_serving
 from core.text import fold
 from storage.sources.cells import (
+    LOCATION_HEADINGS,
+    MAPS_LINK,
     RESTAURANT_HEADINGS,
     VAGUE_NAME_HEADINGS,
-    WHEREABOUTS_HEADINGS,
     is_blank,
     is_total,
     map_marking,
@@ -24,7 +25,6 @@ from storage.sources.cells import (
     read_number,
     written_position,
 )
-from storage.sources.google_maps import is_maps_link
 from storage.sources.listing import Listing, one_line, read_website
 from storage.sources.table import Layout, Row, read_table
 
@@ -39,7 +39,7 @@ _LAYOUT = Layout(
         "cuisine": "cuisine, cuisines, categories, category, food, food type, *cuisine*,"
         " *type of food*, *kind of food*",
         "kind": "kind, type, amenity, restaurant type, place type, venue type, type of *, kind of *",
-        **WHEREABOUTS_HEADINGS,
+        **LOCATION_HEADINGS,
         "price": "price, price range, price level, cost, budget, price*, *price, *price range, cost*, how expensive*",
         "hours": "hours, opening hours, opening times, open hours, opening time*, *opening hours*, business hours, "
         "hours of operation, hours open, times",
@@ -54,19 +54,13 @@ _LAYOUT = Layout(
     },
     required=("name",),
 )
-_PRICES = {
-    word: level
-    for level, words in enumerate(
-        (
-            "cheap, very cheap, cheap eats, inexpensive, budget, low, low cost, affordable",
-            "medium, mid, middle, midrange, mid range, mid priced, moderate, moderately priced, average, reasonable",
-            "expensive, pricey, pricy, dear, high, upscale, upmarket",
-            "very expensive, very pricey, very high, luxury, high end, fine dining, splurge",
-        ),
-        1,
-    )
-    for word in words.split(", ")
-}
+_PRICE_WORDS = (
+    "cheap, very cheap, cheap eats, inexpensive, budget, low, low cost, affordable",
+    "medium, mid, middle, midrange, mid range, mid priced, moderate, moderately priced, average, reasonable",
+    "expensive, pricey, pricy, dear, high, upscale, upmarket",
+    "very expensive, very pricey, very high, luxury, high end, fine dining, splurge",
+)
+_PRICES = {word: level for level, words in enumerate(_PRICE_WORDS, 1) for word in words.split(", ")}
 _YES_NO = {
     **dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔", "✅", "☑"), True),
     **dict.fromkeys(("no", "n", "false", "0", "none", "✗", "✘", "❌"), False),
@@ -89,7 +83,7 @@ def read_price(text: str) -> int | None:
 
 
 def read_places(data: bytes, previous: Sequence[Place] = (), columns: str = "") -> Listing:
-    """`previous` is the last import of this list, whose places keep their IDs when branches come and go."""
+    """The places in a file. Those in `previous`, the last import of this list, keep their IDs."""
     places: dict[tuple[str, str], Place] = {}
     skipped, warnings = Counter[str](), list[str]()
     table = read_table(data, _LAYOUT, columns)
@@ -116,7 +110,7 @@ def _reason_to_skip(place: Place) -> str:
 
 
 class _RowReader:
-    """A cell that cannot be read is left unknown, with a warning."""
+    """Reads one row as a place. A cell that cannot be read is left unknown, with a warning."""
 
     def __init__(self, row: Row) -> None:
         self._row = row
@@ -130,7 +124,7 @@ class _RowReader:
         ]
         cuisines = [cuisine.name for word in dishes if (cuisine := self._read("cuisine", find_cuisine, word))]
         kind = next((_KINDS[word] for word in map(fold, words) if word in _KINDS), kind_serving(cuisines))
-        lat, lon = self._position() or (None, None)
+        lat, lon = position_of(cells) or self._read("position", lambda _: None, written_position(cells)) or (None, None)
         return Place(
             id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",
             name=one_line(cells["name"]),
@@ -142,7 +136,8 @@ class _RowReader:
             address="" if is_blank(cells["address"]) else one_line(cells["address"]),
             hours=self._read("hours", read_hours) or "",
             price=self._read("price", read_price),
-            website=self._read("website", lambda text: "" if is_maps_link(text) else read_website(text) or None) or "",
+            website=self._read("website", lambda text: "" if MAPS_LINK.match(text) else read_website(text) or None)
+            or "",
             closed=self._read("closed", lambda text: (_YES_NO | {"closed": True}).get(text.lower())) or False,
         )
 
@@ -153,10 +148,6 @@ class _RowReader:
         if (value := parse(text)) is None:
             self.warnings.append(f'{self._row.where}: {field} "{one_line(text[:60])}" was not understood.')
         return value
-
-    def _position(self) -> tuple[float, float] | None:
-        cells = self._row.cells
-        return position_of(cells) or self._read("position", lambda _: None, written_position(cells))
 
     def _supports(self, cuisine_words: Iterable[str]) -> dict[Need, Support]:
         needs = [_NEEDS.get(fold(word)) for word in cuisine_words]
@@ -171,7 +162,7 @@ class _RowReader:
 
 
 def _support(text: str) -> Support | None:
-    """The answer may be followed by a remark, as in "No (three steps)"."""
+    """The support in a cell, which may end in a remark, as in "No (three steps)"."""
     return _SUPPORTS.get(re.split(r"[,;:(.!\ufe0f]| [-–] ", text.lower())[0].strip())
 
 
@@ -197,7 +188,7 @@ def _identity(place: Place) -> tuple[str, str]:
 
 
 def _with_ids(places: list[Place], previous: Sequence[Place]) -> list[Place]:
-    """A name is enough for an ID until it has branches, so that correcting an address keeps the ratings."""
+    """The places with IDs: from the name alone until it has branches, so that correcting an address keeps ratings."""
     before = {_identity(place): place.id for place in previous}
     identified = [(_identity(place), place) for place in places]
     branches = Counter(name for (name, _), _ in identified)

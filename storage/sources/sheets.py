@@ -41,6 +41,8 @@ Recognise = Callable[[list[str]], int]
 
 
 class Sheet(NamedTuple):
+    """The records of one CSV file, workbook tab or map export."""
+
     records: list[Record]
     file: str = ""
     """Its name in an archive."""
@@ -55,7 +57,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheets(data: bytes, recognise: Recognise) -> list[Sheet]:
-    """Those that are not empty."""
+    """The file's sheets that are not empty."""
     if len(data) > MAX_BYTES:
         raise UserError(f"That file is over {MAX_BYTES >> 20} MB. Split it and try again.")
     sheets, records = [], 0
@@ -104,7 +106,7 @@ def _opened(data: bytes) -> Iterator[ZipFile]:
 
 
 def _text_files(archive: ZipFile, outer: str = "") -> Iterator[tuple[str, bytes]]:
-    """Also those in the KMZ files that Takeout keeps My Maps in."""
+    """The names and contents of the text files in a zip, and in the KMZ files that Takeout keeps My Maps in."""
     for member in archive.infolist():
         path = PurePosixPath(member.filename)
         is_text, is_map = path.suffix.lower() in _TEXT_FILES, path.suffix.lower() == ".kmz" and not outer

@@ -20,16 +20,18 @@ _BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
 
 
 class Layout(NamedTuple):
-    """What a kind of table holds."""
+    """The fields of a kind of table, and the headings that they go by."""
 
     headings: Mapping[str, str]
-    """Each field's headings, separated by commas, the most telling first. `*` stands for any text."""
+    """Each field's headings, separated by commas, the most specific first. `*` stands for any text."""
     required: tuple[str, ...]
     """The first is the name. If it is the only one, a plain list of names will do."""
     instead_of_name: str = ""
 
 
 class Row(NamedTuple):
+    """One row's cells, by field."""
+
     line: int
     where: str
     """Such as "Line 4" or "Lunch, row 4"."""
@@ -42,13 +44,15 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
+    """A file's rows, and which columns they came from."""
+
     rows: list[Row]
     columns: ColumnUse
 
 
 def read_table(data: bytes, layout: Layout, chosen: str = "") -> Table:
-    """`chosen` is the user's word on which column is which: "name=Nimi, price=Hinta", or the name's heading alone."""
-    finder = _Finder(layout, _read_choices(chosen, layout))
+    """The rows of a file. `chosen` names columns: "name=Nimi, price=Hinta", or the name's heading alone."""
+    finder = _HeaderFinder(layout, _read_choices(chosen, layout))
     sheets = read_sheets(data, lambda cells: len(finder.fields(cells)))
     if not sheets:
         raise UserError("That file has no rows. Send a spreadsheet, a list of names or an export from Google Maps.")
@@ -64,6 +68,8 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> Table:
 
 
 class _Header(NamedTuple):
+    """A sheet's row of headings, and the column of each field."""
+
     sheet: Sheet
     line: int
     cells: list[str]
@@ -87,7 +93,9 @@ class _Header(NamedTuple):
         ]
 
 
-class _Finder:
+class _HeaderFinder:
+    """Finds a layout's headings in a sheet."""
+
     def __init__(self, layout: Layout, chosen: Mapping[str, str]) -> None:
         self._layout, self._chosen = layout, chosen
         self._patterns = {
@@ -133,7 +141,7 @@ class _Finder:
         return self._without_ticks_for_names(best)
 
     def _without_ticks_for_names(self, header: _Header) -> _Header:
-        """A column headed "Restaurant" may only say whether each place is one."""
+        """The header with another name column, if the one headed "Restaurant" holds only yes and no."""
         if (at := header.fields.get(self._layout.required[0])) is None:
             return header
         below = {cells[at].lower() for line, cells in header.sheet.records if line > header.line and at < len(cells)}
@@ -192,7 +200,7 @@ def _column_use(headers: list[_Header], sheets: list[Sheet], first_name: str) ->
 
 
 def _key(heading: str) -> str:
-    """A hint in brackets, as in "Stars (1-5)", is no part of a heading."""
+    """A heading as it is compared: folded, and without a hint in brackets such as "(1-5)"."""
     return fold(re.split(r"(?<=.)[(\[]", heading)[0]).replace(" ", "") or heading
 
 

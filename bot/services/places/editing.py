@@ -19,7 +19,6 @@ from core.errors import UserError
 from core.geo import Point, distance_km, parse_point
 from core.overlay import corrected_place
 from core.places.diets import Need
-from core.places.duplicates import likely_duplicates
 from core.places.hours import edit_hours, in_business, read_hours
 from core.places.place import OWN_PREFIX, Place, kind_serving
 from storage.state.corrections import combined, count_corrections, load_correction, save_correction
@@ -109,7 +108,7 @@ async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Que
         raise UserError("Fill in at least one option to change, such as `price` or `hours`.")
     if place is None and not draft.confirmed_new:
         new = corrected_place(Place("", ""), changes)
-        if similar := await context.compute(lambda: likely_duplicates(home.area, new)):
+        if similar := await context.compute(lambda: home.area.finder.duplicates_of(new)):
             return _doubt_novelty(draft, similar)
     return await _save(context, home, place, changes)
 

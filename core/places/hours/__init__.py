@@ -1,9 +1,8 @@
 """When places are open. Every time here is naive and local to the place."""
 
-from core.places.hours.opening import closes_at, hours_on, in_business, status_of
 from core.places.hours.rules import CLOSED, OPEN, UNKNOWN
-from core.places.hours.timetable import Timetable
-from core.places.hours.typed import edit_hours, read_hours, tidy_hours
+from core.places.hours.timetable import Timetable, closes_at, hours_on, in_business, status_of
+from core.places.hours.writing import edit_hours, read_hours, tidy_hours
 
 __all__ = [
     "CLOSED",

@@ -1,4 +1,4 @@
-"""From text to rules: OpenStreetMap's `opening_hours` syntax, mappers' slips in it, and plain English."""
+"""Reads hours as rules: OpenStreetMap's `opening_hours` syntax, common mistakes in it, and plain English."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ from opening_hours import validate
 
 from core.places.hours.rules import (
     CLOSED,
+    DAY,
     NOTHING_KNOWN,
     OPEN,
     SHUT_ALL_DAY,
@@ -21,11 +22,15 @@ from core.places.hours.rules import (
     Rule,
     Rules,
 )
-from core.places.hours.times import RANGE, read_times
 
 MAX_LENGTH = 1000
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
+_NOON = DAY // 2
+_TIME = r"(\d\d?)(?:[:.h]?([0-5]\d))?(?!\d)(?: ?([ap])m?\b| ?h\b)?"
+_RANGE = rf"{_TIME}(?:\.? ?- ?{_TIME}(\+)?| ?\+| ?-(?= ?(?:[,;]|$)))"
+Time = tuple[str, str | None, str | None]
+"""The hour, the minutes, and "a" or "p"."""
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _REWORDINGS = {
     r'\bopen ?"[^"]*"': " ",
@@ -59,7 +64,7 @@ _TOKEN = re.compile(
     rf"|(?P<monthly>{_WEEKDAY}\[[-\d,]+\]{_OFFSET})"
     rf"|(?P<weekdays>{_WEEKDAY}(?:\.? ?- ?{_WEEKDAY})?)"
     rf"|(?P<holiday>[ps]h(?![a-z]){_OFFSET})"
-    rf'|(?P<hours>{RANGE}(?:[ ,/.]*{RANGE})*(?: (?:off|unknown)\b(?! [a-z]))?(?: ")?|(?:off|unknown)\b(?: ")?|")'
+    rf'|(?P<hours>{_RANGE}(?:[ ,/.]*{_RANGE})*(?: (?:off|unknown)\b(?! [a-z]))?(?: ")?|(?:off|unknown)\b(?: ")?|")'
     r"|(?P<other>\w)"
 )
 Token = re.Match[str]
@@ -75,7 +80,7 @@ def rules_of(hours: str) -> Rules:
 
 
 def read_rules(text: str, typed: bool = False) -> Rules:
-    """Empty if any part is not understood."""
+    """The rules in the text, or none if any part is not understood."""
     if len(text) > MAX_LENGTH:
         return ()
     words = " ".join(unicodedata.normalize("NFKC", text).lower().split())
@@ -98,7 +103,7 @@ def read_rules(text: str, typed: bool = False) -> Rules:
 
 
 def _adds(rule: Rule, earlier: list[Rule], typed: bool) -> bool:
-    """By the syntax "," adds and ";" replaces, but people use either for both."""
+    """Whether a rule adds to earlier ones. By the syntax "," adds and ";" replaces, but people use either for both."""
     if typed and not rule.days.weekdays:  # "Daily 9-22, holidays 12-16"
         return any(one.days == rule.days for one in earlier)
     same_days = [one for one in earlier if one.days.weekdays & rule.days.weekdays and not one.closes]
@@ -143,7 +148,7 @@ def _comma_between(one: Token, other: Token) -> bool:
 
 
 def _selectors(tokens: list[Token]) -> list[list[Token]]:
-    """Dates narrow the weekdays beside them, as in "Jul Su", but not across a comma, as in "Dec 25, Su"."""
+    """Group day tokens. Dates narrow the weekdays beside them ("Jul Su"), but not across a comma ("Dec 25, Su")."""
     selectors = [tokens[:1]]
     for before, token in pairwise(tokens):
         if "dates" in (before.lastgroup, token.lastgroup) and before.lastgroup != token.lastgroup:
@@ -185,5 +190,69 @@ def _weekdays(text: str) -> list[int]:
 def _periods(hours: str, typed: bool) -> tuple[Period, ...]:
     # By the syntax a comment with no "open" before it, such as "by appointment", means unknown.
     status = CLOSED if "off" in hours else UNKNOWN if "unknown" in hours or '"' in hours else OPEN
-    periods = tuple(period._replace(status=status) for period in read_times(hours, typed))
+    periods = tuple(period._replace(status=status) for period in _read_times(hours, typed))
     return periods or (SHUT_ALL_DAY if status == CLOSED else UNKNOWN_ALL_DAY)
+
+
+def _read_times(text: str, typed: bool) -> list[Period]:
+    """The ranges in "11:30-14:00, 5-10pm", or ValueError. "5:00" is the morning on a map, but afternoon if typed."""
+    periods: list[Period] = []
+    for found in re.finditer(_RANGE, text):
+        opening, closing = (found[1], found[2], found[3]), (found[4], found[5], found[6])
+        # Nobody opens at "5" in the morning, and a second sitting follows the first.
+        earliest = periods[-1].end if periods else 6 * 60
+        if not found[4]:
+            start = _as_written(opening) if opening[1] and not (typed or opening[2]) else _start(opening, earliest)
+            periods.append(Period(start % DAY, DAY, open_ended=True))
+            continue
+        if _on_a_24_hour_clock(opening, closing, typed):
+            start = _as_written(opening, last_hour=24)
+            end = _next(_as_written(closing), start)
+        else:
+            start, end = _likeliest(opening, closing, earliest)
+        periods.append(Period(start, end, open_ended=bool(found[7])))
+    return periods
+
+
+def _on_a_24_hour_clock(opening: Time, closing: Time, typed: bool) -> bool:
+    if opening[2] or closing[2] or not (opening[1] and closing[1]):
+        return False
+    if typed and 1 in (len(opening[0]), len(closing[0])):
+        return False
+    # Both "11:30-9:30" and "11:00-10:00" are valid as they stand, but end in the evening.
+    return closing[0].startswith("0") or not 7 * 60 <= _as_written(closing) <= _as_written(opening) < 13 * 60
+
+
+def _likeliest(opening: Time, closing: Time, earliest: int) -> tuple[int, int]:
+    start, ends = _start(opening, earliest), _readings(closing)
+    if closing[2] == "p" and not opening[2] and start + _NOON + 120 < ends[0]:  # "6-10pm"
+        start += _NOON
+    end = min(_next(minute, start) for minute in ends)
+    if end < _NOON and len(ends) == 2:  # "9-10" is a long day.
+        if start < 8 * 60 and len(_readings(opening)) == 2:
+            raise ValueError("Such as 6-10, which may be breakfast, dinner or both.")
+        end += _NOON
+    return start, end
+
+
+def _start(opening: Time, earliest: int) -> int:
+    return min(_readings(opening), key=lambda minute: (minute < earliest, minute))
+
+
+def _next(minute: int, after: int) -> int:
+    """When the clock next shows `minute`."""
+    return after + (minute - after - 1) % DAY + 1
+
+
+def _as_written(time: Time, last_hour: int = 48) -> int:
+    if int(time[0]) > last_hour:
+        raise ValueError(time[0])
+    return int(time[0]) * 60 + int(time[1] or 0)
+
+
+def _readings(time: Time) -> list[int]:
+    """The minutes after midnight that a time may mean: two for a bare "7", one for "07", "19" or "7pm"."""
+    (hour, _, half), minutes = time, _as_written(time, last_hour=24)
+    if (hour.startswith("0") and not half) or int(hour) > 12:
+        return [minutes % DAY]
+    return [minutes % _NOON + shift for shift, mark in ((0, "a"), (_NOON, "p")) if half in (None, mark)]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from opening_hours import OpeningHours
 
-from core.places.hours.holidays import is_holiday
+from core.places.regions import is_holiday
 
 CLOSED, UNKNOWN, OPEN = -1, 0, 1
 DAY = 24 * 60
@@ -17,7 +17,7 @@ A_MONDAY = date(2024, 1, 1)
 
 
 class Period(NamedTuple):
-    """Minutes after a day's midnight. A night belongs to the day that it began, so `end` may pass 24 hours."""
+    """A stretch of minutes after a day's midnight. A night belongs to the day it began, so `end` may pass 24 hours."""
 
     start: int
     end: int
@@ -41,7 +41,7 @@ class Period(NamedTuple):
 
 
 class Days(NamedTuple):
-    """The days within `dates` that any other field names."""
+    """The days that a rule applies on: those within `dates` that any other field names."""
 
     weekdays: frozenset[int] = WEEK
     dates: str = ""
@@ -73,6 +73,8 @@ class Days(NamedTuple):
 
 
 class Rule(NamedTuple):
+    """The periods that apply on some days."""
+
     days: Days
     periods: tuple[Period, ...]
     adds: bool = False

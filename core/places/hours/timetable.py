@@ -1,24 +1,126 @@
-"""Which of an area's places are open, all at once."""
+"""Whether places are open and until when, for one place or for a whole area at once."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Arrays, Ints
-from core.places.hours.opening import MINUTES_TO_ORDER, holiday_region, in_business, spans_of, stay, with_kitchen
 from core.places.hours.reading import rules_of
-from core.places.hours.rules import A_MONDAY, CLOSED, DAY, OPEN, UNKNOWN
+from core.places.hours.rules import A_MONDAY, CLOSED, DAY, OPEN, UNKNOWN, Period, periods_on
 from core.places.place import Place
+from core.places.regions import region_of
+
+_MINUTES_TO_ORDER = 15
+"""Kitchen hours end with the last order, so the kitchen need stay open only this long."""
+_PAST_AN_OPEN_END = 120
+"""After "12:00-21:00+" a place may or may not be open until midnight, and for at least this many minutes."""
+
+
+def status_of(place: Place, at: datetime, minutes: int) -> int:
+    """OPEN only if the place is open from `at` for all of `minutes`, and still takes orders."""
+    if not in_business(place, at.date()):
+        return CLOSED
+    doors = _status(place, place.hours, at, minutes)
+    return int(_with_kitchen(doors, _status(place, place.kitchen_hours, at, min(minutes, _MINUTES_TO_ORDER))))
+
+
+def _with_kitchen(doors: ArrayLike, kitchen: ArrayLike) -> NDArray[np.int8]:
+    """The combined status: the kitchen's where it is known, unless the doors are shut."""
+    return np.where(np.equal(kitchen, UNKNOWN) | np.equal(doors, CLOSED), doors, kitchen)
+
+
+def in_business(place: Place, day: date) -> bool:
+    return (place.first_day or day) <= day <= (place.last_day or day)
+
+
+def closes_at(place: Place, at: datetime) -> datetime | None:
+    """When the doors or the kitchen next shut. None unless the place is open at `at` and says so within a day."""
+    now = _stay(at, 0)[0]
+    ends = [
+        span.end
+        for hours in (place.hours, place.kitchen_hours)
+        for span in _spans_of(hours, _holiday_region(place, hours), at.date(), 2)
+        if span.status == OPEN and span.start <= now < span.end <= now + DAY and not span.open_ended
+    ]
+    if not ends or status_of(place, at, 1) != OPEN:
+        return None
+    return datetime.combine(at.date(), time()) + timedelta(minutes=min(ends))
+
+
+def hours_on(place: Place, day: date) -> str:
+    """When it serves, such as "11:00-14:00, 17:00-02:00", or "closed"; empty if unknown."""
+    doors, kitchen = (_shown(place, hours, day) for hours in (place.hours, place.kitchen_hours))
+    return "closed" if doors == "closed" or not in_business(place, day) else kitchen or doors
+
+
+def _shown(place: Place, hours: str, day: date) -> str:
+    today, tomorrow = (periods_on(rules_of(hours), day + timedelta(n), _holiday_region(place, hours)) for n in (0, 1))
+    # Some sources split a night at midnight. It is shown with the day that it began.
+    last_night = _status(place, hours, datetime.combine(day, time()) - timedelta(minutes=1), 2) == OPEN
+    periods = [period for period in today if not (last_night and period.ends_a_night)]
+    if any(period.status == UNKNOWN for period in periods):
+        return ""
+    if periods and periods[-1].end == DAY and periods[-1].start > 0:
+        periods += [_later(period, DAY) for period in tomorrow if period.ends_a_night]
+    return ", ".join(period.times for period in _joined(periods, OPEN)) or "closed"
+
+
+def _status(place: Place, hours: str, at: datetime, minutes: int) -> int:
+    arrive, leave = _stay(at, minutes)
+    spans = _spans_of(hours, _holiday_region(place, hours), at.date(), 2)
+    return max((span.status for span in spans if span.start <= arrive and leave <= span.end), default=CLOSED)
+
+
+def _stay(at: datetime, minutes: int) -> tuple[int, int]:
+    """A visit as minutes after its day's midnight. It lasts at least a minute and at most a day."""
+    arrive = at.hour * 60 + at.minute
+    return arrive, arrive + min(max(minutes, 1), DAY)
+
+
+def _holiday_region(place: Place, hours: str) -> str:
+    """Whose public holidays the hours refer to, if they do."""
+    return region_of(place) if any(rule.days.holidays for rule in rules_of(hours)) else ""
+
+
+@lru_cache(maxsize=4096)  # Many places have the same hours.
+def _spans_of(hours: str, region: str, first_day: date, days: int) -> list[Period]:
+    """The longest stretches that are open, and those that are open or unknown, from the first day's midnight."""
+    periods = [
+        _later(period, number * DAY)
+        for number in range(-1, days)
+        for period in periods_on(rules_of(hours), first_day + timedelta(number), region)
+    ]
+    certain = [period for period in periods if period.status == OPEN]
+    periods += [
+        Period(end, max(end + _PAST_AN_OPEN_END, (start // DAY + 1) * DAY), UNKNOWN)
+        for start, end, _, open_ended in certain
+        if open_ended
+    ]
+    return _joined(certain, OPEN) + (_joined(periods, UNKNOWN) if certain != periods else [])
+
+
+def _later(period: Period, minutes: int) -> Period:
+    return Period(period.start + minutes, period.end + minutes, period.status, period.open_ended)
+
+
+def _joined(periods: Iterable[Period], status: int) -> list[Period]:
+    joined: list[Period] = []
+    for start, end, _, open_ended in sorted(periods):
+        if not joined or joined[-1].end < start:
+            joined.append(Period(start, end, status, open_ended))
+        elif joined[-1].end < end:
+            joined[-1] = Period(joined[-1].start, end, status, open_ended)
+    return joined
 
 
 class Timetable:
-    """Spans are the columns of an array whose rows are place, start, end and status.
+    """The opening times of all of an area's places, as spans: the columns of an array of place, start, end and status.
 
-    Those that are the same every week are stored. The `dated` places' spans, and the kitchens', are worked out daily.
+    Spans that are the same every week are stored. Those of the `dated` places, and of kitchens, are worked out daily.
     """
 
     def __init__(self, places: Sequence[Place], weekly: Ints, dated: Ints, kitchens: Ints) -> None:
@@ -47,12 +149,12 @@ class Timetable:
     def status(self, at: datetime, minutes: int) -> NDArray[np.int8]:
         """For each place OPEN, UNKNOWN or CLOSED, whichever is the worst from `at` for `minutes`."""
         status = self._status(self._doors_on(at.date()), at, minutes)
-        kitchens = self._status(self._kitchens_on(at.date()), at, min(minutes, MINUTES_TO_ORDER))
-        status[self._kitchens] = with_kitchen(status[self._kitchens], kitchens[self._kitchens])
+        kitchens = self._status(self._kitchens_on(at.date()), at, min(minutes, _MINUTES_TO_ORDER))
+        status[self._kitchens] = _with_kitchen(status[self._kitchens], kitchens[self._kitchens])
         return status
 
     def _status(self, spans: Ints, at: datetime, minutes: int) -> NDArray[np.int8]:
-        arrive, leave = stay(at, minutes)
+        arrive, leave = _stay(at, minutes)
         place, start, end, status = spans
         covers = (start <= arrive) & (leave <= end)
         result = np.full(len(self._places), CLOSED, np.int8)
@@ -79,6 +181,6 @@ def _spans(places: Sequence[Place], field: str, rows: Iterable[int], first_day: 
     spans = [
         (row, span.start, span.end, span.status)
         for row, text in hours.items()
-        for span in spans_of(text, holiday_region(places[row], text), first_day, days)
+        for span in _spans_of(text, _holiday_region(places[row], text), first_day, days)
     ]
     return np.array(spans, np.int32).reshape(-1, 4).T

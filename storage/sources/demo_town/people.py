@@ -28,6 +28,8 @@ _SHARE_OF_VISITS_TO_LOVED = 0.5
 
 
 class People:
+    """The reviewers, with their tastes."""
+
     def __init__(self, rng: np.random.Generator, count: int, restaurants: Restaurants) -> None:
         self._rng, self._restaurants = rng, restaurants
         count = max(count, len(FRIENDS) + 1)

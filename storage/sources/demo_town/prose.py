@@ -22,6 +22,8 @@ _NAMES_SCALE, _NAMES_TAIL = 2700, 1.25
 
 
 class Prose:
+    """Writes the text of reviews."""
+
     def __init__(self, rng: np.random.Generator, restaurants: Restaurants, long_text: bool) -> None:
         self._rng, self._restaurants, self._long_text = rng, restaurants, long_text
         self._stock = [""]

@@ -26,6 +26,8 @@ _USUAL_HOURS = (
 
 
 class Restaurants:
+    """The restaurants, with their true quality and popularity."""
+
     def __init__(self, rng: np.random.Generator, count: int) -> None:
         self._rng = rng
         self.ids = random_ids(rng, count)
@@ -57,7 +59,7 @@ class Restaurants:
                 "stars": float(stars[row]),
                 "review_count": int(review_counts[row]),
                 "is_open": int(row % 20 != 19),
-                **self._offering(row),
+                **self._details(row),
             }
 
     def _names(self) -> Iterator[str]:
@@ -77,7 +79,7 @@ class Restaurants:
             else:
                 yield f"{self._any(STEMS)}{self._any(ENDINGS[:300])}'s {self._any(stock.mascots)} {kitchen.venue}"
 
-    def _offering(self, row: int) -> dict[str, Any]:
+    def _details(self, row: int) -> dict[str, Any]:
         categories = [*words().kitchens[self.kitchen[row]].categories, "Restaurants"]
         if row in self._branches:
             categories.append("Fast Food")
@@ -95,16 +97,16 @@ class Restaurants:
         chances |= {"RestaurantsReservations": 0.22 * price, "WheelchairAccessible": 0.85}
         diets = {"vegetarian": 0.6, "vegan": 0.25, "gluten-free": 0.25, "halal": 0.05, "kosher": 0.03}
         optional = {
-            **self._tossed(chances),
-            "DietaryRestrictions": self._tossed(diets),
-            "Ambience": self._tossed({"casual": 1.2 - 0.25 * price, "romantic": 0.15 * price}),
+            **self._random_flags(chances),
+            "DietaryRestrictions": self._random_flags(diets),
+            "Ambience": self._random_flags({"casual": 1.2 - 0.25 * price, "romantic": 0.15 * price}),
             "Alcohol": self._any(("u'none'", "u'beer_and_wine'", "u'full_bar'")) if has_waiters else "u'none'",
             "WiFi": self._any(("u'free'", "u'no'")),
         }
         known = {name: str(value) for name, value in optional.items() if self._rng.random() < 0.8}
         return known | {"RestaurantsPriceRange2": str(price), "RestaurantsTableService": str(has_waiters)}
 
-    def _tossed(self, chances: dict[str, float]) -> dict[str, bool]:
+    def _random_flags(self, chances: dict[str, float]) -> dict[str, bool]:
         return {name: self._rng.random() < chance for name, chance in chances.items()}
 
     def _any(self, choices: Any) -> Any:

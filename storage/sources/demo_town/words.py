@@ -20,6 +20,8 @@ ENDINGS = [*"lnrsk", *(a + b for a, b in product(_SYLLABLES, "lnrsk")), *(stem.l
 
 
 class Kitchen(msgspec.Struct):
+    """A cuisine, with its restaurant names and dishes."""
+
     categories: list[str]
     venue: str
     names: list[str]
@@ -27,6 +29,8 @@ class Kitchen(msgspec.Struct):
 
 
 class Remarks(msgspec.Struct):
+    """Fragments of reviews. Those on a topic are grouped by mood: bad, neutral and good."""
+
     openers: list[str]
     asides: list[str]
     dish: list[list[str]]
@@ -37,6 +41,8 @@ class Remarks(msgspec.Struct):
 
 
 class Words(msgspec.Struct):
+    """The contents of `words.toml`."""
+
     streets: list[str]
     adjectives: list[str]
     mascots: list[str]

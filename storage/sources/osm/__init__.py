@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.errors import UserError
-from core.places.hours.holidays import region_of
 from core.places.place import Place
+from core.places.regions import region_of
 from storage.areas.catalogue import Catalogue
 from storage.sources.listing import Listing
 from storage.sources.osm.elements import Element
@@ -17,7 +17,7 @@ from storage.sources.osm.json_files import MAX_JSON_BYTES, json_elements
 from storage.sources.osm.lifecycle import is_marked_closed
 from storage.sources.osm.regions import regions_of
 from storage.sources.osm.tags import reason_to_skip, to_place, with_local_cuisine
-from storage.sources.osm.twins import Entry, merge_twins
+from storage.sources.osm.twins import Candidate, merge_twins
 
 CREDIT = "© OpenStreetMap contributors"
 MAX_PLACES = 100_000
@@ -29,10 +29,8 @@ def read_osm_file(path: Path) -> Listing:
         head = file.read(1024)
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
             return read_osm_json(head + file.read(MAX_JSON_BYTES))
-    if b"OSMHeader" in head:
-        return _listing(extract_elements(path, "pbf"))
-    if b"<osm" in head:
-        return _listing(extract_elements(path, "osm"))
+    if b"OSMHeader" in head or b"<osm" in head:
+        return _listing(extract_elements(path, "pbf" if b"OSMHeader" in head else "osm"))
     if b"<html" in head.lower():
         raise UserError(f"{path.name} is a web page, probably an error from a busy server. Download it again.")
     raise UserError(
@@ -50,7 +48,7 @@ def stored_places(catalogue: Catalogue) -> list[Place]:
     places = catalogue.places()
     if catalogue.info.source != "osm" or catalogue.format >= 3:
         return places
-    return merge_twins(Entry.stored(_reread(place)) for place in places)
+    return merge_twins(Candidate(_reread(place)) for place in places)
 
 
 def _reread(place: Place) -> Place:
@@ -68,7 +66,7 @@ def _listing(elements: Iterable[Element], region: str = "") -> Listing:
     if len(kept) > MAX_PLACES:
         raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
     regions = regions_of(kept, region)
-    places = merge_twins(Entry.tagged(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
+    places = merge_twins(Candidate(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
     if twins := len(kept) - len(places):
         skipped["mapped twice"] = twins
     return Listing(places, dict(skipped.most_common()))

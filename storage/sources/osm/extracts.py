@@ -11,7 +11,7 @@ from osmium.osm import Node, Relation, Way
 
 from core.errors import UserError
 from core.geo import Point
-from storage.sources.osm.elements import TELLING_KEYS, Element, centre_of
+from storage.sources.osm.elements import PLACE_KEYS, Element, centre_of
 from storage.sources.osm.tags import KINDS
 
 
@@ -33,13 +33,13 @@ def _has_remark(path: Path) -> bool:
 
 def _elements(file: osmium.io.File, index: str) -> Iterator[Element]:
     outlines: list[tuple[str, dict[str, str], list[int], list[int]]] = []
-    items = osmium.FileProcessor(file).with_locations(index).with_filter(osmium.filter.KeyFilter(*TELLING_KEYS))
+    items = osmium.FileProcessor(file).with_locations(index).with_filter(osmium.filter.KeyFilter(*PLACE_KEYS))
     for item in items:
         # Copying tags is the slow part, and most elements are benches and shops.
         if item.tags.get("amenity") in KINDS:
             tags = dict(item.tags)
         else:
-            tags = {key: item.tags[key] for key in TELLING_KEYS if key in item.tags}
+            tags = {key: item.tags[key] for key in PLACE_KEYS if key in item.tags}
         if isinstance(item, Node):
             position = centre_of([Point(item.lat, item.lon)]) if item.location.valid() else None
             yield Element(f"node/{item.id}", tags, position)

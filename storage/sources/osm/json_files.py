@@ -10,7 +10,7 @@ import msgspec
 
 from core.errors import UserError
 from core.geo import Point
-from storage.sources.osm.elements import TELLING_KEYS, Element, centre_of
+from storage.sources.osm.elements import PLACE_KEYS, Element, centre_of
 
 MAX_JSON_BYTES = 64 * 2**20
 MAX_JSON_PARTS = 2_000_000
@@ -21,17 +21,23 @@ _ID = re.compile(r"(n|w|r)(?:ode|ay|elation)?/?(-?\d+)")
 
 
 class _Corner(msgspec.Struct, gc=False):
+    """A position in Overpass JSON."""
+
     lat: float | None = None
     lon: float | None = None
 
 
 class _Member(_Corner):
+    """A relation's member in Overpass JSON."""
+
     type: str = ""
     ref: int = 0
     geometry: tuple[_Corner | None, ...] = ()
 
 
 class _Item(_Member):
+    """An element in Overpass JSON."""
+
     id: int = 0
     tags: dict[str, Any] = {}
     center: _Corner | None = None
@@ -41,17 +47,23 @@ class _Item(_Member):
 
 
 class _Geometry(msgspec.Struct):
+    """A GeoJSON geometry."""
+
     coordinates: Any = None
     geometries: tuple["_Geometry", ...] = ()
 
 
 class _Feature(msgspec.Struct):
+    """A GeoJSON feature."""
+
     id: str | int | None = None
     properties: dict[str, Any] | None = None
     geometry: _Geometry | None = None
 
 
 class _Document(msgspec.Struct):
+    """The top level of either format."""
+
     elements: list[_Item] | None = None
     features: list[_Feature] | None = None
     remark: str = ""
@@ -66,7 +78,7 @@ def json_elements(data: bytes) -> list[Element]:
         elements = _elements(msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Document))
     except (ValueError, OverflowError, RecursionError, msgspec.DecodeError) as error:
         raise UserError(f"The map data is damaged or cut short ({error}). Download it again.") from None
-    return [element for element in elements if any(key in element.tags for key in TELLING_KEYS)]
+    return [element for element in elements if not element.tags.keys().isdisjoint(PLACE_KEYS)]
 
 
 def _elements(document: _Document) -> list[Element]:
@@ -77,7 +89,7 @@ def _elements(document: _Document) -> list[Element]:
         return [
             Element(f"{item.type}/{item.id}", _text_tags(item.tags), centre_of(_item_points(item, items)))
             for item in document.elements
-            if item.tags
+            if item.type in _TYPES.values() and not item.tags.keys().isdisjoint(PLACE_KEYS)
         ]
     if document.features is not None:
         return [_from_feature(feature) for feature in document.features]
@@ -89,8 +101,8 @@ def _text_tags(tags: dict[str, Any]) -> dict[str, str]:
 
 
 def _item_points(item: _Item, items: dict[tuple[str, int], _Item]) -> list[Point]:
-    """From `out center`, `out geom` or `out bb`, or else from the nodes and ways that are listed beside it."""
-    box = [_Corner(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max")]
+    """An element's points: from `out center`, `out geom` or `out bb`, or from the nodes and ways listed beside it."""
+    box = (_Corner(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max"))
     if stated := _points([item, item.center]) or _points(box):
         return stated
     parts = [item, *(items.get(key) for key in {(member.type, member.ref) for member in item.members})]

@@ -35,7 +35,7 @@ _DOTTED_DATE = re.compile(r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>[12]\d{3}
 
 
 def is_disused(tags: Tags) -> bool:
-    """A key such as `disused:amenity` beside a live `amenity` only tells of the last tenant."""
+    """Whether the tags say that nothing is there. `disused:amenity` beside `amenity` only names the last tenant."""
     return (
         any(tags.get(key) == "yes" for key in (*_NOT_THERE_KEYS, "construction"))
         or tags.get("opening_hours", "").strip().lower() in ("closed", "off")
@@ -49,7 +49,7 @@ def without_closed_mark(name: str) -> str:
 
 
 def is_marked_closed(name: str, tags: Tags) -> bool:
-    """By a mapper's words in its name, or in a note that says nothing else first."""
+    """Whether a mapper wrote that it is closed, in its name or at the start of a note."""
     names = (name, tags.get("name:en", ""))
     notes = (tags.get(key, "").strip() for key in ("note", "description", "fixme"))
     return any(map(_CLOSED_NAME.search, names)) or any(map(_CLOSED_NOTE.match, notes))

@@ -1,4 +1,4 @@
-"""Which country and region each element is in, and what follows from that."""
+"""Each element's country and region, and what follows from them: its address's layout and the local cuisine."""
 
 import re
 from collections.abc import Sequence
@@ -6,18 +6,36 @@ from functools import cache
 
 from core.geo import Point
 from core.places.cuisines import with_parents
-from core.places.hours.holidays import country_at
+from core.places.data import read_csv
+from core.places.regions import country_at, region_codes
 from core.text import fold
+from storage.sources.listing import one_line
 from storage.sources.osm.elements import Element, Tags
-from storage.sources.osm.tables import read_table
 
-_COUNTRIES = {row["code"]: row for row in read_table("countries")}
+_COUNTRIES = {row["code"]: row for row in read_csv("data/countries.csv", "storage.sources.osm")}
 _UK_POSTCODES = {
     "SCT": re.compile(r"(AB|DD|DG|EH|FK|G|HS|IV|KA|KW|KY|ML|PA|PH|ZE)\d|TD(?!1[25] ?\d[A-Z])\d"),
     "WLS": re.compile(r"(CF|LD|LL|NP|SA)\d|(CH[5-8]|SY1[5-9]|SY2[0-5]) ?\d[A-Z]"),
     "NIR": re.compile(r"BT\d"),
     "ENG": re.compile(r"[A-Z]{1,2}\d"),
 }
+
+_LAYOUTS = {
+    "": "{street} {number}, {postcode} {city}",
+    "brazilian": "{street}, {number}, {city}, {postcode}",
+    "british": "{number} {street}, {city} {postcode}",
+    "french": "{number} {street}, {postcode} {city}",
+    "hungarian": "{postcode} {city}, {street} {number}",
+    "korean": "{city} {district} {street} {number}, {postcode}",
+    "north american": "{number} {street}, {city}, {state} {postcode}",
+    "russian": "{street}, {number}, {city}, {postcode}",
+    "spanish": "{street}, {number}, {postcode} {city}",
+    "chinese": "{postcode} {city}{district}{street}{number}",
+    "japanese": "{postcode} {state}{city}{district}{street}{number}",
+    "taiwanese": "{postcode} {city}{district}{street}{number}",
+}
+_AFTER_NUMBER = {"chinese": "号", "japanese": "", "taiwanese": "號"}
+"""The layouts that have no spaces, and the sign that follows a house number in each."""
 
 
 def regions_of(elements: Sequence[Element], town_region: str = "") -> list[str]:
@@ -49,10 +67,6 @@ def foreign_cuisines(region: str) -> frozenset[str]:
     return frozenset(row["cuisine"] for code, row in _COUNTRIES.items() if code[:2] != region[:2]) - own
 
 
-def address_layout(region: str) -> str:
-    return _about(region).get("layout", "")
-
-
 def _about(region: str) -> dict[str, str]:
     return _COUNTRIES.get(region) or _COUNTRIES.get(region[:2], {})
 
@@ -68,17 +82,31 @@ def _stated_region(tags: Tags, country: str) -> str:
         code = next((nation for nation, pattern in _UK_POSTCODES.items() if pattern.match(postcode)), None)
     else:
         name = tags.get("addr:state") or tags.get("addr:province")
-        code = _region_codes(country).get(fold(name)) if name else None
+        code = region_codes(country).get(fold(name)) if name else None
     return f"{country}-{code}" if code else ""
 
 
-@cache
-def _region_codes(country: str) -> dict[str, str]:
-    """By code and by name, for the regions that have public holidays of their own."""
-    import holidays
+def address_of(tags: Tags, region: str) -> str:
+    def part(key: str, fallback: str = "") -> str:
+        return one_line(tags.get(f"addr:{key}") or tags.get(f"addr:{fallback}", ""))
 
-    if country not in holidays.list_supported_countries():
-        return {}
-    calendar = holidays.country_holidays(country)
-    spellings = {code: code for code in calendar.subdivisions} | calendar.subdivisions_aliases
-    return {fold(spelling): code for spelling, code in spellings.items()}
+    layout = _about(region).get("layout", "")
+    street, number, city = part("street", "place"), part("housenumber"), part("city")
+    if layout == "japanese" and not street:
+        street = part("quarter") + part("neighbourhood")
+        number = "-".join(filter(None, (part("block_number"), number)))
+    if not (street and number) and (full := part("full")):
+        return full if city in full or layout in _AFTER_NUMBER else f"{full}, {city}"
+    if layout in _AFTER_NUMBER and re.search("[A-Za-z]{2}", street):
+        layout = "british"
+    if number[-1:].isdigit():
+        number += _AFTER_NUMBER.get(layout, "")
+    written = _LAYOUTS[layout].format(
+        street=street,
+        number=number if street else "",
+        district=part("district", "suburb"),
+        city="" if city.isdigit() else city,
+        state=part("state", "province"),
+        postcode=part("postcode") if street or city else "",
+    )
+    return ", ".join(filter(None, map(one_line, written.split(", "))))

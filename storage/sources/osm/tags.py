@@ -4,19 +4,18 @@ import re
 
 from core.places.chains import find_chain
 from core.places.cuisines import find_cuisine, with_parents
+from core.places.data import read_csv
 from core.places.diets import Need, Support, implied_support
 from core.places.place import Kind, Place, kind_serving
 from core.text import fold
 from storage.sources.listing import one_line, read_website
-from storage.sources.osm.addresses import address_of
 from storage.sources.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
 from storage.sources.osm.lifecycle import days_in_business, is_disused, is_marked_closed
-from storage.sources.osm.regions import foreign_cuisines, local_cuisine
-from storage.sources.osm.tables import read_table
+from storage.sources.osm.regions import address_of, foreign_cuisines, local_cuisine
 
-KINDS = {row["amenity"]: row for row in read_table("kinds")}
-_ATTRIBUTES = read_table("attributes")
-_NEEDS = read_table("needs")
+KINDS = {row["amenity"]: row for row in read_csv("data/kinds.csv", "storage.sources.osm")}
+_ATTRIBUTES = read_csv("data/attributes.csv", "storage.sources.osm")
+_NEEDS = {Need(row["need"]): row for row in read_csv("data/needs.csv", "storage.sources.osm")}
 
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
@@ -83,7 +82,7 @@ def to_place(element: Element, region: str) -> Place:
 
 
 def with_local_cuisine(categories: tuple[str, ...], region: str) -> tuple[str, ...]:
-    """Regional food in Finland is Finnish, unless the map says that it is some other country's."""
+    """The categories, plus the country's cuisine for "Regional" food unless another country's is named."""
     cuisine = local_cuisine(region)
     if not cuisine or "Regional" not in categories or with_parents(categories) & foreign_cuisines(region):
         return categories
@@ -119,7 +118,7 @@ def _cuisines(tags: Tags) -> list[str]:
 
 def _categories(tags: Tags, cuisines: list[str], supports: dict[Need, Support]) -> tuple[str, ...]:
     # One vegan dish does not make a vegan restaurant.
-    diets = [row["category"] for row in _NEEDS if implied_support(supports, Need(row["need"])) is Support.ONLY]
+    diets = [row["category"] for need, row in _NEEDS.items() if implied_support(supports, need) is Support.ONLY]
     names = [*cuisines, *diets, *KINDS[tags["amenity"]]["categories"].split(";"), "Restaurants"]
     return tuple(dict.fromkeys(filter(None, names)))
 
@@ -127,19 +126,20 @@ def _categories(tags: Tags, cuisines: list[str], supports: dict[Need, Support]) 
 def _supports(tags: Tags) -> dict[Need, Support]:
     cuisines = set(map(fold, _values(tags, "cuisine")))
     supports = {}
-    for row in _NEEDS:
+    for need, row in _NEEDS.items():
         if stated := _SUPPORTS.get(tags.get(row["key"], "").strip().lower()):
-            supports[Need(row["need"])] = stated
+            supports[need] = stated
         elif row["cuisine"] and row["cuisine"] in cuisines:
-            supports[Need(row["need"])] = Support.YES
+            supports[need] = Support.YES
     return supports
 
 
 def _attributes(tags: Tags) -> dict[str, bool]:
-    """A later row of the table overrides an earlier one."""
+    """The attributes that the tags state. A later row of the table overrides an earlier one."""
     return {
         row["attribute"]: column == "true"
         for row in _ATTRIBUTES
+        if row["key"] in tags
         for value in _values(tags, row["key"])
         for column in ("false", "true")
         if value and value in row[column].split(";")

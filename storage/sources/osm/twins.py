@@ -3,14 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from msgspec.structs import replace
 
-from core.geo import KM_A_DEGREE, Point, distance_km
+from core.geo import KM_A_DEGREE, distance_km
 from core.places.cuisines import find_cuisine
 from core.places.diets import Need, Support
+from core.places.names import without_fillers
 from core.places.place import Kind, Place
 from core.text import words_of
 from storage.sources.osm.elements import Tags
@@ -24,84 +23,63 @@ _SAME_BUILDING = 100
 _MOST_COMPARED = 20
 """Bounds the work on a file that puts thousands of namesakes in one spot."""
 
-_FILLER = frozenset(words_of("the and restaurant restaurante ristorante restaurang restoran ravintola ресторан"))
 _TRADE = frozenset(words_of("cafe caffe kahvila bar pub kitchen house shop takeaway"))
 _MOST_CAUTIOUS_FIRST = (Support.NO, Support.LIMITED, Support.YES, Support.ONLY)
-_DIET_CATEGORIES = {need.value.title(): need for need in Need}
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A place as one element gives it, with the details that tell neighbouring branches apart."""
+class Candidate:
+    """A place with the details that tell neighbouring branches apart. Without tags they come from its address."""
 
-    place: Place
-    door: frozenset[str] = frozenset()
-    """The words of its street and house number."""
-    floors: frozenset[str] = frozenset()
-    branch: frozenset[str] = frozenset()
-
-    @classmethod
-    def tagged(cls, place: Place, tags: Tags) -> "Entry":
-        door = words_of(f"{tags.get('addr:street', '')} {tags.get('addr:housenumber', '')}")
-        floors = re.findall(r"-?[\d.]+", tags.get("level", ""))
-        return cls(place, frozenset(door), frozenset(floors), frozenset(words_of(tags.get("branch", ""))))
-
-    @classmethod
-    def stored(cls, place: Place) -> "Entry":
-        door = place.address.partition(",")[0]
-        return cls(place, frozenset(words_of(door) if re.search(r"\d", door) else ()))
-
-    @cached_property
-    def names(self) -> list[frozenset[str]]:
-        """The words of each, the name on the door first."""
-        spellings = (without_closed_mark(self.place.name), *self.place.other_names)
-        return [frozenset(words) - _FILLER or frozenset(words) for words in map(words_of, spellings)]
-
-    @cached_property
-    def keys(self) -> set[str]:
-        """What is left of each name without words such as "pizza" and "bar"."""
+    def __init__(self, place: Place, tags: Tags | None = None) -> None:
+        street = place.address.partition(",")[0]
+        door = street if re.search(r"\d", street) else ""
+        if tags is not None:
+            door = f"{tags.get('addr:street', '')} {tags.get('addr:housenumber', '')}"
+        self.place, self.door = place, frozenset(words_of(door))
+        self.floors = frozenset(re.findall(r"-?[\d.]+", (tags or {}).get("level", "")))
+        self.branch = frozenset(words_of((tags or {}).get("branch", "")))
+        self.is_outline = place.id.startswith(("osm:way/", "osm:relation/"))
+        self.joined_name = "".join(words_of(place.name))
+        spellings = (without_closed_mark(place.name), *place.other_names)
+        self.names = [frozenset(without_fillers(words_of(name))) for name in spellings]
+        # Twins share a key, which is a name without words such as "pizza", and are at most one band of latitude apart.
         proper = ({word for word in name - _TRADE if not find_cuisine(word)} or name for name in self.names)
-        whole = "".join(words_of(self.place.name))
-        return {" ".join(sorted(words)) for words in proper if words} | {whole or self.place.name}
-
-    @property
-    def is_outline(self) -> bool:
-        return self.place.id.startswith(("osm:way/", "osm:relation/"))
-
-    @property
-    def band(self) -> int:
-        """Of latitude. Any twin is in this one or the next."""
-        return int((self.place.lat or 0) * KM_A_DEGREE * 1000 // _SAME_BUILDING)
+        self.keys = {" ".join(sorted(words)) for words in proper if words} | {self.joined_name or place.name}
+        self.band = int((place.lat or 0) * KM_A_DEGREE * 1000 // _SAME_BUILDING)
 
 
 class _Index:
-    """Entries by name and latitude."""
+    """Candidates by name and latitude."""
 
     def __init__(self) -> None:
-        self._entries: defaultdict[tuple[str, int], list[Entry]] = defaultdict(list)
+        self._candidates: defaultdict[tuple[str, int], list[Candidate]] = defaultdict(list)
 
-    def add(self, entry: Entry) -> None:
-        for key in entry.keys:
-            self._entries[key, entry.band].append(entry)
+    def add(self, candidate: Candidate) -> None:
+        for key in candidate.keys:
+            self._candidates[key, candidate.band].append(candidate)
 
-    def near(self, entry: Entry) -> list[Entry]:
+    def near(self, candidate: Candidate) -> list[Candidate]:
         """The nearest first."""
-        cells = ((key, entry.band + step) for key in entry.keys for step in (-1, 0, 1))
-        found = {other.place.id: other for cell in cells for other in self._entries.get(cell, [])[-_MOST_COMPARED:]}
-        return sorted(found.values(), key=lambda other: (_metres(entry, other), other.place.id))
+        cells = ((key, candidate.band + step) for key in candidate.keys for step in (-1, 0, 1))
+        found = {other.place.id: other for cell in cells for other in self._candidates.get(cell, [])[-_MOST_COMPARED:]}
+        return sorted(found.values(), key=lambda other: (_metres(candidate, other), other.place.id))
 
 
-def merge_twins(entries: Iterable[Entry]) -> list[Place]:
-    """A merged place takes the ID of its oldest node. Each twin must match that one, so a row never links up."""
-    in_order = sorted(entries, key=lambda entry: (entry.is_outline, len(entry.place.id), entry.place.id))
-    index, groups, chains = _Index(), dict[str, list[Entry]](), _names_with_branches(in_order)
-    for entry in in_order:
-        twins = (other for other in index.near(entry) if _metres(entry, other) <= _reach(entry, other, chains))
+def merge_twins(candidates: Iterable[Candidate]) -> list[Place]:
+    """One place for each set of twins, with the ID of its oldest node. Each twin must match that one directly."""
+    in_order = sorted(
+        candidates, key=lambda candidate: (candidate.is_outline, len(candidate.place.id), candidate.place.id)
+    )
+    index, groups, chains = _Index(), dict[str, list[Candidate]](), _names_with_branches(in_order)
+    for candidate in in_order:
+        twins = (
+            other for other in index.near(candidate) if _metres(candidate, other) <= _reach(candidate, other, chains)
+        )
         if first := next(twins, None):
-            groups[first.place.id].append(entry)
+            groups[first.place.id].append(candidate)
         else:
-            groups[entry.place.id] = [entry]
-            index.add(entry)
+            groups[candidate.place.id] = [candidate]
+            index.add(candidate)
     return sorted((_merged([one.place for one in group]) for group in groups.values()), key=lambda place: place.id)
 
 
@@ -112,18 +90,18 @@ def inherit_ids(places: Sequence[Place], before: Sequence[Place]) -> list[Place]
     newcomers = _Index()
     for place in places:
         if known.isdisjoint(_ids(place)):
-            newcomers.add(Entry.stored(place))
+            newcomers.add(Candidate(place))
     inherited = defaultdict[str, set[str]](set)
     for old in before:
-        heir = next((holders[key] for key in _ids(old) if key in holders), None) or _redrawn(old, newcomers)
-        if heir:
-            inherited[heir].update(key for key in _ids(old) if key not in holders)
+        successor = next((holders[key] for key in _ids(old) if key in holders), None) or _redrawn(old, newcomers)
+        if successor:
+            inherited[successor].update(key for key in _ids(old) if key not in holders)
     return [replace(place, other_ids=tuple(sorted({*place.other_ids, *inherited[place.id]}))) for place in places]
 
 
 def _redrawn(place: Place, newcomers: _Index) -> str | None:
-    """That one went as the other came is evidence in itself, so they may be further apart than twins."""
-    old = Entry.stored(place)
+    """The ID of the new element that replaced a vanished one. They may be further apart than twins."""
+    old = Candidate(place)
     for new in newcomers.near(old):
         reach = _SAME_BLOCK if _differ(old.door, new.door) else _SAME_BUILDING
         if _is_named_alike(old, new) and _metres(old, new) <= (reach if _has_same_name(old, new) else reach / 2):
@@ -131,14 +109,14 @@ def _redrawn(place: Place, newcomers: _Index) -> str | None:
     return None
 
 
-def _names_with_branches(entries: Sequence[Entry]) -> set[frozenset[str]]:
-    """A local chain seldom has a `brand`, but its name turns up elsewhere in town."""
-    last = {entry.names[0]: entry for entry in entries}
-    pairs = ((entry, last[entry.names[0]]) for entry in entries)
+def _names_with_branches(candidates: Sequence[Candidate]) -> set[frozenset[str]]:
+    """The names that turn up in several spots, which marks a local chain that has no `brand`."""
+    last = {candidate.names[0]: candidate for candidate in candidates}
+    pairs = ((candidate, last[candidate.names[0]]) for candidate in candidates)
     return {one.names[0] for one, other in pairs if one is not other and _metres(one, other) > _SAME_BUILDING}
 
 
-def _reach(one: Entry, other: Entry, chains: set[frozenset[str]]) -> float:
+def _reach(one: Candidate, other: Candidate, chains: set[frozenset[str]]) -> float:
     """How many metres apart the two can be and still be one place; below zero if they are two wherever they are."""
     a, b = one.place, other.place
     in_building = one.is_outline != other.is_outline
@@ -163,14 +141,13 @@ def _reach(one: Entry, other: Entry, chains: set[frozenset[str]]) -> float:
     return _SAME_BUILDING if in_building and one.door and other.door else _SAME_BLOCK
 
 
-def _has_same_name(one: Entry, other: Entry) -> bool:
-    """Two translations that agree are not enough: they may both be "Noodle Shop"."""
-    unspaced = {"".join(words_of(entry.place.name)) for entry in (one, other)}
-    return one.names[0] in other.names or other.names[0] in one.names or len(unspaced) == 1
+def _has_same_name(one: Candidate, other: Candidate) -> bool:
+    """Whether one's main name is among the other's names. Translations are not enough: both may be "Noodle Shop"."""
+    return one.names[0] in other.names or other.names[0] in one.names or one.joined_name == other.joined_name
 
 
-def _is_named_alike(one: Entry, other: Entry) -> bool:
-    """Lotus may be Lotus Thai, but Lotus Sushi is not."""
+def _is_named_alike(one: Candidate, other: Candidate) -> bool:
+    """Whether one name is the other or only adds words: Lotus may be Lotus Thai, but Lotus Sushi is not."""
     return _has_same_name(one, other) or not _differ(one.names[0], other.names[0])
 
 
@@ -178,11 +155,9 @@ def _differ(one: frozenset[str], other: frozenset[str]) -> bool:
     return not (one <= other or other <= one)
 
 
-def _metres(one: Entry, other: Entry) -> float:
-    a, b = one.place, other.place
-    if a.lat is None or a.lon is None or b.lat is None or b.lon is None:
-        return float("inf")
-    return 1000 * float(distance_km(Point(a.lat, a.lon), b.lat, b.lon))
+def _metres(one: Candidate, other: Candidate) -> float:
+    here, there = one.place.position, other.place.position
+    return 1000 * float(distance_km(here, *there)) if here and there else float("inf")
 
 
 def _ids(place: Place) -> tuple[str, ...]:
@@ -195,7 +170,7 @@ def _merged(twins: Sequence[Place]) -> Place:
     if len(twins) == 1:
         return first
     supports = {need: _support(twins, need) for twin in twins for need in twin.supports}
-    refused = {category for category, need in _DIET_CATEGORIES.items() if supports.get(need) is Support.NO}
+    refused = {need.title() for need, support in supports.items() if support is Support.NO}
     attributes = [twin.attributes for twin in twins]
     texts = ("hours", "kitchen_hours", "website", "brand")
     return replace(

@@ -36,6 +36,8 @@ _DAMAGE: tuple[Any, ...] = (
 
 @dataclass(frozen=True)
 class Table:
+    """An open business or review file."""
+
     kind: str
     """`business` or `review`."""
     name: str
@@ -60,7 +62,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _choose(names: list[str]) -> list[str]:
-    """One file a table, or else the archive that may hold them: people keep the download beside what they unpacked."""
+    """The files to read: one a table, or else the archive that may hold them. People often keep both."""
     paths = sorted((PurePosixPath(name) for name in names if not _is_hidden(name)), key=_preference)
     businesses, reviews = ([path for path in paths if _kind(path.name) == kind] for kind in ("business", "review"))
     archives = [path for path in paths if _ARCHIVE_NAME.fullmatch(path.name)]
@@ -92,7 +94,7 @@ def _kind(name: str) -> str | None:
 
 
 def _unpack(name: str, source: IO[bytes], limit: int, depth: int) -> Iterator[Table]:
-    """Go by content, because Yelp's `.tar` is gzipped and some releases have no extension at all."""
+    """The tables in a file, told by content: Yelp's `.tar` is gzipped and some releases have no extension."""
     stream = _guarded(name, source.read, limit)
     if not stream.peek(2).startswith(b"\x1f\x8b"):
         yield from _contents(name, source, stream, limit, depth)
@@ -149,7 +151,7 @@ def _check_count(name: str, members: int) -> None:
 
 
 class _StrictHeader(tarfile.TarInfo):
-    """`tarfile` takes a missing or garbled header for the archive's end, which would hide a cut-off download."""
+    """A tar header that fails if missing or garbled. `tarfile` takes that for the end, hiding a cut-off download."""
 
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:

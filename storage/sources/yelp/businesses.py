@@ -1,32 +1,51 @@
-"""Maps a row of the business file to a place."""
+"""Maps a row of the business file to a place, and decides what kind of place it mainly is."""
 
 import re
-from functools import lru_cache
+from collections import defaultdict
 from typing import Annotated, Any
 
 import msgspec
+from msgspec.structs import replace
 
 from core.places.diets import Need, Support
-from core.places.place import Place
-from storage.sources.yelp.attributes import read_attributes
-from storage.sources.yelp.hours import read_hours
-from storage.sources.yelp.kinds import kind_of
-from storage.sources.yelp.values import plain
+from core.places.place import Kind, Place
+from core.text import fold
+from storage.sources.listing import on_earth, one_line
+from storage.sources.yelp.fields import plain, read_attributes, read_hours
 
 YelpId = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
 
 _LEFTOVER_ESCAPE = re.compile(r"\\u([0-9a-c][0-9a-f]{3})")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_DIETS = {
-    "Vegan": Need.VEGAN,
-    "Vegetarian": Need.VEGETARIAN,
-    "Halal": Need.HALAL,
-    "Kosher": Need.KOSHER,
-    "Gluten-Free": Need.GLUTEN_FREE,
+
+
+# Yelp's categories are unordered, and a steakhouse may well list Desserts and Bars.
+_SWEETS = {
+    *("Bakeries", "Bubble Tea", "Candy Stores", "Chocolatiers & Shops", "Cupcakes", "Custom Cakes", "Desserts"),
+    *("Donuts", "Gelato", "Ice Cream & Frozen Yogurt", "Patisserie/Cake Shop", "Shaved Ice"),
 }
+_CAFE = {
+    *("Acai Bowls", "Bagels", "Cafes", "Coffee & Tea", "Coffee Roasteries", "Internet Cafes"),
+    *("Juice Bars & Smoothies", "Tea Rooms"),
+}
+_PUB = {"Beer Bar", "Beer Gardens", "Breweries", "Brewpubs", "Dive Bars", "Irish Pub", "Pubs", "Sports Bars"}
+_BAR = _PUB | {"Bars", "Beer", "Cocktail Bars", "Lounges", "Nightlife", "Wine & Spirits", "Wine Bars"}
+_LIGHT_FOOD = {"Breakfast & Brunch", "Creperies", "Delis", "Salad", "Sandwiches", "Soup", "Wraps"}
+_BAR_FOOD = {"American (New)", "American (Traditional)", "British", "Burgers", "Chicken Wings", "Gastropubs", "Irish"}
+_UNINFORMATIVE = {
+    *("Arts & Entertainment", "Caterers", "Event Planning & Services", "Food", "Food Delivery Services"),
+    *("Gluten-Free", "Grocery", "Music Venues", "Restaurants", "Shopping", "Specialty Food", "Vegan", "Vegetarian"),
+    "Venues & Event Spaces",
+}
+_PUB_NAME = re.compile(r"\b(pub|tavern|saloon|taproom|tap house|alehouse|ale house|brewing|brewery)\b")
+_COFFEE_NAME = re.compile(r"\b(coffee|coffeehouse|espresso|roasters|tea)\b")
+_SWEETS_NAME = re.compile(r"\b(donuts?|doughnuts?|ice cream|creamery|gelato|yogurt|cupcakes?|patisserie)\b")
+_FEWEST_BRANCHES = 3
+_MOST_BRANCHES_PER_MARK = 15
 
 
 class Business(msgspec.Struct, gc=False):
+    """A row of the business file, with the columns of every release."""
+
     business_id: YelpId
     name: Annotated[str, msgspec.Meta(min_length=1)]
     categories: list[str] | str | None = None
@@ -44,29 +63,20 @@ class Business(msgspec.Struct, gc=False):
 
     @property
     def category_names(self) -> tuple[str, ...]:
+        """Names are split at commas in lists too, so that all releases agree on "Beer, Wine & Spirits"."""
         names = plain(self.categories)
-        if isinstance(names, str):
-            names = re.split("[,;]", names)
-        if not isinstance(names, list):
-            return ()
-        return _split_names(",".join([name for name in names if isinstance(name, str)]))
+        if isinstance(names, list):
+            names = ",".join(name for name in names if isinstance(name, str))
+        parts = re.split("[,;]", names) if isinstance(names, str) else []
+        return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
     @property
     def position(self) -> tuple[float, float] | tuple[None, None]:
-        lat, lon = self.latitude, self.longitude
-        if lat is None or lon is None or not (abs(lat) <= 90 and abs(lon) <= 180) or lat == lon == 0:
-            return None, None
-        return lat, lon
+        return on_earth(self.latitude, self.longitude) or (None, None)
 
     @property
     def town(self) -> str:
         return _tidy(self.city)
-
-
-@lru_cache(maxsize=4096)
-def _split_names(joined: str) -> tuple[str, ...]:
-    """One category, "Beer, Wine & Spirits", has a comma. It is split in lists too, so that all releases agree."""
-    return tuple(dict.fromkeys(filter(None, map(str.strip, joined.split(",")))))
 
 
 def to_place(business: Business) -> Place:
@@ -77,7 +87,7 @@ def to_place(business: Business) -> Place:
     return Place(
         id=f"yelp:{business.business_id}",
         name=name,
-        kind=kind_of(name, categories, attributes, price),
+        kind=_kind_of(name, categories, attributes, price),
         categories=categories,
         attributes=attributes,
         supports=_supports(categories, attributes),
@@ -93,21 +103,49 @@ def to_place(business: Business) -> Place:
 
 
 def _tidy(text: str | None) -> str:
-    """Some copies escape accents twice, and one CSV conversion wraps names in a second pair of quotes."""
-    text = _LEFTOVER_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text or "")
-    text = " ".join(_CONTROLS.sub(" ", text).split())
+    """The text on one line. Some copies escape accents twice, or wrap names in a second pair of quotes."""
+    text = one_line(_LEFTOVER_ESCAPE.sub(lambda match: chr(int(match[1], 16)), text or ""))
     return text[1:-1] if text.startswith('"') and text.endswith('"') and text.count('"') == 2 else text
 
 
 def _supports(categories: tuple[str, ...], attributes: dict[str, bool]) -> dict[Need, Support]:
     # DietaryRestrictions is a row of tick boxes, so False says only that nobody ticked it.
-    supports = {
-        need: Support.YES
-        for category, need in _DIETS.items()
-        if category in categories or attributes.get(f"DietaryRestrictions.{need}")
-    }
+    diets = [need for need in Need if need.title() in categories or attributes.get(f"DietaryRestrictions.{need}")]
+    supports = dict.fromkeys(diets, Support.YES)
     if Need.VEGAN in supports:
         supports[Need.VEGETARIAN] = Support.YES
     if "WheelchairAccessible" in attributes:
         supports[Need.STEP_FREE] = Support.YES if attributes["WheelchairAccessible"] else Support.NO
     return supports
+
+
+def _kind_of(name: str, categories: tuple[str, ...], attributes: dict[str, bool], price: int | None) -> Kind:
+    """A restaurant, unless its categories leave little room for a proper meal or its name settles it."""
+    listed, name = set(categories) - _UNINFORMATIVE, fold(name)
+    has_waiters = attributes.get("RestaurantsTableService", False)
+    if listed & _SWEETS and (listed <= _SWEETS or _SWEETS_NAME.search(name)):
+        return Kind.SWEETS
+    if "Fast Food" in listed and not has_waiters and (price or 1) <= 2 and not listed & _BAR:
+        return Kind.FAST_FOOD
+    if listed & (_CAFE | _SWEETS) and not attributes.get("GoodForMeal.dinner"):
+        is_light = listed <= _CAFE | _SWEETS | _LIGHT_FOOD and not has_waiters
+        if is_light or _COFFEE_NAME.search(name):
+            return Kind.CAFE
+    if listed & _PUB and (_PUB_NAME.search(name) or (listed <= _BAR | _BAR_FOOD and (price or 2) <= 2)):
+        return Kind.PUB
+    return Kind.RESTAURANT
+
+
+def with_chains_agreeing(places: list[Place]) -> list[Place]:
+    """The places, with all of a chain's branches as fast food if some are. Yelp often marks only a few."""
+    chains = defaultdict(list)
+    for place in places:
+        chains[place.chain].append(place)
+    return [place for branches in chains.values() for place in _agreeing(branches)]
+
+
+def _agreeing(branches: list[Place]) -> list[Place]:
+    marked = sum(place.kind == Kind.FAST_FOOD for place in branches)
+    if len(branches) < _FEWEST_BRANCHES or marked * _MOST_BRANCHES_PER_MARK < len(branches):
+        return branches
+    return [replace(place, kind=Kind.FAST_FOOD) if place.kind == Kind.RESTAURANT else place for place in branches]

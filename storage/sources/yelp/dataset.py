@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +14,9 @@ from core.geo import Point
 from core.places.place import Place
 from storage.areas.catalogue import Review
 from storage.sources.yelp.archives import Table, tables
-from storage.sources.yelp.businesses import Business, YelpId, to_place
-from storage.sources.yelp.kinds import with_chains_agreeing
+from storage.sources.yelp.businesses import Business, YelpId, to_place, with_chains_agreeing
 from storage.sources.yelp.metros import only_metro, within
-from storage.sources.yelp.rows import read_batches
+from storage.sources.yelp.rows import read_rows
 
 SPREADSHEET_DAMAGE = "a spreadsheet damaged the ID (#NAME?)"
 
@@ -28,6 +26,8 @@ _REVIEWS_PER_REPORT = 250_000
 
 
 class _ReviewRow(msgspec.Struct, gc=False):
+    """The columns that are read from the review file."""
+
     business_id: YelpId
     user_id: Annotated[str, msgspec.Meta(min_length=1, max_length=48)]
     """Short, because the longest sets the width of the column."""
@@ -37,7 +37,7 @@ class _ReviewRow(msgspec.Struct, gc=False):
 
 
 class YelpDataset:
-    """Call `places`, then `reviews`: together they make one pass over the files where the order allows it."""
+    """A reader of Yelp's files. Call `places`, then `reviews`: they make one pass where the files' order allows it."""
 
     def __init__(self, path: Path, progress: Callable[[str], None]) -> None:
         self.skipped_businesses: Counter[str] = Counter()
@@ -46,7 +46,6 @@ class YelpDataset:
         self._tables = tables(path)
         self._business_ids: set[str] = set()
         self._place_rows: dict[str, int] = {}
-        self._day = cache(_day)
 
     def close(self) -> None:
         self._tables.close()
@@ -59,38 +58,33 @@ class YelpDataset:
         skipped = self.skipped_businesses
         kept = within(restaurants, near, radius_km, skipped) if near else only_metro(restaurants, skipped)
         places = with_chains_agreeing([to_place(business) for business in kept])
-        # Made before the businesses are freed, the keys lie together in memory, and every review looks one up.
         self._place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
         return places
 
     def reviews(self) -> Iterator[Review]:
-        return chain.from_iterable(self._kept_batches(self._place_rows))
-
-    def _kept_batches(self, place_rows: dict[str, int]) -> Iterator[list[Review]]:
-        kept, skipped = 0, {business for business in self._business_ids - place_rows.keys() if business[0] != "#"}
-        for rows in self._review_batches():
-            # When one metro is cut out, nearly every row ends here.
-            wanted = [row for row in rows if row.business_id not in skipped] if skipped else rows
-            if len(wanted) < len(rows):
-                self.skipped_reviews["of a skipped business"] += len(rows) - len(wanted)
-            reviews = self._reviews_among(wanted, place_rows)
-            kept += len(reviews)
-            yield reviews
-        if self.skipped_reviews[_BAD_DATE] > kept:
-            raise UserError("Most reviews' dates are not written as 2021-12-31. Use a copy that no spreadsheet saved.")
-
-    def _review_batches(self) -> Iterator[list[_ReviewRow]]:
+        kept, skipped, day_of = 0, self.skipped_reviews, cache(_day)
         # Going on to the last table is what checks the archive to its end.
         for number, table in enumerate(table for table in self._tables if table.kind == "review"):
             if number:
                 raise UserError(f"{self._path} holds more than one review file. Unpack it and keep one.")
             self._progress(f"Reading {table.name}")
-            read = 0
-            for rows in read_batches(table, _ReviewRow, self.skipped_reviews):
-                read += len(rows)
-                if read % _REVIEWS_PER_REPORT < len(rows):
-                    self._progress(f"  {read - read % _REVIEWS_PER_REPORT:,} reviews read")
-                yield rows
+            for read, row in enumerate(read_rows(table, _ReviewRow, skipped), 1):
+                if not read % _REVIEWS_PER_REPORT:
+                    self._progress(f"  {read:,} reviews read")
+                place = self._place_rows.get(row.business_id)
+                if place is None and row.business_id in self._business_ids:
+                    skipped["of a skipped business"] += 1
+                elif row.user_id[0] == "#" or row.business_id[0] == "#":
+                    skipped[SPREADSHEET_DAMAGE] += 1
+                elif place is None:
+                    skipped["of an unknown business"] += 1
+                elif (day := day_of(row.date[:10])) is None:
+                    skipped[_BAD_DATE] += 1
+                else:
+                    kept += 1
+                    yield Review(row.user_id, place, row.stars, day, row.text or "")
+        if skipped[_BAD_DATE] > kept:
+            raise UserError("Most reviews' dates are not written as 2021-12-31. Use a copy that no spreadsheet saved.")
 
     def _restaurants(self) -> list[Business]:
         passed_reviews = False
@@ -109,30 +103,17 @@ class YelpDataset:
 
     def _restaurants_in(self, table: Table) -> Iterator[Business]:
         self._progress(f"Reading {table.name}")
-        for business in chain.from_iterable(read_batches(table, Business, self.skipped_businesses)):
+        for business in read_rows(table, Business, self.skipped_businesses):
             if business.business_id.startswith("#"):
                 self.skipped_businesses[SPREADSHEET_DAMAGE] += 1
-            elif business.business_id in self._business_ids:
+                continue
+            if business.business_id in self._business_ids:
                 self.skipped_businesses["listed twice"] += 1
             elif "Restaurants" in business.category_names:
                 yield business
             else:
                 self.skipped_businesses["not a restaurant"] += 1
             self._business_ids.add(business.business_id)
-
-    def _reviews_among(self, rows: list[_ReviewRow], place_rows: dict[str, int]) -> list[Review]:
-        reviews, reasons = [], []
-        for row in rows:
-            if row.user_id[0] == "#" or row.business_id[0] == "#":
-                reasons.append(SPREADSHEET_DAMAGE)
-            elif (place := place_rows.get(row.business_id)) is None:
-                reasons.append("of an unknown business")
-            elif (day := self._day(row.date[:10])) is None:
-                reasons.append(_BAD_DATE)
-            else:
-                reviews.append(Review(row.user_id, place, row.stars, day, row.text or ""))
-        self.skipped_reviews.update(reasons)
-        return reviews
 
 
 def _day(text: str) -> int | None:

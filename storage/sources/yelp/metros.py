@@ -85,8 +85,7 @@ def _centre(metro: list[Business]) -> Point:
 
 
 def _distances(centre: Point, located: list[Business]) -> list[float]:
-    lat, lon = np.array([business.position for business in located]).T
-    return distance_km(centre, lat, lon).tolist()
+    return distance_km(centre, *np.array([business.position for business in located]).T).tolist()
 
 
 def _choices(metros: list[list[Business]]) -> str:

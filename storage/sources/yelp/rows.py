@@ -2,10 +2,8 @@
 
 import codecs
 import csv
-import io
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -19,75 +17,43 @@ MAX_LINE_BYTES = 2**20
 UNREADABLE = "unreadable"
 
 Row = TypeVar("Row", bound=msgspec.Struct)
-_BAD_ROW = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _DECIMAL_COLUMNS = ("latitude", "longitude", "stars")
 _HEADER_SEARCH_LINES = 20
 _TOLERATED_BAD_ROWS = 1000
-_BLOCK_BYTES = 2**16
-_CSV_BATCH_ROWS = 100
 
 
-def read_batches(table: Table, shape: type[Row], skipped: Counter[str]) -> Iterator[list[Row]]:
-    """A few bad rows are skipped. If most are bad the file is of another kind, and importing the rest would mislead."""
-    faults = _Faults()
-    good = 0
-    for batch in _csv_batches(table, shape, faults) if table.is_csv else _json_batches(table, shape, faults):
-        good += len(batch)
-        if faults.count > good + _TOLERATED_BAD_ROWS:
-            break
-        yield batch
-    if faults.count > good:
-        form = "Yelp's columns" if table.is_csv else "one JSON object a line, in UTF-8"
-        raise UserError(f"Most of {table.name} is unreadable ({faults.first}). It should have {form}.")
-    skipped += Counter({UNREADABLE: faults.count})
-
-
-@dataclass
-class _Faults:
-    count: int = 0
-    first: str = ""
-
-    def sift(self, decode: Callable[[Any], Row], records: Iterable[Any]) -> list[Row]:
-        rows = []
-        for record in records:
-            try:
-                rows.append(decode(record))
-            except _BAD_ROW as error:
-                self.count += 1
-                self.first = self.first or str(error)
-        return rows
-
-
-def _json_batches(table: Table, shape: type[Row], faults: _Faults) -> Iterator[list[Row]]:
-    decoder = msgspec.json.Decoder(shape, strict=False)
-    for block in _blocks(table):
+def read_rows(table: Table, shape: type[Row], skipped: Counter[str]) -> Iterator[Row]:
+    """The rows that can be read. If most cannot, the file is of another kind and importing the rest would mislead."""
+    records: Iterator[Any] = _csv_records(table) if table.is_csv else _lines(table)
+    from_json = msgspec.json.Decoder(shape, strict=False).decode
+    decode = partial(msgspec.convert, type=shape, strict=False) if table.is_csv else from_json
+    good, bad, first_error = 0, 0, ""
+    for record in records:
         try:
-            batch = decoder.decode_lines(block)
-        except _BAD_ROW:
-            batch = faults.sift(decoder.decode, filter(bytes.strip, block.splitlines()))
-        yield batch
+            yield decode(record)
+            good += 1
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            if table.is_csv or record.strip():
+                bad, first_error = bad + 1, first_error or str(error)
+            if bad > good + _TOLERATED_BAD_ROWS:
+                break
+    if bad > good:
+        form = "Yelp's columns" if table.is_csv else "one JSON object a line, in UTF-8"
+        raise UserError(f"Most of {table.name} is unreadable ({first_error}). It should have {form}.")
+    skipped += Counter({UNREADABLE: bad})
 
 
-def _csv_batches(table: Table, shape: type[Row], faults: _Faults) -> Iterator[list[Row]]:
-    records = _csv_records(table)
-    while batch := list(islice(records, _CSV_BATCH_ROWS)):
-        yield faults.sift(partial(msgspec.convert, type=shape, strict=False), batch)
-
-
-def _blocks(table: Table) -> Iterator[bytes]:
-    """Runs of whole lines."""
+def _lines(table: Table) -> Iterator[bytes]:
     if table.stream.peek(3).startswith(codecs.BOM_UTF8):
         table.stream.read(3)
-    while block := table.stream.read(_BLOCK_BYTES):
-        begun = len(block) - block.rfind(b"\n") - 1
-        rest = table.stream.readline(MAX_LINE_BYTES + 1)
-        if begun + len(rest) > MAX_LINE_BYTES:
+    while line := table.stream.readline(MAX_LINE_BYTES + 1):
+        if len(line) > MAX_LINE_BYTES:
             raise UserError(f"{table.name} has a line longer than 1 MiB. Yelp's files have one record a line.")
-        yield block + rest
+        yield line
 
 
 def _csv_records(table: Table) -> Iterator[dict[str, Any]]:
-    lines = (line for block in _blocks(table) for line in io.StringIO(block.decode(), newline=""))
+    lines = (part.decode() for line in _lines(table) for part in line.splitlines(keepends=True))
     try:
         header = next((line for line in islice(lines, _HEADER_SEARCH_LINES) if "business_id" in _column(line)), None)
         if header is None:

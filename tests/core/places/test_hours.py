@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.places.hours import CLOSED, OPEN, UNKNOWN, Timetable, closes_at, edit_hours, hours_on, read_hours, status_of
-from core.places.hours.holidays import region_of
 from core.places.place import Place
+from core.places.regions import region_of
 
 MONDAY = date(2027, 3, 1)
 HELSINKI, AT_SEA = (60.17, 24.94), (0, -30)

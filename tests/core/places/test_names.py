@@ -25,7 +25,7 @@ INDEX = NameIndex(PLACES)
 
 
 def found(text):
-    return [PLACES[row].id for row in INDEX.search(text)]
+    return [PLACES[row].id for *_, row in INDEX.ranked(text, 25)]
 
 
 def test_the_whole_name_comes_before_beginnings_and_words():
@@ -94,9 +94,9 @@ def test_match_never_guesses(name, position, address, expected):
 
 @given(st.text(), st.integers(0, 5))
 def test_any_text_gives_distinct_places_within_the_limit(text, limit):
-    rows = INDEX.search(text, limit)
+    rows = [row for *_, row in INDEX.ranked(text, limit)]
     assert len(set(rows)) == len(rows) <= limit
-    assert NameIndex([]).search(text) == []
+    assert NameIndex([]).ranked(text, limit) == []
 
 
 @given(st.text() | st.lists(st.sampled_from(["s", "the", "bar", "otter", "1", "李", "·", ",", "hill"])).map(" ".join))

@@ -213,3 +213,9 @@ def test_any_feature_is_a_named_place_a_skip_or_a_refusal(tags, coordinates):
     with suppress(UserError):
         listing = read_osm_json(json.dumps({"features": [feature]}).encode())
         assert sum(listing.skipped.values()) + sum(bool(one.name) for one in listing.places) == 1
+
+
+@pytest.mark.parametrize("other_type", ["area", "count", "", "node/1\n"])
+def test_only_nodes_ways_and_relations_are_places(other_type):
+    listing = read_osm_json(overpass(NODE, node(2, "The Otter", 60.2, 24.2) | {"type": other_type}))
+    assert [place.id for place in listing.places] == ["osm:node/1"]

@@ -10,8 +10,7 @@ from opening_hours import OpeningHours, State
 from core.geo import Point, parse_point
 from core.places.diets import Need, Support
 from core.places.place import Kind
-from storage.sources.yelp.businesses import Business, to_place
-from storage.sources.yelp.kinds import with_chains_agreeing
+from storage.sources.yelp.businesses import Business, to_place, with_chains_agreeing
 
 WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONDAY = datetime(2024, 1, 1)

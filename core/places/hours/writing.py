@@ -1,4 +1,4 @@
-"""Hours that people type, such as "Mon-Fri 11am-10pm, Sat 12-23", rewritten in OpenStreetMap's syntax."""
+"""Writes hours in OpenStreetMap's syntax, from typed text such as "Mon-Fri 11am-10pm" or from periods."""
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
@@ -68,25 +68,25 @@ def _is_exception(rule: Rule) -> bool:
     return rule.days.one_date or (rule.closes and rule.days.dates != "")
 
 
+def write_week(week: Sequence[Sequence[Period]]) -> str:
+    """Each day's periods, from Monday, as one rule for each run of like days. Empty if there are none."""
+    rules = []
+    for periods, run in groupby(range(7), week.__getitem__):
+        days, by_status = Days(frozenset(run)), groupby(periods, lambda period: period.status)
+        rules += [Rule(days, tuple(alike), adds=number > 0) for number, (_, alike) in enumerate(by_status)]
+    return _text(rules)
+
+
 def _written(rules: Sequence[Rule]) -> str:
     if all(rule.days.weekly for rule in rules) and not all(rule.closes for rule in rules):
-        rules = _day_by_day(rules)
-    text = ""
-    for rule in rules:
-        if not rule.days.empty:
-            text += f"{', ' if rule.adds else '; '}{_days(rule.days)} {_periods(rule.periods)}"
+        week = [periods_on(rules, A_MONDAY + timedelta(day)) for day in range(7)]
+        return write_week(week) if any(week) else "Mo-Su off"
+    return _text([rule for rule in rules if not rule.days.empty])
+
+
+def _text(rules: Sequence[Rule]) -> str:
+    text = "".join(f"{', ' if rule.adds else '; '}{_days(rule.days)} {_periods(rule.periods)}" for rule in rules)
     return text[2:] if len(text) <= MAX_LENGTH else ""
-
-
-def _day_by_day(rules: Sequence[Rule]) -> list[Rule]:
-    """The same week, with a rule for each run of like days."""
-    week = [tuple(periods_on(rules, A_MONDAY + timedelta(day))) for day in range(7)]
-    return [
-        Rule(Days(weekdays), tuple(alike), adds=number > 0)
-        for periods, run in groupby(range(7), week.__getitem__)
-        for weekdays in [frozenset(run)]
-        for number, (_, alike) in enumerate(groupby(periods, lambda period: period.status))
-    ] or [Rule(Days(), SHUT_ALL_DAY)]
 
 
 def _days(days: Days) -> str:

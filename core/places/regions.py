@@ -1,0 +1,86 @@
+"""The time zone, country and region of a position, and the public holidays there."""
+
+from datetime import date
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+
+from core.arrays import Floats
+from core.geo import Point, distance_km
+from core.places.data import read_csv
+from core.places.place import Place
+from core.text import fold
+
+
+def is_holiday(day: date, region: str) -> bool:
+    """Whether the day is a public holiday, or the weekday that stands in for one."""
+    return day in _holidays(region, day.year)
+
+
+@lru_cache(maxsize=256)
+def _holidays(region: str, year: int) -> frozenset[date]:
+    import holidays
+
+    country, _, subdivision = region.partition("-")
+    return frozenset(holidays.country_holidays(country, subdivision or None, year) if region else ())
+
+
+def region_of(place: Place) -> str:
+    """The region whose holidays a place keeps, such as `GB-SCT` or `FI`; empty if they are unknown."""
+    return _region(place.region, place.position)
+
+
+@lru_cache(maxsize=16384)
+def _region(stated: str, point: Point | None) -> str:
+    country, _, subdivision = stated.partition("-")
+    country = country or (country_at(point) if point else "")
+    if country not in _calendars():
+        return ""
+    if subdivision in _calendars()[country]:
+        return stated
+    regions, positions = _towns(country)
+    return regions[distance_km(point, *positions).argmin()] if point and regions else country
+
+
+def timezone_at(point: Point) -> str | None:
+    from tzfpy import get_tz  # The zone outlines take 35 MB, so they load only when needed.
+
+    return get_tz(point.lon, point.lat) or None
+
+
+def country_at(point: Point) -> str:
+    return _zone_countries().get(timezone_at(point) or "", "")
+
+
+@cache
+def region_codes(country: str) -> dict[str, str]:
+    """The codes of a country's regions that have holidays of their own, by folded code and name."""
+    import holidays
+
+    if country not in _calendars():
+        return {}
+    calendar = holidays.country_holidays(country)
+    spellings = {code: code for code in calendar.subdivisions} | calendar.subdivisions_aliases
+    return {fold(spelling): code for spelling, code in spellings.items()}
+
+
+@cache
+def _calendars() -> dict[str, list[str]]:
+    """The countries whose holidays are known, with their subdivisions."""
+    import holidays
+
+    return holidays.list_supported_countries(include_aliases=False)
+
+
+@cache
+def _zone_countries() -> dict[str, str]:
+    lines = (files("tzdata") / "zoneinfo/zone.tab").read_text(encoding="utf-8").splitlines()
+    return {zone: country for country, _, zone, *_ in (line.split("\t") for line in lines if line[0] != "#")}
+
+
+@cache
+def _towns(country: str) -> tuple[list[str], Floats]:
+    """The regions and positions of enough of a country's towns that the nearest one gives a place's region."""
+    towns = [town for town in read_csv("regions.csv") if town["region"][:2] == country]
+    return [town["region"] for town in towns], np.array([(town["lat"], town["lon"]) for town in towns], float).T
