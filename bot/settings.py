@@ -22,6 +22,8 @@ PUBLIC_OVERPASS = [
 
 
 class Settings(BaseSettings):
+    """The operator's settings."""
+
     model_config = SettingsConfigDict(
         env_prefix="FAIRFORK_",
         env_file=ENV_FILE,
@@ -79,7 +81,7 @@ def load_settings() -> Settings:
 
 
 def _check_lines(path: Path) -> None:
-    """A line that was passed over, such as a mistyped FAIRFORK_DATA_DIR, could start an empty bot somewhere else."""
+    """Refuse unreadable lines and unknown names. A mistyped FAIRFORK_DATA_DIR would start an empty bot elsewhere."""
     with path.open(encoding=_ENCODING) as file:
         for line in parse_stream(file):
             key, text = (line.key or "").upper(), line.original.string

@@ -9,6 +9,7 @@ import discord
 import simcord
 
 from bot.discord.client import TICK_SECONDS, Fairfork
+from bot.discord.launch import COGS
 from bot.services.context import open_context
 from bot.settings import Settings
 from storage.state.dinners import load_dinner
@@ -133,7 +134,7 @@ class World(Server):
 
     async def boot(self):
         self.context = await self._process.enter_async_context(open_context(self.settings, lambda: self.now))
-        self.bot = Fairfork(self.context)
+        self.bot = Fairfork(self.context, COGS)
         self.bot.shard_count = 1
         self._process.callback(self.bot.retrainer.stop)
         return self.bot

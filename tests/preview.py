@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from bot.services.operations.demo import AREA, build_demo_area
+from bot.services.operations.training import DEMO_AREA, build_demo_area
 from storage.areas.models import read_area, save_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
@@ -36,10 +36,10 @@ def match_clocks(world):
 
 @asynccontextmanager
 async def previewing(data_dir):
-    zone = backdate_model(DataFolder(data_dir).model(AREA)).timezone
+    zone = backdate_model(DataFolder(data_dir).model(DEMO_AREA)).timezone
     async with running(data_dir, retrain_cron="0 4 * * *") as world:
         match_clocks(world)
-        await world.admin.do("admin setup", area=AREA, centre="Saffron Court")
+        await world.admin.do("admin setup", area=DEMO_AREA, centre="Saffron Court")
         friends = await world.link(FRIENDS)
         await friends[0].dinner(*friends[1:3])
         viewers = [person.actor for person in (*friends, world.member("Newcomer"), world.admin)]

@@ -13,7 +13,7 @@ from isal import igzip
 from benchmarks.speed.measure import Run, isolated, median_pair, seconds_for
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
-from bot.services.operations.importing import import_yelp
+from bot.services.importing import import_yelp
 from core.geo import Point
 from storage.files import DataFolder
 

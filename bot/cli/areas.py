@@ -1,11 +1,12 @@
-"""`fairfork train`, `export`, `status` and `share`."""
+"""`fairfork train`, `export` and `status`."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json, progress
+from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
+from core.errors import UserError
 
 
 def train(
@@ -21,12 +22,10 @@ def train(
 
     from bot.services.areas import existing_area
     from bot.services.operations.training import train_area
-    from bot.settings import load_settings
-    from core.errors import UserError
 
     if background and hasattr(os, "nice"):
         os.nice(15)
-    folder = load_settings().folder
+    folder = settings().folder
     names = [existing_area(folder, area)] if area else folder.areas()
     if not names:
         raise UserError("There are no areas to train. Add one with `fairfork import`.")
@@ -46,9 +45,8 @@ def export(area: AreaOption, file: Annotated[Path, typer.Argument(metavar="FILE.
     import numpy as np
 
     from bot.services.areas import load_area
-    from bot.settings import load_settings
 
-    loaded = load_area(load_settings().folder, area)
+    loaded = load_area(settings().folder, area)
     taste = loaded.taste
     with file.open("wb") as output:
         np.savez(
@@ -65,10 +63,9 @@ def export(area: AreaOption, file: Annotated[Path, typer.Argument(metavar="FILE.
 
 def status(json: JsonOption = False) -> None:
     """List the areas and the state of their models."""
-    from bot.services.operations.status import all_statuses
-    from bot.settings import load_settings
+    from bot.services.status import all_statuses
 
-    folder = load_settings().folder
+    folder = settings().folder
     areas = all_statuses(folder, verify=True)
     if json:
         print_json({"areas": areas, "data_dir": str(folder.root)})
@@ -79,27 +76,3 @@ def status(json: JsonOption = False) -> None:
         stale = "" if area.up_to_date else "; run `fairfork train`"
         summary = f"{area.places:,} places, {area.reviews:,} reviews, from {area.source}, {model}{stale}"
         typer.echo(f"{area.name}: {area.problem or summary}")
-
-
-def share(
-    area: AreaOption,
-    server: Annotated[int, typer.Argument(metavar="SERVER_ID", min=1, max=2**63 - 1)],
-    revoke: Annotated[bool, typer.Option("--revoke", help="Take it away again.")] = False,
-) -> None:
-    """Let a Discord server choose an area that came from a CSV."""
-    import asyncio
-
-    from bot.services.areas import existing_area
-    from bot.settings import load_settings
-    from storage.state.database import open_database
-    from storage.state.servers import share_area, unshare_area
-
-    folder = load_settings().folder
-    name = existing_area(folder, area)
-
-    async def record() -> None:
-        async with open_database(folder.state) as db, db.transaction() as writing:
-            await (unshare_area if revoke else share_area)(writing, name, server)
-
-    asyncio.run(record())
-    typer.echo(f"That server can {'no longer' if revoke else 'now'} choose {name} in /admin setup.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
+    from bot.settings import Settings
     from core.area import Area
 
 AreaOption = Annotated[str, typer.Option("--area", metavar="NAME", help="The area's name.")]
@@ -13,13 +14,20 @@ RestaurantArgument = Annotated[str, typer.Argument(metavar="RESTAURANT", help="A
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def settings() -> "Settings":
+    """Load the operator's settings. Importing pydantic is put off until now, so that --help is instant."""
+    from bot.settings import load_settings
+
+    return load_settings()
+
+
 def find_branches(area: "Area", text: str) -> list[int]:
-    """A business ID copied from Yelp's files lacks the prefix of a place ID."""
+    """Return the rows that a name or an ID means. A Yelp business ID is accepted without its `yelp:` prefix."""
     return area.branches(f"yelp:{text}" if f"yelp:{text}" in area.rows else text)
 
 
 def shown(text: str) -> str:
-    """Lines that may quote a file or a name, without the characters that would steer the terminal."""
+    """Return the text without control characters, which a quoted file or name could use to steer the terminal."""
     from core.text import visible
 
     return "\n".join(line if line.isprintable() else visible(line) for line in text.split("\n"))

@@ -19,9 +19,9 @@ def demo(
     from bot.services.areas import load_area
     from bot.services.dinners.requests import Options
     from bot.services.dinners.suggestions import suggest
-    from bot.services.operations.demo import AREA, build_demo_area
-    from bot.services.operations.status import area_status
+    from bot.services.operations.training import DEMO_AREA, build_demo_area
     from bot.services.places.advice import advise
+    from bot.services.status import area_status
     from bot.settings import load_settings
     from core.errors import UserError
     from core.ranking.privacy import PublicView
@@ -30,10 +30,10 @@ def demo(
 
     with TemporaryDirectory() as scratch:
         folder = load_settings().folder if keep else DataFolder(Path(scratch))
-        if area_status(folder, AREA).source not in ("", "demo"):
+        if area_status(folder, DEMO_AREA).source not in ("", "demo"):
             raise UserError("You have a real area called demo, which --keep would replace.")
         build_demo_area(folder, progress)
-        area = load_area(folder, AREA)
+        area = load_area(folder, DEMO_AREA)
     first, second, third = names = list(FRIENDS)[:3]
     diners = [area.diner(FRIENDS[name]) for name in names]
     suggestions = suggest(area, diners, Options(when="fri 7pm"), area.centre, top=None)

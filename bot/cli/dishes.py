@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, progress
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, progress, settings
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -19,15 +19,14 @@ _LONGEST_LINE = 1_000_000
 def dishes(area: AreaOption) -> None:
     """Find the dishes in each line of standard input."""
     from bot.services.areas import load_area
-    from bot.settings import load_settings
 
-    menus = load_area(load_settings().folder, area).menus
+    menus = load_area(settings().folder, area).menus
     for line in _lines():
         print_json({"dishes": [mention._asdict() for mention in menus.read(line)]})
 
 
 def _lines() -> Iterator[str]:
-    """Only a line feed ends a line: a stray carriage return in a review must not put the answers out of step."""
+    """Yield the lines of standard input. Only a line feed ends one, since a review may hold a carriage return."""
     stream = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", newline="\n")
     try:
         while line := stream.readline(_LONGEST_LINE + 1):
@@ -43,11 +42,10 @@ def _lines() -> Iterator[str]:
 def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = False) -> None:
     """Compare a restaurant's dishes with its neighbours'."""
     from bot.services.areas import load_area
-    from bot.settings import load_settings
     from core.menus.owner import owners_view
     from core.text import visible
 
-    loaded = load_area(load_settings().folder, area)
+    loaded = load_area(settings().folder, area)
     if not loaded.facts.reviews:
         raise UserError(f"{area} has no reviews, so there are no dishes to compare. That takes a Yelp import.")
     row, *others = find_branches(loaded, restaurant)

@@ -1,4 +1,4 @@
-"""`fairfork evaluate taste` and `groups`."""
+"""`fairfork evaluate taste`, `groups` and `menus`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json, progress
+from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
 
 if TYPE_CHECKING:
     from core.evaluation.groups import GroupsReport
@@ -21,9 +21,8 @@ ChartsOption = Annotated[
 def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare the taste model with the paper's SVM, average stars and popularity."""
     from bot.services.operations.evaluation import measure_taste
-    from bot.settings import load_settings
 
-    report = measure_taste(load_settings().folder, area, progress)
+    report = measure_taste(settings().folder, area, progress)
     (print_json if as_json else _print_taste)(report)
     _save_charts(report, charts)
 
@@ -31,9 +30,8 @@ def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = 
 def groups(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare max-min with other group rules, and simulate ten weekly dinners."""
     from bot.services.operations.evaluation import measure_groups
-    from bot.settings import load_settings
 
-    report = measure_groups(load_settings().folder, area, progress)
+    report = measure_groups(settings().folder, area, progress)
     (print_json if as_json else _print_groups)(report)
     _save_charts(report, charts)
 
@@ -84,3 +82,22 @@ def print_table(title: str, table: "Table", digits: int = 1) -> None:
 
 def _print_counts(title: str, counts: Mapping[str, int]) -> None:
     typer.echo(f"\n{title}: " + ", ".join(f"{name.rpartition(':')[2]} ({count})" for name, count in counts.items()))
+
+
+def menus(area: AreaOption, json: JsonOption = False) -> None:
+    """Measure dish recommendations beside the menu paper's."""
+    from bot.services.operations.evaluation import measure_menus
+
+    report = measure_menus(settings().folder, area, progress)
+    if json:
+        print_json(report)
+        return
+    typer.echo(f"{report.test_reviews:,} test reviews by {report.people:,} people; {report.dishes:,} dish names")
+    mixed = report.mixed_sentiment
+    typer.echo(f"Mixed sentiment: {mixed['sentences']:.0%} of sentences, {mixed['reviews']:.0%} of whole reviews")
+    for counted, sizes in report.results.items():
+        for size, recommenders in sizes.items():
+            title = f"{counted.capitalize()} dishes, " + ("as many as the review" if size == "paper" else f"top {size}")
+            typer.echo(f"\n{title:<42}Precision  Recall      F1  Hit rate")
+            for name, s in recommenders.items():
+                typer.echo(f"  {name:<40}{s.precision:9.3f}{s.recall:8.3f}{s.f1:8.3f}{s.hit_rate:10.1%}")

@@ -1,25 +1,34 @@
-"""`fairfork run`, `doctor`, `backup` and `restore`."""
+"""`fairfork run`, `doctor`, `backup`, `restore`, `share` and `forget`."""
 
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
+
+from bot.cli.common import AreaOption, settings
+
+if TYPE_CHECKING:
+    from bot.services.context import Context
+
+T = TypeVar("T")
 
 
 def run() -> None:
     """Start the bot. It needs DISCORD_TOKEN, in the environment or .env."""
     from bot.discord import launch
-    from bot.settings import load_settings
 
-    launch.run(load_settings())
+    launch.run(settings())
 
 
 def doctor() -> None:
     """Check the settings, data folder, areas and token, and print the invite link."""
-    from bot.discord.doctor import examine
+    from bot.discord.launch import check_token
+    from bot.services.operations.doctor import examine
 
     healthy = True
-    for passed, finding in examine():
+    for passed, finding in examine(check_token):
         typer.echo(f"{'ok  ' if passed else 'FAIL'} {finding}")
         healthy &= passed
     raise typer.Exit(0 if healthy else 1)
@@ -32,15 +41,45 @@ def backup(
 ) -> None:
     """Copy everything that members and admins told the bot. Safe while it runs."""
     from bot.services.operations.backups import back_up
-    from bot.settings import load_settings
 
-    typer.echo(back_up(load_settings().folder, file))
+    typer.echo(back_up(settings().folder, file))
 
 
 def restore(file: Annotated[Path, typer.Argument(help="A file that `fairfork backup` wrote.")]) -> None:
     """Put a backup back. Safe while the bot runs."""
     from bot.services.operations import backups
-    from bot.settings import load_settings
 
-    replaced = backups.restore(load_settings().folder, file)
+    replaced = backups.restore(settings().folder, file)
     typer.echo(f"Restored {file}." + (f" What it replaced is in {replaced}." if replaced else ""))
+
+
+def forget(member: Annotated[int, typer.Argument(metavar="DISCORD_ID", min=1, max=2**63 - 1)]) -> None:
+    """Erase a person, as /me forget does, when they can no longer reach the bot."""
+    from bot.services.members import privacy
+
+    _with_context(lambda context: privacy.forget(context, member))
+    typer.echo(f"Nothing is held on {member} now, except the mark that stops admins from linking them.")
+
+
+def share(
+    area: AreaOption,
+    server_id: Annotated[int, typer.Argument(metavar="SERVER_ID", min=1, max=2**63 - 1)],
+    revoke: Annotated[bool, typer.Option("--revoke", help="Take it away again.")] = False,
+) -> None:
+    """Let a Discord server choose an area that came from a CSV."""
+    from bot.services.operations import setup
+
+    name = _with_context(lambda context: setup.share(context, area, server_id, revoke))
+    typer.echo(f"That server can {'no longer' if revoke else 'now'} choose {name} in /admin setup.")
+
+
+def _with_context(work: Callable[["Context"], Awaitable[T]]) -> T:
+    import asyncio
+
+    from bot.services.context import open_context
+
+    async def opened() -> T:
+        async with open_context(settings(), lambda: datetime.now(UTC)) as context:
+            return await work(context)
+
+    return asyncio.run(opened())

@@ -30,14 +30,14 @@ class TimedOutError(BusyError):
 
 
 class MapServer:
-    """Takes one request at a time, leaving `gap` seconds after an answer and `pause` after a sign of being busy."""
+    """A shared server. It is sent one request at a time, `gap` seconds apart, or `pause` after it was busy."""
 
     def __init__(
         self, name: str, url: str, settings: Settings, *, gap: float, pause: float, timeout: float, max_bytes: int
     ) -> None:
         self.gap, self.pause, self.timeout, self.max_bytes = gap, pause, timeout, max_bytes
         self._name, self._url, self._settings = name, url, settings
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._not_before = 0.0
 
     @property
@@ -45,7 +45,7 @@ class MapServer:
         return max(self._not_before - time.monotonic(), 0)
 
     async def fetch(self, method: str, path: str = "", **options: Any) -> bytes:
-        async with self._turn:
+        async with self._lock:
             if self.seconds_to_wait > _LONGEST_WAIT:
                 raise self.busy()
             await asyncio.sleep(self.seconds_to_wait)
@@ -74,7 +74,7 @@ class MapServer:
         self._not_before = max(self._not_before, time.monotonic() + seconds)
 
     def _session(self) -> aiohttp.ClientSession:
-        """Requests are too far apart for a kept connection to be of use to anyone."""
+        """Open a session for one request. Requests are too far apart for a kept connection to help."""
         about = f"Discord bot that picks restaurants; installation {installation_id(self._settings.folder)}"
         about = "; ".join(filter(None, [about, " ".join(self._settings.contact.split())]))
         headers = {"User-Agent": f"Fairfork/{version('fairfork')} ({about})"}

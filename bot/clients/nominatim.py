@@ -33,6 +33,8 @@ _WIDEST_OUTLINE_KM = 200
 
 
 class Town(msgspec.Struct, frozen=True):
+    """A town as Nominatim describes it, with what is needed to download its places."""
+
     key: str
     """Its map element, such as `r34914`."""
     name: str
@@ -103,7 +105,7 @@ class _Hit(msgspec.Struct):
 
 
 class Nominatim:
-    """Share one across the application: the usage policy's pace and cache are kept here."""
+    """A client for Nominatim. The application shares one, which keeps to the usage policy's pace and caching."""
 
     def __init__(self, settings: Settings) -> None:
         url = settings.nominatim_url.rstrip("/")

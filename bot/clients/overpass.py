@@ -17,11 +17,15 @@ _HOPEFUL = (TooLargeError, TimedOutError, BusyError)
 
 
 class _Answer(msgspec.Struct):
+    """The part of Overpass's answer that says whether it is complete."""
+
     remark: str = ""
     """Set, under HTTP 200, when the query ran out of time or memory."""
 
 
 class Overpass:
+    """A client for the Overpass instances, which falls back from one to the next."""
+
     def __init__(self, settings: Settings) -> None:
         self.servers = [
             MapServer("Overpass", url, settings, gap=1, pause=30, timeout=_QUERY_SECONDS + 30, max_bytes=MAX_JSON_BYTES)
@@ -29,12 +33,12 @@ class Overpass:
         ]
 
     async def places_in(self, town: Town) -> bytes:
-        """The whole answer, as JSON. A town that was cut down has had its retries already."""
+        """Return the whole answer, as JSON. A town that was cut down has used up its retries, and gets one try."""
         rounds = stop_after_attempt(1 if town.cut_km else 3)
         return await AsyncRetrying(stop=rounds, retry=retry_if_exception_type(BusyError), reraise=True)(self._ask, town)
 
     async def _ask(self, town: Town) -> bytes:
-        """Each instance in turn. If none answers, raise the error that leaves the most hope."""
+        """Ask each instance in turn. If none answers, raise the error that is easiest to recover from."""
         errors = []
         for server in sorted(self.servers, key=lambda server: server.seconds_to_wait > server.gap):
             try:

@@ -13,7 +13,7 @@ def connector() -> aiohttp.TCPConnector:
 
 @cache
 def trusted() -> ssl.SSLContext:
-    """The system's and Mozilla's, since some builds of Python find none on the system."""
+    """Trust the system's certificate authorities and Mozilla's, since some Pythons find none on the system."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return context

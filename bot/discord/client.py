@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import sqlite3
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -15,48 +15,42 @@ from discord.ext import commands, tasks
 from bot.clients.tls import connector
 from bot.discord.cards.admin import invite_notice
 from bot.discord.cards.layout import send_ephemeral, send_error
-from bot.discord.commands import admin, departures, dinner, help_command, me, menu, outing, place, taste, voting, weekly
-from bot.discord.invite import invite_link
 from bot.discord.jobs import JobRunner
 from bot.discord.notifier import DinnerNotifier
 from bot.services.context import Context
 from bot.services.members import links, privacy
 from bot.services.operations.retraining import Retrainer
 from core.errors import UserError
-from storage.areas.models import UnusableModelError
 
 log = logging.getLogger(__name__)
-COGS = (
-    admin.Admin,
-    departures.Departures,
-    dinner.DinnerCommand,
-    help_command.Help,
-    me.Me,
-    menu.MenuCommand,
-    outing.Outings,
-    place.Places,
-    taste.Taste,
-    voting.Voting,
-    weekly.Weeklies,
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, create_events=True
 )
 TICK_SECONDS = 15
 
 
+def invite_link(application: int) -> str:
+    """Return the link that adds the bot and its commands to a server."""
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+
+
 class ThrottledCommandTree(app_commands.CommandTree["Fairfork"]):
-    """Starts one command a turn of the event loop, which hundreds at once would otherwise hold up."""
+    """A command tree that starts one command per turn of the event loop, so that a burst cannot stall the loop."""
 
     def __init__(self, client: "Fairfork", **options: Any) -> None:
         super().__init__(client, **options)
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def interaction_check(self, _: discord.Interaction["Fairfork"], /) -> bool:
-        async with self._turn:
+        async with self._lock:
             await asyncio.sleep(0)
         return True
 
 
 class Fairfork(commands.AutoShardedBot):
-    def __init__(self, context: Context) -> None:
+    """The bot. It is given its cogs, so that they can import it without a circle."""
+
+    def __init__(self, context: Context, cogs: Sequence[Callable[["Fairfork"], commands.Cog]]) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -68,7 +62,7 @@ class Fairfork(commands.AutoShardedBot):
             max_messages=None,
             connector=connector(),
         )
-        self.context = context
+        self.context, self._cog_types = context, cogs
         self.retrainer = Retrainer(context)
         self.notifier = DinnerNotifier(self, context)
         self.jobs = JobRunner(self, context, self.retrainer)
@@ -78,7 +72,7 @@ class Fairfork(commands.AutoShardedBot):
         self.add_listener(self._note_use, "on_interaction")
 
     async def setup_hook(self) -> None:
-        for cog in COGS:
+        for cog in self._cog_types:
             await self.add_cog(cog(self))
         await self.tree.sync()
         await self.retrainer.start()
@@ -106,7 +100,7 @@ class Fairfork(commands.AutoShardedBot):
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction["Fairfork"]) -> None:
-        """Unlike DynamicItem, this also carries forms across restarts and hands errors to the one handler."""
+        """Route a control to its handler by its ID. Unlike DynamicItem, this covers forms and shares `report`."""
         data: Any = interaction.data or {}
         if "custom_id" not in data:
             return
@@ -125,8 +119,8 @@ class Fairfork(commands.AutoShardedBot):
         await self._offer_invite(interaction)
 
     async def _note_use(self, interaction: discord.Interaction[Any]) -> None:
-        if server := self._server_without_me(interaction):
-            await privacy.keep_server(self.context, server)
+        if server_id := self._server_without_me(interaction):
+            await privacy.keep_server(self.context, server_id)
 
     async def _offer_invite(self, interaction: discord.Interaction[Any]) -> None:
         if self._server_without_me(interaction):
@@ -134,17 +128,17 @@ class Fairfork(commands.AutoShardedBot):
                 await send_ephemeral(interaction, invite_notice(invite_link(interaction.application_id)))
 
     def _server_without_me(self, interaction: discord.Interaction[Any]) -> int | None:
-        """Commands can be installed without their bot. A server that is only unavailable is still in the cache."""
+        """Return the server's ID if it has installed the commands without the bot, and otherwise None."""
         return interaction.guild_id if interaction.guild_id and not self.get_guild(interaction.guild_id) else None
 
     def _servers(self) -> list[int] | None:
-        """None while a shard is down, since the cache may then lack servers that the bot is in."""
+        """List the servers that the bot is in, or return None while a shard is down and the cache may lack some."""
         connected = self.is_ready() and not self._shards_down
         return [guild.id for guild in self.guilds] if connected else None
 
     async def report(self, interaction: discord.Interaction[Any], error: Exception) -> None:
         cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
-        if isinstance(cause, UnusableModelError) and await self.retrainer.repair(cause.area):
+        if await self.retrainer.repair(cause):
             message = "I'm rebuilding what I know of this area. Nothing is lost. Try again in a few minutes."
         elif isinstance(cause, UserError):
             message = self.context.settings.folder.without_root(str(cause))
@@ -163,17 +157,17 @@ class Fairfork(commands.AutoShardedBot):
 
     @tasks.loop(seconds=TICK_SECONDS)
     async def _tick(self) -> None:
-        await _surviving(self.jobs.tick())
-        await _surviving(self.notifier.tick())
+        await _logging_errors(self.jobs.tick())
+        await _logging_errors(self.notifier.tick())
 
     @tasks.loop(hours=1)
     async def _tidy(self) -> None:
-        await _surviving(privacy.tidy(self.context, self._servers()))
-        await _surviving(links.look_again(self.context))
+        await _logging_errors(privacy.tidy(self.context, self._servers()))
+        await _logging_errors(links.refresh_links(self.context))
 
 
-async def _surviving(work: Awaitable[None]) -> None:
-    """An error would otherwise end its loop for good."""
+async def _logging_errors(work: Awaitable[None]) -> None:
+    """Await the work and log any error, which would otherwise end its loop for good."""
     try:
         await work
     except Exception:

@@ -12,9 +12,9 @@ from bot.discord.cards.admin import job_report, late_report, setup_card
 from bot.discord.cards.layout import show
 from bot.services.context import Context
 from bot.services.operations import jobs
+from bot.services.operations.jobs import Job, Kind
 from bot.services.operations.retraining import Retrainer
 from bot.services.servers import open_server
-from storage.state.jobs import Job, Kind, add_job, due_jobs, who_asked
 
 log = logging.getLogger(__name__)
 STILL_WATCHING = timedelta(minutes=5)
@@ -22,22 +22,23 @@ STILL_WATCHING = timedelta(minutes=5)
 
 
 class JobRunner:
+    """Starts the jobs that are due, and reports each result to the admin who asked."""
+
     def __init__(self, client: discord.Client, context: Context, retrainer: Retrainer) -> None:
         self._client, self._context, self._retrainer = client, context, retrainer
         self._running: dict[int, asyncio.Task[None]] = {}
 
     async def start(self, interaction: discord.Interaction[Any], job: Job, promise: str) -> None:
-        """Show the promise, and the result in its place if that comes soon enough."""
+        """Store and start a job. The reply shows `promise`, and then the result if that comes soon enough."""
         await show(interaction, promise)
         async with self._context.lock("jobs"):
-            async with self._context.db.transaction() as writing:
-                await add_job(writing, job, interaction.user.id, self._context.now())
+            await jobs.add(self._context, job, interaction.user.id)
             self._launch(job, interaction)
 
     async def tick(self) -> None:
         async with self._context.lock("jobs"):
             running = set(self._running)  # One that ends during the query must not be started again.
-            for job in await due_jobs(self._context.db, self._context.now()):
+            for job in await jobs.due(self._context):
                 if job.id not in running:
                     self._launch(job)
 
@@ -59,7 +60,7 @@ class JobRunner:
             seen = interaction and await self._show(interaction, job) and self._context.now() - began < STILL_WATCHING
             if job.succeeded is not None:
                 if not seen:
-                    await self._tell(job)
+                    await self._notify(job)
                 await jobs.save(self._context, job, delay=None)
         except Exception:
             log.exception("A job of server %s will be tried again.", job.server)
@@ -75,9 +76,9 @@ class JobRunner:
             return True
         return False
 
-    async def _tell(self, job: Job) -> None:
-        """By DM, or else in the channel. Where both are shut, `/admin status` has it."""
-        if (member := await who_asked(self._context.db, job)) is None:
+    async def _notify(self, job: Job) -> None:
+        """Send the result by DM, or else in the channel. If both are refused, `/admin status` still shows it."""
+        if (member := await jobs.requester(self._context, job)) is None:
             return
         try:
             direct = await self._client.create_dm(discord.Object(member))

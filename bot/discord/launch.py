@@ -1,4 +1,4 @@
-"""Running the bot until it is told to stop."""
+"""Checking the token, and running the bot until it is told to stop."""
 
 import asyncio
 import logging
@@ -10,18 +10,23 @@ import aiohttp
 import discord
 from threadpoolctl import threadpool_limits
 
-from bot.discord.client import Fairfork
-from bot.discord.invite import invite_link
-from bot.services.context import open_context
+from bot.clients.tls import connector
+from bot.discord.client import Fairfork, invite_link
+from bot.discord.commands import admin, departures, dinner, help_command, me, menu, outing, place, taste, voting, weekly
+from bot.services.context import open_context, sole_instance
 from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
-from storage.files import exclusively
 
+COGS = (
+    *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
+    *(taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
+)
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3
 _REPLY_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")
 _AUTHENTICATION_FAILED = 4004
 log = logging.getLogger(__name__)
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot never joins a call.
 
 
 def token_of(settings: Settings) -> str:
@@ -41,7 +46,7 @@ def _token_error(cause: str) -> UserError:
 
 
 @contextmanager
-def refusals_explained() -> Iterator[None]:
+def _refusals_explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
@@ -62,11 +67,9 @@ def refusals_explained() -> Iterator[None]:
 def run(settings: Settings) -> None:
     token = token_of(settings)
     discord.utils.setup_logging()
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
-    busy = f"Fairfork is already running on {settings.data_dir}. Stop that one first."
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
-    with exclusively(settings.folder.run, busy), threadpool_limits(1):
+    with sole_instance(settings), threadpool_limits(1):
         asyncio.run(_serve(settings, token))
 
 
@@ -74,7 +77,7 @@ async def _serve(settings: Settings, token: str) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    async with open_context(settings, discord.utils.utcnow) as context, Fairfork(context) as bot:
+    async with open_context(settings, discord.utils.utcnow) as context, Fairfork(context, COGS) as bot:
         serving = asyncio.create_task(_connect(bot, token))
         await asyncio.wait([serving, asyncio.create_task(stop.wait())], return_when=asyncio.FIRST_COMPLETED)
         await _wind_down()
@@ -84,7 +87,7 @@ async def _serve(settings: Settings, token: str) -> None:
 
 
 async def _connect(bot: Fairfork, token: str) -> None:
-    with refusals_explained():
+    with _refusals_explained():
         await bot.login(token)
         log.info("Invite the bot with %s", invite_link(bot.application_id or 0))
         # Discord resets a token that uses up the day's logins, as a service that keeps restarting would.
@@ -106,3 +109,15 @@ async def _wind_down() -> None:
             task.cancel()
         _, pending = await asyncio.wait(pending, timeout=REPLY_GRACE_SECONDS)
     await asyncio.gather(*others, return_exceptions=True)
+
+
+def check_token(settings: Settings) -> str:
+    """Log in without connecting, and return whose token it is."""
+
+    async def check() -> str:
+        async with discord.Client(intents=discord.Intents.none(), connector=connector()) as client:
+            await client.login(token_of(settings))
+            return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"
+
+    with _refusals_explained():
+        return asyncio.run(check())

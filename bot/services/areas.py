@@ -47,7 +47,7 @@ def load_area(folder: DataFolder, name: str) -> Area:
 
 
 def _own_area(overlay: Overlay, version: str) -> Area:
-    """With no area, the server's own list is all there is."""
+    """Build an area from a server's own list, for a server that has chosen no area."""
     places = overlay.places
     facts = AreaFacts("", version, "own", timezone=timezone_of(places))
     taste, menus = fit_taste(places, Reviews.none()), _menus_without_reviews(max(1024, len(places)))
@@ -56,11 +56,13 @@ def _own_area(overlay: Overlay, version: str) -> Area:
 
 @lru_cache(1)
 def _menus_without_reviews(size: int) -> MenuModel:
-    """It knows nothing of the places, so one serves every list of up to `size`."""
+    """Return an empty menu model. It holds nothing about the places, so it serves any list of up to `size`."""
     return fit_menus([Place(str(row), "") for row in range(size)], Reviews.none(), lambda start, stop: [])
 
 
-class _Kept(NamedTuple):
+class _CachedOverlay(NamedTuple):
+    """A server's corrections applied to the `shared` area, or its `own` area if it has chosen none."""
+
     shared: Area | None
     version: str
     overlay: Overlay
@@ -69,6 +71,8 @@ class _Kept(NamedTuple):
 
 @dataclass
 class _CachedArea:
+    """An area in memory, with the identity of the file that it was read from and when it was last used."""
+
     area: Area
     file: tuple[int, int] | None
     used: datetime
@@ -80,43 +84,43 @@ class AreaCache:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
         self._areas: dict[str, _CachedArea] = {}
-        self._corrected: LRUCache[int, _Kept] = LRUCache(
+        self._corrected: LRUCache[int, _CachedOverlay] = LRUCache(
             _KEPT_CORRECTIONS, lambda kept: _SERVER_WEIGHT + len(kept.overlay.entries)
         )
-        self._turn = threading.Lock()  # The engine's thread fills that cache, and the event loop empties it.
+        self._lock = threading.Lock()  # The engine's thread fills that cache, and the event loop empties it.
         self._loading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def get(self, name: str, now: datetime) -> Area:
         async with self._loading[name]:
             file = self._identity(name)
             if name in self._areas and self._areas[name].file != file:
-                await self._make_way(name, file)
+                await self._unload_if_replaced(name, file)
             if name not in self._areas:
                 area = await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
                 self._areas[name] = _CachedArea(area, file, now)
             self._areas[name].used = now
             return self._areas[name].area
 
-    def corrected(self, server: int, area: Area | None, corrections: str) -> Area:
-        """The area as one server sees it. Its latest overlay is kept, and an edit reuses the rest of it."""
+    def corrected(self, server_id: int, area: Area | None, corrections: str) -> Area:
+        """Return the area with a server's corrections. The overlay is cached, and an edit rebuilds only its part."""
         version = hashlib.sha256(corrections.encode()).hexdigest()[:16]
-        with self._turn:
-            kept = self._corrected.get(server)
+        with self._lock:
+            kept = self._corrected.get(server_id)
         if kept is None or kept.shared is not area or kept.version != version:
             changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
             earlier = kept.overlay if kept and kept.shared is area else None
             overlay = area.overlay_for(changes, earlier) if area else Overlay.of(changes, earlier=earlier)
-            kept = _Kept(area, version, overlay, None if area else _own_area(overlay, version))
-            with self._turn:
-                self._corrected[server] = kept
+            kept = _CachedOverlay(area, version, overlay, None if area else _own_area(overlay, version))
+            with self._lock:
+                self._corrected[server_id] = kept
         return area.with_overlay(kept.overlay, version) if area else cast(Area, kept.own)
 
     def unload_idle(self, now: datetime) -> None:
-        for name in [name for name, shelved in self._areas.items() if now - shelved.used > IDLE_AFTER]:
+        for name in [name for name, cached in self._areas.items() if now - cached.used > IDLE_AFTER]:
             self._unload(name)
 
-    async def _make_way(self, name: str, file: tuple[int, int] | None) -> None:
-        """The old model goes before the new one comes, so that memory never has to hold both."""
+    async def _unload_if_replaced(self, name: str, file: tuple[int, int] | None) -> None:
+        """Unload the old model if its new file is usable. That comes first, so that memory never holds both."""
         if await asyncio.to_thread(read_facts, self._folder.model(name), verify=True):
             self._unload(name)
         elif name in self._areas:
@@ -124,11 +128,11 @@ class AreaCache:
             log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)
 
     def _unload(self, name: str) -> None:
-        shelved = self._areas.pop(name, None)
-        with self._turn:
-            for server, kept in list(self._corrected.items()):
-                if shelved and kept.shared is shelved.area:
-                    del self._corrected[server]
+        cached = self._areas.pop(name, None)
+        with self._lock:
+            for server_id, kept in list(self._corrected.items()):
+                if cached and kept.shared is cached.area:
+                    del self._corrected[server_id]
 
     def _identity(self, name: str) -> tuple[int, int] | None:
         try:

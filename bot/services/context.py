@@ -1,9 +1,9 @@
-"""What the live bot's services work with."""
+"""The context that the live bot's services share."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TypeVar
@@ -11,10 +11,10 @@ from weakref import WeakValueDictionary
 
 from bot.services.areas import AreaCache
 from bot.services.dinners.requests import Geocoder
-from bot.services.operations.towns import Maps
-from bot.services.pauses import brief_pauses
+from bot.services.towns import Maps
 from bot.settings import Settings
 from core.area import Area
+from storage.files import exclusively
 from storage.state.database import Database, open_database
 
 T = TypeVar("T")
@@ -23,6 +23,8 @@ Clock = Callable[[], datetime]
 
 @dataclass(frozen=True)
 class Context:
+    """The settings, database, areas, map services and clock that every service is given."""
+
     settings: Settings
     db: Database
     areas: AreaCache
@@ -34,7 +36,7 @@ class Context:
     """By server, the area whose place IDs its stored data uses."""
 
     async def compute(self, work: Callable[[], T]) -> T:
-        """Run the engine off the event loop. One thread does it all: more would only take the loop's turns."""
+        """Run CPU-bound work off the event loop. There is one thread, since more would only starve the loop."""
         return await asyncio.get_running_loop().run_in_executor(self._engine, work)
 
     @property
@@ -48,5 +50,10 @@ class Context:
 @asynccontextmanager
 async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]:
     async with open_database(settings.folder.state) as db:
-        with brief_pauses(), ThreadPoolExecutor(1, "engine") as engine:
+        with ThreadPoolExecutor(1, "engine") as engine:
             yield Context(settings, db, AreaCache(settings.folder), Maps(settings), now, engine)
+
+
+def sole_instance(settings: Settings) -> AbstractContextManager[object]:
+    """Hold the lock that keeps a second bot off the same data folder."""
+    return exclusively(settings.folder.run, f"Fairfork is already running on {settings.data_dir}. Stop that one first.")

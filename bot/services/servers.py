@@ -1,5 +1,6 @@
-"""A server's own view of the world: its settings, and its area with its corrections."""
+"""Opening a server: its settings, and its area with its own corrections. Also finding a place in it by name."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -8,16 +9,23 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.requests import Options, default_origin, locate, read_request
-from bot.services.places.place_ids import followed_area
 from core.area import Area
 from core.errors import UserError
+from core.places.finder import Finder
+from core.places.name_matching import Fit
+from core.places.place import Place
 from core.requests.request import DinnerRequest
 from storage.state.corrections import load_corrections
+from storage.state.place_ids import move_to_current_ids
 from storage.state.servers import Server, load_server
+
+_CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
 
 @dataclass(frozen=True)
 class ServerContext:
+    """One server as a command sees it: its settings, its area with its own corrections, and its local time."""
+
     id: int
     settings: Server
     area: Area
@@ -28,28 +36,74 @@ class ServerContext:
     def zone_is_guessed(self) -> bool:
         return not (self.settings.timezone or self.area.facts.timezone)
 
-    def centred(self, wishes: DinnerRequest) -> DinnerRequest:
-        """Wishes that name no spot of their own follow the server's centre as it is now."""
-        origin = self.settings.centre or default_origin(self.area, wishes.within_km)
-        return wishes if wishes.near else replace(wishes, origin=origin)
+    def centred(self, request: DinnerRequest) -> DinnerRequest:
+        """Return the request measured from the server's present centre, unless it names a spot of its own."""
+        origin = self.settings.centre or default_origin(self.area, request.within_km)
+        return request if request.near else replace(request, origin=origin)
 
 
-async def read_server_request(context: Context, home: ServerContext, options: Options) -> DinnerRequest:
-    origin = await locate(home.area, options.near, context.geocoder) if options.near else home.settings.centre
-    return await context.compute(lambda: read_request(home.area, options, home.now, origin, home.settings.miles))
+async def read_server_request(context: Context, server: ServerContext, options: Options) -> DinnerRequest:
+    origin = await locate(server.area, options.near, context.geocoder) if options.near else server.settings.centre
+    return await context.compute(lambda: read_request(server.area, options, server.now, origin, server.settings.miles))
 
 
-async def open_server(context: Context, server: int, needs_places: bool = True) -> ServerContext:
-    settings = await load_server(context.db, server)
-    area = await followed_area(context, server, settings)
-    corrections = await load_corrections(context.db, server)
+async def chosen_area(context: Context, server_id: int) -> str | None:
+    """Return the name of the server's area, without loading it."""
+    return (await load_server(context.db, server_id)).area
+
+
+async def open_server(context: Context, server_id: int, needs_places: bool = True) -> ServerContext:
+    settings = await load_server(context.db, server_id)
+    area = await _shared_area(context, server_id, settings)
+    corrections = await load_corrections(context.db, server_id)
     if area is None or corrections != "{}":
         shared = area
-        area = await context.compute(lambda: context.areas.corrected(server, shared, corrections))
+        area = await context.compute(lambda: context.areas.corrected(server_id, shared, corrections))
     if needs_places and not area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "
             "or anyone can start a list with `/place add`."
         )
     zone = ZoneInfo(settings.timezone or area.facts.timezone or "UTC")
-    return ServerContext(server, settings, area, context.now().astimezone(zone))
+    return ServerContext(server_id, settings, area, context.now().astimezone(zone))
+
+
+async def _shared_area(context: Context, server_id: int, settings: Server) -> Area | None:
+    """Load the server's area. A new model may give places other IDs, so the server's data is moved to those."""
+    if not settings.area:
+        return None
+    area = await context.areas.get(settings.area, context.now())
+    if context.followed.get(server_id) is not area:
+        if current := {other: place.id for place in area.places for other in place.other_ids}:
+            async with context.db.transaction() as writing:
+                await move_to_current_ids(writing, server_id, current)
+        context.followed[server_id] = area
+    return area
+
+
+async def follow_places(context: Context, server_id: int) -> None:
+    """Bring the server's stored place IDs up to date, if its model can be loaded. Call it before reading a dinner."""
+    with suppress(UserError):
+        await _shared_area(context, server_id, await load_server(context.db, server_id))
+
+
+async def identify(context: Context, server: ServerContext, name: str, advice: str = _CHOOSE) -> Place:
+    """Return the one place that the name means. It never guesses, since the result is written to."""
+    places = server.area.places
+    fitting, nearest = await context.compute(lambda: _fitting(server.area.finder, name))
+    if len(fitting) == 1:
+        return places[fitting[0]]
+    if fitting:
+        raise UserError(f"Several places fit “{name}”. {advice}")
+    if nearest:
+        raise UserError(f"Did you mean “{places[nearest[0]].name}”? {advice}")
+    raise UserError(f"I can't find “{name}”. {advice}")
+
+
+def _fitting(finder: Finder, name: str) -> tuple[list[int], list[int]]:
+    """Return the rows that the name fits exactly or in part and, if there are none, the one that it most resembles."""
+    fits = finder.fits(name)
+    for worst in (Fit.EXACT, Fit.PART):
+        if rows := [row for row, how in fits.items() if how <= worst]:
+            return rows, []
+    return [], finder.search(name, 1)

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from bot.services.operations.towns import Maps
+from bot.services.towns import Maps
 from bot.settings import Settings
 from core.geo import Point, distance_km
 

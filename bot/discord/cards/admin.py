@@ -1,25 +1,24 @@
-"""What admins are shown."""
+"""The cards of /admin."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 from discord import ui
 from discord.utils import format_dt
 
 from bot.clients.nominatim import USAGE_POLICY, Town
 from bot.discord.cards.controls import Action, button
+from bot.discord.cards.imports import column_use
 from bot.discord.cards.layout import GREEN, card, row, ruled, small
-from bot.discord.cards.text import advice, cell, lines, listed, plain
-from bot.services.members.links import Link
-from bot.services.operations.status import AreaStatus
-from bot.services.operations.towns import reach
+from bot.discord.cards.text import advice, cell, lines, listed, plain, within
+from bot.services.members.links import Link, RowReport
+from bot.services.operations.jobs import Job, Kind
+from bot.services.operations.setup import ServerStatus
 from bot.services.servers import ServerContext
+from bot.services.status import AreaStatus
+from bot.services.towns import reach
 from bot.wording import OSM_CREDIT, counted, credit, dotted
-from storage.state.jobs import Job, Kind
-from storage.state.runs import Run
-from storage.state.servers import Server
 
 
 def link_outcome(link: Link) -> str:
@@ -40,6 +39,21 @@ def _ratings_found(link: Link) -> str:
         "I found no ratings for that ID. Check it, though Yelp's dataset covers few cities and ends in 2022. "
         "`/taste` and `/rate` work without it."
     )
+
+
+def links_report(rows: Sequence[RowReport], columns: Iterable[str]) -> tuple[str, bytes]:
+    """Return a summary, and a spreadsheet with the outcome of every row."""
+    sheet: list[Sequence[object]] = [("row", "member", "outcome")]
+    remarks = []
+    for one in rows:
+        if isinstance(one.outcome, Link):
+            outcome = f"Linked. {link_outcome(one.outcome)}"
+            remarks.append(f"Row {one.line}: {outcome}" if one.outcome.shared_with else "")
+        else:
+            remarks.append(f"Row {one.line}: {advice(outcome := one.outcome)}")
+        sheet.append((one.line, one.member, outcome))
+    headline = f"Linked {sum(isinstance(one.outcome, Link) for one in rows):,} of {counted(len(rows), 'row')}."
+    return lines(headline, within(remarks, 2900), column_use(columns)), spreadsheet(sheet)
 
 
 def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
@@ -86,10 +100,10 @@ def invite_notice(link: str) -> str:
     )
 
 
-def setup_card(home: ServerContext, on_offer: Sequence[AreaStatus] = (), note: str = "") -> ui.LayoutView:
-    area = home.area
+def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note: str = "") -> ui.LayoutView:
+    area = server.area
     if not area.places:
-        choices = f", or choose an `area`: {plain(', '.join(one.name for one in on_offer), 500)}" if on_offer else ""
+        choices = f", or choose an `area`: {plain(', '.join(one.name for one in available), 500)}" if available else ""
         return card(
             f"### No places yet\nRun `/admin setup` with your `town`{choices}. Or start a list with `/place add`."
         )
@@ -97,17 +111,15 @@ def setup_card(home: ServerContext, on_offer: Sequence[AreaStatus] = (), note: s
     return card(
         f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
         advice(note),
-        *ruled(_settings(home.settings, str(home.now.tzinfo))),
+        *ruled(_settings(server, str(server.now.tzinfo))),
         row(button("Set my own taste", Action.PORTRAIT)),
         small(credit(area.facts.source)),
         colour=GREEN,
     )
 
 
-def status_card(
-    server: Server, area: AreaStatus | None, run: Run | None, next_run: datetime | None, links: int, setup: Job | None
-) -> ui.LayoutView:
-    """`next_run` is None while one is going on."""
+def status_card(status: ServerStatus) -> ui.LayoutView:
+    area, run, next_run, setup = status.area, status.last_run, status.next_run, status.setup
     unfinished = job_report(setup) if setup and not setup.succeeded else ""
     if area is None:
         no_area = "No area is chosen, so only this server's own places count. `/admin setup` adds one."
@@ -126,19 +138,20 @@ def status_card(
             not area.problem and f"**Model:** {model}",
             f"**Last run:** {last}",
             f"**Next run:** {format_dt(next_run, 'R') if next_run else 'going on now'}",
-            f"**Linked members:** {links}",
+            f"**Linked members:** {status.links}",
         ),
         unfinished,
-        *ruled(_settings(server, server.timezone or area.timezone or "UTC")),
+        *ruled(_settings(status, status.settings.timezone or area.timezone or "UTC")),
         small(credit(area.source)),
     )
 
 
-def _settings(server: Server, zone: str) -> str:
-    guessed = zone == "UTC" and not server.timezone
+def _settings(source: ServerContext | ServerStatus, zone: str) -> str:
+    settings = source.settings
+    guessed = zone == "UTC" and not settings.timezone
     return lines(
         f"**Time zone:** {plain(zone)}" + " ⚠ Set yours with `/admin setup timezone`" * guessed,
-        f"**Centre:** {server.centre.lat:.4f}, {server.centre.lon:.4f}" if server.centre else "",
-        f"**Distances:** {'miles' if server.miles else 'kilometres'}",
-        f"**Places are edited by:** {'admins' if server.only_admins_edit else 'anyone'}",
+        f"**Centre:** {settings.centre.lat:.4f}, {settings.centre.lon:.4f}" if settings.centre else "",
+        f"**Distances:** {'miles' if settings.miles else 'kilometres'}",
+        f"**Places are edited by:** {'admins' if settings.only_admins_edit else 'anyone'}",
     )

@@ -14,7 +14,7 @@ ID_TIME = "%Y%m%dT%H%M"
 
 
 class Action(StrEnum):
-    """The names are in messages that Discord keeps, so they must not change."""
+    """What a control does, which begins its ID. The names are in messages that Discord keeps: never change them."""
 
     SEAT = auto()
     VOTE = auto()

@@ -1,5 +1,6 @@
-"""What became of an uploaded file."""
+"""The report on an uploaded file of ratings."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from discord import ui
@@ -7,17 +8,16 @@ from discord import ui
 from bot.discord.cards.controls import Action, custom_id, select
 from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.text import lines, listed, plain, within
-from bot.services.members.rating_imports import RatingsImport
+from bot.services.members.ratings import RatingsImport
 from bot.wording import counted, dotted
 from core.places.place import Place
-from storage.sources.listing import ColumnUse
 
-_A_SELECT = 25
-_MOST_OFFERED = 4 * _A_SELECT
+_OPTIONS_A_SELECT = 25
+_MOST_OFFERED = 4 * _OPTIONS_A_SELECT
 
 
-def column_use(columns: ColumnUse) -> str:
-    return lines(*(small(plain(sentence, 300)) for sentence in columns.sentences()))
+def column_use(sentences: Iterable[str]) -> str:
+    return lines(*(small(plain(sentence, 300)) for sentence in sentences))
 
 
 def ratings_card(result: RatingsImport) -> ui.LayoutView:
@@ -44,9 +44,12 @@ def ratings_card(result: RatingsImport) -> ui.LayoutView:
     more = f" These are the first {len(offered)} of {len(result.listed):,}, and `/rate` takes the others."
     return card(
         within(report, 2500),
-        lines(column_use(file.columns), small(hint) if file.columns.ignored and not has_stars else ""),
+        lines(column_use(file.columns.sentences()), small(hint) if file.columns.ignored and not has_stars else ""),
         *ruled(question + more * (len(result.listed) > len(offered)) if offered else ""),
-        *(row(_choice(offered[start : start + _A_SELECT], start)) for start in range(0, len(offered), _A_SELECT)),
+        *(
+            row(_choice(offered[start : start + _OPTIONS_A_SELECT], start))
+            for start in range(0, len(offered), _OPTIONS_A_SELECT)
+        ),
     )
 
 

@@ -29,7 +29,7 @@ def row(*items: ui.Item[Any] | None) -> ui.ActionRow[Any]:
 
 
 def ruled(*parts: Part) -> list[Part]:
-    """Each part that is not empty, under a line."""
+    """Put a separator above each part that is not empty."""
     return [piece for part in parts if part for piece in (ui.Separator(), part)]
 
 
@@ -42,7 +42,7 @@ def uploads(files: Mapping[str, bytes]) -> list[discord.File]:
 
 
 async def acknowledge(interaction: discord.Interaction[Any], public: bool = False) -> None:
-    """Promise a new message, private unless said otherwise."""
+    """Defer the reply, which will be private unless `public` is set."""
     interaction.extras["public"] = public
     await interaction.response.defer(ephemeral=not public, thinking=True)
 
@@ -50,7 +50,7 @@ async def acknowledge(interaction: discord.Interaction[Any], public: bool = Fals
 async def show(
     interaction: discord.Interaction[Any], reply: ui.LayoutView | str, files: Mapping[str, bytes] | None = None
 ) -> discord.InteractionMessage:
-    """Fill in the message that was promised, or replace the one whose control was used."""
+    """Fill in the deferred reply, or replace the message whose control was used."""
     if isinstance(reply, str):
         reply = card(reply, *(ui.File(f"attachment://{name}") for name in files or ()))
     message = await interaction.edit_original_response(view=reply, attachments=uploads(files or {}))
@@ -59,7 +59,7 @@ async def show(
 
 
 async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:
-    """A private message, whatever has been sent so far."""
+    """Send a private message, whether or not the interaction has been deferred or answered."""
     view = card(reply) if isinstance(reply, str) else reply
     if not interaction.response.is_done():
         await interaction.response.send_message(view=view, ephemeral=True)

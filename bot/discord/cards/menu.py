@@ -1,4 +1,4 @@
-"""The cards about one place."""
+"""The cards of /menu."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -58,7 +58,7 @@ def _choice(prompt: str, places: Sequence[Place]) -> ui.ActionRow[Any] | None:
 
 
 def _order(advice: Advice) -> str:
-    """Dishes that are no order for these diners are left to the other sections."""
+    """Return the suggested order or, if none suits everyone, say why."""
     if advice.order.suits_everyone:
         return order_lines(advice.order, "**For the table**" if advice.table else "**For you**", 600)
     is_partial = advice.table and not advice.table.is_complete and advice.menu.dishes

@@ -9,7 +9,7 @@ from bot.discord.cards.controls import Action, button
 from bot.discord.cards.layout import GREY, card, row, small
 from bot.discord.cards.menu import place_summary
 from bot.discord.cards.text import lines, listed, map_link, plain
-from bot.services.members.vetoes import Veto
+from bot.services.members.tastes import Veto
 from bot.services.places.editing import Answer, Change, Question
 from core.places.hours import tidy_hours
 from core.places.place import Place
@@ -86,7 +86,7 @@ def _from_now_on(done: str) -> str:
 
 def _one_line(place: Place) -> str:
     closed = "closed; `/place reopen` brings it back" * place.closed
-    return " · ".join(filter(None, (f"**{plain(place.name)}**", plain(place.address), closed, map_link(place))))
+    return wording.dotted(f"**{plain(place.name)}**", plain(place.address), closed, map_link(place))
 
 
 def _differences(before: Place, after: Place) -> str:

@@ -1,4 +1,4 @@
-"""The taste form, the "this or that?" questions and the picture of what the bot has learnt."""
+"""The taste form, the "this or that?" comparisons and the summary of what the bot has learnt."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -15,7 +15,6 @@ from core.menus.model import NotedDish
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
 from core.requests.request import Preferences
-from storage.state.members import Profile
 
 SKIP = 2
 _FOODS = {str(food.name): str(food.name).capitalize() for food in Food}
@@ -23,7 +22,7 @@ _PRICES = {str(level): f"Up to {'$' * level}" for level in (1, 2, 3)}
 _SQUARES = 6
 
 
-def taste_form(said: Preferences, cuisines: Sequence[str]) -> ui.Modal:
+def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
     def field(
         name: str, label: str, options: Mapping[str, str], chosen: Collection[str], most: int = 0
     ) -> ui.Label[Any]:
@@ -34,11 +33,13 @@ def taste_form(said: Preferences, cuisines: Sequence[str]) -> ui.Modal:
     return form(
         "Your taste",
         custom_id(Action.TASTE),
-        field("likes", "Cuisines you love", labels, said.likes),
-        field("dislikes", "Cuisines you would rather not", labels, said.dislikes),
-        field("needs", "What a place must have", {n: t.capitalize() for n, t in wording.NEEDS.items()}, said.needs),
-        field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in said.avoids]),
-        field("price", "Price limit", _PRICES, [str(said.max_price)], most=1),
+        field("likes", "Cuisines you love", labels, preferences.likes),
+        field("dislikes", "Cuisines you would rather not", labels, preferences.dislikes),
+        field(
+            "needs", "What a place must have", {n: t.capitalize() for n, t in wording.NEEDS.items()}, preferences.needs
+        ),
+        field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in preferences.avoids]),
+        field("price", "Price limit", _PRICES, [str(preferences.max_price)], most=1),
     )
 
 
@@ -67,7 +68,7 @@ def sharing_card() -> ui.LayoutView:
 
 
 def noted_dishes(dishes: Sequence[NotedDish]) -> str:
-    """What was made of a rating's note."""
+    """List the dishes that were found in a rating's note, by verdict."""
     if not dishes:
         return "I found no dish in your note. Name them as the menu does, such as “great pad thai, soggy samosas”."
     verdicts = {
@@ -82,38 +83,38 @@ def noted_dishes(dishes: Sequence[NotedDish]) -> str:
     )
 
 
-def comparison_card(duel: Comparison, step: int) -> ui.LayoutView:
-    places = duel.first, duel.second
+def comparison_card(comparison: Comparison, step: int) -> ui.LayoutView:
+    places = comparison.first, comparison.second
     options = (
         f"**{plain(place.name)}**\n-# {dotted(wording.cuisine(place), wording.price(place))}" for place in places
     )
     answers = (
-        button(clip(place.name, 30), Action.DUEL, step, duel.number, side, style=ButtonStyle.primary)
+        button(clip(place.name, 30), Action.DUEL, step, comparison.number, side, style=ButtonStyle.primary)
         for side, place in enumerate(places)
     )
     return card(
         lines(f"### This or that? {step} of {QUESTIONS_A_ROUND}", *options),
         row(*answers),
-        row(button("Can't say", Action.DUEL, step, duel.number, SKIP), button("Finish", Action.PORTRAIT)),
-        small(credit(duel.source)),
+        row(button("Can't say", Action.DUEL, step, comparison.number, SKIP), button("Finish", Action.PORTRAIT)),
+        small(credit(comparison.source)),
     )
 
 
-def summary_card(portrait: TasteSummary) -> ui.LayoutView:
-    profile = portrait.profile
-    if profile == Profile() and not portrait.ratings:
+def summary_card(summary: TasteSummary) -> ui.LayoutView:
+    profile = summary.profile
+    if summary.is_empty:
         return card(
             "### Tell me your taste\nOne short form, then five taps. It counts from your very next `/dinner`.",
             row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
             small("Your answers stay in this server, private unless you share them. `/me forget` erases them."),
         )
     answers = sum(bool(question.winner) for question in profile.questions)
-    counts = {"rating": portrait.ratings, "answer": answers, "Yelp rating": portrait.yelp_ratings}
+    counts = {"rating": summary.ratings, "answer": answers, "Yelp rating": summary.yelp_ratings}
     learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
     return card(
         "### Your taste",
-        *ruled(_said(portrait), _chart(portrait.leanings, profile.preferences)),
+        *ruled(_stated(summary), _chart(summary.leanings, profile.preferences)),
         lines(
             small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
             small(learnt_from and f"Learnt from {learnt_from}"),
@@ -122,33 +123,33 @@ def summary_card(portrait: TasteSummary) -> ui.LayoutView:
         row(
             button("Edit likes and needs", Action.ASK_TASTE),
             button("More questions", Action.DUEL, 0, 0, SKIP),
-            _sharing_switch(profile),
+            _sharing_switch(bool(profile.shares_needs)),
         ),
     )
 
 
-def _sharing_switch(profile: Profile) -> ui.Button[Any]:
-    if profile.shares_needs:
+def _sharing_switch(shared: bool) -> ui.Button[Any]:
+    if shared:
         return button("Keep my needs private", Action.SHARE_NEEDS, "no")
     return button("Share my needs", Action.SHARE_NEEDS, "yes")
 
 
-def _said(portrait: TasteSummary) -> str:
-    said, cuisines = portrait.profile.preferences, all_cuisines()
-    entries = {
-        "Loves": [cuisines[name].label for name in said.likes],
-        "Rather not": [cuisines[name].label for name in said.dislikes],
-        "Needs": [wording.NEEDS[need] for need in said.needs],
-        "Avoids": [str(food.name).lower() for food in said.avoids],
-        "Price limit": ["$" * said.max_price] if said.max_price else [],
-        "Never": [plain(name, 40) for name in portrait.vetoes],
+def _stated(summary: TasteSummary) -> str:
+    preferences, cuisines = summary.profile.preferences, all_cuisines()
+    rows = {
+        "Loves": [cuisines[name].label for name in preferences.likes],
+        "Rather not": [cuisines[name].label for name in preferences.dislikes],
+        "Needs": [wording.NEEDS[need] for need in preferences.needs],
+        "Avoids": [str(food.name).lower() for food in preferences.avoids],
+        "Price limit": ["$" * preferences.max_price] if preferences.max_price else [],
+        "Never": [plain(name, 40) for name in summary.vetoes],
     }
-    return lines(*(f"**{title}:** {listed(items, 25)}" for title, items in entries.items() if items))
+    return lines(*(f"**{title}:** {listed(items, 25)}" for title, items in rows.items() if items))
 
 
-def _chart(leanings: Mapping[str, float], said: Preferences) -> str:
-    """Leaves out what the member stated, which counts for more than anything learnt."""
-    stated = {*said.likes, *said.dislikes}
+def _chart(leanings: Mapping[str, float], preferences: Preferences) -> str:
+    """Draw the strongest learnt leanings as bars, leaving out the cuisines that the member stated."""
+    stated = {*preferences.likes, *preferences.dislikes}
     learnt = {name: lean for name, lean in leanings.items() if name in all_cuisines() and name not in stated and lean}
     strongest = sorted(sorted(learnt, key=lambda name: -abs(learnt[name]))[:7], key=lambda name: -learnt[name])
     if not strongest:

@@ -1,4 +1,4 @@
-"""Putting other people's words into a message, so that they stay words and fit."""
+"""Escaping and shortening untrusted text for messages, and making links."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -21,17 +21,17 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 
 def unlinked(text: str, limit: int) -> str:
-    """For where there is no markup but addresses become links: a server event, a calendar."""
+    """Make text safe for a server event or a calendar, which have no markup but turn addresses into links."""
     return _cut(_defused(visible(text)), limit)
 
 
 def plain(text: str, limit: int = 80) -> str:
-    """For the text of a message."""
+    """Make text safe for a message: no markup, links or mentions, and at most `limit` characters."""
     return _cut(_escaped(_defused(visible(text))), limit)
 
 
 def cell(text: str) -> str:
-    """For a CSV file. A spreadsheet runs a cell that begins like a formula."""
+    """Make text safe for a CSV file, where a spreadsheet would run a cell that begins like a formula."""
     text = visible(text)
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
@@ -49,7 +49,7 @@ def _cut(text: str, limit: int) -> str:
 
 
 def advice(message: str) -> str:
-    """An error's message, which may quote what was typed. Only the names of commands keep their formatting."""
+    """Make an error's message safe, since it may quote what was typed. Names of commands keep their formatting."""
     return _COMMAND.sub(r"`\1`", plain(message, 1500))
 
 
@@ -63,7 +63,7 @@ def listed(items: Sequence[str], most: int = 8) -> str:
 
 
 def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
-    """As many whole parts as fit, so that no markup is cut in two."""
+    """Join as many whole parts as fit, so that no markup is cut in two."""
     text = ""
     for part in filter(None, parts):
         longer = f"{text}{separator}{part}" if text else part
@@ -81,7 +81,7 @@ def map_link(place: Place) -> str:
 
 
 def website_link(place: Place) -> str:
-    """Shows the host, since anyone can edit the map."""
+    """Return a link to the place's website, labelled with its host, since anyone can edit the map."""
     address = quote(place.website, safe=":/?&=#%")
     if not address.lower().startswith(("http://", "https://")) or len(address) >= 300:
         return ""

@@ -1,13 +1,15 @@
 """/admin."""
 
 import asyncio
+import re
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
-from bot.discord.cards.admin import link_outcome, setup_card, spreadsheet, status_card, towns_card
+from bot.discord.cards.admin import link_outcome, links_report, setup_card, spreadsheet, status_card, towns_card
 from bot.discord.cards.controls import Action
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.text import plain, within
@@ -25,25 +27,36 @@ from bot.discord.commands.base import (
     read_upload,
     server_of,
 )
-from bot.discord.commands.link_sheets import import_links
+from bot.discord.commands.who import member_named, members_by_id
 from bot.services.members import links
 from bot.services.operations import setup
-from bot.services.operations.status import area_status
+from bot.services.operations.jobs import Job, Kind
 from bot.services.operations.timezones import timezones
-from bot.services.servers import open_server
+from bot.services.servers import chosen_area, open_server
 from bot.wording import counted
 from core.errors import UserError
 from core.text import fold
-from storage.state.jobs import Job, Kind, load_job
-from storage.state.runs import load_run
-from storage.state.servers import load_server
+
+MOST_NAMES = 100
+"""In a spreadsheet of links. Each name costs one gateway request, of which Discord allows 120 a minute."""
+_MEMBER_ID = re.compile(r"(?:<@!?)?(\d{15,19})>?")
+
+
+async def _find_members(guild: discord.Guild, written: set[str]) -> dict[str, int]:
+    ids = {text: int(match[1]) for text in written if (match := _MEMBER_ID.fullmatch(text))}
+    names = written - ids.keys()
+    if len(names) > MOST_NAMES:
+        raise UserError(f"A file can name {MOST_NAMES} members by username. Use Discord IDs for more, or split it.")
+    present = {member.id: member for member in await members_by_id(guild, list(ids.values()))}
+    found = {text: present.get(ids[text]) for text in ids} | {name: await member_named(guild, name) for name in names}
+    return {text: member.id for text, member in found.items() if member and not member.bot}
 
 
 async def _areas(interaction: Interaction, typed: str) -> Choices:
     # A command's checks do not run for its autocomplete.
     if not is_admin(interaction):
         return []
-    names = [area.name for area in await setup.areas_on_offer(interaction.client.context, server_of(interaction))]
+    names = [area.name for area in await setup.available_areas(interaction.client.context, server_of(interaction))]
     return choices((name, name) for name in (*names, setup.OWN_LIST) if fold(typed) in fold(name))
 
 
@@ -57,6 +70,8 @@ def _job(interaction: Interaction, kind: Kind, **details: Any) -> Job:
 
 
 class Admin(Cog):
+    """The /admin commands."""
+
     admin = app_commands.Group(
         name="admin", description="Set Fairfork up", default_permissions=discord.Permissions(manage_guild=True)
     )
@@ -87,26 +102,26 @@ class Admin(Cog):
         edits: Literal["anyone", "admins"] | None = None,
     ) -> None:
         await acknowledge(interaction)
-        server = server_of(interaction)
+        server_id = server_of(interaction)
         if town and (area or centre or timezone):
             raise UserError("Give `town` first. Then run this again for the centre or time zone, or for another area.")
         anywhere = setup.Choices(
             miles=units == "miles" if units else None, only_admins_edit=edits == "admins" if edits else None
         )
-        if area and (untrained := await setup.untrained_choice(self.context, server, area)):
-            await setup.configure(self.context, server, anywhere)
+        if area and (untrained := await setup.untrained_choice(self.context, server_id, area)):
+            await setup.configure(self.context, server_id, anywhere)
             job = _job(interaction, Kind.SETUP, area=untrained, centre=centre, timezone=timezone)
             await self.bot.jobs.start(interaction, job, "Training that area first. I'll tell you when it is ready.")
             return
-        await setup.configure(self.context, server, replace(anywhere, area=area, centre=centre, timezone=timezone))
+        await setup.configure(self.context, server_id, replace(anywhere, area=area, centre=centre, timezone=timezone))
         if town:
             await show(interaction, towns_card(await setup.find_towns(self.context, town)))
         else:
-            home = await open_server(self.context, server, needs_places=False)
-            await show(interaction, setup_card(home, await setup.areas_on_offer(self.context, server)))
+            server = await open_server(self.context, server_id, needs_places=False)
+            await show(interaction, setup_card(server, await setup.available_areas(self.context, server_id)))
 
     @control(Action.TOWN)
-    async def adopt_town(self, interaction: Interaction, key: str) -> None:
+    async def choose_town(self, interaction: Interaction, key: str) -> None:
         check_admin(interaction)
         setup.check_downloads(self.context)
         await interaction.response.defer()
@@ -116,20 +131,14 @@ class Admin(Cog):
     @admin.command(description="The area, the model's age and how the last training run went")
     async def status(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        context, retrainer, server_id = self.context, self.bot.retrainer, server_of(interaction)
-        server, area = await load_server(context.db, server_id), None
-        if server.area:
-            area = await asyncio.to_thread(area_status, context.settings.folder, server.area, verify=True)
-        run, job = await load_run(context.db, server.area or ""), await load_job(context.db, server_id, Kind.SETUP)
-        next_run = None if retrainer.training == server.area else retrainer.next_run()
-        linked = await links.list_links(context, server_id)
-        await show(interaction, status_card(server, area, run, next_run, len(linked), job))
+        status = await setup.server_status(self.context, self.bot.retrainer, server_of(interaction))
+        await show(interaction, status_card(status))
 
     @admin.command(description="Bring the model up to date now")
     @at_most(3, seconds=600)
     async def retrain(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        area = (await load_server(self.context.db, server_of(interaction))).area
+        area = await chosen_area(self.context, server_of(interaction))
         if area is None:
             raise UserError("There is no area to train. Choose one with `/admin setup`.")
         promise = "Retraining. Dinners go on meanwhile, and I'll tell you how it went."
@@ -159,10 +168,10 @@ class Admin(Cog):
         linked = await links.list_links(self.context, server_of(interaction))
         if not linked:
             raise UserError("Nobody is linked yet. Use `/admin link`, or let members use `/taste`.")
-        entries = (f"<@{member}> · {plain(yelp_id or 'linked by themselves')}" for member, yelp_id in linked.items())
+        rows = (f"<@{member}> · {plain(yelp_id or 'linked by themselves')}" for member, yelp_id in linked.items())
         # As mentions, since a spreadsheet would round a bare Discord ID.
         sheet = spreadsheet([("member", "yelp_id"), *((f"<@{m}>", yelp) for m, yelp in linked.items() if yelp)])
-        await show(interaction, f"### {counted(len(linked), 'link')}\n{within(entries, 3000)}", {"links.csv": sheet})
+        await show(interaction, f"### {counted(len(linked), 'link')}\n{within(rows, 3000)}", {"links.csv": sheet})
 
     @admin.command(name="import-links", description="Link many members from a spreadsheet")
     @app_commands.describe(
@@ -174,5 +183,7 @@ class Admin(Cog):
         self, interaction: Interaction, file: discord.Attachment, columns: app_commands.Range[str, 1, 500] = ""
     ) -> None:
         await acknowledge(interaction)
-        summary, sheet = await import_links(self.context, guild_of(interaction), await read_upload(file), columns)
+        guild, data = guild_of(interaction), await read_upload(file)
+        rows, used = await links.import_links(self.context, guild.id, data, columns, partial(_find_members, guild))
+        summary, sheet = links_report(rows, used)
         await show(interaction, summary, {"report.csv": sheet})

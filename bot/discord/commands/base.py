@@ -24,6 +24,8 @@ PRICES = [app_commands.Choice(name="$" * level, value=level) for level in range(
 
 
 class Cog(commands.Cog):
+    """A group of commands. Loading it also registers the methods that are marked with `control`."""
+
     def __init__(self, bot: "Fairfork") -> None:
         self.bot, self.context = bot, bot.context
 
@@ -64,11 +66,11 @@ def is_admin(interaction: Interaction) -> bool:
 
 
 class NotAnAdminError(UserError, app_commands.CheckFailure):
-    """discord.py passes a check's error to the handler only if it is one of its own."""
+    """The member is no admin. It is a CheckFailure too, since discord.py passes only those to the error handler."""
 
 
 def check_admin(interaction: Interaction) -> None:
-    """A command's default permission is only a default: any server can override it."""
+    """Refuse anyone without Manage Server. A command's default permission is not enough: servers can override it."""
     if not is_admin(interaction):
         raise NotAnAdminError("That is for members with the Manage Server permission.")
 
@@ -78,7 +80,7 @@ def editor_of(interaction: Interaction) -> Editor:
 
 
 def choices(labels: Iterable[tuple[str, str]]) -> Choices:
-    """From (label, value) pairs, within Discord's limits."""
+    """Turn (label, value) pairs into autocomplete choices, within Discord's limits."""
     fitting = [app_commands.Choice(name=clip(label, 100), value=value) for label, value in labels if len(value) <= 100]
     return fitting[:25]
 

@@ -10,7 +10,7 @@ from discord.ext import commands, tasks
 
 from bot.discord.commands.base import Cog
 from bot.discord.commands.who import members_by_id
-from bot.services.members.departures import check_members
+from bot.services.members.privacy import check_members
 
 log = logging.getLogger(__name__)
 SERVERS_A_MINUTE = 30
@@ -18,6 +18,8 @@ SERVERS_A_MINUTE = 30
 
 
 class Departures(Cog):
+    """Checks once a day which members on record have left each server."""
+
     @commands.Cog.listener()
     async def on_ready(self) -> None:
         if not self._check.is_running():

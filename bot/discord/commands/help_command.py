@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.text import lines
 from bot.discord.commands.base import Cog, Interaction
-from storage.state.servers import load_server
+from bot.services.servers import chosen_area
 
 _GUIDE = """\
 ### Fairfork settles where you eat
@@ -29,8 +29,10 @@ _NO_AREA = "\n**First, an admin names your town with `/admin setup`.** Or start 
 
 
 class Help(Cog):
+    """The /help command."""
+
     @app_commands.command(description="What Fairfork does, and what to do first")
     async def help(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        server = await load_server(self.context.db, interaction.guild_id or 0)
-        await show(interaction, lines(_GUIDE, not server.area and _NO_AREA))
+        area = await chosen_area(self.context, interaction.guild_id or 0)
+        await show(interaction, lines(_GUIDE, not area and _NO_AREA))

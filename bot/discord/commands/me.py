@@ -10,10 +10,12 @@ from bot.discord.cards.layout import acknowledge, card, row, send_ephemeral, sho
 from bot.discord.cards.text import listed, plain
 from bot.discord.commands.base import Cog, Interaction, at_most, control, read_upload, server_of
 from bot.discord.commands.taste import show_summary
-from bot.services.members import exports, links, privacy, rating_imports
+from bot.services.members import exports, links, privacy, ratings
 
 
 class Me(Cog):
+    """The /me commands."""
+
     # Export and forget span all servers, so the group is offered in DMs too.
     me = app_commands.Group(
         name="me",
@@ -55,15 +57,15 @@ class Me(Cog):
         out_of: app_commands.Range[int, 2, 100] | None = None,
     ) -> None:
         await acknowledge(interaction)
-        server, member, data = server_of(interaction), interaction.user.id, await read_upload(file)
-        result = await rating_imports.import_ratings(self.context, server, member, data, columns, out_of)
+        server_id, member, data = server_of(interaction), interaction.user.id, await read_upload(file)
+        result = await ratings.import_ratings(self.context, server_id, member, data, columns, out_of)
         await show(interaction, ratings_card(result))
 
     @control(Action.LOVE)
     async def love(self, interaction: Interaction, _first: str) -> None:
         await interaction.response.defer()
-        server, member = server_of(interaction), interaction.user.id
-        places = await rating_imports.love(self.context, server, member, chosen_values(interaction))
+        server_id, member = server_of(interaction), interaction.user.id
+        places = await ratings.love(self.context, server_id, member, chosen_values(interaction))
         names = listed([plain(place.name, 50) for place in places], most=25)
         await send_ephemeral(
             interaction, f"Gave 5★ to {names}. `/rate` changes one." if places else "Those places are gone."

@@ -13,6 +13,8 @@ from bot.services.places.menus import NotFound, advise_members
 
 
 class MenuCommand(Cog):
+    """The /menu command."""
+
     @app_commands.command(description="What to order at a restaurant")
     @app_commands.describe(restaurant="Its name", who="Mention the others for an order that suits the whole table")
     @app_commands.autocomplete(restaurant=completions.restaurants)
@@ -24,7 +26,7 @@ class MenuCommand(Cog):
         await acknowledge(interaction)
         table = await read_who(interaction, who)
         check_size(table.party)
-        members = [seat.member for seat in table.party.seats] or [interaction.user.id]
+        members = [participant.member for participant in table.party.seats] or [interaction.user.id]
         await self._show(interaction, restaurant, members, table.remark)
 
     @control(Action.MENU)

@@ -1,7 +1,7 @@
 """/place: the server's own places and corrections."""
 
 import secrets
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from cachetools import TTLCache
 from discord import app_commands
@@ -9,16 +9,14 @@ from discord import app_commands
 from bot.discord.cards.controls import Action
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.place import change_card, question_card, undone_card, veto_reply
+from bot.discord.client import Fairfork
 from bot.discord.commands import completions
-from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, editor_of, server_of
-from bot.services.members import vetoes
+from bot.discord.commands.base import PRICES, Cog, Handler, Interaction, Short, at_most, control, editor_of, server_of
+from bot.services.members import tastes
 from bot.services.places import editing
 from bot.services.places.editing import Answer, Change, Details, Draft, Question
 from core.errors import UserError
 from core.places.diets import Need
-
-if TYPE_CHECKING:
-    from bot.discord.client import Fairfork
 
 KindChoice = Literal["restaurant", "fast food", "cafe", "pub", "sweets"]
 Level = Literal["yes", "limited", "no", "only"]
@@ -41,10 +39,18 @@ _described = app_commands.describe(
 )
 
 
+def _restaurant(callback: Handler) -> Handler:
+    """Describe and complete a command's `restaurant` option."""
+    completed = app_commands.autocomplete(restaurant=completions.restaurants)(callback)
+    return app_commands.describe(restaurant="Its name")(completed)
+
+
 class Places(Cog):
+    """The /place commands."""
+
     place = app_commands.Group(name="place", description="Add, correct or veto a place")
 
-    def __init__(self, bot: "Fairfork") -> None:
+    def __init__(self, bot: Fairfork) -> None:
         super().__init__(bot)
         # What a card's buttons act on is too long for their IDs. By server, member and the token in the ID.
         self._pending = TTLCache[tuple[int, int, str], Change | Question](maxsize=5000, ttl=24 * 60 * 60)
@@ -108,30 +114,26 @@ class Places(Cog):
         await self._submit(interaction, Draft(details, restaurant))
 
     @place.command(description="Remove a place that was added here")
-    @app_commands.describe(restaurant="Its name")
-    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @_restaurant
     async def remove(self, interaction: Interaction, restaurant: Short) -> None:
         await acknowledge(interaction)
         await self._show(interaction, await editing.remove(self.context, editor_of(interaction), restaurant))
 
     @place.command(description="Mark a place as closed for good")
-    @app_commands.describe(restaurant="Its name")
-    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @_restaurant
     async def close(self, interaction: Interaction, restaurant: Short) -> None:
         await self._set_closed(interaction, restaurant, closed=True)
 
     @place.command(description="Mark a place as open again")
-    @app_commands.describe(restaurant="Its name")
-    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @_restaurant
     async def reopen(self, interaction: Interaction, restaurant: Short) -> None:
         await self._set_closed(interaction, restaurant, closed=False)
 
     @place.command(description="Keep a place out of your own dinners, privately. Again lifts the veto")
-    @app_commands.describe(restaurant="Its name")
-    @app_commands.autocomplete(restaurant=completions.restaurants)
+    @_restaurant
     async def veto(self, interaction: Interaction, restaurant: Short) -> None:
         await acknowledge(interaction)
-        veto = await vetoes.toggle_veto(self.context, server_of(interaction), interaction.user.id, restaurant)
+        veto = await tastes.toggle_veto(self.context, server_of(interaction), interaction.user.id, restaurant)
         await show(interaction, veto_reply(veto))
 
     @control(Action.ANSWER_PLACE)
@@ -157,9 +159,8 @@ class Places(Cog):
 
     async def _set_closed(self, interaction: Interaction, restaurant: str, closed: bool) -> None:
         await acknowledge(interaction)
-        await self._show(
-            interaction, await editing.set_closed(self.context, editor_of(interaction), restaurant, closed)
-        )
+        change = await editing.set_closed(self.context, editor_of(interaction), restaurant, closed)
+        await self._show(interaction, change)
 
     async def _submit(self, interaction: Interaction, draft: Draft) -> None:
         await self._show(interaction, await editing.submit(self.context, editor_of(interaction), draft))
@@ -167,9 +168,8 @@ class Places(Cog):
     async def _show(self, interaction: Interaction, result: Change | Question) -> None:
         token = secrets.token_hex(8)
         self._pending[_key(interaction, token)] = result
-        await show(
-            interaction, change_card(result, token) if isinstance(result, Change) else question_card(result, token)
-        )
+        reply = change_card(result, token) if isinstance(result, Change) else question_card(result, token)
+        await show(interaction, reply)
 
 
 def _key(interaction: Interaction, token: str) -> tuple[int, int, str]:

@@ -19,10 +19,11 @@ from bot.discord.commands.base import Cog, Interaction, Short, at_most, control,
 from bot.services.members import ratings, tastes
 from bot.services.places.menus import dishes_in_note
 from core.ranking.limits import NEVER_AGAIN_STARS
-from storage.state.members import Profile
 
 
 class Taste(Cog):
+    """The /taste and /rate commands, and the controls of the taste form."""
+
     @app_commands.command(description="Tell me your taste in a minute, or see what I have learnt")
     async def taste(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
@@ -52,8 +53,8 @@ class Taste(Cog):
 
     @control(Action.ASK_TASTE)
     async def ask_taste(self, interaction: Interaction) -> None:
-        said, cuisines = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
-        await interaction.response.send_modal(taste_form(said, cuisines))
+        preferences, cuisines = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
+        await interaction.response.send_modal(taste_form(preferences, cuisines))
 
     @control(Action.TASTE)
     async def save_taste(self, interaction: Interaction) -> None:
@@ -63,37 +64,37 @@ class Taste(Cog):
         if before.shares_needs is None:
             await show(interaction, sharing_card())
         else:
-            await self._go_on(interaction, before)
+            await self._continue(interaction, bool(before.questions))
 
     @control(Action.SHARE_NEEDS)
     async def share_needs(self, interaction: Interaction, answer: str) -> None:
         await interaction.response.defer()
         profile = await tastes.share_needs(self.context, server_of(interaction), interaction.user.id, answer == "yes")
-        await self._go_on(interaction, profile)
+        await self._continue(interaction, bool(profile.questions))
 
-    async def _go_on(self, interaction: Interaction, profile: Profile) -> None:
-        await (show_summary(interaction) if profile.questions else self._ask(interaction, step=1))
+    async def _continue(self, interaction: Interaction, has_compared: bool) -> None:
+        await (show_summary(interaction) if has_compared else self._ask(interaction, step=1))
 
     @control(Action.DUEL)
-    async def duel(self, interaction: Interaction, step: str, number: str, side: str) -> None:
+    async def compare(self, interaction: Interaction, step: str, number: str, side: str) -> None:
         await interaction.response.defer()
         if int(side) != SKIP:
             await tastes.answer(self.context, server_of(interaction), interaction.user.id, int(number), int(side))
         await self._ask(interaction, int(step) + 1)
 
     @control(Action.PORTRAIT)
-    async def portrait(self, interaction: Interaction) -> None:
+    async def finish(self, interaction: Interaction) -> None:
         await interaction.response.defer()
         await show_summary(interaction)
 
     async def _ask(self, interaction: Interaction, step: int) -> None:
         more = step <= tastes.QUESTIONS_A_ROUND
-        if more and (duel := await tastes.ask(self.context, server_of(interaction), interaction.user.id)):
-            await show(interaction, comparison_card(duel, step))
+        if more and (comparison := await tastes.ask(self.context, server_of(interaction), interaction.user.id)):
+            await show(interaction, comparison_card(comparison, step))
         else:
             await show_summary(interaction)
 
 
 async def show_summary(interaction: Interaction) -> None:
-    portrait = await tastes.portrait(interaction.client.context, server_of(interaction), interaction.user.id)
-    await show(interaction, summary_card(portrait))
+    summary = await tastes.summarise(interaction.client.context, server_of(interaction), interaction.user.id)
+    await show(interaction, summary_card(summary))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
-from bot.services.places.notes import notes_for_cravings
+from bot.services.places.menus import notes_for_cravings
 from bot.services.servers import ServerContext
 from core.menus.model import Note
 from core.ranking.no_results import NoResults

@@ -1,1 +1,1 @@
-"""What members tell the bot about themselves."""
+"""Members' own data: tastes, ratings, Yelp links, exports and erasure."""

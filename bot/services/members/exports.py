@@ -25,20 +25,22 @@ PlaceNamer = Callable[[str], Json]
 async def export(context: Context, member: int, server_names: Mapping[int, str]) -> bytes:
     db = context.db
     hyperplanes, dinners = await hyperplanes_of(db, member), await dinners_of(db, member)
-    namers = {server: await _place_namer(context, server) for server in {*hyperplanes, *(d.server for d in dinners)}}
+    namers = {
+        server_id: await _place_namer(context, server_id) for server_id in {*hyperplanes, *(d.server for d in dinners)}
+    }
 
-    def in_server(server: int) -> Json:
-        return {"server": str(server or "all"), "server_name": server_names.get(server)}
+    def in_server(server_id: int) -> Json:
+        return {"server": str(server_id or "all"), "server_name": server_names.get(server_id)}
 
     held = {
         "discord_id": str(member),
         "servers": {
-            str(server): {
-                "name": server_names.get(server),
-                **await _taste(context, server, member, namers[server]),
+            str(server_id): {
+                "name": server_names.get(server_id),
+                **await _taste(context, server_id, member, namers[server_id]),
                 "hyperplane": np.frombuffer(weights or b"", np.float32).tolist(),
             }
-            for server, weights in hyperplanes.items()
+            for server_id, weights in hyperplanes.items()
         },
         "dinners": [in_server(dinner.server) | _dinner(dinner, member, namers[dinner.server]) for dinner in dinners],
         "weekly_dinners": [
@@ -47,33 +49,33 @@ async def export(context: Context, member: int, server_names: Mapping[int, str])
             if weekly.involves(member)
         ],
         "admin_work_under_way": [in_server(job.server) | {"kind": job.kind} for job in await jobs_asked_by(db, member)],
-        "opted_out_of_admin_links": [in_server(server) | _at(at) for server, at in await opt_outs_of(db, member)],
-        "found_to_have_left": [in_server(server) | _at(at) for server, at in await absences_of(db, member)],
+        "opted_out_of_admin_links": [in_server(server_id) | _at(at) for server_id, at in await opt_outs_of(db, member)],
+        "found_to_have_left": [in_server(server_id) | _at(at) for server_id, at in await absences_of(db, member)],
     }
     return await context.compute(lambda: msgspec.json.format(msgspec.json.encode(held)))
 
 
-async def _place_namer(context: Context, server: int) -> PlaceNamer:
-    """The name is null for a place that the server's area no longer has."""
+async def _place_namer(context: Context, server_id: int) -> PlaceNamer:
+    """Return a function that gives a place's ID and name. The name is null if the area no longer has the place."""
     area = None
     with suppress(UserError):
-        area = (await open_server(context, server, needs_places=False)).area
+        area = (await open_server(context, server_id, needs_places=False)).area
     return lambda place: {
         "place": place,
         "name": area.places[area.rows[place]].name if area and place in area.rows else None,
     }
 
 
-async def _taste(context: Context, server: int, member: int, named: PlaceNamer) -> Json:
-    profile = await load_profile(context.db, server, member)
-    said = profile.preferences
+async def _taste(context: Context, server_id: int, member: int, named: PlaceNamer) -> Json:
+    profile = await load_profile(context.db, server_id, member)
+    preferences = profile.preferences
     return {
-        "cuisines_loved": said.likes,
-        "cuisines_disliked": said.dislikes,
-        "needs": said.needs,
-        "foods_avoided": [str(food.name).lower() for food in said.avoids],
+        "cuisines_loved": preferences.likes,
+        "cuisines_disliked": preferences.dislikes,
+        "needs": preferences.needs,
+        "foods_avoided": [str(food.name).lower() for food in preferences.avoids],
         "needs_shared_with_the_table": bool(profile.shares_needs),
-        "price_limit": "$" * said.max_price if said.max_price else None,
+        "price_limit": "$" * preferences.max_price if preferences.max_price else None,
         "yelp": profile.yelp_id
         and {"id": profile.yelp_id, "linked_by_admin": profile.linked_by_admin, "cuisines": profile.cuisines_elsewhere},
         "vetoes": [named(place) for place in profile.vetoes],
@@ -83,31 +85,31 @@ async def _taste(context: Context, server: int, member: int, named: PlaceNamer) 
         ],
         "ratings": [
             named(one.place) | {"stars": one.stars, "date": date(1970, 1, 1) + timedelta(one.day), "note": one.note}
-            for one in await load_ratings(context.db, server, [member])
+            for one in await load_ratings(context.db, server_id, [member])
         ],
     }
 
 
 def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
-    """What the member is owed is left out: beside their own happiness, it gives away the other diners'."""
-    seat = dinner.seat_of(member)
+    """Describe the member's part in a dinner. Their fairness credit is left out, as it reveals others' scores."""
+    participant = dinner.seat_of(member)
     return {
         "at": dinner.meal_at,
         **_hosting(dinner.host == member, dinner.wishes),
         "went_to": dinner.went_to and {"place": dinner.went_to[0], "name": dinner.went_to[1]},
-        "stars": seat and seat.rating and seat.rating.stars,
-        "seat": seat
+        "stars": participant and participant.rating and participant.rating.stars,
+        "seat": participant
         and {
-            "name": seat.name,
-            "vote": seat.vote and named(seat.vote),
-            "happiness": [named(place) | {"happiness": round(z, 2)} for place, z in seat.happiness.items()],
+            "name": participant.name,
+            "vote": participant.vote and named(participant.vote),
+            "happiness": [named(place) | {"happiness": round(z, 2)} for place, z in participant.happiness.items()],
         },
     }
 
 
-def _hosting(is_host: bool, wishes: DinnerRequest) -> Json:
-    """The request is its host's own data: the spot in it may be their home."""
-    return {"hosted": is_host} | ({"request": wishes} if is_host else {})
+def _hosting(is_host: bool, request: DinnerRequest) -> Json:
+    """Say whether they hosted. Only the host gets the request, since the spot in it may be their home."""
+    return {"hosted": is_host} | ({"request": request} if is_host else {})
 
 
 def _at(timestamp: float) -> Json:

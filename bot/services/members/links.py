@@ -1,17 +1,17 @@
-"""Linking members to Yelp user IDs."""
+"""Linking members to Yelp user IDs, one at a time or from a spreadsheet."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
 from bot.services.context import Context
-from bot.services.operations.status import all_statuses
+from bot.services.status import all_statuses
 from core.area import Area
 from core.errors import UserError
 from storage.areas.models import knows_any
-from storage.sources.member_links import read_yelp_id
+from storage.sources.member_links import read_links, read_yelp_id
 from storage.state.database import Session
 from storage.state.members import (
     has_opted_out,
@@ -23,9 +23,14 @@ from storage.state.members import (
 )
 from storage.state.servers import load_server
 
+FindMembers = Callable[[set[str]], Awaitable[Mapping[str, int]]]
+"""From IDs and names as a spreadsheet has them to the IDs of those who are people in the server."""
+
 
 @dataclass(frozen=True)
 class Link:
+    """A saved link, with how many ratings were found for it."""
+
     yelp_id: str
     ratings_here: int
     ratings_elsewhere: int
@@ -36,25 +41,56 @@ class Link:
     """Whether any members have linked themselves, to whatever ID."""
 
 
-async def link(context: Context, server: int, member: int, text: str, by_admin: bool) -> Link:
-    [outcome] = (await link_all(context, server, {member: read_yelp_id(text)}, by_admin)).values()
+@dataclass
+class RowReport:
+    """What became of one row of a spreadsheet: its link, or why it has none."""
+
+    line: int
+    member: str
+    outcome: Link | str
+
+
+async def link(context: Context, server_id: int, member: int, text: str, by_admin: bool) -> Link:
+    [outcome] = (await link_all(context, server_id, {member: read_yelp_id(text)}, by_admin)).values()
     if isinstance(outcome, UserError):
         raise outcome
     return outcome
 
 
+async def import_links(
+    context: Context, server_id: int, data: bytes, columns: str, find_members: FindMembers
+) -> tuple[list[RowReport], list[str]]:
+    """Return a report on each row, and sentences that say how the columns were read."""
+    rows, used = await asyncio.to_thread(read_links, data, columns)
+    members = await find_members({row.member for row in rows if not row.problem})
+    reports, yelp_ids, reports_by_member = [], {}, {}
+    for row in rows:
+        reports.append(report := RowReport(row.line, row.member, row.problem))
+        if row.problem:
+            continue
+        if (member := members.get(row.member)) is None:
+            report.outcome = "There is no such person in this server."
+        elif member in yelp_ids:
+            report.outcome = "An earlier row has the same member."
+        else:
+            yelp_ids[member], reports_by_member[member] = row.yelp_id, report
+    for member, outcome in (await link_all(context, server_id, yelp_ids, by_admin=True)).items():
+        reports_by_member[member].outcome = outcome if isinstance(outcome, Link) else str(outcome)
+    return reports, used.sentences()
+
+
 async def link_all(
-    context: Context, server: int, yelp_ids: Mapping[int, str], by_admin: bool
+    context: Context, server_id: int, yelp_ids: Mapping[int, str], by_admin: bool
 ) -> dict[int, Link | UserError]:
-    """One outcome a member. A refusal leaves that member as they were and the rest linked."""
-    own, areas = (await load_server(context.db, server)).area, await _areas_that_know(context, yelp_ids.values())
+    """Link several members, and return each one's outcome. One refusal does not stop the others."""
+    own, areas = (await load_server(context.db, server_id)).area, await _areas_that_know(context, yelp_ids.values())
     outcomes: dict[int, Link | UserError] = {}
     for member, yelp_id in yelp_ids.items():
         found, cuisines = await context.compute(partial(_look_up, areas, own, yelp_id))
         async with context.db.transaction() as writing:
-            outcomes[member] = await _save_link(writing, server, member, found, cuisines, by_admin)
+            outcomes[member] = await _save_link(writing, server_id, member, found, cuisines, by_admin)
     holders = defaultdict(list)
-    for member, known_id in (await list_links(context, server)).items():
+    for member, known_id in (await list_links(context, server_id)).items():
         holders[known_id].append(member)
     for member, outcome in outcomes.items():
         if isinstance(outcome, Link):
@@ -66,50 +102,50 @@ async def link_all(
 
 
 async def _save_link(
-    writing: Session, server: int, member: int, link: Link, cuisines: dict[str, float], by_admin: bool
+    writing: Session, server_id: int, member: int, link: Link, cuisines: dict[str, float], by_admin: bool
 ) -> Link | UserError:
-    profile = await load_profile(writing, server, member)
+    profile = await load_profile(writing, server_id, member)
     if by_admin and profile.yelp_id and not profile.linked_by_admin:
         return UserError("That member has linked themselves. They can change it with `/me link`.")
-    if by_admin and await has_opted_out(writing, server, member):
+    if by_admin and await has_opted_out(writing, server_id, member):
         return UserError("That member has opted out of admin links. They can use `/me link`.")
     profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = link.yelp_id, by_admin, cuisines
-    await save_profile(writing, server, member, profile)
+    await save_profile(writing, server_id, member, profile)
     return link
 
 
-async def look_again(context: Context) -> None:
-    """A link may have been made before the area with that person's reviews was imported."""
+async def refresh_links(context: Context) -> None:
+    """Look again for the reviews of links that found none, since their area may have been imported since."""
     waiting = await links_without_tastes(context.db)
     areas = await _areas_that_know(context, {yelp_id for _, _, yelp_id in waiting}) if waiting else []
-    for server, member, yelp_id in waiting if areas else ():
+    for server_id, member, yelp_id in waiting if areas else ():
         _, cuisines = await context.compute(partial(_look_up, areas, None, yelp_id))
         if cuisines:
             async with context.db.transaction() as writing:
-                if (profile := await load_profile(writing, server, member)).yelp_id == yelp_id:
+                if (profile := await load_profile(writing, server_id, member)).yelp_id == yelp_id:
                     profile.cuisines_elsewhere = cuisines
-                    await save_profile(writing, server, member, profile)
+                    await save_profile(writing, server_id, member, profile)
 
 
-async def unlink(context: Context, server: int, member: int, by_admin: bool) -> None:
+async def unlink(context: Context, server_id: int, member: int, by_admin: bool) -> None:
     async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server, member)
+        profile = await load_profile(writing, server_id, member)
         if profile.yelp_id is None:
             raise UserError("There is no Yelp link to remove.")
         profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = None, False, {}
-        await save_profile(writing, server, member, profile)
+        await save_profile(writing, server_id, member, profile)
         if not by_admin:
-            await opt_out(writing, server, member, context.now())
+            await opt_out(writing, server_id, member, context.now())
 
 
-async def list_links(context: Context, server: int) -> dict[int, str | None]:
-    """An ID that a member linked themselves is theirs to share, so admins see only that there is one."""
-    profiles = await load_profiles(context.db, server)
+async def list_links(context: Context, server_id: int) -> dict[int, str | None]:
+    """Return each linked member's Yelp ID, or None where they linked themselves, since that ID is private."""
+    profiles = await load_profiles(context.db, server_id)
     return {member: one.yelp_id if one.linked_by_admin else None for member, one in profiles.items() if one.yelp_id}
 
 
 async def _areas_that_know(context: Context, yelp_ids: Collection[str]) -> list[Area]:
-    """Only these are loaded, since an operator may have imported every metro."""
+    """Load the areas that have reviews by any of these IDs, and no others, since there may be many."""
     folder = context.settings.folder
 
     def names() -> list[str]:

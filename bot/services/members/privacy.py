@@ -1,19 +1,21 @@
-"""Erasing what the bot holds, on request and on schedule."""
+"""Erasing what the bot holds: on request, after a member or the bot has left a server, and on schedule."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack
 from datetime import timedelta
 
 from bot.services.context import Context
 from storage.state.dinners import delete_abandoned, dinners_of
 from storage.state.jobs import disown_jobs
-from storage.state.personal import erase
+from storage.state.personal import absent_since, erase, erase_in_server, members_on_record, record_absences
 from storage.state.servers import delete_departed, record_presence, record_use
 from storage.state.snapshots import expire_snapshots, new_snapshot_path, write_snapshot
 
 KEPT_AFTER_LEAVING = timedelta(days=30)
 ABANDONED_AFTER = timedelta(days=30)
+PresentMembers = Callable[[Sequence[int]], Awaitable[Collection[int]]]
+"""Which of these members are in the server. It raises an error when that cannot be told."""
 
 
 async def forget(context: Context, member: int) -> None:
@@ -27,10 +29,10 @@ async def forget(context: Context, member: int) -> None:
     await context.db.scrub()
 
 
-async def keep_server(context: Context, server: int) -> None:
-    """A server that is in use is not erased, whether or not the bot is a member of it."""
+async def keep_server(context: Context, server_id: int) -> None:
+    """Record that a server is in use, so that it is not erased even if the bot is no member of it."""
     async with context.db.transaction() as writing:
-        await record_use(writing, server, context.now())
+        await record_use(writing, server_id, context.now())
 
 
 async def tidy(context: Context, servers: Collection[int] | None) -> None:
@@ -45,3 +47,17 @@ async def tidy(context: Context, servers: Collection[int] | None) -> None:
     await asyncio.to_thread(expire_snapshots, state, now)
     if not (today := new_snapshot_path(state, "daily", f"{now:%Y-%m-%d}")).exists():
         await asyncio.to_thread(write_snapshot, state, today)
+
+
+async def check_members(context: Context, server_id: int, still_there: PresentMembers) -> None:
+    """Note who has left or come back, and erase those who have been gone for as long as a server's data is kept."""
+    if not (members := await members_on_record(context.db, server_id)):
+        return
+    absent, now = set(members) - set(await still_there(members)), context.now()
+    async with context.db.transaction() as writing:
+        await record_absences(writing, server_id, absent, now)
+        expired = await absent_since(writing, server_id, now - KEPT_AFTER_LEAVING)
+        for member in expired:
+            await erase_in_server(writing, server_id, member, now)
+    if expired:
+        await context.db.scrub()

@@ -1,35 +1,131 @@
-"""Members' ratings."""
+"""Members' ratings, given one at a time or imported from a file."""
 
-from datetime import date
+import asyncio
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
 
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
-from bot.services.places.lookup import identify
-from bot.services.servers import ServerContext, open_server
+from bot.services.servers import ServerContext, identify, open_server
+from core.places.name_index import NameIndex
 from core.places.place import Place
+from storage.sources.member_ratings import ImportedRating, RatingsFile, read_ratings
 from storage.state.members import Rating, load_ratings, save_ratings
 
 LONGEST_NOTE = 2000
 _EPOCH = date(1970, 1, 1)
+LOVED = 5
 
 
 def day_number(day: date) -> int:
     return (day - _EPOCH).days
 
 
-async def rate(context: Context, server: int, member: int, name: str, stars: int, note: str = "") -> Place:
-    home = await open_server(context, server)
-    place = await identify(context, home, name)
-    await rate_place(context, home, member, place.id, stars, note)
+async def rate(context: Context, server_id: int, member: int, name: str, stars: int, note: str = "") -> Place:
+    server = await open_server(context, server_id)
+    place = await identify(context, server, name)
+    await rate_place(context, server, member, place.id, stars, note)
     return place
 
 
 async def rate_place(
-    context: Context, home: ServerContext, member: int, place: str, stars: int, note: str = ""
+    context: Context, server: ServerContext, member: int, place: str, stars: int, note: str = ""
 ) -> None:
     # This one must be the newest, even if a change of time zone has set the date back.
-    earlier = [one.day for one in await load_ratings(context.db, home.id, [member]) if one.place == place]
-    day = max([day_number(home.now.date()), *earlier])
+    earlier = [one.day for one in await load_ratings(context.db, server.id, [member]) if one.place == place]
+    day = max([day_number(server.now.date()), *earlier])
     async with context.db.transaction() as writing:
-        await save_ratings(writing, home.id, [Rating(member, place, stars, day, note)])
-    await load_diners(context, home, [member])  # Refits and stores their hyperplane.
+        await save_ratings(writing, server.id, [Rating(member, place, stars, day, note)])
+    await load_diners(context, server, [member])  # Refits and stores their hyperplane.
+
+
+@dataclass
+class RatingsImport:
+    """What became of the rows of an imported file of ratings."""
+
+    file: RatingsFile
+    saved: int = 0
+    unchanged: int = 0
+    repeats: int = 0
+    """Rows that rate a place which another row rates later."""
+    kept: list[tuple[Place, float]] = field(default_factory=list)
+    """Places whose earlier rating stays, with its stars."""
+    listed: list[Place] = field(default_factory=list)
+    """Those that have no stars, in the file or here."""
+    unmatched: list[str] = field(default_factory=list)
+
+
+async def import_ratings(
+    context: Context, server_id: int, member: int, data: bytes, columns: str = "", out_of: int | None = None
+) -> RatingsImport:
+    server = await open_server(context, server_id)
+    result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))
+    by_row, result.unmatched = await asyncio.to_thread(_match, server, result.file)
+    async with context.db.transaction() as writing:
+        stored = await load_ratings(writing, server_id, [member])
+        if newer := await asyncio.to_thread(_merge, server, member, by_row, stored, result):
+            await save_ratings(writing, server_id, newer)
+    await load_diners(context, server, [member])  # Refits and stores their hyperplane.
+    return result
+
+
+async def love(context: Context, server_id: int, member: int, place_ids: Collection[str]) -> list[Place]:
+    server = await open_server(context, server_id)
+    places = [server.area.places[server.area.rows[one]] for one in place_ids if one in server.area.rows]
+    for place in places:
+        await rate_place(context, server, member, place.id, LOVED)
+    return places
+
+
+def _match(server: ServerContext, file: RatingsFile) -> tuple[dict[int, list[ImportedRating]], list[str]]:
+    area = server.area
+    names = NameIndex(area.places) if area.corrected else area.names
+    by_row, unmatched = defaultdict(list), []
+    for one in (*file.ratings, *file.unrated):
+        row = area.rows[one.place_id] if one.place_id in area.rows else names.match(one.name, one.position, one.address)
+        if row is None:
+            unmatched.append(one.name or one.place_id)
+        else:
+            by_row[row].append(one)
+    return by_row, list(dict.fromkeys(unmatched))
+
+
+def _merge(
+    server: ServerContext,
+    member: int,
+    by_row: Mapping[int, list[ImportedRating]],
+    stored: list[Rating],
+    result: RatingsImport,
+) -> list[Rating]:
+    """Return the ratings to save, oldest first. A stored rating is replaced only by one that is known to be later."""
+    today, newer = server.now.date(), []
+    # By row, since a rating may be stored under another of the place's IDs.
+    earlier = {server.area.rows.get(one.place): one for one in sorted(stored, key=lambda one: one.day)}
+    for row, imported in by_row.items():
+        place = server.area.places[row]
+        before, rated = earlier.get(row), [(one, one.stars) for one in imported if one.stars]
+        if not rated:
+            result.listed += [] if before else [place]
+            continue
+        # A date in the future is a slip, unless it is tomorrow's, which another time zone has reached.
+        dated = [(one, stars) for one, stars in rated if one.day and one.day <= today + timedelta(1)]
+        ratings = [
+            Rating(member, place.id, stars, day_number(min(one.day or today, today)), one.note[:LONGEST_NOTE])
+            for one, stars in dated or rated
+        ]
+        ratings.sort(key=lambda rating: rating.day)
+        latest = ratings[-1]
+        result.repeats += len(rated) - 1
+        if before is None or (dated and latest.day > before.day):
+            newer += ratings
+            result.saved += 1
+        elif latest.stars != before.stars:
+            result.kept.append((place, before.stars))
+        elif latest.note and not before.note:
+            newer.append(Rating(member, before.place, before.stars, before.day, latest.note))
+            result.saved += 1
+        else:
+            result.unchanged += 1
+    return newer

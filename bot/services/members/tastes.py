@@ -1,4 +1,4 @@
-"""What members say about their own taste, and what the bot has made of it."""
+"""Members' stated preferences, comparisons and vetoes, and the summary of what the bot has learnt."""
 
 from dataclasses import dataclass
 
@@ -7,12 +7,15 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.members.diners import evidence_of, load_diners
-from bot.services.servers import ServerContext, open_server
+from bot.services.servers import ServerContext, identify, open_server
 from core.places.cuisines import all_cuisines
 from core.places.diets import Support
+from core.places.hours import in_business
 from core.places.place import Kind, Place
 from core.places.table import KIND_CODE
-from core.requests.request import Preferences
+from core.ranking.context import RankingContext
+from core.ranking.limits import Limit, ruled_out
+from core.requests.request import DinnerRequest, Preferences
 from core.taste.questions import next_question
 from storage.state.members import Profile, Question, load_profile, load_ratings, save_profile
 
@@ -22,6 +25,8 @@ CHOICES = 25
 
 @dataclass(frozen=True)
 class Comparison:
+    """A “this or that?” question. `number` is its position in the member's profile."""
+
     number: int
     first: Place
     second: Place
@@ -30,87 +35,127 @@ class Comparison:
 
 @dataclass(frozen=True)
 class TasteSummary:
+    """What the bot knows about one member's taste."""
+
     profile: Profile
     ratings: int
     yelp_ratings: int
     leanings: dict[str, float]
     vetoes: list[str]
 
+    @property
+    def is_empty(self) -> bool:
+        return self.profile == Profile() and not self.ratings
 
-async def form_contents(context: Context, server: int, member: int) -> tuple[Preferences, list[str]]:
-    """The member's answers so far, and the cuisines to offer: their own, then the commonest here."""
-    serves = (await open_server(context, server, needs_places=False)).area.table.serves
-    said = (await load_profile(context.db, server, member)).preferences
+
+async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str]]:
+    """Return the member's preferences, and the cuisines for their form: their own, then the commonest here."""
+    serves = (await open_server(context, server_id, needs_places=False)).area.table.serves
+    preferences = (await load_profile(context.db, server_id, member)).preferences
     commonest = sorted(all_cuisines(), key=lambda name: -len(serves.get(name, ())))
-    offered = list(dict.fromkeys([*said.likes, *said.dislikes, *commonest]))[:CHOICES]
-    return said, sorted(offered, key=lambda name: all_cuisines()[name].label)
+    offered = list(dict.fromkeys([*preferences.likes, *preferences.dislikes, *commonest]))[:CHOICES]
+    return preferences, sorted(offered, key=lambda name: all_cuisines()[name].label)
 
 
-async def state_preferences(context: Context, server: int, member: int, preferences: Preferences) -> Profile:
-    """Return the profile as it was before. Needs are private until their owner says otherwise."""
+async def state_preferences(context: Context, server_id: int, member: int, preferences: Preferences) -> Profile:
+    """Save the preferences, and return the profile as it was before. Needs stay private until they are shared."""
     async with context.db.transaction() as writing:
-        before = await load_profile(writing, server, member)
+        before = await load_profile(writing, server_id, member)
         after = replace(before, preferences=preferences, shares_needs=bool(before.shares_needs))
-        await save_profile(writing, server, member, after)
+        await save_profile(writing, server_id, member, after)
     return before
 
 
-async def share_needs(context: Context, server: int, member: int, shared: bool) -> Profile:
+async def share_needs(context: Context, server_id: int, member: int, shared: bool) -> Profile:
     async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server, member)
+        profile = await load_profile(writing, server_id, member)
         profile.shares_needs = shared
-        await save_profile(writing, server, member, profile)
+        await save_profile(writing, server_id, member, profile)
     return profile
 
 
-async def ask(context: Context, server: int, member: int) -> Comparison | None:
-    """The "this or that?" that would teach the most, or None when there is nothing left to ask."""
-    home = await open_server(context, server, needs_places=False)
-    area, profile = home.area, await load_profile(context.db, server, member)
-    evidence = evidence_of(area, profile, await load_ratings(context.db, server, [member]))
+async def ask(context: Context, server_id: int, member: int) -> Comparison | None:
+    """Store and return the comparison that would teach the most, or None when there is nothing left to ask."""
+    server = await open_server(context, server_id, needs_places=False)
+    area, profile = server.area, await load_profile(context.db, server_id, member)
+    evidence = evidence_of(area, profile, await load_ratings(context.db, server_id, [member]))
     asked = {area.rows[place] for q in profile.questions for place in (q.first, q.second) if place in area.rows}
     loved = [area.table.serves[name] for name in profile.preferences.likes if name in area.table.serves]
     pair = await context.compute(
-        lambda: next_question(area.taste, evidence, _worth_asking(home, profile), asked, loved)
+        lambda: next_question(area.taste, evidence, _worth_asking(server, profile), asked, loved)
     )
     if pair is None:
         return None
     first, second = (area.places[row] for row in pair)
     async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server, member)
+        profile = await load_profile(writing, server_id, member)
         profile.questions.append(Question(first.id, second.id))
-        await save_profile(writing, server, member, profile)
+        await save_profile(writing, server_id, member, profile)
     return Comparison(len(profile.questions) - 1, first, second, area.facts.source)
 
 
-async def answer(context: Context, server: int, member: int, number: int, side: int) -> None:
-    """`side` is 0 for the first place and 1 for the second."""
+async def answer(context: Context, server_id: int, member: int, number: int, side: int) -> None:
+    """Record the winner of a comparison. `side` is 0 for the first place and 1 for the second."""
     async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server, member)
+        profile = await load_profile(writing, server_id, member)
         for question in profile.questions[number : number + 1]:
             question.winner = question.second if side else question.first
-            await save_profile(writing, server, member, profile)
+            await save_profile(writing, server_id, member, profile)
 
 
-async def portrait(context: Context, server: int, member: int) -> TasteSummary:
-    home = await open_server(context, server, needs_places=False)
-    area, profile = home.area, await load_profile(context.db, server, member)
-    [diner] = await load_diners(context, home, [member])
+async def summarise(context: Context, server_id: int, member: int) -> TasteSummary:
+    server = await open_server(context, server_id, needs_places=False)
+    area, profile = server.area, await load_profile(context.db, server_id, member)
+    [diner] = await load_diners(context, server, [member])
     return TasteSummary(
         profile,
-        ratings=len(await load_ratings(context.db, server, [member])),
+        ratings=len(await load_ratings(context.db, server_id, [member])),
         yelp_ratings=len(area.yelp_stars(profile.yelp_id)),
         leanings=await context.compute(lambda: area.taste.leanings(diner.hyperplane)),
         vetoes=[area.places[row].name for row in diner.vetoes],
     )
 
 
-def _worth_asking(home: ServerContext, profile: Profile) -> np.ndarray:
-    table, said = home.area.table, profile.preferences
-    fits = ~(table.closed | table.takeaway_only | table.serving(said.dislikes) | table.rests_on(said.off_the_plate))
-    for need in said.needs:
+def _worth_asking(server: ServerContext, profile: Profile) -> np.ndarray:
+    table, preferences = server.area.table, profile.preferences
+    fits = ~(
+        table.closed
+        | table.takeaway_only
+        | table.serving(preferences.dislikes)
+        | table.rests_on(preferences.off_the_plate)
+    )
+    for need in preferences.needs:
         fits &= ~table.meets(need, Support.NO)
     sit_down = fits & (table.kind == KIND_CODE[Kind.RESTAURANT])
     return np.flatnonzero(
-        (sit_down if sit_down.sum() > 2 * QUESTIONS_A_ROUND else fits)[: len(home.area.taste.features)]
+        (sit_down if sit_down.sum() > 2 * QUESTIONS_A_ROUND else fits)[: len(server.area.taste.features)]
     )
+
+
+@dataclass(frozen=True)
+class Veto:
+    """A member's veto of a place, after it was set or lifted."""
+
+    place: Place
+    in_force: bool
+    obstacles: frozenset[Limit] = frozenset()
+    """Once the veto is lifted, what still keeps the place out of the member's dinners at any hour."""
+
+
+async def toggle_veto(context: Context, server_id: int, member: int, name: str) -> Veto:
+    server = await open_server(context, server_id)
+    place = await identify(context, server, name)
+    async with context.db.transaction() as writing:
+        profile = await load_profile(writing, server_id, member)
+        others = set(profile.vetoes) - {place.id, *place.other_ids}
+        lifted = len(others) < len(set(profile.vetoes))
+        profile.vetoes = sorted(others if lifted else {*others, place.id})
+        await save_profile(writing, server_id, member, profile)
+    if not lifted:
+        return Veto(place, in_force=True)
+    diners, request = await load_diners(context, server, [member]), DinnerRequest(server.now.replace(tzinfo=None))
+    limits = await context.compute(lambda: ruled_out(RankingContext.for_meal(server.area, request), diners))
+    obstacles = {limit for limit, out in limits.items() if out[server.area.rows[place.id]]} - {Limit.HOURS}
+    if not in_business(place, server.now.date()):
+        obstacles.add(Limit.CLOSED)
+    return Veto(place, in_force=False, obstacles=frozenset(obstacles))

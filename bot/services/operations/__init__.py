@@ -1,1 +1,1 @@
-"""What admins and operators do: set-up, imports, training and backups."""
+"""What admins and operators do: set-up, training, evaluation, backups and checks."""

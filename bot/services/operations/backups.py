@@ -25,7 +25,7 @@ from storage.state.snapshots import (
 
 
 def back_up(folder: DataFolder, target: Path | None, reason: str = "manual") -> Path:
-    """`target` is a new file, or a folder to put one in."""
+    """Copy the state and return the copy's path. `target` is a new file, or a folder to put one in."""
     if not folder.state.exists():
         raise UserError(f"There is nothing to back up in {folder.root} yet: the bot has not run.")
     usual = new_snapshot_path(folder.state, reason)
@@ -40,7 +40,7 @@ def back_up(folder: DataFolder, target: Path | None, reason: str = "manual") -> 
 
 
 def restore(folder: DataFolder, source: Path) -> Path | None:
-    """Return where the replaced state was put. What was forgotten or announced since the backup stays so."""
+    """Put a backup back, and return where the old state went. Later erasures and announcements still hold."""
     if not source.is_file():
         raise UserError(f"There is no file {source}. The bot keeps its backups in {folder.root / 'backups'}.")
     make_private_folder(folder.root)
@@ -60,7 +60,7 @@ def restore(folder: DataFolder, source: Path) -> Path | None:
 
 
 def _is_sound(path: Path) -> bool:
-    """A disk that is full or busy says nothing about the file, so that is raised instead."""
+    """Return whether the file is an undamaged state database. A full or busy disk raises an error instead."""
     if not path.exists():
         return False
     try:
@@ -74,7 +74,7 @@ def _is_sound(path: Path) -> bool:
 
 
 async def _bring_up_to_date(draft: Path, others: list[Path]) -> None:
-    """The other backups still know if the live state is damaged or gone. Whatever can be read of each one counts."""
+    """Repeat in `draft` the erasures and dinner progress that `others` record, as far as each can be read."""
     marks = []
     async with open_database(draft) as restored:
         for path in others:

@@ -1,4 +1,4 @@
-"""Measuring the taste model and the group rules on an area's own reviews."""
+"""Measuring the taste model, the group rules and the menus on an area's own reviews."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from bot.services.areas import existing_area
 from core.evaluation.charts import group_charts, taste_charts
 from core.evaluation.experiment import Progress
 from core.evaluation.groups import GroupsReport, evaluate_groups
+from core.evaluation.menus import MenuReport, evaluate_menus
 from core.evaluation.taste import TasteReport, evaluate_taste
 from core.places.place import Place
 from core.reviews import Reviews
@@ -31,3 +32,8 @@ def save_charts(report: TasteReport | GroupsReport, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, figure in charts:
         figure.savefig(folder / f"{name}.png", dpi=120)
+
+
+def measure_menus(folder: DataFolder, area: str, progress: Progress) -> MenuReport:
+    with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
+        return evaluate_menus(catalogue.places(), catalogue.reviews(), catalogue.texts, progress)

@@ -1,4 +1,4 @@
-"""Doing an admin's slow work: setting a server up, or retraining its area."""
+"""An admin's slow work: setting a server up, or retraining its area. Jobs are stored, to outlive a restart."""
 
 import asyncio
 import logging
@@ -8,16 +8,32 @@ from bot.clients.map_servers import BusyError
 from bot.services.context import Context
 from bot.services.operations import setup
 from bot.services.operations.retraining import Retrainer
-from bot.services.operations.status import area_status
+from bot.services.status import area_status
 from core.errors import UserError
-from storage.state.jobs import Job, Kind, save_job
+from storage.state.jobs import Job as Job
+from storage.state.jobs import Kind as Kind
+from storage.state.jobs import add_job, due_jobs, save_job, who_asked
 
 log = logging.getLogger(__name__)
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (5, 15, 60, 180, 360, 720)]
 
 
+async def add(context: Context, job: Job, member: int) -> None:
+    async with context.db.transaction() as writing:
+        await add_job(writing, job, member, context.now())
+
+
+async def due(context: Context) -> list[Job]:
+    return await due_jobs(context.db, context.now())
+
+
+async def requester(context: Context, job: Job) -> int | None:
+    """Return the member to tell how the job went, unless they have been forgotten since."""
+    return await who_asked(context.db, job)
+
+
 async def attempt(context: Context, retrainer: Retrainer, job: Job) -> None:
-    """Save how the job ended or, if the map's servers are busy, when to try it again."""
+    """Run the job, and save how it ended or, if the map's servers are busy, when to try it again."""
     job.tries += 1
     if not await save(context, job):  # On a full disk this fails before any work is done.
         return
@@ -27,7 +43,7 @@ async def attempt(context: Context, retrainer: Retrainer, job: Job) -> None:
             run = await retrainer.retrain(job.area)
             job.succeeded, job.outcome = run.succeeded, run.outcome
         else:
-            await (_adopt_town if job.town else _adopt_area)(context, retrainer, job)
+            await (_set_up_town if job.town else _set_up_area)(context, retrainer, job)
     except UserError as error:
         job.outcome = context.settings.folder.without_root(str(error))
         if isinstance(error, BusyError) and job.tries <= len(RETRY_AFTER):
@@ -41,19 +57,19 @@ async def attempt(context: Context, retrainer: Retrainer, job: Job) -> None:
 
 
 async def save(context: Context, job: Job, delay: timedelta | None = timedelta()) -> bool:
-    """Have it come due after `delay`, or never. Return whether it is still wanted."""
+    """Store the job as due after `delay`, or never if that is None. Return whether it is still wanted."""
     async with context.db.transaction() as writing:
         return await save_job(writing, job, None if delay is None else context.now() + delay)
 
 
-async def _adopt_town(context: Context, retrainer: Retrainer, job: Job) -> None:
+async def _set_up_town(context: Context, retrainer: Retrainer, job: Job) -> None:
     async with context.lock("towns"):  # Until the server uses the town, another download could evict it.
         town, warnings = await setup.fetch_town(context, job.town)
         job.area, job.centre = town.area, f"{town.centre.lat:f},{town.centre.lon:f}"
-        await _adopt_area(context, retrainer, job, " ".join(warnings))
+        await _set_up_area(context, retrainer, job, " ".join(warnings))
 
 
-async def _adopt_area(context: Context, retrainer: Retrainer, job: Job, note: str = "") -> None:
+async def _set_up_area(context: Context, retrainer: Retrainer, job: Job, note: str = "") -> None:
     status = await asyncio.to_thread(area_status, context.settings.folder, job.area, verify=True)
     if not status.up_to_date and not (run := await retrainer.retrain(job.area)).succeeded:
         raise UserError(f"That area could not be trained. {run.outcome}")

@@ -3,18 +3,21 @@
 import asyncio
 import logging
 import os
+import re
 import sys
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from apscheduler.job import Job
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from apscheduler.triggers.base import BaseTrigger
+from cronsim import CronSim, CronSimError
 
 from bot.clients.nominatim import town_key
 from bot.services.context import Context
-from bot.services.operations.schedule import cron_trigger
-from bot.services.operations.status import AreaStatus, all_statuses, area_status
+from bot.services.status import AreaStatus, all_statuses, area_status
 from core.errors import UserError
+from storage.areas.models import UnusableModelError
 from storage.state.runs import Run, load_run, save_run
 
 log = logging.getLogger(__name__)
@@ -22,10 +25,26 @@ LONGEST_RUN = timedelta(hours=6)
 REPAIR_AGAIN_AFTER = timedelta(minutes=30)
 
 
+class CronSchedule(BaseTrigger):  # type: ignore[misc]  # APScheduler has no type hints.
+    """A crontab line, in UTC. APScheduler's own trigger counts weekdays from Monday and combines days unlike cron."""
+
+    def __init__(self, crontab: str) -> None:
+        self._crontab = re.sub(r"(?<=[a-z1-6])(?<!sun)-sun", "-7", crontab.lower())  # Lets `fri-sun` end the week.
+        with suppress(CronSimError, StopIteration):
+            if len(crontab.split()) == 5 and self.get_next_fire_time(None, datetime.now(UTC)):
+                return
+        raise UserError("FAIRFORK_RETRAIN_CRON takes five cron fields, such as `0 4 * * *` for 04:00 UTC every day.")
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return next(CronSim(self._crontab, (previous_fire_time or now).astimezone(UTC)))
+
+
 class Retrainer:
+    """Runs the schedule, admins' requests and repairs of unusable models, one area at a time."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._trigger = cron_trigger(context.settings.retrain_cron)
+        self._trigger = CronSchedule(context.settings.retrain_cron)
         self._scheduler = AsyncIOScheduler(timezone=UTC)
         self._job: Job | None = None
         self._one_at_a_time = asyncio.Lock()
@@ -53,13 +72,16 @@ class Retrainer:
         return self._trigger.get_next_fire_time(None, self._context.now())
 
     async def retrain_all(self) -> None:
-        """Areas that nobody can use go first."""
+        """Retrain every area, beginning with those that have no usable model."""
         statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder)
         for status in sorted(statuses, key=lambda status: status.trained):
             await self.retrain(status.name)
 
-    async def repair(self, area: str) -> bool:
-        """See that an unusable model is being rebuilt, and return True, unless that has only just failed."""
+    async def repair(self, error: Exception) -> bool:
+        """If an unusable model caused the error, rebuild it and return True, unless rebuilding has only just failed."""
+        if not isinstance(error, UnusableModelError):
+            return False
+        area = error.area
         run = await load_run(self._context.db, area)
         if run and not run.succeeded and self._context.now() - run.finished < REPAIR_AGAIN_AFTER:
             return self.training == area
@@ -76,8 +98,8 @@ class Retrainer:
                 succeeded, outcome = await self._train_in_child(area)
             finally:
                 self.training = None
-            said = " ".join(dict.fromkeys(map(self._context.settings.folder.without_root, (trouble, outcome)))).strip()
-            run = Run(self._context.now(), succeeded and not trouble, said)
+            sentences = dict.fromkeys(map(self._context.settings.folder.without_root, (trouble, outcome)))
+            run = Run(self._context.now(), succeeded and not trouble, " ".join(sentences).strip())
             log.log(logging.INFO if run.succeeded else logging.ERROR, "Retraining %s: %s", area, run.outcome)
             async with self._context.db.transaction() as writing:
                 await save_run(writing, area, run)
@@ -90,7 +112,8 @@ class Retrainer:
     async def _is_behind(self, status: AreaStatus) -> bool:
         run = await load_run(self._context.db, status.name)
         last = max(filter(None, (status.trained_at, run.finished if run else None)), default=None)
-        return not status.up_to_date or self._trigger.get_next_fire_time(None, last) <= self._context.now()
+        now = self._context.now()
+        return not status.up_to_date or self._trigger.get_next_fire_time(last, now) <= now
 
     async def _refresh_map(self, area: str) -> str:
         """Fetch a downloaded town again if it is old or damaged. Return what is wrong, if anything."""
@@ -109,7 +132,7 @@ class Retrainer:
         return ""
 
     def _is_old(self, area: str) -> bool:
-        """By date: the download ended a little after its run began, so a week later it is not quite a week old."""
+        """Return whether a town is due for a download. It counts dates, since a download ends after its run began."""
         settings = self._context.settings
         written = datetime.fromtimestamp(settings.folder.catalogue(area).stat().st_mtime, UTC)
         return (self._context.now().date() - written.date()).days >= settings.map_refresh_days
@@ -141,7 +164,7 @@ class Retrainer:
 
 
 def _outcome(status: int, output: str, errors: str) -> str:
-    """One sentence, fit for a server's admins. What only the operator should see goes to the log."""
+    """Return one sentence for a server's admins on how training ended. A traceback goes only to the log."""
     if status not in (0, 1):
         return f"Training was cut short with status {status}. The machine may have run out of memory."
     if status and "Traceback" in errors:

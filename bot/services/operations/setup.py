@@ -1,24 +1,29 @@
-"""An admin's choices for their server."""
+"""An admin's choices for their server, and the status that admins are shown."""
 
 import asyncio
 import shutil
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
 from bot.clients.nominatim import Town, town_key
+from bot.services.areas import existing_area
 from bot.services.context import Context
 from bot.services.dinners.requests import locate
-from bot.services.operations.status import AreaStatus, all_statuses, area_status
+from bot.services.members.links import list_links
+from bot.services.operations.retraining import Retrainer
 from bot.services.operations.timezones import read_timezone
 from bot.services.servers import open_server
+from bot.services.status import AreaStatus, all_statuses, area_status
 from core.errors import UserError
 from core.text import fold
 from storage.state.database import Session
 from storage.state.dinners import revisit_votes
-from storage.state.jobs import Kind, drop_job
-from storage.state.servers import areas_in_use, load_server, save_server, shared_areas
+from storage.state.jobs import Job, Kind, drop_job, load_job
+from storage.state.runs import Run, load_run
+from storage.state.servers import Server, areas_in_use, load_server, save_server, share_area, shared_areas, unshare_area
 from storage.state.weeklies import reschedule_weeklies
 
 OWN_LIST = "own list only"
@@ -26,6 +31,8 @@ OWN_LIST = "own list only"
 
 @dataclass(frozen=True)
 class Choices:
+    """The options of `/admin setup`, as typed. Whatever is empty stays as it was."""
+
     area: str = ""
     centre: str = ""
     timezone: str = ""
@@ -33,40 +40,74 @@ class Choices:
     only_admins_edit: bool | None = None
 
 
-async def areas_on_offer(context: Context, server: int) -> list[AreaStatus]:
-    """A spreadsheet is somebody's private list, so it is offered only where the operator shared it."""
-    shared = await shared_areas(context.db, server)
+@dataclass(frozen=True)
+class ServerStatus:
+    """What `/admin status` shows."""
+
+    settings: Server
+    area: AreaStatus | None
+    last_run: Run | None
+    next_run: datetime | None
+    """None while a run is going on."""
+    links: int
+    setup: Job | None
+
+
+async def server_status(context: Context, retrainer: Retrainer, server_id: int) -> ServerStatus:
+    settings = await load_server(context.db, server_id)
+    area = settings.area
+    return ServerStatus(
+        settings,
+        await asyncio.to_thread(area_status, context.settings.folder, area, verify=True) if area else None,
+        await load_run(context.db, area or ""),
+        None if retrainer.training == area else retrainer.next_run(),
+        len(await list_links(context, server_id)),
+        await load_job(context.db, server_id, Kind.SETUP),
+    )
+
+
+async def share(context: Context, area: str, server_id: int, revoke: bool) -> str:
+    """Let a server choose an area that came from a spreadsheet, or take that back. Return the area's name."""
+    name = existing_area(context.settings.folder, area)
+    async with context.db.transaction() as writing:
+        await (unshare_area if revoke else share_area)(writing, name, server_id)
+    return name
+
+
+async def available_areas(context: Context, server_id: int) -> list[AreaStatus]:
+    """List the areas that a server may choose. One from a spreadsheet is private until the operator shares it."""
+    shared = await shared_areas(context.db, server_id)
     statuses = await asyncio.to_thread(all_statuses, context.settings.folder)
     return [one for one in statuses if not one.problem and (one.source != "csv" or one.name in shared)]
 
 
-async def untrained_choice(context: Context, server: int, name: str) -> str | None:
-    """The area of that name, if it must be trained before it can be chosen."""
-    area = await _area_called(context, server, name)
+async def untrained_choice(context: Context, server_id: int, name: str) -> str | None:
+    """Return the area of that name if it must be trained before it can be chosen, and otherwise None."""
+    area = await _area_called(context, server_id, name)
     status = await asyncio.to_thread(area_status, context.settings.folder, area, verify=True) if area else None
     return status.name if status and not status.trained else None
 
 
-async def configure(context: Context, server: int, choices: Choices) -> None:
-    changes = await read_choices(context, server, choices)
+async def configure(context: Context, server_id: int, choices: Choices) -> None:
+    changes = await read_choices(context, server_id, choices)
     async with context.db.transaction() as writing:
-        await apply_changes(writing, server, changes)
+        await apply_changes(writing, server_id, changes)
         if choices.area:
-            await drop_job(writing, server, Kind.SETUP)  # A town that is still on its way is no longer wanted.
+            await drop_job(writing, server_id, Kind.SETUP)  # A town that is still on its way is no longer wanted.
 
 
-async def read_choices(context: Context, server: int, choices: Choices) -> dict[str, Any]:
-    """The fields of the server's settings that they change."""
+async def read_choices(context: Context, server_id: int, choices: Choices) -> dict[str, Any]:
+    """Check the choices, and return the settings that they change, by field name."""
     changes: dict[str, Any] = {"miles": choices.miles, "only_admins_edit": choices.only_admins_edit}
     changes = {name: value for name, value in changes.items() if value is not None}
-    area = (await load_server(context.db, server)).area
-    if choices.area and (chosen := await _area_called(context, server, choices.area)) != area:
+    area = (await load_server(context.db, server_id)).area
+    if choices.area and (chosen := await _area_called(context, server_id, choices.area)) != area:
         area = changes["area"] = chosen
         if chosen:
             changes |= {"centre": None, "timezone": None}  # They described the old area.
     if choices.timezone or choices.centre:
         known = await context.areas.get(area, context.now()) if area else None
-        known = known or (await open_server(context, server, needs_places=False)).area
+        known = known or (await open_server(context, server_id, needs_places=False)).area
         if choices.timezone:
             changes["timezone"] = await asyncio.to_thread(read_timezone, choices.timezone, known.facts.timezone)
         if choices.centre:
@@ -74,10 +115,10 @@ async def read_choices(context: Context, server: int, choices: Choices) -> dict[
     return changes
 
 
-async def apply_changes(writing: Session, server: int, changes: dict[str, Any]) -> None:
-    await save_server(writing, server, replace(await load_server(writing, server), **changes))
-    await reschedule_weeklies(writing, server)
-    await revisit_votes(writing, server)
+async def apply_changes(writing: Session, server_id: int, changes: dict[str, Any]) -> None:
+    await save_server(writing, server_id, replace(await load_server(writing, server_id), **changes))
+    await reschedule_weeklies(writing, server_id)
+    await revisit_votes(writing, server_id)
 
 
 async def find_towns(context: Context, name: str) -> list[Town]:
@@ -88,13 +129,13 @@ async def find_towns(context: Context, name: str) -> list[Town]:
 
 
 async def fetch_town(context: Context, key: str) -> tuple[Town, list[str]]:
-    """The town, with any warnings. Servers in one town share one download. Call this under the `towns` lock."""
+    """Download a town unless it is here already, and return it with any warnings. Hold the `towns` lock."""
     check_downloads(context)
     town, folder = await context.maps.nominatim.town(key), context.settings.folder
     if not (await asyncio.to_thread(area_status, folder, town.area, verify=True)).problem:
         return town, []
     statuses = await asyncio.to_thread(all_statuses, folder)
-    surplus = await _giving_way(
+    surplus = await _towns_to_evict(
         context, [one.name for one in statuses if one.source == "osm" and one.name != town.area]
     )
     download = await context.maps.download(town, town.area)
@@ -103,8 +144,8 @@ async def fetch_town(context: Context, key: str) -> tuple[Town, list[str]]:
     return town, download.warnings
 
 
-async def _giving_way(context: Context, towns: list[str]) -> list[str]:
-    """A town that a server downloaded and none uses now gives way. The operator's own imports never do."""
+async def _towns_to_evict(context: Context, towns: list[str]) -> list[str]:
+    """Return the unused downloads to delete to make room for one more. The operator's own imports are kept."""
     excess = len(towns) + 1 - context.settings.max_towns
     in_use = await areas_in_use(context.db)
     spare = [name for name in towns if name not in in_use and town_key(name)]
@@ -113,10 +154,10 @@ async def _giving_way(context: Context, towns: list[str]) -> list[str]:
     return spare[: max(excess, 0)]
 
 
-async def _area_called(context: Context, server: int, name: str) -> str | None:
+async def _area_called(context: Context, server_id: int, name: str) -> str | None:
     if fold(name) == OWN_LIST:
         return None
-    for status in await areas_on_offer(context, server):
+    for status in await available_areas(context, server_id):
         if fold(status.name) == fold(name):
             return status.name
     raise UserError(f"There is no area called “{name}” here. Choose one from the list, or use `town` instead.")

@@ -36,12 +36,12 @@ _FILLER = {"time", "standard", "daylight", "zone"}
 
 @cache
 def timezones() -> list[str]:
-    """Those on offer: the zones of real places, and UTC."""
+    """List the zones that admins can choose: those of real places, and UTC."""
     return sorted(zone for zone in available_timezones() if zone == "UTC" or _names_a_place(zone))
 
 
 def read_timezone(text: str, local: str | None = None) -> str:
-    """`local` is the zone that the map gives the server's places, which settles an abbreviation that it uses."""
+    """Return the zone that the text names. The area's own zone, `local`, wins if it uses that abbreviation."""
     words = " ".join(word for word in fold(text).split() if word not in _FILLER)
     if local and words in _abbreviations(local):
         return local
@@ -64,7 +64,7 @@ def _names_a_place(zone: str) -> bool:
 
 
 def _abbreviations(zone: str) -> set[str]:
-    """Its winter and summer names. One such as `+03` is left out, since folding would lose its sign."""
+    """Return a zone's winter and summer abbreviations, except those like `+03`, whose sign folding would lose."""
     year = datetime.now(UTC).year
     names = (datetime(year, month, 1, tzinfo=ZoneInfo(zone)).tzname() for month in (1, 7))
     return {name.lower() for name in names if name and name.isalpha()}

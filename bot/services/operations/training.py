@@ -1,11 +1,14 @@
-"""Training an area from its catalogue."""
+"""Training an area from its catalogue, and building the demo's fictional area."""
 
 import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
+from bot.services.importing import import_yelp
 from core.area import Area, AreaFacts
 from core.menus.training import fit_menus
 from core.places.hours import Timetable
@@ -13,10 +16,12 @@ from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue
 from storage.areas.models import read_facts, read_method, save_area
 from storage.files import DataFolder, exclusively
+from storage.sources.demo_town import write_demo_town
 from storage.sources.osm import stored_places
 
 Method = Literal["fairfork", "paper"]
 MOST_WORKERS = 4
+DEMO_AREA = "demo"
 
 
 def train_area(
@@ -26,7 +31,7 @@ def train_area(
     force: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> bool:
-    """Return whether there was anything to do. With no `method`, the area keeps the one that it has."""
+    """Fit and save the area's model, or return False if it is up to date. With no `method`, it keeps its own."""
     path = folder.catalogue(name)
     # An import takes the same lock, so the catalogue cannot change under the workers.
     with (
@@ -46,3 +51,10 @@ def train_area(
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
         save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
     return True
+
+
+def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda _: None) -> None:
+    with TemporaryDirectory() as files:
+        write_demo_town(Path(files))
+        import_yelp(folder, DEMO_AREA, Path(files), progress=progress, source="demo")
+    train_area(folder, DEMO_AREA, progress=progress)

@@ -1,1 +1,1 @@
-"""Looking places up, editing them and saying what to order."""
+"""Editing places, and saying what to order at them."""

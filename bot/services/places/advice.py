@@ -30,11 +30,11 @@ class Advice:
 def advise(
     area: Area, branches: Sequence[int], readers: Sequence[Diner], table: PublicView | None, notes: Sequence[Note] = ()
 ) -> Advice:
-    """The menu of the first of `branches` follows its `readers`. The order is for the `table`, or else for them."""
+    """Rank the first branch's menu for its `readers`, and suggest an order for the `table`, or else for them."""
     row = branches[0]
     place, *others = (area.places[branch] for branch in branches)
-    palates, model_row = [diner.palate for diner in readers], area.model_row(row)
-    menu = area.menus.menu(place, model_row, palates, notes)
+    preferences, model_row = [diner.palate for diner in readers], area.model_row(row)
+    menu = area.menus.menu(place, model_row, preferences, notes)
     order = table_order(area, row, table or PublicView.unrestricted(readers), notes)
-    guesses = area.menus.guesses(place, model_row, palates, notes) if order.unfed or not menu.dishes else []
+    guesses = area.menus.guesses(place, model_row, preferences, notes) if order.unfed or not menu.dishes else []
     return Advice(place, others, area.facts.source, menu, guesses, order, table)

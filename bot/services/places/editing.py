@@ -13,8 +13,7 @@ import numpy as np
 
 from bot.services.context import Context
 from bot.services.dinners.requests import locate, read_cuisines
-from bot.services.places.lookup import identify
-from bot.services.servers import ServerContext, open_server
+from bot.services.servers import ServerContext, identify, open_server
 from core.errors import UserError
 from core.geo import Point, distance_km, parse_point
 from core.overlay import corrected_place
@@ -33,6 +32,8 @@ FAR_KM = 30
 
 @dataclass(frozen=True)
 class Editor:
+    """The member who is changing a place."""
+
     server: int
     member: int
     is_admin: bool
@@ -40,7 +41,7 @@ class Editor:
 
 @dataclass(frozen=True)
 class Details:
-    """As typed. Whatever is empty stays as it was."""
+    """A place's details as they were typed. Whatever is empty stays as it was."""
 
     name: str = ""
     cuisine: str = ""
@@ -64,6 +65,8 @@ class Draft:
 
 
 class Answer(Enum):
+    """What a member can reply when the bot questions an edit."""
+
     SWAP = auto()
     KEEP_POSITION = auto()
     DROP_POSITION = auto()
@@ -73,7 +76,7 @@ class Answer(Enum):
 
 @dataclass(frozen=True)
 class Question:
-    """Whether a position that is `km` from the nearest place is meant, or else whether a place is one of `similar`."""
+    """A check before saving: that a position `km` from any place is meant, or that a place is none of `similar`."""
 
     answers: Mapping[Answer, Draft]
     km: float | None = None
@@ -94,70 +97,70 @@ class Change:
 
 
 async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Question:
-    home, details = await _home_to_edit(context, editor), draft.details
+    server, details = await _server_to_edit(context, editor), draft.details
     if draft.restaurant is None and not details.name.strip():
         raise UserError("A place needs a name.")
-    place = None if draft.restaurant is None else await identify(context, home, draft.restaurant)
+    place = None if draft.restaurant is None else await identify(context, server, draft.restaurant)
     changes = _changes(details, place)
     if details.position:
-        point = draft.confirmed_position or await _position(context, home, details.position)
-        if not draft.confirmed_position and (abs(point.lat) > 90 or _km_from_town(home, point) > FAR_KM):
-            return await context.compute(partial(_doubt_position, home, draft, point))
+        point = draft.confirmed_position or await _position(context, server, details.position)
+        if not draft.confirmed_position and (abs(point.lat) > 90 or _km_from_town(server, point) > FAR_KM):
+            return await context.compute(partial(_ask_about_position, server, draft, point))
         draft, changes["lat"], changes["lon"] = replace(draft, confirmed_position=point), *point
     if not changes:
         raise UserError("Fill in at least one option to change, such as `price` or `hours`.")
     if place is None and not draft.confirmed_new:
         new = corrected_place(Place("", ""), changes)
-        if similar := await context.compute(lambda: home.area.finder.duplicates_of(new)):
-            return _doubt_novelty(draft, similar)
-    return await _save(context, home, place, changes)
+        if similar := await context.compute(lambda: server.area.finder.duplicates_of(new)):
+            return _ask_about_duplicates(draft, similar)
+    return await _save(context, server, place, changes)
 
 
 async def correct(context: Context, editor: Editor, name: str, changes: Mapping[str, Any]) -> Place:
-    home = await _home_to_edit(context, editor)
-    place = await identify(context, home, name)
-    await _save(context, home, place, changes)
+    server = await _server_to_edit(context, editor)
+    place = await identify(context, server, name)
+    await _save(context, server, place, changes)
     return corrected_place(place, changes)
 
 
 async def set_closed(context: Context, editor: Editor, name: str, closed: bool) -> Change:
-    home = await _home_to_edit(context, editor)
-    place, changes = await identify(context, home, name), dict[str, Any](closed=closed)
-    if not closed and not in_business(place, home.now.date()):
+    server = await _server_to_edit(context, editor)
+    place, changes = await identify(context, server, name), dict[str, Any](closed=closed)
+    if not closed and not in_business(place, server.now.date()):
         changes |= {"first_day": None, "last_day": None}
-    return await _save(context, home, place, changes)
+    return await _save(context, server, place, changes)
 
 
 async def remove(context: Context, editor: Editor, name: str) -> Change:
-    home = await _home_to_edit(context, editor)
-    place = await identify(context, home, name)
+    server = await _server_to_edit(context, editor)
+    place = await identify(context, server, name)
     if not place.id.startswith(OWN_PREFIX):
         raise UserError("Only a place that was added here can be removed. If this one is gone, use `/place close`.")
     async with context.db.transaction() as writing:
-        old = await load_correction(writing, home.id, [place.id])
-        await _write(writing, home, (place.id,), old, {})
+        old = await load_correction(writing, server.id, [place.id])
+        await _write(writing, server, (place.id,), old, {})
     return Change(place, None, (place.id,), old, {})
 
 
 async def undo(context: Context, editor: Editor, change: Change) -> None:
     """Put back the fields that the change touched, unless somebody has changed them since."""
-    home, old, new = await _home_to_edit(context, editor), change.old_correction, change.new_correction
+    server, old, new = await _server_to_edit(context, editor), change.old_correction, change.new_correction
     touched = {name for name in {*old, *new} if old.get(name, ...) != new.get(name, ...)}
     async with context.db.transaction() as writing:
-        current = await load_correction(writing, home.id, change.place_ids)
+        current = await load_correction(writing, server.id, change.place_ids)
         # Undoing an addition would take with it whatever has been filled in since.
         if any(current.get(name) != new.get(name) for name in (touched if change.before else {*current, *new})):
             raise UserError("That place has been changed again since. Use `/place edit` or `/place remove`.")
         restored = {name: value for name, value in current.items() if name not in touched}
         restored |= {name: value for name, value in old.items() if name in touched}
-        await _write(writing, home, change.place_ids, current, restored)
+        await _write(writing, server, change.place_ids, current, restored)
 
 
-async def _home_to_edit(context: Context, editor: Editor) -> ServerContext:
-    home = await open_server(context, editor.server, needs_places=False)
-    if home.settings.only_admins_edit and not editor.is_admin:
+async def _server_to_edit(context: Context, editor: Editor) -> ServerContext:
+    server = await open_server(context, editor.server, needs_places=False)
+    if server.settings.only_admins_edit and not editor.is_admin:
         raise UserError("Only admins can change places in this server.")
-    return home
+    return server
 
 
 def _changes(details: Details, place: Place | None) -> dict[str, Any]:
@@ -177,41 +180,41 @@ def _changes(details: Details, place: Place | None) -> dict[str, Any]:
     return changes
 
 
-async def _position(context: Context, home: ServerContext, text: str) -> Point:
-    """Coordinates that are on Earth only when swapped come back as typed, to be asked about."""
+async def _position(context: Context, server: ServerContext, text: str) -> Point:
+    """Locate the text. Coordinates that are valid only when swapped are returned as typed, to be asked about."""
     swapped = parse_point(" ".join(reversed(re.findall(r"[^\s,;()]+", text))))
     if swapped and abs(swapped.lon) > 90:
         return Point(swapped.lon, swapped.lat)
-    return await locate(home.area, text, context.geocoder)
+    return await locate(server.area, text, context.geocoder)
 
 
-def _doubt_position(home: ServerContext, draft: Draft, point: Point) -> Question:
+def _ask_about_position(server: ServerContext, draft: Draft, point: Point) -> Question:
     answers, swapped, on_earth = {}, Point(point.lon, point.lat), abs(point.lat) <= 90
-    if abs(swapped.lat) <= 90 and _km_from_town(home, swapped) <= FAR_KM:
+    if abs(swapped.lat) <= 90 and _km_from_town(server, swapped) <= FAR_KM:
         answers[Answer.SWAP] = replace(draft, confirmed_position=swapped)
-    if on_earth and _can_be_offered(home, point):
+    if on_earth and _can_be_offered(server, point):
         answers[Answer.KEEP_POSITION] = replace(draft, confirmed_position=point)
     if (rest := replace(draft.details, position="")) != Details():
         answers[Answer.DROP_POSITION] = replace(draft, details=rest)
-    return Question(answers, km=_km_from_town(home, point) if on_earth else np.inf)
+    return Question(answers, km=_km_from_town(server, point) if on_earth else np.inf)
 
 
-def _km_from_town(home: ServerContext, point: Point) -> float:
-    """To the nearest known place or the server's centre; 0 if there is neither."""
-    table, centre = (home.area.shared or home.area).table, home.settings.centre
+def _km_from_town(server: ServerContext, point: Point) -> float:
+    """Return the distance to the nearest known place or the server's centre, or 0 if there is neither."""
+    table, centre = (server.area.shared or server.area).table, server.settings.centre
     km = np.append(distance_km(point, table.lat, table.lon), distance_km(point, *centre) if centre else np.nan)
     return 0 if np.isnan(km).all() else float(np.nanmin(km))
 
 
-def _can_be_offered(home: ServerContext, point: Point) -> bool:
-    """A server's own list may spread as far as it likes, but an area leaves out what lies in another town."""
-    if not home.settings.area:
+def _can_be_offered(server: ServerContext, point: Point) -> bool:
+    """Return whether a place there could be picked. An area leaves out other towns; a server's own list does not."""
+    if not server.settings.area:
         return True
-    trial = (home.area.shared or home.area).with_corrections({OWN_PREFIX: point._asdict()}, "trial")
+    trial = (server.area.shared or server.area).with_corrections({OWN_PREFIX: point._asdict()}, "trial")
     return not trial.table.closed[-1]
 
 
-def _doubt_novelty(draft: Draft, similar: list[Place]) -> Question:
+def _ask_about_duplicates(draft: Draft, similar: list[Place]) -> Question:
     answers = {}
     if (rest := replace(draft.details, name="")) != Details():
         answers[Answer.EDIT_EXISTING] = replace(draft, details=rest, restaurant=similar[0].id)
@@ -219,26 +222,26 @@ def _doubt_novelty(draft: Draft, similar: list[Place]) -> Question:
     return Question(answers, similar=tuple(similar[:3]))
 
 
-async def _save(context: Context, home: ServerContext, before: Place | None, changes: Mapping[str, Any]) -> Change:
+async def _save(context: Context, server: ServerContext, before: Place | None, changes: Mapping[str, Any]) -> Change:
     place = before or Place(f"{OWN_PREFIX}{secrets.token_hex(5)}", "")
     if "categories" in changes and place.kind is kind_serving(place.categories):  # Nobody has chosen another kind.
         changes = {"kind": kind_serving(changes["categories"]), **changes}
     after, place_ids = corrected_place(place, changes), (place.id, *place.other_ids)
     async with context.db.transaction() as writing:
-        old = await load_correction(writing, home.id, place_ids)
+        old = await load_correction(writing, server.id, place_ids)
         if before and before.id.startswith(OWN_PREFIX) and not old:
             raise UserError("That place has just been removed.")
         new = combined(old, msgspec.json.decode(msgspec.json.encode(changes)))  # As it will be read back.
-        await _write(writing, home, place_ids, old, new)
+        await _write(writing, server, place_ids, old, new)
     return Change(before, after, place_ids, old, new)
 
 
 async def _write(
-    writing: Session, home: ServerContext, place_ids: tuple[str, ...], old: Mapping[str, Any], new: Mapping[str, Any]
+    writing: Session, server: ServerContext, place_ids: tuple[str, ...], old: Mapping[str, Any], new: Mapping[str, Any]
 ) -> None:
-    await save_correction(writing, home.id, place_ids, new)
-    if await count_corrections(writing, home.id) > MOST_CORRECTIONS:
+    await save_correction(writing, server.id, place_ids, new)
+    if await count_corrections(writing, server.id) > MOST_CORRECTIONS:
         raise UserError(f"A server can add or change {MOST_CORRECTIONS:,} places. The operator can import a CSV.")
-    if home.zone_is_guessed and new.get("lat") != old.get("lat"):  # The first position settles the time zone.
-        await reschedule_weeklies(writing, home.id)
-    await revisit_votes(writing, home.id)
+    if server.zone_is_guessed and new.get("lat") != old.get("lat"):  # The first position settles the time zone.
+        await reschedule_weeklies(writing, server.id)
+    await revisit_votes(writing, server.id)

@@ -2,7 +2,7 @@
 
 import json
 
-from bot.services.operations.place_lists import import_osm_file
+from bot.services.importing import import_osm_file
 from bot.services.operations.training import train_area
 from bot.services.servers import open_server
 from core.places.diets import Need, Support

@@ -10,9 +10,9 @@ from collections import Counter
 from contextlib import suppress
 
 from bot.services.areas import load_area
-from bot.services.operations.importing import import_yelp
-from bot.services.operations.status import area_status
+from bot.services.importing import import_yelp
 from bot.services.operations.training import train_area
+from bot.services.status import area_status
 from storage.files import DataFolder
 from storage.state.database import MIGRATIONS
 from storage.state.snapshots import list_snapshots

@@ -2,7 +2,7 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
-from bot.services.operations.importing import import_yelp
+from bot.services.importing import import_yelp
 from storage.files import DataFolder
 from storage.sources.demo_town import write_demo_town
 from tests.standins.discord_api import PATIENCE

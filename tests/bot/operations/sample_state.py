@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.services.operations.demo import build_demo_area
+from bot.services.operations.training import build_demo_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
 from storage.state.servers import share_area

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pytest
 
 from bot.services.areas import load_area
+from bot.services.importing import import_yelp
 from bot.services.operations.backups import back_up
-from bot.services.operations.importing import import_yelp
 from bot.services.operations.training import train_area
 from core.errors import UserError
 from core.places.place import Place

@@ -7,7 +7,7 @@ from subprocess import PIPE, Popen
 
 import pytest
 
-from bot.services.operations.status import area_status
+from bot.services.status import area_status
 from storage.files import DataFolder
 from tests.bot.operations.helpers import another_town, query, replace_demo_data, until
 from tests.standins.discord_api import PATIENCE, DiscordStandIn

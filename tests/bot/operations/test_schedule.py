@@ -9,8 +9,7 @@ from apscheduler.triggers.interval import IntervalTrigger
 
 from bot.services.context import open_context
 from bot.services.operations import retraining
-from bot.services.operations.retraining import Retrainer
-from bot.services.operations.schedule import cron_trigger
+from bot.services.operations.retraining import CronSchedule, Retrainer
 from bot.services.operations.training import train_area
 from bot.settings import Settings
 from core.errors import UserError
@@ -43,7 +42,7 @@ def settings_for(data_dir):
     ],
 )
 def test_days_mean_what_they_do_in_cron(days, expected):
-    trigger, at, fired = cron_trigger(f"30 4 {days}"), SUNDAY, []
+    trigger, at, fired = CronSchedule(f"30 4 {days}"), SUNDAY, []
     while (at := trigger.get_next_fire_time(None, at + timedelta(seconds=1))) < SUNDAY + timedelta(days=9):
         fired.append(at)
     assert fired == [SUNDAY.replace(day=day, hour=4, minute=30) for day in expected]
@@ -54,7 +53,7 @@ def test_days_mean_what_they_do_in_cron(days, expected):
 )
 def test_a_schedule_that_cannot_be_kept_is_refused(crontab):
     with pytest.raises(UserError, match="five cron fields"):
-        cron_trigger(crontab)
+        CronSchedule(crontab)
 
 
 async def test_the_schedule_fires_and_never_overlaps_a_run_that_an_admin_asks_for(data_dir, monkeypatch):
@@ -66,7 +65,7 @@ async def test_the_schedule_fires_and_never_overlaps_a_run_that_an_admin_asks_fo
         return children[-1]
 
     monkeypatch.setattr(asyncio, "create_subprocess_exec", watched)
-    monkeypatch.setattr(retraining, "cron_trigger", lambda _: IntervalTrigger(seconds=0.5))
+    monkeypatch.setattr(retraining, "CronSchedule", lambda _: IntervalTrigger(seconds=0.5))
     async with open_context(settings_for(data_dir), lambda: SUNDAY) as context:
         retrainer = Retrainer(context)
         await retrainer.start()

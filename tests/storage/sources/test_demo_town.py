@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from bot.services.operations.importing import import_yelp
+from bot.services.importing import import_yelp
 from core.places.cuisines import cuisines_of
 from core.places.place import Kind
 from core.reviews import find_user

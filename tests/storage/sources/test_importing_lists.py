@@ -6,7 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from bot.cli.import_csv import import_csv
+from bot.cli.importing import import_csv
 from core.places.diets import Need, Support
 from storage.areas.catalogue import Catalogue
 from storage.files import DataFolder

@@ -5,8 +5,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from bot.cli.import_csv import import_csv
-from bot.cli.import_osm import import_osm
+from bot.cli.importing import import_csv, import_osm
 from storage.files import DataFolder
 from tests.standins.maps import MapStandIn, node
 

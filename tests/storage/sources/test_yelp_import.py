@@ -12,8 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from bot.cli import import_yelp as command
-from bot.services.operations.importing import import_yelp
+from bot.cli import importing as command
+from bot.services.importing import import_yelp
 from core.errors import UserError
 from core.geo import Point
 from storage.areas.catalogue import Catalogue

@@ -1,4 +1,4 @@
-"""What is in the data folder."""
+"""The state of the areas in the data folder."""
 
 from datetime import datetime
 
@@ -13,6 +13,8 @@ _TEXTS_AT_ONCE = 8192
 
 
 class AreaStatus(msgspec.Struct, frozen=True):
+    """The state of one area's catalogue and model."""
+
     name: str
     source: str = ""
     places: int = 0
@@ -28,7 +30,7 @@ class AreaStatus(msgspec.Struct, frozen=True):
 
 
 def area_status(folder: DataFolder, name: str, verify: bool = False) -> AreaStatus:
-    """`verify` reads both files whole, against their checksums."""
+    """Describe an area's catalogue and model. `verify` also reads both whole, against their checksums."""
     try:
         with Catalogue(folder.catalogue(name)) as catalogue:
             info = catalogue.info

@@ -1,19 +1,14 @@
 """Checking an installation, part by part."""
 
-import asyncio
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from functools import partial
 from tempfile import TemporaryFile
 
-import discord
-
-from bot.clients.tls import connector
-from bot.discord.invite import invite_link
-from bot.discord.launch import refusals_explained, token_of
-from bot.services.operations.schedule import cron_trigger
-from bot.services.operations.status import area_status
+from bot.services.operations.retraining import CronSchedule
+from bot.services.status import area_status
 from bot.settings import Settings, load_settings
 from core.errors import UserError
 from storage.files import make_private_folder
@@ -23,11 +18,11 @@ LEAST_FREE_MB = 100
 Check = Callable[[Settings], str]
 
 
-def examine() -> Iterator[tuple[bool, str]]:
-    """Whether each check passed, and what it found."""
+def examine(check_token: Check) -> Iterator[tuple[bool, str]]:
+    """Yield whether each check passed, and what it found. The token is for the Discord front end to check."""
     settings = load_settings()
     areas: list[Check] = [partial(_area, name=name) for name in settings.folder.areas()]
-    for check in (_schedule, _sqlite, _folder, _state, *(areas or [_no_areas]), _token):
+    for check in (_schedule, _sqlite, _folder, _state, *(areas or [_no_areas]), check_token):
         try:
             yield True, check(settings)
         except (UserError, OSError) as error:
@@ -35,7 +30,7 @@ def examine() -> Iterator[tuple[bool, str]]:
 
 
 def _schedule(settings: Settings) -> str:
-    upcoming = cron_trigger(settings.retrain_cron).get_next_fire_time(None, discord.utils.utcnow())
+    upcoming = CronSchedule(settings.retrain_cron).get_next_fire_time(None, datetime.now(UTC))
     return f"The settings are sound. The next retraining is at {upcoming:%Y-%m-%d %H:%M} UTC."
 
 
@@ -71,14 +66,3 @@ def _area(settings: Settings, name: str) -> str:
         state = status.model_problem or "older than its data"
         raise UserError(status.problem or f"The model of {name} is {state}. Run `fairfork train`.")
     return f"The area {name} has {status.places:,} places and a current model."
-
-
-def _token(settings: Settings) -> str:
-    async def check() -> str:
-        async with discord.Client(intents=discord.Intents.none(), connector=connector()) as client:
-            await client.login(token_of(settings))
-            return f"The token belongs to {client.user}. Invite it with {invite_link(client.application_id or 0)}"
-
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with refusals_explained():
-        return asyncio.run(check())

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 import discord
 
-from bot.discord.commands.base import Interaction
 from core.errors import UserError
 
 
@@ -17,7 +16,7 @@ def is_public(guild: discord.Guild, channel_id: int) -> bool:
 
 
 async def can_see(member: discord.Member, channel_id: int) -> bool:
-    """A channel that Discord hides from the bot counts as hidden from the member too."""
+    """Return whether the member can see the channel. One that is hidden from the bot counts as hidden from them."""
     channel = member.guild.get_channel_or_thread(channel_id)
     if isinstance(channel, discord.Thread):
         permissions = channel.parent.permissions_for(member) if channel.parent else discord.Permissions.none()
@@ -27,7 +26,7 @@ async def can_see(member: discord.Member, channel_id: int) -> bool:
     return channel is not None and (connected or channel.permissions_for(member).view_channel)
 
 
-async def check_can_post(interaction: Interaction) -> None:
+async def check_can_post(interaction: discord.Interaction[discord.Client]) -> None:
     """Refuse unless the bot may post here by itself. A reply to a command needs no permission."""
     allowed, channel = interaction.app_permissions, interaction.channel
     may_send = allowed.send_messages_in_threads if isinstance(channel, discord.Thread) else allowed.send_messages
@@ -41,7 +40,7 @@ async def check_can_post(interaction: Interaction) -> None:
 
 
 async def _is_admitted(thread: discord.Thread, user_id: int, permissions: discord.Permissions) -> bool:
-    """A private thread is open only to its members and to those who manage threads."""
+    """Return whether the user can see the thread. A private one admits its members and those who manage threads."""
     if not permissions.view_channel or not thread.is_private() or permissions.manage_threads:
         return permissions.view_channel
     with suppress(discord.NotFound, discord.Forbidden):

@@ -1,11 +1,12 @@
-"""Importing a map file or a spreadsheet as an area."""
+"""Importing an area from Yelp's dataset, a map file or a spreadsheet."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import UserError
+from core.geo import Point
 from core.places.place import Place
 from storage.areas.catalogue import AreaInfo, Catalogue, write_catalogue
 from storage.files import DataFolder, area_name
@@ -14,10 +15,53 @@ from storage.sources.osm import read_osm_file, stored_places
 from storage.sources.osm.twins import inherit_ids
 from storage.sources.places_csv import read_places
 from storage.sources.sheets import MAX_BYTES
+from storage.sources.yelp.dataset import YelpDataset
+
+DEFAULT_RADIUS_KM = 50.0
+
+
+@dataclass(frozen=True)
+class YelpImport:
+    """What an import of Yelp's dataset kept and skipped."""
+
+    area: str
+    info: AreaInfo
+    closed: int
+    """Places that are learnt from but never offered."""
+    skipped_businesses: dict[str, int]
+    skipped_reviews: dict[str, int]
+    """Counts by reason, the commonest first."""
+
+
+def import_yelp(
+    folder: DataFolder,
+    area: str,
+    path: Path,
+    near: Point | None = None,
+    radius_km: float | None = None,
+    progress: Callable[[str], None] = lambda _: None,
+    source: str = "yelp",
+) -> YelpImport:
+    """Write an area's catalogue from Yelp's files. `source` is `demo` for the fictional town, in the same layout."""
+    if radius_km is not None and not (near and radius_km > 0):
+        raise UserError("--radius takes a distance above 0 km, and needs --near LAT,LON to measure it from.")
+    catalogue = folder.catalogue(area)
+    with closing(YelpDataset(path, progress)) as dataset:
+        places = dataset.places(near, radius_km or DEFAULT_RADIUS_KM)
+        info = write_catalogue(catalogue, source, places, dataset.reviews())
+    return YelpImport(
+        area_name(area),
+        info,
+        closed=sum(place.closed for place in places),
+        skipped_businesses=dict(dataset.skipped_businesses.most_common()),
+        skipped_reviews=dict(dataset.skipped_reviews.most_common()),
+    )
 
 
 @dataclass(frozen=True)
 class PlaceImport:
+    """What an import of a map or a spreadsheet kept and skipped."""
+
     area: str
     info: AreaInfo
     skipped: dict[str, int]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.clients.map_servers import BusyError, TimedOutError, TooLargeError
 from bot.clients.nominatim import Nominatim, Town, town_key
 from bot.clients.overpass import Overpass
-from bot.services.operations.place_lists import PlaceImport, save_listing
+from bot.services.importing import PlaceImport, save_listing
 from bot.settings import Settings
 from core.errors import UserError
 from storage.areas.catalogue import Catalogue
@@ -19,7 +19,7 @@ _CUTS_KM = (10.0, 5.0, 2.0)
 
 
 class Maps:
-    """Share one across the application, so that the map services' limits hold for all of it."""
+    """Downloads towns from the map services. The application shares one, so that their rate limits hold."""
 
     def __init__(self, settings: Settings) -> None:
         self._folder = settings.folder
@@ -32,7 +32,7 @@ class Maps:
         return await self._fetch(town, area, [km for km in _CUTS_KM if km < (town.radius_km or math.inf)])
 
     async def refresh(self, area: str) -> PlaceImport:
-        """Never fetches less than before. A catalogue too damaged to name its town goes by the area's name."""
+        """Download a town again, never a smaller part of it. A damaged catalogue's town is read from its name."""
         town, _ = await asyncio.to_thread(self.downloaded, area)
         if town:
             return await self._fetch(replace(town, cut_km=None), area, [town.cut_km] if town.cut_km else [])

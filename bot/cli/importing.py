@@ -1,0 +1,96 @@
+"""`fairfork import yelp`, `osm` and `csv`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import AreaOption, progress, settings
+from core.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.services.importing import PlaceImport
+
+_TERMS = "Yelp's dataset terms apply: academic and non-profit use only, with limits on showing or ranking its content."
+_WARNINGS_SHOWN = 30
+
+
+def import_yelp(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="Yelp's download: a zip, tar or folder.")],
+    area: AreaOption,
+    near: Annotated[str | None, typer.Option(metavar="LAT,LON", help="Keep only the metro around here.")] = None,
+    radius: Annotated[float | None, typer.Option(metavar="KM", help="How far from --near; 50 by default.")] = None,
+) -> None:
+    """Import restaurants and reviews from Yelp's Open Dataset."""
+    from bot.services import importing
+    from core.geo import parse_point
+
+    centre = None if near is None else parse_point(near)
+    if near is not None and centre is None:
+        raise UserError("--near takes a latitude and a longitude in degrees, such as 39.95,-75.16.")
+    result = importing.import_yelp(settings().folder, area, path.expanduser(), centre, radius, progress)
+    area, info = result.area, result.info
+    typer.echo(f"Imported {area}: {info.places:,} places ({result.closed:,} closed) and {info.reviews:,} reviews.")
+    for rows, skipped in (("businesses", result.skipped_businesses), ("reviews", result.skipped_reviews)):
+        for reason, count in skipped.items():
+            typer.echo(f"  Skipped {rows}, {reason}: {count:,}")
+    if not info.reviews:
+        typer.echo("No reviews of these places were found in PATH, so their listed stars stand in.")
+    typer.echo(_TERMS)
+    typer.echo(f"Next: fairfork train --area {area}")
+
+
+def import_osm(
+    area: AreaOption,
+    file: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="PBF, XML, Overpass JSON or GeoJSON.")] = None,
+    town: Annotated[str | None, typer.Option(metavar="TEXT", help="Download this town instead.")] = None,
+) -> None:
+    """Import places to eat from OpenStreetMap."""
+    import asyncio
+
+    from bot.services.importing import import_osm_file
+    from bot.wording import OSM_CREDIT
+
+    if file is not None and town is None:
+        result = import_osm_file(settings().folder, area, file.expanduser())
+    elif town is not None and file is None:
+        result = asyncio.run(_download(town, area))
+    else:
+        raise UserError('Give either a map file or a town to download, such as --town "Turku, Finland".')
+    _show_import(result, f"Map data {OSM_CREDIT}, under the Open Database License.")
+
+
+async def _download(text: str, area: str) -> "PlaceImport":
+    from bot.services.towns import Maps
+
+    maps = Maps(settings())
+    towns = await maps.nominatim.find_towns(text)
+    if not towns:
+        raise UserError('No town has that name. Give a town or a city, such as "Turku, Finland".')
+    progress(f"Downloading {towns[0].name}. This can take a few minutes.")
+    for other in towns[1:4]:
+        progress(f'  For another, use --town "{other.name}"')
+    return await maps.download(towns[0], area)
+
+
+def import_csv(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="CSV, xlsx, xls, ods, KML, KMZ, Takeout's zip or a list of names.")
+    ],
+    area: AreaOption,
+    columns: Annotated[str, typer.Option(help='Which column is which, such as "name=Nimi, price=Hinta".')] = "",
+) -> None:
+    """Import a spreadsheet or list of places."""
+    from bot.services.importing import import_csv_file
+
+    _show_import(import_csv_file(settings().folder, area, file.expanduser(), columns))
+
+
+def _show_import(result: "PlaceImport", *closing_lines: str) -> None:
+    lines = [f"Imported {result.area}: {result.info.places:,} places."]
+    lines += (f"  {sentence}" for sentence in (result.columns.sentences() if result.columns else ()))
+    lines += (f"  Skipped, {reason}: {count:,}" for reason, count in result.skipped.items())
+    lines += (f"  {warning}" for warning in result.warnings[:_WARNINGS_SHOWN])
+    if len(result.warnings) > _WARNINGS_SHOWN:
+        lines.append(f"  And {len(result.warnings) - _WARNINGS_SHOWN:,} more like these.")
+    typer.echo("\n".join([*lines, *closing_lines, f"Next: fairfork train --area {result.area}"]))
