@@ -1,6 +1,7 @@
 """The `fairfork` command. Command modules import their libraries inside each command, so that --help is instant."""
 
 import io
+import os
 import sys
 from collections.abc import Callable
 
@@ -37,6 +38,8 @@ app.add_typer(evaluations, name="evaluate")
 
 
 def main() -> None:
+    # Needed for `train` to stay 20 times as fast as its baseline: idle BLAS threads spin, and slow its own workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A pipe on Windows cannot hold every restaurant's name.
     try:
