@@ -23,7 +23,7 @@ from bot.discord.cards.outing import (
     rating_prompt,
 )
 from bot.discord.cards.text import unlinked
-from bot.discord.channels import is_public
+from bot.discord.commands.channels import is_public
 from bot.services.context import Context
 from bot.services.dinners import outings, voting
 from core.ranking.picks import Pick, doubts

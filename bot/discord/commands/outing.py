@@ -7,8 +7,8 @@ from bot.discord.cards.controls import Action, chosen_values, custom_id, form_va
 from bot.discord.cards.layout import acknowledge, send_ephemeral, show
 from bot.discord.cards.outing import history_card, rating_prompt
 from bot.discord.cards.text import plain
-from bot.discord.channels import can_see
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
+from bot.discord.commands.channels import can_see
 from bot.services.dinners import outings, voting
 from storage.state.dinners import Dinner, latest_outings
 

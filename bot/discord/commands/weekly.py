@@ -5,9 +5,9 @@ from discord import app_commands
 from bot.discord.cards.controls import Action, chosen_values
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.outing import weeklies_card
-from bot.discord.channels import check_can_post
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
+from bot.discord.commands.channels import check_can_post
 from bot.discord.commands.who import read_who
 from bot.services.dinners import weeklies
 from bot.services.dinners.requests import Options

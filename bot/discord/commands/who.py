@@ -9,8 +9,8 @@ from typing import Any
 
 import discord
 
-from bot.discord.channels import can_see
 from bot.discord.commands.base import Interaction, guild_of
+from bot.discord.commands.channels import can_see
 from core.errors import UserError
 from core.requests.request import check_party_size
 from storage.state.dinners import Participant, Party, last_party

@@ -9,7 +9,8 @@ from bot.services.context import Context
 from bot.services.dinners import voting
 from bot.services.members.ratings import day_number
 from bot.services.places import editing
-from bot.services.servers import identify, open_server
+from bot.services.places.lookup import identify
+from bot.services.servers import open_server
 from core.errors import UserError
 from core.places.diets import Need, Support
 from core.places.place import Place

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.shortlists import MOST_PICKS, refresh_picks
-from bot.services.servers import ServerContext, follow_places, open_server
+from bot.services.places.place_ids import follow_places
+from bot.services.servers import ServerContext, open_server
 from core.errors import UserError
 from core.ranking.fairness import compromises
 from core.ranking.picks import Pick, doubts

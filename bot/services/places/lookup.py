@@ -1,0 +1,3 @@
+"""Moved to `bot.services.servers`."""
+
+from bot.services.servers import identify as identify
