@@ -1,6 +1,5 @@
 """Phrases that Discord and the terminal share. All of it is plain text."""
 
-from bot.services.dinners.requests import KM_PER_MILE
 from bot.services.places.advice import Advice
 from core.menus.model import Basis, Dish
 from core.places.cuisines import all_cuisines, cuisines_of
@@ -9,9 +8,10 @@ from core.places.place import Kind, Place
 from core.ranking.no_results import NoResults
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
+from core.requests.reading import KM_PER_MILE
 from core.requests.request import DinnerRequest
 
-OSM_CREDIT = "© OpenStreetMap contributors"
+OSM_ATTRIBUTION = "© OpenStreetMap contributors"
 NEEDS = {
     Need.VEGAN: "vegan options",
     Need.VEGETARIAN: "vegetarian options",
@@ -31,8 +31,8 @@ def bar(score: float) -> str:
     return "▰" * filled + "▱" * (10 - filled)
 
 
-def credit(source: str) -> str:
-    return {"osm": OSM_CREDIT, "yelp": "Data from Yelp", "demo": "A fictional town"}.get(source, "")
+def attribution(source: str) -> str:
+    return {"osm": OSM_ATTRIBUTION, "yelp": "Data from Yelp", "demo": "A fictional town"}.get(source, "")
 
 
 def counted(count: int, noun: str) -> str:
@@ -71,18 +71,20 @@ def provisions(place: Place) -> list[str]:
     ]
 
 
-def facts(pick: Pick, wishes: DinnerRequest, miles: bool = False) -> list[str]:
+def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
     opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
-    how_far = "distance unknown" * bool(wishes.within_km) if pick.km is None else distance(pick.km, miles)
+    how_far = "distance unknown" * bool(request.within_km) if pick.km is None else distance(pick.km, miles)
     return [cuisine(pick.place), price(pick.place), how_far, opening]
 
 
-def limits(wishes: DinnerRequest, miles: bool = False) -> list[str]:
+def limits(request: DinnerRequest, miles: bool = False) -> list[str]:
     return [
-        f"within {distance(wishes.within_km, miles)} of {wishes.near}".removesuffix(" of ") if wishes.within_km else "",
-        f"up to {'$' * wishes.max_price}" if wishes.max_price else "",
-        " or ".join(all_cuisines()[name].label for name in wishes.cuisines),
-        f"craving {wishes.craving}" if wishes.craving else "",
+        f"within {distance(request.within_km, miles)} of {request.near}".removesuffix(" of ")
+        if request.within_km
+        else "",
+        f"up to {'$' * request.max_price}" if request.max_price else "",
+        " or ".join(all_cuisines()[name].label for name in request.cuisines),
+        f"craving {request.craving}" if request.craving else "",
     ]
 
 
@@ -120,15 +122,15 @@ def support(dish: Dish) -> str:
     return f"liked in {dish.liked} of {counted(dish.mentions, 'review' if dish.basis is Basis.REVIEWS else 'note')}"
 
 
-def dead_end(impasse: NoResults) -> str:
-    return f"Every place is ruled out by {' together with '.join(impasse.limits)}."
+def dead_end(no_results: NoResults) -> str:
+    return f"Every place is ruled out by {' together with '.join(no_results.limits)}."
 
 
-def loosening(wishes: DinnerRequest, loosened: DinnerRequest, miles: bool = False) -> str:
+def loosening(request: DinnerRequest, loosened: DinnerRequest, miles: bool = False) -> str:
     changes = [
-        f"at {loosened.at:%a %H:%M}" if loosened.at != wishes.at else "",
-        *(new for old, new in zip(limits(wishes, miles), limits(loosened, miles), strict=True) if new != old),
-        "with any cuisine" if loosened.cuisines != wishes.cuisines else "",
-        "without the craving" if loosened.craving != wishes.craving else "",
+        f"at {loosened.at:%a %H:%M}" if loosened.at != request.at else "",
+        *(new for old, new in zip(limits(request, miles), limits(loosened, miles), strict=True) if new != old),
+        "with any cuisine" if loosened.cuisines != request.cuisines else "",
+        "without the craving" if loosened.craving != request.craving else "",
     ]
     return "Try " + ", ".join(filter(None, changes))

@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
-from core.errors import UserError
 from core.geo import Point, distance_km
 from core.menus.model import Craving, MenuModel, NotesByRow
 from core.overlay import Corrections, Overlay
@@ -20,15 +19,17 @@ from core.places.hours import Timetable
 from core.places.name_index import NameIndex
 from core.places.place import Place
 from core.places.table import PlaceTable
-from core.requests.request import Diner, Preferences
-from core.taste.model import Evidence, TasteModel
+from core.taste.model import TasteModel
 
 _ANOTHER_TOWN_KM = 150
 _WORTH_PICKING_OUT = 0.3
-"""Below this share of the places, copying out their features is quicker than scoring all."""
+"""Below this share of the places, copying out their features is quicker than scoring all. The ranking's speed
+target needs it."""
 
 
 class AreaFacts(msgspec.Struct, frozen=True):
+    """Where an area's model came from."""
+
     name: str
     version: str
     """Changes whenever a hyperplane fitted to this area would."""
@@ -41,6 +42,8 @@ class AreaFacts(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """Places and the models trained on them. Every answer takes the overlay of corrections into account."""
+
     facts: AreaFacts
     places: Sequence[Place]
     taste: TasteModel
@@ -102,20 +105,12 @@ class Area:
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
         self.finder.at("a")
-        self.known_craving("pizza")
+        self.craving("pizza")
         self.menus.read("The pizza was good.")
         return self
 
-    def yelp_stars(self, yelp_id: str | None) -> dict[int, float]:
-        return {rated.place: rated.stars for rated in self.taste.history(yelp_id)} if yelp_id else {}
-
-    def diner(self, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Diner:
-        """Someone known by their Yelp reviews alone, or a guest."""
-        stars = self.yelp_stars(yelp_id)
-        return Diner(self.taste.hyperplane(Evidence(yelp_id)), preferences, stars, yelp_id=yelp_id, known=bool(stars))
-
     def happiness(self, hyperplanes: Floats, wanted: Mask | None = None) -> Floats:
-        """Diners by places, before limits and adjustments. A place that is not `wanted` may be left as NaN."""
+        """Diners by places, before limits and other signals. A place that is not `wanted` may be left as NaN."""
         hyperplanes, features = hyperplanes.astype(np.float32), self.taste.features
         happiness = np.empty((len(hyperplanes), len(self.places)), np.float32)
         if wanted is not None and np.count_nonzero(wanted) < _WORTH_PICKING_OUT * len(features):
@@ -128,6 +123,14 @@ class Area:
             happiness[:, list(self.corrected)] = hyperplanes @ self.overlay.matrix.T
         return happiness
 
+    @cached_property
+    def crowd_happiness(self) -> Floats:
+        if self.shared is None:
+            return self.happiness(self.taste.crowd[None])[0]
+        happiness = np.resize(self.shared.crowd_happiness, len(self.places))
+        happiness[list(self.corrected)] = self.overlay.matrix @ self.taste.crowd
+        return happiness
+
     def opening(self, at: datetime, minutes: int) -> Ints:
         status = self.timetable.status(at, minutes)
         if self.overlay.blocks:
@@ -136,14 +139,13 @@ class Area:
             status[rows] = block.timetable.status(at, minutes)
         return status
 
-    def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving:
-        if craving := self.known_craving(text, notes, avoided):
-            return craving
-        raise UserError(f"I don't know a dish called “{text}”. Try another name for it, or ask for a cuisine.")
-
-    def known_craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
+    def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
         return self.menus.craving(text, self.places, self.table.serves, notes, avoided, corrected)
+
+    def craving_named(self, text: str) -> str:
+        """The dish that the text names, as the area spells it, or nothing."""
+        return found.dish if (found := self.craving(text)) else ""
 
     def rows_of(self, place_ids: Iterable[str]) -> list[int]:
         """The rows of those places that the area has."""
@@ -157,14 +159,6 @@ class Area:
         return row if row < len(self.taste.features) else None
 
     @cached_property
-    def high_aspects(self) -> Floats:
-        """The food, service, price and ambience scores that only a quarter of the places exceed."""
-        if self.shared:
-            return self.shared.high_aspects
-        known = [column[~np.isnan(column)] for column in self.menus.aspects.T]
-        return np.array([np.quantile(scores, 0.75) if len(scores) else np.inf for scores in known])
-
-    @cached_property
     def centre(self) -> Point | None:
         if self.shared and self.shared.centre:
             return self.shared.centre
@@ -172,20 +166,17 @@ class Area:
             return None
         return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
 
-    def find(self, text: str, centre: Point | None = None) -> int:
-        """The row of the place that the text names. Of several branches, the open one nearest the centre."""
-        return self.branches(text, centre)[0]
+    def default_origin(self, within_km: float | None) -> Point | None:
+        """Ratings already tell where each person goes. Without them, the middle of town is the best guess."""
+        return self.centre if within_km or not self.facts.reviews else None
 
     def branches(self, text: str, centre: Point | None = None) -> list[int]:
-        """The row that `find` gives, then the other open branches that the text could equally mean, nearest first."""
+        """The rows of the open branches that the text could mean, nearest the centre first."""
         rows = self.finder.branches(text)
         if centre := centre or self.centre:
             km = distance_km(centre, self.table.lat[rows], self.table.lon[rows])
             rows = [rows[at] for at in np.argsort(km, kind="stable")]
         return rows
-
-    def search(self, text: str, limit: int = 25) -> list[int]:
-        return self.finder.search(text, limit)
 
     @cached_property
     def finder(self) -> Finder:
@@ -197,7 +188,7 @@ class Area:
     @cached_property
     def favourites(self) -> list[int]:
         """What to suggest before anything is typed."""
-        liked = np.argsort(-self.happiness(self.taste.crowd[None])[0], kind="stable")
+        liked = np.argsort(-self.crowd_happiness, kind="stable")
         return liked[~self.table.closed[liked]][:25].tolist()
 
     @cached_property

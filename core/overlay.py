@@ -25,7 +25,9 @@ Describe = Callable[[Place, int | None], Floats]
 _BLOCK_SIZE = 128
 
 
-class Entry(NamedTuple):
+class CorrectedPlace(NamedTuple):
+    """A place as a server changed or added it."""
+
     changes: list[Changes]
     """One for each of the place's IDs that has any."""
     place: Place
@@ -49,7 +51,9 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
-    entries: dict[int, Entry]
+    """The places that one server changed or added, with their own indexes."""
+
+    entries: dict[int, CorrectedPlace]
     """By row. Added places follow the area's own."""
     blocks: list[tuple[Block, list[int]]]
     """Each with the rows of its places."""
@@ -71,7 +75,9 @@ class Overlay:
             if entry is None or entry.changes != changes:
                 for change in changes:
                     place = corrected_place(place, change)
-                entry = Entry(changes, place, describe(place, row if row < len(places) else None) if describe else None)
+                entry = CorrectedPlace(
+                    changes, place, describe(place, row if row < len(places) else None) if describe else None
+                )
             entries[row] = entry
         return cls(entries, _blocks(entries, [block for block, _ in earlier.blocks] if earlier else []))
 
@@ -121,7 +127,7 @@ def _by_row(
     return found
 
 
-def _blocks(entries: Mapping[int, Entry], earlier: Iterable[Block]) -> list[tuple[Block, list[int]]]:
+def _blocks(entries: Mapping[int, CorrectedPlace], earlier: Iterable[Block]) -> list[tuple[Block, list[int]]]:
     """A place's block follows from its ID, so that adding or removing one place moves no other."""
     count, groups = 2 ** (len(entries) // _BLOCK_SIZE).bit_length(), defaultdict(list)
     for row, entry in entries.items():

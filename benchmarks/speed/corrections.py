@@ -14,6 +14,7 @@ from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, Workspace
 from bot.services.areas import AreaCache, load_area
 from core.area import Area
+from core.ranking.diner import Diner
 from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest
 
@@ -47,7 +48,7 @@ def _look_up(areas: AreaCache, area: Area | None, town: Area, servers: int) -> f
     """The servers take turns, which is the worst case for a cache. The first round is not timed."""
 
     def search(server: int) -> None:
-        areas.corrected(server, area, lists[server]).search("saffron")
+        areas.corrected(server, area, lists[server]).finder.search("saffron")
 
     lists = [_stored(_added(town, server, _FEW)) for server in range(servers)]
     return [median(seconds_for(search, server) for server in range(servers)) for _ in range(2)][-1]
@@ -55,9 +56,9 @@ def _look_up(areas: AreaCache, area: Area | None, town: Area, servers: int) -> f
 
 def _use(areas: AreaCache, server: int, area: Area | None, corrections: str) -> None:
     seen = areas.corrected(server, area, corrections)
-    seen.search("saffron")
+    seen.finder.search("saffron")
     seen.craving("pizza")
-    recommend(seen, DinnerRequest(_FRIDAY, seen.centre), [seen.diner()], Selection())
+    recommend(seen, DinnerRequest(_FRIDAY, seen.centre), [Diner.from_yelp(seen)], Selection())
 
 
 def _kilobytes(areas: AreaCache, area: Area | None, town: Area, servers: int = 20) -> float:

@@ -16,8 +16,9 @@ from bot.services.areas import load_area
 from core.area import Area
 from core.arrays import Floats
 from core.ranking.context import RankingContext
+from core.ranking.diner import Diner
 from core.ranking.rank import rank
-from core.requests.request import Diner, DinnerRequest
+from core.requests.request import DinnerRequest
 from storage.files import DataFolder
 
 _ROUNDS, _REPEATS = 30, 20
@@ -35,7 +36,7 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     area = load_area(folder, PAPER)
     diners, friday = _diners(area), datetime.fromisoformat("2027-01-08T19:00")
     request = DinnerRequest(
-        friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving("pizza").dish
+        friday, area.centre, 10, 3, ("Thai", "Pizza", "Italian", "Indian"), area.craving_named("pizza")
     )
     if not all_on:
         request = DinnerRequest(friday, area.centre)
@@ -43,7 +44,7 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
 
     def shortlist() -> list[int]:
-        return rank(RankingContext.for_meal(area, request), diners, server_stars, vetoed=[1, 2]).shortlist(3)
+        return rank(RankingContext.for_meal(area, request, stars=server_stars), diners, vetoed=[1, 2]).shortlist(3)
 
     def bare() -> Floats:
         return (hyperplanes @ area.taste.features.T).min(axis=0)
@@ -58,6 +59,6 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
 
 def _diners(area: Area) -> list[Diner]:
     random, rows = Random(0), range(len(area.places))
-    linked = [area.diner(random_yelp_id(area, random), random_preferences(area, random)) for _ in range(8)]
+    linked = [Diner.from_yelp(area, random_yelp_id(area, random), random_preferences(area, random)) for _ in range(8)]
     visits = dict.fromkeys(random.sample(rows, 10), 14.0)
     return [replace(diner, vetoes=random.sample(rows, 3), days_since_visit=visits, credit=0.1) for diner in linked]

@@ -9,7 +9,7 @@ from bot.cli.common import AreaOption, JsonOption, print_json, progress
 if TYPE_CHECKING:
     from core.area import Area
     from core.geo import Point
-    from core.requests.request import Diner
+    from core.ranking.diner import Diner
 
 DinerOption = Annotated[list[str] | None, typer.Option("--diner", metavar="YELP_ID", help="Repeat for each diner.")]
 AvoidOption = Annotated[list[str] | None, typer.Option(metavar="FOOD", help="A food that all avoid, such as pork.")]
@@ -34,25 +34,25 @@ def dinner(
     """Rank restaurants so that the least happy diner is as happy as possible."""
     from bot.cli.picks import picks_json, print_picks
     from bot.services.areas import load_area
-    from bot.services.dinners.requests import Options
     from bot.services.dinners.suggestions import suggest
     from bot.settings import load_settings
+    from core.requests.reading import RequestOptions, read_price
 
     loaded = load_area(load_settings().folder, area)
     diners = read_diners(loaded, diner or [], guests, avoid or [], need or [])
-    options = Options(when, near, within, _read_price(price), cuisine, craving)
-    suggestions = suggest(loaded, diners, options, _locate(loaded, near) if near else None, top)
+    options = RequestOptions(when, near, within, read_price(price), cuisine, craving)
+    found = suggest(loaded, diners, options, _locate(loaded, near) if near else None, top)
     if json:
-        print_json(picks_json(suggestions))
+        print_json(picks_json(found))
     else:
-        print_picks(suggestions, f"Dinner for {len(diners)}", loaded.facts.source)
+        print_picks(found, f"Dinner for {len(diners)}", loaded.facts.source)
 
 
 def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str], needs: list[str]) -> list["Diner"]:
+    from bot.services.dinners.suggestions import yelp_diners
     from core.errors import UserError
     from core.places.diets import Food, Need
-    from core.requests.request import Preferences, check_party_size
-    from storage.sources.member_links import read_yelp_id
+    from core.requests.request import Preferences
 
     try:
         foods = Food.named(food.strip() for text in avoid for food in text.split(","))
@@ -60,27 +60,16 @@ def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str],
     except (KeyError, ValueError):
         names = ", ".join(name.lower() for name in Food.__members__ if name != "NONE")
         raise UserError(f"--avoid takes {names}; --need takes {', '.join(Need)}.") from None
-    yelp_ids = dict.fromkeys(text if area.taste.history(text) else read_yelp_id(text) for text in written)
-    check_party_size(len(yelp_ids) + guests)
-    diners = [area.diner(yelp_id, shared) for yelp_id in yelp_ids]
-    for stranger in (diner for diner in diners if not diner.known):
+    diners = yelp_diners(area, written, guests, shared)
+    for stranger in (diner for diner in diners if diner.yelp_id and not diner.known):
         progress(f"{stranger.yelp_id} has no ratings in {area.facts.name}, and gets the crowd's taste.")
-    return diners + [area.diner(None, shared)] * (guests or not diners)
-
-
-def _read_price(text: str) -> int | None:
-    from core.errors import UserError
-
-    levels = {"": None} | {spelling: level for level in range(1, 5) for spelling in (str(level), "$" * level)}
-    if text not in levels:
-        raise UserError("--price takes 1 to 4, or '$' to '$$$$'.")
-    return levels[text]
+    return diners
 
 
 def _locate(area: "Area", text: str) -> "Point":
     import asyncio
 
-    from bot.services.dinners.requests import locate
+    from bot.services.geocoding import locate
     from bot.settings import load_settings
 
     async def geocode(address: str, near: "Point | None") -> "Point | None":

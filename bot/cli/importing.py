@@ -49,7 +49,7 @@ def import_osm(
     import asyncio
 
     from bot.services.importing import import_osm_file
-    from bot.wording import OSM_CREDIT
+    from bot.wording import OSM_ATTRIBUTION
 
     if file is not None and town is None:
         result = import_osm_file(settings().folder, area, file.expanduser())
@@ -57,7 +57,7 @@ def import_osm(
         result = asyncio.run(_download(town, area))
     else:
         raise UserError('Give either a map file or a town to download, such as --town "Turku, Finland".')
-    _show_import(result, f"Map data {OSM_CREDIT}, under the Open Database License.")
+    _show_import(result, f"Map data {OSM_ATTRIBUTION}, under the Open Database License.")
 
 
 async def _download(text: str, area: str) -> "PlaceImport":

@@ -23,7 +23,7 @@ def menu(
     from bot.services.areas import load_area
     from bot.services.places.advice import advise
     from bot.settings import load_settings
-    from core.ranking.privacy import PublicView
+    from core.ranking.diner import PublicView
 
     loaded = load_area(load_settings().folder, area)
     diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])
@@ -75,5 +75,5 @@ def print_menu(advice: "Advice") -> None:
     for heading, entries in sections.items():
         if entries:
             typer.echo("\n   ".join([f"\n{heading}", *entries]))
-    if wording.credit(advice.source):
-        typer.echo(f"\n{wording.credit(advice.source)}")
+    if wording.attribution(advice.source):
+        typer.echo(f"\n{wording.attribution(advice.source)}")

@@ -6,16 +6,18 @@ import typer
 
 from bot import wording
 from bot.cli.common import progress
-from bot.services.dinners.suggestions import Suggestions
-from bot.wording import bar, credit, dotted
+from bot.wording import attribution, bar, dotted
 from core.errors import UserError
+from core.ranking.no_results import NoResults
+from core.ranking.recommend import Recommendation
+from core.requests.request import DinnerRequest
 from core.taste.display import display_score
 from core.text import visible
 
 
-def picks_json(suggestions: Suggestions) -> dict[str, Any]:
-    if suggestions.impasse:
-        progress(_dead_end(suggestions))
+def picks_json(found: Recommendation) -> dict[str, Any]:
+    if found.no_results:
+        progress(_dead_end(found.request, found.no_results))
     picks = [
         {
             "place_id": pick.place_id,
@@ -32,17 +34,17 @@ def picks_json(suggestions: Suggestions) -> dict[str, Any]:
             "dishes": pick.order,
             "dishes_suit_everyone": pick.suits_everyone,
         }
-        for pick, happiness in zip(suggestions.picks, suggestions.happiness, strict=True)
+        for pick, happiness in zip(found.picks(), found.happiness.values(), strict=True)
     ]
-    return {"at": suggestions.wishes.at, "picks": picks, "impasse": suggestions.impasse}
+    return {"at": found.request.at, "picks": picks, "impasse": found.no_results}
 
 
-def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
-    if suggestions.impasse:
-        raise UserError(_dead_end(suggestions))
-    wishes, alone = suggestions.wishes, len(suggestions.happiness[0]) == 1
-    typer.secho(dotted(title, f"{wishes.at:%a %d %b %H:%M}", *wording.limits(wishes)), bold=True)
-    for rank, pick in enumerate(suggestions.picks, 1):
+def print_picks(found: Recommendation, title: str, source: str) -> None:
+    if found.no_results:
+        raise UserError(_dead_end(found.request, found.no_results))
+    request, alone = found.request, all(len(each) == 1 for each in found.happiness.values())
+    typer.secho(dotted(title, f"{request.at:%a %d %b %H:%M}", *wording.limits(request)), bold=True)
+    for rank, pick in enumerate(found.picks(), 1):
         least, average = display_score(pick.least), display_score(pick.average)
         heading, dishes = wording.dishes(pick.table_order)
         details = [
@@ -53,19 +55,17 @@ def print_picks(suggestions: Suggestions, title: str, source: str) -> None:
             "Not confirmed to meet every diet or access need" * pick.doubtful,
         ]
         typer.echo(
-            f"\n{rank:<2} {dotted(typer.style(visible(pick.place.name), bold=True), *wording.facts(pick, wishes))}"
+            f"\n{rank:<2} {dotted(typer.style(visible(pick.place.name), bold=True), *wording.facts(pick, request))}"
         )
         typer.echo("\n".join(f"   {line}" for line in details if line))
-    if credit(source):
-        typer.echo(f"\n{credit(source)}")
+    if attribution(source):
+        typer.echo(f"\n{attribution(source)}")
 
 
-def _dead_end(suggestions: Suggestions) -> str:
-    impasse = suggestions.impasse
-    assert impasse
+def _dead_end(request: DinnerRequest, no_results: NoResults) -> str:
     offer = (
-        f" {wording.loosening(suggestions.wishes, impasse.loosened)}."
-        if impasse.loosened
+        f" {wording.loosening(request, no_results.loosened)}."
+        if no_results.loosened
         else " Import more places, or ask for less."
     )
-    return wording.dead_end(impasse) + offer
+    return wording.dead_end(no_results) + offer

@@ -26,7 +26,8 @@ from bot.discord.cards.text import unlinked
 from bot.discord.commands.channels import is_public
 from bot.services.context import Context
 from bot.services.dinners import outings, voting
-from core.ranking.picks import Pick, doubts
+from core.ranking.needs import doubts
+from core.ranking.picks import Pick
 from storage.state.dinners import Dinner, Stage
 from storage.state.members import load_profile
 from storage.state.outbox import Kind, Message

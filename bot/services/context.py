@@ -10,7 +10,7 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.services.areas import AreaCache
-from bot.services.dinners.requests import Geocoder
+from bot.services.geocoding import Geocoder
 from bot.services.towns import Maps
 from bot.settings import Settings
 from core.area import Area

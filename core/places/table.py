@@ -1,5 +1,6 @@
 """The facts that ranking needs, as one array a fact, so that a dinner never loops over places."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, reduce
@@ -9,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Arrays, Floats, Ints, Mask
-from core.places.cuisines import cuisines_of
+from core.places.cuisines import cuisines_of, with_parents
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Kind, Place
-from core.taste.stated import cuisine_rows
 
 KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
 NEED_COLUMN = {need: column for column, need in enumerate(Need)}
@@ -34,6 +34,8 @@ class ByKind(NamedTuple):
 
 @dataclass(frozen=True)
 class PlaceTable:
+    """An area's places as columns."""
+
     lat: Floats
     lon: Floats
     kind: Ints
@@ -139,6 +141,15 @@ class PlaceTable:
         vegetarian, vegan = (self.meets(need, Support.ONLY, Support.YES) for need in (Need.VEGETARIAN, Need.VEGAN))
         on_flesh = self.built_on & RULED_OUT_BY[Need.VEGETARIAN].value != 0
         return vegan | (vegetarian & on_flesh)
+
+
+def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
+    """For each cuisine, the rows of the places that serve it. A sushi bar is listed under Japanese too."""
+    rows = defaultdict(list)
+    for row, place in enumerate(places):
+        for name in with_parents(place.categories):
+            rows[name].append(row)
+    return {name: np.array(rows[name], np.int32) for name in sorted(rows)}
 
 
 def _staples(categories: Sequence[str]) -> int:

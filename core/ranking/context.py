@@ -1,5 +1,6 @@
 """How each place stands towards one meal, whoever is dining."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -10,46 +11,46 @@ from core.arrays import Floats, Ints
 from core.geo import distance_km
 from core.menus.model import NotesByRow
 from core.places.diets import Food
-from core.places.table import ByKind, PlaceTable
-from core.requests.request import DinnerRequest
-from core.requests.times import Meal, meal_at
+from core.places.table import PlaceTable
+from core.ranking.weights import MEALS
+from core.requests.request import DinnerRequest, UnknownCravingError
+from core.requests.times import meal_at
 
-MINUTES_TO_EAT = {
-    Meal.BREAKFAST: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
-    Meal.LUNCH: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
-    Meal.DINNER: ByKind(restaurant=90, fast_food=30, cafe=90, pub=90, sweets=30),
-    Meal.LATE: ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30),
-}
+StarTotal = tuple[float, int]
+"""The sum of the stars that a server's members gave a place, and how many they were."""
 
 
 def opening_for_meal(area: Area, at: datetime) -> Ints:
     """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
-    minutes = MINUTES_TO_EAT[meal_at(at.time())]
+    minutes = MEALS[meal_at(at.time())].minutes
     needed, lengths = area.table.by_kind(minutes), set(minutes)
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
 
 @dataclass(frozen=True)
 class RankingContext:
-    """It holds nothing about any diner, so what follows from it may be shown to all."""
+    """An area and a request, with what follows from them. It holds nothing about any one diner."""
 
     area: Area
-    wishes: DinnerRequest
+    request: DinnerRequest
     notes: NotesByRow
+    stars: Mapping[int, StarTotal]
     opening: Ints
     km: Floats
     """NaN where the place or the meal has no position."""
     _cravings: dict[Food, Floats] = field(default_factory=dict)
 
     @classmethod
-    def for_meal(cls, area: Area, wishes: DinnerRequest, notes: NotesByRow = ()) -> "RankingContext":
+    def for_meal(
+        cls, area: Area, request: DinnerRequest, notes: NotesByRow = (), stars: Mapping[int, StarTotal] = {}
+    ) -> "RankingContext":
         table = area.table
-        km = distance_km(wishes.origin, table.lat, table.lon) if wishes.origin else np.full_like(table.lat, np.nan)
-        return cls(area, wishes, notes, opening_for_meal(area, wishes.at), km)
+        km = distance_km(request.origin, table.lat, table.lon) if request.origin else np.full_like(table.lat, np.nan)
+        return cls(area, request, notes, stars, opening_for_meal(area, request.at), km)
 
     def for_request(self, request: DinnerRequest) -> "RankingContext":
         """The same meal under other limits. The request must have the same time and origin."""
-        return self if request == self.wishes else replace(self, wishes=request, _cravings={})
+        return self if request == self.request else replace(self, request=request, _cravings={})
 
     @property
     def table(self) -> PlaceTable:
@@ -57,10 +58,12 @@ class RankingContext:
 
     @property
     def craving(self) -> Floats | None:
-        return self.craving_without(Food.NONE) if self.wishes.craving else None
+        return self.craving_without(Food.NONE) if self.request.craving else None
 
     def craving_without(self, avoided: Food) -> Floats:
         """How well each place does the kinds of the craved dish that are free of these foods."""
         if avoided not in self._cravings:
-            self._cravings[avoided] = self.area.craving(self.wishes.craving, self.notes, avoided).scores
+            if (found := self.area.craving(self.request.craving, self.notes, avoided)) is None:
+                raise UnknownCravingError(self.request.craving)
+            self._cravings[avoided] = found.scores
         return self._cravings[avoided]

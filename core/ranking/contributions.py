@@ -1,8 +1,6 @@
-"""A score is a sum of named contributions, so what raised or lowered a place can be read back."""
+"""A score is a sum of named contributions, and a place's reasons are read back from the same ones."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from enum import StrEnum, auto
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,49 +9,41 @@ from core.arrays import Floats
 
 ALL = slice(None)
 
-
-class Signal(StrEnum):
-    TASTE = auto()
-    KIND_OF_PLACE = auto()
-    UNKNOWN_HOURS = auto()
-    DISTANCE = auto()
-    UNKNOWN_PRICE = auto()
-    CRAVING = auto()
-    EDIBLE_CRAVING = auto()
-    DIET_AS_CUISINE = auto()
-    SERVER_RATINGS = auto()
-    STATED_CUISINES = auto()
-    OWN_RATING = auto()
-    NEEDS = auto()
-    FOOD_TO_EAT = auto()
-    RECENT_VISIT = auto()
-    CREDIT = auto()
-    COMPANIONS_NEEDS = auto()
-    BREAK = auto()
-
-
-STEERING = frozenset({Signal.SERVER_RATINGS, Signal.EDIBLE_CRAVING, Signal.COMPANIONS_NEEDS, Signal.BREAK})
-"""These order the places but are no part of a diner's happiness, since they come from the other diners' data."""
+Words = Callable[[int, float], Sequence[str]]
+"""Given a place's row and the amount that it received, the reasons worth saying, good or bad."""
 
 
 class Contribution(NamedTuple):
     """What one signal adds to a diners-by-places matrix: for one diner or all, at some places or all."""
 
-    signal: Signal
+    name: str
     amounts: Floats | float
-    diner: int | slice = ALL
+    words: Words | None = None
     rows: list[int] | slice = ALL
+    diner: int | slice = ALL
+    steers: bool = False
+    """It orders the places but is no part of a diner's happiness, since it comes from other people's data."""
+
+    def amount_at(self, row: int) -> float | None:
+        """None at a place that it does not touch."""
+        if isinstance(self.rows, list):
+            if row not in self.rows:
+                return None
+            row = self.rows.index(row)
+        return float(self.amounts[row]) if isinstance(self.amounts, np.ndarray) else self.amounts
 
 
 def add_to(scores: Floats, contributions: Iterable[Contribution]) -> Floats:
-    for _, amounts, diner, rows in contributions:
-        scores[diner, rows] += amounts
+    for part in contributions:
+        scores[part.diner, part.rows] += part.amounts
     return scores
 
 
-def by_signal(contributions: Iterable[Contribution], shape: Sequence[int], rows: Sequence[int]) -> dict[Signal, Floats]:
-    """Each signal's diners-by-`rows` share of a matrix of this shape."""
-    grouped = defaultdict(list)
-    for contribution in contributions:
-        grouped[contribution.signal].append(contribution)
-    return {signal: add_to(np.zeros(shape, np.float32), own).take(rows, axis=1) for signal, own in grouped.items()}
+def reasons_at(row: int, contributions: Iterable[Contribution]) -> list[str]:
+    """What these contributions say of one place, in their order."""
+    spoken = ((part.words, part.amount_at(row)) for part in contributions if part.words)
+    return [reason for words, amount in spoken if amount is not None for reason in words(row, amount)]
+
+
+def saying(reason: str, when: bool) -> list[str]:
+    return [reason] if when else []

@@ -5,19 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats
-
-CREDIT_LIMIT = 1.5
-CREDIT_FADE = 0.85
-"""The share of a compromise that is still remembered one dinner later."""
-CREDIT_RATE = 1.7
-"""Above 1, people take turns at a place they love, which costs the table less than meeting in the middle each time."""
-
-RECENCY_LIMIT = 3.0
-RECENCY_HALF_LIFE_DAYS = 14.0
-BREAK = 6.0
-"""More than five stars from everybody can add."""
-BREAK_DAYS = (14, 28)
-"""The break holds in full until the first, and is over by the second."""
+from core.ranking.weights import FAIRNESS
 
 
 def compromises(happiness: Floats) -> Floats:
@@ -30,15 +18,15 @@ def credit(owed: Sequence[float]) -> float:
 
     Seeming less happy makes them the one whom max-min looks after. Whoever has had their way gets a negative credit.
     """
-    balance = sum(amount * CREDIT_FADE**age for age, amount in enumerate(owed))
-    return float(np.clip(CREDIT_RATE * balance, -CREDIT_LIMIT, CREDIT_LIMIT))
+    balance = sum(amount * FAIRNESS.credit_fade**age for age, amount in enumerate(owed))
+    return float(np.clip(FAIRNESS.credit_rate * balance, -FAIRNESS.credit_limit, FAIRNESS.credit_limit))
 
 
 def recency_penalty(days_since: Floats) -> Floats:
     """What to subtract for a place last visited so many days ago. Infinity is never, and a planned visit negative."""
-    return RECENCY_LIMIT * 0.5 ** (np.abs(days_since) / RECENCY_HALF_LIFE_DAYS)
+    return FAIRNESS.recent_visit * 0.5 ** (np.abs(days_since) / FAIRNESS.recent_half_life_days)
 
 
 def break_penalty(days_since: Floats) -> Floats:
     """What keeps even a favourite off the list for a while after a visit."""
-    return np.interp(np.abs(days_since), BREAK_DAYS, (BREAK, 0))
+    return np.interp(np.abs(days_since), FAIRNESS.break_days, (FAIRNESS.break_after_visit, 0))

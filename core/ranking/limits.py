@@ -10,13 +10,12 @@ from core.places.diets import Food, Support
 from core.places.hours import CLOSED
 from core.places.table import PlaceTable
 from core.ranking.context import RankingContext
-from core.requests.request import Diner, avoided_by_all
-
-NEVER_AGAIN_STARS = 2.0
+from core.ranking.diner import Diner, avoided_by_all
+from core.ranking.weights import RATINGS
 
 
 class Limit(StrEnum):
-    """Worded to follow "ruled out by", and to name nobody."""
+    """A reason for ruling a place out, worded to follow "ruled out by" and to name nobody."""
 
     DISTANCE = "the distance"
     PRICE = "the price"
@@ -33,14 +32,14 @@ class Limit(StrEnum):
 
 def public_limits(context: RankingContext) -> dict[Limit, Mask]:
     """The places that each limit of the request itself removes, whoever is dining."""
-    table, wishes = context.table, context.wishes
+    table, request = context.table, context.request
     out = {Limit.CLOSED: table.closed, Limit.TAKEAWAY: table.takeaway_only, Limit.HOURS: context.opening == CLOSED}
-    if wishes.within_km is not None:
-        out[Limit.DISTANCE] = context.km > wishes.within_km
-    if wishes.max_price:
-        out[Limit.PRICE] = table.price_known & (table.price > wishes.max_price)
-    if wishes.cuisines:
-        out[Limit.CUISINE] = ~table.offering(wishes.cuisines)
+    if request.within_km is not None:
+        out[Limit.DISTANCE] = context.km > request.within_km
+    if request.max_price:
+        out[Limit.PRICE] = table.price_known & (table.price > request.max_price)
+    if request.cuisines:
+        out[Limit.CUISINE] = ~table.offering(request.cuisines)
     if context.craving is not None:
         out[Limit.CRAVING] = context.craving <= 0
     return out
@@ -52,7 +51,7 @@ def ruled_out(context: RankingContext, diners: Sequence[Diner], vetoed: Collecti
     out |= {Limit.VETOES: _refused(len(table), diners, vetoed), Limit.NEEDS: _unfit(table, diners)}
     if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
         out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))
-    if context.wishes.craving:
+    if context.request.craving:
         out[Limit.CRAVING] = context.craving_without(avoided_by_all(diners)) <= 0
     return out
 
@@ -65,7 +64,8 @@ def _refused(size: int, diners: Sequence[Diner], vetoed: Collection[int]) -> Mas
     refused = np.zeros(size, bool)
     refused[list(vetoed)] = True
     for diner in diners:
-        refused[[*diner.vetoes, *(row for row, stars in diner.stars.items() if stars <= NEVER_AGAIN_STARS)]] = True
+        disliked = (row for row, stars in diner.stars.items() if stars <= RATINGS.never_again_stars)
+        refused[[*diner.vetoes, *disliked]] = True
     return refused
 
 

@@ -1,6 +1,7 @@
-"""The adjustments for what diners need of a place, and for whether it has anything that they can eat."""
+"""The signals for what diners need of a place, and for whether it has anything that they can eat."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -9,42 +10,58 @@ from core.area import Area
 from core.arrays import Floats, Ints
 from core.menus.model import Prospect
 from core.places.diets import Food, Need, Support
+from core.places.place import Place
 from core.places.table import PlaceTable
 from core.ranking.context import RankingContext
-from core.ranking.contributions import Contribution, Signal
+from core.ranking.contributions import Contribution
+from core.ranking.diner import Diner
 from core.ranking.limits import left_by, public_limits
 from core.ranking.weights import NEEDS
-from core.requests.request import Diner
 
-Want = TypeVar("Want", frozenset[Need], Food)
+Want = TypeVar("Want", tuple[Need, ...], Food)
 
 
-def needs_and_diets(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
-    area, said = context.area, [diner.preferences for diner in diners]
-    in_play = np.flatnonzero(left_by(public_limits(context).values()))
-    if needs := {n: frozenset(one.needs) for n, one in enumerate(said) if one.needs}:
-        assurance = {need: _assurance(area.table, need) for need in frozenset().union(*needs.values())}
-        met = {own: np.sum([assurance[need] for need in sorted(own)], axis=0) for own in set(needs.values())}
-        all_met = np.sum([assurance[need] for need in sorted(assurance)], axis=0)
-        yield from _for_the_table(Signal.NEEDS, needs, met, all_met, in_play)
-    if avoided := {n: one.off_the_plate for n, one in enumerate(said) if one.off_the_plate}:
+def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
+    """Those of the needs that the place is not known to meet in full."""
+    return [need for need in needs if place.support(need) not in (Support.ONLY, Support.YES)]
+
+
+def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    def words(own: Sequence[Need], row: int, _: float) -> list[str]:
+        return [f"meets your {need} need" for need in own if not doubts(context.area.places[row], [need])]
+
+    if wants := {n: diner.preferences.needs for n, diner in enumerate(diners) if diner.preferences.needs}:
+        assurance = {need: _assurance(context.table, need) for need in set().union(*wants.values())}
+        met = {own: reduce(np.add, (assurance[need] for need in sorted(set(own)))) for own in set(wants.values())}
+        all_met = reduce(np.add, (assurance[need] for need in sorted(assurance)))
+        yield from _for_the_table("needs", context, wants, met, all_met, words)
+
+
+def food_to_eat(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
+    if avoided := {n: foods for n, diner in enumerate(diners) if (foods := diner.preferences.off_the_plate)}:
         by_prospect = np.array(NEEDS.by_prospect, np.float32)
-        fed = {foods: by_prospect.take(_prospects(area, foods)) for foods in set(avoided.values())}
-        yield from _for_the_table(Signal.FOOD_TO_EAT, avoided, fed, np.min([*fed.values()], axis=0), in_play)
+        fed = {foods: by_prospect.take(_prospects(context.area, foods)) for foods in set(avoided.values())}
+        yield from _for_the_table("food to eat", context, avoided, fed, reduce(np.minimum, fed.values()))
 
 
 def _for_the_table(
-    signal: Signal, wants: Mapping[int, Want], amounts: Mapping[Want, Floats], overall: Floats, in_play: Ints
+    name: str,
+    context: RankingContext,
+    wants: Mapping[int, Want],
+    amounts: Mapping[Want, Floats],
+    overall: Floats,
+    words: Callable[[Want, int, float], list[str]] | None = None,
 ) -> Iterator[Contribution]:
     """Each diner gets the amounts for what they want, and their companions' wants make that up to `overall`.
 
     Max-min alone would hear only whoever is least happy, who may be somebody with no needs at all.
     """
+    in_play = np.flatnonzero(left_by(public_limits(context).values()))
     own = {want: _from_benchmark(amounts[want], in_play) for want in amounts}
-    yield Contribution(Signal.COMPANIONS_NEEDS, _from_benchmark(overall, in_play))
+    yield Contribution("companions' needs", _from_benchmark(overall, in_play), steers=True)
     for diner, want in wants.items():
-        yield Contribution(signal, own[want], diner)
-        yield Contribution(Signal.COMPANIONS_NEEDS, -own[want], diner)
+        yield Contribution(name, own[want], partial(words, want) if words else None, diner=diner)
+        yield Contribution("companions' needs", -own[want], diner=diner, steers=True)
 
 
 def _assurance(table: PlaceTable, need: Need) -> Floats:

@@ -1,8 +1,8 @@
-"""When the limits leave nothing: which of them did it, and the smallest loosening that would help."""
+"""When the limits leave little or nothing: looking further, and saying which of them did it."""
 
 import math
 from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from itertools import combinations
 
 import msgspec
@@ -12,18 +12,39 @@ from msgspec.structs import replace
 from core.arrays import Mask
 from core.places.hours import CLOSED
 from core.ranking.context import RankingContext, opening_for_meal
-from core.ranking.limits import Limit, left_by
+from core.ranking.limits import Limit, left_by, public_limits
+from core.ranking.weights import LOOSENING
 from core.requests.request import DinnerRequest
 
 # The group's own options, the cheapest to give up first. What a diner needs is never on offer.
 NEGOTIABLE = (Limit.DISTANCE, Limit.PRICE, Limit.HOURS, Limit.CUISINE, Limit.CRAVING)
-TIME_STEP = timedelta(minutes=30)
-TIME_STEPS = 48
 
 
 class NoResults(msgspec.Struct, frozen=True):
+    """The limits that together rule every place out, and the nearest request that would find one."""
+
     limits: tuple[Limit, ...]
     loosened: DinnerRequest | None = None
+
+
+def widened(context: RankingContext) -> list[DinnerRequest]:
+    """What to draw picks from, in turn: the request with its radius grown to hold enough places, then ever less of it.
+
+    If only one place fitted, its absence would show that a diner had ruled it out. The list is empty if no place fits
+    the request itself: anyone could find that out, so it can be said plainly.
+    """
+    request, limits = context.request, public_limits(context)
+    fitting = np.count_nonzero(left_by(limits.values()))
+    if not fitting:
+        return []
+    if request.within_km and fitting < LOOSENING.enough_places:
+        elsewhere = left_by(mask for limit, mask in limits.items() if limit is not Limit.DISTANCE)
+        farthest = float(np.sort(np.nan_to_num(context.km[elsewhere]))[: LOOSENING.enough_places][-1])
+        reach = min(math.ceil(farthest * 10) / 10, request.within_km + LOOSENING.most_extra_km)
+        request = replace(request, within_km=max(reach, request.within_km))
+    any_food = replace(request, cuisines=(), craving="")
+    anywhere = replace(any_food, within_km=None)
+    return list(dict.fromkeys([request, any_food, anywhere, replace(anywhere, max_price=None)]))
 
 
 def explain_no_results(context: RankingContext, out: Mapping[Limit, Mask], earliest: datetime) -> NoResults:
@@ -46,19 +67,19 @@ def _smallest_first(limits: Sequence[Limit]) -> list[tuple[Limit, ...]]:
 def _loosen(
     context: RankingContext, culprits: Sequence[Limit], freed: Mask, earliest: datetime
 ) -> DinnerRequest | None:
-    wishes = context.wishes
+    request = context.request
     if Limit.HOURS in culprits:
-        shifts = (sign * step * TIME_STEP for step in range(1, TIME_STEPS + 1) for sign in (-1, 1))
-        times = (wishes.at + shift for shift in shifts if wishes.at + shift >= earliest)
+        shifts = (sign * step * LOOSENING.time_step for step in range(1, LOOSENING.time_steps + 1) for sign in (-1, 1))
+        times = (request.at + shift for shift in shifts if request.at + shift >= earliest)
         at = next((at for at in times if (freed & (opening_for_meal(context.area, at) != CLOSED)).any()), None)
         if at is None:
             return None
-        wishes, freed = replace(wishes, at=at), freed & (opening_for_meal(context.area, at) != CLOSED)
+        request, freed = replace(request, at=at), freed & (opening_for_meal(context.area, at) != CLOSED)
     if Limit.PRICE in culprits:
         price = int(context.table.price[freed].min())
-        wishes, freed = replace(wishes, max_price=price), freed & (context.table.price <= price)
+        request, freed = replace(request, max_price=price), freed & (context.table.price <= price)
     if Limit.DISTANCE in culprits:
-        wishes = replace(wishes, within_km=math.ceil(np.nan_to_num(context.km[freed]).min() * 2) / 2)
+        request = replace(request, within_km=math.ceil(np.nan_to_num(context.km[freed]).min() * 2) / 2)
     if Limit.CUISINE in culprits:
-        wishes = replace(wishes, cuisines=())
-    return replace(wishes, craving="") if Limit.CRAVING in culprits else wishes
+        request = replace(request, cuisines=())
+    return replace(request, craving="") if Limit.CRAVING in culprits else request

@@ -12,10 +12,9 @@ from core.dishes.vocabulary import Course
 from core.menus.model import Dish, DishPreferences, Note, has_main
 from core.places.diets import RULED_OUT_BY, Food, Need
 from core.places.place import Kind, Place
-from core.ranking.privacy import PublicView
+from core.ranking.diner import PublicView
+from core.ranking.weights import REASONS
 from core.requests.request import Preferences
-
-MOST_GUESSES = 3
 
 
 class SuggestedDish(msgspec.Struct, frozen=True):
@@ -42,19 +41,19 @@ class TableOrder(msgspec.Struct, frozen=True):
 
 def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = (), craving: str = "") -> TableOrder:
     place, model_row = area.places[row], area.model_row(row)
-    said = [diner.preferences for diner in view.diners]
-    palates = [diner.palate for diner in view.diners]
+    stated = [diner.preferences for diner in view.diners]
+    tastes = [diner.dish_preferences for diner in view.diners]
     # Plates get shared, so a food that one diner avoids stays off the table if everyone can still be fed.
-    avoided = _avoided_by_any(said)
-    cautious = [replace(palate, avoids=palate.avoids | avoided) for palate in palates]
+    avoided = _avoided_by_any(stated)
+    cautious = [replace(taste, avoids=taste.avoids | avoided) for taste in tastes]
     known = area.menus.order(place, model_row, cautious, notes, craving)
-    if avoided and not all(_feeds(known, palate, place) for palate in palates):
-        known = area.menus.order(place, model_row, palates, notes, craving)
-    hungry = [one for one, palate in zip(said, palates, strict=True) if not _feeds(known, palate, place)]
+    if avoided and not all(_feeds(known, taste, place) for taste in tastes):
+        known = area.menus.order(place, model_row, tastes, notes, craving)
+    hungry = [one for one, taste in zip(stated, tastes, strict=True) if not _feeds(known, taste, place)]
     dishes = known or _guesses(area, row, cautious, notes, craving)
     return TableOrder(
         [
-            SuggestedDish(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, said))
+            SuggestedDish(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, stated))
             for dish in dishes
         ],
         suits_everyone=view.is_complete and not hungry,
@@ -63,35 +62,35 @@ def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = 
 
 
 def _guesses(
-    area: Area, row: int, palates: Sequence[DishPreferences], notes: Sequence[Note], craving: str
+    area: Area, row: int, tastes: Sequence[DishPreferences], notes: Sequence[Note], craving: str
 ) -> list[Dish]:
     """A few, with one for each diet where the cuisine has one."""
 
     def for_diners(*diners: DishPreferences) -> list[Dish]:
         return area.menus.guesses(area.places[row], area.model_row(row), diners, notes, craving)
 
-    diets = dict.fromkeys(palate.avoids for palate in palates if palate.avoids)
-    dishes = [dish for avoids in diets for dish in for_diners(DishPreferences(avoids))[:1]] + for_diners(*palates)
-    return list({dish.name: dish for dish in dishes}.values())[:MOST_GUESSES]
+    diets = dict.fromkeys(taste.avoids for taste in tastes if taste.avoids)
+    dishes = [dish for avoids in diets for dish in for_diners(DishPreferences(avoids))[:1]] + for_diners(*tastes)
+    return list({dish.name: dish for dish in dishes}.values())[: REASONS.most_guessed_dishes]
 
 
-def _diet_name(said: Preferences) -> str:
-    without = [f"free of {_foods(said.avoids)}"] if said.avoids else []
-    return " and ".join([*(need for need in said.needs if RULED_OUT_BY[need]), *without])
+def _diet_name(stated: Preferences) -> str:
+    without = [f"free of {_foods(stated.avoids)}"] if stated.avoids else []
+    return " and ".join([*(need for need in stated.needs if RULED_OUT_BY[need]), *without])
 
 
 def _foods(foods: Food) -> str:
     return ", ".join(str(food.name).lower() for food in foods)
 
 
-def _feeds(dishes: Sequence[Dish], palate: DishPreferences, place: Place) -> bool:
+def _feeds(dishes: Sequence[Dish], taste: DishPreferences, place: Place) -> bool:
     """At an ice-cream parlour nobody needs a main course."""
-    return any(dish.suits(palate) for dish in dishes) if place.kind is Kind.SWEETS else has_main(dishes, palate)
+    return any(dish.suits(taste) for dish in dishes) if place.kind is Kind.SWEETS else has_main(dishes, taste)
 
 
-def _remark(dish: Dish, dishes: Sequence[Dish], said: Sequence[Preferences]) -> str:
+def _remark(dish: Dish, dishes: Sequence[Dish], stated: Sequence[Preferences]) -> str:
     """What tells each diner whether the dish is for them."""
-    needs = {need for one in said for need in one.needs}
+    needs = {need for one in stated for need in one.needs}
     remarks = []
     # Where the rest have meat, it helps to know which plate has none. That a mojito has none helps nobody.
     is_plate = dish.course in (Course.MAIN, Course.STARTER)
@@ -102,10 +101,10 @@ def _remark(dish: Dish, dishes: Sequence[Dish], said: Sequence[Preferences]) -> 
     # A dish's name can show that it breaks these, but never that it meets them.
     unprovable = (Need.HALAL, Need.KOSHER, Need.GLUTEN_FREE)
     remarks += [f"not {need}" for need in unprovable if need in needs and dish.contains & RULED_OUT_BY[need]]
-    if avoided := dish.contains & _avoided_by_any(said):
+    if avoided := dish.contains & _avoided_by_any(stated):
         remarks.append(f"may have {_foods(avoided)}")
     return ", ".join(remark for remark in remarks if remark not in dish.name)
 
 
-def _avoided_by_any(said: Sequence[Preferences]) -> Food:
-    return reduce(operator.or_, (one.avoids for one in said), Food.NONE)
+def _avoided_by_any(stated: Sequence[Preferences]) -> Food:
+    return reduce(operator.or_, (one.avoids for one in stated), Food.NONE)

@@ -1,4 +1,4 @@
-"""The four stages, in order: limits, adjustments, Algorithm 1, variety."""
+"""The four stages, in order: limits, signals, Algorithm 1, variety."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,44 +6,39 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.places.place import Place
-from core.ranking.adjustments import StarTotal, adjustments
+from core.places.cuisines import with_parents
 from core.ranking.context import RankingContext
-from core.ranking.contributions import STEERING, Contribution, Signal, add_to, by_signal
+from core.ranking.contributions import Contribution, add_to, reasons_at
+from core.ranking.diner import Diner
 from core.ranking.limits import left_by, ruled_out
 from core.ranking.maxmin import rank_max_min
-from core.ranking.variety import Variety
-from core.requests.request import Diner
-
-CONTENDERS = 40
+from core.ranking.signals import GROUP_SIGNALS, PERSONAL_SIGNALS, PUBLIC_SIGNALS, own_tastes
+from core.ranking.weights import VARIETY
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """The matrices are diners by places, and hold only for the places that are `allowed`."""
+    """An area's places, scored for some diners. The matrices are diners by places, and hold only where `allowed`."""
 
     context: RankingContext
     diners: Sequence[Diner]
     allowed: Mask
-    parts: Sequence[Contribution]
+    public: Sequence[Contribution]
+    private: Sequence[Contribution]
     scores: Floats
-    """The sum of all the parts, which orders the places."""
+    """The sum of all the contributions, which orders the places."""
     happiness: Floats
-    """The same without the `STEERING` signals."""
-    server_stars: Mapping[int, StarTotal]
-    variety: Variety
-
-    @property
-    def places(self) -> Sequence[Place]:
-        return self.context.area.places
+    """The same without those that only steer."""
 
     def happiness_at(self, row: int) -> Floats:
         """Each diner's, without the credit for past compromises, which buys a say and not happiness."""
         return self.happiness[:, row] + [diner.credit for diner in self.diners]
 
-    def contributions(self, rows: Sequence[int]) -> dict[Signal, Floats]:
-        """What each signal adds to each diner's score at these places."""
-        return by_signal(self.parts, self.scores.shape, rows)
+    def public_reasons(self, row: int) -> list[str]:
+        return reasons_at(row, self.public)
+
+    def private_reasons(self, row: int, diner: int) -> list[str]:
+        return reasons_at(row, (part for part in self.private if part.diner == diner))
 
     def best(self, count: int, passed_over: Collection[int] = ()) -> list[int]:
         return self._best_of(self._without(passed_over), count)
@@ -51,16 +46,34 @@ class Ranking:
     def shortlist(self, count: int, kept: Sequence[int] = (), passed_over: Collection[int] = ()) -> list[int]:
         """The best place, then strong alternatives that differ. Those in `kept` stay while the limits allow them."""
         kept, wanted = [row for row in kept if self.allowed[row]], self._without(passed_over)
-        least, depth = self.scores.min(axis=0), CONTENDERS
-        loved = (np.flatnonzero(wanted & self.context.table.serving([name])) for name in sorted(self.variety.loved))
-        best_loved = [int(serving[least[serving].argmax()]) for serving in loved if len(serving)]
+        least, depth = self.scores.min(axis=0), VARIETY.contenders
+        loved = {name for diner in self.diners for name in diner.preferences.likes}
+        serving = (np.flatnonzero(wanted & self.context.table.serving([name])) for name in sorted(loved))
+        best_loved = [int(rows[least[rows].argmax()]) for rows in serving if len(rows)]
         while True:
             rows = self._best_of(wanted, depth)
             contenders = {row: float(least[row]) for row in (*rows, *best_loved)}
-            chosen = self.variety.fill(kept, count, contenders, self.places)
+            chosen = list(kept) or list(contenders)[:1]
+            while len(chosen) < count and (row := self._runner_up(chosen, contenders, loved)) is not None:
+                chosen.append(row)
             if len(chosen) >= count or len(rows) < depth:
                 return chosen
             depth *= 8  # The contenders were all branches of a few chains.
+
+    def _runner_up(self, chosen: Sequence[int], least: Mapping[int, float], loved: set[str]) -> int | None:
+        """The next place worth a vote, one branch a chain. `least` is each contender's lowest score."""
+        places = self.context.area.places
+        chains = {places[row].chain for row in chosen}
+        shown = frozenset().union(*(with_parents(places[row].categories) for row in chosen))
+        repeated = 0 if self.context.request.craving else VARIETY.repeated_cuisine
+
+        def worth(row: int) -> float:
+            cuisines = with_parents(places[row].categories)
+            if cuisines & (loved - shown):
+                return least[row] + VARIETY.loved_cuisine
+            return least[row] + repeated * bool(cuisines & shown)
+
+        return next((row for row in sorted(least, key=worth, reverse=True) if places[row].chain not in chains), None)
 
     def _without(self, passed_over: Collection[int]) -> Mask:
         wanted = self.allowed.copy()
@@ -72,17 +85,18 @@ class Ranking:
         return rows[rank_max_min(self.scores.take(rows, axis=1), count)].tolist()
 
 
-def rank(
-    context: RankingContext,
-    diners: Sequence[Diner],
-    server_stars: Mapping[int, StarTotal] = {},
-    vetoed: Collection[int] = (),
-) -> Ranking:
-    area, wishes = context.area, context.wishes
+def rank(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> Ranking:
     allowed = left_by(ruled_out(context, diners, vetoed).values())
-    taste = area.happiness(np.stack([diner.hyperplane for diner in diners]), allowed)
-    offsets = list(adjustments(context, diners, server_stars))
-    happiness = add_to(taste.copy(), (part for part in offsets if part.signal not in STEERING))
-    scores = add_to(happiness.copy(), (part for part in offsets if part.signal in STEERING))
-    parts = [Contribution(Signal.TASTE, taste), *offsets]
-    return Ranking(context, diners, allowed, parts, scores, happiness, server_stars, Variety.of(diners, wishes))
+    public = [part for signal in PUBLIC_SIGNALS for part in signal(context)]
+    private = [
+        part._replace(diner=number)
+        for number, diner in enumerate(diners)
+        for signal in PERSONAL_SIGNALS
+        for part in signal(context, diner)
+    ]
+    private += [part for signal in GROUP_SIGNALS for part in signal(context, diners)]
+    private += own_tastes(context, diners, allowed)
+    parts = public + private
+    happiness = add_to(np.zeros((len(diners), len(allowed)), np.float32), (part for part in parts if not part.steers))
+    scores = add_to(happiness.copy(), (part for part in parts if part.steers))
+    return Ranking(context, diners, allowed, public, private, scores, happiness)

@@ -3,24 +3,22 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 from core.area import Area
 from core.menus.model import Note, NotesByRow
-from core.ranking.adjustments import StarTotal
-from core.ranking.context import RankingContext
+from core.ranking.context import RankingContext, StarTotal
+from core.ranking.diner import Diner, PublicView
 from core.ranking.limits import Limit, left_by, public_limits, ruled_out
-from core.ranking.no_results import NoResults, explain_no_results
+from core.ranking.no_results import NoResults, explain_no_results, widened
 from core.ranking.picks import Pick, describe_pick
-from core.ranking.privacy import PublicView
 from core.ranking.rank import Ranking, rank
-from core.ranking.widening import widened
-from core.requests.request import Diner, DinnerRequest
+from core.requests.request import DinnerRequest
 
 FIRST_PICKS = 3
 
 
-class Selection(NamedTuple):
+@dataclass(frozen=True)
+class Selection:
     """How many picks are wanted, and what the group has already said of some places, by their IDs."""
 
     count: int = FIRST_PICKS
@@ -64,15 +62,15 @@ def recommend(
     now: datetime | None = None,
     public: bool = False,
 ) -> Recommendation:
-    """A `public` result is for readers who may not know the diners' data: see `core.ranking.privacy`.
+    """A `public` result is for readers who may not know the diners' data: see `core.ranking.diner`.
 
     `now` is on the area's wall clock. A dead end suggests no time before it.
     """
-    context = RankingContext.for_meal(area, request, notes)
+    context = RankingContext.for_meal(area, request, notes, stars)
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
     for wider in widened(context) if public else [request]:
-        ranking = rank(context.for_request(wider), diners, stars, vetoed)
+        ranking = rank(context.for_request(wider), diners, vetoed)
         count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
         if selection.varied:
             rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)

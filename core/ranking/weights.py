@@ -1,5 +1,6 @@
-"""The hand-set sizes of the ranking's adjustments, in standard deviations of a person's happiness."""
+"""Every hand-set number of the ranking. Weights are in standard deviations of a person's happiness."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from core.places.table import ByKind
@@ -7,12 +8,17 @@ from core.requests.times import Meal
 
 
 class MealWeights(NamedTuple):
+    """How well each kind of place suits one meal of the day, and how long that meal takes there."""
+
     fit: ByKind
     breakfast_place: float
     """For a place that is known for breakfast."""
+    minutes: ByKind = ByKind(restaurant=60, fast_food=30, cafe=45, pub=60, sweets=30)
 
 
 class RequestWeights(NamedTuple):
+    """For how a place stands towards the request."""
+
     unknown_hours: float = -0.3
     farthest: float = -1.2
     farthest_within_reach: float = -0.5
@@ -26,6 +32,8 @@ class RequestWeights(NamedTuple):
 
 
 class NeedWeights(NamedTuple):
+    """For diet and access needs."""
+
     confirmed: ByKind = ByKind(restaurant=4.0, fast_food=1.5, cafe=3.0, pub=4.0, sweets=1.0)
     """For each need. At a sit-down place it outweighs what a listing can say for a rival. At a counter it does not,
     because chains are the best-tagged places on the map."""
@@ -38,23 +46,73 @@ class NeedWeights(NamedTuple):
 
 
 class RatingWeights(NamedTuple):
+    """For the stars that a diner or the server's members gave."""
+
     own_star: float = 0.35
     server_star: float = 0.4
     neutral_stars: float = 3.5
     neutral_voices: int = 2
     """The server's average starts from so many neutral ratings."""
+    never_again_stars: float = 2.0
+    """A diner's own rating of this or less rules a place out."""
 
 
 class VarietyWeights(NamedTuple):
+    """For choosing the runners-up."""
+
     repeated_cuisine: float = -1.0
     loved_cuisine: float = 2.5
     """For the first pick of a cuisine that a diner loves. It is less than a confirmed need is worth."""
+    contenders: int = 40
+    """How many of the best places are looked at first."""
+
+
+class FairnessWeights(NamedTuple):
+    """For past dinners."""
+
+    credit_limit: float = 1.5
+    credit_fade: float = 0.85
+    """The share of a compromise that is still remembered one dinner later."""
+    credit_rate: float = 1.7
+    """Above 1, people take turns at a place they love, which costs less than meeting in the middle each time."""
+    recent_visit: float = 3.0
+    recent_half_life_days: float = 14.0
+    break_after_visit: float = 6.0
+    """More than five stars from everybody can add."""
+    break_days: tuple[int, int] = (14, 28)
+    """The break holds in full until the first, and is over by the second."""
+
+
+class ReasonThresholds(NamedTuple):
+    """What a pick must reach for a reason to be given, and how much is said of it."""
+
+    good_at_craving: float = 0.6
+    favourite_stars: float = 4.0
+    praised_quantile: float = 0.75
+    short_walk_km: float = 0.8
+    lately_days: int = 30
+    most_reasons: int = 2
+    most_guessed_dishes: int = 3
+
+
+class LooseningLimits(NamedTuple):
+    """How far beyond a narrow request to look."""
+
+    enough_places: int = 10
+    most_extra_km: float = 3.0
+    time_step: timedelta = timedelta(minutes=30)
+    time_steps: int = 48
 
 
 MEALS = {
     Meal.BREAKFAST: MealWeights(ByKind(restaurant=-0.8, fast_food=-1.2, cafe=0.0, pub=-2.0, sweets=-0.8), 1.0),
     Meal.LUNCH: MealWeights(ByKind(restaurant=0.0, fast_food=-1.0, cafe=-0.7, pub=-0.6, sweets=-2.5), 0.0),
-    Meal.DINNER: MealWeights(ByKind(restaurant=0.0, fast_food=-2.0, cafe=-2.5, pub=-0.5, sweets=-4.0), -1.5),
+    Meal.DINNER: MealWeights(
+        ByKind(restaurant=0.0, fast_food=-2.0, cafe=-2.5, pub=-0.5, sweets=-4.0),
+        -1.5,
+        ByKind(restaurant=90, fast_food=30, cafe=90, pub=90, sweets=30),
+    ),
     Meal.LATE: MealWeights(ByKind(restaurant=0.0, fast_food=-0.5, cafe=-2.0, pub=-0.2, sweets=-2.0), -1.5),
 }
 REQUEST, NEEDS, RATINGS, VARIETY = RequestWeights(), NeedWeights(), RatingWeights(), VarietyWeights()
+FAIRNESS, REASONS, LOOSENING = FairnessWeights(), ReasonThresholds(), LooseningLimits()

@@ -1,17 +1,11 @@
-"""What goes into a ranking: the diners, and what they ask of this meal."""
+"""What is asked of a meal: the group's request, and each person's standing preferences."""
 
-import operator
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
-from functools import reduce
 
 import msgspec
 
-from core.arrays import Floats
 from core.errors import UserError
 from core.geo import Point
-from core.menus.model import DishPreferences, Note
 from core.places.diets import RULED_OUT_BY, Food, Need
 
 MAX_DINERS = 25
@@ -34,35 +28,11 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
         return foods
 
 
-@dataclass(frozen=True)
-class Diner:
-    """Places are named by their row in the area."""
+class UnknownCravingError(UserError):
+    """No dish has the name that was asked for."""
 
-    hyperplane: Floats
-    preferences: Preferences = field(default_factory=Preferences)
-    stars: Mapping[int, float] = field(default_factory=dict)
-    vetoes: Collection[int] = ()
-    days_since_visit: Mapping[int, float] = field(default_factory=dict)
-    credit: float = 0.0
-    yelp_id: str | None = None
-    notes: Sequence[Note] = ()
-    known: bool = False
-    """Whether anything sets this diner apart from the crowd."""
-    has_used_taste: bool = False
-    shares_needs: bool = False
-
-    @property
-    def needs_are_public(self) -> bool:
-        """Someone who has never used /taste has stated none."""
-        return self.shares_needs or not self.has_used_taste
-
-    @property
-    def palate(self) -> DishPreferences:
-        return DishPreferences(self.preferences.off_the_plate, self.yelp_id, self.notes)
-
-
-def avoided_by_all(diners: Sequence[Diner]) -> Food:
-    return reduce(operator.and_, (diner.preferences.off_the_plate for diner in diners))
+    def __init__(self, craving: str) -> None:
+        super().__init__(f"I don't know a dish called “{craving}”. Try another name for it, or ask for a cuisine.")
 
 
 def check_party_size(size: int) -> None:
@@ -71,6 +41,8 @@ def check_party_size(size: int) -> None:
 
 
 class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
+    """When and where a group wants to eat, and what."""
+
     at: datetime
     """On the wall clock of the area."""
     origin: Point | None = None

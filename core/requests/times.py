@@ -37,6 +37,8 @@ _DATE = re.compile(rf"\b(?:\d{{4}}-\d\d-\d\d(?:t|\b)|(?:{_MONTH} {_DAY}|{_DAY} {
 
 
 class Meal(StrEnum):
+    """The meals of a day, as a card names them."""
+
     BREAKFAST = "Breakfast"
     LUNCH = "Lunch"
     DINNER = "Dinner"

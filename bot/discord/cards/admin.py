@@ -18,7 +18,7 @@ from bot.services.operations.setup import ServerStatus
 from bot.services.servers import ServerContext
 from bot.services.status import AreaStatus
 from bot.services.towns import reach
-from bot.wording import OSM_CREDIT, counted, credit, dotted
+from bot.wording import OSM_ATTRIBUTION, attribution, counted, dotted
 
 
 def link_outcome(link: Link) -> str:
@@ -67,7 +67,7 @@ def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
         "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
         *map(_town_choice, towns[:5]),
         small("Not here? Run `/admin setup` again with the region or country."),
-        small(f"{OSM_CREDIT} · Search by Nominatim, under its [usage policy]({USAGE_POLICY})"),
+        small(f"{OSM_ATTRIBUTION} · Search by Nominatim, under its [usage policy]({USAGE_POLICY})"),
     )
 
 
@@ -113,7 +113,7 @@ def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note
         advice(note),
         *ruled(_settings(server, str(server.now.tzinfo))),
         row(button("Set my own taste", Action.PORTRAIT)),
-        small(credit(area.facts.source)),
+        small(attribution(area.facts.source)),
         colour=GREEN,
     )
 
@@ -142,7 +142,7 @@ def status_card(status: ServerStatus) -> ui.LayoutView:
         ),
         unfinished,
         *ruled(_settings(status, status.settings.timezone or area.timezone or "UTC")),
-        small(credit(area.source)),
+        small(attribution(area.source)),
     )
 
 

@@ -12,7 +12,7 @@ from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
 from bot.discord.cards.text import lines, listed, map_link, plain, within
 from bot.services.dinners.explanations import Explanation
-from bot.wording import bar, credit, dotted
+from bot.wording import attribution, bar, dotted
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.requests.request import MAX_DINERS
@@ -36,7 +36,7 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
             if dinner.votes_for(pick)
         ]
         result = f"Decided: **{plain(dinner.winner.place.name)}**"
-        remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, credit(dinner.source)])
+        remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, attribution(dinner.source)])
         return card(_heading(dinner), lines(result, *remarks), colour=GREEN)
     heading, footer = _heading(dinner), _footer(dinner)
     room = (MOST_TEXT - len(heading) - len(footer)) // max(len(dinner.picks), 1)
@@ -117,7 +117,7 @@ def _footer(dinner: Dinner) -> str:
         small("Few places fit, so I looked further" * looked_further),
         small(newcomers * bool(dinner.strangers)),
         small("Diet and access are unknown unless listed" * bool(dinner.picks)),
-        small(credit(dinner.source)),
+        small(attribution(dinner.source)),
     )
 
 
@@ -152,7 +152,7 @@ def more_panel(dinner: Dinner) -> ui.LayoutView:
 
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
     room = (MOST_TEXT - 200) // max(len(explanations), 1)
-    footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", credit(source))
+    footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", attribution(source))
     return card("### For you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
 
 

@@ -11,7 +11,7 @@ from bot.discord.cards.dinner import order_lines
 from bot.discord.cards.layout import GREY, card, row, ruled, small
 from bot.discord.cards.text import clip, lines, map_link, plain, within
 from bot.services.places.advice import Advice
-from bot.wording import credit, dotted
+from bot.wording import attribution, dotted
 from core.menus.model import Basis, Dish
 from core.places.place import Place
 
@@ -43,7 +43,7 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
             lines("**Good together**", *together) if together else "",
             lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
         ),
-        small(dotted(plain(remark, 250), "Ask the restaurant about allergies", credit(advice.source))),
+        small(dotted(plain(remark, 250), "Ask the restaurant about allergies", attribution(advice.source))),
     )
 
 

@@ -10,7 +10,7 @@ from bot import wording
 from bot.discord.cards.controls import ID_TIME, Action, button
 from bot.discord.cards.layout import card, row, small
 from bot.discord.cards.text import lines, listed, map_link, plain, website_link
-from bot.wording import credit, dotted
+from bot.wording import attribution, dotted
 from core.places.diets import Need
 from core.ranking.picks import Pick
 from storage.state.dinners import Dinner
@@ -43,7 +43,9 @@ def unconfirmed_needs(dinner: Dinner, winner: Pick, needs: Sequence[Need]) -> st
     return lines(
         f"Before you go to **{plain(winner.place.name, 100)}** on {format_dt(dinner.meal_at, 'F')}:",
         f"⚠ Not confirmed: {listed([wording.NEEDS[need] for need in needs])}. Please check with the restaurant.",
-        small(dotted("Only you see this", map_link(winner.place), website_link(winner.place), credit(dinner.source))),
+        small(
+            dotted("Only you see this", map_link(winner.place), website_link(winner.place), attribution(dinner.source))
+        ),
     )
 
 

@@ -14,7 +14,7 @@ from bot.discord.cards.dinner import ZONE_REMARK, names, table_order
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.discord.cards.text import lines, map_link, plain, unlinked, website_link, within
 from bot.services.dinners.outings import PRICE
-from bot.wording import credit, dotted
+from bot.wording import attribution, dotted
 from core.places.diets import Need, Support
 from core.ranking.picks import Pick
 from core.requests.times import meal_at
@@ -49,7 +49,7 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
         mentions(dinner),
         ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
         row(*buttons) if with_buttons else None,
-        small(dotted(*wording.provisions(place), credit(dinner.source))),
+        small(dotted(*wording.provisions(place), attribution(dinner.source))),
         colour=GREEN,
     )
 
@@ -112,7 +112,7 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
         if dinner.went_to
     ]
     listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
-    return card("### Outings", listing, small(dotted(*{credit(dinner.source) for dinner in outings})))
+    return card("### Outings", listing, small(dotted(*{attribution(dinner.source) for dinner in outings})))
 
 
 def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool) -> ui.LayoutView:

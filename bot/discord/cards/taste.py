@@ -10,7 +10,7 @@ from bot.discord.cards.controls import Action, button, custom_id, form, select
 from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.text import clip, lines, listed, plain
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
-from bot.wording import credit, dotted
+from bot.wording import attribution, dotted
 from core.menus.model import NotedDish
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
@@ -96,7 +96,7 @@ def comparison_card(comparison: Comparison, step: int) -> ui.LayoutView:
         lines(f"### This or that? {step} of {QUESTIONS_A_ROUND}", *options),
         row(*answers),
         row(button("Can't say", Action.DUEL, step, comparison.number, SKIP), button("Finish", Action.PORTRAIT)),
-        small(credit(comparison.source)),
+        small(attribution(comparison.source)),
     )
 
 

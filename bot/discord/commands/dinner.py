@@ -9,8 +9,8 @@ from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, server_of
 from bot.discord.commands.who import read_who
 from bot.services.dinners import voting
-from bot.services.dinners.requests import Options
 from bot.services.servers import open_server, read_server_request
+from core.requests.reading import RequestOptions
 from core.requests.request import MAX_DINERS
 
 
@@ -46,7 +46,7 @@ class DinnerCommand(Cog):
         await acknowledge(interaction, public=True)
         context, host = self.context, interaction.user.id
         home = await open_server(context, server_of(interaction))
-        wishes = await read_server_request(context, home, Options(when, near, within, price, cuisine, craving))
+        wishes = await read_server_request(context, home, RequestOptions(when, near, within, price, cuisine, craving))
         coming = await read_who(interaction, who)
         coming.party.guests = guests or coming.party.guests
         dinner = await voting.prepare(context, home, interaction.channel_id or 0, host, coming.party, wishes, deadline)

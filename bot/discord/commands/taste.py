@@ -18,7 +18,7 @@ from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.services.members import ratings, tastes
 from bot.services.places.menus import dishes_in_note
-from core.ranking.limits import NEVER_AGAIN_STARS
+from core.ranking.weights import RATINGS
 
 
 class Taste(Cog):
@@ -47,7 +47,11 @@ class Taste(Cog):
     ) -> None:
         await acknowledge(interaction)
         place = await ratings.rate(self.context, server_of(interaction), interaction.user.id, restaurant, stars, note)
-        effect = "It stays out of your dinners." if stars <= NEVER_AGAIN_STARS else "It counts from your next dinner."
+        effect = (
+            "It stays out of your dinners."
+            if stars <= RATINGS.never_again_stars
+            else "It counts from your next dinner."
+        )
         understood = note and noted_dishes(await dishes_in_note(self.context, server_of(interaction), note, stars))
         await show(interaction, lines(f"{stars}★ for **{plain(place.name)}**. {effect}", understood))
 

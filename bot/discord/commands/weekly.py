@@ -10,9 +10,9 @@ from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, 
 from bot.discord.commands.channels import check_can_post
 from bot.discord.commands.who import read_who
 from bot.services.dinners import weeklies
-from bot.services.dinners.requests import Options
 from bot.services.servers import open_server, read_server_request
 from core.errors import UserError
+from core.requests.reading import RequestOptions
 from storage.state.dinners import Dinner
 from storage.state.weeklies import load_weeklies
 
@@ -45,7 +45,7 @@ class Weeklies(Cog):
         await acknowledge(interaction)
         home = await open_server(self.context, server_of(interaction))
         await check_can_post(interaction)
-        wishes = await read_server_request(self.context, home, Options(when, near, within, price))
+        wishes = await read_server_request(self.context, home, RequestOptions(when, near, within, price))
         coming = await read_who(interaction, who)
         if not coming.party.seats:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")

@@ -8,10 +8,11 @@ from bot.services.members.diners import load_diners
 from bot.services.places.menus import notes_for_cravings
 from bot.services.servers import ServerContext
 from core.menus.model import Note
+from core.ranking.diner import Diner
 from core.ranking.no_results import NoResults
 from core.ranking.picks import Pick
 from core.ranking.recommend import Selection, recommend
-from core.requests.request import Diner, DinnerRequest
+from core.requests.request import DinnerRequest
 from storage.state.members import load_notes, star_totals
 
 

@@ -1,53 +1,32 @@
 """Picks with no server and no vote, as the terminal asks for them."""
 
-import dataclasses
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from msgspec.structs import replace
-
-from bot.services.dinners.requests import Options, read_request
 from core.area import Area
 from core.geo import Point
-from core.ranking.no_results import NoResults
-from core.ranking.picks import Pick
-from core.ranking.recommend import Selection, recommend
-from core.requests.request import Diner, DinnerRequest
-from core.requests.times import DINNER_TIME
+from core.ranking.diner import Diner
+from core.ranking.recommend import Recommendation, Selection, recommend
+from core.requests.reading import RequestOptions, read_request
+from core.requests.request import Preferences, check_party_size
+from storage.sources.member_links import read_yelp_id
 
 USUAL_COUNT = 5
 
 
-@dataclass(frozen=True)
-class Suggestions:
-    wishes: DinnerRequest
-    picks: list[Pick]
-    happiness: list[list[float]]
-    """Picks by diners."""
-    impasse: NoResults | None
+def yelp_diners(area: Area, written: Sequence[str], guests: int, shared: Preferences) -> list[Diner]:
+    """A diner for each Yelp ID or link, then the guests. With nobody named there is one guest."""
+    yelp_ids = dict.fromkeys(text if area.taste.history(text) else read_yelp_id(text) for text in written)
+    check_party_size(len(yelp_ids) + guests)
+    return [Diner.from_yelp(area, yelp_id, shared) for yelp_id in [*yelp_ids, *[None] * (guests or not yelp_ids)]]
 
 
 def suggest(
-    area: Area, diners: Sequence[Diner], options: Options, origin: Point | None, top: int | None
-) -> Suggestions:
+    area: Area, diners: Sequence[Diner], options: RequestOptions, origin: Point | None, top: int | None
+) -> Recommendation:
     """With `top`, that many in pure max-min order; otherwise a varied shortlist."""
     now = datetime.now(ZoneInfo(area.facts.timezone)) if area.facts.timezone else datetime.now().astimezone()
-    exact = _exact_time(options.when, now)
-    wishes = read_request(area, options if exact is None else dataclasses.replace(options, when=""), now, origin)
-    wishes = replace(wishes, at=exact or wishes.at)
+    request = read_request(area, options, now, origin, allow_past=True)
     selection = Selection(top or USUAL_COUNT, varied=not top)
-    found = recommend(area, wishes, diners, selection, now=min(wishes.at, now.replace(tzinfo=None)))
-    return Suggestions(wishes, found.picks(), list(found.happiness.values()), found.no_results)
-
-
-def _exact_time(text: str, now: datetime) -> datetime | None:
-    """An ISO time may lie in the past, so that a result can be reproduced."""
-    with suppress(ValueError):
-        at = datetime.fromisoformat(text)
-        if ":" not in text and "T" not in text and " " not in text:
-            return datetime.combine(at.date(), DINNER_TIME)
-        return (at.astimezone(now.tzinfo) if at.tzinfo else at).replace(tzinfo=None)
-    return None
+    return recommend(area, request, diners, selection, now=min(request.at, now.replace(tzinfo=None)))

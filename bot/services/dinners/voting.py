@@ -13,7 +13,8 @@ from bot.services.places.place_ids import follow_places
 from bot.services.servers import ServerContext, open_server
 from core.errors import UserError
 from core.ranking.fairness import compromises
-from core.ranking.picks import Pick, doubts
+from core.ranking.needs import doubts
+from core.ranking.picks import Pick
 from core.requests.request import DinnerRequest, check_party_size
 from core.requests.times import parse_when
 from storage.state.dinners import Dinner, Participant, Party, Stage, load_dinner, new_id, save_dinner, was_called_again

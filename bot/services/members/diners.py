@@ -11,8 +11,9 @@ import numpy as np
 from bot.services.context import Context
 from bot.services.servers import ServerContext
 from core.area import Area
+from core.ranking.diner import Diner, yelp_stars
 from core.ranking.fairness import credit
-from core.requests.request import Diner, Preferences
+from core.requests.request import Preferences
 from core.taste.model import Evidence, Rated
 from storage.state.dinners import Outing, outings_of
 from storage.state.members import Profile, Rating, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
@@ -22,15 +23,15 @@ NEWEST_NOTES = 50
 
 
 async def load_diners(
-    context: Context, home: ServerContext, members: Sequence[int], at: datetime | None = None
+    context: Context, server: ServerContext, members: Sequence[int], at: datetime | None = None
 ) -> list[Diner]:
     """A member's stored hyperplane is used as long as their evidence and the model stand, and refitted otherwise."""
-    db, area, at = context.db, home.area, at or home.now
-    profiles, stored = await load_profiles(db, home.id, members), await load_hyperplanes(db, home.id, members)
+    db, area, at = context.db, server.area, at or server.now
+    profiles, stored = await load_profiles(db, server.id, members), await load_hyperplanes(db, server.id, members)
     ratings: defaultdict[int, list[Rating]] = defaultdict(list)
-    for rating in await load_ratings(db, home.id, members):
+    for rating in await load_ratings(db, server.id, members):
         ratings[rating.member].append(rating)
-    outings = await outings_of(db, home.id, members, home.now - MEMORY)
+    outings = await outings_of(db, server.id, members, server.now - MEMORY)
     refitted: dict[tuple[int, str], bytes] = {}
 
     def diner_for(member: int) -> Diner:
@@ -47,7 +48,7 @@ async def load_diners(
     diners = await context.compute(lambda: [diner_for(member) for member in members])
     if refitted:
         async with db.transaction() as writing:
-            await save_hyperplanes(writing, home.id, refitted)
+            await save_hyperplanes(writing, server.id, refitted)
     return diners
 
 
@@ -78,7 +79,7 @@ def _diner(
     at: datetime,
 ) -> Diner:
     rows = area.rows
-    stars = area.yelp_stars(profile.yelp_id)
+    stars = yelp_stars(area, profile.yelp_id)
     stars |= {rows[rating.place]: rating.stars for rating in ratings if rating.place in rows}
     noted = sorted((rating for rating in ratings if rating.note), key=lambda rating: rating.day)[-NEWEST_NOTES:]
     answered = any(question.winner for question in profile.questions)

@@ -14,6 +14,7 @@ from core.places.hours import in_business
 from core.places.place import Kind, Place
 from core.places.table import KIND_CODE
 from core.ranking.context import RankingContext
+from core.ranking.diner import yelp_stars
 from core.ranking.limits import Limit, ruled_out
 from core.requests.request import DinnerRequest, Preferences
 from core.taste.questions import next_question
@@ -110,7 +111,7 @@ async def summarise(context: Context, server_id: int, member: int) -> TasteSumma
     return TasteSummary(
         profile,
         ratings=len(await load_ratings(context.db, server_id, [member])),
-        yelp_ratings=len(area.yelp_stars(profile.yelp_id)),
+        yelp_ratings=len(yelp_stars(area, profile.yelp_id)),
         leanings=await context.compute(lambda: area.taste.leanings(diner.hyperplane)),
         vetoes=[area.places[row].name for row in diner.vetoes],
     )

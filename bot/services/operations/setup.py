@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bot.clients.nominatim import Town, town_key
 from bot.services.areas import existing_area
 from bot.services.context import Context
-from bot.services.dinners.requests import locate
+from bot.services.geocoding import locate
 from bot.services.members.links import list_links
 from bot.services.operations.retraining import Retrainer
 from bot.services.operations.timezones import read_timezone

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from core.area import Area
 from core.menus.model import Dish, Menu, Note
 from core.places.place import Place
+from core.ranking.diner import Diner, PublicView
 from core.ranking.orders import TableOrder, table_order
-from core.ranking.privacy import PublicView
-from core.requests.request import Diner
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ def advise(
     """Rank the first branch's menu for its `readers`, and suggest an order for the `table`, or else for them."""
     row = branches[0]
     place, *others = (area.places[branch] for branch in branches)
-    preferences, model_row = [diner.palate for diner in readers], area.model_row(row)
+    preferences, model_row = [diner.dish_preferences for diner in readers], area.model_row(row)
     menu = area.menus.menu(place, model_row, preferences, notes)
     order = table_order(area, row, table or PublicView.unrestricted(readers), notes)
     guesses = area.menus.guesses(place, model_row, preferences, notes) if order.unfed or not menu.dishes else []

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from bot.services.context import Context
-from bot.services.dinners.requests import locate, read_cuisines
+from bot.services.geocoding import locate
 from bot.services.servers import ServerContext, identify, open_server
 from core.errors import UserError
 from core.geo import Point, distance_km, parse_point
@@ -20,6 +20,7 @@ from core.overlay import corrected_place
 from core.places.diets import Need
 from core.places.hours import edit_hours, in_business, read_hours
 from core.places.place import OWN_PREFIX, Place, kind_serving
+from core.requests.reading import read_cuisines
 from storage.state.corrections import combined, count_corrections, load_correction, save_correction
 from storage.state.database import Session
 from storage.state.dinners import revisit_votes

@@ -11,7 +11,7 @@ from bot.services.servers import ServerContext, open_server
 from core.menus.model import MenuModel, Note, NotedDish, NoteIndex, NotesByRow
 from core.places.finder import PlaceNotFoundError
 from core.places.place import Place
-from core.ranking.privacy import PublicView
+from core.ranking.diner import PublicView
 from storage.state.members import load_notes
 from storage.state.notes import all_notes, notes_version
 

@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 
+from core.ranking.diner import Diner
 from storage.sources.demo_town import FRIENDS
 
 DINERS = [argument for name in ("Ana", "Ben", "Chi") for argument in ("--diner", FRIENDS[name])]
@@ -66,7 +67,7 @@ def test_export_holds_the_happiness_that_dinners_start_from(fairfork, tmp_path, 
     with np.load(tmp_path / "model.npz", allow_pickle=False) as model:
         happiness = model["hyperplanes"][model["users"].tolist().index(FRIENDS["Chi"])] @ model["features"].T
         assert model["places"].tolist() == [place.id for place in demo_area.places]
-    expected = demo_area.happiness(demo_area.diner(FRIENDS["Chi"]).hyperplane[None])[0]
+    expected = demo_area.happiness(Diner.from_yelp(demo_area, FRIENDS["Chi"]).hyperplane[None])[0]
     assert happiness == pytest.approx(expected, abs=1e-3)
 
 

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opening_hours import OpeningHours
 
-from bot.services.dinners.requests import read_cuisines, read_distance
 from core.errors import UserError
 from core.geo import Point, distance_km
 from core.places.cuisines import with_parents
@@ -15,10 +14,11 @@ from core.places.diets import Food, Need, Support
 from core.places.place import Kind
 from core.ranking import rank as stages
 from core.ranking.context import RankingContext
-from core.ranking.contributions import STEERING, Signal
+from core.ranking.diner import Diner
 from core.ranking.limits import Limit
 from core.ranking.recommend import Selection, recommend
-from core.requests.request import Diner, DinnerRequest, Preferences
+from core.requests.reading import read_cuisines, read_distance
+from core.requests.request import DinnerRequest, Preferences
 from core.taste.model import Evidence, Rated
 from storage.sources.demo_town import FRIENDS
 from tests.towns import area_of, place
@@ -34,27 +34,27 @@ people = st.tuples(st.sampled_from([None, *FRIENDS.values()]), preferences, st.s
 times = st.integers(0, 7 * 48).map(lambda half_hours: FRIDAY + timedelta(minutes=30 * half_hours))
 
 
-def rank(area, diners, request, *more, **options):
-    return stages.rank(RankingContext.for_meal(area, request), diners, *more, **options)
+def rank(area, diners, request, stars=(), vetoed=()):
+    return stages.rank(RankingContext.for_meal(area, request, stars=dict(stars)), diners, vetoed)
 
 
-def names(area, *stated, at=FRIDAY, count=3, **wishes):
+def names(area, *stated, at=FRIDAY, count=3, **request):
     diners = [Diner(area.taste.crowd, said) for said in stated or [Preferences()]]
-    return [area.places[row].name for row in rank(area, diners, DinnerRequest(at, **wishes)).shortlist(count)]
+    return [area.places[row].name for row in rank(area, diners, DinnerRequest(at, **request)).shortlist(count)]
 
 
-def impasse_of(area, diners, wishes):
-    return recommend(area, wishes, diners, Selection()).no_results
+def no_results_for(area, diners, request):
+    return recommend(area, request, diners, Selection()).no_results
 
 
 @given(st.lists(people, min_size=1, max_size=25), times, st.none() | st.floats(0.2, 6), prices, cuisines)
 def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
-    diners = [replace(demo_area.diner(yelp_id, said), vetoes=vetoes) for yelp_id, said, vetoes in party]
-    wishes = DinnerRequest(at, demo_area.centre, km, price, wanted)
-    ranking = rank(demo_area, diners, wishes)
+    diners = [replace(Diner.from_yelp(demo_area, yelp_id, said), vetoes=vetoes) for yelp_id, said, vetoes in party]
+    request = DinnerRequest(at, demo_area.centre, km, price, wanted)
+    ranking = rank(demo_area, diners, request)
     shortlist = ranking.shortlist(6)
-    if not shortlist and (loosened := impasse_of(demo_area, diners, wishes).loosened):
-        wishes, ranking = loosened, rank(demo_area, diners, loosened)
+    if not shortlist and (loosened := no_results_for(demo_area, diners, request).loosened):
+        request, ranking = loosened, rank(demo_area, diners, loosened)
         shortlist = ranking.shortlist(6)
         assert shortlist
 
@@ -63,11 +63,11 @@ def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
     for row in shortlist:
         picked = demo_area.places[row]
         assert not picked.closed
-        assert distance_km(demo_area.centre, picked.lat, picked.lon) <= (wishes.within_km or np.inf) + 0.001
-        assert (picked.price or 0) <= (wishes.max_price or 4)
-        assert not wishes.cuisines or with_parents(picked.categories) & set(wishes.cuisines)
+        assert distance_km(demo_area.centre, picked.lat, picked.lon) <= (request.within_km or np.inf) + 0.001
+        assert (picked.price or 0) <= (request.max_price or 4)
+        assert not request.cuisines or with_parents(picked.categories) & set(request.cuisines)
         for minutes in (0, 30, 59):
-            assert not (picked.hours and OpeningHours(picked.hours).is_closed(wishes.at + timedelta(minutes=minutes)))
+            assert not (picked.hours and OpeningHours(picked.hours).is_closed(request.at + timedelta(minutes=minutes)))
         for diner in diners:
             assert row not in diner.vetoes
             assert diner.stars.get(row, 5) > 2
@@ -79,7 +79,7 @@ def test_no_pick_breaks_a_hard_limit(demo_area, party, at, km, price, wanted):
 def test_ruling_places_out_leaves_the_scores_of_the_rest_alone(demo_area, party, spared):
     changes = {demo_area.places[min(spared)].id: {"price": 1}, "own:1": {"name": "Stall", "categories": ["Thai"]}}
     area = demo_area.with_corrections(changes, "edited")
-    diners = [area.diner(yelp_id, said) for yelp_id, said, _ in party]
+    diners = [Diner.from_yelp(area, yelp_id, said) for yelp_id, said, _ in party]
     wide = rank(area, diners, DinnerRequest(FRIDAY))
     narrow = rank(area, diners, DinnerRequest(FRIDAY), vetoed=set(range(len(demo_area.places))) - spared)
     left = narrow.best(99)
@@ -89,31 +89,45 @@ def test_ruling_places_out_leaves_the_scores_of_the_rest_alone(demo_area, party,
 
 @given(st.lists(people, min_size=2, max_size=4), rows)
 def test_contributions_add_up_and_happiness_owes_nothing_to_the_others(demo_area, party, visited):
-    diners = [demo_area.diner(yelp_id, said) for yelp_id, said, _ in party]
+    diners = [Diner.from_yelp(demo_area, yelp_id, said) for yelp_id, said, _ in party]
     diners[1] = replace(diners[1], days_since_visit={visited: 7}, credit=0.5)
-    wishes = DinnerRequest(FRIDAY, demo_area.centre, craving="pizza")
-    ranking = rank(demo_area, diners, wishes, {visited: (10, 2)})
+    request = DinnerRequest(FRIDAY, demo_area.centre, craving="pizza")
+    ranking = rank(demo_area, diners, request, {visited: (10, 2)})
     best = ranking.best(99)
-    parts = ranking.contributions(best)
-    own = sum(amounts for signal, amounts in parts.items() if signal not in STEERING)
-    np.testing.assert_allclose(sum(parts.values()), ranking.scores[:, best], atol=1e-4)
-    np.testing.assert_allclose(own, ranking.happiness[:, best], atol=1e-4)
-    assert (parts[Signal.CREDIT][1] == -0.5).all()
+    parts = [*ranking.public, *ranking.private]
+    for row in best[:10] + [visited] * (visited in best):
+        second = [(part, part.amount_at(row) or 0) for part in parts if part.diner in (1, slice(None))]
+        own = {(n, part.name): amount for n, (part, amount) in enumerate(second) if not part.steers}
+        assert sum(amount for _, amount in second) == pytest.approx(ranking.scores[1, row], abs=1e-4)
+        assert sum(own.values()) == pytest.approx(ranking.happiness[1, row], abs=1e-4)
+        assert [amount for (_, name), amount in own.items() if name == "credit"] == [-0.5]
 
-    alone = rank(demo_area, diners[:1], wishes)
+    alone = rank(demo_area, diners[:1], request)
     both = [row for row in best if alone.allowed[row]]
     np.testing.assert_allclose(ranking.happiness[0, both], alone.happiness[0, both], atol=1e-4)
 
 
+def test_reasons_follow_the_contributions_and_reach_only_their_own_diner():
+    area = area_of([place("Both", "Thai", "Pizza"), place("Lotus", "Thai", supports={Need.HALAL: Support.YES})])
+    stated = Preferences(likes=("Thai",), dislikes=("Pizza",), needs=(Need.HALAL,))
+    diners = [Diner(area.taste.crowd, stated, stars={1: 4}), Diner(area.taste.crowd, days_since_visit={1: 3})]
+    ranking = rank(area, diners, DinnerRequest(FRIDAY), {0: (10, 2), 1: (13, 3)})
+    assert ranking.private_reasons(0, diner=0) == ["you would rather not have Pizza"]
+    assert ranking.private_reasons(1, diner=0) == ["you love Thai", "you gave it 4 stars", "meets your halal need"]
+    assert ranking.private_reasons(1, diner=1) == ["marked down because you went lately"]
+    assert ranking.public_reasons(0) == ["a sit-down meal"]
+    assert ranking.public_reasons(1) == ["a favourite in this server", "a sit-down meal"]
+
+
 def test_the_order_of_the_diners_does_not_matter(demo_area):
-    diners = [demo_area.diner(yelp_id) for yelp_id in FRIENDS.values()]
+    diners = [Diner.from_yelp(demo_area, yelp_id) for yelp_id in FRIENDS.values()]
     forwards, backwards = (rank(demo_area, order, DinnerRequest(FRIDAY)).best(20) for order in (diners, diners[::-1]))
     assert forwards == backwards
 
 
 def test_a_sushi_lover_and_a_sushi_hater_are_not_sent_for_sushi(demo_area):
-    lover = demo_area.diner(FRIENDS["Chi"], Preferences(likes=("Sushi Bars",)))
-    hater = demo_area.diner(FRIENDS["Chi"], Preferences(dislikes=("Sushi Bars",)))
+    lover = Diner.from_yelp(demo_area, FRIENDS["Chi"], Preferences(likes=("Sushi Bars",)))
+    hater = Diner.from_yelp(demo_area, FRIENDS["Chi"], Preferences(dislikes=("Sushi Bars",)))
     sushi = set(demo_area.table.serves["Sushi Bars"].tolist())
     assert sushi & set(rank(demo_area, [lover], DinnerRequest(FRIDAY)).shortlist(3))
     assert not sushi & set(rank(demo_area, [lover, hater], DinnerRequest(FRIDAY)).shortlist(6))
@@ -152,13 +166,13 @@ def test_three_stars_never_lift_a_place_and_four_do(demo_area):
         hyperplane = demo_area.taste.hyperplane(Evidence(ratings=[Rated(*one, 0) for one in rated.items()]))
         return rank(demo_area, [Diner(hyperplane, stars=rated)], DinnerRequest(FRIDAY)).best(120).index(row)
 
-    for row in rank(demo_area, [demo_area.diner()], DinnerRequest(FRIDAY)).best(30)[5:]:
+    for row in rank(demo_area, [Diner.from_yelp(demo_area)], DinnerRequest(FRIDAY)).best(30)[5:]:
         assert position(row, 3) >= position(row) > position(row, 4)
 
 
 def test_an_edited_place_is_scored_and_teaches_as_it_now_stands():
     area = area_of([place(f"{name} {n}", name) for name in CUISINES for n in range(3)])
-    row = area.find("Pizza 0")
+    row = area.branches("Pizza 0")[0]
     edited = area.with_corrections({area.places[row].id: {"categories": ["Thai"], "hours": "24/7"}}, "edited")
     assert edited.features(row) @ area.taste.crowd > area.features(row) @ area.taste.crowd
     leanings = area.taste.leanings(
@@ -170,7 +184,7 @@ def test_an_edited_place_is_scored_and_teaches_as_it_now_stands():
 def test_a_craving_may_fill_the_list_from_one_cuisine():
     area = area_of([place("Ramen Ya", "Japanese"), *(place(name, "Ramen", hours="24/7") for name in "ABC")])
     area = area.with_corrections({"own:1": {"name": "Ramen Cafe", "categories": ["Thai"]}}, "edited")
-    ranking = rank(area, [area.diner()], DinnerRequest(FRIDAY, craving="ramen"))
+    ranking = rank(area, [Diner.from_yelp(area)], DinnerRequest(FRIDAY, craving="ramen"))
     assert ranking.shortlist(5) == ranking.best(5)
 
 
@@ -190,7 +204,7 @@ def test_a_place_must_stay_open_long_enough_to_eat():
 
 
 def test_a_recent_visit_sinks_a_place_and_it_returns(demo_area):
-    ana = demo_area.diner(FRIENDS["Ana"])
+    ana = Diner.from_yelp(demo_area, FRIENDS["Ana"])
     [favourite] = rank(demo_area, [ana], DinnerRequest(FRIDAY)).best(1)
     ranks = [
         rank(demo_area, [replace(ana, days_since_visit={favourite: days})], DinnerRequest(FRIDAY))
@@ -205,13 +219,13 @@ def test_the_smallest_loosening_is_offered_and_a_need_never_is():
     spots = {"Near": (60.01, Support.NO), "Far": (60.03, Support.YES), "Farther": (60.2, Support.YES)}
     area = area_of([place(name, lat=lat, lon=25.0, supports={Need.STEP_FREE: s}) for name, (lat, s) in spots.items()])
     diner = [Diner(area.taste.crowd, Preferences(needs=(Need.STEP_FREE,)))]
-    wishes = DinnerRequest(FRIDAY, Point(60, 25), within_km=2)
+    request = DinnerRequest(FRIDAY, Point(60, 25), within_km=2)
 
-    impasse = impasse_of(area, diner, wishes)
-    assert (impasse.limits, impasse.loosened.within_km) == ((Limit.DISTANCE,), 3.5)
+    no_results = no_results_for(area, diner, request)
+    assert (no_results.limits, no_results.loosened.within_km) == ((Limit.DISTANCE,), 3.5)
 
-    impasse = impasse_of(area_of(area.places[:1]), diner, wishes)
-    assert (impasse.limits, impasse.loosened) == ((Limit.NEEDS,), None)
+    no_results = no_results_for(area_of(area.places[:1]), diner, request)
+    assert (no_results.limits, no_results.loosened) == ((Limit.NEEDS,), None)
 
 
 @pytest.mark.parametrize(("typed", "km"), [("3", 3), ("2,5 km", 2.5), ("800m", 0.8), ("2 Miles", 3.219), (".5", 0.5)])

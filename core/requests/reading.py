@@ -1,31 +1,33 @@
-"""From the options that people type, in Discord or the terminal, to a meal's wishes."""
+"""From the options that people type, in Discord or the terminal, to a `DinnerRequest`."""
 
-import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Protocol
 
 from rapidfuzz import fuzz, process
 
-from core.area import Area
 from core.errors import UserError
-from core.geo import Point, middle, parse_point
+from core.geo import Point
 from core.places.cuisines import all_cuisines, find_cuisine
-from core.places.name_matching import Fit
-from core.requests.request import DinnerRequest
-from core.requests.times import parse_when
+from core.places.finder import Finder
+from core.places.place import Place
+from core.requests.request import DinnerRequest, UnknownCravingError
+from core.requests.times import DINNER_TIME, parse_when
 from core.text import fold, visible
 
 KM_PER_MILE = 1.609344
 NEAR_KM = 5.0
 FARTHEST_KM = 500.0
-Geocoder = Callable[[str, Point | None], Awaitable[Point | None]]
 _DISTANCE = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+) ?(km|k|kilomet(?:er|re)s?|m|met(?:er|re)s?|mi|miles?)?")
 
 
 @dataclass(frozen=True)
-class Options:
+class RequestOptions:
+    """A request as it was typed."""
+
     when: str = ""
     near: str = ""
     within: str = ""
@@ -34,36 +36,66 @@ class Options:
     craving: str = ""
 
 
+class Locality(Protocol):
+    """What reading needs to know of an area."""
+
+    @property
+    def places(self) -> Sequence[Place]: ...
+    @property
+    def finder(self) -> Finder: ...
+    @property
+    def centre(self) -> Point | None: ...
+    def default_origin(self, within_km: float | None) -> Point | None: ...
+    def craving_named(self, text: str) -> str: ...
+
+
 def read_request(
-    area: Area, options: Options, now: datetime, origin: Point | None = None, miles: bool = False
+    area: Locality,
+    options: RequestOptions,
+    now: datetime,
+    origin: Point | None = None,
+    miles: bool = False,
+    allow_past: bool = False,
 ) -> DinnerRequest:
     """`origin` is where `options.near` was found to be, or else the server's centre."""
-    if find_cuisine(options.craving) and not area.known_craving(options.craving):
+    craving = options.craving and area.craving_named(options.craving)
+    if not craving and find_cuisine(options.craving):
         options = replace(options, cuisine=f"{options.cuisine},{options.craving}", craving="")
+    if options.craving and not craving:
+        raise UnknownCravingError(options.craving)
     within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
     if within and area.centre is None:
         raise UserError(
             "The places here have no coordinates, so I can't tell how far they are. Leave the distance out."
         )
+    chosen = area.finder.chosen(options.near) if options.near else []
     return DinnerRequest(
-        at=parse_when(options.when, now).replace(tzinfo=None),
-        origin=origin or default_origin(area, within),
+        at=read_time(options.when, now, allow_past=allow_past),
+        origin=origin or area.default_origin(within),
         within_km=within,
         max_price=options.price,
         cuisines=read_cuisines(options.cuisine),
-        craving=area.craving(options.craving).dish if options.craving else "",
-        near=_spot_name(area, options.near),
+        craving=craving,
+        near=visible(area.places[chosen[0]].name if chosen else options.near),
     )
 
 
-def _spot_name(area: Area, near: str) -> str:
-    chosen = area.finder.chosen(near) if near else []
-    return visible(area.places[chosen[0]].name if chosen else near)
+def read_time(text: str, now: datetime, instead_of: datetime | None = None, allow_past: bool = False) -> datetime:
+    """On the wall clock of `now`. With `allow_past` an ISO time may have passed, so that a result can be reproduced."""
+    if allow_past:
+        with suppress(ValueError):
+            at = datetime.fromisoformat(text)
+            if ":" not in text and "T" not in text and " " not in text:
+                return datetime.combine(at.date(), DINNER_TIME)
+            return (at.astimezone(now.tzinfo) if at.tzinfo else at).replace(tzinfo=None)
+    return parse_when(text, now, instead_of).replace(tzinfo=None)
 
 
-def default_origin(area: Area, within_km: float | None) -> Point | None:
-    """Ratings already tell where each person goes. Without them, the middle of town is the best guess."""
-    return area.centre if within_km or not area.facts.reviews else None
+def read_price(text: str) -> int | None:
+    levels = {"": None} | {spelling: level for level in range(1, 5) for spelling in (str(level), "$" * level)}
+    if text not in levels:
+        raise UserError("--price takes 1 to 4, or '$' to '$$$$'.")
+    return levels[text]
 
 
 def read_distance(text: str, miles: bool) -> float:
@@ -91,22 +123,3 @@ def _cuisines(word: str) -> list[str]:
     if close := process.extractOne(word, labels, scorer=fuzz.ratio, processor=fold, score_cutoff=82):
         return [close[2]]
     raise UserError(f"I don't know the cuisine “{word}”. Try one such as Thai, pizza or sushi.")
-
-
-async def locate(area: Area, text: str, geocode: Geocoder | None) -> Point:
-    """Coordinates, a place or a street that the area knows, or else an address for the map service."""
-    point = parse_point(text) or await asyncio.to_thread(_known_spot, area, text)
-    if point is None and geocode and area.facts.source != "demo":
-        point = await geocode(text, area.centre)
-    if point is None:
-        raise UserError(f"I can't find “{text}”. Try a restaurant's name, an address, or coordinates like 60.17,24.94.")
-    return point
-
-
-def _known_spot(area: Area, text: str) -> Point | None:
-    """Part of a name is not enough: "the station" is not the Station Grill."""
-    if min(area.finder.fits(text).values(), default=None) is Fit.EXACT:
-        rows = area.branches(text)[:1]
-    else:
-        rows = area.finder.at(text)
-    return middle((area.places[row].lat, area.places[row].lon) for row in rows)

@@ -1,0 +1,30 @@
+"""Finding the point that somebody names."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from core.area import Area
+from core.errors import UserError
+from core.geo import Point, middle, parse_point
+from core.places.name_matching import Fit
+
+Geocoder = Callable[[str, Point | None], Awaitable[Point | None]]
+
+
+async def locate(area: Area, text: str, geocode: Geocoder | None) -> Point:
+    """Coordinates, a place or a street that the area knows, or else an address for the map service."""
+    point = parse_point(text) or await asyncio.to_thread(_known_spot, area, text)
+    if point is None and geocode and area.facts.source != "demo":
+        point = await geocode(text, area.centre)
+    if point is None:
+        raise UserError(f"I can't find “{text}”. Try a restaurant's name, an address, or coordinates like 60.17,24.94.")
+    return point
+
+
+def _known_spot(area: Area, text: str) -> Point | None:
+    """Part of a name is not enough: "the station" is not the Station Grill."""
+    if min(area.finder.fits(text).values(), default=None) is Fit.EXACT:
+        rows = area.branches(text)[:1]
+    else:
+        rows = area.finder.at(text)
+    return middle((area.places[row].lat, area.places[row].lon) for row in rows)

@@ -1,0 +1,207 @@
+"""Stage 2: the signals whose contributions add up to a score, each with its words.
+
+Amounts are in standard deviations of a person's happiness, and are added after fitting so that no history drowns them.
+To add a signal, write its function, put its weight in `weights.py`, and name it in one of the three lists at the end.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from cachetools import cached
+
+from core.arrays import Floats, Mask
+from core.menus.model import MenuModel
+from core.places.cuisines import all_cuisines, with_parents
+from core.places.diets import Support
+from core.places.hours import UNKNOWN
+from core.places.place import Kind
+from core.places.table import DIETS, PlaceTable
+from core.ranking.context import RankingContext
+from core.ranking.contributions import Contribution, saying
+from core.ranking.diner import MIN_GROUP, Diner, avoided_by_all
+from core.ranking.fairness import break_penalty, recency_penalty
+from core.ranking.needs import food_to_eat, needs
+from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST
+from core.requests.times import Meal, meal_at
+from core.taste.rating_weights import middling
+from core.taste.stated import stated_offsets
+
+Contributions = Iterator[Contribution]
+_ASPECTS = ("its food", "its service", "its value", "its atmosphere")
+
+
+def craving(context: RankingContext) -> Contributions:
+    if (scores := context.craving) is not None:
+        reason = f"does {context.request.craving} well"
+        amounts = REQUEST.worst_at_craving * (1 - scores)
+        yield Contribution("craving", amounts, lambda row, _: saying(reason, scores[row] > REASONS.good_at_craving))
+
+
+def server_ratings(context: RankingContext) -> Contributions:
+    def words(row: int, _: float) -> list[str]:
+        total, raters = context.stars[row]
+        return saying("a favourite in this server", raters >= MIN_GROUP and total >= REASONS.favourite_stars * raters)
+
+    total, count = np.array(list(context.stars.values())).reshape(-1, 2).T
+    above_neutral = (total - RATINGS.neutral_stars * count) / (count + RATINGS.neutral_voices)
+    yield Contribution("server ratings", RATINGS.server_star * above_neutral, words, list(context.stars), steers=True)
+
+
+def crowd_taste(context: RankingContext) -> Contributions:
+    area = context.area
+
+    def words(row: int, _: float) -> list[str]:
+        reasons = area.taste.crowd_reasons(area.features(row))[:1]
+        if area.model_row(row) is None:
+            return reasons
+        lead = np.nan_to_num(area.menus.aspects[row]) - _high_aspects(area.menus)
+        return reasons + saying(f"praised for {_ASPECTS[lead.argmax()]}", lead.max() > 0)
+
+    yield Contribution("crowd taste", area.crowd_happiness, words)
+
+
+def distance(context: RankingContext) -> Contributions:
+    request, km = context.request, context.km
+    if request.origin:
+        farthest = REQUEST.farthest_within_reach if request.within_km else REQUEST.farthest
+        amounts = farthest * np.where(np.isnan(km), 0.5, km / (km + REQUEST.half_as_far_km))
+        yield Contribution("distance", amounts, lambda row, _: saying("a short walk", km[row] <= REASONS.short_walk_km))
+
+
+def time_of_day(context: RankingContext) -> Contributions:
+    area, table, meal = context.area, context.table, meal_at(context.request.at.time())
+
+    def words(row: int, amount: float) -> list[str]:
+        # Where there are reviews, there are better things to say.
+        is_restaurant = area.places[row].kind is Kind.RESTAURANT
+        return saying("a sit-down meal", amount >= 0 and is_restaurant and not area.facts.reviews)
+
+    unknown_hours = context.opening == UNKNOWN
+    # Hours that say "open" answer the doubt that a breakfast place serves dinner.
+    for_breakfast = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
+    fit = table.by_kind(MEALS[meal].fit) + _where(for_breakfast, MEALS[meal].breakfast_place)
+    yield Contribution("kind of place", fit, words)
+    yield Contribution("unknown hours", _where(unknown_hours, REQUEST.unknown_hours))
+
+
+def requested_price(context: RankingContext) -> Contributions:
+    if context.request.max_price:
+        yield Contribution("unknown price", _price_doubt(context.table, context.request.max_price))
+
+
+def diet_as_cuisine(context: RankingContext) -> Contributions:
+    if DIETS.keys() & context.request.cuisines:
+        sideline = ~context.table.offering(context.request.cuisines, [Support.ONLY])
+        yield Contribution("diet as cuisine", _where(sideline, REQUEST.diet_as_sideline))
+
+
+def own_tastes(context: RankingContext, diners: Sequence[Diner], wanted: Mask) -> Contributions:
+    """Each hyperplane's departure from the crowd's. It is the costly one, so it is told which places are in play."""
+    area = context.area
+
+    def words(diner: Diner, row: int, _: float) -> list[str]:
+        return area.taste.reasons(diner.hyperplane, area.features(row), area.places[row])
+
+    departures = area.happiness(np.stack([diner.hyperplane for diner in diners]) - area.taste.crowd, wanted)
+    for number, diner in enumerate(diners):
+        yield Contribution("own taste", departures[number], partial(words, diner), diner=number)
+
+
+def stated_cuisines(context: RankingContext, diner: Diner) -> Contributions:
+    table, likes, dislikes = context.table, diner.preferences.likes, diner.preferences.dislikes
+
+    def words(row: int, amount: float) -> list[str]:
+        opinion, cuisines = ("love", likes) if amount > 0 else ("would rather not have", dislikes)
+        served = with_parents(context.area.places[row].categories)
+        return [f"you {opinion} {all_cuisines()[name].label}" for name in cuisines if name in served]
+
+    if likes or dislikes:
+        yield Contribution("stated cuisines", stated_offsets(table.serves, len(table), likes, dislikes), words)
+
+
+def own_price_limit(context: RankingContext, diner: Diner) -> Contributions:
+    if diner.preferences.max_price:
+        yield Contribution("unknown price", _price_doubt(context.table, diner.preferences.max_price))
+
+
+def own_ratings(context: RankingContext, diner: Diner) -> Contributions:
+    area, given = context.area, diner.stars
+    if given:
+        rows, stars = np.fromiter(given, int), np.fromiter(given.values(), float)
+        amounts = RATINGS.own_star * (stars - RATINGS.neutral_stars)
+        # Having gone to a place counts in its favour, but must not lift one that the diner found only middling.
+        lukewarm = stars <= middling(given.values())
+        lift = area.taste.rows(rows[lukewarm], area.corrected) @ (diner.hyperplane - area.taste.crowd)
+        amounts[lukewarm] -= np.maximum(lift, 0)
+        yield Contribution("own rating", amounts, lambda row, _: [f"you gave it {given[row]:.2g} stars"], list(given))
+
+
+def past_dinners(_: RankingContext, diner: Diner) -> Contributions:
+    days = diner.days_since_visit
+
+    def words(row: int, _: float) -> list[str]:
+        reason = f"marked down because you {'went lately' if days[row] > 0 else 'are going soon'}"
+        return saying(reason, 0 < abs(days[row]) < REASONS.lately_days)
+
+    if days:
+        yield Contribution("recent visit", -recency_penalty(np.array([*days.values()])), words, list(days))
+    if diner.credit:
+        # Max-min listens to whoever is lowest, so counting someone as less happy gives them more say.
+        yield Contribution("credit", -diner.credit)
+
+
+def edible_craving(context: RankingContext, diners: Sequence[Diner]) -> Contributions:
+    if (scores := context.craving) is not None:
+        edible = context.craving_without(avoided_by_all(diners))
+        yield Contribution("edible craving", REQUEST.worst_at_craving * (scores - edible), steers=True)
+
+
+def break_after_visit(_: RankingContext, diners: Sequence[Diner]) -> Contributions:
+    nearest: dict[int, float] = {}
+    for diner in diners:
+        nearest |= {row: min(abs(days), nearest.get(row, np.inf)) for row, days in diner.days_since_visit.items()}
+    yield Contribution("break", -break_penalty(np.array([*nearest.values()])), rows=list(nearest), steers=True)
+
+
+def _price_doubt(table: PlaceTable, max_price: int) -> Floats:
+    dear, unknown = table.price > max_price, ~table.price_known
+    return _where(unknown & dear, REQUEST.probably_too_dear) + _where(unknown & ~dear, REQUEST.unknown_price)
+
+
+def _where(places: Mask, amount: float) -> Floats:
+    return places * np.float32(amount)
+
+
+@cached(WeakKeyDictionary(), key=lambda menus: menus)
+def _high_aspects(menus: MenuModel) -> Floats:
+    """The food, service, price and ambience scores that only the best places exceed."""
+    known = [column[~np.isnan(column)] for column in menus.aspects.T]
+    return np.array([np.quantile(scores, REASONS.praised_quantile) if len(scores) else np.inf for scores in known])
+
+
+PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
+    craving,
+    server_ratings,
+    crowd_taste,
+    distance,
+    time_of_day,
+    requested_price,
+    diet_as_cuisine,
+)
+"""These are given no diner, so their words may go on the card, in this order."""
+PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (
+    stated_cuisines,
+    own_price_limit,
+    own_ratings,
+    past_dinners,
+)
+"""These count for one diner, and only that diner sees their words."""
+GROUP_SIGNALS: Sequence[Callable[[RankingContext, Sequence[Diner]], Contributions]] = (
+    needs,
+    food_to_eat,
+    edible_craving,
+    break_after_visit,
+)
+"""These weigh the diners together. Their words are seen only by a diner whom the contribution names."""
