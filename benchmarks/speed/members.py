@@ -17,7 +17,7 @@ from storage.files import DataFolder
 from storage.state.corrections import save_correction
 from storage.state.database import Session
 from storage.state.members import Profile, Rating, save_profile, save_ratings
-from storage.state.servers import Server, save_server
+from storage.state.servers import ServerSettings, save_server
 
 _NOTES = ("", "", "", "The {} was excellent.", "Slow service, and the {} was cold.")
 _DISHES = ("pad thai", "ramen", "margherita pizza", "fish tacos", "brisket", "garlic naan", "falafel")
@@ -58,7 +58,7 @@ def random_notes(area: Area, members: Iterable[int], each: int) -> list[Rating]:
 async def settle_in(db: Session, area: Area, server: int, members: Sequence[int], ratings: int, edits: int) -> None:
     """Each member gets a Yelp link, stated tastes, a veto and `ratings` ratings; the server corrects `edits` places."""
     random = Random(server)
-    await save_server(db, server, Server(area.facts.name, area.centre))
+    await save_server(db, server, ServerSettings(area.facts.name, area.centre))
     for member in members:
         preferences, veto = random_preferences(area, random), random.choice(area.places).id
         yelp_id = random_yelp_id(area, random)

@@ -22,7 +22,7 @@ from core.taste.ratings import counts_by_user, one_per_place
 from storage.areas.catalogue import Catalogue
 from storage.files import DataFolder
 from storage.state.members import save_ratings
-from storage.state.servers import Server, save_server
+from storage.state.servers import ServerSettings, save_server
 
 _TEXTBOOK_SAMPLE = 4000
 _REGULAR_FROM = 20
@@ -92,7 +92,7 @@ def _retrain(folder: DataFolder, town: str) -> float:
         server, members = 1, range(1, 11)
         async with open_services(folder) as context:
             async with context.db.transaction() as writing:
-                await save_server(writing, server, Server(town))
+                await save_server(writing, server, ServerSettings(town))
             home = await open_server(context, server)
             async with context.db.transaction() as writing:
                 await save_ratings(writing, server, random_ratings(home.area, members, each=10))

@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 
 from bot.services.areas import AreaCache
 from bot.services.geocoding import Geocoder
+from bot.services.status import AreaStatus, all_statuses, area_status
 from bot.services.towns import Maps
 from bot.settings import Settings
 from core.area import Area
@@ -38,6 +39,13 @@ class Context:
     async def compute(self, work: Callable[[], T]) -> T:
         """Run CPU-bound work off the event loop. There is one thread, since more would only starve the loop."""
         return await asyncio.get_running_loop().run_in_executor(self._engine, work)
+
+    async def area_status(self, name: str) -> AreaStatus:
+        """Check an area's files against their checksums, off the event loop."""
+        return await asyncio.to_thread(area_status, self.settings.folder, name, verify=True)
+
+    async def area_statuses(self, verify: bool = False) -> list[AreaStatus]:
+        return await asyncio.to_thread(all_statuses, self.settings.folder, verify)
 
     @property
     def geocoder(self) -> Geocoder | None:

@@ -18,7 +18,8 @@ from core.requests.reading import RequestOptions, read_request
 from core.requests.request import DinnerRequest
 from storage.state.corrections import load_corrections
 from storage.state.place_ids import move_to_current_ids
-from storage.state.servers import Server, load_server
+from storage.state.servers import ServerSettings as ServerSettings
+from storage.state.servers import load_server
 
 _CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
@@ -28,7 +29,7 @@ class ServerContext:
     """One server as a command sees it: its settings, its area with its own corrections, and its local time."""
 
     id: int
-    settings: Server
+    settings: ServerSettings
     area: Area
     now: datetime
     """In the server's time zone."""
@@ -69,7 +70,7 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
     return ServerContext(server_id, settings, area, context.now().astimezone(zone))
 
 
-async def _shared_area(context: Context, server_id: int, settings: Server) -> Area | None:
+async def _shared_area(context: Context, server_id: int, settings: ServerSettings) -> Area | None:
     """Load the server's area. A new model may give places other IDs, so the server's data is moved to those."""
     if not settings.area:
         return None

@@ -10,7 +10,7 @@ from storage.state.servers import ensure_server
 
 
 async def load_corrections(db: Session, server: int) -> str:
-    """As one JSON object, which also serves as the key to a cache."""
+    """Return all of a server's corrections as one JSON object, which also serves as the key to a cache."""
     [(corrections,)] = await db.run(
         "SELECT json_group_object(place, json(changes)) FROM corrections WHERE server = ?", server
     )
@@ -22,7 +22,7 @@ async def count_corrections(db: Session, server: int) -> int:
 
 
 async def load_correction(db: Session, server: int, place_ids: Sequence[str]) -> dict[str, Any]:
-    """What was changed under any of one place's IDs. The first ID has the last word."""
+    """Return what was changed under any of one place's IDs. Where they differ, the first ID wins."""
     correction: dict[str, Any] = {}
     for place_id in reversed(place_ids):
         for (changes,) in await db.run(

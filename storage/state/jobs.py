@@ -1,4 +1,4 @@
-"""Slow work that an admin asked for, kept until they have heard how it went."""
+"""Slow work that an admin asked for, kept until they have heard how it went, and each area's last training run."""
 
 from datetime import datetime
 from enum import StrEnum, auto
@@ -10,11 +10,15 @@ from storage.state.servers import ensure_server
 
 
 class Kind(StrEnum):
+    """The `/admin` command that started a job."""
+
     SETUP = auto()
     RETRAIN = auto()
 
 
 class Job(msgspec.Struct):
+    """One set-up or retraining, with how far it has come."""
+
     server: int
     kind: Kind
     channel: int
@@ -32,7 +36,7 @@ class Job(msgspec.Struct):
 
 
 async def add_job(db: Session, job: Job, member: int, now: datetime) -> None:
-    """It takes the place of the server's earlier job of that kind."""
+    """Store a job as due now, in place of the server's earlier job of that kind."""
     await ensure_server(db, job.server)
     [(job.id,)] = await db.run(
         "INSERT OR REPLACE INTO admin_jobs (server, kind, member, details) VALUES (?, ?, ?, '') RETURNING id",
@@ -42,7 +46,7 @@ async def add_job(db: Session, job: Job, member: int, now: datetime) -> None:
 
 
 async def save_job(db: Session, job: Job, due: datetime | None) -> bool:
-    """Return whether the job is still wanted. One that is never due again forgets who asked for it."""
+    """Update the job, and return whether it is still wanted. With no `due`, who asked for it is erased."""
     rows = await db.run(
         "UPDATE admin_jobs SET details = ?1, due_at = ?2, member = iif(?2 IS NULL, NULL, member)"
         " WHERE id = ?3 RETURNING id",
@@ -77,3 +81,20 @@ async def disown_jobs(db: Session, member: int) -> None:
 async def jobs_asked_by(db: Session, member: int) -> list[Job]:
     rows = await db.run("SELECT details FROM admin_jobs WHERE member = ?", member)
     return [msgspec.json.decode(details, type=Job) for (details,) in rows]
+
+
+class Run(msgspec.Struct, frozen=True):
+    """How an area's last training run by the bot went."""
+
+    finished: datetime
+    succeeded: bool
+    outcome: str
+
+
+async def load_run(db: Session, area: str) -> Run | None:
+    rows = await db.run("SELECT details FROM training_runs WHERE area = ?", area)
+    return msgspec.json.decode(rows[0][0], type=Run) if rows else None
+
+
+async def save_run(db: Session, area: str, run: Run) -> None:
+    await db.run("INSERT OR REPLACE INTO training_runs VALUES (?, ?)", area, to_json(run))

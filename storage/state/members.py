@@ -1,13 +1,14 @@
-"""Members' profiles, ratings and hyperplanes."""
+"""Members' profiles, ratings, notes, hyperplanes and opt-outs."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import asynccontextmanager
 from datetime import datetime
 
 import msgspec
 
 from core.menus.menu import Note
 from core.requests.request import Preferences
-from storage.state.database import Session, to_json
+from storage.state.database import Database, Session, to_json
 from storage.state.servers import ensure_server
 
 EVERY_SERVER = 0
@@ -22,6 +23,8 @@ class Question(msgspec.Struct):
 
 
 class Profile(msgspec.Struct, omit_defaults=True):
+    """All that one member has told the bot in one server, apart from ratings."""
+
     yelp_id: str | None = None
     linked_by_admin: bool = False
     cuisines_elsewhere: dict[str, float] = {}
@@ -38,6 +41,8 @@ class Profile(msgspec.Struct, omit_defaults=True):
 
 
 class Rating(msgspec.Struct, frozen=True, gc=False):
+    """A member's stars for a place, on a `day` that is counted from 1970."""
+
     member: int
     place: str
     stars: float
@@ -66,7 +71,7 @@ async def load_profile(db: Session, server: int, member: int) -> Profile:
 
 
 async def links_without_tastes(db: Session) -> list[tuple[int, int, str]]:
-    """Server, member and Yelp ID, in all servers."""
+    """Return the server, member and Yelp ID of every link whose reviews have not been found yet."""
     return await db.run(
         "SELECT server, member, json_extract(details, '$.yelp_id') AS yelp_id FROM profiles"
         " WHERE yelp_id IS NOT NULL AND coalesce(json_extract(details, '$.cuisines_elsewhere'), '{}') = '{}'"
@@ -81,6 +86,16 @@ async def save_profile(db: Session, server: int, member: int, profile: Profile) 
         member,
         to_json(profile),
     )
+
+
+@asynccontextmanager
+async def changing_profile(db: Database, server: int, member: int) -> AsyncIterator[Profile]:
+    """Yield a member's profile within a transaction, and save it afterwards if it was changed."""
+    async with db.transaction() as writing:
+        before = to_json(profile := await load_profile(writing, server, member))
+        yield profile
+        if to_json(profile) != before:
+            await save_profile(writing, server, member, profile)
 
 
 async def known_members(db: Session, server: int) -> list[int]:
@@ -107,13 +122,13 @@ async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
     return await db.run("SELECT place, sum(stars), count(*) FROM ratings WHERE server = ? GROUP BY place", server)
 
 
-async def load_notes(db: Session, server: int, places: Collection[str] | None = None) -> list[Rating]:
-    """Each with the stars that it was written with."""
+async def load_notes(db: Session, server: int, places: Collection[str]) -> list[Rating]:
+    """Return the ratings of these places that have a note, each with the stars that the note was written with."""
     rows = await db.run(
         "SELECT member, place, coalesce(note_stars, stars), day, note FROM ratings"
-        " WHERE server = ?1 AND note != '' AND (?2 IS NULL OR place IN (SELECT value FROM json_each(?2)))",
+        " WHERE server = ? AND note != '' AND place IN (SELECT value FROM json_each(?))",
         server,
-        None if places is None else to_json(list(places)),
+        to_json(list(places)),
     )
     return [Rating(*row) for row in rows]
 
@@ -163,3 +178,16 @@ async def opt_out(db: Session, server: int, member: int, now: datetime) -> None:
 
 async def has_opted_out(db: Session, server: int, member: int) -> bool:
     return bool(await db.run("SELECT 1 FROM opt_outs WHERE member = ? AND server IN (?, 0)", member, server))
+
+
+async def notes_version(db: Session, server: int) -> int:
+    """Return a number that changes whenever one of the server's notes does."""
+    rows = await db.run("SELECT notes_version FROM servers WHERE id = ?", server)
+    return rows[0][0] if rows else 0
+
+
+async def all_notes(db: Session, server: int) -> list[tuple[str, str, float]]:
+    """Each note's place and text, and the stars that it was written with."""
+    return await db.run(
+        "SELECT place, note, coalesce(note_stars, stars) FROM ratings WHERE server = ? AND note != ''", server
+    )

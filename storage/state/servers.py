@@ -1,4 +1,4 @@
-"""A server's settings."""
+"""Servers' settings, whether the bot is still in them, and the areas that are shared with them."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -9,7 +9,9 @@ from core.geo import Point
 from storage.state.database import Session, to_json
 
 
-class Server(msgspec.Struct, frozen=True, omit_defaults=True):
+class ServerSettings(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a server's admins have chosen with `/admin setup`."""
+
     area: str | None = None
     centre: Point | None = None
     timezone: str | None = None
@@ -17,16 +19,16 @@ class Server(msgspec.Struct, frozen=True, omit_defaults=True):
     only_admins_edit: bool = False
 
 
-async def load_server(db: Session, server: int) -> Server:
+async def load_server(db: Session, server: int) -> ServerSettings:
     rows = await db.run("SELECT details FROM servers WHERE id = ?", server)
-    return msgspec.json.decode(rows[0][0], type=Server) if rows else Server()
+    return msgspec.json.decode(rows[0][0], type=ServerSettings) if rows else ServerSettings()
 
 
 async def ensure_server(db: Session, server: int) -> None:
     await db.run("INSERT OR IGNORE INTO servers (id) VALUES (?)", server)
 
 
-async def save_server(db: Session, server: int, settings: Server) -> None:
+async def save_server(db: Session, server: int, settings: ServerSettings) -> None:
     await ensure_server(db, server)
     await db.run("UPDATE servers SET details = ? WHERE id = ?", to_json(settings), server)
 

@@ -15,7 +15,7 @@ from bot.discord.cards.text import advice, cell, lines, listed, plain, within
 from bot.services.members.links import Link, RowReport
 from bot.services.operations.jobs import Job, Kind
 from bot.services.operations.setup import ServerStatus
-from bot.services.servers import ServerContext
+from bot.services.servers import ServerContext, ServerSettings
 from bot.services.status import AreaStatus
 from bot.services.towns import reach
 from bot.wording import OSM_ATTRIBUTION, attribution, counted, dotted
@@ -111,7 +111,7 @@ def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note
     return card(
         f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
         advice(note),
-        *ruled(_settings(server, str(server.now.tzinfo))),
+        *ruled(_settings(server.settings, str(server.now.tzinfo))),
         row(button("Set my own taste", Action.PORTRAIT)),
         small(attribution(area.facts.source)),
         colour=GREEN,
@@ -141,13 +141,12 @@ def status_card(status: ServerStatus) -> ui.LayoutView:
             f"**Linked members:** {status.links}",
         ),
         unfinished,
-        *ruled(_settings(status, status.settings.timezone or area.timezone or "UTC")),
+        *ruled(_settings(status.settings, status.settings.timezone or area.timezone or "UTC")),
         small(attribution(area.source)),
     )
 
 
-def _settings(source: ServerContext | ServerStatus, zone: str) -> str:
-    settings = source.settings
+def _settings(settings: ServerSettings, zone: str) -> str:
     guessed = zone == "UTC" and not settings.timezone
     return lines(
         f"**Time zone:** {plain(zone)}" + " ⚠ Set yours with `/admin setup timezone`" * guessed,

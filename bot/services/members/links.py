@@ -14,6 +14,7 @@ from storage.areas.models import knows_any
 from storage.sources.member_links import read_links, read_yelp_id
 from storage.state.database import Session
 from storage.state.members import (
+    changing_profile,
     has_opted_out,
     links_without_tastes,
     load_profile,
@@ -121,10 +122,9 @@ async def refresh_links(context: Context) -> None:
     for server_id, member, yelp_id in waiting if areas else ():
         _, cuisines = await context.compute(partial(_look_up, areas, None, yelp_id))
         if cuisines:
-            async with context.db.transaction() as writing:
-                if (profile := await load_profile(writing, server_id, member)).yelp_id == yelp_id:
+            async with changing_profile(context.db, server_id, member) as profile:
+                if profile.yelp_id == yelp_id:
                     profile.cuisines_elsewhere = cuisines
-                    await save_profile(writing, server_id, member, profile)
 
 
 async def unlink(context: Context, server_id: int, member: int, by_admin: bool) -> None:

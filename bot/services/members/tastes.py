@@ -18,7 +18,7 @@ from core.ranking.diner import yelp_stars
 from core.ranking.limits import Limit, ruled_out
 from core.requests.request import DinnerRequest, Preferences
 from core.taste.questions import next_question
-from storage.state.members import Profile, Question, load_profile, load_ratings, save_profile
+from storage.state.members import Profile, Question, changing_profile, load_profile, load_ratings
 
 QUESTIONS_A_ROUND = 5
 CHOICES = 25
@@ -60,18 +60,15 @@ async def form_contents(context: Context, server_id: int, member: int) -> tuple[
 
 async def state_preferences(context: Context, server_id: int, member: int, preferences: Preferences) -> Profile:
     """Save the preferences, and return the profile as it was before. Needs stay private until they are shared."""
-    async with context.db.transaction() as writing:
-        before = await load_profile(writing, server_id, member)
-        after = replace(before, preferences=preferences, shares_needs=bool(before.shares_needs))
-        await save_profile(writing, server_id, member, after)
+    async with changing_profile(context.db, server_id, member) as profile:
+        before = replace(profile)
+        profile.preferences, profile.shares_needs = preferences, bool(profile.shares_needs)
     return before
 
 
 async def share_needs(context: Context, server_id: int, member: int, shared: bool) -> Profile:
-    async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server_id, member)
+    async with changing_profile(context.db, server_id, member) as profile:
         profile.shares_needs = shared
-        await save_profile(writing, server_id, member, profile)
     return profile
 
 
@@ -88,20 +85,16 @@ async def ask(context: Context, server_id: int, member: int) -> Comparison | Non
     if pair is None:
         return None
     first, second = (area.places[row] for row in pair)
-    async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server_id, member)
+    async with changing_profile(context.db, server_id, member) as profile:
         profile.questions.append(Question(first.id, second.id))
-        await save_profile(writing, server_id, member, profile)
     return Comparison(len(profile.questions) - 1, first, second, area.facts.source)
 
 
 async def answer(context: Context, server_id: int, member: int, number: int, side: int) -> None:
     """Record the winner of a comparison. `side` is 0 for the first place and 1 for the second."""
-    async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server_id, member)
+    async with changing_profile(context.db, server_id, member) as profile:
         for question in profile.questions[number : number + 1]:
             question.winner = question.second if side else question.first
-            await save_profile(writing, server_id, member, profile)
 
 
 async def summarise(context: Context, server_id: int, member: int) -> TasteSummary:
@@ -119,18 +112,13 @@ async def summarise(context: Context, server_id: int, member: int) -> TasteSumma
 
 def _worth_asking(server: ServerContext, profile: Profile) -> np.ndarray:
     table, preferences = server.area.table, profile.preferences
-    fits = ~(
-        table.closed
-        | table.takeaway_only
-        | table.serving(preferences.dislikes)
-        | table.rests_on(preferences.off_the_plate)
-    )
+    unwanted = table.serving(preferences.dislikes) | table.rests_on(preferences.off_the_plate)
+    fits = ~(table.closed | table.takeaway_only | unwanted)
     for need in preferences.needs:
         fits &= ~table.meets(need, Support.NO)
     sit_down = fits & (table.kind == KIND_CODE[Kind.RESTAURANT])
-    return np.flatnonzero(
-        (sit_down if sit_down.sum() > 2 * QUESTIONS_A_ROUND else fits)[: len(server.area.taste.features)]
-    )
+    chosen = sit_down if sit_down.sum() > 2 * QUESTIONS_A_ROUND else fits
+    return np.flatnonzero(chosen[: len(server.area.taste.features)])
 
 
 @dataclass(frozen=True)
@@ -146,12 +134,10 @@ class Veto:
 async def toggle_veto(context: Context, server_id: int, member: int, name: str) -> Veto:
     server = await open_server(context, server_id)
     place = await identify(context, server, name)
-    async with context.db.transaction() as writing:
-        profile = await load_profile(writing, server_id, member)
+    async with changing_profile(context.db, server_id, member) as profile:
         others = set(profile.vetoes) - {place.id, *place.other_ids}
         lifted = len(others) < len(set(profile.vetoes))
         profile.vetoes = sorted(others if lifted else {*others, place.id})
-        await save_profile(writing, server_id, member, profile)
     if not lifted:
         return Veto(place, in_force=True)
     diners, request = await load_diners(context, server, [member]), DinnerRequest(server.now.replace(tzinfo=None))

@@ -1,6 +1,5 @@
 """An admin's slow work: setting a server up, or retraining its area. Jobs are stored, to outlive a restart."""
 
-import asyncio
 import logging
 from datetime import timedelta
 
@@ -8,7 +7,6 @@ from bot.clients.map_servers import BusyError
 from bot.services.context import Context
 from bot.services.operations import setup
 from bot.services.operations.retraining import Retrainer
-from bot.services.status import area_status
 from core.errors import UserError
 from storage.state.jobs import Job as Job
 from storage.state.jobs import Kind as Kind
@@ -70,7 +68,7 @@ async def _set_up_town(context: Context, retrainer: Retrainer, job: Job) -> None
 
 
 async def _set_up_area(context: Context, retrainer: Retrainer, job: Job, note: str = "") -> None:
-    status = await asyncio.to_thread(area_status, context.settings.folder, job.area, verify=True)
+    status = await context.area_status(job.area)
     if not status.up_to_date and not (run := await retrainer.retrain(job.area)).succeeded:
         raise UserError(f"That area could not be trained. {run.outcome}")
     changes = await setup.read_choices(context, job.server, setup.Choices(job.area, job.centre, job.timezone))

@@ -15,10 +15,10 @@ from cronsim import CronSim, CronSimError
 
 from bot.clients.nominatim import town_key
 from bot.services.context import Context
-from bot.services.status import AreaStatus, all_statuses, area_status
+from bot.services.status import AreaStatus
 from core.errors import UserError
 from storage.areas.models import UnusableModelError
-from storage.state.runs import Run, load_run, save_run
+from storage.state.jobs import Run, load_run, save_run
 
 log = logging.getLogger(__name__)
 LONGEST_RUN = timedelta(hours=6)
@@ -56,7 +56,7 @@ class Retrainer:
         self._scheduler.start()
         # By default APScheduler drops a job that the event loop starts over a second late.
         job = self._job = self._scheduler.add_job(self._scheduled_run, self._trigger, misfire_grace_time=None)
-        statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder, verify=True)
+        statuses = await self._context.area_statuses(verify=True)
         if any([await self._is_behind(status) for status in statuses]):
             job.modify(next_run_time=datetime.now(UTC))
 
@@ -73,7 +73,7 @@ class Retrainer:
 
     async def retrain_all(self) -> None:
         """Retrain every area, beginning with those that have no usable model."""
-        statuses = await asyncio.to_thread(all_statuses, self._context.settings.folder)
+        statuses = await self._context.area_statuses()
         for status in sorted(statuses, key=lambda status: status.trained):
             await self.retrain(status.name)
 
@@ -118,7 +118,7 @@ class Retrainer:
     async def _refresh_map(self, area: str) -> str:
         """Fetch a downloaded town again if it is old or damaged. Return what is wrong, if anything."""
         context, folder = self._context, self._context.settings.folder
-        status = await asyncio.to_thread(area_status, folder, area, verify=True)
+        status = await context.area_status(area)
         town, _ = await asyncio.to_thread(context.maps.downloaded, area)
         # An area without a model is of no use until it is trained, so it does not wait for Overpass.
         due = (town or town_key(area)) if status.problem else town and status.trained and self._is_old(area)

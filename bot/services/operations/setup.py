@@ -16,14 +16,21 @@ from bot.services.members.links import list_links
 from bot.services.operations.retraining import Retrainer
 from bot.services.operations.timezones import read_timezone
 from bot.services.servers import open_server
-from bot.services.status import AreaStatus, all_statuses, area_status
+from bot.services.status import AreaStatus
 from core.errors import UserError
 from core.text import fold
 from storage.state.database import Session
 from storage.state.dinners import revisit_votes
-from storage.state.jobs import Job, Kind, drop_job, load_job
-from storage.state.runs import Run, load_run
-from storage.state.servers import Server, areas_in_use, load_server, save_server, share_area, shared_areas, unshare_area
+from storage.state.jobs import Job, Kind, Run, drop_job, load_job, load_run
+from storage.state.servers import (
+    ServerSettings,
+    areas_in_use,
+    load_server,
+    save_server,
+    share_area,
+    shared_areas,
+    unshare_area,
+)
 from storage.state.weeklies import reschedule_weeklies
 
 OWN_LIST = "own list only"
@@ -44,7 +51,7 @@ class Choices:
 class ServerStatus:
     """What `/admin status` shows."""
 
-    settings: Server
+    settings: ServerSettings
     area: AreaStatus | None
     last_run: Run | None
     next_run: datetime | None
@@ -58,7 +65,7 @@ async def server_status(context: Context, retrainer: Retrainer, server_id: int) 
     area = settings.area
     return ServerStatus(
         settings,
-        await asyncio.to_thread(area_status, context.settings.folder, area, verify=True) if area else None,
+        await context.area_status(area) if area else None,
         await load_run(context.db, area or ""),
         None if retrainer.training == area else retrainer.next_run(),
         len(await list_links(context, server_id)),
@@ -77,15 +84,14 @@ async def share(context: Context, area: str, server_id: int, revoke: bool) -> st
 async def available_areas(context: Context, server_id: int) -> list[AreaStatus]:
     """List the areas that a server may choose. One from a spreadsheet is private until the operator shares it."""
     shared = await shared_areas(context.db, server_id)
-    statuses = await asyncio.to_thread(all_statuses, context.settings.folder)
+    statuses = await context.area_statuses()
     return [one for one in statuses if not one.problem and (one.source != "csv" or one.name in shared)]
 
 
 async def untrained_choice(context: Context, server_id: int, name: str) -> str | None:
     """Return the area of that name if it must be trained before it can be chosen, and otherwise None."""
     area = await _area_called(context, server_id, name)
-    status = await asyncio.to_thread(area_status, context.settings.folder, area, verify=True) if area else None
-    return status.name if status and not status.trained else None
+    return area if area and not (await context.area_status(area)).trained else None
 
 
 async def configure(context: Context, server_id: int, choices: Choices) -> None:
@@ -132,12 +138,10 @@ async def fetch_town(context: Context, key: str) -> tuple[Town, list[str]]:
     """Download a town unless it is here already, and return it with any warnings. Hold the `towns` lock."""
     check_downloads(context)
     town, folder = await context.maps.nominatim.town(key), context.settings.folder
-    if not (await asyncio.to_thread(area_status, folder, town.area, verify=True)).problem:
+    if not (await context.area_status(town.area)).problem:
         return town, []
-    statuses = await asyncio.to_thread(all_statuses, folder)
-    surplus = await _towns_to_evict(
-        context, [one.name for one in statuses if one.source == "osm" and one.name != town.area]
-    )
+    others = [one.name for one in await context.area_statuses() if one.source == "osm" and one.name != town.area]
+    surplus = await _towns_to_evict(context, others)
     download = await context.maps.download(town, town.area)
     for name in set(surplus) - await areas_in_use(context.db):
         await asyncio.to_thread(shutil.rmtree, folder.catalogue(name).parent)

@@ -12,8 +12,7 @@ from core.menus.model import MenuModel, Note, NotedDish, NoteIndex, NotesByRow
 from core.places.finder import PlaceNotFoundError
 from core.places.place import Place
 from core.ranking.diner import PublicView
-from storage.state.members import load_notes
-from storage.state.notes import all_notes, notes_version
+from storage.state.members import all_notes, load_notes, notes_version
 
 _INDEXES: WeakKeyDictionary[MenuModel, dict[int, tuple[object, NoteIndex]]] = WeakKeyDictionary()
 """For each server, the version that was indexed and the index. They go when their area is unloaded."""

@@ -9,9 +9,9 @@ from bot.services.servers import open_server
 from bot.settings import Settings
 from core.places.diets import Food
 from storage.state.dinners import Stage, dinners_of
+from storage.state.jobs import load_run
 from storage.state.members import load_profiles, load_ratings
 from storage.state.personal import FORGOTTEN
-from storage.state.runs import load_run
 from storage.state.servers import shared_areas
 from storage.state.weeklies import load_weeklies
 from tests.bot.operations.helpers import query

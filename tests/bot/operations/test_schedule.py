@@ -14,7 +14,7 @@ from bot.services.operations.training import train_area
 from bot.settings import Settings
 from core.errors import UserError
 from storage.files import DataFolder
-from storage.state.runs import Run, load_run, save_run
+from storage.state.jobs import Run, load_run, save_run
 from tests.bot.operations.helpers import query, replace_demo_data, until
 from tests.harness import running
 from tests.standins.maps import MapStandIn, node
