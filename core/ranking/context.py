@@ -27,7 +27,7 @@ def opening_for_meal(area: Area, at: datetime) -> Ints:
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RankingContext:
     """An area and a request, with what follows from them. It holds nothing about any one diner."""
 

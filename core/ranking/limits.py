@@ -1,9 +1,11 @@
 """Stage 1: remove what is known not to fit. What is merely unknown stays, for stage 2 to mark down."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from core.arrays import Mask
 from core.places.diets import Food, Support
@@ -30,7 +32,8 @@ class Limit(StrEnum):
     PERSONAL = "the diners' own limits"
 
 
-def public_limits(context: RankingContext) -> dict[Limit, Mask]:
+@cached(WeakKeyDictionary(), key=lambda context: context)
+def public_limits(context: RankingContext) -> Mapping[Limit, Mask]:
     """The places that each limit of the request itself removes, whoever is dining."""
     table, request = context.table, context.request
     out = {Limit.CLOSED: table.closed, Limit.TAKEAWAY: table.takeaway_only, Limit.HOURS: context.opening == CLOSED}
@@ -47,7 +50,7 @@ def public_limits(context: RankingContext) -> dict[Limit, Mask]:
 
 def ruled_out(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> dict[Limit, Mask]:
     """The places that each limit removes: the public ones, and the diners' own."""
-    table, out = context.table, public_limits(context)
+    table, out = context.table, dict(public_limits(context))
     out |= {Limit.VETOES: _refused(len(table), diners, vetoed), Limit.NEEDS: _unfit(table, diners)}
     if budgets := [diner.preferences.max_price for diner in diners if diner.preferences.max_price]:
         out[Limit.BUDGET] = table.price_known & (table.price > min(budgets))

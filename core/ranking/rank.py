@@ -48,7 +48,8 @@ class Ranking:
         kept, wanted = [row for row in kept if self.allowed[row]], self._without(passed_over)
         least, depth = self.scores.min(axis=0), VARIETY.contenders
         loved = {name for diner in self.diners for name in diner.preferences.likes}
-        serving = (np.flatnonzero(wanted & self.context.table.serving([name])) for name in sorted(loved))
+        serves = self.context.table.serves
+        serving = (np.sort(serves[name][wanted[serves[name]]]) for name in sorted(loved & serves.keys()))
         best_loved = [int(rows[least[rows].argmax()]) for rows in serving if len(rows)]
         while True:
             rows = self._best_of(wanted, depth)
@@ -96,7 +97,7 @@ def rank(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[in
     ]
     private += [part for signal in GROUP_SIGNALS for part in signal(context, diners)]
     private += own_tastes(context, diners, allowed)
-    parts = public + private
-    happiness = add_to(np.zeros((len(diners), len(allowed)), np.float32), (part for part in parts if not part.steers))
-    scores = add_to(happiness.copy(), (part for part in parts if part.steers))
+    shared = add_to(np.zeros((1, len(allowed)), np.float32), (part for part in public if not part.steers))
+    happiness = add_to(shared.repeat(len(diners), axis=0), (part for part in private if not part.steers))
+    scores = add_to(happiness.copy(), (part for part in public + private if part.steers))
     return Ranking(context, diners, allowed, public, private, scores, happiness)

@@ -155,7 +155,8 @@ def past_dinners(_: RankingContext, diner: Diner) -> Contributions:
 def edible_craving(context: RankingContext, diners: Sequence[Diner]) -> Contributions:
     if (scores := context.craving) is not None:
         edible = context.craving_without(avoided_by_all(diners))
-        yield Contribution("edible craving", REQUEST.worst_at_craving * (scores - edible), steers=True)
+        amounts = REQUEST.worst_at_craving * (scores - edible)
+        yield Contribution("edible craving", amounts.astype(np.float32), steers=True)
 
 
 def break_after_visit(_: RankingContext, diners: Sequence[Diner]) -> Contributions:
