@@ -8,11 +8,10 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
-from cachetools import LRUCache
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
-from core.menus.model import Craving, MenuModel, NotesByRow, Prospect
+from core.menus.model import Craving, MenuModel, NotesByRow
 from core.overlay import Corrections, Overlay
 from core.places.diets import Food
 from core.places.finder import Finder
@@ -24,8 +23,8 @@ from core.taste.model import TasteModel
 
 _ANOTHER_TOWN_KM = 150
 _WORTH_PICKING_OUT = 0.3
-"""Below this share of the places, copying out their features is quicker than scoring all. The ranking's speed
-target needs it."""
+"""Below this share of the places, copying out their features is quicker than scoring all.
+The ranking's speed target needs it."""
 
 
 class AreaFacts(msgspec.Struct, frozen=True):
@@ -143,24 +142,6 @@ class Area:
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
         return self.menus.craving(text, self.places, self.table.serves, notes, avoided, corrected)
-
-    def meal_prospects(self, avoided: Food) -> Ints:
-        """For each place, the `Prospect` of a main course without these foods.
-
-        It is what reviews and cuisines suggest, raised where a place caters for a diet without some or all of them.
-        """
-        if avoided not in self._prospects:
-            catered = self.table.catered_without & avoided.value
-            by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
-            by_diets[catered == avoided.value] = Prospect.LIKELY
-            by_menus = self.menus.meal_prospects(self.table.serves, len(self.places), avoided)
-            self._prospects[avoided] = np.maximum(by_menus, by_diets)
-        return self._prospects[avoided]
-
-    @cached_property
-    def _prospects(self) -> LRUCache[Food, Ints]:
-        """The same few diets come up at every dinner, and the ranking's speed target needs them kept."""
-        return LRUCache(32)
 
     def craving_named(self, text: str) -> str:
         """The dish that the text names, as the area spells it, or nothing."""

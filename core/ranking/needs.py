@@ -3,10 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import LRUCache
 
+from core.area import Area
 from core.arrays import Floats, Ints
+from core.menus.model import Prospect
 from core.places.diets import Food, Need, Support
 from core.places.place import Place
 from core.places.table import PlaceTable
@@ -17,6 +21,8 @@ from core.ranking.limits import left_by, public_limits
 from core.ranking.weights import NEEDS
 
 Want = TypeVar("Want", tuple[Need, ...], Food)
+_PROSPECTS: WeakKeyDictionary[Area, LRUCache[Food, Ints]] = WeakKeyDictionary()
+"""The same few diets come up at every dinner, and the ranking's speed target needs them kept."""
 
 
 def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
@@ -38,7 +44,7 @@ def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribu
 def food_to_eat(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
     if avoided := {n: foods for n, diner in enumerate(diners) if (foods := diner.preferences.off_the_plate)}:
         by_prospect = np.array(NEEDS.by_prospect, np.float32)
-        fed = {foods: by_prospect.take(context.area.meal_prospects(foods)) for foods in set(avoided.values())}
+        fed = {foods: by_prospect.take(_prospects(context.area, foods)) for foods in set(avoided.values())}
         yield from _for_the_table("food to eat", context, avoided, fed, reduce(np.minimum, fed.values()))
 
 
@@ -65,6 +71,17 @@ def _for_the_table(
 def _assurance(table: PlaceTable, need: Need) -> Floats:
     shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
     return table.by_kind(NEEDS.confirmed) * table.by_support(need, shares)
+
+
+def _prospects(area: Area, avoided: Food) -> Ints:
+    """What reviews and cuisines suggest, raised where a place caters for a diet without some or all of these foods."""
+    known = _PROSPECTS.setdefault(area, LRUCache(32))
+    if avoided not in known:
+        catered = area.table.catered_without & avoided.value
+        by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
+        by_diets[catered == avoided.value] = Prospect.LIKELY
+        known[avoided] = np.maximum(area.menus.meal_prospects(area.table.serves, len(area.places), avoided), by_diets)
+    return known[avoided]
 
 
 def _from_benchmark(amounts: Floats, in_play: Ints) -> Floats:

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opening_hours import OpeningHours
 
-from core.errors import UserError
 from core.geo import Point, distance_km
 from core.places.cuisines import with_parents
 from core.places.diets import Food, Need, Support
@@ -17,7 +16,6 @@ from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.limits import Limit
 from core.ranking.recommend import Selection, recommend
-from core.requests.reading import read_cuisines, read_distance
 from core.requests.request import DinnerRequest, Preferences
 from core.taste.model import Evidence, Rated
 from storage.sources.demo_town import FRIENDS
@@ -226,20 +224,3 @@ def test_the_smallest_loosening_is_offered_and_a_need_never_is():
 
     no_results = no_results_for(area_of(area.places[:1]), diner, request)
     assert (no_results.limits, no_results.loosened) == ((Limit.NEEDS,), None)
-
-
-@pytest.mark.parametrize(("typed", "km"), [("3", 3), ("2,5 km", 2.5), ("800m", 0.8), ("2 Miles", 3.219), (".5", 0.5)])
-def test_distances_as_typed(typed, km):
-    assert read_distance(typed, miles=False) == pytest.approx(km, abs=0.001)
-
-
-@pytest.mark.parametrize("typed", ["far", "-1", "0", "1,500", "9999", "nan"])
-def test_an_unusable_distance_is_refused(typed):
-    with pytest.raises(UserError, match="as a distance"):
-        read_distance(typed, miles=False)
-
-
-def test_cuisines_as_typed():
-    assert read_cuisines("Thai food, SUSHI or mexcan") == ("Thai", "Sushi Bars", "Mexican")
-    with pytest.raises(UserError, match="qwerty"):
-        read_cuisines("thai, qwerty")
