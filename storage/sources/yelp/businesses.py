@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import Annotated, Any
 
 import msgspec
@@ -63,12 +64,10 @@ class Business(msgspec.Struct, gc=False):
 
     @property
     def category_names(self) -> tuple[str, ...]:
-        """Names are split at commas in lists too, so that all releases agree on "Beer, Wine & Spirits"."""
         names = plain(self.categories)
         if isinstance(names, list):
             names = ",".join(name for name in names if isinstance(name, str))
-        parts = re.split("[,;]", names) if isinstance(names, str) else []
-        return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
+        return _split_names(names) if isinstance(names, str) else ()
 
     @property
     def position(self) -> tuple[float, float] | tuple[None, None]:
@@ -77,6 +76,12 @@ class Business(msgspec.Struct, gc=False):
     @property
     def town(self) -> str:
         return _tidy(self.city)
+
+
+@lru_cache(maxsize=4096)
+def _split_names(names: str) -> tuple[str, ...]:
+    """The distinct categories. "Beer, Wine & Spirits" is split at its comma in lists too, so that releases agree."""
+    return tuple(dict.fromkeys(filter(None, map(str.strip, re.split("[,;]", names)))))
 
 
 def to_place(business: Business) -> Place:

@@ -3,7 +3,7 @@
 import codecs
 import csv
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -17,6 +17,8 @@ MAX_LINE_BYTES = 2**20
 UNREADABLE = "unreadable"
 
 Row = TypeVar("Row", bound=msgspec.Struct)
+_BAD_ROW = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_BLOCK_BYTES = 2**16
 _DECIMAL_COLUMNS = ("latitude", "longitude", "stars")
 _HEADER_SEARCH_LINES = 20
 _TOLERATED_BAD_ROWS = 1000
@@ -24,36 +26,56 @@ _TOLERATED_BAD_ROWS = 1000
 
 def read_rows(table: Table, shape: type[Row], skipped: Counter[str]) -> Iterator[Row]:
     """The rows that can be read. If most cannot, the file is of another kind and importing the rest would mislead."""
-    records: Iterator[Any] = _csv_records(table) if table.is_csv else _lines(table)
-    from_json = msgspec.json.Decoder(shape, strict=False).decode
-    decode = partial(msgspec.convert, type=shape, strict=False) if table.is_csv else from_json
     good, bad, first_error = 0, 0, ""
-    for record in records:
-        try:
-            yield decode(record)
-            good += 1
-        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-            if table.is_csv or record.strip():
-                bad, first_error = bad + 1, first_error or str(error)
-            if bad > good + _TOLERATED_BAD_ROWS:
-                break
+    for rows, errors in _csv_batches(table, shape) if table.is_csv else _json_batches(table, shape):
+        good, bad, first_error = good + len(rows), bad + len(errors), first_error or "".join(errors[:1])
+        if bad > good + _TOLERATED_BAD_ROWS:
+            break
+        yield from rows
     if bad > good:
         form = "Yelp's columns" if table.is_csv else "one JSON object a line, in UTF-8"
         raise UserError(f"Most of {table.name} is unreadable ({first_error}). It should have {form}.")
     skipped += Counter({UNREADABLE: bad})
 
 
-def _lines(table: Table) -> Iterator[bytes]:
+def _json_batches(table: Table, shape: type[Row]) -> Iterator[tuple[list[Row], list[str]]]:
+    """Rows and errors. The import-speed target needs a whole block decoded in one call."""
+    decoder = msgspec.json.Decoder(shape, strict=False)
+    for block in _blocks(table):
+        try:
+            yield decoder.decode_lines(block), []
+        except _BAD_ROW:
+            yield _decode_each(decoder.decode, filter(bytes.strip, block.splitlines()))
+
+
+def _csv_batches(table: Table, shape: type[Row]) -> Iterator[tuple[list[Row], list[str]]]:
+    convert = partial(msgspec.convert, type=shape, strict=False)
+    return (_decode_each(convert, [record]) for record in _csv_records(table))
+
+
+def _decode_each(decode: Callable[[Any], Row], records: Iterable[Any]) -> tuple[list[Row], list[str]]:
+    rows, errors = [], []
+    for record in records:
+        try:
+            rows.append(decode(record))
+        except _BAD_ROW as error:
+            errors.append(str(error))
+    return rows, errors
+
+
+def _blocks(table: Table) -> Iterator[bytes]:
+    """Runs of whole lines."""
     if table.stream.peek(3).startswith(codecs.BOM_UTF8):
         table.stream.read(3)
-    while line := table.stream.readline(MAX_LINE_BYTES + 1):
-        if len(line) > MAX_LINE_BYTES:
+    while block := table.stream.read(_BLOCK_BYTES):
+        rest = table.stream.readline(MAX_LINE_BYTES + 1)
+        if len(block.rpartition(b"\n")[2]) + len(rest) > MAX_LINE_BYTES:
             raise UserError(f"{table.name} has a line longer than 1 MiB. Yelp's files have one record a line.")
-        yield line
+        yield block + rest
 
 
 def _csv_records(table: Table) -> Iterator[dict[str, Any]]:
-    lines = (part.decode() for line in _lines(table) for part in line.splitlines(keepends=True))
+    lines = (line.decode() for block in _blocks(table) for line in block.splitlines(keepends=True))
     try:
         header = next((line for line in islice(lines, _HEADER_SEARCH_LINES) if "business_id" in _column(line)), None)
         if header is None:
