@@ -23,18 +23,15 @@ from bot.cli.evaluate import print_table
 from bot.services.operations.evaluation import read_area
 from bot.settings import load_settings
 from core.errors import UserError
-from core.evaluation.experiment import PER_PERSON, Experiment, contests
+from core.evaluation.experiment import PER_PERSON, Experiment, experiments
 from core.evaluation.groups import Trios
-from core.evaluation.measures import Evaluator, Scorer, linear
-from core.evaluation.splits import split_by_person
 from core.evaluation.taste import measure
 from core.reviews import Reviews
-from core.taste.features import Listings
+from core.taste.listings import Listings
 from core.taste.model import Evidence
-from core.taste.rating_weights import RatingMatrix
-from core.taste.ratings import counts_by_user, rating_matrix
-from core.taste.training import fit_taste
-from core.taste.tuning import VALIDATED_FROM_RATINGS, choose_settings
+from core.taste.ratings import RatingMatrix, counts_by_user, rating_matrix
+from core.taste.training import VALIDATED_FROM_RATINGS, choose_settings, fit_taste
+from core.taste.validation import Evaluator, Scorer, linear, split_by_person
 
 Peer = Callable[[Reviews, Evaluator], Scorer]
 
@@ -60,7 +57,7 @@ def ease(train: Reviews, evaluator: Evaluator, ridge: float) -> Scorer:
 def surprise_peer(train: Reviews, evaluator: Evaluator, factors: int, ridge: float) -> Scorer:
     """`BaselineOnly` with no factors, and `SVD` otherwise."""
     rows = zip(train.user.tolist(), train.place.tolist(), train.stars.tolist(), train.day.tolist(), strict=True)
-    known = surprise.Dataset(surprise.DishExtractor()).construct_trainset(list(rows))
+    known = surprise.Dataset(surprise.Reader()).construct_trainset(list(rows))
     baseline = surprise.BaselineOnly({"reg_i": ridge}, verbose=False)
     model = (surprise.SVD(factors, reg_all=ridge, random_state=0) if factors else baseline).fit(known)
     people = np.ones((len(evaluator.people), factors + 1))
@@ -135,7 +132,7 @@ def print_speeds(experiment: Experiment, tuned_als: Peer) -> None:
 
 
 def main(area: str) -> None:
-    for name, experiment in contests(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
+    for name, experiment in experiments(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
         threadpool_limits(1)  # By now every library that runs threads is loaded.
         evaluator, trios, peers = experiment.evaluator, Trios(experiment.evaluator), dict(tuned_peers(experiment))
         scorers = {"fairfork": experiment.scorers["fairfork"]} | {

@@ -14,7 +14,7 @@ from bot.settings import load_settings
 from core.dishes.extractor import DishExtractor
 from core.dishes.lexicon import Learnt
 from core.errors import UserError
-from core.evaluation.menu_sentiment import paper_sentiment
+from core.evaluation.menu_baselines import paper_sentiment
 
 
 def main(

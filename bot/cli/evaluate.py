@@ -9,8 +9,8 @@ import typer
 from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
 
 if TYPE_CHECKING:
+    from core.evaluation.experiment import Estimate, Table
     from core.evaluation.groups import GroupsReport
-    from core.evaluation.measures import Estimate, Table
     from core.evaluation.taste import TasteReport
 
 ChartsOption = Annotated[

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.ranking.no_results import NoResults
 from core.ranking.recommend import Recommendation
 from core.requests.request import DinnerRequest
-from core.taste.display import display_score
+from core.taste.model import display_score
 from core.text import visible
 
 

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from core.evaluation.experiment import Table
 from core.evaluation.groups import GroupsReport
-from core.evaluation.measures import Table
 from core.evaluation.paper_study import PaperStudy, band_of
 from core.evaluation.taste import TasteReport
 
@@ -27,10 +27,8 @@ def taste_charts(report: TasteReport) -> Charts:
     yield "6-most-significant", _ranking("Among the three heaviest features", people, study.most_significant)
     without = study.most_significant_without_stars
     yield "7-most-significant-without-stars", _ranking("Among the three heaviest, leaving stars out", people, without)
-    yield (
-        "8-without-weakest-features",
-        _panels("The paper's count, % by number of reviews", study.bands, one_scale=True),
-    )
+    title = "The paper's count, % by number of reviews"
+    yield "8-without-weakest-features", _panels(title, study.bands, one_scale=True)
     for name, split in report.splits.items():
         yield f"scores-{name}", _panels(f"Scores on the {label(name)} split, %", split.scores)
 

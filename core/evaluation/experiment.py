@@ -1,26 +1,66 @@
-"""Fairfork and its baselines, trained on one split's training ratings and on nothing else."""
+"""What the taste and group evaluations share: models trained on a split, and bootstrap intervals."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.errors import UserError
-from core.evaluation.measures import Evaluator, Scorer, linear, same_for_all
-from core.evaluation.splits import FEWEST_RATINGS, Split, split_by_calendar, split_by_person
 from core.places.place import Place
 from core.reviews import Reviews
 from core.taste import paper
 from core.taste.model import Evidence
-from core.taste.ratings import average_stars, one_per_place
+from core.taste.ratings import average_stars, counts_by_user, one_per_place
 from core.taste.training import fit_taste
+from core.taste.validation import FEWEST_RATINGS, Evaluator, Scorer, Split, linear, same_for_all, split_by_person
 
 Progress = Callable[[str], None]
 PER_PERSON, CALENDAR = "per_person", "calendar"
 _MOST_PEOPLE = 5000
+_CALENDAR_SHARE = 0.85
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+Table = dict[str, dict[str, Estimate | None]]
+"""By row, then by measure. None where too few could be measured."""
+
+
+def estimate(values: Floats, clusters: Ints | None = None) -> Estimate | None:
+    """The mean with its 95% bootstrap interval. Values of one cluster are resampled together, and it takes two."""
+    cluster = np.arange(len(values)) if clusters is None else np.unique(clusters, return_inverse=True)[1]
+    if cluster.max(initial=0) < 1:
+        return None
+    totals, counts = np.bincount(cluster, values), np.bincount(cluster)
+    draws = np.random.default_rng(0).integers(len(totals), size=(_RESAMPLES, len(totals)))
+    low, high = np.percentile(totals[draws].sum(axis=1) / counts[draws].sum(axis=1), [2.5, 97.5])
+    return Estimate(*(round(float(figure), 3) for figure in (values.mean(), low, high)))
+
+
+def percent(shares: Floats, clusters: Ints | None = None) -> Estimate | None:
+    return estimate(100 * shares, clusters)
+
+
+def split_by_calendar(ratings: Reviews) -> Split:
+    """Split at one day for everybody, so that nobody's future is known. It tests those who span that day."""
+    later = ratings.day > np.quantile(ratings.day, _CALENDAR_SHARE)
+    train = ratings[~later]
+    eligible = (counts_by_user(ratings) >= FEWEST_RATINGS) & (counts_by_user(train) >= 5)
+    return Split(train, ratings[later & eligible[ratings.user]])
 
 
 class Experiment:
+    """Fairfork and its baselines, trained on one split's training ratings and on nothing else."""
+
     def __init__(self, places: Sequence[Place], split: Split) -> None:
         self.places, self.train = places, split.train
         self.evaluator = Evaluator(split.sample(_MOST_PEOPLE), len(places))
@@ -37,13 +77,14 @@ class Experiment:
         }
 
     def fit_svms(self, vectors: Floats) -> tuple[Floats, Scorer]:
+        """The paper's SVM for each tested person, on these features: the normals, and their scorer."""
         units = vectors * paper.unit_scales(vectors)
         normals = paper.fit_svms(units, self.train, self.evaluator.people)
         return normals, linear(normals, units)
 
 
-def contests(places: Sequence[Place], reviews: Reviews, progress: Progress) -> Iterator[tuple[str, Experiment]]:
-    """The per-person split, then the calendar one if anybody's ratings span its day."""
+def experiments(places: Sequence[Place], reviews: Reviews, progress: Progress) -> Iterator[tuple[str, Experiment]]:
+    """An experiment on the per-person split, then one on the calendar split if anybody's ratings span its day."""
     ratings = one_per_place(reviews)
     by_person = split_by_person(ratings)
     if not len(by_person.test):

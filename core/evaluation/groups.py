@@ -1,4 +1,4 @@
-"""How well each rule turns three people's scores into a place for all of them."""
+"""Evaluating the rules that combine three people's scores into one place for the group."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,11 +8,11 @@ from itertools import combinations
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.evaluation.experiment import PER_PERSON, Experiment, Progress, contests
-from core.evaluation.measures import TOP, Estimate, Evaluator, Scorer, Table, chance_in_top, estimate, percent
+from core.evaluation.experiment import PER_PERSON, Estimate, Experiment, Progress, Table, estimate, experiments, percent
 from core.evaluation.weekly import WeeklyReport, simulate_weekly
 from core.places.place import Place
 from core.reviews import Reviews
+from core.taste.validation import TOP, Evaluator, Scorer, chance_in_top
 
 Rule = Callable[[Floats, int], Floats]
 """From scores (members by groups by places) and the length of a member's own list to the groups' scores."""
@@ -26,8 +26,8 @@ _DRAWS = 30_000
 def _most_recommended(scores: Floats, length: int) -> Floats:
     length = min(length, scores.shape[2])
     last_listed = np.partition(scores, -length, axis=2)[:, :, -length, None]
-    votes = (scores >= last_listed).sum(axis=0, dtype=np.float32)
-    return np.where(np.isneginf(scores).any(axis=0), -np.inf, votes)
+    listings = (scores >= last_listed).sum(axis=0, dtype=np.float32)
+    return np.where(np.isneginf(scores).any(axis=0), -np.inf, listings)
 
 
 RULES: dict[str, Rule] = {
@@ -38,17 +38,18 @@ RULES: dict[str, Rule] = {
 
 
 class Trios:
-    """Seeded trios who all went on to like one place: a random liked test rating, and two more of its place."""
+    """Seeded trios who all went on to like one place. Each starts from a random liked test rating."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         random = np.random.default_rng(0)
-        place, person = evaluator.test.place[evaluator.liked], evaluator.tester[evaluator.liked]
+        place, person = evaluator.test.place[evaluator.liked], evaluator.test_user[evaluator.liked]
         shared = place[np.bincount(place)[place] >= _SIZE]
-        self._judge, self.places = evaluator, random.choice(shared, min(_TRIOS, _SIZE * len(shared)))
+        self._evaluator, self.places = evaluator, random.choice(shared, min(_TRIOS, _SIZE * len(shared)))
         members = [random.choice(person[place == one], _SIZE, replace=False) for one in self.places]
         self.members = np.array(members, np.intp).reshape(-1, _SIZE)
 
     def hit(self, scorer: Scorer, rule: Rule) -> Estimate | None:
+        """How often the trio's place is in its top 10 under the rule."""
         hits = np.zeros(len(self.places))
         for block, happiness in self._scored(scorer):
             scores = rule(happiness, TOP)
@@ -64,23 +65,22 @@ class Trios:
         return estimate(least, self.places)
 
     def _scored(self, scorer: Scorer) -> Iterator[tuple[slice, Floats]]:
-        size = max(1, _SCORES_AT_ONCE // self._judge.places)
+        size = max(1, _SCORES_AT_ONCE // self._evaluator.places)
         for start in range(0, len(self.places), size):
             block = slice(start, start + size)
-            yield block, np.stack([self._judge.unseen_scores(scorer, seat) for seat in self.members[block].T])
+            yield block, np.stack([self._evaluator.unseen_scores(scorer, member) for member in self.members[block].T])
 
 
-def _shared_tables(evaluator: Evaluator) -> list[Ints]:
+def _trios_with_shared_places(evaluator: Evaluator) -> list[Ints]:
     """Seeded trios who went on to rate two or more places in common, each as members-by-places test rows."""
     random, raters = np.random.default_rng(0), defaultdict(set)
-    rows_of = [
-        dict(zip(evaluator.test.place[rows].tolist(), rows.tolist(), strict=True)) for rows in evaluator.tests_of
-    ]
+    tested = evaluator.test.place
+    rows_of = [dict(zip(tested[rows].tolist(), rows.tolist(), strict=True)) for rows in evaluator.tests_of]
     for person, rows in enumerate(rows_of):
         for place in rows:
             raters[place].add(person)
     trios: set[tuple[int, ...]] = set()
-    for person in random.choice(evaluator.tester, min(_DRAWS, _SIZE * len(evaluator.tester))):
+    for person in random.choice(evaluator.test_user, min(_DRAWS, _SIZE * len(evaluator.test_user))):
         for first, second in combinations(random.permutation(list(rows_of[person]))[:2], 2):
             both = sorted(raters[first] & raters[second])
             if len(both) >= _SIZE and len(trios) < _TRIOS:
@@ -90,20 +90,22 @@ def _shared_tables(evaluator: Evaluator) -> list[Ints]:
 
 
 def _stars_at_pick(
-    evaluator: Evaluator, tables: Sequence[Ints], test_scores: Floats, rule: Rule
+    evaluator: Evaluator, shared_rows: Sequence[Ints], test_scores: Floats, rule: Rule
 ) -> dict[str, Estimate | None]:
     """The stars really given to the shared place that the rule puts first; tied places are averaged."""
-    least, mean = np.zeros(len(tables)), np.zeros(len(tables))
-    for number, rows in enumerate(tables):
+    least, mean = np.zeros(len(shared_rows)), np.zeros(len(shared_rows))
+    for number, rows in enumerate(shared_rows):
         scores = rule(test_scores[rows][:, None], 1)[0]
         stars = evaluator.test.stars[rows][:, scores == scores.max()]
         least[number], mean[number] = stars.min(axis=0).mean(), stars.mean()
-    first_places = evaluator.test.place[[rows[0, 0] for rows in tables]]
+    first_places = evaluator.test.place[[rows[0, 0] for rows in shared_rows]]
     return {"least_stars": estimate(least, first_places), "mean_stars": estimate(mean, first_places)}
 
 
 @dataclass(frozen=True)
 class RulesReport:
+    """Each rule's figures on one split."""
+
     trios: int
     trios_with_shared_places: int
     rules: Table
@@ -111,13 +113,15 @@ class RulesReport:
 
 @dataclass(frozen=True)
 class GroupsReport:
+    """What `fairfork evaluate groups` reports."""
+
     splits: dict[str, RulesReport]
     weekly: WeeklyReport | None
 
 
 def evaluate_groups(places: Sequence[Place], reviews: Reviews, progress: Progress = lambda _: None) -> GroupsReport:
     splits, weekly = {}, None
-    for name, experiment in contests(places, reviews, progress):
+    for name, experiment in experiments(places, reviews, progress):
         splits[name] = _compare_rules(experiment)
         if name == PER_PERSON:
             progress("Simulating weekly dinners")
@@ -128,16 +132,15 @@ def evaluate_groups(places: Sequence[Place], reviews: Reviews, progress: Progres
 
 def _compare_rules(experiment: Experiment) -> RulesReport:
     evaluator = experiment.evaluator
-    trios, tables = Trios(evaluator), _shared_tables(evaluator)
+    trios, shared_rows = Trios(evaluator), _trios_with_shared_places(evaluator)
     rules: Table = {}
     for name, scorer in experiment.scorers.items():
         test_scores = evaluator.test_scores(scorer)
         # A score that is the same for everybody gives one ranking under every rule.
         for rule in RULES if name in ("fairfork", "paper_svm") else ("max_min",):
-            row = {"group_hit": trios.hit(scorer, RULES[rule])} | _stars_at_pick(
-                evaluator, tables, test_scores, RULES[rule]
-            )
+            row = {"group_hit": trios.hit(scorer, RULES[rule])}
+            row |= _stars_at_pick(evaluator, shared_rows, test_scores, RULES[rule])
             if name == "fairfork":
                 row["least_happiness"] = trios.least_happiness(scorer, RULES[rule])
             rules[f"{name}.{rule}"] = row
-    return RulesReport(len(trios.places), len(tables), rules)
+    return RulesReport(len(trios.places), len(shared_rows), rules)

@@ -1,4 +1,4 @@
-"""The menu paper's experiment: which dishes will a person's next reviews name?"""
+"""The menu paper's experiment: predicting which dishes a person's next reviews will name."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -12,8 +12,7 @@ from core.dishes.extractor import DishExtractor
 from core.dishes.mining import mine_all
 from core.dishes.vocabulary import Detail
 from core.errors import UserError
-from core.evaluation.menu_recommenders import Recommenders
-from core.evaluation.menu_sentiment import mixed_shares
+from core.evaluation.menu_baselines import Recommenders, mixed_shares
 from core.menus.profiles import LIKED, Remarks
 from core.menus.training import learn_words
 from core.places.place import Place
@@ -26,7 +25,7 @@ _SIZES = {"paper": None, "3": 3, "5": 5}
 
 
 class Scores(msgspec.Struct):
-    """Each is a mean over test reviews."""
+    """One recommender's measures, each a mean over the test reviews."""
 
     precision: float
     recall: float
@@ -35,6 +34,8 @@ class Scores(msgspec.Struct):
 
 
 class MenuReport(msgspec.Struct):
+    """What `fairfork evaluate menus` reports."""
+
     people: int
     test_reviews: int
     dishes: int
@@ -44,6 +45,8 @@ class MenuReport(msgspec.Struct):
 
 
 class _Case(NamedTuple):
+    """One test review, with the dishes that it mentions and that it praises."""
+
     user: int
     place: int
     dishes: dict[str, set[int]]
@@ -69,10 +72,10 @@ def evaluate_menus(
             "naming dishes in English."
         )
     progress(f"Recommending for {len(cases):,} reviews")
-    training, asking = remarks.where(~held_out[remarks.review]), np.unique([case.user for case in cases])
-    recommenders = Recommenders(training, reviews, len(places), len(reader.detail), asking)
+    training, tested_users = remarks.where(~held_out[remarks.review]), np.unique([case.user for case in cases])
+    recommenders = Recommenders(training, reviews, len(places), len(reader.detail), tested_users)
     sample = [text for rows in shuffled(batches_of(len(reviews)))[:20] for text in texts(rows.start, rows.stop) if text]
-    people, dishes = len(asking), len(np.unique(remarks.dish))
+    people, dishes = len(tested_users), len(np.unique(remarks.dish))
     return MenuReport(people, len(cases), dishes, mixed_shares(sample), _results(recommenders, cases))
 
 
@@ -86,10 +89,10 @@ def latest_reviews(reviews: Reviews) -> Mask:
 
 
 def _cases(remarks: Remarks, reviews: Reviews, held_out: Mask) -> list[_Case]:
-    """As in the paper, only people who name at least the average number of dishes a review."""
+    """The test reviews. As in the paper, only of people who name at least the average number of dishes a review."""
     named = np.bincount(remarks.review, minlength=len(reviews))
-    talkative = np.bincount(reviews.user, named) * len(reviews) >= np.bincount(reviews.user) * named.sum()
-    tested = np.flatnonzero(held_out & talkative[reviews.user] & (named > 0))
+    detailed = np.bincount(reviews.user, named) * len(reviews) >= np.bincount(reviews.user) * named.sum()
+    tested = np.flatnonzero(held_out & detailed[reviews.user] & (named > 0))
     cases = []
     for review in np.random.default_rng(0).permutation(tested)[:_MOST_TESTED].astype(remarks.review.dtype):
         part = slice(start := np.searchsorted(remarks.review, review), start + named[review])
@@ -104,26 +107,25 @@ def _results(recommenders: Recommenders, cases: list[_Case]) -> dict[str, dict[s
         name: [recommenders.best(case.place, score(case.user, case.place)) for case in cases]
         for name, score in recommenders.all().items()
     }
-    return {
-        counted: {
-            label: {
-                name: score_lists(ranked, [c.dishes[counted] for c in cases], size) for name, ranked in lists.items()
-            }
-            for label, size in _SIZES.items()
-        }
-        for counted in ("mentioned", "praised")
-    }
+
+    def scores(counted: str, size: int | None) -> dict[str, Scores]:
+        truths = [case.dishes[counted] for case in cases]
+        return {name: score_lists(ranked, truths, size) for name, ranked in lists.items()}
+
+    return {counted: {label: scores(counted, size) for label, size in _SIZES.items()} for counted in cases[0].dishes}
 
 
 def score_lists(ranked: Sequence[Ints], truths: Sequence[set[int]], size: int | None) -> Scores:
-    """With no `size`, a list is as long as its truth. Empty truths are left out, and an empty list scores 0."""
+    """Score ranked lists against true dishes. With no `size`, a list is as long as its truth.
+
+    Empty truths are left out, and an empty list scores 0.
+    """
     rows = []
     for dishes, truth in zip(ranked, truths, strict=True):
         if truth:
-            offered = dishes[: size or len(truth)].tolist()
-            hits = len(truth.intersection(offered))
-            rows.append(
-                (hits / max(len(offered), 1), hits / len(truth), 2 * hits / (len(offered) + len(truth)), hits > 0)
-            )
+            recommended = dishes[: size or len(truth)].tolist()
+            hits = len(truth.intersection(recommended))
+            f1 = 2 * hits / (len(recommended) + len(truth))
+            rows.append((hits / max(len(recommended), 1), hits / len(truth), f1, hits > 0))
     means: Floats = np.mean(rows, axis=0) if rows else np.zeros(4)
     return Scores(*means.round(4).tolist())

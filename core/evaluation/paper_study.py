@@ -1,4 +1,4 @@
-"""The ranking paper's own experiments, by its own count of accuracy."""
+"""The ranking paper's own experiments, repeated with its own measure of accuracy."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.evaluation.experiment import Experiment
-from core.evaluation.measures import Scorer, Table, percent
+from core.evaluation.experiment import Experiment, Table, percent
 from core.taste.features import STARS
 from core.taste.ratings import counts_by_user
+from core.taste.validation import Scorer
 
 _BAND_STARTS = range(20, 101, 10)
 _WELL_PREDICTED = 0.75
@@ -20,6 +20,8 @@ _LISTED = 10
 
 @dataclass(frozen=True)
 class PaperStudy:
+    """The data behind the paper's figures 1 to 8."""
+
     review_counts: list[int]
     accuracies: list[float]
     """With `review_counts`, one for each person tested."""
@@ -42,7 +44,7 @@ def study_paper(experiment: Experiment) -> PaperStudy:
     evaluator, names, weights = experiment.evaluator, np.array(experiment.paper_names), np.abs(experiment.svms)
 
     def accuracy(scorer: Scorer) -> Floats:
-        return evaluator.papers_count(evaluator.test_scores(scorer))
+        return evaluator.paper_accuracy(evaluator.test_scores(scorer))
 
     # At least two features stay, however few the area has.
     weakest = np.argsort(weights.mean(axis=0), kind="stable")[: min(_DROPPED, len(names) - 2)]
@@ -58,10 +60,7 @@ def study_paper(experiment: Experiment) -> PaperStudy:
         counts.tolist(),
         (100 * runs["paper_svm"]).round(1).tolist(),
         {band: {run: percent(shares) for run, shares in row.items()} for band, row in bands.items()},
-        {
-            band: {run: round(100 * float(shares.std()), 1) for run, shares in row.items()}
-            for band, row in bands.items()
-        },
+        {band: {run: round(100 * float(row[run].std()), 1) for run in row} for band, row in bands.items()},
         _commonest([name for place in experiment.places for name in place.categories if name != "Restaurants"]),
         _extremes(good, names, heaviest=True),
         _extremes(good * (names != STARS), names, heaviest=True),
@@ -77,7 +76,7 @@ def _by_band(counts: Ints, runs: dict[str, Floats]) -> dict[str, dict[str, Float
 
 
 def _extremes(weights: Floats, names: np.ndarray, heaviest: bool) -> dict[str, int]:
-    """A weight of zero only says that the person never met the feature, so it is passed over."""
+    """The features most often among a person's heaviest or lightest. Zero means never met, and is passed over."""
     found = []
     for row in weights:
         met = np.flatnonzero(row)

@@ -1,4 +1,4 @@
-"""How well each score knows one person's taste."""
+"""Evaluating how well each score predicts one person's held-out ratings."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,18 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.evaluation.experiment import PER_PERSON, Experiment, Progress, contests
+from core.evaluation.experiment import PER_PERSON, Estimate, Experiment, Progress, Table, experiments, percent
 from core.evaluation.groups import RULES, Trios
-from core.evaluation.measures import Estimate, Evaluator, Scorer, Table, percent, same_for_all
 from core.evaluation.newcomers import evaluate_newcomers
 from core.evaluation.paper_study import PaperStudy, study_paper
 from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.model import Evidence
+from core.taste.validation import Evaluator, Scorer, same_for_all
 
 
 @dataclass(frozen=True)
 class SplitReport:
+    """Each score's figures on one split."""
+
     people: int
     test_ratings: int
     scores: Table
@@ -27,6 +29,8 @@ class SplitReport:
 
 @dataclass(frozen=True)
 class TasteReport:
+    """What `fairfork evaluate taste` reports."""
+
     splits: dict[str, SplitReport]
     newcomers: Table
     paper: PaperStudy
@@ -34,7 +38,7 @@ class TasteReport:
 
 def evaluate_taste(places: Sequence[Place], reviews: Reviews, progress: Progress = lambda _: None) -> TasteReport:
     splits = {}
-    for name, experiment in contests(places, reviews, progress):
+    for name, experiment in experiments(places, reviews, progress):
         splits[name] = _compare(experiment)
         if name == PER_PERSON:
             progress("Answering /taste for each person, and repeating the paper's experiments")
@@ -43,12 +47,13 @@ def evaluate_taste(places: Sequence[Place], reviews: Reviews, progress: Progress
 
 
 def measure(evaluator: Evaluator, trios: Trios, scorer: Scorer) -> dict[str, Estimate | None]:
+    """One row of the table: a scorer's order, paper's count, recall and group hit."""
     lists = {"recall": percent(evaluator.recall(scorer)), "group_hit": trios.hit(scorer, RULES["max_min"])}
     return _orders(evaluator, evaluator.test_scores(scorer)) | lists
 
 
 def _orders(evaluator: Evaluator, test_scores: Floats) -> dict[str, Estimate | None]:
-    counted = evaluator.papers_count(test_scores)
+    counted = evaluator.paper_accuracy(test_scores)
     return {"order": percent(evaluator.order(test_scores)), "papers_count": percent(counted[~np.isnan(counted)])}
 
 

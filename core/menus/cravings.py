@@ -1,167 +1,240 @@
-"""The inverse search: from a dish to the places that do it well."""
+"""Cravings: finding the dish that someone typed, and scoring each place by how well it does that dish."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from core.arrays import Floats, Ints
 from core.dishes.spelling import key_of, split_words
-from core.dishes.vocabulary import Detail, DishTerm, Vocabulary
-from core.menus.menu import NotesByRow
+from core.dishes.vocabulary import Course, Detail, DishTerm, Vocabulary, typical_dishes
+from core.menus.config import MENUS
+from core.menus.menu import MEAL_COURSES, NotesByRow
 from core.menus.profiles import DISLIKED, LIKED, Profiles
-from core.menus.scoring import NOTE_WEIGHT, ScoredDish
-from core.menus.serving import kitchen_of, rows_by_cuisine, rows_by_name, satisfies, tagged_rows
-from core.places.cuisines import find_cuisine
+from core.menus.scoring import ScoredDish
+from core.places.cuisines import find_cuisine, with_parents
 from core.places.diets import Food
-from core.places.place import Place
-
-_MAX_WORDS = 12
-_CLOSE_ENOUGH = 0.75
-_SURE_BY_CUISINE = 0.6
-_SURE_BY_TAG = 0.75
-_SURE_THOUGH_UNSAID = 0.3
-_HALF_SURE = 5
-_REMEMBERED = 64
-_ENOUGH_TEXT = 8
-
+from core.places.place import Kind, Place
 
 Corrected = tuple[Sequence[Place], list[int]]
 """The places before a server's corrections, and the rows that it changed or added."""
 
+_MAX_WORDS = 12
+_KIND_SERVING = {
+    **dict.fromkeys(("coffee", "espresso", "latte", "cappuccino", "americano", "flat white", "tea"), Kind.CAFE),
+    **dict.fromkeys(("beer", "ale", "lager", "craft beer", "draft beer"), Kind.PUB),
+}
+
 
 class Craving(NamedTuple):
+    """A craved dish, and how well each place does it."""
+
     dish: str
     scores: Floats
     """For each place: 0 is no sign that it serves the dish, and 1 that it does it very well."""
 
 
-class Cravings:
+class CravingIndex:
+    """An area's dishes by name and by word, and their mentions by dish."""
+
     def __init__(self, vocabulary: Vocabulary, places: Profiles, shares: Floats) -> None:
-        self._entries, self._places = vocabulary.entries, places
-        by_fame = np.argsort(-shares, kind="stable").tolist()
-        self._foods = [number for number in by_fame if self._entries[number].detail > Detail.NOT_FOOD]
-        self._by_key = {key: self._entries[number] for number in self._foods for key in self._entries[number].keys}
-        self._keys = list(self._by_key)
-        self._using: defaultdict[str, list[int]] = defaultdict(list)
+        self._terms, self._places = vocabulary.entries, places
+        by_mentions = np.argsort(-shares, kind="stable").tolist()
+        self._foods = [number for number in by_mentions if self._terms[number].detail > Detail.NOT_FOOD]
+        self._by_key = {key: self._terms[number] for number in self._foods for key in self._terms[number].keys}
+        self._by_word: defaultdict[str, list[int]] = defaultdict(list)
         for number in self._foods:
-            for word in {word for key in self._entries[number].keys for word in key.split()}:
-                self._using[word].append(number)
-        self._kinds: dict[DishTerm, list[int]] = {}
-        self._looked_up: dict[tuple[DishTerm, int], tuple[Sequence[Place], tuple[Ints, Ints]]] = {}
+            for word in {word for key in self._terms[number].keys for word in key.split()}:
+                self._by_word[word].append(number)
+        self._kinds = cache(self._find_kinds)
+        self._matches = cached(LRUCache(64), lambda dish, places, _: (dish, id(places)), Lock())(_find_matches)
         self._by_dish = np.argsort(places.dish, kind="stable").astype(np.int32)
-        self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._entries)))).tolist()
-        self._well_described = np.flatnonzero(np.diff(places.starts.astype(int)) >= _ENOUGH_TEXT)
+        self._dish_starts = np.append(0, np.cumsum(np.bincount(places.dish, minlength=len(self._terms)))).tolist()
+        self._well_reviewed = np.flatnonzero(np.diff(places.starts.astype(int)) >= MENUS.well_reviewed_dishes)
 
     def search(
         self,
-        text: str,
+        craving: str,
         places: Sequence[Place],
         serves: Mapping[str, Ints] | None,
         notes: NotesByRow,
         avoided: Food,
         corrected: Corrected | None = None,
     ) -> Craving | None:
-        """Kinds of the dish that always hold what is `avoided` count only if there is no other kind."""
-        entry = self._named_in(text)
-        if entry is None:
+        """Score every place, or return None if no dish is named.
+
+        Kinds of the dish that usually hold something `avoided` count only if there is no other kind.
+        """
+        dish = self._parse(craving)
+        if dish is None:
             return None
-        kinds = self._kinds[entry] = self._kinds.get(entry) or self._covered_by(entry)
-        edible = [number for number in kinds if not self._entries[number].usual & avoided.value]
-        mentions, liked, disliked = self._said_of(edible or kinds, len(places))
-        keys = {self._entries[number].keys[0] for number in edible or kinds}
+        kinds = self._kinds(dish)
+        kinds = [number for number in kinds if not self._terms[number].usual & avoided.value] or kinds
+        mentions, liked, disliked = self._review_counts(kinds, len(places))
+        keys = {self._terms[number].keys[0] for number in kinds}
         for _, rows, sentiments in (verdicts for verdicts in notes if verdicts.key in keys):
-            praise = NOTE_WEIGHT * np.bincount(rows[sentiments >= LIKED], minlength=len(places))
+            praise = MENUS.note_weight * np.bincount(rows[sentiments >= LIKED], minlength=len(places))
             mentions, liked = mentions + praise, liked + praise
-            disliked = disliked + NOTE_WEIGHT * np.bincount(rows[sentiments <= DISLIKED], minlength=len(places))
-        # Silence counts against a likely place only when its reviews say enough.
-        little_said = np.ones(len(places), bool)
-        little_said[self._well_described] = False
-        if corrected:
-            named, tagged = self._with_corrections(entry, places, *corrected)
-        else:
-            named, tagged = self._named_and_tagged(entry, places, serves)
-        likely = np.append(rows_by_cuisine(entry, places, serves, avoided), named)
-        likely = likely[little_said[likely]]
-        sure = mentions / (mentions + _HALF_SURE)
-        sure[likely] = np.maximum(sure[likely], _SURE_BY_CUISINE)
-        sure[tagged] = np.maximum(sure[tagged], np.where(little_said[tagged], _SURE_BY_TAG, _SURE_THOUGH_UNSAID))
-        return Craving(entry.name, sure * (liked + 1) / (liked + disliked + 2))
+            disliked = disliked + MENUS.note_weight * np.bincount(rows[sentiments <= DISLIKED], minlength=len(places))
+        # That no review names the dish counts against a likely place only if it has enough reviews.
+        few_reviews = np.ones(len(places), bool)
+        few_reviews[self._well_reviewed] = False
+        named, tagged = self._named_and_tagged(dish, places, serves, corrected)
+        likely = np.append(rows_by_cuisine(dish, places, serves, avoided), named)
+        likely = likely[few_reviews[likely]]
+        confidence = mentions / (mentions + MENUS.confidence_prior)
+        confidence[likely] = np.maximum(confidence[likely], MENUS.cuisine_confidence)
+        by_tag = np.where(few_reviews[tagged], MENUS.tag_confidence, MENUS.unmentioned_tag_confidence)
+        confidence[tagged] = np.maximum(confidence[tagged], by_tag)
+        return Craving(dish.name, confidence * (liked + 1) / (liked + disliked + 2))
 
-    def satisfying(self, text: str, offers: list[ScoredDish]) -> list[ScoredDish]:
-        entry = self._named_in(text)
-        return [offer for offer in offers if entry and satisfies(offer.entry, entry)]
+    def satisfying(self, craving: str, dishes: list[ScoredDish]) -> list[ScoredDish]:
+        """Those of the dishes that count as the craved one."""
+        dish = self._parse(craving)
+        return [scored for scored in dishes if dish and satisfies(scored.term, dish)]
 
-    def guess(self, text: str, place: Place) -> DishTerm | None:
+    def guess(self, craving: str, place: Place) -> DishTerm | None:
         """The craved dish, if the place's cuisine or name makes it likely."""
-        entry = self._named_in(text)
-        if entry is None or entry.detail < Detail.PLAIN:
+        dish = self._parse(craving)
+        if dish is None or dish.detail < Detail.PLAIN:
             return None
-        return entry if len(rows_by_cuisine(entry, [place], None)) or len(rows_by_name(entry, [place])) else None
+        return dish if len(rows_by_cuisine(dish, [place], None)) or len(rows_by_name(dish, [place])) else None
 
     def complete(self, prefix: str, limit: int) -> list[str]:
-        """Names that start so, then names with a word that does, the most talked about first; or else the nearest."""
+        """Autocomplete: names that start with the prefix, then those with a word that does, or else the nearest."""
         typed = " ".join(split_words(prefix)[:_MAX_WORDS])
         inner = f" {typed}"
         found = [(name, folded) for name, folded in self._names if inner in folded]
         names = [name for name, folded in sorted(found, key=lambda pair: not pair[1].startswith(inner))]
-        return (names or [entry.name for entry in [self._named_in(typed)] if entry])[:limit]
+        return (names or [dish.name for dish in [self._parse(typed)] if dish])[:limit]
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:
-        dishes = (self._entries[number] for number in self._foods if self._entries[number].detail > Detail.PART)
+        dishes = (self._terms[number] for number in self._foods if self._terms[number].detail > Detail.PART)
         return [(dish.name, f" {' '.join(split_words(dish.name))}") for dish in dishes]
 
-    def _named_in(self, text: str) -> DishTerm | None:
-        """The whole text as a name or nearly one, or else the longest name in it."""
-        forms = key_of(text).split()[:_MAX_WORDS]
+    def _parse(self, craving: str) -> DishTerm | None:
+        """The dish that the whole text names or nearly names, or else the longest dish name within it."""
+        forms = key_of(craving).split()[:_MAX_WORDS]
         whole = " ".join(forms)
-        if whole in self._by_key or find_cuisine(text):  # "Thai" is no typo for "thali".
+        if whole in self._by_key or find_cuisine(craving):  # "Thai" is no typo for "thali".
             return self._by_key.get(whole)
         runs = [" ".join(forms[start:stop]) for stop in range(len(forms), 0, -1) for start in range(stop)]
         inside = [self._by_key[run] for run in sorted(runs, key=lambda run: -run.count(" ")) if run in self._by_key]
         return self._nearest(whole) or next(iter(inside), None)
 
     def _nearest(self, key: str) -> DishTerm | None:
-        near = process.extractOne(key, self._keys, scorer=OSA.normalized_similarity, score_cutoff=_CLOSE_ENOUGH)
+        cutoff = MENUS.min_name_similarity
+        near = process.extractOne(key, self._by_key.keys(), scorer=OSA.normalized_similarity, score_cutoff=cutoff)
         close = near and near[0][:1] == key[:1] and OSA.distance(key, near[0]) <= 2
         return self._by_key[near[0]] if near and close else None
 
     def _named_and_tagged(
-        self, dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None
+        self, dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None, corrected: Corrected | None
     ) -> tuple[Ints, Ints]:
-        """Remembered, since both go through every place. The list is kept so that no other can take its ID."""
-        key = dish, id(places)
-        if key not in self._looked_up:
-            if len(self._looked_up) == _REMEMBERED:
-                del self._looked_up[next(iter(self._looked_up))]
-            self._looked_up[key] = places, (rows_by_name(dish, places), tagged_rows(dish, places, serves))
-        return self._looked_up[key][1]
+        """The places that have the dish in their name, and those tagged with it.
 
-    def _with_corrections(
-        self, dish: DishTerm, places: Sequence[Place], shared: Sequence[Place], rows: list[int]
-    ) -> tuple[Ints, Ints]:
-        """What is remembered of the shared places serves every server; only its own are looked through."""
+        Both take a pass over every place, too slow for each /dinner. So the area's matches are cached for all its
+        servers, and only a server's own corrections are searched afresh.
+        """
+        if not corrected:
+            return self._matches(dish, places, serves)[:2]
+        shared, rows = corrected
         own, at = [places[row] for row in rows], np.array(rows, int)
-        named, tagged = self._named_and_tagged(dish, shared, None)
+        named, tagged, _ = self._matches(dish, shared, None)
         return (
             np.append(named[~np.isin(named, at)], at[rows_by_name(dish, own)]),
             np.append(tagged[~np.isin(tagged, at)], at[tagged_rows(dish, own, None)]),
         )
 
-    def _covered_by(self, entry: DishTerm) -> list[int]:
-        likely = set(self._using[entry.keys[0].split()[0]])
-        if kitchen := kitchen_of(entry):
-            likely.update(number for number in self._foods if self._entries[number].cuisine == kitchen)
-        return [number for number in sorted(likely) if satisfies(self._entries[number], entry)]
+    def _find_kinds(self, dish: DishTerm) -> list[int]:
+        """The numbers of all the dishes that satisfy a craving for this one."""
+        likely = set(self._by_word[dish.keys[0].split()[0]])
+        if cuisine := cuisine_covered_by(dish):
+            likely.update(number for number in self._foods if self._terms[number].cuisine == cuisine)
+        return [number for number in sorted(likely) if satisfies(self._terms[number], dish)]
 
-    def _said_of(self, dishes: list[int], places: int) -> list[Floats]:
+    def _review_counts(self, dishes: list[int], places: int) -> list[Floats]:
         """For each place, how many reviews name, like and dislike any of these."""
         starts = self._dish_starts
-        cells = np.concatenate([self._by_dish[starts[dish] : starts[dish + 1]] for dish in dishes], dtype=np.intp)
+        cells = np.concatenate([self._by_dish[starts[n] : starts[n + 1]] for n in dishes], dtype=np.intp)
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)
         return [np.bincount(rows, column.take(cells), places).astype(np.float32) for column in columns]
+
+
+def _find_matches(
+    dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None
+) -> tuple[Ints, Ints, Sequence[Place]]:
+    """The rows by name and by tag. `places` stays in the cache with them, so that no other list can reuse its ID."""
+    return rows_by_name(dish, places), tagged_rows(dish, places, serves), places
+
+
+def satisfies(dish: DishTerm, craving: DishTerm) -> bool:
+    """Whether the dish counts as the craved one. A crab cake is no cake, but any sushi bar's roll is sushi."""
+    same_course = dish.course is craving.course or {dish.course, craving.course} <= MEAL_COURSES
+    if craving.detail > Detail.PART and not same_course:
+        return False
+    named = any(f" {craving.keys[0]} " in f" {key} " for key in dish.keys)
+    return named or (dish.course is Course.MAIN and dish.cuisine == cuisine_covered_by(craving))
+
+
+def cuisine_covered_by(dish: DishTerm) -> str | None:
+    """The cuisine whose main courses a broad name stands for, as "curry" does for Indian ones."""
+    is_broad = dish.detail is Detail.CLASS or (dish.detail is Detail.PLAIN and not dish.cuisine)
+    return _cuisine_named(dish.name) if is_broad and dish.course is Course.MAIN else None
+
+
+@lru_cache(1024)
+def _cuisine_named(dish: str) -> str | None:
+    cuisine = find_cuisine(dish)
+    return cuisine.name if cuisine else None
+
+
+def rows_by_cuisine(
+    dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None, avoided: Food = Food.NONE
+) -> Ints:
+    """The places whose cuisine usually has the dish."""
+    return _rows_serving(_cuisines_of(dish.keys[0], dish.cuisine, avoided), places, serves)
+
+
+def tagged_rows(dish: DishTerm, places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
+    """The places whose cuisine or kind is this very thing: a burger bar for a burger, and any café for a coffee."""
+    cuisines = frozenset(filter(None, map(_cuisine_named, (dish.name, *dish.keys))))
+    rows = _rows_serving(cuisines, places, serves)
+    if kind := _KIND_SERVING.get(dish.name):
+        rows = np.append(rows, np.flatnonzero([place.kind is kind for place in places]))
+    return rows
+
+
+@lru_cache(1024)
+def _cuisines_of(key: str, own_cuisine: str, avoided: Food) -> frozenset[str]:
+    typical = [
+        name
+        for name, dishes in typical_dishes().items()
+        if any(f" {key} " in f" {dish.keys[0]} " and not dish.usual & avoided.value for dish in dishes)
+    ]
+    return frozenset(filter(None, (*typical, own_cuisine, _cuisine_named(key))))
+
+
+def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
+    if serves is None:
+        return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.categories)) for place in places])
+    return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
+
+
+def rows_by_name(dish: DishTerm, places: Sequence[Place]) -> Ints:
+    """The places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
+    hint, wanted = dish.keys[0][:3], f" {dish.keys[0]} "
+    rows = (row for row, place in enumerate(places) if hint in place.name.lower())
+    return np.array([row for row in rows if wanted in _padded_key(places[row].name)], int)
+
+
+@lru_cache(1 << 13)
+def _padded_key(name: str) -> str:
+    return f" {key_of(name)} "

@@ -7,25 +7,25 @@ from functools import cache, lru_cache
 from core.dishes.spelling import key_of
 from core.dishes.tables import read_table
 from core.dishes.vocabulary import Course, Detail, DishTerm, shipped_vocabulary, typical_dishes
+from core.menus.cravings import satisfies
 from core.menus.menu import Basis
 from core.menus.scoring import ScoredDish, served_at
-from core.menus.serving import satisfies
 from core.places.cuisines import Cuisine, cuisines_of, find_cuisine
 from core.places.diets import RULED_OUT_BY, Need
 from core.places.place import Place
 from core.text import UNSPACED, words_of
 
-_LONGEST_SIGN = 3
-_STEM = 5  # A shorter word would be found inside too many others.
+_MAX_PHRASE_WORDS = 3
+_MIN_STEM = 5  # A shorter word would be found inside too many others.
 _ANY_FOOD = "other"
 
 
-def typical_offers(place: Place, craved: DishTerm | None = None) -> list[ScoredDish]:
+def typical_for_place(place: Place, craving: DishTerm | None = None) -> list[ScoredDish]:
     """The craved dish, then those of the place's cuisines, less what its name or its own diet speaks against."""
     words = _in_english(place.name)
     if words is None:
         return []
-    dishes = _fitting([*filter(None, [craved]), *_typical_for(place.categories)], words)
+    dishes = _fitting([*filter(None, [craving]), *_typical_for(place.categories)], words)
     ruled_out = [RULED_OUT_BY[need].value for need in Need if f" {need.replace('-', ' ')} " in f" {' '.join(words)} "]
     allowed = (dish for dish in dishes if not any(dish.contains & foods for foods in ruled_out))
     return served_at(place, [ScoredDish(dish, Basis.TYPICAL, 0) for dish in allowed])
@@ -68,7 +68,7 @@ def _has_main(dishes: list[DishTerm]) -> bool:
 def _phrases(words: list[str]) -> Iterator[str]:
     """The longest names of dishes and cuisines, from left to right, and the other words singly."""
     while words:
-        for size in range(min(len(words), _LONGEST_SIGN), 0, -1):
+        for size in range(min(len(words), _MAX_PHRASE_WORDS), 0, -1):
             phrase = " ".join(words[:size])
             if shipped_vocabulary().get(key_of(phrase)) or find_cuisine(phrase):
                 break
@@ -85,9 +85,7 @@ def _in_english(name: str) -> list[str] | None:
     meanings, signs = _signs()
     words = " ".join(words_of(name))
     found = [meanings[sign] for sign in signs.findall(words)]
-    if _ANY_FOOD in found:
-        return None
-    if UNSPACED.search(words) and not found:
+    if _ANY_FOOD in found or (UNSPACED.search(words) and not found):
         return None
     return UNSPACED.sub(" ", signs.sub(lambda sign: f" {meanings[sign[0]]} ", words)).split()
 
@@ -97,5 +95,5 @@ def _signs() -> tuple[dict[str, str], re.Pattern[str]]:
     """What the words on shop signs mean, and a pattern that finds them, the longest first."""
     meanings = {"".join(words_of(word)): meaning for (meaning,), words in read_table("signs") for word in words}
     longest_first = sorted(meanings, key=len, reverse=True)
-    patterns = (word if len(word) >= _STEM or UNSPACED.match(word) else rf"\b{word}\b" for word in longest_first)
+    patterns = (word if len(word) >= _MIN_STEM or UNSPACED.match(word) else rf"\b{word}\b" for word in longest_first)
     return meanings, re.compile("|".join(patterns))

@@ -1,4 +1,4 @@
-"""What a menu is made of, and who it is made for."""
+"""The types that go into and come out of a menu: diners, notes and dishes."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,13 +10,18 @@ from core.dishes.vocabulary import Course
 from core.menus.profiles import DISLIKED, LIKED
 from core.places.diets import RULED_OUT_BY, Food, Need
 
+MEAL_COURSES = {Course.MAIN, Course.STARTER}
+"""The courses that can be somebody's whole meal."""
+
 
 class Note(NamedTuple):
+    """What a member wrote with a rating."""
+
     text: str
     stars: float
 
 
-class Verdicts(NamedTuple):
+class NoteSentiments(NamedTuple):
     """What members' notes say of one dish: for each note, the row of its place and its sentiment."""
 
     key: str
@@ -24,12 +29,12 @@ class Verdicts(NamedTuple):
     sentiments: Floats
 
 
-NotesByRow = Sequence[Verdicts]
+NotesByRow = Sequence[NoteSentiments]
 
 
 @dataclass(frozen=True)
 class DishPreferences:
-    """One diner."""
+    """What one diner avoids, and where to find their opinions of dishes."""
 
     avoids: Food = Food.NONE
     yelp_id: str | None = None
@@ -38,6 +43,8 @@ class DishPreferences:
 
 
 class Basis(StrEnum):
+    """Why a dish is on a menu: reviews name it, members' notes do, or it is only typical of the cuisine."""
+
     REVIEWS = "reviews"
     NOTES = "notes"
     TYPICAL = "typical"
@@ -45,6 +52,8 @@ class Basis(StrEnum):
 
 @dataclass(frozen=True)
 class Dish:
+    """One dish of a menu, as it is shown."""
+
     name: str
     basis: Basis
     mentions: int
@@ -59,8 +68,8 @@ class Dish:
     without: Food = Food.NONE
     """What to ask the kitchen to leave out. `contains` is what is left then."""
 
-    def suits(self, palate: DishPreferences) -> bool:
-        return not self.contains.value & palate.avoids.value
+    def suits(self, diner: DishPreferences) -> bool:
+        return not self.contains.value & diner.avoids.value
 
     @property
     def vegetarian(self) -> bool:
@@ -71,12 +80,14 @@ class Dish:
         return not self.contains & RULED_OUT_BY[Need.VEGAN]
 
 
-def has_main(dishes: Iterable[Dish], palate: DishPreferences) -> bool:
-    """Whether these dishes are known to feed this diner. A guess feeds nobody."""
-    return any(d.course is Course.MAIN and d.basis is not Basis.TYPICAL and d.suits(palate) for d in dishes)
+def has_main(dishes: Iterable[Dish], diner: DishPreferences) -> bool:
+    """Whether these dishes include a main course that suits the diner. A guess does not count."""
+    return any(d.course is Course.MAIN and d.basis is not Basis.TYPICAL and d.suits(diner) for d in dishes)
 
 
 class NotedDish(NamedTuple):
+    """A dish that a note names, with the writer's sentiment."""
+
     name: str
     sentiment: float
 
@@ -91,6 +102,8 @@ class NotedDish(NamedTuple):
 
 @dataclass(frozen=True)
 class Menu:
+    """What to order and what to skip at one place."""
+
     dishes: list[Dish]
     """Signature dishes, best first."""
     combinations: list[list[str]]

@@ -1,6 +1,7 @@
-"""Members' notes: which dishes each names, and the writer's verdict on them."""
+"""Reading members' notes: which dishes each names, and the writer's sentiment about them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from statistics import fmean
@@ -8,19 +9,18 @@ from statistics import fmean
 import numpy as np
 
 from core.arrays import Floats
+from core.dishes.batches import batches_of
 from core.dishes.dish_lists import listed_dishes
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import Learnt
 from core.dishes.vocabulary import DishTerm, Vocabulary
-from core.menus.menu import Note
+from core.menus.config import MENUS
+from core.menus.menu import Note, NotesByRow, NoteSentiments
 from core.menus.profiles import LIKED
 
 Remark = tuple[DishTerm, float]
-_REMEMBERED = 20_000
-_TASTE_NOTES = 200
-_OWN_WORD = 1.5
-_PER_STAR = 0.35
-_MIDDLING = 3
+_CACHED_NOTES = 20_000
+_NEUTRAL_STARS = 3
 # What comes just before a dish that the writer did not have. The note's stars would otherwise count for it.
 _NOT_EATEN = re.compile(
     r"\b(no|out of|wish they had|stopped serving|wants? to try"
@@ -33,7 +33,9 @@ _LABEL_MARK = re.compile(r"(?<=\w )[-–](?= )|(?<=\w):(?= )")
 """In "ramen - meh, gyoza: wow" it joins a dish to its verdict, where in a review it would part them."""
 
 
-class Notes:
+class NoteReader:
+    """Finds the dishes in notes, and caches the results."""
+
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
         self._vocabulary, self._learnt = vocabulary, learnt
         # By hash, so that the text of a deleted note does not linger in memory.
@@ -46,7 +48,7 @@ class Notes:
 
     def remarks(self, notes: Sequence[Note]) -> list[Remark]:
         """Each dish of each note, once, with its sentiment."""
-        if len(self._mined) > _REMEMBERED:
+        if len(self._mined) > _CACHED_NOTES:
             self._mined = {}
         mined = self._mined
         if new := [note for note in notes if hash(note) not in mined]:
@@ -56,34 +58,62 @@ class Notes:
     def mine(self, notes: Sequence[Note], full_names: bool = True) -> Iterable[list[Remark]]:
         """Each note's remarks. They are read in one batch, and several times as fast without `full_names`."""
         texts = [_LABEL_MARK.sub(" ", note.text) for note in notes]
-        return map(_verdicts, notes, self.reader.read_all(texts, full_names))
+        return map(_note_remarks, notes, self.reader.read_all(texts, full_names))
 
     def lift(self, notes: Sequence[Note], entries: Sequence[DishTerm]) -> Floats:
-        """Above 1 for dishes like those that the last notes praise, and below 1 for those that they pan."""
-        said: dict[str, list[float]] = {}
-        for entry, sentiment in self.remarks(notes[-_TASTE_NOTES:]):
-            said.setdefault(entry.keys[0], []).append(sentiment)
-            said.setdefault(_family(entry), []).append(sentiment / 3)
-        feelings = [fmean(said.get(entry.keys[0]) or said.get(_family(entry)) or [0]) for entry in entries]
-        return np.exp(_OWN_WORD * np.array(feelings))
+        """A multiplier for each dish: above 1 if recent notes praise it or its family, below 1 if they dislike it."""
+        sentiments: dict[str, list[float]] = {}
+        for term, sentiment in self.remarks(notes[-MENUS.recent_notes :]):
+            sentiments.setdefault(term.keys[0], []).append(sentiment)
+            sentiments.setdefault(_family(term), []).append(sentiment / 3)
+        means = [fmean(sentiments.get(term.keys[0]) or sentiments.get(_family(term)) or [0]) for term in entries]
+        return np.exp(MENUS.note_lift * np.array(means))
 
 
-def _verdicts(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Remark]:
-    """The words decide. Where they say nothing, good stars praise a dish, and poor ones pan only a bare list."""
-    by_stars = _PER_STAR * (note.stars - _MIDDLING)
+def _note_remarks(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Remark]:
+    """One note's dishes with their sentiments.
+
+    The words decide. Where they are neutral, good stars count as praise, and poor stars count only against a bare list.
+    """
+    by_stars = MENUS.sentiment_per_star * (note.stars - _NEUTRAL_STARS)
     if listed := listed_dishes(note.text, found):
-        return [(entry, by_stars) for entry in listed]
-    said: dict[DishTerm, list[float]] = {}
-    for entry, mention in found:
+        return [(term, by_stars) for term in listed]
+    sentiments: dict[DishTerm, list[float]] = {}
+    for term, mention in found:
         before = max(mention.start - _LOOK_BACK, 0), mention.start
         if not _NOT_EATEN.search(note.text, *before):
             sentiment = mention.sentiment
             if -LIKED / 2 < sentiment < LIKED and not _EXCEPTED.search(note.text, *before):
                 sentiment = max(sentiment, by_stars)
-            said.setdefault(entry, []).append(sentiment)
-    return [(entry, sum(values) / len(values)) for entry, values in said.items()]
+            sentiments.setdefault(term, []).append(sentiment)
+    return [(term, sum(values) / len(values)) for term, values in sentiments.items()]
 
 
-def _family(entry: DishTerm) -> str:
-    """The same for all curries."""
-    return "any " + entry.keys[0].rpartition(" ")[2]
+def _family(term: DishTerm) -> str:
+    """A key shared by dishes with the same last word, such as all curries."""
+    return "any " + term.keys[0].rpartition(" ")[2]
+
+
+class NoteIndex:
+    """All of a server's notes by dish, so that a craving need not read them. It keeps no text."""
+
+    def __init__(self, notes: NoteReader) -> None:
+        self._notes = notes
+        self._mined: dict[int, list[Remark]] = {}
+        self.verdicts: NotesByRow = ()
+
+    def update(self, notes: Sequence[tuple[int, Note]]) -> None:
+        """Index `notes`, which are all that there are now, each with its place's row. Only new ones are read."""
+        hashes = [hash(note) for _, note in notes]
+        mined = {key: self._mined[key] for key in hashes if key in self._mined}
+        new = list({note for key, (_, note) in zip(hashes, notes, strict=True) if key not in mined})
+        for rows in batches_of(len(new)):
+            batch = new[rows.start : rows.stop]
+            mined.update(zip(map(hash, batch), self._notes.mine(batch, full_names=False), strict=True))
+        by_dish: defaultdict[DishTerm, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+        for key, (row, _) in zip(hashes, notes, strict=True):
+            for term, sentiment in mined[key]:
+                by_dish[term][0].append(row)
+                by_dish[term][1].append(sentiment)
+        self._mined = mined
+        self.verdicts = [NoteSentiments(dish.keys[0], *map(np.array, columns)) for dish, columns in by_dish.items()]

@@ -1,4 +1,4 @@
-"""The owner's view: a restaurant's dishes beside its neighbours', and what they serve that it seems not to."""
+"""A restaurant's dishes compared with its neighbours', for its owner."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,6 +20,8 @@ _SHOWN = 8
 
 
 class Comparison(NamedTuple):
+    """How one dish is reviewed at the restaurant and at its neighbours."""
+
     dish: str
     mentions: int
     liked: float
@@ -29,6 +31,8 @@ class Comparison(NamedTuple):
 
 
 class OwnersView(NamedTuple):
+    """The dishes that are liked more here, liked less here, and liked nearby but never mentioned here."""
+
     neighbours: int
     ahead: list[Comparison]
     behind: list[Comparison]
@@ -36,12 +40,12 @@ class OwnersView(NamedTuple):
 
 
 def owners_view(model: MenuModel, places: Sequence[Place], row: int) -> OwnersView:
-    entries, own, rivals = model.vocabulary.entries, model.places[row], _neighbours(model, places, row)
+    entries, own, neighbours = model.vocabulary.entries, model.places[row], _neighbours(model, places, row)
     mentions, liked, serving = np.zeros((3, len(entries)))
-    for said in map(model.places.__getitem__, rivals):
-        mentions[said.dish] += said.mentions
-        liked[said.dish] += said.liked
-        serving[said.dish] += 1
+    for profile in map(model.places.__getitem__, neighbours):
+        mentions[profile.dish] += profile.mentions
+        liked[profile.dish] += profile.liked
+        serving[profile.dish] += 1
     theirs = liked / np.maximum(mentions, 1)
 
     def compare(dish: int, count: float = 0, share: float = 0) -> Comparison:
@@ -52,7 +56,7 @@ def owners_view(model: MenuModel, places: Sequence[Place], row: int) -> OwnersVi
         for dish, count, praised in zip(own.dish, own.mentions, own.liked, strict=True)
         if min(count, mentions[dish]) >= _MIN_MENTIONS and entries[dish].detail >= Detail.PLAIN
     ]
-    shared.sort(key=_lead, reverse=True)
+    shared.sort(key=_z_score, reverse=True)
     named = [entries[dish] for dish in own.dish if entries[dish].detail is Detail.SPECIFIC]
     wanted = np.flatnonzero((serving >= _MIN_PLACES) & (theirs >= _WELL_LIKED))
     missing = [
@@ -60,12 +64,12 @@ def owners_view(model: MenuModel, places: Sequence[Place], row: int) -> OwnersVi
         for dish in wanted[np.argsort(-liked[wanted] * serving[wanted], kind="stable")]
         if entries[dish].detail is Detail.SPECIFIC and not any(alike(entries[dish], other) for other in named)
     ]
-    ahead, behind = [c for c in shared if _lead(c) >= 1], [c for c in reversed(shared) if _lead(c) <= -1]
-    return OwnersView(len(rivals), ahead[:_SHOWN], behind[:_SHOWN], missing[:_SHOWN])
+    ahead, behind = [c for c in shared if _z_score(c) >= 1], [c for c in reversed(shared) if _z_score(c) <= -1]
+    return OwnersView(len(neighbours), ahead[:_SHOWN], behind[:_SHOWN], missing[:_SHOWN])
 
 
-def _lead(dish: Comparison) -> float:
-    """In standard errors, so that three happy reviews do not outshine thirty."""
+def _z_score(dish: Comparison) -> float:
+    """The difference in approval in standard errors, so that three happy reviews do not outshine thirty."""
     total = dish.mentions + dish.neighbours_mentions
     pooled = (dish.liked * dish.mentions + dish.neighbours_liked * dish.neighbours_mentions + 1) / (total + 2)
     error = (pooled * (1 - pooled) * total / (dish.mentions * dish.neighbours_mentions)) ** 0.5
@@ -77,8 +81,8 @@ def _neighbours(model: MenuModel, places: Sequence[Place], row: int) -> list[int
     place = places[row]
     cuisines = {cuisine.name for cuisine in cuisines_of(place.categories)}
     reviewed = np.flatnonzero(np.diff(model.places.starts)).tolist()
-    alike_in_kind = (n for n in reviewed if not cuisines or not cuisines.isdisjoint(places[n].categories))
-    rows = [n for n in alike_in_kind if places[n].chain != place.chain]
+    similar = (n for n in reviewed if not cuisines or not cuisines.isdisjoint(places[n].categories))
+    rows = [n for n in similar if places[n].chain != place.chain]
     if place.lat is None or place.lon is None:
         return rows
     lat, lon = np.array([(places[n].lat, places[n].lon) for n in rows], float).reshape(-1, 2).T

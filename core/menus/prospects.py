@@ -1,4 +1,4 @@
-"""Whether each place of an area has a main course for someone who avoids certain foods."""
+"""Estimating whether each place has a main course for someone who avoids certain foods."""
 
 from collections.abc import Mapping
 from enum import IntEnum
@@ -8,14 +8,15 @@ import numpy as np
 
 from core.arrays import Ints
 from core.dishes.vocabulary import Course, Detail, Vocabulary, typical_dishes
+from core.menus.config import MENUS
 from core.menus.profiles import Profiles
 from core.menus.scoring import is_good
 from core.places.diets import Food
 
-_MANY_MAINS = 8
-
 
 class Prospect(IntEnum):
+    """How likely a place is to have a main course that suits a diner."""
+
     UNLIKELY = 0
     """None of its cuisines' usual mains and starters would do, or none of the many mains that reviews praise."""
     UNKNOWN = 1
@@ -26,20 +27,22 @@ class Prospect(IntEnum):
 
 
 class Prospects:
+    """The main courses that reviews praise, indexed by what they contain."""
+
     def __init__(self, vocabulary: Vocabulary, places: Profiles) -> None:
         entries = vocabulary.entries
-        is_main = np.array([entry.course is Course.MAIN and entry.detail >= Detail.PLAIN for entry in entries])
+        is_main = np.array([term.course is Course.MAIN and term.detail >= Detail.PLAIN for term in entries])
         liked = places.liked.astype(np.int32)
         praised = is_good(places.mentions, liked, places.disliked, places.percent) & (liked > 1)
         cells = np.flatnonzero(is_main[places.dish] & praised)
         rows = places.row_of(cells)
-        self._well_described = np.flatnonzero(np.bincount(rows) >= _MANY_MAINS)
-        essential = np.array([entry.essential for entry in entries])[places.dish[cells]]
+        self._well_reviewed = np.flatnonzero(np.bincount(rows) >= MENUS.well_reviewed_dishes)
+        essential = np.array([term.essential for term in entries])[places.dish[cells]]
         self._known = lru_cache(64)(lambda avoids: np.unique(rows[essential & avoids == 0]))
 
     def of(self, serves: Mapping[str, Ints], places: int, avoids: Food) -> Ints:
         prospects = np.full(places, Prospect.UNKNOWN, np.int8)
-        prospects[self._well_described] = Prospect.UNLIKELY
+        prospects[self._well_reviewed] = Prospect.UNLIKELY
         for prospect, cuisine in _by_cuisine(avoids.value):
             if cuisine in serves:
                 prospects[serves[cuisine]] = prospect
@@ -49,7 +52,7 @@ class Prospects:
 
 @lru_cache(256)
 def _by_cuisine(avoids: int) -> list[tuple[Prospect, str]]:
-    """The worst first, so that a place's best cuisine has the last word."""
+    """Each cuisine's prospect, the worst first, so that a place's best cuisine is written last."""
     prospects = []
     for cuisine, dishes in typical_dishes().items():
         suiting = {dish.course for dish in dishes if not dish.essential & avoids}

@@ -25,8 +25,8 @@ from core.ranking.fairness import break_penalty, recency_penalty
 from core.ranking.needs import food_to_eat, needs
 from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST
 from core.requests.times import Meal, meal_at
-from core.taste.rating_weights import middling
-from core.taste.stated import stated_offsets
+from core.taste.model import stated_offsets
+from core.taste.ratings import neutral_stars
 
 Contributions = Iterator[Contribution]
 _ASPECTS = ("its food", "its service", "its value", "its atmosphere")
@@ -132,7 +132,7 @@ def own_ratings(context: RankingContext, diner: Diner) -> Contributions:
         rows, stars = np.fromiter(given, int), np.fromiter(given.values(), float)
         amounts = RATINGS.own_star * (stars - RATINGS.neutral_stars)
         # Having gone to a place counts in its favour, but must not lift one that the diner found only middling.
-        lukewarm = stars <= middling(given.values())
+        lukewarm = stars <= neutral_stars(given.values())
         lift = area.taste.rows(rows[lukewarm], area.corrected) @ (diner.hyperplane - area.taste.crowd)
         amounts[lukewarm] -= np.maximum(lift, 0)
         yield Contribution("own rating", amounts, lambda row, _: [f"you gave it {given[row]:.2g} stars"], list(given))

@@ -1,38 +1,72 @@
-"""An area's trained taste model. Using it needs numpy alone."""
+"""An area's trained taste model, and the evidence about one person that it takes. Using it needs numpy alone."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints
+from core.places.cuisines import all_cuisines
 from core.places.place import Place
 from core.reviews import Reviews, find_user
 from core.taste import reasons
-from core.taste.comparisons import Belief, after_comparisons
-from core.taste.districts import DISTRICT, district_shares, positions_of
-from core.taste.evidence import Evidence, Rated
-from core.taste.features import ADDED, CONSTANT
-from core.taste.learner import Learner
-from core.taste.prior import SIT_DOWN, WELL_DESCRIBED, how_described
-from core.taste.rating_weights import middling, rating_weights
-from core.taste.stars import personal_stars
-from core.taste.tags import CUISINE, TAG_KINDS, tag_matrix
+from core.taste.config import TASTE
+from core.taste.features import ADDED, CONSTANT, COVISIT, RECENT_VISITS
+from core.taste.learner import Learner, Posterior, update_posterior
+from core.taste.listings import (
+    CATEGORY,
+    CUISINE,
+    DISTRICT,
+    SIT_DOWN,
+    TAG_KINDS,
+    WELL_DESCRIBED,
+    completeness,
+    district_shares,
+    positions_of,
+    tag_matrix,
+)
+from core.taste.ratings import neutral_stars, rating_weights
 
-__all__ = ["Evidence", "Rated", "TasteModel"]
+_KERNEL_RATINGS = 300
+_KERNEL_WEIGHTS = {CUISINE: 0.008, CATEGORY: 0.008, COVISIT: 0.05, RECENT_VISITS: 0.01, "independent": 0.04}
+"""For expected stars: how much of a residual carries over through each family of features."""
 
-_CARRIED_RATINGS = 5.0
-"""Taste brought from another area weighs as much as this many ratings."""
-_RAREST_SHOWN = 0.002
-"""A leaning towards a smaller share of the places is about those few places, not about their cuisine."""
+
+class Rated(NamedTuple):
+    """One of a person's ratings."""
+
+    place: int
+    """A row of the model's features, or past their end one of `Evidence.corrected`."""
+    stars: float
+    day: int
+    """Days since 1970-01-01."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known about one person's taste."""
+
+    yelp_id: str | None = None
+    ratings: Sequence[Rated] = ()
+    """Each replaces the person's Yelp rating of the same place."""
+    comparisons: Sequence[tuple[int, int]] = ()
+    """Answers to "this or that?", as (winner, loser)."""
+    cuisines: Mapping[str, float] = field(default_factory=dict)
+    """Taste brought from another area, as `TasteModel.cuisine_tastes` gives it."""
+    corrected: Mapping[int, Floats] = field(default_factory=dict)
+    """The features of the places that a server added or edited, by row."""
 
 
 @dataclass(frozen=True, eq=False)
 class TasteModel:
-    """`hyperplane @ features.T` is a person's happiness, as a z-score over the area's places."""
+    """An area's features and its reviewers' hyperplanes.
+
+    `hyperplane @ features.T` is a person's happiness, as a z-score over the area's places.
+    """
 
     features: Floats
     feature_names: list[str]
@@ -66,6 +100,7 @@ class TasteModel:
 
     @cached_property
     def crowd(self) -> Floats:
+        """The hyperplane of someone of whom nothing is known."""
         return self.learner.standardised(self.learner.prior[None])[0]
 
     def columns(self, *prefixes: str) -> list[int]:
@@ -81,7 +116,7 @@ class TasteModel:
         return np.array(rows, np.float32).reshape(-1, len(self.feature_names))
 
     def history(self, yelp_id: str) -> list[Rated]:
-        """Oldest first."""
+        """A reviewer's ratings, oldest first."""
         user = find_user(self.ratings.user_ids, yelp_id)
         if user is None:
             return []
@@ -89,21 +124,23 @@ class TasteModel:
         return list(map(Rated, own.place.tolist(), own.stars.tolist(), own.day.tolist()))
 
     def hyperplane(self, evidence: Evidence) -> Floats:
+        """The person's stored hyperplane if Yelp ratings are all their evidence, and otherwise a fresh fit."""
         if evidence.yelp_id and not (evidence.ratings or evidence.comparisons or evidence.cuisines):
             stored = find_user(self.user_ids, evidence.yelp_id)
             if stored is not None:
                 return self.hyperplanes[stored]
-        return self.learner.standardised(self.belief(evidence).weights[None])[0]
+        return self.learner.standardised(self.posterior(evidence).weights[None])[0]
 
-    def belief(self, evidence: Evidence) -> Belief:
+    def posterior(self, evidence: Evidence) -> Posterior:
+        """The distribution of the person's weights after their ratings and comparisons."""
         winners, losers = np.array(evidence.comparisons, int).reshape(-1, 2).T
         differences = self.rows(winners, evidence.corrected) - self.rows(losers, evidence.corrected)
-        return after_comparisons(self.learner.belief(*self._preference(evidence)), differences)
+        return update_posterior(self.learner.posterior(*self._preference(evidence)), differences)
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
         """How much larger a share of the person's liked meals each cuisine has than of everybody's."""
         preference, weight = self._preference(Evidence(yelp_id))
-        shares = preference / (weight + _CARRIED_RATINGS)
+        shares = preference / (weight + TASTE.other_area_ratings)
         return {name: round(float(shares[n]), 3) for name, n in self.cuisine_columns.items() if abs(shares[n]) > 0.005}
 
     def describe(self, place: Place, row: int | None = None) -> Floats:
@@ -114,33 +151,48 @@ class TasteModel:
             described[[names.index(CONSTANT), names.index(ADDED)]] = 1
         else:
             described, scale = self.features[row].copy(), self.row_scales[row]
-            described[well_described] = how_described(place)
+            described[well_described] = completeness(place)
         described[tags] = scale * tag_matrix([place], [names[column] for column in tags])[0]
         described[districts] = district_shares(positions_of([place]), self.districts)[0]
         described[sit_down] = SIT_DOWN[place.kind]
         return described
 
     def expected_stars(self, evidence: Evidence, row: int) -> float | None:
+        """The stars that the person is likely to give one place, or None if nothing is known of its quality."""
         if row >= len(self.stars) or np.isnan(self.stars[row]):
             return None
         return float(self.stars_for(evidence, np.array([row]))[0])
 
     def stars_for(self, evidence: Evidence, rows: Ints) -> Floats:
-        return personal_stars(self.stars, self.features, self.feature_names, self.chains, self._ratings(evidence), rows)
+        """The crowd's stars for these places, plus a kernel ridge fit of the person's differences from the crowd."""
+        rated = self._ratings(evidence)
+        rated = rated[rated.place < len(self.stars)][-_KERNEL_RATINGS:]
+        weights = np.zeros(len(self.feature_names))
+        for family, weight in _KERNEL_WEIGHTS.items():
+            weights[self.columns(family)] = weight
+        both, known = np.concatenate([rated.place, rows]), self.features[rated.place]
+        centre = known.sum(axis=0) / max(len(known), 1)
+        kernel = (self.features[both] - centre) * weights @ (known - centre).T
+        kernel += TASTE.user_bias_variance + TASTE.chain_variance * (
+            self.chains[both, None] == self.chains[rated.place]
+        )
+        residuals = np.nan_to_num(rated.stars - self.stars[rated.place])
+        dual = np.linalg.solve(kernel[: len(known)] + np.eye(len(known)), residuals)
+        return np.clip(self.stars[rows] + kernel[len(known) :] @ dual, 1, 5)
 
     def reasons(self, hyperplane: Floats, feature_row: Floats, place: Place) -> list[str]:
         """Why this person would like the place, strongest first."""
         return reasons.for_person(self.learner, self.feature_names, hyperplane, feature_row, place)
 
     def crowd_reasons(self, feature_row: Floats) -> list[str]:
-        """Why anybody would; these give nobody away."""
+        """Why anybody would like the place. These reveal nothing about a person."""
         return reasons.for_anybody(self.learner, self.feature_names, self.crowd, feature_row)
 
     def leanings(self, hyperplane: Floats) -> dict[str, float]:
         """By how many deviations the person puts each cuisine's places above or below where the crowd does."""
         leanings = reasons.leanings(self.learner, hyperplane)
-        telling = (np.abs(leanings) > 0.01) & (self.learner.mean >= _RAREST_SHOWN)
-        return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if telling[n]}
+        notable = (np.abs(leanings) > 0.01) & (self.learner.mean >= TASTE.min_leaning_share)
+        return {name: float(leanings[n]) for name, n in self.cuisine_columns.items() if notable[n]}
 
     @cached_property
     def _listed_columns(self) -> tuple[list[int], ...]:
@@ -154,19 +206,43 @@ class TasteModel:
         return Reviews(np.array([b""]), np.zeros(len(place), int), place.astype(int), stars, day.astype(int))
 
     def _preference(self, evidence: Evidence) -> tuple[Floats, float]:
-        """The sum of (winner - loser) over the person's ratings, and how many ratings' worth that is."""
+        """The sum of (winner - loser) over the person's ratings, and their effective number of ratings."""
         rated = self._ratings(evidence)
         recency, approval = rating_weights(rated)
-        leads = self.rows(rated.place, evidence.corrected) - self.learner.rival
+        differences = self.rows(rated.place, evidence.corrected) - self.learner.baseline
         # A member may have been taken there, so a middling rating says where they go but not what they like to eat.
         tags, *_ = self._listed_columns
         as_member = np.isin(rated.place, [one.place for one in evidence.ratings])
-        lukewarm = as_member & (rated.stars <= middling(rated.stars.tolist())) & (approval > 0)
-        leads[np.flatnonzero(lukewarm)[:, None], tags] = 0
-        preference = approval @ leads
+        neutral = as_member & (rated.stars <= neutral_stars(rated.stars.tolist())) & (approval > 0)
+        differences[np.flatnonzero(neutral)[:, None], tags] = 0
+        preference = approval @ differences
         weight = recency.sum()
         if carried := evidence.cuisines.keys() & self.cuisine_columns.keys():
             for name in carried:
-                preference[self.cuisine_columns[name]] += _CARRIED_RATINGS * evidence.cuisines[name]
-            weight += _CARRIED_RATINGS
+                preference[self.cuisine_columns[name]] += TASTE.other_area_ratings * evidence.cuisines[name]
+            weight += TASTE.other_area_ratings
         return preference.astype(np.float32), float(weight)
+
+
+def display_score(z: float) -> int:
+    """Happiness as it is shown: from 0 to 100, with 50 for an average place. It is the same map for everybody."""
+    return round(50 + 50 * z / math.hypot(z, TASTE.display_softness))
+
+
+def stated_offsets(serves: Mapping[str, Ints], count: int, likes: Collection[str], dislikes: Collection[str]) -> Floats:
+    """What a person's stated likes and dislikes of cuisines add to each place's happiness.
+
+    They are added after fitting, so that a long history cannot outweigh them. A dislike wins, unless a like is an
+    exception to it: sushi, but no other Japanese.
+    """
+    known = all_cuisines()
+    offsets = np.zeros(count, np.float32)
+    # The rarest comes last, so a place that serves two keeps the larger lift.
+    for rows in sorted((serves[name] for name in likes if len(serves.get(name, ()))), key=len, reverse=True):
+        offsets.put(rows, TASTE.like * min(1, max(TASTE.like_full_share * count, TASTE.like_full_places) / len(rows)))
+    for disliked in serves.keys() & dislikes:
+        rows = serves[disliked]
+        for exception in (name for name in serves.keys() & likes if name in known and known[name].parent == disliked):
+            rows = np.setdiff1d(rows, serves[exception])
+        offsets.put(rows, TASTE.dislike)
+    return offsets

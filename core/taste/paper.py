@@ -9,8 +9,8 @@ from core.arrays import Floats, Ints
 from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.features import REVIEW_COUNT, STARS
+from core.taste.listings import TOWN, count_tags, tag_matrix
 from core.taste.ratings import average_stars, starts_by_user
-from core.taste.tags import TOWN, count_tags, tag_matrix
 
 FEWEST_RATINGS = 16
 """What the paper's 20 reviews leave for training."""

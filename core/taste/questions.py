@@ -1,4 +1,4 @@
-"""Choosing the "this or that?" question that teaches most."""
+"""Active learning: choosing the "this or that?" question whose answer would teach most."""
 
 from collections.abc import Collection, Mapping
 
@@ -9,20 +9,20 @@ from core.taste.features import RECENT_VISITS, REVIEW_COUNT
 from core.taste.model import Evidence, TasteModel
 
 _POOL = 100
-_POOL_A_CUISINE = 5
+_POOL_PER_CUISINE = 5
 
 
 def next_question(
     model: TasteModel, evidence: Evidence, candidates: Ints, asked: Collection[int], loved: Collection[Ints] = ()
 ) -> tuple[int, int] | None:
-    """Two familiar places with no cuisine in common, whose answer is open and would say most about other places.
+    """The most informative pair of well-known places with no cuisine in common, or None if there is none.
 
     `loved` has the rows of each cuisine that the person loves. Until each has been shown, the pair is drawn from those.
     """
-    shown = np.array([*asked, *(row for duel in evidence.comparisons for row in duel)], np.intp)
+    shown = np.array([*asked, *(row for pair in evidence.comparisons for row in pair)], np.intp)
     familiar = _familiar(model, candidates[~np.isin(candidates, shown)], evidence.corrected)
     unshown = (rows for rows in loved if not np.isin(rows, shown).any())
-    due = [row for rows in unshown for row in familiar[np.isin(familiar, rows)][:_POOL_A_CUISINE]]
+    due = [row for rows in unshown for row in familiar[np.isin(familiar, rows)][:_POOL_PER_CUISINE]]
     pool = np.array([*dict.fromkeys([*familiar[:_POOL], *due])], np.intp)
     rows = model.rows(pool, evidence.corrected)
     cuisines = rows[:, list(model.cuisine_columns.values())]
@@ -33,24 +33,24 @@ def next_question(
     # Between two loved cuisines the answer is open, so it teaches more than the love itself.
     how_many_due = comparable * (1 + is_due[:, None].astype(int) + is_due)
     comparable = how_many_due == how_many_due.max()
-    belief = model.belief(evidence)
-    scores, centred = rows @ belief.weights, (rows - rows.mean(axis=0)).astype(float)
-    doubt = centred @ belief.doubt @ centred.T
-    variance = np.maximum(_squared_gaps(doubt), 1e-9)
+    posterior = model.posterior(evidence)
+    scores, centred = rows @ posterior.weights, (rows - rows.mean(axis=0)).astype(float)
+    covariance = centred @ posterior.covariance @ centred.T
+    variance = np.maximum(_squared_distances(covariance), 1e-9)
     # A question whose answer is foreseeable teaches nothing.
-    openness = np.exp(-((scores[:, None] - scores) ** 2) / variance / 4)
-    worth = openness * _squared_gaps(doubt @ doubt) / (variance + doubt.diagonal().mean())
-    first, second = np.unravel_index(np.where(comparable, worth, -np.inf).argmax(), worth.shape)
+    uncertainty = np.exp(-((scores[:, None] - scores) ** 2) / variance / 4)
+    information = uncertainty * _squared_distances(covariance @ covariance) / (variance + covariance.diagonal().mean())
+    first, second = np.unravel_index(np.where(comparable, information, -np.inf).argmax(), information.shape)
     return int(pool[first]), int(pool[second])
 
 
 def _familiar(model: TasteModel, candidates: Ints, corrected: Mapping[int, Floats]) -> Ints:
-    """Those that name a cuisine, without which there is nothing to go by: the best known or best described first."""
-    fame = np.zeros(len(model.feature_names), np.float32)
-    fame[model.columns(RECENT_VISITS, REVIEW_COUNT)] = 4
-    names_cuisine = np.zeros_like(fame)
+    """The candidates that have a cuisine, which is all a stranger can go by; the best known or described first."""
+    popularity = np.zeros(len(model.feature_names), np.float32)
+    popularity[model.columns(RECENT_VISITS, REVIEW_COUNT)] = 4
+    names_cuisine = np.zeros_like(popularity)
     names_cuisine[list(model.cuisine_columns.values())] = 1
-    probes = np.column_stack([model.crowd + fame, names_cuisine])
+    probes = np.column_stack([model.crowd + popularity, names_cuisine])
     scores = np.zeros((max(len(model.features), max(corrected, default=-1) + 1), 2))
     scores[: len(model.features)] = model.features @ probes
     scores[list(corrected)] = model.rows(np.array(list(corrected), int), corrected) @ probes
@@ -58,5 +58,5 @@ def _familiar(model: TasteModel, candidates: Ints, corrected: Mapping[int, Float
     return candidates[np.argsort(-scores[candidates, 0], kind="stable")]
 
 
-def _squared_gaps(products: Floats) -> Floats:
+def _squared_distances(products: Floats) -> Floats:
     return products.diagonal()[:, None] + products.diagonal() - 2 * products

@@ -1,11 +1,13 @@
-"""From reviews to one rating for each person and place."""
+"""Ratings, one for each person and place, and the weight that each has in learning that person's taste."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Floats, Ints
 from core.reviews import Reviews
+from core.taste.config import TASTE
 
 
 def one_per_place(reviews: Reviews) -> Reviews:
@@ -23,6 +25,7 @@ def one_per_place(reviews: Reviews) -> Reviews:
 
 
 def counts_by_user(ratings: Reviews) -> Ints:
+    """How many ratings each user gave."""
     return np.bincount(ratings.user, minlength=len(ratings.user_ids))
 
 
@@ -34,6 +37,16 @@ def starts_by_user(ratings: Reviews) -> Ints:
 def later_ratings(ratings: Reviews) -> Ints:
     """For each of the sorted ratings, how many the same person gave afterwards."""
     return starts_by_user(ratings)[ratings.user + 1] - 1 - np.arange(len(ratings))
+
+
+def time_decay(ratings: Reviews, half_life_days: float) -> Floats:
+    """Each rating's weight by age: 1 for the newest."""
+    return 0.5 ** ((ratings.day.max() - ratings.day) / half_life_days)
+
+
+def experience(ratings: Reviews, cap: int) -> Floats:
+    """Each rating's weight by how many its author gave, counting up to `cap`."""
+    return (np.minimum(counts_by_user(ratings), cap) ** TASTE.experience_power)[ratings.user]
 
 
 def rating_matrix(ratings: Reviews, values: Floats, places: int) -> Any:
@@ -48,3 +61,37 @@ def average_stars(ratings: Reviews, places: int) -> Floats:
     """The plain mean for each place, and the mean of all ratings for a place that has none."""
     counts, totals = np.bincount(ratings.place, minlength=places), np.bincount(ratings.place, ratings.stars, places)
     return np.where(counts > 0, totals / np.maximum(counts, 1), ratings.stars.mean())
+
+
+def rating_weights(ratings: Reviews) -> tuple[Floats, Floats]:
+    """For each of the sorted ratings: its recency, and its recency times its approval.
+
+    Going to a place is implicit positive feedback, unless the stars fall well below the person's usual ones.
+    """
+    totals = np.bincount(ratings.user, ratings.stars, len(ratings.user_ids))
+    usual = np.maximum(_smoothed_mean(totals, counts_by_user(ratings)), TASTE.min_usual_stars)
+    recency = 0.5 ** (later_ratings(ratings) / TASTE.half_life_ratings)
+    return recency, recency * np.interp(ratings.stars - usual[ratings.user], TASTE.stars_above_usual, TASTE.approval)
+
+
+def neutral_stars(given: Collection[float]) -> float:
+    """The highest rating that counts as neutral for someone who gave these: their smoothed mean, at most 3."""
+    return min(_smoothed_mean(sum(given), len(given)), TASTE.max_neutral_stars)
+
+
+def _smoothed_mean(total: Any, count: Any) -> Any:
+    return (total + TASTE.usual_stars_prior * TASTE.usual_stars) / (count + TASTE.usual_stars_prior)
+
+
+class RatingMatrix:
+    """The weighted ratings of many people, as a sparse matrix."""
+
+    def __init__(self, ratings: Reviews, places: int) -> None:
+        recency, approval = rating_weights(ratings)
+        self._evidence = np.bincount(ratings.user, recency, len(ratings.user_ids)).astype(np.float32)
+        self._matrix = rating_matrix(ratings, approval.astype(np.float32), places)
+
+    def sum_preferences(self, people: Ints, features: Floats, baseline: Floats) -> tuple[Floats, Floats]:
+        """Each person's weighted sum of (rated place - baseline), and their effective number of ratings."""
+        approval = self._matrix[people]
+        return approval @ features - np.outer(approval.sum(axis=1), baseline), self._evidence[people]

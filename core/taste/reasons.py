@@ -1,4 +1,4 @@
-"""A hyperplane in plain words."""
+"""Explanations: the phrases for the features that add most to a person's happiness at a place."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,19 +8,16 @@ import numpy as np
 from core.arrays import Floats
 from core.places.cuisines import cuisines_of
 from core.places.place import Place
-from core.taste.districts import DISTRICT
+from core.taste.config import TASTE
 from core.taste.features import ADDED, COVISIT, RECENT_VISITS, REVIEW_COUNT, STARS, WELL_LIKED
 from core.taste.learner import Learner
-from core.taste.tags import ATTRIBUTE, CUISINE, TOWN
+from core.taste.listings import ATTRIBUTE, CUISINE, DISTRICT, TOWN
 
 Gains = list[tuple[str | None, float]]
 """For some features: the phrase that stands for each, and what it adds to happiness over the average place."""
 
-_WORTH_SAYING = 0.1
-"""The least that a reason must add to happiness."""
-_FAVOURED = 0.02
 
-_STANDING_OUT = {
+_CROWD_PHRASES = {
     STARS: (0.8, "highly rated"),
     RECENT_VISITS: (1.5, "popular lately"),
     REVIEW_COUNT: (1.5, "much reviewed"),
@@ -51,15 +48,19 @@ def leanings(learner: Learner, hyperplane: Floats) -> Floats:
 
 
 def for_anybody(learner: Learner, names: Sequence[str], crowd: Floats, row: Floats) -> list[str]:
+    """The crowd's reasons for the place with these features, strongest first."""
     return _strongest(_crowd_gains(learner, names, crowd, row))
 
 
 def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats, place: Place) -> list[str]:
+    """The crowd's reasons and the person's own, strongest first."""
     gains, leaning = _crowd_gains(learner, names, hyperplane, row), leanings(learner, hyperplane)
     if np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01:
         added = hyperplane * (row - learner.mean)
         # Co-visits take over part of a cuisine's weight, so one that counts at all is ranked by the whole leaning.
-        added = np.where([name.startswith(CUISINE) for name in names], leaning * (added > _FAVOURED), added)
+        added = np.where(
+            [name.startswith(CUISINE) for name in names], leaning * (added > TASTE.min_cuisine_gain), added
+        )
         gains += zip((_personal_phrase(name, place) for name in names), added.tolist(), strict=True)
     return _strongest(gains)
 
@@ -69,17 +70,19 @@ def _strongest(gains: Gains) -> list[str]:
     for phrase, gain in gains:
         if phrase:
             totals[phrase] += gain
-    return sorted((phrase for phrase in totals if totals[phrase] >= _WORTH_SAYING), key=lambda phrase: -totals[phrase])
+    return sorted(
+        (phrase for phrase in totals if totals[phrase] >= TASTE.min_reason_gain), key=lambda phrase: -totals[phrase]
+    )
 
 
 def _crowd_gains(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats) -> Gains:
     above = row - learner.mean
-    standing = above / np.sqrt(learner.covariance.diagonal() + 1e-9)
-    columns = {name: names.index(name) for name in (ADDED, WELL_LIKED, *_STANDING_OUT) if name in names}
+    z_scores = above / np.sqrt(learner.covariance.diagonal() + 1e-9)
+    columns = {name: names.index(name) for name in (ADDED, WELL_LIKED, *_CROWD_PHRASES) if name in names}
     phrases = {
         name: words
-        for name, (needed, words) in _STANDING_OUT.items()
-        if name in columns and standing[columns[name]] >= needed
+        for name, (needed, words) in _CROWD_PHRASES.items()
+        if name in columns and z_scores[columns[name]] >= needed
     }
     phrases |= {ADDED: "added by a member", WELL_LIKED: phrases.get(STARS, "")}
     return [(phrases.get(name), float(hyperplane[column] * above[column])) for name, column in columns.items()]

@@ -17,7 +17,7 @@ from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.requests.request import MAX_DINERS
 from core.requests.times import meal_at
-from core.taste.display import display_score
+from core.taste.model import display_score
 from storage.state.dinners import Dinner, Party, Stage
 
 ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."

@@ -4,10 +4,9 @@ import msgspec
 import numpy as np
 import pytest
 
-from core.evaluation.experiment import Experiment
-from core.evaluation.measures import Evaluator, chance_in_top, estimate, same_for_all
-from core.evaluation.splits import Split, split_by_calendar, split_by_person
+from core.evaluation.experiment import Experiment, estimate, split_by_calendar
 from core.taste.ratings import one_per_place
+from core.taste.validation import Evaluator, Split, chance_in_top, same_for_all, split_by_person
 from tests.core.taste import town
 
 
@@ -31,7 +30,7 @@ def test_the_measures_of_a_worked_example():
     scores = evaluator.test_scores(scorer)
     # Of five pairs with different stars, two are right, two wrong and one level. The sixth has equal stars.
     assert evaluator.order(scores) == pytest.approx([2.5 / 5])
-    assert evaluator.papers_count(scores) == pytest.approx([3.5 / 6])
+    assert evaluator.paper_accuracy(scores) == pytest.approx([3.5 / 6])
     # Place 0 is already rated, so place 1 takes the only seat.
     assert evaluator.recall(scorer, lengths=[1]) == pytest.approx([1 / 2])
 

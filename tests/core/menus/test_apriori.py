@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.menus.apriori import frequent_sets
+from core.menus.combinations import frequent_sets
 from core.menus.profiles import Profiles
 
 EIGHTHS = st.integers(0, 8).map(lambda n: n / 8)  # exact in binary, so that a threshold is met or it is not

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.places.place import Place
-from core.ranking.fairness import CREDIT_LIMIT, compromises, credit, recency_penalty
+from core.places.table import cuisine_rows
+from core.ranking.fairness import compromises, credit, recency_penalty
 from core.ranking.maxmin import rank_max_min
+from core.ranking.weights import FAIRNESS
 from core.reviews import Reviews
-from core.taste.display import display_score
-from core.taste.model import Evidence, Rated
-from core.taste.stated import DISLIKE, LIKE, cuisine_rows, stated_offsets
+from core.taste.config import TASTE
+from core.taste.model import Evidence, Rated, display_score, stated_offsets
 from core.taste.training import fit_taste
 from tests.core.taste import town
 
@@ -86,8 +87,12 @@ def test_on_a_list_of_equal_places_a_stated_like_decides():
 
 def test_a_narrow_like_is_an_exception_to_a_broad_dislike():
     places = [Place("own:1", "", categories=(name,)) for name in ("Sushi Bars", "Ramen", "Thai")]
-    assert stated(places, ["Sushi Bars", "Greek"], ["Japanese"]).tolist() == pytest.approx([LIKE, DISLIKE, 0])
-    assert stated(places, ["Japanese"], ["Sushi Bars", "Greek"]).tolist() == pytest.approx([DISLIKE, LIKE, 0])
+    assert stated(places, ["Sushi Bars", "Greek"], ["Japanese"]).tolist() == pytest.approx(
+        [TASTE.like, TASTE.dislike, 0]
+    )
+    assert stated(places, ["Japanese"], ["Sushi Bars", "Greek"]).tolist() == pytest.approx(
+        [TASTE.dislike, TASTE.like, 0]
+    )
 
 
 @given(st.floats(-50, 50), st.floats(0, 50))
@@ -101,7 +106,7 @@ def test_the_displayed_score_tells_top_picks_apart():
 
 @given(st.lists(st.floats(-30, 30), max_size=50))
 def test_credit_is_bounded(owed):
-    assert abs(credit(owed)) <= CREDIT_LIMIT
+    assert abs(credit(owed)) <= FAIRNESS.credit_limit
 
 
 def test_whoever_compromised_gets_their_way_next_time():

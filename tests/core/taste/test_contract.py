@@ -119,7 +119,7 @@ from core.reviews import Reviews
 from core.taste.model import Evidence, Rated
 from core.taste.training import fit_taste
 model = fit_taste([Place("own:1", "A", lat=1, lon=2), Place("own:2", "B")], Reviews.none())
-model.hyperplane(Evidence(ratings=[Rated(0, 5, 0)], duels=[(0, 1)]))
+model.hyperplane(Evidence(ratings=[Rated(0, 5, 0)], comparisons=[(0, 1)]))
 print(*{"scipy", "sklearn"} & set(sys.modules))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split() == []

@@ -5,13 +5,12 @@ import pytest
 from core.places.place import Kind, Place
 from core.reviews import Reviews
 from core.taste import paper
-from core.taste.features import Listings
+from core.taste.config import TasteSettings
 from core.taste.learner import Learner
+from core.taste.listings import Listings
 from core.taste.model import Evidence, Rated
 from core.taste.ratings import one_per_place
-from core.taste.settings import TasteSettings
-from core.taste.training import fit_taste
-from core.taste.tuning import choose_settings
+from core.taste.training import choose_settings, fit_taste
 from tests.core.taste import town
 
 
@@ -85,10 +84,10 @@ def test_the_closed_form_minimises_the_documented_loss():
     ridge = 0.06 * np.einsum("j,k,jkf->", p, p, gaps**2) / 2 / 0.7**2
 
     def loss(change):
-        margins = approval @ (gaps[:3] @ change) @ p / (3 + learner.doubts[0])
+        margins = approval @ (gaps[:3] @ change) @ p / (3 + learner.shrinkage[0])
         return -margins + (p @ (gaps @ change) ** 2 @ p / 2 + ridge * change @ change) / (2 * 2)
 
-    best = learner.weights((approval @ (x[:3] - learner.rival))[None], np.array([3]))[0] - learner.prior
+    best = learner.weights((approval @ (x[:3] - learner.baseline))[None], np.array([3]))[0] - learner.prior
     assert all(loss(best) < loss(best + nudge) for nudge in 0.003 * np.vstack([np.eye(4), -np.eye(4)]))
 
 

@@ -1,10 +1,11 @@
-"""The menu paper's four recommenders, the place's most mentioned dishes, and Fairfork's own.
+"""The menu paper's methods, to compare with Fairfork's: its four recommenders and its sentiment.
 
-Where the paper leaves room, each is built in the reading that scored best.
+Where the paper leaves room, each recommender is built in the reading that scored best.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -12,9 +13,12 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from core.arrays import Floats, Ints
+from core.dishes.lexicon import vader_words
+from core.dishes.spelling import base_form
+from core.dishes.tokens import Gap, tokenize
+from core.dishes.words import Words
 from core.menus.combinations import frequent_menus
-from core.menus.profiles import Profile, Profiles, Remarks, in_blocks
-from core.menus.recommending import area_shares, demand, looked_up, personal_lift
+from core.menus.profiles import Profile, Profiles, Remarks, area_shares, demand, in_blocks, personal_lift, values_for
 from core.reviews import Reviews
 
 _MIN_SUPPORT = 0.5
@@ -24,19 +28,19 @@ _FAMILIAR_MENU = 0.5
 class Recommenders:
     """Each method scores the dishes of a place's profile for one person. Only those above 0 are recommended."""
 
-    def __init__(self, training: Remarks, reviews: Reviews, places: int, dishes: int, asking: Ints) -> None:
-        """Only the people in `asking` can be asked about: everybody's own menus would take gigabytes."""
+    def __init__(self, training: Remarks, reviews: Reviews, places: int, dishes: int, tested: Ints) -> None:
+        """Only `tested` people can be asked about, since everybody's frequent sets would take gigabytes."""
         place, user, people = reviews.place[training.review], reviews.user[training.review], len(reviews.user_ids)
         self.places = Profiles.count(place, training.dish, training.sentiment, places)
         self._people = Profiles.count(user, training.dish, training.sentiment, people)
         self._shares = area_shares(self.places, dishes)
-        self._place_menus, own = _menus_of(training, place), np.isin(user, asking)
+        self._place_menus, own = _menus_of(training, place), np.isin(user, tested)
         self._own_menus = _menus_of(training.where(own), user[own])
         weight = (training.sentiment + 1) / 2
         self._tastes = normalize(sparse.csr_array((weight, (user, training.dish)), (people, dishes)))
         order = np.argsort(place, kind="stable")
-        self._said = user[order], training.dish[order], weight[order]
-        self._said_starts = np.searchsorted(place[order], np.arange(places + 1))
+        self._mentions = user[order], training.dish[order], weight[order]
+        self._mention_starts = np.searchsorted(place[order], np.arange(places + 1))
 
     def all(self) -> dict[str, Callable[[int, int], Floats]]:
         return {
@@ -65,12 +69,14 @@ class Recommenders:
     def avg_sent(self, user: int, place: int) -> Floats:
         """The same, less those that are below average in either profile."""
         here, person = self.places[place], self._people[user]
-        return here.mentions * _above_average(here) * looked_up(person, _above_average(person), here.dish)
+        return here.mentions * _above_average(here) * values_for(person, _above_average(person), here.dish)
 
     def user_words(self, user: int, place: int) -> Floats:
         """Collaborative filtering: the place's reviewers vote, each as strongly as their tastes are like the user's."""
-        voter, dish, weight = (column[self._said_starts[place] : self._said_starts[place + 1]] for column in self._said)
-        similarity = self._tastes[voter] @ self._tastes[[user]].toarray()[0]
+        reviewer, dish, weight = (
+            column[self._mention_starts[place] : self._mention_starts[place + 1]] for column in self._mentions
+        )
+        similarity = self._tastes[reviewer] @ self._tastes[[user]].toarray()[0]
         dishes = self.places[place].dish
         return np.bincount(np.searchsorted(dishes, dish), weight * (1 + similarity), len(dishes)).astype(float)
 
@@ -94,7 +100,7 @@ def _above_average(profile: Profile) -> Floats:
 
 
 def _menus_of(remarks: Remarks, owner: Ints) -> defaultdict[int, dict[tuple[int, ...], float]]:
-    """Single dishes from one kind word up; sets only if more than one review supports them."""
+    """Each place's or person's frequent sets. A single dish needs one kind mention; a set more than one review."""
     menus: defaultdict[int, dict[tuple[int, ...], float]] = defaultdict(dict)
     blocks = (frequent_menus(remarks.where(block), owner[block], _MIN_SUPPORT) for block in in_blocks(owner))
     for owners, (sets, support) in chain.from_iterable(blocks):
@@ -102,3 +108,28 @@ def _menus_of(remarks: Remarks, owner: Ints) -> defaultdict[int, dict[tuple[int,
         for who, menu, value in zip(owners[kept].tolist(), sets[kept].tolist(), support[kept].tolist(), strict=True):
             menus[who][tuple(menu)] = value
     return menus
+
+
+@cache
+def _polarities() -> tuple[Words, Ints]:
+    signs = {base_form(word): 1 if valence > 0 else -1 for word, valence in vader_words().items()}
+    words = Words(signs)
+    return words, words.table(signs.items(), int)
+
+
+def paper_sentiment(texts: Sequence[str], unit: Gap = Gap.TEXT) -> Floats:
+    """(p - n) / (p + n) for each text or sentence that has words; NaN if none is positive or negative.
+
+    VADER's words stand in for the proprietary LIWC.
+    """
+    words, signs = _polarities()
+    tokens = tokenize(texts, words)
+    part, sign = np.cumsum(tokens.gap >= unit) - 1, signs[tokens.ids]
+    with np.errstate(invalid="ignore"):
+        return np.bincount(part, sign) / np.bincount(part, np.abs(sign))
+
+
+def mixed_shares(texts: Sequence[str]) -> dict[str, float]:
+    """The share of sentences, and of whole reviews, that hold both positive and negative words."""
+    units = {"sentences": paper_sentiment(texts, Gap.SENTENCE), "reviews": paper_sentiment(texts)}
+    return {name: round(int((np.abs(values) < 1).sum()) / max(len(values), 1), 4) for name, values in units.items()}

@@ -1,0 +1,164 @@
+"""Features that need no ratings: a place's tags, its kind, how complete its listing is, and its district."""
+
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.geo import Point, distance_km
+from core.places.cuisines import cuisines_of, with_parents
+from core.places.place import OWN_PREFIX, Kind, Place
+from core.taste.config import TASTE
+
+CUISINE, CATEGORY, ATTRIBUTE, TOWN = "cuisine:", "category:", "attribute:", "town:"
+TAG_KINDS = (CUISINE, CATEGORY, ATTRIBUTE, TOWN)
+UNKNOWN = 0.5
+WELL_DESCRIBED = "well described"
+SIT_DOWN = {Kind.RESTAURANT: 1.0, Kind.PUB: 0.7, Kind.CAFE: 0.4, Kind.FAST_FOOD: 0.0, Kind.SWEETS: 0.0}
+LISTING_WEIGHTS = {"sit-down": 2.5, "independent": 3.0, WELL_DESCRIBED: 5.0, "drawn lot": 0.1}
+DISTRICT = "district:"
+
+
+@dataclass(frozen=True)
+class Listings:
+    """The columns that are read from the places alone. They are built once and reused for every set of ratings."""
+
+    tag_names: list[str]
+    tags: Floats
+    positions: Floats
+    chains: Ints
+    prior: dict[str, Floats]
+    stars: Floats
+    review_counts: Floats
+
+    @classmethod
+    def of(cls, places: Sequence[Place]) -> "Listings":
+        names, chains = select_tags(places), chain_numbers(places)
+        counts = np.array([place.review_count for place in places], float)
+        tags, prior = tag_matrix(places, names), listing_columns(places, chains)
+        return cls(names, tags, positions_of(places), chains, prior, listed_stars(places), counts)
+
+
+def tags_of(place: Place) -> dict[str, bool]:
+    """The tags that are known to be true or false of a place."""
+    cuisines = with_parents(place.categories)
+    tags = {CUISINE + name: True for name in cuisines}
+    tags |= {CATEGORY + name: True for name in place.categories if name not in cuisines}
+    tags |= {ATTRIBUTE + name: value for name, value in place.attributes.items()}
+    if place.price:
+        tags |= {f"{ATTRIBUTE}Price.{level}": level == place.price for level in range(1, 5)}
+    if place.lat is None and (town := town_of(place)):
+        tags[TOWN + town] = True
+    return tags
+
+
+def town_of(place: Place) -> str:
+    """The last part of the address. Without coordinates, nothing else says which places are neighbours."""
+    return place.address.rpartition(",")[2].strip()
+
+
+def count_tags(places: Sequence[Place]) -> Counter[str]:
+    return Counter(tag for place in places for tag, holds in tags_of(place).items() if holds)
+
+
+def select_tags(places: Sequence[Place]) -> list[str]:
+    """The commonest tags that tell places apart. A cuisine counts even if only one place serves it."""
+    counts = count_tags(places)
+    varying = (tag for tag, n in counts.items() if n < len(places))
+    fit = [tag for tag in varying if counts[tag] >= TASTE.min_tag_places or tag.startswith(CUISINE)]
+    return sorted(sorted(fit, key=lambda tag: (-counts[tag], tag))[: TASTE.max_tags])
+
+
+def tag_matrix(places: Sequence[Place], tags: Sequence[str]) -> Floats:
+    """Places by tags: 1 or 0, and 0.5 for an attribute that is unknown."""
+    column = {tag: number for number, tag in enumerate(tags)}
+    blank = np.array([UNKNOWN * tag.startswith(ATTRIBUTE) for tag in tags], np.float32)
+    matrix = np.tile(blank, (len(places), 1))
+    for row, place in zip(matrix, places, strict=True):
+        for tag, holds in tags_of(place).items():
+            if tag in column:
+                row[column[tag]] = holds
+    return matrix
+
+
+def chain_numbers(places: Sequence[Place]) -> Ints:
+    """A number for each place, shared by the branches of a chain."""
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(place.chain, len(numbers)) for place in places], np.intp)
+
+
+def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, Floats]:
+    """The features that rank places before anybody has rated them. `LISTING_WEIGHTS` has their weights."""
+    branches = Counter(chains.tolist())
+    columns = {
+        "sit-down": [SIT_DOWN[place.kind] for place in places],
+        # A brand has branches elsewhere even if it has only one here.
+        "independent": [1 / (branches[n] + 2 * bool(place.brand)) for place, n in zip(places, chains, strict=True)],
+        WELL_DESCRIBED: [completeness(place) for place in places],
+        # Equal places are ordered by a hash, not by where they stood in a file.
+        "drawn lot": [zlib.crc32(place.name.encode()) / 2**32 for place in places],
+    }
+    return {name: np.array(values, np.float32) for name, values in columns.items()}
+
+
+def completeness(place: Place) -> float:
+    """How much of the place's listing is filled in, from 0 to 1."""
+    if place.id.startswith(OWN_PREFIX):  # How much a member cared to type says nothing about the place.
+        return 1.0
+    essentials = bool(cuisines_of(place.categories)) + bool(place.hours) + bool(place.website)
+    extras = bool(place.address) + bool(place.price) + bool(place.supports) + bool(place.attributes)
+    return (3 * essentials + extras) / 13
+
+
+def listed_stars(places: Sequence[Place]) -> Floats:
+    """The source's average stars, shrunk towards the area's mean where reviews are few; NaN if it has none."""
+    stars = np.array([place.stars for place in places], float)
+    if np.isnan(stars).all():
+        return stars
+    # Stars without a count are a list-keeper's own verdict.
+    counts = np.array([place.review_count or TASTE.listed_stars_prior for place in places])
+    return (counts * stars + TASTE.listed_stars_prior * np.nanmean(stars)) / (counts + TASTE.listed_stars_prior)
+
+
+def positions_of(places: Sequence[Place]) -> Floats:
+    """Latitude and longitude; NaN where unknown."""
+    return np.array([(place.lat, place.lon) for place in places], float).reshape(-1, 2)
+
+
+def find_districts(positions: Floats, visits: Ints) -> Floats:
+    """Weighted k-means districts, one a row: latitude, longitude and radius in km.
+
+    They overlap, so that a linear score can favour any parts of town, and lie closer together where more people eat.
+    """
+    from sklearn.cluster import KMeans
+
+    known = ~np.isnan(positions).any(axis=1)
+    positions = positions[known]
+    count = min(TASTE.max_districts, len(np.unique(positions.round(3), axis=0)) // TASTE.places_per_district)
+    if count < 2:
+        return np.zeros((0, 3))
+    to_flat = np.array([1, np.cos(np.radians(np.median(positions[:, 0])))])
+    clusters = KMeans(count, random_state=0).fit(positions * to_flat, sample_weight=visits[known] + 1)
+    centres = (clusters.cluster_centers_ / to_flat).round(5)
+    radius = max(
+        TASTE.district_overlap * float(np.median(_distances(positions, centres).min(axis=1))), TASTE.min_district_km
+    )
+    return np.column_stack([centres, np.full(count, radius)])
+
+
+def district_shares(positions: Floats, districts: Floats) -> Floats:
+    """Each place's membership of each district, summing to 1. With no position it belongs to all alike."""
+    closeness = np.nan_to_num(-0.5 * (_distances(positions, districts) / districts[:, 2]) ** 2)
+    shares = np.exp(closeness - closeness.max(axis=1, keepdims=True, initial=-np.inf))
+    # Rounding drops the denormal numbers that would slow every later product.
+    return (shares / shares.sum(axis=1, keepdims=True)).round(6).astype(np.float32)
+
+
+def _distances(positions: Floats, centres: Floats) -> Floats:
+    distances = np.empty((len(positions), len(centres)))
+    for column, centre in enumerate(centres):
+        distances[:, column] = distance_km(Point(*centre[:2]), positions[:, 0], positions[:, 1])
+    return distances
