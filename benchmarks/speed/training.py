@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
+from statistics import median_low
 
 import numpy as np
 
-from benchmarks.speed.measure import fairfork, isolated, median_pair, seconds_for
+from benchmarks.speed.measure import fairfork, isolated, seconds_for
 from benchmarks.speed.members import open_services, random_ratings
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.workspace import PAPER, TEN_TIMES, Workspace
@@ -30,18 +31,17 @@ _REGULAR_FROM = 20
 
 def mining(workspace: Workspace) -> Iterator[Figure]:
     for town in workspace.text_towns:
-        mine = partial(isolated, _mine, workspace.folder(town), town, children=False)
-        one, two = median_pair(partial(mine, 1), partial(mine, 2), workspace.turns(town))
+        runs = [isolated(_mine, workspace.folder(town), town, children=False) for _ in range(workspace.turns(town))]
+        run = median_low(runs)
         textbook = Baseline("textbook nltk", _textbook_seconds(workspace, town))
-        yield Figure(f"Mining on one core, {town}", one.seconds, textbook, one.peak_mb, faster=40)
-        yield Figure(f"Mining on two, {town}", two.seconds, Baseline("one core", one.seconds), two.peak_mb, faster=1.7)
+        yield Figure(f"Mining on one core, {town}", run.seconds, textbook, run.peak_mb, faster=50)
 
 
 def from_scratch(workspace: Workspace) -> Iterator[Figure]:
     for town in workspace.text_towns:
         run, svms = workspace.trained(town), isolated(_fit_svms, workspace.folder(town), town)
         baseline = Baseline("LinearSVC and nltk", svms.seconds + _textbook_seconds(workspace, town))
-        yield Figure(f"`train` from scratch, {town}", run.seconds, baseline, run.peak_mb, faster=15)
+        yield Figure(f"`train` from scratch, {town}", run.seconds, baseline, run.peak_mb, faster=20)
 
 
 def scheduled(workspace: Workspace) -> Iterator[Figure]:
@@ -61,11 +61,11 @@ def ten_times(workspace: Workspace) -> Iterator[Figure]:
     yield Figure(f"`dinner`, {TEN_TIMES}", large.seconds, Baseline(PAPER, small.seconds), large.peak_mb, within=12)
 
 
-def _mine(folder: DataFolder, town: str, workers: int) -> float:
-    """Reading the text from disk and starting the workers are included."""
+def _mine(folder: DataFolder, town: str) -> float:
+    """Reading the text from disk is included."""
     with Catalogue(folder.catalogue(town)) as catalogue:
         reader = load_area(folder, town).menus.reader
-        return seconds_for(mine_all, reader, catalogue.texts, catalogue.reviews().stars, workers)
+        return seconds_for(mine_all, reader, catalogue.texts, catalogue.reviews().stars)
 
 
 @cache

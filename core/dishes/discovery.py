@@ -1,20 +1,19 @@
-"""An area's own dish names, such as "red velvet pancakes": words that keep turning up before a known dish."""
+"""Discovering an area's dish names, such as "red velvet pancakes": words that often precede a known dish."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from statistics import mode
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints
 from core.dishes.extractor import DishExtractor
 from core.dishes.lexicon import never_in_names, word_classes
 from core.dishes.names import MAX_MODIFIERS
-from core.dishes.spelling import as_ascii, key_of, split_words
+from core.dishes.spelling import Typos, as_ascii, key_of, split_words
 from core.dishes.tokens import Gap, tokenize
-from core.dishes.typos import Typos
 from core.dishes.vocabulary import Detail, DishTerm, Vocabulary, shipped_modifiers
 from core.places.place import Place
 
@@ -25,6 +24,8 @@ _MOSTLY = 0.6
 
 
 class Sighting(NamedTuple):
+    """One use of a known dish, the head, after words that could be part of its name."""
+
     review: int
     before: tuple[str, ...]
     """The base forms that run up to `head`."""
@@ -37,16 +38,18 @@ class Sighting(NamedTuple):
 
 
 class Survey(NamedTuple):
+    """The sightings and word counts of one batch of reviews."""
+
     sightings: list[Sighting]
     words: Ints
     """How often each word ID occurs; `heads` is the same for the vocabulary's entries."""
     heads: Ints
 
 
-def survey(reader: DishExtractor, texts: Iterable[str]) -> Survey:
-    tokens = tokenize(texts, reader.words)
-    foods = reader.find_foods(tokens)
-    ends_a_name = _never_in_names(reader)
+def survey(extractor: DishExtractor, texts: Sequence[str]) -> Survey:
+    tokens = tokenize(texts, extractor.words)
+    foods = extractor.find_foods(tokens)
+    ends_a_name = extractor.never_in_names
     start, open_ended = foods.first.copy(), np.ones(len(foods.first), bool)
     for _ in range(MAX_MODIFIERS):
         open_ended &= (tokens.gap[start] == 0) & ~ends_a_name[tokens.ids[start - 1]]
@@ -61,40 +64,36 @@ def survey(reader: DishExtractor, texts: Iterable[str]) -> Survey:
         written = joined[begin:end]
         before, lead = tuple(tokens.forms(begin, middle)), "".join(tokens.forms(ahead, begin))
         sightings.append(Sighting(review, before, head, written, inside and written[0].isupper(), lead))
-    words = np.bincount(tokens.ids, minlength=len(reader.words.forms)).astype(np.int32)
-    return Survey(sightings, words, np.bincount(foods.phrase, minlength=len(reader.detail)).astype(np.int32))
-
-
-@lru_cache(1)
-def _never_in_names(reader: DishExtractor) -> Mask:
-    return reader.words.table(((form, True) for form in never_in_names()), bool)
+    words = np.bincount(tokens.ids, minlength=len(extractor.words.forms)).astype(np.int32)
+    return Survey(sightings, words, np.bincount(foods.phrase, minlength=len(extractor.detail)).astype(np.int32))
 
 
 def discover(
-    reader: DishExtractor, surveys: Iterable[tuple[range, Survey]], place_of: Ints, places: Sequence[Place]
+    extractor: DishExtractor, surveys: Iterable[tuple[range, Survey]], place_of: Ints, places: Sequence[Place]
 ) -> Vocabulary:
-    """The vocabulary with the names that the surveys bear out, and with places' names to hide the dishes in them."""
-    evidence = _Evidence(reader, [place.chain for place in places])
+    """Add to the vocabulary the names that the surveys support, and places' names, to hide the dishes in those."""
+    evidence = _Evidence(extractor, [place.chain for place in places])
     for rows, found in surveys:
         evidence.add(found, rows, place_of)
-    grown = _merging_typos(reader.vocabulary, list(evidence.names()))
+    grown = _merging_typos(extractor.vocabulary, list(evidence.names()))
     return Vocabulary([*grown.entries, *_place_names(grown, places)])
 
 
 def _merging_typos(known: Vocabulary, found: Sequence[DishTerm]) -> Vocabulary:
     """A misspelling of a known name, such as "tonkatsu ramen", becomes one more key of that name."""
-    entries, corrections = list(known.entries), Typos(known.numbers).meant(entry.keys[0] for entry in found)
-    for entry in found:
-        meant = corrections.get(entry.keys[0])
-        if meant and known.entries[known.numbers[meant]].detail is Detail.SPECIFIC:
-            number = known.numbers[meant]
-            entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + entry.keys)
+    entries, typos = list(known.entries), Typos(known.numbers)
+    for term in found:
+        number = known.numbers.get(typos.correct(term.keys[0]))
+        if number is not None and entries[number].detail is Detail.SPECIFIC:
+            entries[number] = msgspec.structs.replace(entries[number], keys=entries[number].keys + term.keys)
         else:
-            entries.append(entry)
+            entries.append(term)
     return Vocabulary(entries)
 
 
 class _Seen(NamedTuple):
+    """A `Sighting` with its row among all reviews, and its place."""
+
     review: int
     place: int
     written: str
@@ -103,11 +102,13 @@ class _Seen(NamedTuple):
 
 
 class _Evidence:
-    def __init__(self, reader: DishExtractor, chains: list[str]) -> None:
-        self._known, self._ids, self._chains = reader.vocabulary, reader.words.ids, chains
+    """Adds up surveys and decides which phrases are names of dishes."""
+
+    def __init__(self, extractor: DishExtractor, chains: list[str]) -> None:
+        self._known, self._ids, self._chains = extractor.vocabulary, extractor.words.ids, chains
         self._words, self._heads = np.zeros(len(self._ids), int), np.zeros(len(self._known.entries), int)
         self._total = 0
-        self._signs = " | ".join(["", *map(key_of, set(chains)), ""])
+        self._chain_names = " | ".join(["", *map(key_of, set(chains)), ""])
         self._seen: defaultdict[tuple[tuple[str, ...], int], list[_Seen]] = defaultdict(list)
 
     def add(self, found: Survey, rows: range, place_of: Ints) -> None:
@@ -123,12 +124,10 @@ class _Evidence:
         taken = set(self._known.numbers)
         for size in range(MAX_MODIFIERS, 0, -1):
             for before, head in sorted(phrase for phrase in self._seen if len(phrase[0]) == size):
-                seen, entry = self._seen[before, head], self._known.entries[head]
+                seen, term = self._seen[before, head], self._known.entries[head]
                 if self._is_name(before, head, seen):
-                    name = Counter(" ".join(s.written.lower().replace('"', " ").split()) for s in seen).most_common(1)[
-                        0
-                    ][0]
-                    found = self._known.compose(name, entry, before)
+                    name = mode(" ".join(s.written.lower().replace('"', " ").split()) for s in seen)
+                    found = self._known.compose(name, term, before)
                     if taken.isdisjoint(found.keys) and self._known.get(key_of(name)) is None:
                         taken.update(found.keys)
                         yield found
@@ -148,12 +147,12 @@ class _Evidence:
         if not strange:
             return strength >= _SIGNIFICANT or at_chain >= _MIN_REVIEWS
         # "Luigi's pizza" says whose it is, not what it is.
-        if set(strange) & set(key_of(chain).split()) or any(b"'" in as_ascii(s.written) for s in seen):
+        if set(strange) & set(key_of(chain).split()) or any("'" in as_ascii(s.written) for s in seen):
             return False
         dish = self._known.entries[head]
         if dish.keys[0] in word_classes()["seldom a dish"] or _is_fragment(seen):
             return False
-        if f"| {' '.join(before)} {dish.keys[0]} " in self._signs:
+        if f"| {' '.join(before)} {dish.keys[0]} " in self._chain_names:
             return False
         local = at_chain >= max(_MIN_REVIEWS, len(seen) / 2)
         titled = sum(s.capitalised for s in seen) >= len(seen) / 4
@@ -202,7 +201,7 @@ def _place_names(dishes: Vocabulary, places: Sequence[Place]) -> list[DishTerm]:
         forms = key.split()[:6]
         for size in range(2, len(forms) + 1):
             name = " ".join(forms[:size])
-            hides = any((entry := dishes.get(form)) and entry.detail > Detail.PART for form in forms[:size])
+            hides = any((term := dishes.get(form)) and term.detail > Detail.PART for form in forms[:size])
             # "Best Burger" must not hide the best burger in every review of the area.
             particular = any(form not in never_in_names() for form in dishes.unknown_in(forms[:size]))
             if hides and particular and forms[size - 1] not in never_in_names() and dishes.get(name) is None:

@@ -18,7 +18,7 @@ def listed_dishes(text: str, found: list[tuple[DishTerm, Mention]]) -> list[Dish
     rest = text
     for _, mention in found:
         rest = f"{rest[: mention.start]}{'_' * (mention.end - mention.start)}{rest[mention.end :]}"
-    dishes = [entry for entry, _ in found]
+    dishes = [term for term, _ in found]
     for item in _ITEM.findall(rest):
         forms = [form for form in key_of(item).split() if form not in _LINKS]
         if len(forms) > _LONGEST_NAME or not _prose().isdisjoint(forms):
@@ -37,8 +37,8 @@ def _is_dish_name(item: str, forms: list[str]) -> bool:
 
 @cache
 def _dish_words() -> frozenset[str]:
-    dishes = (entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD)
-    return frozenset(form for entry in dishes for key in entry.keys for form in key.split())
+    dishes = (term for term in shipped_vocabulary().entries if term.detail > Detail.NOT_FOOD)
+    return frozenset(form for term in dishes for key in term.keys for form in key.split())
 
 
 @cache

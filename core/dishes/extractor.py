@@ -1,23 +1,24 @@
 """Reading texts: which dishes they name, which aspects they touch, and how the writer feels about each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints
-from core.dishes.lexicon import ASPECTS, Learnt, shipped_opinions, word_classes
-from core.dishes.names import Name, full_name
+from core.arrays import Ints, Mask
+from core.dishes.lexicon import ASPECTS, Learnt, never_in_names, shipped_opinions, word_classes
+from core.dishes.names import Name, Toppings, full_name
 from core.dishes.phrases import Phrases, Spans
 from core.dishes.sentiment import Opinions, Sentiment
-from core.dishes.tokens import Tokens, tokenize
-from core.dishes.toppings import Toppings
+from core.dishes.tokens import Tokens, Words, tokenize
 from core.dishes.vocabulary import Detail, DishTerm, Vocabulary, food_typos, shipped_modifiers, shipped_vocabulary
-from core.dishes.words import Words
 
 
 class Mention(NamedTuple):
+    """A dish named in a text, with its offsets and a sentiment from -1 to 1."""
+
     name: str
     start: int
     end: int
@@ -25,13 +26,17 @@ class Mention(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """A batch of texts with its foods and opinions found."""
+
     tokens: Tokens
     foods: Spans
-    """Lone ingredients too; `phrase` is a place in the vocabulary."""
+    """Lone ingredients too; `phrase` is an index into the vocabulary."""
     opinions: Opinions
 
 
 class DishExtractor:
+    """Finds an area's dishes, aspects and sentiment in texts. Threads may share one."""
+
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
         self.vocabulary, self.learnt = vocabulary, learnt
         classes = word_classes()
@@ -40,36 +45,40 @@ class DishExtractor:
         keys = [*names, *shipped_opinions(), *shipped_modifiers(), *grammar]
         self.words = Words([*" ".join(keys).split(), *learnt.forms], food_typos())
         self.sentiment = Sentiment(self.words, learnt)
-        self.detail = np.array([entry.detail for entry in vocabulary.entries], np.int8)
-        self._names = Phrases(list(names), self.words)
-        self._entry_of_name = np.array(list(names.values()), np.int32)
+        self.detail = np.array([term.detail for term in vocabulary.entries], np.int8)
+        self._names = Phrases(names, self.words)
+        self._term_of_name = np.array(list(names.values()), np.int32)
         self._toppings = Toppings(vocabulary, self.words)
-        self._not_served = self.words.table(((form, True) for form in classes["not served"]), bool)
+        self._not_served = self.words.mask(classes["not served"])
         cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
-        self._cues, self._aspect_of_cue = Phrases(list(cues), self.words), np.array(list(cues.values()))
+        self._cues, self._aspect_of_cue = Phrases(cues, self.words), np.array(list(cues.values()))
+
+    @cached_property
+    def never_in_names(self) -> Mask:
+        return self.words.mask(never_in_names())
 
     def find_foods(self, tokens: Tokens) -> Spans:
         first, last, name = self._names.find(tokens)
-        foods = Spans(first, last, self._entry_of_name[name])
+        foods = Spans(first, last, self._term_of_name[name])
         # A pizza place, a wine list and a curry sauce are not dishes.
         following = np.minimum(last + 1, len(tokens) - 1)
         describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > last)
         return foods.where(~describes & (self.detail[foods.phrase] > Detail.NOT_FOOD.value))
 
-    def scan(self, texts: Iterable[str]) -> Reading:
+    def scan(self, texts: Sequence[str]) -> Reading:
         tokens = tokenize(texts, self.words)
-        foods = self._toppings.heeded(tokens, self.find_foods(tokens))
+        foods = self._toppings.generalise(tokens, self.find_foods(tokens))
         return Reading(tokens, foods, self.sentiment.opinions(tokens, foods.cover(len(tokens))))
 
     def aspects(self, reading: Reading) -> tuple[Ints, Ints]:
-        """The words that raise an aspect, and its place in `ASPECTS`. Naming any food raises the first."""
+        """Return the tokens that name an aspect, and its index in `ASPECTS`. Any food counts for "food"."""
         cues = self._cues.find(reading.tokens)
         cues = cues.where(~reading.foods.cover(len(reading.tokens))[cues.last])
         aspect = np.append(self._aspect_of_cue[cues.phrase], np.zeros(len(reading.foods.last), int))
         return np.append(cues.last, reading.foods.last), aspect
 
     def read(self, text: str) -> list[tuple[DishTerm, Mention]]:
-        """One text's dishes. A name grows by the ingredients before it, so it need not have been seen in training."""
+        """Return one text's dishes. A name takes in the ingredients before it, so it may be new since training."""
         return self.read_all([text])[0]
 
     def read_all(self, texts: Sequence[str], full_names: bool = True) -> list[list[tuple[DishTerm, Mention]]]:
@@ -82,10 +91,10 @@ class DishExtractor:
         for first, last, number, sentiment, text in zip(*(column[::-1].tolist() for column in columns), strict=True):
             if last < taken:
                 known, found = Name(self.vocabulary.entries[number], first, last), dishes[text]
-                entry, taken, last = full_name(self.vocabulary, joined, tokens, known) if full_names else known
+                term, taken, last = full_name(self.vocabulary, joined, tokens, known) if full_names else known
                 start, end = int(tokens.start[taken]) - offsets[text], int(tokens.end[last]) - offsets[text]
-                if entry.detail > Detail.PART and (not found or end <= found[-1][1].start):
-                    found.append((entry, Mention(entry.name, start, end, round(sentiment, 3))))
+                if term.detail > Detail.PART and (not found or end <= found[-1][1].start):
+                    found.append((term, Mention(term.name, start, end, round(sentiment, 3))))
         return [found[::-1] for found in dishes]
 
 

@@ -1,6 +1,7 @@
 """Learning from an area's stars what its reviewers' words mean."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from nltk.stem.snowball import EnglishStemmer
@@ -9,23 +10,23 @@ from sklearn.linear_model import Ridge
 from threadpoolctl import threadpool_limits
 
 from core.arrays import Floats
-from core.dishes.batches import batches_of, over_batches
 from core.dishes.extractor import DishExtractor
 from core.dishes.lexicon import PAIR_SLOTS, Learnt
-from core.dishes.tokens import tokenize
-from core.dishes.words import UNKNOWN
+from core.dishes.mining import batches_of, over_batches
+from core.dishes.tokens import UNKNOWN, tokenize
 
 _MIN_REVIEWS = 5
 _PENALTY = 5.0
 _STEM_SHARE = 0.7
 
 
-def learn_lexicon(reader: DishExtractor, texts: list[str], stars: Floats, workers: int) -> Learnt:
-    """A ridge fit of stars on words, negated words and pairs. The forms of one word also share a weight."""
-    forms = reader.words.forms
-    batches = over_batches(_features, reader, lambda start, stop: texts[start:stop], batches_of(len(texts)), workers)
+def learn_lexicon(extractor: DishExtractor, texts: list[str], stars: Floats, workers: int) -> Learnt:
+    """Fit stars on words, negated words and pairs by ridge regression. A word's forms also share a weight."""
+    forms = extractor.words.forms
+    job = partial(_features, extractor)
+    batches = over_batches(job, lambda start, stop: texts[start:stop], batches_of(len(texts)), workers)
     present = sparse.vstack(list(batches), format="csr")
-    scale = _telling(present, stars)
+    scale = _feature_scales(present, stars)
     scale[[2 * UNKNOWN, 2 * UNKNOWN + 1, 2 * len(forms)]] = 0
     if not scale.any():
         return Learnt()
@@ -41,13 +42,14 @@ def learn_lexicon(reader: DishExtractor, texts: list[str], stars: Floats, worker
     return Learnt(forms, words.reshape(-1, 2), pairs)
 
 
-def _features(reader: DishExtractor, texts: Iterable[str]) -> sparse.csr_array:
+def _features(extractor: DishExtractor, texts: Sequence[str]) -> sparse.csr_array:
     """Which of the columns of `Learnt.weights`, then of `Learnt.pairs`, each text holds outside dishes' names."""
-    tokens = tokenize(texts, reader.words)
-    named = reader.find_foods(tokens).cover(len(tokens))
-    negated = reader.sentiment.syntax(tokens, ~named).negated
-    words = 2 * len(reader.words.forms)
-    columns = np.column_stack([tokens.ids * 2 + negated, words + reader.sentiment.pair_slots(tokens, ~named)])[~named]
+    tokens = tokenize(texts, extractor.words)
+    named = extractor.find_foods(tokens).cover(len(tokens))
+    negated = extractor.sentiment.syntax(tokens, ~named).negated
+    words = 2 * len(extractor.words.forms)
+    pairs = words + extractor.sentiment.pair_slots(tokens, ~named)
+    columns = np.column_stack([tokens.ids * 2 + negated, pairs])[~named]
     starts = 2 * np.searchsorted(tokens.start[~named], np.append(0, tokens.text_ends))
     cells = np.ones(columns.size, bool), columns.ravel().astype(np.int32), starts.astype(np.int32)
     # Going by columns sorts each row in linear time.
@@ -56,7 +58,7 @@ def _features(reader: DishExtractor, texts: Iterable[str]) -> sparse.csr_array:
     return present
 
 
-def _telling(present: sparse.csr_array, stars: Floats) -> Floats:
+def _feature_scales(present: sparse.csr_array, stars: Floats) -> Floats:
     """How freely each weight may move: more for what good and bad reviews use unequally, as in NBSVM."""
     good, bad, uses = (present.T @ rows.astype(np.float32) for rows in (stars >= 4, stars <= 2, stars > 0))
     if not (good.any() and bad.any()):

@@ -7,8 +7,7 @@ from importlib.resources import files
 import numpy as np
 
 from core.arrays import Floats
-from core.dishes.spelling import base_forms, key_of
-from core.dishes.tables import read_table
+from core.dishes.spelling import base_form, key_of, read_table
 from core.dishes.vocabulary import shipped_modifiers
 
 ASPECTS = ("food", "service", "price", "ambience")
@@ -17,7 +16,7 @@ PAIR_SLOTS = 1 << 18
 
 @dataclass(frozen=True)
 class Learnt:
-    """Empty for an area with too little text."""
+    """Sentiment weights learnt from an area's stars. Empty for an area with too little text."""
 
     forms: list[str] = field(default_factory=list)
     weights: Floats = field(default_factory=lambda: np.zeros((0, 2), np.float32))
@@ -36,8 +35,7 @@ def vader_words() -> dict[str, float]:
 @cache
 def shipped_opinions() -> dict[str, float]:
     """Words and idioms on VADER's scale. Food talk overrides VADER, for which "to die for" is grim."""
-    words = sorted(vader_words(), reverse=True)
-    general = dict(zip(base_forms(words), map(vader_words().__getitem__, words), strict=True))
+    general = {base_form(word): valence for word, valence in sorted(vader_words().items(), reverse=True)}
     return general | {
         key_of(phrase): float(value) for (value,), phrases in read_table("opinions") for phrase in phrases
     }

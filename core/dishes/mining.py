@@ -1,25 +1,41 @@
-"""Reading every review of an area, in batches that can be spread over cores."""
+"""Mining an area's reviews for dishes and aspects, in batches that are spread over threads."""
 
 from array import array
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.dishes.batches import Texts, batches_of, over_batches
+from core.arrays import Floats, Ints, Mask
 from core.dishes.extractor import DishExtractor
 from core.dishes.lexicon import ASPECTS
 from core.dishes.vocabulary import Detail
-from core.menus.profiles import Remarks
 
-_BATCH = 2048  # Smaller ones leave the threads waiting on each other, and larger ones only take more memory.
+T = TypeVar("T")
+Texts = Callable[[int, int], Sequence[str]]
+"""Gives the texts of the reviews from one row up to another."""
+_BATCH = 1024
 _TEXT_SHARE = 0.75
 _ASPECT_NEEDS = 3
 _ASPECT_PRIOR = 3
 
 
+class Remarks(NamedTuple):
+    """One element for each dish in each review, in the order of the reviews."""
+
+    review: Ints
+    dish: Ints
+    sentiment: Floats
+
+    def where(self, keep: Ints | Mask) -> "Remarks":
+        return Remarks(self.review[keep], self.dish[keep], self.sentiment[keep])
+
+
 class Mined(NamedTuple):
+    """What some reviews say of dishes and of aspects."""
+
     remarks: Remarks
     aspects: Floats
     """Reviews by `ASPECTS`: the mean sentiment, or NaN where the review is silent."""
@@ -30,19 +46,36 @@ class Mined(NamedTuple):
         return cls(Remarks(none, none, np.zeros(0, np.float32)), np.zeros((0, len(ASPECTS)), np.float16))
 
 
+def batches_of(count: int, size: int = _BATCH) -> list[range]:
+    return [range(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def shuffled(batches: Sequence[range]) -> list[range]:
+    """Shuffle always into the same order, so that the first few are a fair and repeatable sample."""
+    return [batches[n] for n in np.random.default_rng(0).permutation(len(batches))]
+
+
+def over_batches(
+    job: Callable[[Sequence[str]], T], texts: Texts, batches: Sequence[range], workers: int
+) -> Iterator[T]:
+    """Yield the job's result for each batch, in order. Threads help, as numpy releases the interpreter's lock."""
+    with ThreadPoolExecutor(workers) as pool:
+        yield from pool.map(lambda rows: job(texts(rows.start, rows.stop)), batches)
+
+
 def with_stars(sentiment: Floats, stars: Floats) -> Floats:
     """Tip the balance by the rating: "I had the pho" in a five-star review is mild praise."""
     return _TEXT_SHARE * sentiment + (1 - _TEXT_SHARE) * np.clip((stars - 3.2) / 1.8, -1, 1)
 
 
-def mine(reader: DishExtractor, texts: Iterable[str]) -> Mined:
-    reading = reader.scan(texts)
+def mine(extractor: DishExtractor, texts: Sequence[str]) -> Mined:
+    reading = extractor.scan(texts)
     tokens, foods, opinions = reading
-    dishes = foods.where(reader.detail[foods.phrase] > Detail.PART.value)
-    cues, aspect = reader.aspects(reading)
+    dishes = foods.where(extractor.detail[foods.phrase] > Detail.PART.value)
+    cues, aspect = extractor.aspects(reading)
     of_dishes, of_cues = np.split(opinions.at(np.append(dishes.last, cues)), [len(dishes.last)])
 
-    width = len(reader.detail)
+    width = len(extractor.detail)
     pairs, pair = np.unique(tokens.text_of(dishes.last) * width + dishes.phrase, return_inverse=True)
     sentiment = np.bincount(pair, of_dishes) / np.bincount(pair)
     remarks = Remarks((pairs // width).astype(np.int32), (pairs % width).astype(np.int32), sentiment.astype(np.float32))
@@ -53,13 +86,13 @@ def mine(reader: DishExtractor, texts: Iterable[str]) -> Mined:
     return Mined(remarks, aspects.reshape(-1, len(ASPECTS)).astype(np.float16))
 
 
-def mine_all(reader: DishExtractor, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
-    """One text for each of `stars`. The result does not depend on `workers`."""
-    batches = batches_of(len(stars), _BATCH)
+def mine_all(extractor: DishExtractor, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
+    """Mine one text for each of `stars`. The result does not depend on `workers`."""
+    batches = batches_of(len(stars))
     # These grow in place. Joining the batches at the end would take twice the memory.
     reviews, dishes, sentiments = array("i"), array("i"), array("f")
     aspects = np.empty((len(stars), len(ASPECTS)), np.float16)
-    results = over_batches(mine, reader, texts, batches, workers)
+    results = over_batches(partial(mine, extractor), texts, batches, workers)
     for rows, ((review, dish, sentiment), of_reviews) in zip(batches, results, strict=True):
         review += rows.start
         reviews.frombytes(review.tobytes())
@@ -70,11 +103,12 @@ def mine_all(reader: DishExtractor, texts: Texts, stars: Floats, workers: int = 
 
 
 def aspect_scores(of_reviews: Floats, place: Ints, places: int) -> Floats:
-    """Places by `ASPECTS`, from 0 to 1, pulled towards the area's mean while few reviews speak."""
+    """Return places by `ASPECTS`, from 0 to 1, pulled towards the area's mean while few reviews speak."""
     scores = np.full((places, len(ASPECTS)), np.nan, np.float32)
     for aspect, sentiment in enumerate(of_reviews.T):
-        said = ~np.isnan(sentiment)
-        count, total = np.bincount(place[said], minlength=places), np.bincount(place[said], sentiment[said], places)
+        mentioned = ~np.isnan(sentiment)
+        count = np.bincount(place[mentioned], minlength=places)
+        total = np.bincount(place[mentioned], sentiment[mentioned], places)
         mean = (total + _ASPECT_PRIOR * total.sum() / max(count.sum(), 1)) / (count + _ASPECT_PRIOR)
         scores[:, aspect] = np.where(count >= _ASPECT_NEEDS, (mean + 1) / 2, np.nan)
     return scores

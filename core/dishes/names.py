@@ -1,34 +1,42 @@
-"""Names that no training has seen, pieced together from the words around a known dish or ingredient."""
+"""Adjusting a known dish's name by the words around it: a longer name, or a plainer dish after a list of toppings."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
+import numpy as np
+
 from core.dishes.lexicon import never_in_names
-from core.dishes.tokens import Tokens
+from core.dishes.phrases import Spans
+from core.dishes.tokens import Gap, Tokens, Words
 from core.dishes.vocabulary import FLESH, Detail, DishTerm, Vocabulary, shipped_modifiers
 
 MAX_MODIFIERS = 3
+_TOPPINGS_REACH = 5
 _ARTICLES = frozenset({"the", "their", "a", "an"})
 _LINKS = frozenset({"with", "in", "on", "over"})
 
 
 class Name(NamedTuple):
-    entry: DishTerm
+    """A dish, with the first and last token that name it."""
+
+    term: DishTerm
     first: int
     last: int
 
 
 def full_name(vocabulary: Vocabulary, text: str, tokens: Tokens, name: Name) -> Name:
-    """From "tacos" to "grilled shrimp tacos", or from "chicken" to "chicken with garlic sauce"."""
-    entry, first, last = name
+    """Extend a name from "tacos" to "grilled shrimp tacos", or from "chicken" to "chicken with garlic sauce"."""
+    term, first, last = name
     before = _modifiers_before(text, tokens, first)
     after = _served_with(tokens, last)
-    if not (entry.detail is Detail.PART and not before) and not _brings_flesh(after, entry):
+    lone_ingredient = term.detail is Detail.PART and not before
+    if not lone_ingredient and not _brings_flesh(after, term):
         after = []
     if not before and not after:
         return name
     first, last = first - len(before), last + len(after)
     written = " ".join(text[tokens.start[first] : tokens.end[last]].lower().split())
-    return Name(vocabulary.compose(written, entry, before, after), first, last)
+    return Name(vocabulary.compose(written, term, before, after), first, last)
 
 
 def _brings_flesh(after: list[str], dish: DishTerm) -> bool:
@@ -67,3 +75,39 @@ def _served_with(tokens: Tokens, last: int) -> list[str]:
     while size < len(forms) and (_modifier_ending(forms[: size + 1]) or (size and forms[size] == "sauce")):
         size += 1
     return [link, *forms[:size]] if size and link in _LINKS else []
+
+
+class Toppings:
+    """Keeps praise for a "sausage and mushroom pizza" from being credited to the meatless mushroom pizza."""
+
+    def __init__(self, vocabulary: Vocabulary, words: Words) -> None:
+        flesh = defaultdict(int, {"and": 0})
+        for key, modifier in shipped_modifiers().items():
+            flesh[key.split()[-1]] |= modifier.adds & FLESH.value
+        self._flesh = words.table(flesh.items(), np.int32)
+        self._in_list = words.mask(flesh)
+        self._plainer = np.array([_plainer(vocabulary, number) for number in range(len(vocabulary.entries))], np.int32)
+        contains = np.array([term.contains for term in vocabulary.entries], np.int32)
+        self._left_out = contains[self._plainer] & ~contains & FLESH.value
+
+    def generalise(self, tokens: Tokens, foods: Spans) -> Spans:
+        """Replace a dish by its plain kind, which may hold anything, if it follows a meat or fish that it lacks."""
+        suspects = np.flatnonzero(self._left_out[foods.phrase])
+        at, phrase = foods.first[suspects], foods.phrase.copy()
+        for _ in range(_TOPPINGS_REACH):
+            goes_on = (tokens.gap[at] <= Gap.PAUSE.value) & self._in_list[tokens.ids[at - 1]]
+            suspects, at = suspects[goes_on], at[goes_on] - 1
+            wrong = suspects[self._flesh[tokens.ids[at]] & self._left_out[foods.phrase[suspects]] != 0]
+            phrase[wrong] = self._plainer[foods.phrase[wrong]]
+        return Spans(foods.first, foods.last, phrase)
+
+
+def _plainer(vocabulary: Vocabulary, number: int) -> int:
+    """The dish that is left without the ingredients that lead its name, or else the same one."""
+    forms = vocabulary.entries[number].keys[0].split()
+    if vocabulary.entries[number].detail is Detail.SPECIFIC:
+        for size in range(len(forms) - 1, 0, -1):
+            plain = vocabulary.numbers.get(" ".join(forms[size:]))
+            if plain is not None and vocabulary.entries[plain].varies and not vocabulary.unknown_in(forms[:size]):
+                return plain
+    return number

@@ -1,16 +1,17 @@
-"""Finding thousands of phrases at once, by walking a trie backwards from every word in step."""
+"""Finding thousands of phrases at once in tokenized text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Ints, Mask
-from core.dishes.tokens import Gap, Tokens
-from core.dishes.words import Words
+from core.dishes.tokens import Gap, Tokens, Words
 
 
 class Spans(NamedTuple):
+    """Matches of phrases: the first and last token of each, and which phrase it is."""
+
     first: Ints
     last: Ints
     phrase: Ints
@@ -27,7 +28,13 @@ class Spans(NamedTuple):
 
 
 class Phrases:
-    def __init__(self, keys: Sequence[str], words: Words) -> None:
+    """A trie of phrases, last word first, that numpy walks backwards from every word of a batch at once.
+
+    ahocorasick-rs would be shorter, but its Python tuple for each match takes mining below its speed target.
+    An edge is stored as one number: its node times the number of words, plus its word's ID.
+    """
+
+    def __init__(self, keys: Iterable[str], words: Words) -> None:
         self._width = len(words.forms)
         edges: dict[int, int] = {}
         ends = {}
@@ -40,22 +47,22 @@ class Phrases:
         self._phrase[list(ends)] = list(ends.values())
         steps = np.array([*edges, np.iinfo(np.int64).max])
         order = np.argsort(steps)
-        self._steps, self._targets = steps[order], order + 1
-        self._roots = np.zeros(self._width, np.int32)
-        from_root = self._steps < self._width
-        self._roots[self._steps[from_root]] = self._targets[from_root]
+        self._edges, self._targets = steps[order], order + 1
+        self._after_root = np.zeros(self._width, np.int32)
+        from_root = self._edges < self._width
+        self._after_root[self._edges[from_root]] = self._targets[from_root]
 
     def find(self, tokens: Tokens) -> Spans:
-        """Phrases in order. Of two that overlap the longer wins, or else the later, as English names end in a head."""
-        roots = self._roots.take(tokens.ids)
+        """Return the phrases in order. Of two that overlap the longer wins, or else the later."""
+        roots = self._after_root.take(tokens.ids)
         last = np.flatnonzero(roots != 0)
         node = roots[last].astype(np.int64)
         spans = Spans(last.copy(), last, self._phrase[node])
         alive, at = np.arange(len(last)), last
         while len(alive):
             step = node * self._width + tokens.ids[at - 1]
-            edge = np.searchsorted(self._steps, step)
-            go = (self._steps[edge] == step) & (tokens.gap[at] == Gap.SPACE.value)
+            edge = np.searchsorted(self._edges, step)
+            go = (self._edges[edge] == step) & (tokens.gap[at] == Gap.SPACE.value)
             alive, at, node = alive[go], at[go] - 1, self._targets[edge[go]]
             whole = self._phrase[node] >= 0
             spans.first[alive[whole]], spans.phrase[alive[whole]] = at[whole], self._phrase[node[whole]]

@@ -1,4 +1,4 @@
-"""How the writer feels about what stands at a given word."""
+"""Scoring the sentiment around any word of a text."""
 
 import zlib
 from typing import NamedTuple
@@ -8,8 +8,7 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.dishes.lexicon import PAIR_SLOTS, Learnt, shipped_opinions, word_classes
 from core.dishes.phrases import Phrases
-from core.dishes.tokens import Gap, Tokens
-from core.dishes.words import Words
+from core.dishes.tokens import Gap, Tokens, Words
 
 _NEGATION_REACH = 7
 _SHIPPED_SCALE = 0.25
@@ -18,17 +17,21 @@ _OWN_WEIGHT, _CLAUSE_WEIGHT, _SENTENCE_WEIGHT = 1.3, 0.7, 0.05
 
 
 class Syntax(NamedTuple):
+    """Where the clauses of some tokens start, and which tokens are negated."""
+
     gap: Ints
     """As in `Tokens`, with "and" a pause and "but" the start of a clause."""
     negated: Mask
 
 
 class Opinions(NamedTuple):
+    """Each token's own sentiment, and the gap before it, as in `Syntax`."""
+
     gap: Ints
     score: Floats
 
     def at(self, tokens: Ints) -> Floats:
-        """From -1 to 1. The nearest words count most, and those beyond a "but" hardly at all."""
+        """Return the sentiment at these tokens, from -1 to 1. Near words count most, those past a "but" hardly."""
         own, clause, sentence = (self._sum_around(tokens, gap) for gap in (Gap.PAUSE, Gap.CLAUSE, Gap.SENTENCE))
         nearby = _CLAUSE_WEIGHT * (clause - own) + _SENTENCE_WEIGHT * (sentence - clause)
         # A dish with a verdict of its own borrows little from its neighbours in a list.
@@ -40,15 +43,15 @@ class Opinions(NamedTuple):
 
 
 class Sentiment:
+    """Scores tokens by the shipped opinions and by the weights learnt from an area's stars."""
+
     def __init__(self, words: Words, learnt: Learnt) -> None:
         classes, opinions = word_classes(), shipped_opinions()
-        breaks = [(form, Gap.PAUSE) for form in classes["joiner"]] + [
-            (form, Gap.CLAUSE) for form in classes["contrast"]
-        ]
-        self._breaks = words.table(breaks, np.uint8)
-        self._warnings = words.table(((form, True) for form in classes["warning"]), bool)
+        breaks = dict.fromkeys(classes["joiner"], Gap.PAUSE) | dict.fromkeys(classes["contrast"], Gap.CLAUSE)
+        self._breaks = words.table(breaks.items(), np.uint8)
+        self._warnings = words.mask(classes["warning"])
         self._negators = Phrases(sorted(classes["negator"]), words)
-        self._pronouns, self._verbs = (words.table(((f, True) for f in classes[c]), bool) for c in ("pronoun", "verb"))
+        self._pronouns, self._verbs = words.mask(classes["pronoun"]), words.mask(classes["verb"])
         self._shipped = words.table(((key, value) for key, value in opinions.items() if " " not in key), np.float32)
         idioms = [key for key in opinions if " " in key]
         self._idioms = Phrases(idioms, words)

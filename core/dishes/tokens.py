@@ -1,19 +1,24 @@
-"""Many texts turned into one array of word IDs, so that all later work is done by numpy.
+"""Turning a batch of texts into one array of word IDs, so that numpy can do all later work."""
 
-String methods would be as quick here, but they hold the interpreter's lock, and mining runs on several threads.
-"""
-
-from collections.abc import Iterable
+import re
+import threading
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Ints
-from core.dishes.spelling import WORD_BYTES, as_ascii, base_form
-from core.dishes.word_runs import PADDING, WordRun
-from core.dishes.words import ABBREVIATIONS, UNKNOWN, Words
-from core.passages import KEEP_HALVES, Passages
+from core.arrays import Ints, Mask
+from core.dishes.spelling import Typos, as_ascii, base_form, only_words
+
+UNKNOWN = 0
+_ABBREVIATIONS = ("dr", "st", "mr", "mrs", "ms", "oz", "lb", "vs", "gen")
+_CACHED_WORDS = 1 << 16
+_SLOTS = 262_139  # a prime
+_FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 
 
 class Gap(IntEnum):
@@ -26,82 +31,106 @@ class Gap(IntEnum):
     TEXT = 4
 
 
-_MARKS = {",:()/-": Gap.PAUSE, ";": Gap.CLAUSE, ".!?\n": Gap.SENTENCE}
-_GAPS = np.array([max(gap * (chr(code) in marks) for marks, gap in _MARKS.items()) for code in range(128)], np.uint8)
-_SPACE = ord(" ")
-_LOWER = 0x20  # The bit that makes a letter lower case. A space has it already.
-_LEAD_BYTE = 0xC0  # In UTF-8, the lowest that starts a character of several bytes.
-_LETTERS = np.frombuffer(WORD_BYTES, np.uint8)
+_GAP_OF_MARK = dict.fromkeys(",:()/", Gap.PAUSE) | {";": Gap.CLAUSE} | dict.fromkeys(".!?\n", Gap.SENTENCE)
+_GAP_OF_CHAR = bytes(_GAP_OF_MARK.get(chr(code), Gap.SPACE) for code in range(256))
+_DASH = re.compile(r"-(?:(?=-)|(?<= -)(?= ))")  # "--" or " - ", but not a hyphen
+_DECIMAL_POINT = re.compile(r"\.(?=\d)")
+
+
+class Words:
+    """Numbers the listed base forms. Any other word is `UNKNOWN`, unless `typos` corrects it to a listed one."""
+
+    def __init__(self, forms: Iterable[str], typos: Typos | None = None) -> None:
+        self.forms = list(dict.fromkeys(["", *_ABBREVIATIONS, *forms]))
+        self.ids = {form: number for number, form in enumerate(self.forms)}
+        self.is_abbreviation = self.mask(_ABBREVIATIONS)
+        self.id_of = lru_cache(_CACHED_WORDS)(partial(_id_of, self.ids, typos or Typos()))
+        self._slot_words, self._slot_ids = np.zeros(_SLOTS, np.uint64), np.zeros(_SLOTS, np.int32)
+        self._lock = threading.Lock()
+
+    def look_up(self, letters: str, start: Ints, end: Ints) -> Ints:
+        """Return `id_of(letters[i:j])` for each start and end.
+
+        Mining would miss its speed target with a call for every word. So a word of up to eight letters is read as one
+        64-bit integer, and its ID is cached in an array, at that integer modulo the array's size.
+        """
+        integer_at = np.ndarray(len(letters), "<u8", letters.encode() + bytes(8), strides=(1,))
+        size = end - start
+        word = integer_at[start] & _FIRST_BYTES.take(size, mode="clip")
+        slot = (word % _SLOTS).astype(int)
+        with self._lock:
+            ids, cached = self._slot_ids.take(slot), self._slot_words.take(slot)
+        missed = np.flatnonzero((size > 8) | (cached != word))
+        offsets = zip(start[missed].tolist(), end[missed].tolist(), strict=True)
+        ids[missed] = [self.id_of(letters[i:j]) for i, j in offsets]
+        new = missed[size[missed] <= 8]
+        with self._lock:
+            self._slot_words[slot[new]], self._slot_ids[slot[new]] = word[new], ids[new]
+        return ids
+
+    def table(self, values: Iterable[tuple[str, float]], dtype: type) -> NDArray[Any]:
+        """Return an array indexed by ID, from pairs of base form and value."""
+        table: NDArray[Any] = np.zeros(len(self.forms), dtype)
+        for form, value in values:
+            table[self.ids[form]] = value
+        return table
+
+    def mask(self, forms: Iterable[str]) -> Mask:
+        """Return an array indexed by ID that is true for these base forms."""
+        return self.table(((form, True) for form in forms), bool)
+
+
+def _id_of(ids: dict[str, int], typos: Typos, word: str) -> int:
+    form = base_form(word)
+    return ids.get(form) or ids.get(typos.correct(form), UNKNOWN)
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """The words of some texts, one element each."""
+    """The words of some texts. `ids`, `gap`, `start` and `end` have one element for each word."""
 
     ids: Ints
     gap: Ints
     start: Ints
     end: Ints
-    """With `start`, offsets into the texts, which are joined by one character."""
+    """With `start`, offsets into the texts, which are joined by one space."""
     text_ends: Ints
-    letters: memoryview
+    letters: str
+    """The joined texts, as `only_words` leaves them."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def text_of(self, tokens: Ints) -> Ints:
+        """Return the number of the text that each of these tokens is in."""
         return np.searchsorted(self.text_ends, self.start[tokens], side="right")
 
     def forms(self, start: int, end: int) -> list[str]:
-        """The base forms between two offsets, unknown words included."""
-        return list(map(base_form, str(self.letters[start:end], "ascii").split()))
+        """Return the base forms between two offsets, unknown words included."""
+        return list(map(base_form, self.letters[start:end].split()))
 
 
-def tokenize(texts: Iterable[str], words: Words) -> Tokens:
-    chars, text_ends = _in_ascii(Passages.of(texts))
-    # Looking every character up in a table is slow, and all but a few are letters or spaces.
-    others = np.flatnonzero(((chars | _LOWER) - ord("a") >= 26) & (chars != _SPACE))
-    blanked = _only_words(chars, others)
-    inside = blanked != _SPACE
-    start, end = np.flatnonzero(inside[1:] != inside[:-1]).reshape(-1, 2).T.copy()
-    letters = blanked[1:]
-    ids = words.look_up(WordRun(letters, start, end))
-    return Tokens(ids, _gaps(chars, others, start, ids, text_ends), start, end, text_ends, letters.data)
-
-
-def _in_ascii(texts: Passages) -> tuple[Ints, Ints]:
-    """A byte for each character, with spaces around each text, and where the texts end."""
-    chars = np.concatenate([PADDING[:1], np.frombuffer(texts.packed, np.uint8), PADDING])
-    chars[texts.ends] = _SPACE
-    unusual = np.flatnonzero(chars > 127)
-    if not len(unusual):
-        return chars, texts.ends
-    codes = np.array([chars[unusual].tobytes().decode("utf-8", KEEP_HALVES)]).view(np.uint32)
-    distinct, which = np.unique(codes, return_inverse=True)
-    leads = chars[unusual] >= _LEAD_BYTE
-    chars[unusual[leads]] = np.frombuffer(as_ascii("".join(map(chr, distinct.tolist()))), np.uint8)[which]
-    return chars[chars < 128], texts.ends - np.searchsorted(unusual[~leads], texts.ends)
-
-
-def _only_words(chars: Ints, others: Ints) -> Ints:
-    """In lower case, with everything else blanked, quotation marks included."""
-    letters = chars | _LOWER
-    letters[others] = _LETTERS.take(chars[others])
-    quotes = others[chars[others] == ord("'")]
-    letters[quotes[(letters[quotes - 1] == _SPACE) | (letters[quotes + 1] == _SPACE)]] = _SPACE
-    return letters
-
-
-def _gaps(chars: Ints, others: Ints, start: Ints, ids: Ints, text_ends: Ints) -> Ints:
-    marks = others[_GAPS.take(chars[others]) != 0]
-    following = np.searchsorted(start, marks)
-    before, mark, after = (chars.take(marks + step, mode="clip") for step in (-1, 0, 1))
-    previous = np.append(np.int32(UNKNOWN), ids)[following]
-    abbreviated = (previous > UNKNOWN) & (previous <= len(ABBREVIATIONS))
-    decimal = (after >= ord("0")) & (after <= ord("9"))
-    dash = (after == ord("-")) | (before == _SPACE) & (after == _SPACE)
-    real = np.where(mark == ord("-"), dash, (mark != ord(".")) | ~(abbreviated | decimal))
-    gap = np.zeros(len(start) + 1, np.uint8)
-    np.maximum.at(gap, following[real], _GAPS.take(mark[real]))
+def tokenize(texts: Sequence[str], words: Words) -> Tokens:
+    joined = " ".join(map(as_ascii, texts))
+    letters = only_words(joined)
+    in_word = np.frombuffer(f" {letters} ".encode(), np.uint8) != ord(" ")
+    edges = np.flatnonzero(np.diff(in_word))
+    start, end = edges[::2].copy(), edges[1::2]
+    ids = words.look_up(letters, start, end)
+    text_ends = np.cumsum([len(text) + 1 for text in texts], dtype=int)
+    gap = _gaps(joined, start, words.is_abbreviation.take(ids))
     gap[np.searchsorted(start, np.append(0, text_ends))] = Gap.TEXT
-    return gap[:-1]
+    return Tokens(ids, gap[:-1], start, end, text_ends, letters)
+
+
+def _gaps(text: str, start: Ints, is_abbreviation: Mask) -> Ints:
+    """The strongest punctuation mark before each word, and after the last."""
+    chars = _DASH.sub(",", _DECIMAL_POINT.sub(" ", text)).encode()
+    strength = np.frombuffer(chars.translate(_GAP_OF_CHAR), np.uint8)
+    marks = np.flatnonzero(strength != 0)
+    next_word = np.searchsorted(start, marks)
+    is_stop = np.frombuffer(chars, np.uint8)[marks] == ord(".")
+    ends_abbreviation = is_stop & np.append(False, is_abbreviation)[next_word]
+    gap = np.zeros(len(start) + 1, np.uint8)
+    np.maximum.at(gap, next_word, strength[marks] * ~ends_abbreviation)
+    return gap

@@ -7,9 +7,7 @@ from operator import or_
 
 import msgspec
 
-from core.dishes.spelling import key_of
-from core.dishes.tables import read_table
-from core.dishes.typos import Typos
+from core.dishes.spelling import Typos, key_of, read_table
 from core.places.diets import NOT_KOSHER, Food, on_one_plate
 
 FLESH = Food.MEAT | Food.SEAFOOD
@@ -22,6 +20,8 @@ _FREE_OF = {"gluten-free": Food.GLUTEN, "dairy-free": Food.DAIRY}
 
 
 class Course(StrEnum):
+    """The part of a meal that a dish is."""
+
     STARTER = "starter"
     MAIN = "main"
     SIDE = "side"
@@ -30,7 +30,7 @@ class Course(StrEnum):
 
 
 class Detail(IntEnum):
-    """How much a name tells a waiter."""
+    """How specific a name is."""
 
     NOT_FOOD = 0
     """"Burger King" and "wine glass", listed to hide the dish inside them."""
@@ -44,6 +44,8 @@ class Detail(IntEnum):
 
 
 class DishTerm(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A dish or other food in a vocabulary, with what it is likely to contain."""
+
     name: str
     keys: tuple[str, ...]
     """One for each way of writing it, that of `name` first."""
@@ -83,13 +85,15 @@ class Modifier(msgspec.Struct, frozen=True):
 
 
 class Vocabulary:
+    """A numbered list of dish terms that can be looked up by key."""
+
     def __init__(self, entries: Sequence[DishTerm]) -> None:
         self.entries = entries
 
     @cached_property
     def numbers(self) -> dict[str, int]:
-        """Each key's place in `entries`."""
-        return {key: number for number, entry in enumerate(self.entries) for key in entry.keys}
+        """Each key's index in `entries`."""
+        return {key: number for number, term in enumerate(self.entries) for key in term.keys}
 
     def get(self, key: str) -> DishTerm | None:
         return self.entries[self.numbers[key]] if key in self.numbers else None
@@ -125,13 +129,14 @@ class Vocabulary:
                 key = " ".join(forms[:size])
                 if modifier := shipped_modifiers().get(key):
                     break
-                if (entry := self.get(key)) and entry.detail > Detail.NOT_FOOD:
-                    modifier = Modifier("topping", entry.ingredients)
+                if (term := self.get(key)) and term.detail > Detail.NOT_FOOD:
+                    modifier = Modifier("topping", term.ingredients)
                     break
             yield key, modifier
             forms = forms[size:]
 
 
+@cache
 def _foods(names: str) -> int:
     foods = (
         _NO_MEMBERS[name] if name in _NO_MEMBERS else Food[name.upper()] for name in names.replace("?", "").split()
@@ -139,6 +144,7 @@ def _foods(names: str) -> int:
     return reduce(or_, foods, Food.NONE).value
 
 
+@cache
 def _optional(names: str) -> int:
     """The foods that a question mark follows. With "varies?", the filling is the diner's choice."""
     essential = _foods(" ".join(name for name in names.split() if not name.endswith("?")))
@@ -168,8 +174,8 @@ def shipped_vocabulary() -> Vocabulary:
 @cache
 def food_typos() -> Typos:
     """Corrects the words of the shipped dishes' names."""
-    dishes = (entry for entry in shipped_vocabulary().entries if entry.detail > Detail.NOT_FOOD)
-    return Typos({form for entry in dishes for form in entry.keys[0].split()})
+    dishes = (term for term in shipped_vocabulary().entries if term.detail > Detail.NOT_FOOD)
+    return Typos({form for term in dishes for form in term.keys[0].split()})
 
 
 @cache

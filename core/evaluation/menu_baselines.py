@@ -14,11 +14,11 @@ from sklearn.preprocessing import normalize
 
 from core.arrays import Floats, Ints
 from core.dishes.lexicon import vader_words
+from core.dishes.mining import Remarks
 from core.dishes.spelling import base_form
-from core.dishes.tokens import Gap, tokenize
-from core.dishes.words import Words
+from core.dishes.tokens import Gap, Words, tokenize
 from core.menus.combinations import frequent_menus
-from core.menus.profiles import Profile, Profiles, Remarks, area_shares, demand, in_blocks, personal_lift, values_for
+from core.menus.profiles import Profile, Profiles, area_shares, demand, in_blocks, personal_lift, values_for
 from core.reviews import Reviews
 
 _MIN_SUPPORT = 0.5

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask
+from core.dishes.mining import Remarks
 from core.menus.config import MENUS
-from core.menus.profiles import Remarks, in_blocks
+from core.menus.profiles import in_blocks
 
 
 class FrequentSets(NamedTuple):

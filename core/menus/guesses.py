@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from core.dishes.spelling import key_of
-from core.dishes.tables import read_table
+from core.dishes.spelling import key_of, read_table
 from core.dishes.vocabulary import Course, Detail, DishTerm, shipped_vocabulary, typical_dishes
 from core.menus.cravings import satisfies
 from core.menus.menu import Basis

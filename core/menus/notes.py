@@ -9,10 +9,10 @@ from statistics import fmean
 import numpy as np
 
 from core.arrays import Floats
-from core.dishes.batches import batches_of
 from core.dishes.dish_lists import listed_dishes
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import Learnt
+from core.dishes.mining import batches_of
 from core.dishes.vocabulary import DishTerm, Vocabulary
 from core.menus.config import MENUS
 from core.menus.menu import Note, NotesByRow, NoteSentiments

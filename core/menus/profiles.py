@@ -7,24 +7,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import Arrays, Floats, Ints, Mask
+from core.arrays import Arrays, Floats, Ints
 from core.menus.config import MENUS
 
 LIKED = 0.25
 DISLIKED = -0.25
 _BLOCK = 100_000
 _MOST_SPLITS = 24
-
-
-class Remarks(NamedTuple):
-    """One element for each dish in each review, in the order of the reviews."""
-
-    review: Ints
-    dish: Ints
-    sentiment: Floats
-
-    def where(self, keep: Ints | Mask) -> "Remarks":
-        return Remarks(self.review[keep], self.dish[keep], self.sentiment[keep])
 
 
 class Profile(NamedTuple):

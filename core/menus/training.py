@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from core.arrays import Floats, Mask
-from core.dishes.batches import Texts, batches_of, over_batches, shuffled
 from core.dishes.discovery import discover, survey
 from core.dishes.extractor import DishExtractor
 from core.dishes.lexicon import Learnt
-from core.dishes.mining import Mined, aspect_scores, mine_all
-from core.dishes.spelling import base_forms, split_words
+from core.dishes.mining import Mined, Texts, aspect_scores, batches_of, mine_all, over_batches, shuffled
+from core.dishes.spelling import base_form, split_words
 from core.dishes.vocabulary import Detail, Vocabulary, food_typos, shipped_vocabulary
 from core.menus.combinations import find_meals
 from core.menus.model import MenuModel
@@ -42,16 +42,16 @@ def fit_menus(
         progress(f"Mining {len(reviews):,} reviews")
         mined = mine_all(DishExtractor(vocabulary, learnt), texts, reviews.stars, workers)
     review, dish, sentiment = mined.remarks
-    talkers = np.zeros(len(reviews.user_ids), bool)
-    talkers[reviews.user[review]] = True
-    person = (np.cumsum(talkers, dtype=np.int32) - 1)[reviews.user]
-    orderable = np.array([entry.detail >= Detail.PLAIN for entry in vocabulary.entries])
+    names_a_dish = np.zeros(len(reviews.user_ids), bool)
+    names_a_dish[reviews.user[review]] = True
+    person = (np.cumsum(names_a_dish, dtype=np.int32) - 1)[reviews.user]
+    orderable = np.array([term.detail >= Detail.PLAIN for term in vocabulary.entries])
     return MenuModel(
         vocabulary,
         learnt,
         Profiles.count(reviews.place[review], dish, sentiment, len(places)),
-        Profiles.count(person[review], dish, sentiment, int(talkers.sum())),
-        reviews.user_ids[talkers],
+        Profiles.count(person[review], dish, sentiment, int(names_a_dish.sum())),
+        reviews.user_ids[names_a_dish],
         find_meals(mined.remarks, reviews.place[review], orderable),
         aspect_scores(mined.aspects, reviews.place, len(places)),
         _in_chains(places),
@@ -65,18 +65,18 @@ def _in_chains(places: Sequence[Place]) -> Mask:
 
 
 def learn_words(places: Sequence[Place], reviews: Reviews, texts: Texts, workers: int = 1) -> tuple[Vocabulary, Learnt]:
-    """The shipped vocabulary with the area's own names, and the area's lexicon."""
+    """Return the shipped vocabulary with the area's own names, and the area's lexicon."""
     batches = shuffled(batches_of(len(reviews)))
     sample, stars = _sample(texts, reviews.stars, batches)
     forms = _common_forms(sample[:_WORD_LIST_SAMPLE])
-    reader = DishExtractor(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
+    extractor = DishExtractor(shipped_vocabulary(), Learnt(forms, np.zeros((len(forms), 2), np.float32)))
     learnt, surveyed = Learnt(), batches[:_SURVEY_BATCHES]
     if len(sample) >= _LEXICON_NEEDS:
         from core.dishes.learning import learn_lexicon
 
-        learnt = learn_lexicon(reader, sample, stars, workers)
-    surveys = over_batches(survey, reader, texts, surveyed, workers)
-    return discover(reader, zip(surveyed, surveys, strict=True), reviews.place, places), learnt
+        learnt = learn_lexicon(extractor, sample, stars, workers)
+    surveys = over_batches(partial(survey, extractor), texts, surveyed, workers)
+    return discover(extractor, zip(surveyed, surveys, strict=True), reviews.place, places), learnt
 
 
 def _sample(texts: Texts, stars: Floats, batches: Sequence[range]) -> tuple[list[str], Floats]:
@@ -89,8 +89,9 @@ def _sample(texts: Texts, stars: Floats, batches: Sequence[range]) -> tuple[list
 
 
 def _common_forms(texts: Sequence[str]) -> list[str]:
+    """The base forms of words that occur three times or more, other than misspelt foods."""
     written: Counter[str] = Counter()
     for rows in batches_of(len(texts)):
         written.update(split_words(" ".join(texts[rows.start : rows.stop])))
-    forms = set(base_forms(word for word, count in written.items() if count >= 3))
-    return sorted(forms - {form for form, meant in food_typos().meant(forms).items() if meant != form})
+    forms = {base_form(word) for word, count in written.items() if count >= 3}
+    return sorted(form for form in forms if food_typos().correct(form) == form)

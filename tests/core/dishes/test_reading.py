@@ -9,11 +9,9 @@ from hypothesis import strategies as st
 
 from core.dishes.lexicon import ASPECTS
 from core.dishes.mining import mine
-from core.dishes.spelling import base_form, split_words
-from core.dishes.tokens import tokenize
-from core.dishes.typos import Typos
+from core.dishes.spelling import Typos, base_form, split_words
+from core.dishes.tokens import Words, tokenize
 from core.dishes.vocabulary import Detail, shipped_vocabulary, typical_dishes
-from core.dishes.words import Words
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food
 from tests.core.menus.town import names, untrained
@@ -127,32 +125,36 @@ def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
         assert part.sentiment == pytest.approx(alone.sentiment, abs=1e-5)
 
 
-@given(st.lists(st.text("abs'", min_size=1, max_size=16) | TEXTS, max_size=40))
-def test_hashed_look_up_agrees_with_a_dictionary(texts):
+@given(st.lists(st.text("abs'", min_size=1, max_size=20) | TEXTS, max_size=40))
+def test_cached_look_up_agrees_with_a_dictionary(texts):
     written = split_words(" ".join(texts))
     words = Words(map(base_form, written[::2]))
-    expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
+    expected = [words.ids.get(base_form(word), 0) for word in written]
     for _ in ("new", "remembered"):
         assert tokenize(texts, words).ids.tolist() == expected
 
 
-@given(
-    st.lists(st.text("aeilmnt", min_size=7, max_size=10), min_size=1, max_size=30), st.randoms(use_true_random=False)
+@pytest.mark.parametrize(
+    ("typed", "form"),
+    [
+        ("Empenadas", "empanada"),
+        ("mozarrella", "mozzarella"),
+        ("ompenada", ""),  # two wrong vowels
+        ("emparada", ""),  # a wrong consonant
+        ("pesta", ""),  # too short to correct
+    ],
 )
-def test_bulk_look_up_corrects_the_same_typos_as_one_word_at_a_time(written, rng):
-    known = sorted(set(map(base_form, written)))
-    words, typos = Words(known, Typos(known)), Typos(known)
-    typed = [word.replace(old := rng.choice(word), rng.choice(["o", old * 2]), 1) for word in written]
-    forms = list(map(base_form, typed))
-    expected = [words.ids.get(form) or words.ids.get(typos.meant([form]).get(form), 0) for form in forms]
-    assert tokenize(typed, words).ids.tolist() == expected
+def test_one_wrong_vowel_and_doubled_letters_are_corrected(typed, form):
+    known = ["empanada", "mozzarella", "pasta"]
+    words = Words(known, Typos(known))
+    assert [words.forms[number] for number in tokenize([typed], words).ids] == [form]
 
 
 @given(st.lists(st.text("aé’ 🍜\0ÿ\ud83c"), max_size=5))
 def test_words_keep_their_offsets_among_characters_of_any_width(texts):
     tokens, joined = tokenize(texts, Words([])), " ".join(texts)
     found = [split_words(joined[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
-    assert found == [split_words(word) for word in str(tokens.letters, "ascii").split()]
+    assert found == [split_words(word) for word in tokens.letters.split()]
     assert tokens.text_ends.tolist() == list(accumulate(len(text) + 1 for text in texts))
 
 

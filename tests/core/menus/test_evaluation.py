@@ -5,10 +5,10 @@ import pytest
 
 from benchmarks import labelled_sentences
 from benchmarks.textbook_mining import textbook_miner
+from core.dishes.mining import Remarks
 from core.errors import UserError
 from core.evaluation.menu_baselines import Recommenders, mixed_shares, paper_sentiment
 from core.evaluation.menus import Scores, evaluate_menus, score_lists
-from core.menus.profiles import Remarks
 from tests.core.menus.town import PLACES, SAID, reviews_of, untrained
 
 
