@@ -1,0 +1,1 @@
+"""A dinner's life, from the invitation to the outing, as pure transitions."""

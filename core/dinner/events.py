@@ -1,0 +1,126 @@
+"""The transitions that come from outside the vote: the clock, Discord's answers, a new map, a member's erasure."""
+
+from collections.abc import Mapping
+from datetime import datetime, tzinfo
+
+from msgspec.structs import replace
+
+from core.dinner.change import Change, MessageKind, QueuedMessage, Rerank
+from core.dinner.model import Candidate, Dinner, Stage, Vote
+from core.dinner.rules import TIMING
+from core.dinner.voting import call_off, change_request, decide, decide_if_all_voted
+
+
+def advance(dinner: Dinner, now: datetime, zone: tzinfo | None, called_again: bool) -> Change:
+    """Take the step that the clock has made due.
+
+    `zone` is the server's, if that can be opened. `called_again` says that the host has since started the same dinner.
+    """
+    if dinner.stage in (Stage.DECIDED, Stage.ANNOUNCED):
+        if now < (ask_at := dinner.meal_at + TIMING.ask_after):
+            return Change(replace(dinner, due_at=ask_at))
+        return Change(replace(dinner, stage=Stage.OVER, due_at=None)).sending(MessageKind.HOW_WAS_IT)
+    if dinner.stage in (Stage.OVER, Stage.CANCELLED):
+        return Change(dinner)
+    change = _close(dinner, now, called_again) if dinner.deadline <= now else _catch_up(dinner, now, zone)
+    return change.then(_redraw_if_voting)
+
+
+def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
+    """A look at the options, or a first try at the command, must not go down as an outing."""
+    too_late = now > max(dinner.meal_at, dinner.deadline) + TIMING.same_meal
+    abandoned = not dinner.votes and (too_late or dinner.party.size == 1 or not dinner.message or called_again)
+    if dinner.stage is Stage.PICKING or abandoned:
+        return call_off(dinner)
+    return decide(dinner).then(lambda after: Change(after) if after.winner or now < after.deadline else call_off(after))
+
+
+def _catch_up(dinner: Dinner, now: datetime, zone: tzinfo | None) -> Change:
+    """Follow a change in the server's places or time zone, or the loss of a diner who was forgotten."""
+    change = Change(replace(dinner, due_at=dinner.deadline))
+    if dinner.stage is Stage.PICKING:
+        return change
+    if zone:
+        change = change_request(
+            change.dinner, dinner.request, now.astimezone(zone), Rerank(dinner.picks, optional=True)
+        )
+    return change.then(decide_if_all_voted)
+
+
+def _redraw_if_voting(dinner: Dinner) -> Change:
+    return Change(dinner).sending(MessageKind.REDRAW) if dinner.stage is Stage.VOTING else Change(dinner)
+
+
+def card_shown(dinner: Dinner, message_id: int | None) -> Change:
+    """A dinner whose card never appeared is called off, rather than decided behind everyone's back."""
+    dinner = replace(dinner, message=message_id)
+    if message_id is None:
+        return call_off(dinner)
+    if dinner.stage is not Stage.VOTING:
+        return Change(dinner)
+    # Nobody has just typed a weekly dinner, so its host needs the ping too.
+    return Change(dinner).sending(MessageKind.INVITATION, None if dinner.weekly else dinner.host)
+
+
+RECORDED_KINDS = (MessageKind.CARD, MessageKind.DECISION, MessageKind.EVENT)
+"""The messages whose sending changes their dinner."""
+
+
+def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Change:
+    """`made` is the ID of the card or event, if Discord made one."""
+    match message.kind:
+        case MessageKind.EVENT:
+            return Change(replace(dinner, event=made))
+        case MessageKind.DECISION if dinner.stage is Stage.DECIDED:
+            return Change(replace(dinner, stage=Stage.ANNOUNCED))
+        case MessageKind.CARD if made and not dinner.message:
+            return card_shown(dinner, made)
+        # A card that was claimed before a kill may be there after all. The first press on it will tell.
+        case MessageKind.CARD if not dinner.message and dinner.stage is Stage.VOTING and not message.claimed_at:
+            return call_off(dinner).sending(MessageKind.CARD_REFUSED)
+    return Change(dinner)
+
+
+def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
+    """Remove the member, and whatever would let someone work out their home or their scores."""
+    was_host = dinner.host == member
+
+    def anonymous(one: Candidate) -> Candidate:
+        # With the others' scores, the group's average would give the missing one. Distances would give the host's spot.
+        pick = one.pick and replace(one.pick, least=0.0, average=0.0, km=None if was_host else one.pick.km)
+        return replace(one, pick=pick, added_by=None if one.added_by == member else one.added_by)
+
+    dinner = dinner.with_participants(dinner.party.without(member).participants)
+    if was_host:
+        card = replace(dinner.card, no_results=None)
+        dinner = replace(dinner, host=None, request=dinner.request.without_spot(), card=card, remark="")
+    if dinner.stage is Stage.VOTING and dinner.message:
+        dinner = replace(dinner, due_at=now)  # Its card still names them.
+    return Change(replace(dinner, candidates=[*map(anonymous, dinner.candidates)], party_changed=True))
+
+
+def rename_places(dinner: Dinner, current: Mapping[str, str]) -> Change:
+    """Give each place the ID that it has now. Two picks that turn out to be one place are shown once."""
+
+    def renamed(place_id: str) -> str:
+        return current.get(place_id, place_id)
+
+    picks = {renamed(pick.place_id): pick for pick in [*dinner.picks, *filter(None, [dinner.winner])]}
+    candidates = [replace(one, place_id=renamed(one.place_id)) for one in dinner.candidates]
+    participants = [
+        replace(
+            one,
+            happiness={renamed(place): score for place, score in one.happiness.items()},
+            rating=one.rating and replace(one.rating, place=renamed(one.rating.place)),
+            replaced_rating=(old := one.replaced_rating) and replace(old, place=renamed(old.place)),
+        )
+        for one in dinner.party.participants
+    ]
+    moved = replace(
+        dinner.with_participants(participants),
+        candidates=candidates,
+        votes={who: Vote(renamed(one.place_id), [*map(renamed, one.shown)]) for who, one in dinner.votes.items()},
+        winner_number=dinner.winner and [one.place_id for one in candidates].index(renamed(dinner.winner.place_id)),
+        went_to=dinner.went_to and (renamed(dinner.went_to[0]), dinner.went_to[1]),
+    )
+    return Change(moved.showing([replace(pick, place=replace(pick.place, id=new)) for new, pick in picks.items()]))

@@ -1,0 +1,198 @@
+"""A dinner, the people at it and the places that they choose between. Only a transition makes a changed copy."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from enum import StrEnum, auto
+
+import msgspec
+from msgspec.structs import replace
+
+from core.menus.model import Note
+from core.ranking.no_results import NoResults
+from core.ranking.picks import Pick
+from core.requests.request import DinnerRequest
+
+
+class Stage(StrEnum):
+    """How far a dinner has got. The names are stored."""
+
+    PICKING = auto()
+    """The host is still choosing the diners."""
+    VOTING = auto()
+    DECIDED = auto()
+    ANNOUNCED = auto()
+    OVER = auto()
+    CANCELLED = auto()
+
+
+class Rating(msgspec.Struct, frozen=True, gc=False):
+    """A member's stars for a place. `day` counts from 1970."""
+
+    member: int
+    place: str
+    stars: float
+    day: int
+    note: str = ""
+    note_stars: float | None = None
+    """The stars that the note was written with, if a later rating has replaced them."""
+
+    @property
+    def as_note(self) -> Note:
+        return Note(self.note, self.note_stars or self.stars)
+
+
+class Participant(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A member of the server who is coming."""
+
+    member: int
+    name: str
+    happiness: dict[str, float] = {}
+    """At each pick, without the credit for past compromises."""
+    owed: float = 0.0
+    """How far below the group's average happiness the winner left them."""
+    rating: Rating | None = None
+    """What they gave the meal when asked. It follows the outing, should that turn out to have been elsewhere."""
+    replaced_rating: Rating | None = None
+    """Their earlier rating of the same place, which comes back if the meal's is withdrawn."""
+
+
+class Party(msgspec.Struct, frozen=True, omit_defaults=True, rename={"participants": "seats"}):
+    """Everyone who is coming. Guests are not in the server."""
+
+    participants: list[Participant] = []
+    guests: int = 0
+    is_open: bool = False
+    """Others are expected to join, so the vote does not close just because those present have voted."""
+
+    @property
+    def members(self) -> list[int]:
+        return [one.member for one in self.participants]
+
+    @property
+    def size(self) -> int:
+        return len(self.participants) + self.guests
+
+    def without(self, member: int) -> "Party":
+        return replace(self, participants=[one for one in self.participants if one.member != member])
+
+
+class Origin(StrEnum):
+    """What put a candidate on the card. The names are stored."""
+
+    RANKING = auto()
+    MEMBER = auto()
+
+
+class Candidate(msgspec.Struct, frozen=True):
+    """A place that is, or once was, on the card."""
+
+    place_id: str
+    origin: Origin = Origin.RANKING
+    added_by: int | None = None
+    vetoed: bool = False
+    """Nothing records whose veto it was."""
+    passed_over: bool = False
+    """It had no votes when other picks were asked for."""
+    position: int | None = None
+    pick: Pick | None = None
+    """Its description on the card. It goes with the position, since it tells of diners who may then leave."""
+
+
+class Vote(msgspec.Struct, frozen=True):
+    """A participant's choice, and the places on the card when they made it."""
+
+    place_id: str
+    shown: list[str]
+
+
+class CardContext(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the latest ranking found that a card needs besides the picks."""
+
+    source: str = ""
+    miles: bool = False
+    zone_is_guessed: bool = False
+    newcomers: int = 0
+    """How many of the diners have never used /taste."""
+    no_results: NoResults | None = None
+
+
+class Dinner(msgspec.Struct, frozen=True):
+    """One meal that a group is planning or has had."""
+
+    id: int
+    server: int
+    channel: int
+    host: int | None
+    party: Party
+    request: DinnerRequest
+    meal_at: datetime
+    deadline: datetime
+    stage: Stage
+    due_at: datetime | None
+    """When the bot must next act on this dinner by itself."""
+    candidates: list[Candidate] = []
+    """Only ever added to. Buttons name a candidate by its number, which is its index here."""
+    votes: dict[int, Vote] = {}
+    """By member."""
+    winner_number: int | None = None
+    went_to: tuple[str, str] | None = None
+    """The ID and name of the place: the winner's, unless the diners said otherwise."""
+    weekly: int | None = None
+    message: int | None = None
+    announcement: int | None = None
+    """The decision's message, if the dinner was called off from it."""
+    event: int | None = None
+    card: CardContext = CardContext()
+    remark: str = ""
+    party_changed: bool = False
+    votes_fell: bool = False
+    """A pick that had votes stopped fitting before it could win."""
+
+    @property
+    def picks(self) -> list[Pick]:
+        """The card, from the top."""
+        return [one.pick for one in sorted(self.candidates, key=lambda one: one.position or 0) if one.pick]
+
+    @property
+    def picks_with_votes(self) -> list[Pick]:
+        return [pick for pick in self.picks if self.votes_for(pick)]
+
+    @property
+    def winner(self) -> Pick | None:
+        return None if self.winner_number is None else self.candidates[self.winner_number].pick
+
+    def number_of(self, pick: Pick) -> int:
+        return [one.place_id for one in self.candidates].index(pick.place_id)
+
+    def participant(self, member: int) -> Participant | None:
+        return next((one for one in self.party.participants if one.member == member), None)
+
+    def votes_for(self, pick: Pick) -> int:
+        return sum(vote.place_id == pick.place_id for vote in self.votes.values())
+
+    def with_participants(self, participants: list[Participant]) -> "Dinner":
+        """Anyone who is no longer among them takes their vote along."""
+        party = replace(self.party, participants=participants)
+        return replace(self, party=party, votes={who: vote for who, vote in self.votes.items() if who in party.members})
+
+    def showing(self, picks: list[Pick]) -> "Dinner":
+        """With these picks on the card. A candidate that leaves it keeps its number, its origin and its marks."""
+        candidates = [replace(one, position=None, pick=None) for one in self.candidates]
+        known = {one.place_id for one in candidates}
+        candidates += [Candidate(pick.place_id) for pick in picks if pick.place_id not in known]
+        places = [one.place_id for one in candidates]
+        for position, pick in enumerate(picks):
+            number = places.index(pick.place_id)
+            candidates[number] = replace(candidates[number], position=position, pick=pick)
+        return replace(self, candidates=candidates)
+
+
+class Shortlist(msgspec.Struct, frozen=True):
+    """A ranking's answer for a dinner."""
+
+    request: DinnerRequest
+    """As it was ranked: one that names no spot follows the server's centre."""
+    picks: list[Pick]
+    happiness: Mapping[int, dict[str, float]]
+    """By member, then by place."""
+    card: CardContext

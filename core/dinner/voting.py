@@ -1,0 +1,228 @@
+"""The transitions that people cause, from the invitation to the outing."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import reduce
+
+import numpy as np
+from msgspec.structs import replace
+
+from core.dinner.change import Change, Message, MessageKind, Rerank
+from core.dinner.model import Dinner, Participant, Party, Shortlist, Stage, Vote
+from core.dinner.rules import (
+    TIMING,
+    check_attended,
+    check_cancelling,
+    check_host_or_voter,
+    check_voter,
+    check_voting,
+    default_deadline,
+)
+from core.errors import UserError
+from core.places.diets import Need
+from core.places.place import Place
+from core.ranking.fairness import compromises
+from core.ranking.needs import doubts
+from core.requests.request import DinnerRequest, check_party_size
+
+MOST_PICKS = 6
+
+
+def start(
+    dinner_id: int,
+    server_id: int,
+    channel: int,
+    host: int | None,
+    party: Party,
+    request: DinnerRequest,
+    now: datetime,
+    minutes: int = 0,
+    remark: str = "",
+    weekly: int | None = None,
+) -> Change:
+    """`now` is in the server's time zone. With nobody in the party, the dinner waits for the host to pick them."""
+    check_party_size(party.size)
+    meal_at = request.at.replace(tzinfo=now.tzinfo)
+    deadline = default_deadline(meal_at, now)
+    if minutes:
+        deadline = min(now.astimezone(deadline.tzinfo) + timedelta(minutes=minutes), max(meal_at, deadline))
+    stage = Stage.VOTING if party.participants else Stage.PICKING
+    dinner = Dinner(dinner_id, server_id, channel, host, party, request, meal_at, deadline, stage, due_at=deadline)
+    messages = [Message(MessageKind.CARD)] if weekly else []
+    return Change(replace(dinner, remark=remark, weekly=weekly), messages, Rerank() if party.participants else None)
+
+
+def choose_party(dinner: Dinner, member: int, participants: list[Participant]) -> Change:
+    if member != dinner.host or dinner.stage is not Stage.PICKING:
+        raise UserError("Only the person who called this dinner picks the diners, and only once.")
+    if not participants:
+        raise UserError("Bots don't eat. Pick at least one person.")
+    dinner = replace(dinner.with_participants(participants), stage=Stage.VOTING)
+    check_party_size(dinner.party.size)
+    return Change(dinner, rerank=Rerank()).sending(MessageKind.INVITATION, member)
+
+
+def vote(dinner: Dinner, member: int, number: int) -> Change:
+    check_voter(dinner, member)
+    chosen, shown = dinner.candidates[number].place_id, [pick.place_id for pick in dinner.picks]
+    if chosen not in shown:
+        raise UserError("That pick has just left the list. Vote for one of the others.")
+    dinner = replace(dinner, votes=dinner.votes | {member: Vote(chosen, shown)})
+    return decide_if_all_voted(replace(dinner, votes_fell=dinner.votes_fell and not _all_voted(dinner)))
+
+
+def veto(dinner: Dinner, member: int, numbers: Collection[int]) -> Change:
+    check_voter(dinner, member)
+    places = {dinner.candidates[number].place_id for number in numbers}
+    candidates = [replace(one, vetoed=True) if one.place_id in places else one for one in dinner.candidates]
+    return Change(replace(dinner, candidates=candidates), rerank=Rerank(dinner.picks))
+
+
+def join(dinner: Dinner, participant: Participant) -> Change:
+    check_voting(dinner)
+    if dinner.participant(participant.member):
+        raise UserError("You are already in. Leave is under More…")
+    dinner = replace(dinner.with_participants([*dinner.party.participants, participant]), party_changed=True)
+    check_party_size(dinner.party.size)
+    return Change(dinner, rerank=Rerank(dinner.picks_with_votes))
+
+
+def leave(dinner: Dinner, member: int) -> Change:
+    check_voter(dinner, member)
+    dinner = replace(dinner.with_participants(dinner.party.without(member).participants), party_changed=True)
+    if not dinner.party.participants:
+        return call_off(dinner)
+    return Change(dinner, rerank=Rerank(dinner.picks_with_votes)).then(decide_if_all_voted)
+
+
+def more_picks(dinner: Dinner, member: int) -> Change:
+    """Lengthen the list or, once it is full, replace the picks that nobody voted for."""
+    check_host_or_voter(dinner, member)
+    before, keep = {pick.place_id for pick in dinner.picks}, dinner.picks
+    if len(keep) >= MOST_PICKS:
+        keep = dinner.picks_with_votes
+        unwanted = before - {pick.place_id for pick in keep}
+        candidates = [replace(one, passed_over=True) if one.place_id in unwanted else one for one in dinner.candidates]
+        dinner = replace(dinner, candidates=candidates)
+
+    def check_some_are_new(after: Dinner) -> Change:
+        if {pick.place_id for pick in after.picks} <= before:
+            raise UserError(
+                "There are no more places that fit. Try another time, or a new `/dinner` with wider limits."
+            )
+        return Change(after)
+
+    return Change(dinner, rerank=Rerank(keep, MOST_PICKS)).then(check_some_are_new)
+
+
+def change_time(dinner: Dinner, member: int, at: datetime, now: datetime) -> Change:
+    """`at` is on the wall clock, and `now` in the server's time zone."""
+    check_host_or_voter(dinner, member)
+    if at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote:
+        raise UserError("That time has passed. Press Change time again.")
+    return change_request(dinner, replace(dinner.request, at=at), now, Rerank(dinner.picks_with_votes), member)
+
+
+def loosen(dinner: Dinner, member: int, now: datetime) -> Change:
+    """Accept the wider request that the card offers when nothing fits."""
+    check_host_or_voter(dinner, member)
+    if dinner.card.no_results and (loosened := dinner.card.no_results.loosened):
+        return change_request(dinner, loosened, now, Rerank(), member)
+    return Change(dinner)
+
+
+def change_request(
+    dinner: Dinner, request: DinnerRequest, now: datetime, rerank: Rerank, by: int | None = None
+) -> Change:
+    """`now` is in the server's time zone. A meal at another moment gets a new deadline."""
+    messages = [Message(MessageKind.NEW_TIME, by)] if request.at != dinner.request.at else []
+    meal_at = request.at.replace(tzinfo=now.tzinfo)
+    if meal_at.timestamp() != dinner.meal_at.timestamp():
+        deadline = default_deadline(meal_at, now)
+        dinner = replace(dinner, meal_at=meal_at, deadline=deadline, due_at=deadline)
+    return Change(replace(dinner, request=request), messages, rerank)
+
+
+def with_picks(change: Change, shortlist: Shortlist | None, now: datetime) -> Change:
+    """Go on with a change that called for fresh picks. There is no shortlist if an optional ranking failed."""
+    resumed = Change(change.dinner, change.messages)
+    if shortlist:
+        resumed = resumed.then(lambda dinner: _drop_stranded_votes(_show(dinner, shortlist), now))
+    return reduce(Change.then, change.waiting, resumed)
+
+
+def _show(dinner: Dinner, shortlist: Shortlist) -> Dinner:
+    scored = [replace(one, happiness=shortlist.happiness[one.member]) for one in dinner.party.participants]
+    dinner = dinner.with_participants(scored).showing(shortlist.picks)
+    return replace(dinner, request=shortlist.request, card=shortlist.card)
+
+
+def _drop_stranded_votes(dinner: Dinner, now: datetime) -> Change:
+    """Those whose pick has left the card are asked to vote again, and given time to."""
+    shown = {pick.place_id for pick in dinner.picks}
+    votes = {member: vote for member, vote in dinner.votes.items() if vote.place_id in shown}
+    if not (asked := [Message(MessageKind.VOTE_AGAIN, member) for member in dinner.votes if member not in votes]):
+        return Change(dinner)
+    deadline = max(dinner.deadline, now + TIMING.shortest_vote)
+    dinner = replace(dinner, votes=votes, votes_fell=True, deadline=deadline, due_at=deadline)
+    return Change(dinner, [Message(MessageKind.VOTES_FELL), *asked])
+
+
+def decide_now(dinner: Dinner, member: int) -> Change:
+    check_host_or_voter(dinner, member)
+    if not dinner.picks:
+        raise UserError("There is nothing to decide between yet.")
+    return decide(dinner)
+
+
+def decide_if_all_voted(dinner: Dinner) -> Change:
+    return decide(dinner) if _all_voted(dinner) and not dinner.party.is_open else Change(dinner)
+
+
+def _all_voted(dinner: Dinner) -> bool:
+    return len(dinner.votes) == len(dinner.party.participants)
+
+
+def decide(dinner: Dinner) -> Change:
+    """Rank once more, since a place may have closed or a diner added a need. If that costs a vote, voting goes on."""
+    return Change(dinner, rerank=Rerank(dinner.picks, optional=True)).then(
+        lambda after: _choose_winner(after) if after.picks and after.votes == dinner.votes else Change(after)
+    )
+
+
+def _choose_winner(dinner: Dinner) -> Change:
+    """The most votes win, and a tie goes to the pick whose least happy diner is happier."""
+    winner = max(dinner.picks_with_votes or dinner.picks[:1], key=lambda pick: (dinner.votes_for(pick), pick.least))
+    participants = dinner.party.participants
+    owed = compromises(np.array([one.happiness[winner.place_id] for one in participants])).tolist()
+    dinner = replace(
+        dinner.with_participants([replace(one, owed=amount) for one, amount in zip(participants, owed, strict=True)]),
+        winner_number=dinner.number_of(winner),
+        went_to=(winner.place_id, winner.place.name),
+        stage=Stage.DECIDED,
+        due_at=dinner.meal_at + TIMING.ask_after,
+    )
+    return Change(dinner, [Message(MessageKind.REDRAW), Message(MessageKind.DECISION), Message(MessageKind.EVENT)])
+
+
+def warn_about_needs(dinner: Dinner, needs: Mapping[int, Sequence[Need]]) -> Change:
+    """Tell in private those whose needs the winner is not known to meet."""
+    doubtful = [member for member in needs if dinner.winner and doubts(dinner.winner.place, needs[member])]
+    return Change(dinner, [Message(MessageKind.UNCONFIRMED_NEEDS, member) for member in doubtful])
+
+
+def cancel(dinner: Dinner, member: int, is_admin: bool, announcement: int | None, now: datetime) -> Change:
+    check_cancelling(dinner, member, is_admin, announcement, now)
+    return call_off(replace(dinner, announcement=announcement)).sending(MessageKind.CALLED_OFF, member)
+
+
+def call_off(dinner: Dinner) -> Change:
+    return Change(replace(dinner, stage=Stage.CANCELLED, due_at=None, went_to=None)).sending(MessageKind.REDRAW)
+
+
+def correct_outing(dinner: Dinner, member: int, place: Place | None) -> Change:
+    """They went somewhere else, or nowhere. Elsewhere, nobody made the compromise that the vote asked for."""
+    check_attended(dinner, member)
+    if place:
+        dinner = dinner.with_participants([replace(one, owed=0.0) for one in dinner.party.participants])
+    return Change(replace(dinner, went_to=(place.id, place.name) if place else None))
