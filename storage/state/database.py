@@ -105,6 +105,8 @@ def _migrate(path: Path) -> None:
             write_snapshot(path, new_snapshot_path(path, f"before-version-{latest}", f"{datetime.now(UTC):%Y-%m-%d}"))
         database.execute("PRAGMA journal_mode = WAL")
         if version < latest:
+            # A dropped table would stay legible in the file's free pages, out of reach of /me forget.
+            database.execute("PRAGMA secure_delete = ON")
             scripts = "\n;".join(MIGRATIONS[version:])
             database.executescript(f"BEGIN IMMEDIATE; {scripts}\n; PRAGMA user_version = {latest}; COMMIT;")
 

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import msgspec
 
-from core.menus.menu import Note
+from core.dinner.model import Rating
 from core.requests.request import Preferences
 from storage.state.database import Database, Session, to_json
 from storage.state.servers import ensure_server
@@ -38,22 +38,6 @@ class Profile(msgspec.Struct, omit_defaults=True):
     @property
     def has_used_taste(self) -> bool:
         return self.shares_needs is not None or bool(self.questions) or self.preferences != Preferences()
-
-
-class Rating(msgspec.Struct, frozen=True, gc=False):
-    """A member's stars for a place, on a `day` that is counted from 1970."""
-
-    member: int
-    place: str
-    stars: float
-    day: int
-    note: str = ""
-    note_stars: float | None = None
-    """The stars that the note was written with, if a later rating has replaced them."""
-
-    @property
-    def as_note(self) -> Note:
-        return Note(self.note, self.note_stars or self.stars)
 
 
 async def load_profiles(db: Session, server: int, members: Collection[int] | None = None) -> dict[int, Profile]:
@@ -101,7 +85,7 @@ async def changing_profile(db: Database, server: int, member: int) -> AsyncItera
 async def known_members(db: Session, server: int) -> list[int]:
     rows = await db.run(
         "SELECT member FROM profiles WHERE server = ?1"
-        " UNION SELECT member FROM seats JOIN dinners ON dinners.id = dinner WHERE server = ?1",
+        " UNION SELECT member FROM participants JOIN dinners ON dinners.id = dinner WHERE server = ?1",
         server,
     )
     return [member for (member,) in rows]

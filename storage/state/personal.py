@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from core.dinner.events import forget_member
+from core.dinner.model import Stage
 from storage.state.database import Session, to_json
-from storage.state.dinners import Dinner, Stage, dinners_of, save_dinner
+from storage.state.dinners import dinners_of, save_change
 from storage.state.members import EVERY_SERVER, known_members, opt_out
-from storage.state.weeklies import load_weeklies, unseat
+from storage.state.weeklies import leave_weekly, load_weeklies
 
 FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
 """Who asked to be forgotten, and when. A restore also asks this of files from other releases."""
@@ -31,7 +33,7 @@ async def members_on_record(db: Session, server: int) -> list[int]:
     hosts = await db.run("SELECT DISTINCT host FROM dinners WHERE server = ?", server)
     weeklies = await load_weeklies(db, server)
     members = {*await known_members(db, server), *(host for (host,) in hosts), *(weekly.host for weekly in weeklies)}
-    members |= {seat.member for weekly in weeklies for seat in weekly.party.seats}
+    members |= {member for weekly in weeklies for member in weekly.party.members}
     return sorted(filter(None, members))
 
 
@@ -60,27 +62,11 @@ async def erase_in_server(db: Session, server: int, member: int, now: datetime) 
         await db.run(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
     for dinner in await dinners_of(db, member):
         if server in (dinner.server, EVERY_SERVER):
-            await _erase_from_dinner(db, dinner, member, now)
+            change = forget_member(dinner, member, now)
+            if change.dinner.party.participants and dinner.stage is not Stage.PICKING:
+                await save_change(db, change)
+            else:
+                await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
     for weekly in await load_weeklies(db, server or None):
         if weekly.involves(member):
-            await unseat(db, weekly, member)
-
-
-async def _erase_from_dinner(db: Session, dinner: Dinner, member: int, now: datetime) -> None:
-    picks = [*dinner.picks, *filter(None, [dinner.winner])]
-    dinner.party.seats = [seat for seat in dinner.party.seats if seat.member != member]
-    if dinner.host == member:
-        # The spot that they typed may be their home, and the picks' distances would give it away.
-        dinner.host, dinner.wishes, dinner.impasse, dinner.remark = None, dinner.wishes.without_spot(), None, ""
-        for pick in picks:
-            pick.km = None
-    # With the other seats, a group's average would still give the missing person's score.
-    dinner.party_changed = True
-    for pick in picks:
-        pick.least = pick.average = 0.0
-    if dinner.stage is Stage.VOTING and dinner.message:
-        dinner.due_at = now  # Its card still names them.
-    if dinner.party.seats and dinner.stage is not Stage.PICKING:
-        await save_dinner(db, dinner)
-    else:
-        await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
+            await leave_weekly(db, weekly, member)

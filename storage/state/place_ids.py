@@ -1,35 +1,29 @@
 """Moving what a server stored about a place to the ID that the place has now."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from core.dinner.events import rename_places
 from core.places.diets import Support
 from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
-from storage.state.members import load_ratings, save_ratings
+from storage.state.dinners import dinners_at, save_change
+from storage.state.members import load_profiles, load_ratings, save_profile, save_ratings
 
 CurrentIds = Mapping[str, str]
 """From a place's other IDs to its own."""
-_JSON_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 _OLD_IDS = "(SELECT key FROM json_each(?2))"
 
 
 async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> None:
     await _move_ratings(db, server, current)
     await _move_corrections(db, server, current)
-    await _rewrite(db, "profiles", "server = ?1", server, current, _tidy_profile)
-    await _rewrite(db, "dinners", "server = ?1", server, current, _tidy_dinner)
-    await _rewrite(db, "seats", "dinner IN (SELECT id FROM dinners WHERE server = ?1)", server, current)
-    await db.run(
-        "UPDATE dinners SET went_to = json_extract(details, '$.went_to[0]')"
-        f" WHERE server = ?1 AND went_to IN {_OLD_IDS}",
-        server,
-        to_json(current),
-    )
+    await _move_profiles(db, server, current)
+    for dinner in await dinners_at(db, server, current):
+        await save_change(db, rename_places(dinner, current))
 
 
 async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
@@ -60,33 +54,15 @@ def _both_corrections(earlier: dict[str, Any], later: dict[str, Any]) -> dict[st
     return combined(combined(earlier, later), {"supports": refused} if refused else {})
 
 
-async def _rewrite(
-    db: Session,
-    table: str,
-    of_server: str,
-    server: int,
-    current: CurrentIds,
-    tidy: Callable[[dict[str, Any]], None] = lambda _: None,
-) -> None:
-    """Replace the old IDs wherever they stand in a table's `details`."""
-    rows = await db.run(
-        f"SELECT rowid, details FROM {table} WHERE {of_server} AND EXISTS"
-        f" (SELECT 1 FROM json_tree(details) WHERE key IN {_OLD_IDS} OR atom IN {_OLD_IDS})",
-        server,
-        to_json(current),
-    )
-    for rowid, text in rows:
-        details = msgspec.json.decode(_JSON_STRING.sub(lambda found: f'"{current.get(found[1], found[1])}"', text))
-        tidy(details)
-        await db.run(f"UPDATE {table} SET details = ? WHERE rowid = ?", to_json(details), rowid)
+async def _move_profiles(db: Session, server: int, current: CurrentIds) -> None:
+    def moved(place: str) -> str:
+        return current.get(place, place)
 
-
-def _tidy_profile(profile: dict[str, Any]) -> None:
-    profile["vetoes"] = list(dict.fromkeys(profile.get("vetoes", ())))
-    for question in profile.get("questions", ()):
-        if question["first"] == question["second"]:
-            question["winner"] = None
-
-
-def _tidy_dinner(dinner: dict[str, Any]) -> None:
-    dinner["picks"] = list({pick["place"]["id"]: pick for pick in dinner.get("picks", ())}.values())
+    for member, profile in (await load_profiles(db, server)).items():
+        before = to_json(profile)
+        profile.vetoes = list(dict.fromkeys(map(moved, profile.vetoes)))
+        for question in profile.questions:
+            question.first, question.second = moved(question.first), moved(question.second)
+            question.winner = moved(question.winner) if question.winner and question.first != question.second else None
+        if to_json(profile) != before:
+            await save_profile(db, server, member, profile)

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import aiosqlite
 
+from core.dinner.change import Change, Message, MessageKind
+from core.dinner.model import Dinner, Stage
 from storage.state import outbox
-from storage.state.database import Session
-from storage.state.dinners import Dinner, Stage, load_dinner, save_dinner, unfinished_dinners, weekly_dinners
-from storage.state.outbox import Kind
+from storage.state.database import MIGRATIONS, Session
+from storage.state.dinners import load_dinner, save_change, unfinished_dinners, weekly_dinners
 from storage.state.snapshots import BUSY_SECONDS, read_only
 from storage.state.weeklies import load_weeklies
 
@@ -17,24 +18,32 @@ _STEPS = {Stage.PICKING: 0, Stage.VOTING: 1, Stage.DECIDED: 2, Stage.ANNOUNCED: 
 
 async def carry_progress(restored: Session, path: Path) -> None:
     """Take from another copy of the state, of any release, the dinners that got further there and what it sent."""
-    async with aiosqlite.connect(read_only(path), uri=True, timeout=BUSY_SECONDS) as connection:
-        await _carry(restored, Session(connection))
+    async with (
+        aiosqlite.connect(read_only(path), uri=True, timeout=BUSY_SECONDS) as file,
+        aiosqlite.connect(":memory:") as upgraded,
+    ):
+        [(version,)] = await Session(file).run("PRAGMA user_version")
+        has_outbox = bool(await Session(file).run("SELECT 1 FROM sqlite_schema WHERE name = 'outbox'"))
+        if missing := MIGRATIONS[version:]:
+            await file.backup(upgraded)
+            await upgraded.executescript("\n;".join(missing))
+        await _carry(restored, Session(upgraded if missing else file), has_outbox)
 
 
-async def _carry(restored: Session, other: Session) -> None:
-    has_outbox = await other.run("SELECT 1 FROM sqlite_schema WHERE name = 'outbox'")
+async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
+    """Without an outbox of its own, the other copy cannot say what it sent."""
     for theirs in await _that_matter(restored, other):
         ours = await load_dinner(restored, theirs.server, theirs.id)
         messages = await outbox.load_messages(other, theirs.id) if has_outbox else []
         if ours is None or _progress(theirs) > _progress(ours):
             await outbox.delete_messages(restored, theirs.id)
-            theirs.outgoing = messages
-            theirs.enqueue(Kind.REDRAW)
-            await save_dinner(restored, theirs)
+            await save_change(restored, Change(theirs))
+            await outbox.save_messages(restored, messages)
+            await outbox.enqueue(restored, theirs.id, [Message(MessageKind.REDRAW)])
             continue
         if ours.stage is theirs.stage is Stage.VOTING and ours != theirs:
-            ours.enqueue(Kind.REDRAW)  # Its card may show picks and votes that the restore takes away.
-            await save_dinner(restored, ours)
+            # Its card may show picks and votes that the restore takes away.
+            await outbox.enqueue(restored, ours.id, [Message(MessageKind.REDRAW)])
         for message in messages:
             if message.due_at is None:
                 await outbox.finish(restored, message)
@@ -47,7 +56,7 @@ async def _that_matter(restored: Session, other: Session) -> list[Dinner]:
     found = [await load_dinner(other, ours.server, ours.id) for ours in await unfinished_dinners(restored)]
     for weekly in await load_weeklies(restored):
         # The weekly's time is on the wall clock, which is within a day of UTC.
-        since = weekly.wishes.at.replace(tzinfo=UTC) - timedelta(days=1)
+        since = weekly.request.at.replace(tzinfo=UTC) - timedelta(days=1)
         found += [dinner for dinner in await weekly_dinners(other, weekly.server, since) if dinner.weekly == weekly.id]
     return list({dinner.id: dinner for dinner in found if dinner}.values())
 
