@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from bot.services.context import Context, open_context
 from bot.settings import Settings
 from core.area import Area
+from core.dinner.model import Rating
 from core.places.diets import Food, Need
 from core.requests.request import Preferences
 from storage.files import DataFolder
 from storage.state.corrections import save_correction
 from storage.state.database import Session
-from storage.state.members import Profile, Rating, save_profile, save_ratings
+from storage.state.members import Profile, save_profile, save_ratings
 from storage.state.servers import ServerSettings, save_server
 
 _NOTES = ("", "", "", "The {} was excellent.", "Slow service, and the {} was cold.")

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import discord
+from msgspec.structs import replace
 
 from bot.discord.cards import notices
 from bot.discord.cards.dinner import dinner_card
@@ -23,14 +24,13 @@ from bot.discord.cards.outing import (
     rating_prompt,
 )
 from bot.discord.cards.text import unlinked
-from bot.discord.commands.channels import is_public
+from bot.discord.channels import is_public
 from bot.services.context import Context
-from bot.services.dinners import outings, voting
-from core.ranking.needs import doubts
+from bot.services.dinners import lifecycle, outings
+from core.dinner.change import Change, MessageKind, QueuedMessage
+from core.dinner.model import Dinner, Stage
+from core.dinner.rules import TIMING
 from core.ranking.picks import Pick
-from storage.state.dinners import Dinner, Stage
-from storage.state.members import load_profile
-from storage.state.outbox import Kind, Message
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -40,49 +40,50 @@ _THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED = 50083, 50007
 
 @dataclass(frozen=True)
 class MessageSender:
+    """Renders and sends the messages of one dinner, as it now stands."""
+
     client: discord.Client
     context: Context
     dinner: Dinner
     interaction: discord.Interaction[Any] | None
     """The one that caused the change. A reply to it is allowed even where the bot may not post."""
 
-    async def deliver(self, message: Message) -> int | None:
+    async def deliver(self, message: QueuedMessage) -> int | None:
         """Return the ID of the card or event that was made. A message that is out of date is dropped."""
         dinner, now = self.dinner, self.context.now()
-        is_ahead = now < dinner.meal_at + voting.ASK_AFTER
+        is_ahead = now < dinner.meal_at + TIMING.ask_after
         is_open = is_ahead and dinner.stage is Stage.VOTING
         winner = dinner.winner if is_ahead and dinner.stage is not Stage.CANCELLED else None
-        seat = dinner.seat_of(message.member) if message.member else None
+        member = message.member if message.member in dinner.party.members else None
         match message.kind:
-            case Kind.CARD if is_open and not dinner.message:
+            case MessageKind.CARD if is_open and not dinner.message:
                 posted = await self._post(message, view=dinner_card(dinner))
                 return posted.id if posted else None
-            case Kind.CARD_REFUSED:
+            case MessageKind.CARD_REFUSED:
                 log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
-                host = dinner.host or dinner.party.seats[0].member
+                host = dinner.host or dinner.party.members[0]
                 await self._direct(message, host, card(notices.card_refused(dinner)))
-            case Kind.INVITATION if is_open:
+            case MessageKind.INVITATION if is_open:
                 await self._invite(message)
-            case Kind.REDRAW:
+            case MessageKind.REDRAW:
                 await self.redraw()
-            case Kind.VOTES_FELL if is_open:
+            case MessageKind.VOTES_FELL if is_open:
                 # Never as a reply, which would show whose veto it was.
                 await self._post(message, content=f"{mentions(dinner)} {notices.votes_fell(dinner)}", **self._pinging)
-            case Kind.VOTE_AGAIN if is_open and seat and not seat.vote:
-                await self._whisper(message, seat.member, notices.vote_again(dinner))
-            case Kind.NEW_TIME if is_open:
+            case MessageKind.VOTE_AGAIN if is_open and member and member not in dinner.votes:
+                await self._tell_privately(message, member, notices.vote_again(dinner))
+            case MessageKind.NEW_TIME if is_open:
                 await self._tell_diners(message, notices.new_time(dinner))
-            case Kind.DECISION if winner:
+            case MessageKind.DECISION if winner:
                 await self._announce(message, winner)
-            case Kind.UNCONFIRMED_NEEDS if winner and seat:
-                profile = await load_profile(self.context.db, dinner.server, seat.member)
-                if needs := doubts(winner.place, profile.preferences.needs):
-                    await self._whisper(message, seat.member, notices.unconfirmed_needs(dinner, winner, needs))
-            case Kind.EVENT if winner and now < dinner.meal_at:
+            case MessageKind.UNCONFIRMED_NEEDS if winner and member:
+                if needs := await outings.unconfirmed_needs(self.context, dinner, winner, member):
+                    await self._tell_privately(message, member, notices.unconfirmed_needs(dinner, winner, needs))
+            case MessageKind.EVENT if winner and now < dinner.meal_at:
                 return await self._create_event(message, winner)
-            case Kind.CALLED_OFF if is_ahead and dinner.message:
+            case MessageKind.CALLED_OFF if is_ahead and dinner.message:
                 await self._tell_diners(message, notices.called_off(dinner))
-            case Kind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
+            case MessageKind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
                 prompt = rating_prompt(dinner, await outings.missing_fact(self.context, dinner))
                 await self._post(message, view=prompt, silent=True)
         return None
@@ -108,16 +109,18 @@ class MessageSender:
         """It is gone or out of the bot's reach, but a reply is always allowed."""
         if self.interaction and not public_message(self.interaction) and not self.dinner.winner:
             shown = await self.interaction.followup.send(view=dinner_card(self.dinner), wait=True)
-            async with voting.changing(self.context, self.dinner.server, self.dinner.id) as saved:
-                saved.message = shown.id
+            server_id, dinner_id = self.dinner.server, self.dinner.id
+            await lifecycle.apply(
+                self.context, server_id, dinner_id, lambda old: Change(replace(old, message=shown.id))
+            )
 
-    async def _invite(self, message: Message) -> None:
+    async def _invite(self, message: QueuedMessage) -> None:
         """A mention that is edited into a message notifies nobody, so the ping is a message of its own."""
         if called := mentions(self.dinner, but=message.member):
             send = self._reply if self.interaction else partial(self._post, message)
             await send(content=f"{called} {notices.INVITATION}", **self._pinging)
 
-    async def _announce(self, message: Message, winner: Pick) -> None:
+    async def _announce(self, message: QueuedMessage, winner: Pick) -> None:
         dinner = self.dinner
 
         async def told(send: Callable[..., Awaitable[object]], with_calendar: bool = True) -> bool:
@@ -128,27 +131,27 @@ class MessageSender:
         if not (await told(post) or await told(self._reply) or await told(post, with_calendar=False)):
             await self._tell_each(message, decision_card(dinner, winner, with_calendar=False, with_buttons=False))
 
-    async def _tell_diners(self, message: Message, news: str) -> None:
+    async def _tell_diners(self, message: QueuedMessage, news: str) -> None:
         if called := mentions(self.dinner, but=message.member):
             ping = {"content": f"{called} {news}", **self._pinging}
             if not (await self._post(message, **ping) or await self._reply(**ping)):
                 await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"))
 
-    async def _tell_each(self, message: Message, view: discord.ui.LayoutView) -> None:
-        for seat in self.dinner.party.seats:
+    async def _tell_each(self, message: QueuedMessage, view: discord.ui.LayoutView) -> None:
+        for member in self.dinner.party.members:
             with suppress(discord.HTTPException):  # To try again would repeat it to the others.
-                await self._direct(message, seat.member, view)
+                await self._direct(message, member, view)
 
-    async def _whisper(self, message: Message, member: int, text: str) -> None:
+    async def _tell_privately(self, message: QueuedMessage, member: int, text: str) -> None:
         if not await self._direct(message, member, card(text)) and self._is_asking(member):
             await self._reply(view=card(text), ephemeral=True)
 
-    async def _create_event(self, message: Message, winner: Pick) -> int | None:
+    async def _create_event(self, message: QueuedMessage, winner: Pick) -> int | None:
         dinner, guild = self.dinner, self.client.get_guild(self.dinner.server)
         if not (guild and guild.me and guild.me.guild_permissions.create_events):
             return None
         # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
-        if len(dinner.party.seats) == 1 or not is_public(guild, dinner.channel):
+        if len(dinner.party.participants) == 1 or not is_public(guild, dinner.channel):
             return None
         name = unlinked(event_name(dinner, winner), 100)
         with suppress(discord.HTTPException):
@@ -167,13 +170,13 @@ class MessageSender:
             return event.id
         return None
 
-    async def _post(self, message: Message, **what: Any) -> discord.Message | None:
+    async def _post(self, message: QueuedMessage, **what: Any) -> discord.Message | None:
         return await _unless_refused(self._channel.send(nonce=_nonce(message), **what))
 
     async def _reply(self, **what: Any) -> discord.Message | None:
         return await _unless_refused(self.interaction.followup.send(wait=True, **what)) if self.interaction else None
 
-    async def _direct(self, message: Message, member: int, view: discord.ui.LayoutView) -> discord.Message | None:
+    async def _direct(self, message: QueuedMessage, member: int, view: discord.ui.LayoutView) -> discord.Message | None:
         direct = await _unless_refused(self.client.create_dm(discord.Object(member)))
         return await _unless_refused(direct.send(view=view, nonce=_nonce(message, member))) if direct else None
 
@@ -186,7 +189,7 @@ class MessageSender:
 
     @property
     def _pinging(self) -> dict[str, Any]:
-        diners = [discord.Object(seat.member) for seat in self.dinner.party.seats]
+        diners = [discord.Object(member) for member in self.dinner.party.members]
         return {"allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=diners)}
 
 
@@ -196,7 +199,7 @@ def public_message(interaction: discord.Interaction[Any]) -> int | None:
     return pressed.id if pressed and not pressed.flags.ephemeral else None
 
 
-def _nonce(message: Message, recipient: int = 0) -> str:
+def _nonce(message: QueuedMessage, recipient: int = 0) -> str:
     """At most 25 characters. Discord compares an author's nonces across channels, so each recipient needs their own."""
     return f"{message.id:x}-{recipient % 2**40:x}"
 

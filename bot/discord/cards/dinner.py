@@ -13,12 +13,12 @@ from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ru
 from bot.discord.cards.text import lines, listed, map_link, plain, within
 from bot.services.dinners.explanations import Explanation
 from bot.wording import attribution, bar, dotted
+from core.dinner.model import Dinner, Party, Stage
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.requests.request import MAX_DINERS
 from core.requests.times import meal_at
 from core.taste.model import display_score
-from storage.state.dinners import Dinner, Party, Stage
 
 ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."
 _VOTES_FELL = "A pick that had votes is no longer listed or no longer fits, so those votes fell away."
@@ -32,21 +32,20 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
     if dinner.winner:
         tally = [
             f"{plain(pick.place.name)} · {wording.counted(dinner.votes_for(pick), 'vote')}"
-            for pick in dinner.picks
-            if dinner.votes_for(pick)
+            for pick in dinner.picks_with_votes
         ]
         result = f"Decided: **{plain(dinner.winner.place.name)}**"
-        remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, attribution(dinner.source)])
+        remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, attribution(dinner.card.source)])
         return card(_heading(dinner), lines(result, *remarks), colour=GREEN)
     heading, footer = _heading(dinner), _footer(dinner)
     room = (MOST_TEXT - len(heading) - len(footer)) // max(len(dinner.picks), 1)
     picks = [part for rank, pick in enumerate(dinner.picks, 1) for part in _pick(dinner, rank, pick, room)]
-    return card(heading, *(picks or _dead_end(dinner)), ui.Separator(), footer, _buttons(dinner))
+    return card(heading, *(picks or _no_results(dinner)), ui.Separator(), footer, _buttons(dinner))
 
 
 def names(party: Party) -> str:
     guests = [wording.counted(party.guests, "guest")] if party.guests else []
-    return listed([plain(seat.name, 24) for seat in party.seats] + guests, most=7)
+    return listed([plain(participant.name, 24) for participant in party.participants] + guests, most=7)
 
 
 def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200) -> str:
@@ -60,9 +59,9 @@ def table_order(pick: Pick) -> str:
 
 
 def _heading(dinner: Dinner) -> str:
-    at, meal = dinner.wishes.at, meal_at(dinner.wishes.at.time())
-    asked = plain(dotted(*wording.limits(dinner.wishes, dinner.miles)), 160)
-    title = f"{meal} for {names(dinner.party)}" if dinner.party.seats else meal
+    at, meal = dinner.request.at, meal_at(dinner.request.at.time())
+    asked = plain(dotted(*wording.limits(dinner.request, dinner.card.miles)), 160)
+    title = f"{meal} for {names(dinner.party)}" if dinner.party.participants else meal
     return f"### {title}\n{dotted(f'{at:%a} {at.day} {at:%b, %H:%M}', asked)}"
 
 
@@ -73,7 +72,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
     text = within(
         [
             f"**{rank} · {plain(pick.place.name, 70)}**",
-            plain(dotted(*wording.facts(pick, dinner.wishes, dinner.miles)), 100),
+            plain(dotted(*wording.facts(pick, dinner.request, dinner.card.miles)), 100),
             small("Beyond what you asked for" * pick.beyond_request),
             _figures(dinner, pick),
             small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
@@ -83,7 +82,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
         room - len(closing) - 1,
     )
     label = f"Vote · {votes}" if votes else "Vote"
-    vote = button(label, Action.VOTE, dinner.id, dinner.offered.index(pick.place_id), style=ButtonStyle.primary)
+    vote = button(label, Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
     return [ui.Separator(), ui.Section(lines(text, closing), accessory=vote)]
 
 
@@ -94,30 +93,29 @@ def _figures(dinner: Dinner, pick: Pick) -> str:
     return f"Least happy **{display_score(pick.least)}** · average {display_score(pick.average)}"
 
 
-def _dead_end(dinner: Dinner) -> list[Part]:
-    impasse = dinner.impasse
-    if impasse is None or impasse.loosened is None:
-        cause = wording.dead_end(impasse) if impasse else ""
+def _no_results(dinner: Dinner) -> list[Part]:
+    no_results = dinner.card.no_results
+    if no_results is None or no_results.loosened is None:
+        cause = wording.dead_end(no_results) if no_results else ""
         return [f"**Nothing fits.** {cause} Add a place that suits you with `/place add`, then try `/dinner` again."]
-    offer = wording.loosening(dinner.wishes, impasse.loosened, dinner.miles)
-    loosen = button(offer, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
-    return [f"**Nothing fits.** {wording.dead_end(impasse)}", row(loosen)]
+    label = wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
+    loosen = button(label, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
+    return [f"**Nothing fits.** {wording.dead_end(no_results)}", row(loosen)]
 
 
 def _footer(dinner: Dinner) -> str:
-    seats = dinner.party.seats
-    voted = f"{sum(bool(seat.vote) for seat in seats)} of {len(seats)} voted"
-    newcomers = f"{dinner.strangers} of you could tell me more with `/taste`"
+    voted = f"{len(dinner.votes)} of {len(dinner.party.participants)} voted"
+    newcomers = f"{dinner.card.newcomers} of you could tell me more with `/taste`"
     looked_further = any(pick.beyond_request for pick in dinner.picks)
     return lines(
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
         small(plain(dinner.remark, 250)),
         small(_VOTES_FELL * dinner.votes_fell),
-        small(ZONE_REMARK * dinner.zone_is_guessed),
+        small(ZONE_REMARK * dinner.card.zone_is_guessed),
         small("Few places fit, so I looked further" * looked_further),
-        small(newcomers * bool(dinner.strangers)),
+        small(newcomers * bool(dinner.card.newcomers)),
         small("Diet and access are unknown unless listed" * bool(dinner.picks)),
-        small(attribution(dinner.source)),
+        small(attribution(dinner.card.source)),
     )
 
 
@@ -139,7 +137,7 @@ def _picker(dinner: Dinner) -> ui.LayoutView:
 
 
 def veto_panel(dinner: Dinner) -> ui.LayoutView:
-    labels = {str(dinner.offered.index(pick.place_id)): pick.place.name for pick in dinner.picks}
+    labels = {str(dinner.number_of(pick)): pick.place.name for pick in dinner.picks}
     choice = select(custom_id(Action.VETO, dinner.id), "Take off the list", labels, max_values=len(labels))
     return card("Nobody will see that it was you. The next best place takes its spot.", row(choice))
 

@@ -11,9 +11,9 @@ from bot.discord.cards.controls import ID_TIME, Action, button
 from bot.discord.cards.layout import card, row, small
 from bot.discord.cards.text import lines, listed, map_link, plain, website_link
 from bot.wording import attribution, dotted
+from core.dinner.model import Dinner
 from core.places.diets import Need
 from core.ranking.picks import Pick
-from storage.state.dinners import Dinner
 
 INVITATION = "where shall we eat? Vote above."
 
@@ -28,7 +28,7 @@ def vote_again(dinner: Dinner) -> str:
 
 
 def new_time(dinner: Dinner) -> str:
-    return f"{_card_link(dinner)} has a new time, **{_clock(dinner.wishes.at)}**, and {_closing(dinner)}."
+    return f"{_card_link(dinner)} has a new time, **{_clock(dinner.request.at)}**, and {_closing(dinner)}."
 
 
 def called_off(dinner: Dinner) -> str:
@@ -44,7 +44,9 @@ def unconfirmed_needs(dinner: Dinner, winner: Pick, needs: Sequence[Need]) -> st
         f"Before you go to **{plain(winner.place.name, 100)}** on {format_dt(dinner.meal_at, 'F')}:",
         f"⚠ Not confirmed: {listed([wording.NEEDS[need] for need in needs])}. Please check with the restaurant.",
         small(
-            dotted("Only you see this", map_link(winner.place), website_link(winner.place), attribution(dinner.source))
+            dotted(
+                "Only you see this", map_link(winner.place), website_link(winner.place), attribution(dinner.card.source)
+            )
         ),
     )
 
@@ -61,7 +63,7 @@ def call_off_panel(dinner: Dinner, announcement: int | None) -> ui.LayoutView:
 
 def _meal(dinner: Dinner) -> str:
     where = f" at **{plain(dinner.winner.place.name, 100)}**" if dinner.winner else ""
-    return f"the meal{where} on {_clock(dinner.wishes.at)}"
+    return f"the meal{where} on {_clock(dinner.request.at)}"
 
 
 def _clock(at: datetime) -> str:

@@ -15,18 +15,18 @@ from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.discord.cards.text import lines, map_link, plain, unlinked, website_link, within
 from bot.services.dinners.outings import PRICE
 from bot.wording import attribution, dotted
+from core.dinner.model import Dinner
+from core.dinner.weekly import Weekly
 from core.places.diets import Need, Support
 from core.ranking.picks import Pick
 from core.requests.times import meal_at
-from storage.state.dinners import Dinner
-from storage.state.weeklies import Weekly
 
 CALENDAR_FILE = "dinner.ics"
 MEAL_LENGTH = timedelta(minutes=90)
 
 
 def mentions(dinner: Dinner, but: int | None = None) -> str:
-    return " ".join(f"<@{seat.member}>" for seat in dinner.party.seats if seat.member != but)
+    return " ".join(f"<@{member}>" for member in dinner.party.members if member != but)
 
 
 def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_buttons: bool = True) -> ui.LayoutView:
@@ -49,13 +49,13 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
         mentions(dinner),
         ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
         row(*buttons) if with_buttons else None,
-        small(dotted(*wording.provisions(place), attribution(dinner.source))),
+        small(dotted(*wording.provisions(place), attribution(dinner.card.source))),
         colour=GREEN,
     )
 
 
 def event_name(dinner: Dinner, winner: Pick) -> str:
-    return f"{meal_at(dinner.wishes.at.time())} at {winner.place.name}"
+    return f"{meal_at(dinner.request.at.time())} at {winner.place.name}"
 
 
 def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
@@ -112,14 +112,14 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
         if dinner.went_to
     ]
     listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
-    return card("### Outings", listing, small(dotted(*{attribution(dinner.source) for dinner in outings})))
+    return card("### Outings", listing, small(dotted(*{attribution(dinner.card.source) for dinner in outings})))
 
 
 def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool) -> ui.LayoutView:
     entries: list[ui.Item[Any]] = [
         ui.Section(
-            f"**{weekly.wishes.at:%As at %H:%M}** in <#{weekly.channel}>\n"
-            + small(dotted(names(weekly.party), f"next on {weekly.wishes.at.day} {weekly.wishes.at:%b}")),
+            f"**{weekly.request.at:%As at %H:%M}** in <#{weekly.channel}>\n"
+            + small(dotted(names(weekly.party), f"next on {weekly.request.at.day} {weekly.request.at:%b}")),
             accessory=button("Stop", Action.STOP_WEEKLY, weekly.id),
         )
         for weekly in weeklies
@@ -129,11 +129,9 @@ def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_
         if entries
         else "There are none. `/weekly start` makes one."
     )
-    seated = {
-        str(weekly.id): f"{weekly.wishes.at:%As at %H:%M}"
-        for weekly in weeklies
-        if any(seat.member == viewer for seat in weekly.party.seats)
+    joined = {
+        str(weekly.id): f"{weekly.request.at:%As at %H:%M}" for weekly in weeklies if viewer in weekly.party.members
     }
-    leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", seated)) if seated else None
+    leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", joined)) if joined else None
     remarks = lines(plain(remark, 250), small(hint), small(ZONE_REMARK * zone_is_guessed))
     return card("### Weekly dinners", *entries, leave, remarks)

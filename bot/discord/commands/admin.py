@@ -27,7 +27,7 @@ from bot.discord.commands.base import (
     read_upload,
     server_of,
 )
-from bot.discord.commands.who import member_named, members_by_id
+from bot.discord.members import member_named, members_by_id
 from bot.services.members import links
 from bot.services.operations import setup
 from bot.services.operations.jobs import Job, Kind

@@ -9,7 +9,7 @@ from aiolimiter import AsyncLimiter
 from discord.ext import commands, tasks
 
 from bot.discord.commands.base import Cog
-from bot.discord.commands.who import members_by_id
+from bot.discord.members import members_by_id
 from bot.services.members.privacy import check_members
 
 log = logging.getLogger(__name__)

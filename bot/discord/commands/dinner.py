@@ -1,20 +1,26 @@
 """/dinner."""
 
+from functools import partial
+
 import discord
 from discord import app_commands
+from msgspec.structs import replace
 
 from bot.discord.cards.dinner import dinner_card
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, server_of
 from bot.discord.commands.who import read_who
-from bot.services.dinners import voting
+from bot.services.dinners import lifecycle
 from bot.services.servers import open_server, read_server_request
+from core.dinner.events import card_shown
 from core.requests.reading import RequestOptions
 from core.requests.request import MAX_DINERS
 
 
 class DinnerCommand(Cog):
+    """The /dinner command."""
+
     @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
     @app_commands.describe(
         who="Mention people, a role or a channel. Or: me, again, pick",
@@ -45,17 +51,17 @@ class DinnerCommand(Cog):
     ) -> None:
         await acknowledge(interaction, public=True)
         context, host = self.context, interaction.user.id
-        home = await open_server(context, server_of(interaction))
-        wishes = await read_server_request(context, home, RequestOptions(when, near, within, price, cuisine, craving))
+        server = await open_server(context, server_of(interaction))
+        request = await read_server_request(
+            context, server, RequestOptions(when, near, within, price, cuisine, craving)
+        )
         coming = await read_who(interaction, who)
-        coming.party.guests = guests or coming.party.guests
-        dinner = await voting.prepare(context, home, interaction.channel_id or 0, host, coming.party, wishes, deadline)
-        dinner.remark = coming.remark
-        await voting.save(context, dinner)
+        party, channel = replace(coming.party, guests=guests or coming.party.guests), interaction.channel_id or 0
+        dinner = await lifecycle.start(context, server, channel, host, party, request, deadline, coming.remark)
         message: discord.InteractionMessage | None = None
         try:
             message = await show(interaction, dinner_card(dinner))
         finally:
-            async with voting.changing(context, dinner.server, dinner.id) as dinner:
-                voting.record_card(dinner, message.id if message else None)
+            shown = partial(card_shown, message_id=message.id if message else None)
+            await lifecycle.apply(context, dinner.server, dinner.id, shown)
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)

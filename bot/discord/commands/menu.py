@@ -8,8 +8,8 @@ from bot.discord.cards.menu import menu_card, not_found_card
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.discord.commands.who import read_who
-from bot.services.dinners.voting import check_size
 from bot.services.places.menus import NotFound, advise_members
+from core.requests.request import check_party_size
 
 
 class MenuCommand(Cog):
@@ -25,8 +25,8 @@ class MenuCommand(Cog):
         # Private, because the dishes follow what the caller likes and avoids.
         await acknowledge(interaction)
         table = await read_who(interaction, who)
-        check_size(table.party)
-        members = [participant.member for participant in table.party.seats] or [interaction.user.id]
+        check_party_size(table.party.size)
+        members = table.party.members or [interaction.user.id]
         await self._show(interaction, restaurant, members, table.remark)
 
     @control(Action.MENU)

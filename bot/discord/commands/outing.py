@@ -7,22 +7,25 @@ from bot.discord.cards.controls import Action, chosen_values, custom_id, form_va
 from bot.discord.cards.layout import acknowledge, send_ephemeral, show
 from bot.discord.cards.outing import history_card, rating_prompt
 from bot.discord.cards.text import plain
+from bot.discord.channels import can_see
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
-from bot.discord.commands.channels import can_see
-from bot.services.dinners import outings, voting
-from storage.state.dinners import Dinner, latest_outings
+from bot.services.dinners import lifecycle, outings
+from core.dinner.model import Dinner
+from core.dinner.rules import check_attended
 
 SHOWN = 12
 
 
 class Outings(Cog):
+    """The /history command, and the answers to "How was it?"."""
+
     @app_commands.command(description="Where this server's groups went")
     async def history(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        latest = await latest_outings(self.context.db, server_of(interaction), 10 * SHOWN)
+        latest = await outings.latest(self.context, server_of(interaction), 10 * SHOWN)
         # A dinner planned in a private channel or thread stays with those who were there.
         seen = {channel for channel in {dinner.channel for dinner in latest} if await _may_see(interaction, channel)}
-        visible = [dinner for dinner in latest if dinner.seat_of(interaction.user.id) or dinner.channel in seen]
+        visible = [dinner for dinner in latest if dinner.participant(interaction.user.id) or dinner.channel in seen]
         await show(interaction, history_card(visible[:SHOWN], self.context.now()))
 
     @control(Action.STARS)
@@ -39,9 +42,7 @@ class Outings(Cog):
 
     @control(Action.ASK_ELSEWHERE)
     async def ask_elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
-        outings.check_diner(
-            await voting.fetch(self.context, server_of(interaction), int(dinner_id)), interaction.user.id
-        )
+        check_attended(await lifecycle.fetch(self.context, server_of(interaction), int(dinner_id)), interaction.user.id)
         modal = text_form("Somewhere else", custom_id(Action.ELSEWHERE, dinner_id), "Where did you go?", "Its name")
         await interaction.response.send_modal(modal)
 
@@ -55,7 +56,7 @@ class Outings(Cog):
     @control(Action.FACT)
     async def fact(self, interaction: Interaction, dinner_id: str, fact: str) -> None:
         await interaction.response.defer()
-        dinner = await voting.fetch(self.context, server_of(interaction), int(dinner_id))
+        dinner = await lifecycle.fetch(self.context, server_of(interaction), int(dinner_id))
         await outings.answer_fact(self.context, dinner, editor_of(interaction), fact, *chosen_values(interaction))
         await show(interaction, rating_prompt(dinner, None))
         await send_ephemeral(

@@ -5,21 +5,22 @@ from discord import app_commands
 from bot.discord.cards.controls import Action, chosen_values
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.outing import weeklies_card
+from bot.discord.channels import check_can_post
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
-from bot.discord.commands.channels import check_can_post
 from bot.discord.commands.who import read_who
 from bot.services.dinners import weeklies
 from bot.services.servers import open_server, read_server_request
+from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.reading import RequestOptions
-from storage.state.dinners import Dinner
-from storage.state.weeklies import load_weeklies
 
 ALREADY_STANDING = "Not added: some of these diners already have a weekly dinner then. To change it, stop it first."
 
 
 class Weeklies(Cog):
+    """The /weekly commands, and the controls on their list."""
+
     weekly = app_commands.Group(name="weekly", description="A standing dinner that posts itself")
 
     @weekly.command(description="Post a dinner in this channel every week")
@@ -43,15 +44,15 @@ class Weeklies(Cog):
         price: int | None = None,
     ) -> None:
         await acknowledge(interaction)
-        home = await open_server(self.context, server_of(interaction))
+        server = await open_server(self.context, server_of(interaction))
         await check_can_post(interaction)
-        wishes = await read_server_request(self.context, home, RequestOptions(when, near, within, price))
+        request = await read_server_request(self.context, server, RequestOptions(when, near, within, price))
         coming = await read_who(interaction, who)
-        if not coming.party.seats:
+        if not coming.party.participants:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
         channel = interaction.channel_id or 0
-        is_new = await weeklies.start(self.context, home, channel, interaction.user.id, coming.party, wishes)
-        await self._show(interaction, coming.remark if is_new else ALREADY_STANDING, home.zone_is_guessed)
+        is_new = await weeklies.start(self.context, server, channel, interaction.user.id, coming.party, request)
+        await self._show(interaction, coming.remark if is_new else ALREADY_STANDING, server.zone_is_guessed)
 
     @weekly.command(description="See the weekly dinners, and stop or leave one")
     async def stop(self, interaction: Interaction) -> None:
@@ -78,6 +79,6 @@ class Weeklies(Cog):
             await self.bot.notifier.send_due(dinner.server, dinner.id)
 
     async def _show(self, interaction: Interaction, remark: str = "", zone_is_guessed: bool = False) -> None:
-        standing = await load_weeklies(self.context.db, server_of(interaction))
+        standing = await weeklies.standing(self.context, server_of(interaction))
         theirs = [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
         await show(interaction, weeklies_card(theirs, interaction.user.id, remark, zone_is_guessed))

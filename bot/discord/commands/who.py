@@ -9,12 +9,12 @@ from typing import Any
 
 import discord
 
+from bot.discord.channels import can_see
 from bot.discord.commands.base import Interaction, guild_of
-from bot.discord.commands.channels import can_see
-from core.errors import UserError
+from bot.discord.members import member_named, members_by_id, participants_for, still_there
+from bot.services.dinners import lifecycle
+from core.dinner.model import Participant, Party
 from core.requests.request import check_party_size
-from storage.state.dinners import Participant, Party, last_party
-from storage.state.members import known_members
 
 _TOKEN = re.compile(r"<(?:@[!&]?|#)\d{1,20}>|[^\s,;+&<@]+|@[^\s,;+&<@]+")
 _MENTION = re.compile(r"<(@&|@|#)!?(\d+)>")
@@ -22,19 +22,16 @@ _SELF = {"me", "myself", "i", "solo", "alone"}
 _EXCLUDING = {"not", "without", "except", "minus", "no"}
 _FILLER = {"and", "with", "plus", "just", "only", "but", "for", "pick", "the", "of", "us", "too"}
 _EVERYONE = {"@everyone", "@here", "everyone", "anyone"}
-_IDS_A_QUERY = 100
 ROLE_REMARK = "A role brings only the members whom I know already. Others can press Join."
 
 
 @dataclass(frozen=True)
 class Who:
+    """The people whom a text names, and a remark on any that it could not."""
+
     party: Party
     """Empty if the text named nobody."""
     remark: str
-
-
-def seats_for(users: Iterable[discord.Member | discord.User]) -> list[Participant]:
-    return [Participant(user.id, user.display_name) for user in users if not user.bot]
 
 
 async def read_who(interaction: Interaction, text: str) -> Who:
@@ -42,18 +39,17 @@ async def read_who(interaction: Interaction, text: str) -> Who:
     check_party_size(sum(token[0] in "<@" for token, _ in tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
     found = await asyncio.gather(*(_party_of(interaction, token) for token, _ in tokens))
     coming = [party for party, (_, wanted) in zip(found, tokens, strict=True) if party and wanted]
-    left_out = {
-        s.member for party, (_, wanted) in zip(found, tokens, strict=True) if party and not wanted for s in party.seats
-    }
-    named = [seat for party in coming for seat in party.seats]
+    excluded = [party for party, (_, wanted) in zip(found, tokens, strict=True) if party and not wanted]
+    left_out = {member for party in excluded for member in party.members}
+    named = [one for party in coming for one in party.participants]
     if coming and not any(token.lower() == "again" for token, _ in tokens):
-        named = [*seats_for([interaction.user]), *named]
-    seats = list({seat.member: seat for seat in named if seat.member not in left_out}.values())
+        named = [*participants_for([interaction.user]), *named]
+    people = list({one.member: one for one in named if one.member not in left_out}.values())
     puzzling = [token for party, (token, _) in zip(found, tokens, strict=True) if party is None]
     remarks = [f"Left out, as I found no such person: {', '.join(puzzling)}."] if puzzling else []
     remarks += [ROLE_REMARK] * any(token.startswith("<@&") for token, _ in tokens)
     return Who(
-        Party(seats, sum(party.guests for party in coming), any(party.is_open for party in coming)), " ".join(remarks)
+        Party(people, sum(party.guests for party in coming), any(party.is_open for party in coming)), " ".join(remarks)
     )
 
 
@@ -74,9 +70,8 @@ def _signed(tokens: Sequence[str]) -> Iterable[tuple[str, bool]]:
 async def _last_party(interaction: Interaction) -> Party:
     """Those of the last group who are still in the server, under today's names."""
     guild = guild_of(interaction)
-    if party := await last_party(interaction.client.context.db, guild.id, interaction.user.id):
-        return Party(await still_there(guild, party.seats), party.guests)
-    raise UserError("You have no earlier dinner to repeat. Mention the diners, or type `pick`.")
+    party = await lifecycle.last_party(interaction.client.context, guild.id, interaction.user.id)
+    return Party(await still_there(guild, party.participants), party.guests)
 
 
 async def _party_of(interaction: Interaction, token: str) -> Party | None:
@@ -84,29 +79,29 @@ async def _party_of(interaction: Interaction, token: str) -> Party | None:
     if token.lower() == "again":
         return await _last_party(interaction)
     if token.lower() in _SELF:
-        return Party(seats_for([interaction.user]))
+        return Party(participants_for([interaction.user]))
     if token.lower() in _EVERYONE:
         return Party(is_open=True)
     if mention is None:
         member = await member_named(guild, token) if token.startswith("@") else None
-        return Party(seats) if member and (seats := seats_for([member])) else None
+        return Party(people) if member and (people := participants_for([member])) else None
     kind, target = mention[1], int(mention[2])
     if kind == "@":
-        return Party(seats) if (seats := await _user(interaction, target)) else None
+        return Party(people) if (people := await _user(interaction, target)) else None
     if kind == "@&":
-        known = await members_by_id(guild, await known_members(interaction.client.context.db, guild.id))
-        return Party(seats_for(member for member in known if member.get_role(target)), is_open=True)
+        known = await members_by_id(guild, await lifecycle.known_members(interaction.client.context, guild.id))
+        return Party(participants_for(member for member in known if member.get_role(target)), is_open=True)
     channel = guild.get_channel_or_thread(target)
     if not isinstance(channel, discord.VoiceChannel | discord.StageChannel):
         return Party(is_open=True)
     if not isinstance(interaction.user, discord.Member) or not await can_see(interaction.user, channel.id):
         return None
     occupants = await asyncio.gather(*(_user(interaction, member) for member in channel.voice_states))
-    return Party([seat for seats in occupants for seat in seats])
+    return Party([one for people in occupants for one in people])
 
 
-def seats_sent_with(interaction: Interaction, user_id: int) -> list[Participant] | None:
-    """Discord sends the members along with a picker's choice, and usually with mentions. A bot has no seat."""
+def participants_sent_with(interaction: Interaction, user_id: int) -> list[Participant] | None:
+    """Discord sends the members along with a picker's choice, and usually with mentions. A bot is no participant."""
     data: Any = interaction.data or {}
     resolved, key = data.get("resolved", {}), str(user_id)
     if key in resolved.get("members", {}) and (user := resolved.get("users", {}).get(key)):
@@ -116,30 +111,9 @@ def seats_sent_with(interaction: Interaction, user_id: int) -> list[Participant]
 
 
 async def _user(interaction: Interaction, user_id: int) -> list[Participant]:
-    if (seats := seats_sent_with(interaction, user_id)) is not None:
-        return seats
+    if (people := participants_sent_with(interaction, user_id)) is not None:
+        return people
     guild = guild_of(interaction)
     with suppress(discord.NotFound):
-        return seats_for([guild.get_member(user_id) or await guild.fetch_member(user_id)])
+        return participants_for([guild.get_member(user_id) or await guild.fetch_member(user_id)])
     return []
-
-
-async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discord.Member]:
-    """Those who are in the server. Asking the gateway for given IDs needs no privileged intent."""
-    batches = (list(ids[start : start + _IDS_A_QUERY]) for start in range(0, len(ids), _IDS_A_QUERY))
-    return [m for batch in batches for m in await guild.query_members(user_ids=batch, limit=_IDS_A_QUERY, cache=False)]
-
-
-async def still_there(guild: discord.Guild, seats: Sequence[Participant]) -> list[Participant]:
-    found = {seat.member: seat for seat in seats_for(await members_by_id(guild, [seat.member for seat in seats]))}
-    return [found[seat.member] for seat in seats if seat.member in found]
-
-
-async def member_named(guild: discord.Guild, name: str) -> discord.Member | None:
-    """By username, or by a display name that only one member has."""
-    name = name.removeprefix("@").casefold()
-    similar = await guild.query_members(name, limit=100, cache=False) if name else []
-    exact = [m for m in similar if m.name.casefold() == name] or [
-        m for m in similar if m.display_name.casefold() == name
-    ]
-    return exact[0] if len(exact) == 1 else None

@@ -6,6 +6,7 @@ from bot.services.context import Context
 from bot.services.dinners.recommendations import notes_by_row
 from bot.services.members.diners import evidence_of, load_diners
 from bot.services.servers import open_server
+from core.dinner.model import Dinner
 from core.errors import UserError
 from core.places.diets import Need
 from core.ranking.context import RankingContext
@@ -15,7 +16,6 @@ from core.ranking.orders import TableOrder, table_order
 from core.ranking.picks import Pick
 from core.ranking.rank import Ranking, rank
 from core.requests.request import DinnerRequest
-from storage.state.dinners import Dinner
 from storage.state.members import load_profile, load_ratings
 
 
@@ -33,7 +33,7 @@ class Explanation:
 
 async def explain(context: Context, dinner: Dinner, member: int) -> list[Explanation]:
     """What each pick, or the winner, holds for one diner. Only they may see it."""
-    seat = dinner.seat_of(member)
+    seat = dinner.participant(member)
     if seat is None:
         raise UserError("That is for the diners. `/menu` says what to order anywhere.")
     server = await open_server(context, dinner.server)
@@ -52,14 +52,14 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         place, model_row = area.places[row], area.model_row(row)
         stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
-        order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.wishes.craving)
+        order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving)
         return Explanation(
             pick, seat.happiness[place.id], stars, reasons, order, doubts(place, diner.preferences.needs)
         )
 
     def explanations() -> list[Explanation]:
         # The request's limits change none of a diner's own reasons.
-        ranking = rank(RankingContext.for_meal(area, DinnerRequest(dinner.wishes.at)), [diner])
+        ranking = rank(RankingContext.for_meal(area, DinnerRequest(dinner.request.at)), [diner])
         return [explanation(pick, ranking) for pick in picks]
 
     return await context.compute(explanations)

@@ -11,12 +11,13 @@ import numpy as np
 from bot.services.context import Context
 from bot.services.servers import ServerContext
 from core.area import Area
+from core.dinner.model import Rating
 from core.ranking.diner import Diner, yelp_stars
 from core.ranking.fairness import credit
 from core.requests.request import Preferences
 from core.taste.model import Evidence, Rated
 from storage.state.dinners import Outing, outings_of
-from storage.state.members import Profile, Rating, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
+from storage.state.members import Profile, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
 
 MEMORY = timedelta(days=180)
 NEWEST_NOTES = 50

@@ -10,9 +10,10 @@ import numpy as np
 
 from bot.services.context import Context
 from bot.services.servers import open_server
+from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.request import DinnerRequest
-from storage.state.dinners import Dinner, dinners_of
+from storage.state.dinners import dinners_of
 from storage.state.jobs import jobs_asked_by
 from storage.state.members import load_profile, load_ratings
 from storage.state.personal import absences_of, hyperplanes_of, opt_outs_of
@@ -44,7 +45,7 @@ async def export(context: Context, member: int, server_names: Mapping[int, str])
         },
         "dinners": [in_server(dinner.server) | _dinner(dinner, member, namers[dinner.server]) for dinner in dinners],
         "weekly_dinners": [
-            in_server(weekly.server) | {"next": weekly.wishes.at} | _hosting(weekly.host == member, weekly.wishes)
+            in_server(weekly.server) | {"next": weekly.request.at} | _hosting(weekly.host == member, weekly.request)
             for weekly in await load_weeklies(db)
             if weekly.involves(member)
         ],
@@ -92,16 +93,17 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
 
 def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
     """Describe the member's part in a dinner. Their fairness credit is left out, as it reveals others' scores."""
-    participant = dinner.seat_of(member)
+    participant, vote = dinner.participant(member), dinner.votes.get(member)
     return {
         "at": dinner.meal_at,
-        **_hosting(dinner.host == member, dinner.wishes),
+        **_hosting(dinner.host == member, dinner.request),
         "went_to": dinner.went_to and {"place": dinner.went_to[0], "name": dinner.went_to[1]},
         "stars": participant and participant.rating and participant.rating.stars,
         "seat": participant
         and {
             "name": participant.name,
-            "vote": participant.vote and named(participant.vote),
+            "vote": vote and named(vote.place_id),
+            "voted_among": vote and [*map(named, vote.shown)],
             "happiness": [named(place) | {"happiness": round(z, 2)} for place, z in participant.happiness.items()],
         },
     }

@@ -9,10 +9,11 @@ from datetime import date, timedelta
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
 from bot.services.servers import ServerContext, identify, open_server
+from core.dinner.model import Rating
 from core.places.name_index import NameIndex
 from core.places.place import Place
 from storage.sources.member_ratings import ImportedRating, RatingsFile, read_ratings
-from storage.state.members import Rating, load_ratings, save_ratings
+from storage.state.members import load_ratings, save_ratings
 
 LONGEST_NOTE = 2000
 _EPOCH = date(1970, 1, 1)

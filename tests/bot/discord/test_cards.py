@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 
+import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,8 @@ from bot.discord.cards.dinner import dinner_card, veto_panel, why_panel
 from bot.discord.cards.outing import decision_card, history_card, rating_prompt, weeklies_card
 from bot.discord.cards.text import plain
 from bot.services.dinners.explanations import Explanation
+from core.dinner.model import CardContext, Dinner, Participant, Party, Stage, Vote
+from core.dinner.weekly import Weekly
 from core.dishes.vocabulary import Course
 from core.places.cuisines import all_cuisines
 from core.places.diets import Need, Support
@@ -18,8 +21,6 @@ from core.places.place import Place
 from core.ranking.orders import SuggestedDish
 from core.ranking.picks import Pick
 from core.requests.request import DinnerRequest
-from storage.state.dinners import Dinner, Participant, Party, Stage
-from storage.state.weeklies import Weekly
 from tests.harness import running, text_of
 from tests.towns import install, place
 
@@ -58,22 +59,21 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     picks = [
         Pick(one, 1, 2, 123.4, True, NOW, name, order, [name] * 2, True, True, True, [name], True) for one in places
     ]
-    party = Party([Participant(2**63 - 1 - n, person, places[0].id) for n in range(diners)], 25 - diners, is_open=True)
+    party = Party([Participant(2**63 - 1 - n, person) for n in range(diners)], 25 - diners, is_open=True)
     wishes = DinnerRequest(NOW.replace(tzinfo=None), None, 499.9, 4, LONGEST_CUISINES, name, name)
-    dinner = Dinner(2**53, 1, 2**63 - 1, 1, party, wishes, NOW, NOW, Stage.VOTING, NOW, source="osm", remark=name)
-    dinner.picks, dinner.offered, dinner.strangers = picks, [one.id for one in places], diners
+    dinner = Dinner(2**53, 1, 2**63 - 1, 1, party, wishes, NOW, NOW, Stage.VOTING, NOW, remark=name)
+    votes = dict.fromkeys(party.members, Vote(places[0].id, []))
+    dinner = msgspec.structs.replace(dinner.showing(picks), votes=votes, card=CardContext("osm", newcomers=diners))
     explanations = [Explanation(pick, 1.0, 4.2, [name] * 3, pick.table_order, list(Need)) for pick in picks]
 
     for view in (dinner_card(dinner), veto_panel(dinner), why_panel(explanations, "osm")):
         check_limits(view)
-    dinner.winner, dinner.went_to, dinner.stage = picks[0], (places[0].id, name), Stage.DECIDED
+    dinner = msgspec.structs.replace(dinner, winner_number=0, went_to=(places[0].id, name), stage=Stage.DECIDED)
     for view in (dinner_card(dinner), decision_card(dinner, picks[0]), rating_prompt(dinner, "price")):
         check_limits(view)
     check_limits(history_card([dinner] * 12, NOW))
     check_limits(
-        weeklies_card(
-            [Weekly(n, 1, 2**63 - 1, 1, party, wishes, NOW) for n in range(10)], party.seats[0].member, name, True
-        )
+        weeklies_card([Weekly(n, 1, 2**63 - 1, 1, party, wishes, NOW) for n in range(10)], party.members[0], name, True)
     )
 
 

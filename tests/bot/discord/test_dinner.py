@@ -7,7 +7,7 @@ from tests.harness import controls, running, text_of
 
 
 async def seated(world, card):
-    return [seat.name for seat in (await world.saved(card)).party.seats]
+    return [one.name for one in (await world.saved(card)).party.participants]
 
 
 async def test_from_links_to_a_card_across_a_retrain_and_a_restart(data_dir):

@@ -7,11 +7,12 @@ import discord
 import pytest
 from icalendar import Calendar
 
-from bot.services.dinners import voting
+from bot.services.dinners import lifecycle
 from bot.services.members.diners import load_diners
 from bot.services.servers import open_server
+from core.dinner.model import Stage
+from core.dinner.voting import vote
 from core.errors import UserError
-from storage.state.dinners import Stage
 from tests.harness import Person, controls, parts, running, text_of
 
 DECISION = "## "
@@ -85,9 +86,8 @@ async def test_simultaneous_clicks_count_once_each_and_decide_once(world, friend
     saved = await world.saved(await friends[0].dinner(*friends[1:]))
 
     async def click(person):
-        async with voting.changing(world.context, saved.server, saved.id) as dinner:
-            await voting.vote(world.context, dinner, person.id, 0)
-        await world.bot.notifier.update(dinner)
+        await lifecycle.apply(world.context, saved.server, saved.id, lambda dinner: vote(dinner, person.id, 0))
+        await world.bot.notifier.send_due(saved.server, saved.id, redraw=True)
 
     outcomes = await asyncio.gather(*map(click, [*friends[:2], *friends, *friends]), return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [type(None)] * 7 + [UserError] * 5
@@ -192,12 +192,12 @@ async def test_whoever_gave_way_gets_more_say_next_time(world, friends):
     card = await friends[0].dinner(*friends[1:3])
     saved = await world.saved(card)
     await friends[0].press(card, "Decide now")
-    happiness = [seat.happiness[saved.picks[0].place_id] for seat in saved.party.seats]
+    happiness = [one.happiness[saved.picks[0].place_id] for one in saved.party.participants]
 
     home = await open_server(world.context, world.guild.id)
     say = [diner.credit for diner in await load_diners(world.context, home, [f.id for f in friends[:3]])]
     assert say[happiness.index(min(happiness))] == max(say) > 0 > min(say)
-    assert (await voting.fetch(world.context, saved.server, saved.id)).stage is Stage.ANNOUNCED
+    assert (await lifecycle.fetch(world.context, saved.server, saved.id)).stage is Stage.ANNOUNCED
 
 
 async def test_a_weekly_dinner_posts_across_restarts_and_a_clock_change_until_stopped(data_dir):

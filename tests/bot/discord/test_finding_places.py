@@ -87,10 +87,10 @@ async def test_every_label_in_the_list_finds_its_own_place(town):
                 assert choice["value"] in [place_id for (place_id,) in rated]
         assert len(rated) == 9
         [choice] = await ana.suggestions("dinner", "near", "saffron")
-        wishes = (await world.saved(await ana.dinner(near=choice["name"]))).wishes
+        wishes = (await world.saved(await ana.dinner(near=choice["name"]))).request
         assert (wishes.near, wishes.origin) == ("Saffron Court", (50, 10))
         for choice in await ana.suggestions("dinner", "cuisine", "indian, hot d"):
-            assert (await world.saved(await ana.dinner(cuisine=choice["name"]))).wishes.cuisines == (
+            assert (await world.saved(await ana.dinner(cuisine=choice["name"]))).request.cuisines == (
                 "Indian",
                 "Hot Dogs",
             )
@@ -102,6 +102,6 @@ async def test_an_address_is_found_however_it_is_written(town):
         await moved_in(world)
         for text, number in spots.items():
             card = await world.member(text).dinner(near=text)
-            assert (await world.saved(card)).wishes.origin == (PLACES[number].lat, 10)
+            assert (await world.saved(card)).request.origin == (PLACES[number].lat, 10)
         for text in ("250 Mill Avenue", "248 Mill Road", "248 Mill Avenue, Otherton"):
             assert "can't find" in (await world.member(text).dinner(near=text)).text

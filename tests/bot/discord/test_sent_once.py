@@ -228,5 +228,5 @@ async def test_the_upgrade_finds_the_vote_that_a_weekly_opened(tmp_path):
     query(state, "UPDATE weeklies SET details = json_set(details, '$.wishes.at', '2026-01-15T19:00:00')")
     await open_and_close(state)
     [(weekly,)] = query(state, "SELECT id FROM weeklies")
-    opened_by = query(state, "SELECT json_extract(details, '$.weekly') FROM dinners ORDER BY meal_at")
+    opened_by = query(state, "SELECT weekly FROM dinners ORDER BY meal_at")
     assert opened_by == [(None,), (weekly,)]

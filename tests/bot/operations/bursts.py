@@ -72,8 +72,8 @@ class Burst:
         dinner_id = int(buttons(self._ballots[guild], "Vote")[0].split(":")[1])
         dinner = await load_dinner(db, guild.id, dinner_id)
         for member in guild.members:
-            saved = dinner.seat_of(member.id).vote
-            assert member not in votes or saved == dinner.offered[votes[member]]
+            saved = dinner.votes.get(member.id)
+            assert member not in votes or saved.place_id == dinner.candidates[votes[member]].place_id
             if saved is None:
                 await (await discord.press(member, card, "Vote")).card()
 

@@ -1,14 +1,18 @@
 """Every release opens the state that every earlier one left."""
 
+from functools import partial
 from importlib.metadata import version
 
 import pytest
 
 from bot.services.context import open_context
+from bot.services.dinners import lifecycle
 from bot.services.servers import open_server
 from bot.settings import Settings
+from core.dinner.model import Stage
+from core.dinner.voting import vote
 from core.places.diets import Food
-from storage.state.dinners import Stage, dinners_of
+from storage.state.dinners import dinners_of
 from storage.state.jobs import load_run
 from storage.state.members import load_profiles, load_ratings
 from storage.state.personal import FORGOTTEN
@@ -46,10 +50,9 @@ async def test_a_stored_state_opens_whole_and_its_vote_goes_on(sample, data_dir)
         assert len(await db.run(FORGOTTEN)) == 1
         assert not await db.run("PRAGMA foreign_key_check")
 
-        decided, voting = sorted(await dinners_of(db, ana), key=lambda dinner: dinner.meal_at)
+        decided, dinner = sorted(await dinners_of(db, ana), key=lambda dinner: dinner.meal_at)
         assert decided.went_to[0] == decided.winner.place_id
-        assert [seat.vote for seat in voting.party.seats] == [voting.offered[1], None, None]
+        assert {member: one.place_id for member, one in dinner.votes.items()} == {ana: dinner.picks[1].place_id}
         for member in (ben, chi):
-            async with voting.changing(context, server, voting.id) as dinner:
-                await voting.vote(context, dinner, member, 1)
+            dinner = await lifecycle.apply(context, dinner.server, dinner.id, partial(vote, member=member, number=1))
         assert dinner.stage is Stage.DECIDED

@@ -1,0 +1,36 @@
+"""Looking up a server's members, with no privileged intent."""
+
+from collections.abc import Iterable, Sequence
+
+import discord
+
+from core.dinner.model import Participant
+
+_IDS_A_QUERY = 100
+
+
+def participants_for(users: Iterable[discord.Member | discord.User]) -> list[Participant]:
+    return [Participant(user.id, user.display_name) for user in users if not user.bot]
+
+
+async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discord.Member]:
+    """Those who are in the server. Asking the gateway for given IDs needs no privileged intent."""
+    batches = (list(ids[start : start + _IDS_A_QUERY]) for start in range(0, len(ids), _IDS_A_QUERY))
+    return [m for batch in batches for m in await guild.query_members(user_ids=batch, limit=_IDS_A_QUERY, cache=False)]
+
+
+async def still_there(guild: discord.Guild, participants: Sequence[Participant]) -> list[Participant]:
+    found = {
+        one.member: one for one in participants_for(await members_by_id(guild, [one.member for one in participants]))
+    }
+    return [found[one.member] for one in participants if one.member in found]
+
+
+async def member_named(guild: discord.Guild, name: str) -> discord.Member | None:
+    """By username, or by a display name that only one member has."""
+    name = name.removeprefix("@").casefold()
+    similar = await guild.query_members(name, limit=100, cache=False) if name else []
+    exact = [m for m in similar if m.name.casefold() == name] or [
+        m for m in similar if m.display_name.casefold() == name
+    ]
+    return exact[0] if len(exact) == 1 else None
