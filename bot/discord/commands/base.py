@@ -1,7 +1,7 @@
 """What the cogs share: who is asking, which method answers a control, and limits."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
@@ -9,13 +9,11 @@ from discord.ext import commands
 
 from bot.discord.cards.controls import Action
 from bot.discord.cards.text import clip
+from bot.discord.client import Fairfork
 from bot.services.places.editing import Editor
 from core.errors import UserError
 
-if TYPE_CHECKING:
-    from bot.discord.client import Fairfork
-
-Interaction: TypeAlias = discord.Interaction["Fairfork"]
+Interaction = discord.Interaction[Fairfork]
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 Choices = list[app_commands.Choice[str]]
 Short = app_commands.Range[str, 1, 100]
@@ -26,7 +24,7 @@ PRICES = [app_commands.Choice(name="$" * level, value=level) for level in range(
 class Cog(commands.Cog):
     """A group of commands. Loading it also registers the methods that are marked with `control`."""
 
-    def __init__(self, bot: "Fairfork") -> None:
+    def __init__(self, bot: Fairfork) -> None:
         self.bot, self.context = bot, bot.context
 
     async def cog_load(self) -> None:
