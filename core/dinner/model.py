@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 import msgspec
 from msgspec.structs import replace
 
-from core.menus.model import Note
+from core.menus.menu import Note
 from core.ranking.no_results import NoResults
 from core.ranking.picks import Pick
 from core.requests.request import DinnerRequest

@@ -21,13 +21,15 @@ SELECT dinners.id, offered.key, offered.value, 'ranking', NULL,
     offered.value IN (SELECT value FROM json_each(details, '$.vetoed')),
     offered.value IN (SELECT value FROM json_each(details, '$.passed_over')),
     picks.key,
-    iif(picks.key IS NOT NULL AND json_extract(details, '$.winner.place.id') = offered.value,
+    iif(json_extract(details, '$.winner.place.id') = offered.value AND offered.key = first.key,
         json_extract(details, '$.winner'), picks.value)
 FROM dinners
 JOIN json_each(details, '$.offered') AS offered
-LEFT JOIN json_each(details, '$.picks') AS picks ON json_extract(picks.value, '$.place.id') = offered.value
-    -- Two places that turned out to be one were offered twice.
-    AND offered.key = (SELECT min(key) FROM json_each(details, '$.offered') WHERE value = offered.value);
+-- Two places that turned out to be one were offered twice.
+JOIN json_each(details, '$.offered') AS first
+    ON first.key = (SELECT min(key) FROM json_each(details, '$.offered') WHERE value = offered.value)
+LEFT JOIN json_each(details, '$.picks') AS picks
+    ON json_extract(picks.value, '$.place.id') = offered.value AND offered.key = first.key;
 
 CREATE TABLE participants (
     dinner INTEGER NOT NULL REFERENCES dinners (id) ON DELETE CASCADE,

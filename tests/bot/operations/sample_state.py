@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from bot.services.operations.training import build_demo_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
+from storage.state.personal import record_absences
 from storage.state.servers import share_area
 from tests.bot.operations.helpers import dump, query
 from tests.harness import running
@@ -37,6 +38,7 @@ async def live_a_little(world):
     await world.admin.do("admin retrain")
     async with world.context.db.transaction() as writing:
         await share_area(writing, "demo", world.guild.id)
+        await record_absences(writing, world.guild.id, [others[0].id], world.now)
 
 
 async def main():

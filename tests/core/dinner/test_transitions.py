@@ -1,0 +1,139 @@
+"""Whatever people, the clock and the ranking do, and in whatever order, a dinner keeps its promises."""
+
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from core.dinner import events, voting
+from core.dinner.change import Message, MessageKind, QueuedMessage
+from core.dinner.model import CardContext, Participant, Party, Shortlist, Stage
+from core.errors import UserError
+from core.places.place import Place
+from core.ranking.picks import Pick
+from core.requests.request import DinnerRequest
+
+START = datetime(2026, 1, 7, 16, tzinfo=UTC)
+PLACES = "abcdefghij"
+ONCE_A_DINNER = [MessageKind[name] for name in ("INVITATION", "DECISION", "EVENT", "CALLED_OFF", "HOW_WAS_IT")]
+members, positions = st.integers(1, 4), st.integers(0, 5)
+
+
+def pick(place):
+    return Pick(Place(place, place.upper()), PLACES.index(place) % 3, 1.0, None, None, None, "", [], [], False)
+
+
+class DinnerLife(RuleBasedStateMachine):
+    @initialize(size=st.integers(1, 3), is_open=st.booleans())
+    def start(self, size, is_open):
+        self.now, self.shut, self.has_model = START, set(), True
+        self.sent, self.winners, self.ballots = Counter(), set(), {}
+        party = Party([Participant(member, "") for member in range(1, size + 1)], is_open=is_open)
+        change = voting.start(1, 1, 1, 1, party, DinnerRequest(datetime.fromisoformat("2026-01-07T19:00")), START)
+        self.dinner = self.complete(change).dinner
+        self.apply(events.card_shown, 99)
+
+    def complete(self, change):
+        while rerank := change.rerank:
+            if not (self.has_model or rerank.optional):
+                raise UserError("No model")
+            change = voting.with_picks(change, self.rank(change.dinner, rerank) if self.has_model else None, self.now)
+        return change
+
+    def rank(self, dinner, rerank):
+        out = self.shut | {one.place_id for one in dinner.candidates if one.vetoed or one.passed_over}
+        kept = [one.place_id for one in rerank.keep]
+        places = [place for place in dict.fromkeys([*kept, *PLACES]) if place not in out]
+        places = places[: rerank.count or max(len(dinner.picks), 3)]
+        happiness = {member: dict.fromkeys(places, float(member)) for member in dinner.party.members}
+        return Shortlist(dinner.request, [*map(pick, places)], happiness, CardContext())
+
+    def apply(self, transition, *arguments):
+        before, stored = self.dinner, msgspec.json.encode(self.dinner)
+        try:
+            change = self.complete(transition(before, *arguments))
+        except UserError:
+            return None
+        finally:
+            assert msgspec.json.encode(before) == stored, "A transition changed its input"
+        self.dinner = after = change.dinner
+        assert len(set(change.messages)) == len(change.messages)
+        self.sent.update(message.kind for message in change.messages)
+        numbered = [[one.place_id for one in dinner.candidates] for dinner in (before, after)]
+        assert numbered[1][: len(numbered[0])] == numbered[0], "An old button would mean another place"
+        if transition is voting.vote:
+            self.ballots[arguments[0]] = before.candidates[arguments[1]].place_id
+        for member in self.ballots.keys() - after.votes.keys():
+            del self.ballots[member]
+            if member in after.party.members:
+                assert {Message(MessageKind.VOTE_AGAIN, member), Message(MessageKind.VOTES_FELL)} <= {*change.messages}
+                assert after.stage is Stage.VOTING
+                assert after.deadline >= self.now + timedelta(minutes=10)
+        return change
+
+    def number(self, position):
+        return position % len(self.dinner.candidates)
+
+    @rule(member=members, position=positions)
+    def vote(self, member, position):
+        self.apply(voting.vote, member, self.number(position))
+
+    @rule(member=members, position=positions)
+    def veto(self, member, position):
+        self.apply(voting.veto, member, [self.number(position)])
+
+    @rule(member=members)
+    def join(self, member):
+        self.apply(voting.join, Participant(member, ""))
+
+    @rule(member=members, press=st.sampled_from([voting.leave, voting.more_picks, voting.decide_now]))
+    def press(self, member, press):
+        self.apply(press, member)
+
+    @rule(member=members, hours=st.integers(-1, 30))
+    def change_time(self, member, hours):
+        self.apply(voting.change_time, member, self.now.replace(tzinfo=None) + timedelta(hours=hours), self.now)
+
+    @rule(member=members)
+    def cancel(self, member):
+        self.apply(voting.cancel, member, False, 98, self.now)
+
+    @rule(shut=st.sets(st.sampled_from(PLACES), max_size=4), has_model=st.sampled_from([True, True, False]))
+    def the_town_changes(self, shut, has_model):
+        self.shut, self.has_model = shut, has_model
+
+    @rule(minutes=st.sampled_from([0, 5, 125, 400]))
+    def time_passes(self, minutes):
+        self.now += timedelta(minutes=minutes)
+        self.apply(events.advance, self.now, UTC, False)
+
+    @rule()
+    def announce(self):
+        self.apply(events.message_sent, QueuedMessage(1, 1, MessageKind.DECISION), None)
+
+    @invariant()
+    def each_vote_is_as_cast_and_for_a_pick_on_the_card(self):
+        assert {member: vote.place_id for member, vote in self.dinner.votes.items()} == self.ballots
+        assert sum(map(self.dinner.votes_for, self.dinner.picks)) == len(self.ballots)
+
+    @invariant()
+    def there_is_one_winner_and_it_has_the_most_votes(self):
+        if winner := self.dinner.winner:
+            self.winners.add(winner.place_id)
+            assert self.dinner.votes_for(winner) == max(map(self.dinner.votes_for, self.dinner.picks))
+        assert len(self.winners) == self.sent[MessageKind.DECISION] == bool(winner)
+
+    @invariant()
+    def no_message_is_due_twice(self):
+        assert all(self.sent[kind] <= 1 for kind in ONCE_A_DINNER)
+
+    @invariant()
+    def only_a_finished_dinner_has_nothing_due(self):
+        assert (self.dinner.due_at is None) == (self.dinner.stage in (Stage.OVER, Stage.CANCELLED))
+
+
+TestDinnerLife = DinnerLife.TestCase
+TestDinnerLife.settings = settings(max_examples=120, stateful_step_count=20)
