@@ -2,6 +2,7 @@
 
 import json
 import re
+import sqlite3
 import subprocess
 import sys
 from datetime import UTC, datetime
@@ -123,9 +124,14 @@ async def test_a_kill_in_mid_migration_loses_nothing(state):
     assert len((await upgraded(state, vote)).votes) == 1
 
 
-async def test_the_dropped_tables_keep_no_trace_of_a_member_who_is_then_forgotten(state):
+async def test_the_dropped_tables_keep_no_trace_of_a_member_who_is_then_forgotten(state, monkeypatch):
+    def as_most_builds(*arguments, connect=sqlite3.connect, **options):
+        (connection := connect(*arguments, **options)).execute("PRAGMA secure_delete = OFF")
+        return connection
+
     vote, [(host,)] = documents(state)[1], query(state, "SELECT DISTINCT host FROM dinners")
     rewrite(state, vote, wishes=vote["wishes"] | {"near": "12 Home Lane " * 4000})
+    monkeypatch.setattr(sqlite3, "connect", as_most_builds)
     await open_and_close(state)
     async with open_database(state) as db, db.transaction() as writing:
         await erase(writing, host, datetime.now(UTC))

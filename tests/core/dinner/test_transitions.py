@@ -27,14 +27,16 @@ def pick(place):
 
 
 class DinnerLife(RuleBasedStateMachine):
-    @initialize(size=st.integers(1, 3), is_open=st.booleans())
-    def start(self, size, is_open):
+    @initialize(size=st.sampled_from([3, 2, 1]), is_open=st.booleans(), votes=st.dictionaries(members, positions))
+    def start(self, size, is_open, votes):
         self.now, self.shut, self.has_model = START, set(), True
         self.sent, self.winners, self.ballots = Counter(), set(), {}
         party = Party([Participant(member, "") for member in range(1, size + 1)], is_open=is_open)
         change = voting.start(1, 1, 1, 1, party, DinnerRequest(datetime.fromisoformat("2026-01-07T19:00")), START)
         self.dinner = self.complete(change).dinner
         self.apply(events.card_shown, 99)
+        for member, position in votes.items():
+            self.vote(member, position)
 
     def complete(self, change):
         while rerank := change.rerank:
@@ -101,7 +103,7 @@ class DinnerLife(RuleBasedStateMachine):
     def cancel(self, member):
         self.apply(voting.cancel, member, False, 98, self.now)
 
-    @rule(shut=st.sets(st.sampled_from(PLACES), max_size=4), has_model=st.sampled_from([True, True, False]))
+    @rule(shut=st.sets(st.sampled_from(PLACES[:4])), has_model=st.sampled_from([True, True, False]))
     def the_town_changes(self, shut, has_model):
         self.shut, self.has_model = shut, has_model
 
@@ -136,4 +138,4 @@ class DinnerLife(RuleBasedStateMachine):
 
 
 TestDinnerLife = DinnerLife.TestCase
-TestDinnerLife.settings = settings(max_examples=120, stateful_step_count=20)
+TestDinnerLife.settings = settings(max_examples=400, stateful_step_count=20)
