@@ -1,7 +1,7 @@
 """Phrases that Discord and the terminal share. All of it is plain text."""
 
 from bot.services.places.advice import Advice
-from core.menus.model import Basis, Dish
+from core.menus.menu import Basis, Dish
 from core.places.cuisines import all_cuisines, cuisines_of
 from core.places.diets import Need, Support
 from core.places.place import Kind, Place

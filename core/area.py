@@ -11,7 +11,9 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
-from core.menus.model import Craving, MenuModel, NotesByRow
+from core.menus.cravings import Craving
+from core.menus.menu import NotesByRow
+from core.menus.model import MenuModel
 from core.overlay import Corrections, Overlay
 from core.places.diets import Food
 from core.places.finder import Finder
@@ -141,7 +143,7 @@ class Area:
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
-        return self.menus.craving(text, self.places, self.table.serves, notes, avoided, corrected)
+        return self.menus.cravings.search(text, self.places, self.table.serves, notes, avoided, corrected)
 
     def craving_named(self, text: str) -> str:
         """The dish that the text names, as the area spells it, or nothing."""

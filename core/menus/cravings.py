@@ -62,12 +62,12 @@ class CravingIndex:
         self,
         craving: str,
         places: Sequence[Place],
-        serves: Mapping[str, Ints] | None,
-        notes: NotesByRow,
-        avoided: Food,
+        serves: Mapping[str, Ints] | None = None,
+        notes: NotesByRow = (),
+        avoided: Food = Food.NONE,
         corrected: Corrected | None = None,
     ) -> Craving | None:
-        """Score every place, or return None if no dish is named.
+        """Score every place, or return None if no dish is named. `serves` has each cuisine's rows, to save time.
 
         Kinds of the dish that usually hold something `avoided` count only if there is no other kind.
         """

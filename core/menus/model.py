@@ -1,6 +1,6 @@
 """An area's trained menu model: its saved arrays, and the menus, orders and cravings that come from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -14,34 +14,17 @@ from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import ASPECTS, Learnt
 from core.dishes.vocabulary import DishTerm, Vocabulary
 from core.menus.config import MENUS
-from core.menus.cravings import Corrected, Craving, CravingIndex
+from core.menus.cravings import CravingIndex
 from core.menus.guesses import typical_for_place
-from core.menus.menu import MEAL_COURSES, Basis, Dish, DishPreferences, Menu, Note, NotedDish, NotesByRow, has_main
+from core.menus.menu import MEAL_COURSES, Dish, DishPreferences, Menu, Note, NotedDish
 from core.menus.notes import NoteIndex, NoteReader
 from core.menus.ordering import dishes_to_skip, meals_from, own_order, signature_dishes, table_order
 from core.menus.profiles import Profiles, area_shares, personal_lift
-from core.menus.prospects import Prospect, Prospects
+from core.menus.prospects import Prospects
 from core.menus.scoring import ScoredDish, dishes_at, distinct, edible, informativeness, most_specific, reviewed_dishes
 from core.places.chains import find_chain
-from core.places.diets import Food
 from core.places.place import Kind, Place
 from core.reviews import find_user
-
-__all__ = [
-    "Basis",
-    "Craving",
-    "Dish",
-    "DishPreferences",
-    "Mention",
-    "Menu",
-    "MenuModel",
-    "Note",
-    "NoteIndex",
-    "NotedDish",
-    "NotesByRow",
-    "Prospect",
-    "has_main",
-]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +75,11 @@ class MenuModel:
         return NoteReader(self.vocabulary, self.learnt)
 
     @cached_property
-    def _cravings(self) -> CravingIndex:
+    def cravings(self) -> CravingIndex:
         return CravingIndex(self.vocabulary, self.places, self._shares)
 
     @cached_property
-    def _prospects(self) -> Prospects:
+    def prospects(self) -> Prospects:
         return Prospects(self.vocabulary, self.places)
 
     @cached_property
@@ -140,7 +123,7 @@ class MenuModel:
         """About three dishes that reviews or notes praise, with a main course for everyone where one is known."""
         good = edible((dish for dish in self._scored(place, row, notes) if dish.good), diners)
         dishes = self._personalised(most_specific(good), diners)
-        first = self._cravings.satisfying(craving, dishes)[:1] if craving else []
+        first = self.cravings.satisfying(craving, dishes)[:1] if craving else []
         return [dish.for_menu() for dish in table_order(dishes, diners, first, place)]
 
     def guesses(
@@ -156,7 +139,7 @@ class MenuModel:
             return []
         scored = self._scored(place, row, notes)
         judged = {dish.term.name for dish in scored if dish.good or dish.sentiment < 0}
-        typical = typical_for_place(place, self._cravings.guess(craving, place) if craving else None)
+        typical = typical_for_place(place, self.cravings.guess(craving, place) if craving else None)
         typical = edible((dish for dish in typical if dish.term.name not in judged), diners)
         meals = [dish for dish in typical if dish.term.course in MEAL_COURSES]
         is_restaurant = place.kind not in (Kind.SWEETS, Kind.CAFE)
@@ -166,28 +149,12 @@ class MenuModel:
         """The dishes in one note, as menus will count them."""
         return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in self._notes.remarks([note])]
 
-    def meal_prospects(self, serves: Mapping[str, Ints], places: int, avoids: Food) -> Ints:
-        """A `Prospect` for each of so many places, by reviews and cuisine. `serves` gives each cuisine's rows."""
-        return self._prospects.of(serves, places, avoids)
-
-    def craving(
-        self,
-        craving: str,
-        places: Sequence[Place],
-        serves: Mapping[str, Ints] | None = None,
-        notes: NotesByRow = (),
-        avoided: Food = Food.NONE,
-        corrected: Corrected | None = None,
-    ) -> Craving | None:
-        """How well each place does the craved dish, or None if no dish is named. `serves` has each cuisine's rows."""
-        return self._cravings.search(craving, places, serves, notes, avoided, corrected)
-
     def note_index(self) -> NoteIndex:
-        """An empty index. Its `verdicts` are the notes that `craving` takes."""
+        """An empty index. Its `verdicts` are the notes that `cravings.search` takes."""
         return NoteIndex(self._notes)
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
-        return self._cravings.complete(prefix, limit)
+        return self.cravings.complete(prefix, limit)
 
     def _is_chain(self, place: Place, row: int | None) -> bool:
         has_branches = row is not None and self.chains[row]

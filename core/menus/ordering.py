@@ -130,11 +130,11 @@ def _is_meal(dishes: list[DishTerm]) -> bool:
 
 def dishes_to_skip(dishes: list[ScoredDish], recommended: list[ScoredDish]) -> list[ScoredDish]:
     """Dishes that more people disliked than liked. That takes two reviewers, or one member."""
-    panned = [
+    disliked = [
         dish
         for dish in dishes
         if dish.disliked > max(dish.liked, dish.basis is Basis.REVIEWS)
         and (dish.noted or (dish.sentiment < 0 and not any(alike(dish.term, other.term) for other in recommended)))
     ]
-    ranked = sorted(panned, key=lambda dish: (not dish.noted, dish.liked - dish.disliked))
-    return distinct(ranked, min(max(MENUS.shown, sum(dish.noted for dish in panned)), MENUS.signature_dishes))
+    ranked = sorted(disliked, key=lambda dish: (not dish.noted, dish.liked - dish.disliked))
+    return distinct(ranked, min(max(MENUS.shown, sum(dish.noted for dish in disliked)), MENUS.signature_dishes))

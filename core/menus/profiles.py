@@ -114,6 +114,6 @@ def demand(place: Profile, shares: Floats) -> Floats:
 def personal_lift(person: Profile, dishes: Ints, shares: Floats) -> Floats:
     """A multiplier for each dish: above 1 if the person enjoys it more than most, below 1 if they dislike it."""
     enjoyed = values_for(person, person.mentions - person.disliked, dishes)
-    panned = values_for(person, person.disliked, dishes)
+    disliked = values_for(person, person.disliked, dishes)
     lift = (enjoyed / shares[dishes] + MENUS.person_prior) / (person.mentions.sum() + MENUS.person_prior)
-    return (lift * (enjoyed + 1) / (enjoyed + panned + 1)) ** MENUS.lift_power
+    return (lift * (enjoyed + 1) / (enjoyed + disliked + 1)) ** MENUS.lift_power

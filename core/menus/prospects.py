@@ -41,6 +41,7 @@ class Prospects:
         self._known = lru_cache(64)(lambda avoids: np.unique(rows[essential & avoids == 0]))
 
     def of(self, serves: Mapping[str, Ints], places: int, avoids: Food) -> Ints:
+        """A `Prospect` for each of so many places, by reviews and cuisine. `serves` has each cuisine's rows."""
         prospects = np.full(places, Prospect.UNKNOWN, np.int8)
         prospects[self._well_reviewed] = Prospect.UNLIKELY
         for prospect, cuisine in _by_cuisine(avoids.value):

@@ -9,7 +9,7 @@ import numpy as np
 from core.area import Area
 from core.arrays import Floats, Ints
 from core.geo import distance_km
-from core.menus.model import NotesByRow
+from core.menus.menu import NotesByRow
 from core.places.diets import Food
 from core.places.table import PlaceTable
 from core.ranking.weights import MEALS

@@ -12,7 +12,7 @@ from typing import Self
 
 from core.area import Area
 from core.arrays import Floats
-from core.menus.model import DishPreferences, Note
+from core.menus.menu import DishPreferences, Note
 from core.places.diets import Food
 from core.requests.request import Preferences
 from core.taste.model import Evidence

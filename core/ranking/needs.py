@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from core.area import Area
 from core.arrays import Floats, Ints
-from core.menus.model import Prospect
+from core.menus.prospects import Prospect
 from core.places.diets import Food, Need, Support
 from core.places.place import Place
 from core.places.table import PlaceTable
@@ -80,7 +80,7 @@ def _prospects(area: Area, avoided: Food) -> Ints:
         catered = area.table.catered_without & avoided.value
         by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
         by_diets[catered == avoided.value] = Prospect.LIKELY
-        known[avoided] = np.maximum(area.menus.meal_prospects(area.table.serves, len(area.places), avoided), by_diets)
+        known[avoided] = np.maximum(area.menus.prospects.of(area.table.serves, len(area.places), avoided), by_diets)
     return known[avoided]
 
 

@@ -9,7 +9,7 @@ import msgspec
 
 from core.area import Area
 from core.dishes.vocabulary import Course
-from core.menus.model import Dish, DishPreferences, Note, has_main
+from core.menus.menu import Dish, DishPreferences, Note, has_main
 from core.places.diets import RULED_OUT_BY, Food, Need
 from core.places.place import Kind, Place
 from core.ranking.diner import PublicView

@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 import numpy as np
 
-from core.menus.model import Note
+from core.menus.menu import Note
 from core.places.hours import OPEN, closes_at, hours_on
 from core.places.place import Place
 from core.ranking.diner import PublicView

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from core.area import Area
-from core.menus.model import Note, NotesByRow
+from core.menus.menu import Note, NotesByRow
 from core.ranking.context import RankingContext, StarTotal
 from core.ranking.diner import Diner, PublicView
 from core.ranking.limits import Limit, left_by, public_limits, ruled_out

@@ -210,7 +210,7 @@ class TasteModel:
         rated = self._ratings(evidence)
         recency, approval = rating_weights(rated)
         differences = self.rows(rated.place, evidence.corrected) - self.learner.baseline
-        # A member may have been taken there, so a middling rating says where they go but not what they like to eat.
+        # A member may have been taken there, so a neutral rating says where they go but not what they like to eat.
         tags, *_ = self._listed_columns
         as_member = np.isin(rated.place, [one.place for one in evidence.ratings])
         neutral = as_member & (rated.stars <= neutral_stars(rated.stars.tolist())) & (approval > 0)

@@ -12,7 +12,7 @@ from bot.discord.cards.layout import GREY, card, row, ruled, small
 from bot.discord.cards.text import clip, lines, map_link, plain, within
 from bot.services.places.advice import Advice
 from bot.wording import attribution, dotted
-from core.menus.model import Basis, Dish
+from core.menus.menu import Basis, Dish
 from core.places.place import Place
 
 _ASPECTS = {"food": "Food", "service": "Service", "price": "Value", "ambience": "Atmosphere"}

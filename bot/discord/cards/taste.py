@@ -11,7 +11,7 @@ from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.text import clip, lines, listed, plain
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
 from bot.wording import attribution, dotted
-from core.menus.model import NotedDish
+from core.menus.menu import NotedDish
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
 from core.requests.request import Preferences

@@ -7,7 +7,7 @@ from bot.services.context import Context
 from bot.services.members.diners import load_diners
 from bot.services.places.menus import notes_for_cravings
 from bot.services.servers import ServerContext
-from core.menus.model import Note
+from core.menus.menu import Note
 from core.ranking.diner import Diner
 from core.ranking.no_results import NoResults
 from core.ranking.picks import Pick

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.area import Area
-from core.menus.model import Dish, Menu, Note
+from core.menus.menu import Dish, Menu, Note
 from core.places.place import Place
 from core.ranking.diner import Diner, PublicView
 from core.ranking.orders import TableOrder, table_order

@@ -8,7 +8,9 @@ from bot.services.context import Context
 from bot.services.members.diners import load_diners
 from bot.services.places.advice import Advice, advise
 from bot.services.servers import ServerContext, open_server
-from core.menus.model import MenuModel, Note, NotedDish, NoteIndex, NotesByRow
+from core.menus.menu import Note, NotedDish, NotesByRow
+from core.menus.model import MenuModel
+from core.menus.notes import NoteIndex
 from core.places.finder import PlaceNotFoundError
 from core.places.place import Place
 from core.ranking.diner import PublicView

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.menus.model import Basis, DishPreferences, Note, Prospect, has_main
+from core.menus.menu import Basis, DishPreferences, Note, has_main
 from core.menus.owner import owners_view
+from core.menus.prospects import Prospect
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Place
 from tests.core.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, names, trained, untrained
@@ -90,30 +91,30 @@ def test_a_burger_at_a_wholly_vegan_place_is_vegan():
     assert untrained().menu(Place("own:2", "Grill"), None, [VEGETARIAN], notes).dishes == []
 
 
-@pytest.mark.parametrize("palates", [[], [DishPreferences(), VEGETARIAN]])
-def test_an_order_feeds_the_vegetarian_more_than_dessert(palates):
-    order = trained().order(PLACES[THAI], THAI, palates)
+@pytest.mark.parametrize("diners", [[], [DishPreferences(), VEGETARIAN]])
+def test_an_order_feeds_the_vegetarian_more_than_dessert(diners):
+    order = trained().order(PLACES[THAI], THAI, diners)
     assert len(order) == 3
     assert {"pad see ew", "vegetable spring rolls"} < set(names(order))
 
 
 @given(st.sampled_from(range(len(PLACES))), PALATES)
-def test_everyone_who_can_be_fed_is_and_nothing_is_wasted(row, palates):
-    order, menu = trained().order(PLACES[row], row, palates), menu_at(row, palates)
-    assert len(set(names(order))) == len(order) <= max(3, len(palates))
-    assert all(any(map(dish.suits, palates)) for dish in (*order, *menu.dishes, *menu.for_you))
-    for palate in palates:
-        assert has_main(order, palate) or not has_main(menu_at(row, [palate]).dishes, palate)
+def test_everyone_who_can_be_fed_is_and_nothing_is_wasted(row, diners):
+    order, menu = trained().order(PLACES[row], row, diners), menu_at(row, diners)
+    assert len(set(names(order))) == len(order) <= max(3, len(diners))
+    assert all(any(map(dish.suits, diners)) for dish in (*order, *menu.dishes, *menu.for_you))
+    for diner in diners:
+        assert has_main(order, diner) or not has_main(menu_at(row, [diner]).dishes, diner)
 
 
 @pytest.mark.parametrize("text", ["ramen", "Raman", "some good ramen please"])
 def test_a_craving_ranks_praise_over_cuisine_over_complaints(text):
     own = Place("own:1", "New", categories=("Ramen",))
-    dish, scores = trained().craving(text, [*PLACES, own])
+    dish, scores = trained().cravings.search(text, [*PLACES, own])
     assert dish == "ramen"
     assert 1 >= scores[RAMEN] > scores[QUIET] == scores[-1] > scores[DINER] > scores[THAI] == 0
     assert np.array_equal(
-        trained().craving(text, [*PLACES, own], {"Ramen": np.array([RAMEN, QUIET, 8])}).scores, scores
+        trained().cravings.search(text, [*PLACES, own], {"Ramen": np.array([RAMEN, QUIET, 8])}).scores, scores
     )
 
 
@@ -131,10 +132,10 @@ def test_an_order_starts_with_what_was_craved(row, craving, first):
 
 
 @pytest.mark.parametrize(
-    ("row", "craving", "palate"), [(THAI, "pad thai", DishPreferences()), (QUIET, "tonkotsu ramen", VEGETARIAN)]
+    ("row", "craving", "diner"), [(THAI, "pad thai", DishPreferences()), (QUIET, "tonkotsu ramen", VEGETARIAN)]
 )
-def test_a_craving_is_not_ordered_if_it_is_panned_or_nobody_eats_it(row, craving, palate):
-    assert trained().order(PLACES[row], row, [palate], craving=craving) == trained().order(PLACES[row], row, [palate])
+def test_a_craving_is_not_ordered_if_it_is_disliked_or_nobody_eats_it(row, craving, diner):
+    assert trained().order(PLACES[row], row, [diner], craving=craving) == trained().order(PLACES[row], row, [diner])
 
 
 def test_a_vegetarian_gets_a_main_course_though_a_starter_is_better_liked():
@@ -185,8 +186,8 @@ def test_notes_read_together_as_they_do_alone(texts):
 
 def test_a_places_prospects_follow_its_reviews_and_then_its_cuisine():
     serves = {"Thai": np.array([THAI]), "Steakhouses": np.array([8]), "Indian": np.array([9])}
-    assert trained().meal_prospects(serves, 11, Food.PEANUTS)[THAI] == Prospect.KNOWN
-    vegan = trained().meal_prospects(serves, 11, RULED_OUT_BY[Need.VEGAN])
+    assert trained().prospects.of(serves, 11, Food.PEANUTS)[THAI] == Prospect.KNOWN
+    vegan = trained().prospects.of(serves, 11, RULED_OUT_BY[Need.VEGAN])
     assert vegan[8:].tolist() == [Prospect.UNLIKELY, Prospect.LIKELY, Prospect.UNKNOWN]
 
 
@@ -209,27 +210,27 @@ def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
 def test_a_craving_follows_only_praise_for_that_kind_of_dish(craving, note, found):
     index = untrained().note_index()
     index.update([(0, Note(note, 4))])
-    scores = untrained().craving(craving, [Place("own:1", "Corner")], notes=index.verdicts).scores
+    scores = untrained().cravings.search(craving, [Place("own:1", "Corner")], notes=index.verdicts).scores
     assert (scores[0] > 0) == found
 
 
 def test_a_craving_counts_only_the_kinds_that_the_table_eats():
-    assert trained().craving("noodles", PLACES).scores[THAI] > 0
-    assert trained().craving("noodles", PLACES, avoided=VEGETARIAN.avoids).scores[THAI] == 0
+    assert trained().cravings.search("noodles", PLACES).scores[THAI] > 0
+    assert trained().cravings.search("noodles", PLACES, avoided=VEGETARIAN.avoids).scores[THAI] == 0
 
 
 def test_a_craving_for_pasta_finds_an_italian_place_without_reviews():
-    assert untrained().craving("pasta", [Place("own:1", "Roma", categories=("Italian",))]).scores[0] > 0
+    assert untrained().cravings.search("pasta", [Place("own:1", "Roma", categories=("Italian",))]).scores[0] > 0
 
 
 @pytest.mark.parametrize("text", ["", "good vibes", "Thai", "Zafiro", "x" * 6000])
 def test_text_that_names_no_dish_is_no_craving(text):
-    assert trained().craving(text, PLACES) is None
+    assert trained().cravings.search(text, PLACES) is None
 
 
 def test_a_places_name_is_a_sign_of_what_it_serves():
     own = [Place("own:1", "Pho Lantern"), Place("own:2", "Photon Cafe")]
-    assert (trained().craving("pho", [*PLACES, *own]).scores[-2:] > 0).tolist() == [True, False]
+    assert (trained().cravings.search("pho", [*PLACES, *own]).scores[-2:] > 0).tolist() == [True, False]
 
 
 def test_completion_puts_the_areas_favourites_first():

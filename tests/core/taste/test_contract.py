@@ -60,9 +60,9 @@ def test_one_star_ratings_push_similar_places_away(model, count):
     assert (model.features[similar] @ (hyperplane - model.crowd)).mean() < 0
 
 
-def test_a_duel_favours_its_winner(model):
+def test_a_pair_favours_its_winner(model):
     difference = model.features[0] - model.features[1]
-    won, lost = (model.hyperplane(Evidence(comparisons=[duel])) @ difference for duel in [(0, 1), (1, 0)])
+    won, lost = (model.hyperplane(Evidence(comparisons=[pair])) @ difference for pair in [(0, 1), (1, 0)])
     assert won > lost
 
 
