@@ -88,7 +88,7 @@ def mine(extractor: DishExtractor, texts: Sequence[str]) -> Mined:
 
 def mine_all(extractor: DishExtractor, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
     """Mine one text for each of `stars`. The result does not depend on `workers`."""
-    batches = batches_of(len(stars))
+    batches = batches_of(len(stars), 2 * _BATCH)  # Smaller ones leave the threads waiting on each other.
     # These grow in place. Joining the batches at the end would take twice the memory.
     reviews, dishes, sentiments = array("i"), array("i"), array("f")
     aspects = np.empty((len(stars), len(ASPECTS)), np.float16)

@@ -1,6 +1,6 @@
 """Finding thousands of phrases at once in tokenized text."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +34,9 @@ class Phrases:
     An edge is stored as one number: its node times the number of words, plus its word's ID.
     """
 
-    def __init__(self, keys: Iterable[str], words: Words) -> None:
+    def __init__(self, keys: Collection[str], words: Words) -> None:
         self._width = len(words.forms)
+        self._leads = words.mask({form for key in keys for form in key.split()[:-1]})
         edges: dict[int, int] = {}
         ends = {}
         for number, key in enumerate(keys):
@@ -58,7 +59,8 @@ class Phrases:
         last = np.flatnonzero(roots != 0)
         node = roots[last].astype(np.int64)
         spans = Spans(last.copy(), last, self._phrase[node])
-        alive, at = np.arange(len(last)), last
+        alive = np.flatnonzero(self._leads.take(tokens.ids[last - 1]))
+        at, node = last[alive], node[alive]
         while len(alive):
             step = node * self._width + tokens.ids[at - 1]
             edge = np.searchsorted(self._edges, step)

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from core.dishes.spelling import Typos, as_ascii, base_form, only_words
 
 UNKNOWN = 0
 _ABBREVIATIONS = ("dr", "st", "mr", "mrs", "ms", "oz", "lb", "vs", "gen")
-_CACHED_WORDS = 1 << 16
 _SLOTS = 262_139  # a prime
 _FIRST_BYTES = np.array([256**size - 1 for size in range(9)], np.uint64)
 
@@ -44,28 +42,32 @@ class Words:
         self.forms = list(dict.fromkeys(["", *_ABBREVIATIONS, *forms]))
         self.ids = {form: number for number, form in enumerate(self.forms)}
         self.is_abbreviation = self.mask(_ABBREVIATIONS)
-        self.id_of = lru_cache(_CACHED_WORDS)(partial(_id_of, self.ids, typos or Typos()))
-        self._slot_words, self._slot_ids = np.zeros(_SLOTS, np.uint64), np.zeros(_SLOTS, np.int32)
-        self._lock = threading.Lock()
+        self._typos, self._lock = typos or Typos(), threading.Lock()
+        self._heads, self._tails = np.zeros((2, _SLOTS), np.uint64)
+        self._cached_ids = np.zeros(_SLOTS, np.int32)
+
+    def id_of(self, word: str) -> int:
+        form = base_form(word)
+        return self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN)
 
     def look_up(self, letters: str, start: Ints, end: Ints) -> Ints:
         """Return `id_of(letters[i:j])` for each start and end.
 
-        Mining would miss its speed target with a call for every word. So a word of up to eight letters is read as one
-        64-bit integer, and its ID is cached in an array, at that integer modulo the array's size.
+        With a dict look-up for every word, mining and training miss their speed targets. So the cache is a hash table
+        in arrays. Its key is a word's first 16 letters, read as two 64-bit integers. Longer words are not cached.
         """
-        integer_at = np.ndarray(len(letters), "<u8", letters.encode() + bytes(8), strides=(1,))
+        integer_at = np.ndarray(len(letters) + 8, "<u8", letters.encode() + bytes(16), strides=(1,))
         size = end - start
-        word = integer_at[start] & _FIRST_BYTES.take(size, mode="clip")
-        slot = (word % _SLOTS).astype(int)
+        head, tail = (integer_at[start + skip] & _FIRST_BYTES.take(size - skip, mode="clip") for skip in (0, 8))
+        slot = ((head + 31 * tail) % _SLOTS).astype(int)
         with self._lock:
-            ids, cached = self._slot_ids.take(slot), self._slot_words.take(slot)
-        missed = np.flatnonzero((size > 8) | (cached != word))
+            ids = self._cached_ids.take(slot)
+            missed = np.flatnonzero((self._heads.take(slot) != head) | (self._tails.take(slot) != tail) | (size > 16))
         offsets = zip(start[missed].tolist(), end[missed].tolist(), strict=True)
         ids[missed] = [self.id_of(letters[i:j]) for i, j in offsets]
-        new = missed[size[missed] <= 8]
+        new = missed[size[missed] <= 16]
         with self._lock:
-            self._slot_words[slot[new]], self._slot_ids[slot[new]] = word[new], ids[new]
+            self._heads[slot[new]], self._tails[slot[new]], self._cached_ids[slot[new]] = head[new], tail[new], ids[new]
         return ids
 
     def table(self, values: Iterable[tuple[str, float]], dtype: type) -> NDArray[Any]:
@@ -78,11 +80,6 @@ class Words:
     def mask(self, forms: Iterable[str]) -> Mask:
         """Return an array indexed by ID that is true for these base forms."""
         return self.table(((form, True) for form in forms), bool)
-
-
-def _id_of(ids: dict[str, int], typos: Typos, word: str) -> int:
-    form = base_form(word)
-    return ids.get(form) or ids.get(typos.correct(form), UNKNOWN)
 
 
 @dataclass(frozen=True)
