@@ -51,10 +51,10 @@ class Words:
         return self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN)
 
     def look_up(self, letters: str, start: Ints, end: Ints) -> Ints:
-        """Return `id_of(letters[i:j])` for each start and end.
+        """Return `id_of(letters[i:j])` for each start and end, or `UNKNOWN` for a word of over 16 letters.
 
         With a dict look-up for every word, mining and training miss their speed targets. So the cache is a hash table
-        in arrays. Its key is a word's first 16 letters, read as two 64-bit integers. Longer words are not cached.
+        in arrays. Its key is a word's letters, read as two 64-bit integers: the head and the tail.
         """
         integer_at = np.ndarray(len(letters) + 8, "<u8", letters.encode() + bytes(16), strides=(1,))
         size = end - start
@@ -62,12 +62,12 @@ class Words:
         slot = ((head + 31 * tail) % _SLOTS).astype(int)
         with self._lock:
             ids = self._cached_ids.take(slot)
-            missed = np.flatnonzero((self._heads.take(slot) != head) | (self._tails.take(slot) != tail) | (size > 16))
-        offsets = zip(start[missed].tolist(), end[missed].tolist(), strict=True)
-        ids[missed] = [self.id_of(letters[i:j]) for i, j in offsets]
-        new = missed[size[missed] <= 16]
+            new = np.flatnonzero((self._heads.take(slot) != head) | (self._tails.take(slot) != tail))
+        distinct, which = np.unique(np.column_stack([head[new], tail[new]]).view("S16").ravel(), return_inverse=True)
+        ids[new] = np.array([self.id_of(word.decode()) for word in distinct.tolist()])[which]
         with self._lock:
             self._heads[slot[new]], self._tails[slot[new]], self._cached_ids[slot[new]] = head[new], tail[new], ids[new]
+        ids[size > 16] = UNKNOWN
         return ids
 
     def table(self, values: Iterable[tuple[str, float]], dtype: type) -> NDArray[Any]:

@@ -129,7 +129,7 @@ def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
 def test_cached_look_up_agrees_with_a_dictionary(texts):
     written = split_words(" ".join(texts))
     words = Words(map(base_form, written[::2]))
-    expected = [words.ids.get(base_form(word), 0) for word in written]
+    expected = [words.ids.get(base_form(word), 0) * (len(word) <= 16) for word in written]
     for _ in ("new", "remembered"):
         assert tokenize(texts, words).ids.tolist() == expected
 
