@@ -23,7 +23,7 @@ _STRONG = 30.0
 _MOSTLY = 0.6
 
 
-class Sighting(NamedTuple):
+class Sighting(msgspec.Struct, gc=False):
     """One use of a known dish, the head, after words that could be part of its name."""
 
     review: int
@@ -91,7 +91,7 @@ def _merging_typos(known: Vocabulary, found: Sequence[DishTerm]) -> Vocabulary:
     return Vocabulary(entries)
 
 
-class _Seen(NamedTuple):
+class _Seen(msgspec.Struct, gc=False):
     """A `Sighting` with its row among all reviews, and its place."""
 
     review: int
@@ -116,8 +116,9 @@ class _Evidence:
         self._total += int(found.words.sum())
         self._heads += found.heads
         place = place_of[rows.start : rows.stop].tolist()
-        for review, before, head, written, capitalised, lead in found.sightings:
-            self._seen[before, head].append(_Seen(rows[review], place[review], written, capitalised, lead))
+        for one in found.sightings:
+            seen = _Seen(rows[one.review], place[one.review], one.written, one.capitalised, one.lead)
+            self._seen[one.before, one.head].append(seen)
 
     def names(self) -> Iterator[DishTerm]:
         """Longest first; a phrase that fails passes its sightings on to the phrase without its first word."""
