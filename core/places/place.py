@@ -42,6 +42,8 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     kind: Kind = Kind.RESTAURANT
     categories: tuple[str, ...] = ()
     """Yelp's category names, whatever the source."""
+    guessed_cuisines: tuple[str, ...] = ()
+    """What its name suggests, where `categories` has no cuisine. They are kept apart, as a guess rules nothing out."""
     attributes: dict[str, bool] = {}
     """Such as `OutdoorSeating` or `Alcohol.full_bar`. One that is absent is unknown."""
     supports: dict[Need, Support] = {}
@@ -61,6 +63,9 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     price: int | None = None
     """1 to 4, and only if the source says so."""
     website: str = ""
+    menu_url: str = ""
+    phone: str = ""
+    """Digits, with the source's own spacing and punctuation."""
     brand: str = ""
     other_names: tuple[str, ...] = ()
     other_ids: tuple[str, ...] = ()
@@ -73,6 +78,10 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def position(self) -> Point | None:
         return None if self.lat is None or self.lon is None else Point(self.lat, self.lon)
+
+    @property
+    def likely_categories(self) -> tuple[str, ...]:
+        return self.categories + self.guessed_cuisines
 
     @property
     def chain(self) -> str:

@@ -1,6 +1,7 @@
 """From a map element's tags to a place, through the tables in `data`."""
 
 import re
+from collections.abc import Callable, Iterable
 
 from core.places.chains import find_chain
 from core.places.cuisines import find_cuisine, with_parents
@@ -20,6 +21,7 @@ _NEEDS = {Need(row["need"]): row for row in read_csv("data/needs.csv", "storage.
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
 _PADDING = re.compile(r"([ _](street|food|cuisine|kitchen|restaurant|style))+$|(料理|菜|店)$")
+_PHONE = re.compile(r"\(?\+?\d([ ().-]{0,3}\d){4,16}(?!\d)", re.ASCII)
 _NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
 
 
@@ -57,7 +59,6 @@ def to_place(element: Element, region: str) -> Place:
     cuisines = _cuisines(tags)
     kind = kind_serving(cuisines, otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
     chain = find_chain(name, tags, kind, cuisines)
-    websites = (read_website(tags.get(key, "").partition(";")[0]) for key in ("website", "contact:website", "url"))
     return Place(
         id=f"osm:{element.id}",
         name=name,
@@ -74,7 +75,9 @@ def to_place(element: Element, region: str) -> Place:
         first_day=first_day,
         last_day=last_day,
         takeaway_only=_has_no_seats(tags),
-        website=next(filter(None, websites), ""),
+        website=_first(tags, ("website", "contact:website", "url"), read_website),
+        menu_url=_first(tags, ("website:menu", "contact:menu", "menu:url", "url:menu", "menu:website"), read_website),
+        phone=_first(tags, ("phone", "contact:phone", "mobile", "contact:mobile"), _read_phone),
         brand=chain.brand if chain else one_line(tags.get("brand", "")),
         other_names=tuple(other_names),
         closed=is_marked_closed(name, tags),
@@ -87,6 +90,16 @@ def with_local_cuisine(categories: tuple[str, ...], region: str) -> tuple[str, .
     if not cuisine or "Regional" not in categories or with_parents(categories) & foreign_cuisines(region):
         return categories
     return tuple(dict.fromkeys((cuisine, *categories)))
+
+
+def _first(tags: Tags, keys: Iterable[str], read: Callable[[str], str]) -> str:
+    """The first value under these keys that can be read."""
+    return next(filter(None, (read(tags[key].partition(";")[0]) for key in keys if key in tags)), "")
+
+
+def _read_phone(text: str) -> str:
+    number = _PHONE.match(one_line(text))
+    return number[0] if number else ""
 
 
 def _has_no_seats(tags: Tags) -> bool:
