@@ -9,7 +9,7 @@ from core.menus.menu import Note, NotesByRow
 from core.ranking.context import RankingContext, StarTotal
 from core.ranking.diner import Diner, PublicView
 from core.ranking.limits import Limit, left_by, public_limits, ruled_out
-from core.ranking.no_results import NoResults, explain_no_results, widened
+from core.ranking.no_results import NEGOTIABLE, NoResults, explain_no_results, widened
 from core.ranking.picks import Pick, describe_pick
 from core.ranking.rank import Ranking, rank
 from core.requests.request import DinnerRequest
@@ -29,6 +29,8 @@ class Selection:
     vetoed: Collection[str] = ()
     varied: bool = True
     """Otherwise the picks are in pure max-min order."""
+    holds_one_back: bool = False
+    """Of two or three places that fit, one is left for later, so that a veto on one cannot be told from the picks."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,17 @@ def recommend(
     context = RankingContext.for_meal(area, request, notes, stars)
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
+    held_back: list[int] = []
     for wider in widened(context) if public else [request]:
-        ranking = rank(context.for_request(wider), diners, vetoed)
+        ranking = rank(context.for_request(wider), diners, [*vetoed, *held_back])
         count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
         if selection.varied:
             rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)
         else:
             rows = ranking.best(count, passed_over)
-        chosen |= {row: ranking for row in rows if row not in chosen}
+        if selection.holds_one_back and not chosen and _is_every_fit(ranking.context, rows):
+            held_back = [row for row in rows if row not in kept][-1:]
+        chosen |= {row: ranking for row in rows if row not in chosen and row not in held_back}
         if len(chosen) >= FIRST_PICKS:
             break
 
@@ -93,3 +98,10 @@ def recommend(
         PublicView.of(diners) if public else PublicView.unrestricted(diners),
         [row for row in chosen if not fitting[row]],
     )
+
+
+def _is_every_fit(context: RankingContext, rows: Sequence[int]) -> bool:
+    """Whether these are all of the two or three places that fit the request, and there are others to offer instead."""
+    limits = public_limits(context)
+    is_open = left_by(mask for limit, mask in limits.items() if limit not in NEGOTIABLE or limit is Limit.HOURS)
+    return 1 < len(rows) == left_by(limits.values()).sum() <= FIRST_PICKS < is_open.sum()

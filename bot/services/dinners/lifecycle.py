@@ -87,6 +87,8 @@ async def _shortlist(context: Context, server: ServerContext, dinner: Dinner, re
         [pick.place_id for pick in rerank.keep],
         [one.place_id for one in dinner.candidates if one.passed_over],
         [one.place_id for one in dinner.candidates if one.vetoed],
+        # With more diners, a missing place points at none of them.
+        holds_one_back=len(set(dinner.party.members) - {dinner.host}) == 1 and not dinner.picks,
     )
     request, party = server.centred(dinner.request), dinner.party
     found = await recommend_for_members(context, server, request, party.members, party.guests, selection)
