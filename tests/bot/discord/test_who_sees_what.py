@@ -181,3 +181,30 @@ async def test_a_dead_end_does_not_name_the_kind_of_personal_limit(tmp_path, com
         await ana.do("place add", name="Upstairs", step_free="no")
         await ana.state_taste(needs=["step-free"])
         assert "ruled out by the diners' own limits" in (await ana.dinner(*others[:company])).text
+
+
+@pytest.mark.parametrize("fitting", [2, 3, 4])
+async def test_a_friend_s_veto_does_not_change_how_many_picks_fit_the_request(tmp_path, fitting):
+    nepalese = [place(f"Everest {n}", "Himalayan/Nepalese") for n in range(fitting)]
+    install(tmp_path, "town", [*nepalese, *(place(f"Grill {n}") for n in range(12))])
+    async with running(tmp_path) as world:
+        await world.admin.do("admin setup", area="town")
+        ana, ben = world.member("Ana"), world.member("Ben")
+        before = await ana.do("dinner", who=f"{ben.mention} not me", cuisine="nepalese")
+        await ben.do("place veto", restaurant=before.picks[0])
+        after = await ana.do("dinner", who=f"{ben.mention} not me", cuisine="nepalese")
+        assert [name[0] for name in before.picks] == [name[0] for name in after.picks]
+        assert ("looked further" in before.text) == ("looked further" in after.text) == (fitting < 4)
+
+
+async def test_the_stars_given_with_a_note_change_nothing_on_the_menu(tmp_path):
+    async with running(tmp_path) as world:
+        ana, ben, menus = world.member("Ana"), world.member("Ben"), set()
+        await ana.do("place add", name="Diner")
+        await ben.do("place add", name="Kiosk")
+        for stars in range(1, 6):
+            await ben.do("rate", restaurant="Diner", stars=stars, note="burger, fries")
+            await ben.do("rate", restaurant="Kiosk", stars=stars, note="We had the ramen. Lovely gyoza!")
+            menus.add("".join([(await ana.do("menu", restaurant=name)).text for name in ("Diner", "Kiosk")]))
+        [menu] = menus
+        assert all(dish in menu.lower() for dish in ("burger", "fries", "ramen", "gyoza"))
