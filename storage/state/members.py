@@ -10,6 +10,7 @@ from core.dinner.model import Rating
 from core.requests.request import Preferences
 from storage.state.database import Database, Session, to_json
 from storage.state.servers import ensure_server
+from storage.state.stars import publish_stars
 
 EVERY_SERVER = 0
 
@@ -101,11 +102,6 @@ async def load_ratings(db: Session, server: int, members: Collection[int]) -> li
     return [Rating(*row) for row in rows]
 
 
-async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
-    """Each rated place with the sum and the number of its ratings."""
-    return await db.run("SELECT place, sum(stars), count(*) FROM ratings WHERE server = ? GROUP BY place", server)
-
-
 async def load_notes(db: Session, server: int, places: Collection[str]) -> list[Rating]:
     """Return the ratings of these places that have a note, each with the stars that the note was written with."""
     rows = await db.run(
@@ -123,12 +119,13 @@ async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> N
     rows = [(server, *msgspec.structs.astuple(rating)) for rating in ratings]
     await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", {row[:2] for row in rows})
     await db.run_many(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE"
         " SET stars = excluded.stars, day = excluded.day, note = iif(excluded.note = '', note, excluded.note),"
-        " note_stars = iif(excluded.note = '' AND note != '', coalesce(note_stars, stars), excluded.note_stars)"
-        " WHERE excluded.day >= day",
+        " note_stars = iif(excluded.note = '' AND note != '', coalesce(note_stars, stars), excluded.note_stars),"
+        " counted = counted AND stars = excluded.stars WHERE excluded.day >= day",
         rows,
     )
+    await publish_stars(db, server, {str(row[2]) for row in rows})
 
 
 async def delete_rating(db: Session, server: int, rating: Rating) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from core.dinner.events import rename_places
+from core.dinner.model import Rating
 from core.places.diets import Support
 from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.dinners import dinners_at, save_change
-from storage.state.members import load_profiles, load_ratings, save_profile, save_ratings
+from storage.state.members import delete_rating, load_profiles, load_ratings, save_profile, save_ratings
 
 CurrentIds = Mapping[str, str]
 """From a place's other IDs to its own."""
@@ -27,13 +27,21 @@ async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> 
 
 
 async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
-    """They are saved again, so a member who rated both twins keeps the newer rating."""
-    rows = f"FROM ratings WHERE server = ?1 AND place IN {_OLD_IDS}"
-    members = [member for (member,) in await db.run(f"SELECT DISTINCT member {rows}", server, to_json(current))]
-    if not members:
-        return
-    ratings = [replace(one, place=current.get(one.place, one.place)) for one in await load_ratings(db, server, members)]
-    await db.run_many("DELETE FROM ratings WHERE server = ? AND member = ?", [(server, member) for member in members])
+    """They move with their published average. A member who rated both twins keeps the newer rating."""
+    rows, ids = f"WHERE server = ?1 AND place IN {_OLD_IDS}", to_json(current)
+    rated = [place for (place,) in await db.run(f"SELECT DISTINCT place FROM ratings {rows}", server, ids)]
+    for table in ("ratings", "published_stars"):
+        move = f"UPDATE OR IGNORE {table} SET place = ? WHERE server = ? AND place = ?"
+        await db.run_many(move, [(current[place], server, place) for place in rated])
+    columns = "member, place, stars, day, note, note_stars"
+    twice = await db.run(f"DELETE FROM ratings {rows} RETURNING {columns}", server, ids)
+    await db.run(f"DELETE FROM published_stars {rows}", server, ids)
+    ratings = [Rating(member, current[place], *rest) for member, place, *rest in twice]
+    pairs = {(one.member, one.place) for one in ratings}
+    stayed = await load_ratings(db, server, {one.member for one in ratings})
+    ratings += [one for one in stayed if (one.member, one.place) in pairs]
+    for one in ratings:
+        await delete_rating(db, server, one)
     # Nothing says which of two ratings on one day came later, so the lower stands.
     await save_ratings(db, server, sorted(ratings, key=lambda one: (one.day, -one.stars)))
 

@@ -13,7 +13,8 @@ from core.ranking.no_results import NoResults
 from core.ranking.picks import Pick
 from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest
-from storage.state.members import load_notes, star_totals
+from storage.state.members import load_notes
+from storage.state.stars import star_totals
 
 
 @dataclass(frozen=True)

@@ -124,4 +124,4 @@ async def _rate_a_lot(state, ratings):
     query(state, "INSERT INTO servers (id) VALUES (1)")
     query(state, "INSERT INTO profiles VALUES (1, 1, '{}')")
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
-    query(state, f"{numbers} INSERT INTO ratings SELECT 1, 1, 'place ' || i, 4, 0, 'A note', NULL FROM n", ratings)
+    query(state, f"{numbers} INSERT INTO ratings SELECT 1, 1, 'place ' || i, 4, 0, 'A note', NULL, 0 FROM n", ratings)

@@ -1,0 +1,33 @@
+"""A server's stars for each place: the exact totals, which are private, and the averages that it may see.
+
+An average is published in half stars, and only once the ratings of three different members are new or changed. So no
+change in it gives one rating away, however often somebody changes their own.
+"""
+
+from collections.abc import Collection
+
+from core.ranking.diner import MIN_GROUP
+from storage.state.database import Session, to_json
+
+_AT_PLACES = "server = ?1 AND place IN (SELECT value FROM json_each(?2))"
+
+
+async def star_totals(db: Session, server: int) -> list[tuple[str, float, int]]:
+    """Each rated place with the sum and the number of its ratings. They may steer the picks, but are never shown."""
+    return await db.run("SELECT place, sum(stars), count(*) FROM ratings WHERE server = ? GROUP BY place", server)
+
+
+async def published_stars(db: Session, server: int) -> dict[str, float]:
+    """By place ID, the averages that anybody in the server may see."""
+    return dict(await db.run("SELECT place, stars FROM published_stars WHERE server = ?", server))
+
+
+async def publish_stars(db: Session, server: int, places: Collection[str]) -> None:
+    """Bring the averages of these places up to date, where enough members' ratings have changed."""
+    published = await db.run(
+        "INSERT OR REPLACE INTO published_stars SELECT server, place, round(2 * avg(stars)) / 2 FROM ratings"
+        f" WHERE {_AT_PLACES} GROUP BY place HAVING sum(NOT counted) >= {MIN_GROUP} RETURNING place",
+        server,
+        to_json(list(places)),
+    )
+    await db.run(f"UPDATE ratings SET counted = 1 WHERE {_AT_PLACES}", server, to_json([row[0] for row in published]))
