@@ -18,6 +18,7 @@ _LIVE = re.compile(
 )
 _COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
 _ZERO_WIDTH_SPACE = "\u200b"
+_MAPS_SEARCH = "https://www.google.com/maps/search/?api=1&query="
 
 
 def unlinked(text: str, limit: int) -> str:
@@ -76,13 +77,33 @@ def map_link(place: Place) -> str:
     if place.id.startswith("osm:"):
         return f"[Map](https://www.openstreetmap.org/{place.id.removeprefix('osm:')})"
     by_name = place.lat is None or (place.address and place.id.startswith("yelp:"))
-    query = quote_plus(fold(f"{place.name} {place.address}")[:70]) if by_name else f"{place.lat:.5f},{place.lon:.5f}"
-    return f"[Map](https://www.google.com/maps/search/?api=1&query={query})"
+    return f"[Map]({_MAPS_SEARCH}{_name_query(place) if by_name else f'{place.lat:.5f},{place.lon:.5f}'})"
+
+
+def reviews_link(place: Place) -> str:
+    """Return a link to a plain search of Google Maps, which needs no key."""
+    return f"[Reviews]({_MAPS_SEARCH}{_name_query(place)})"
+
+
+def _name_query(place: Place) -> str:
+    return quote_plus(fold(f"{place.name} {place.address}")[:70])
 
 
 def website_link(place: Place) -> str:
     """Return a link to the place's website, labelled with its host, since anyone can edit the map."""
-    address = quote(place.website, safe=":/?&=#%")
+    return web_link(place.website)
+
+
+def web_link(address: str, label: str = "") -> str:
+    """Return nothing unless it is a web address of reasonable length. The label is its host by default."""
+    address = quote(address, safe=":/?&=#%")
     if not address.lower().startswith(("http://", "https://")) or len(address) >= 300:
         return ""
-    return f"[{_cut(_escaped(address.split('/')[2]), 60)}]({address})"
+    return f"[{label or _cut(_escaped(address.split('/')[2]), 60)}]({address})"
+
+
+def contacts(place: Place, website_label: str = "") -> list[str]:
+    """Return the place's links and phone number, as far as they are known."""
+    menu, website = web_link(place.menu_url, "Menu"), web_link(place.website, website_label)
+    phone = plain(place.phone, 30).replace(" ", "\N{NO-BREAK SPACE}")
+    return list(filter(None, [menu, website, reviews_link(place), map_link(place), phone]))
