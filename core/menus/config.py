@@ -41,6 +41,8 @@ class MenuConfig:
     # The confidence that a place serves a craved dish.
     confidence_prior: int = 5
     cuisine_confidence: float = 0.6
+    sideline_confidence: float = 0.2  # in its place, where enough places are tagged with the dish itself
+    enough_tagged: int = 3
     tag_confidence: float = 0.75
     unmentioned_tag_confidence: float = 0.3
     well_reviewed_dishes: int = 8  # from so many dishes on, one that reviews omit is probably not served

@@ -80,15 +80,20 @@ class CravingIndex:
         keys = {self._terms[number].keys[0] for number in kinds}
         for _, rows, sentiments in (verdicts for verdicts in notes if verdicts.key in keys):
             praise = MENUS.note_weight * np.bincount(rows[sentiments >= LIKED], minlength=len(places))
-            mentions, liked = mentions + praise, liked + praise
+            mentions = mentions + MENUS.note_weight * np.bincount(rows[sentiments > DISLIKED], minlength=len(places))
+            liked = liked + praise
             disliked = disliked + MENUS.note_weight * np.bincount(rows[sentiments <= DISLIKED], minlength=len(places))
         # That no review names the dish counts against a likely place only if it has enough reviews.
         few_reviews = np.ones(len(places), bool)
         few_reviews[self._well_reviewed] = False
         named, tagged = self._named_and_tagged(dish, places, serves, corrected)
-        likely = np.append(rows_by_cuisine(dish, places, serves, avoided), named)
+        # Many kitchens have a coffee or a burger, but whoever craves one means the places that are known for it.
+        usual = rows_by_cuisine(dish, places, serves, avoided)
+        usual, likely = (usual, named) if len(tagged) >= MENUS.enough_tagged else (usual[:0], np.append(usual, named))
+        usual = usual[few_reviews[usual] & (dish.course is not Course.DRINK)]
         likely = likely[few_reviews[likely]]
         confidence = mentions / (mentions + MENUS.confidence_prior)
+        confidence[usual] = np.maximum(confidence[usual], MENUS.sideline_confidence)
         confidence[likely] = np.maximum(confidence[likely], MENUS.cuisine_confidence)
         by_tag = np.where(few_reviews[tagged], MENUS.tag_confidence, MENUS.unmentioned_tag_confidence)
         confidence[tagged] = np.maximum(confidence[tagged], by_tag)

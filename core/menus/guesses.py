@@ -12,6 +12,7 @@ from core.menus.scoring import ScoredDish, served_at
 from core.places.cuisines import Cuisine, cuisines_of, find_cuisine
 from core.places.diets import RULED_OUT_BY, Need
 from core.places.place import Place
+from core.places.table import DIETS
 from core.text import UNSPACED, words_of
 
 _MAX_PHRASE_WORDS = 3
@@ -32,8 +33,9 @@ def typical_for_place(place: Place, craving: DishTerm | None = None) -> list[Sco
 
 @lru_cache(1024)
 def _typical_for(categories: tuple[str, ...]) -> list[DishTerm]:
-    """The dishes of each cuisine in turn."""
+    """The dishes of each cuisine in turn. A diet says what is left out of a cuisine, so it counts only alone."""
     cuisines = cuisines_of(categories)
+    cuisines = [cuisine for cuisine in cuisines if cuisine.name not in DIETS] or cuisines
     parents = {cuisine.parent for cuisine in cuisines if cuisine.name in typical_dishes()}
     ranked = (pair for cuisine in cuisines if cuisine.name not in parents for pair in enumerate(_typical_of(cuisine)))
     return [dish for _, dish in sorted(ranked, key=lambda pair: pair[0])]

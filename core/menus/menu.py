@@ -109,5 +109,7 @@ class Menu:
     combinations: list[list[str]]
     skip: list[Dish]
     for_you: list[Dish]
+    had: list[Dish]
+    """Other dishes that members' notes name, without a verdict."""
     aspects: dict[str, float]
     """From 0 to 1; those that are unknown are absent."""

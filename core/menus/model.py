@@ -104,11 +104,17 @@ class MenuModel:
         best = signature_dishes(named)
         for_you = own_order(self._personalised(named, diners), diners[0], place) if len(diners) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
+        skip = dishes_to_skip(edible(scored, diners), best + for_you)
+        unlisted = {term.keys[0] for term, _ in self._notes.remarks(notes)} - {
+            dish.term.keys[0] for dish in best + skip
+        }
+        had = [dish for dish in edible(scored, diners) if dish.term.keys[0] in unlisted and dish.liked >= dish.disliked]
         return Menu(
             dishes=[dish.for_menu() for dish in best],
             combinations=meals_from(self._meals_at(row), good, diners),
-            skip=[dish.for_menu() for dish in dishes_to_skip(edible(scored, diners), best + for_you)],
+            skip=[dish.for_menu() for dish in skip],
             for_you=[dish.for_menu() for dish in for_you],
+            had=[dish.for_menu() for dish in had[: MENUS.signature_dishes]],
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
         )
 

@@ -21,13 +21,12 @@ from core.menus.profiles import LIKED
 Remark = tuple[DishTerm, float]
 _CACHED_NOTES = 20_000
 _NEUTRAL_STARS = 3
-# What comes just before a dish that the writer did not have. The note's stars would otherwise count for it.
+# What comes just before a dish that the writer did not have.
 _NOT_EATEN = re.compile(
     r"\b(no|out of|wish they had|stopped serving|wants? to try"
     r"|(\w+n['’]?t|not|never|no longer) (have|serve|do|try|tried))( the| their| any)? $",
     re.IGNORECASE,
 )
-_EXCEPTED = re.compile(r"\b(but|except|except for|apart from|other than)( the| their| my)? $", re.IGNORECASE)
 _LOOK_BACK = 32
 _LABEL_MARK = re.compile(r"(?<=\w )[-–](?= )|(?<=\w):(?= )")
 """In "ramen - meh, gyoza: wow" it joins a dish to its verdict, where in a review it would part them."""
@@ -63,30 +62,28 @@ class NoteReader:
     def lift(self, notes: Sequence[Note], entries: Sequence[DishTerm]) -> Floats:
         """A multiplier for each dish: above 1 if recent notes praise it or its family, below 1 if they dislike it."""
         sentiments: dict[str, list[float]] = {}
-        for term, sentiment in self.remarks(notes[-MENUS.recent_notes :]):
-            sentiments.setdefault(term.keys[0], []).append(sentiment)
-            sentiments.setdefault(_family(term), []).append(sentiment / 3)
+        recent = notes[-MENUS.recent_notes :]
+        self.remarks(recent)  # Reads the new ones in one batch.
+        for note in recent:
+            # This is for the writer alone, so where their words are neutral their stars can speak.
+            by_stars = MENUS.sentiment_per_star * (note.stars - _NEUTRAL_STARS)
+            for term, stated in self.remarks([note]):
+                sentiment = stated if abs(stated) >= LIKED else by_stars
+                sentiments.setdefault(term.keys[0], []).append(sentiment)
+                sentiments.setdefault(_family(term), []).append(sentiment / 3)
         means = [fmean(sentiments.get(term.keys[0]) or sentiments.get(_family(term)) or [0]) for term in entries]
         return np.exp(MENUS.note_lift * np.array(means))
 
 
 def _note_remarks(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Remark]:
-    """One note's dishes with their sentiments.
-
-    The words decide. Where they are neutral, good stars count as praise, and poor stars count only against a bare list.
-    """
-    by_stars = MENUS.sentiment_per_star * (note.stars - _NEUTRAL_STARS)
+    """One note's dishes with their sentiments. Only the words decide: others see the result, and stars are private."""
     if listed := listed_dishes(note.text, found):
-        return [(term, by_stars) for term in listed]
+        return [(term, 0.0) for term in listed]
     sentiments: dict[DishTerm, list[float]] = {}
     for term, mention in found:
-        before = max(mention.start - _LOOK_BACK, 0), mention.start
-        if not _NOT_EATEN.search(note.text, *before):
-            sentiment = mention.sentiment
-            if -LIKED / 2 < sentiment < LIKED and not _EXCEPTED.search(note.text, *before):
-                sentiment = max(sentiment, by_stars)
-            sentiments.setdefault(term, []).append(sentiment)
-    return [(term, sum(values) / len(values)) for term, values in sentiments.items()]
+        if not _NOT_EATEN.search(note.text, max(mention.start - _LOOK_BACK, 0), mention.start):
+            sentiments.setdefault(term, []).append(mention.sentiment)
+    return [(term, fmean(values)) for term, values in sentiments.items()]
 
 
 def _family(term: DishTerm) -> str:

@@ -10,7 +10,7 @@ import msgspec
 from core.area import Area
 from core.dishes.vocabulary import Course
 from core.menus.menu import Dish, DishPreferences, Note, has_main
-from core.places.diets import RULED_OUT_BY, Food, Need
+from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Kind, Place
 from core.ranking.diner import PublicView
 from core.ranking.weights import REASONS
@@ -57,7 +57,7 @@ def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = 
             for dish in dishes
         ],
         suits_everyone=view.is_complete and not hungry,
-        unfed=list(dict.fromkeys(filter(None, map(_diet_name, hungry)))),
+        unfed=list(dict.fromkeys(filter(None, (_diet_name(one) for one in hungry if not _serves_only(place, one))))),
     )
 
 
@@ -72,6 +72,12 @@ def _guesses(
     diets = dict.fromkeys(taste.avoids for taste in tastes if taste.avoids)
     dishes = [dish for avoids in diets for dish in for_diners(DishPreferences(avoids))[:1]] + for_diners(*tastes)
     return list({dish.name: dish for dish in dishes}.values())[: REASONS.most_guessed_dishes]
+
+
+def _serves_only(place: Place, stated: Preferences) -> bool:
+    """Whether everything there suits this diet, as at an all-vegan restaurant."""
+    diets = [need for need in stated.needs if RULED_OUT_BY[need]]
+    return not stated.avoids and all(place.support(need) is Support.ONLY for need in diets)
 
 
 def _diet_name(stated: Preferences) -> str:

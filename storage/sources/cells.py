@@ -17,7 +17,8 @@ RESTAURANT_HEADINGS = (
     "restaurant, restaurant name, restaurants name, place name, business name, venue name, name of *restaurant, "
     "name of *place, what*name of*, what*restaurant*called, which restaurant*, what restaurant, what restaurant did*, "
     "what restaurant do*, which place*, where did*, where should*, where shall*, where do you*, *favo*rite restaurant, "
-    "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery"
+    "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery, "
+    "*favo*rite spot, *favo*rite place, recommendation, your recommendation, suggestion, your suggestion"
 )
 VAGUE_NAME_HEADINGS = "business, title, restaurants, places, names, where, respondent name"
 LOCATION_HEADINGS = {
@@ -33,7 +34,11 @@ _NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "#ref!", "#value!", "na", "nu
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _WKT_POINT = re.compile(r"POINT ?Z? ?\( ?(\S+) ([^\s)]+)[^)]*\)", re.IGNORECASE)
 _WKT_SHAPE = re.compile("(MULTI)?(LINESTRING|POLYGON)|GEOMETRYCOLLECTION", re.IGNORECASE)
-_PIN_NAME = re.compile(r"dropped pin|untitled placemark|\d+°\d+'[\d.]+\"[NS] .*|-?\d+\.\d+, ?-?\d+\.\d+", re.IGNORECASE)
+_PIN_NAME = re.compile(
+    r"dropped pin|untitled placemark|repère placé|gesetzte markierung|marcador|segnaposto|"
+    r"\d+°\d+'[\d.]+\"[NS] .*|-?\d+\.\d+, ?-?\d+\.\d+",
+    re.IGNORECASE,
+)
 _DEGREES = r"(-?\d{1,3}\.\d+)"
 MAPS_LINK = re.compile(
     r"https?://((www\.)?google\.[a-z.]+/(maps|search)|maps\.google\.|maps\.app\.goo\.gl|goo\.gl/maps)"

@@ -27,7 +27,8 @@ _LAYOUT = Layout(
     {
         "restaurant": f"{RESTAURANT_HEADINGS}, place, venue, name, {VAGUE_NAME_HEADINGS}",
         "stars": "stars, my rating, your rating, rating, star rating, score, my score, my stars, overall, overall*, "
-        "rating*, score*, stars*, how*rate*, how many stars*, rate *, *out of 5, *out of 10",
+        "rating*, score*, stars*, how*rate*, how many stars*, rate *, *out of 5, *out of 10, "
+        "*out of five, *out of ten, mark, marks",
         "date": "date, day, visited, date visited, rated on, when, date of*, *visit date, last visit*, when did*, "
         "timestamp",
         "note": "note, notes, review, comment, comments, text, my notes, my review, any comments*, description",

@@ -35,7 +35,7 @@ MAX_NAME = 200
 _DIET_HEADINGS = "{0}, {0}*, is*{0}*, has {0}*, *for {0}*, *{0} options"
 _LAYOUT = Layout(
     {
-        "name": f"{RESTAURANT_HEADINGS}, name, place, venue, {VAGUE_NAME_HEADINGS}",
+        "name": f"{RESTAURANT_HEADINGS}, venue, name, place, {VAGUE_NAME_HEADINGS}",
         "cuisine": "cuisine, cuisines, categories, category, food, food type, *cuisine*,"
         " *type of food*, *kind of food*",
         "kind": "kind, type, amenity, restaurant type, place type, venue type, type of *, kind of *",

@@ -15,6 +15,7 @@ _MOST_COLUMNS = 200
 _LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
 _OF_A_FORM = {"timestamp", "completiontime"}
+_NEGATED = re.compile(r"^(no|not|non|without|lacks?)\b|\b(not|isnt|inaccessible|unsuitable|unfriendly)\b")
 _TICKS = {"", "yes", "no", "y", "n", "x", "true", "false", "0", "1", "✓"}
 _BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
 
@@ -114,6 +115,8 @@ class _HeaderFinder:
                 del free[fields[field]]
         if _OF_A_FORM.intersection(keys.values()):
             keys |= {at: "respondentname" for at, key in keys.items() if key == "name"}
+        # "Yes" under "Not wheelchair accessible" means no, so such a column is named as ignored rather than misread.
+        free = {at: cell for at, cell in free.items() if not _NEGATED.search(fold(cell.partition("(")[0]))}
         for field, pattern in self._patterns.items():
             if fits := [(match.lastindex, at) for at in free if (match := pattern.fullmatch(keys[at]))]:
                 fields[field] = min(fits)[1]

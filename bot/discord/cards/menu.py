@@ -39,6 +39,7 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
         *ruled(
             _order(advice),
             _best(menu.dishes),
+            lines("**Members have had**", plain(", ".join(map(wording.dish_name, menu.had)), 400)) if menu.had else "",
             _guesses(advice),
             lines("**Good together**", *together) if together else "",
             lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
@@ -75,7 +76,7 @@ def _best(dishes: list[Dish]) -> str:
 
 def _guesses(advice: Advice) -> str:
     guesses = within((plain(wording.dish_name(dish)) for dish in advice.guesses), 400, ", ")
-    if advice.menu.dishes and not guesses:
+    if (advice.menu.dishes or advice.menu.had) and not guesses:
         return ""
     return lines(
         f"{wording.GUESSES}: {guesses}" if guesses else not advice.order.unfed and "I know of no dishes here yet.",

@@ -164,7 +164,7 @@ def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
     [
         ("Get the massaman curry, skip the pad thai", ["massaman curry"], ["pad thai"]),
         ("ramen - awful, gyoza: superb", ["gyoza"], ["ramen"]),
-        ("khao kha moo, nam prik ong", ["khao kha moo", "nam prik ong"], []),
+        ("khao kha moo, nam prik ong", [], []),
         ("Don't order the pad thai", [], ["pad thai"]),
         ("Everything but the lasagna was great", [], []),
         ("No ramen here, but lovely gyoza", ["gyoza"], []),

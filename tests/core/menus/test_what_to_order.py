@@ -6,6 +6,9 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.app import app
+from core.places.place import Kind
+from tests.harness import running
+from tests.towns import install, place
 
 REVIEWED = {
     "Marlow's": ("Burgers, Restaurants", ["Superb cheeseburger.", "Wonderful brisket.", "Lovely cheesecake."]),
@@ -155,7 +158,7 @@ async def test_a_bare_list_counts_with_names_that_read_as_dishes(world, much_rev
     ana = world.member("Ana")
     await ana.do("rate", restaurant=much_reviewed, stars=4, note="khao soi, som tam, khao kha moo, dave overslept")
     shown = (await ana.do("menu", restaurant=much_reviewed)).text
-    assert all(name in shown for name in ("Khao soi", "Papaya salad", "Khao kha moo"))
+    assert all(name in shown for name in ("Members have had", "khao soi", "papaya salad", "khao kha moo"))
     assert "overslept" not in shown
 
 
@@ -171,3 +174,22 @@ async def test_a_craving_follows_a_note_as_it_is_written_and_rewritten(world):
     assert await craved()
     await ana.do("rate", restaurant="Back Door", stars=4, note="Lovely gyoza")
     assert not await craved()
+
+
+async def test_a_diet_does_not_displace_the_cuisine_in_a_guess(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        await ana.state_taste(needs=["vegan"])
+        await ana.do("place add", name="Orchid", cuisine="vegan, indian", vegan="only")
+        menu = (await ana.do("menu", restaurant="Orchid")).text
+        assert "A guess" in menu
+        assert not any(words in menu for words in ("veggie burger", "buddha bowl", "No main course"))
+
+
+async def test_a_craving_prefers_places_known_for_the_dish_to_those_that_may_have_it(tmp_path):
+    cafes = [place(f"Bean {n}", "Coffee & Tea", kind=Kind.CAFE) for n in range(3)]
+    install(tmp_path, "town", [*cafes, *(place(f"Hanoi {n}", "Vietnamese") for n in range(3))])
+    async with running(tmp_path) as world:
+        await world.admin.do("admin setup", area="town")
+        picks = (await world.member("Ana").dinner(craving="coffee", when="1pm")).picks
+        assert sorted(picks) == [cafe.name for cafe in cafes]

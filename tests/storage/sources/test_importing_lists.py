@@ -92,11 +92,32 @@ def test_a_need_under_an_everyday_heading(imported, heading, need):
     assert [place.supports[need] for place in places.values()] == [Support.NO, Support.YES]
 
 
-@pytest.mark.parametrize("heading", ["Restaurant", "Which restaurant do you suggest?", "Place", "Where should we eat?"])
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Restaurant",
+        "Which restaurant do you suggest?",
+        "Place",
+        "Where should we eat?",
+        "Recommendation",
+        "Favourite spot",
+    ],
+)
 def test_the_people_on_a_form_are_not_places(imported, heading):
     places, said = imported(f"Timestamp,Name,{heading},Restaurant phone\n1/2/2025 10:00:00,Ana,Otter,123\n")
     assert list(places) == ["Otter"]
     assert "Columns ignored: Timestamp, Name, Restaurant phone." in said
+
+
+def test_a_venue_wins_over_a_name(imported):
+    assert list(imported("Name,Venue\nAna,Otter")[0]) == ["Otter"]
+
+
+@pytest.mark.parametrize("heading", ["Not wheelchair accessible", "No vegan options", "Is not suitable for vegans"])
+def test_a_negative_heading_is_never_read_as_its_opposite(imported, heading):
+    places, said = imported(f"Name,{heading}\nOtter,yes")
+    assert not places["Otter"].supports
+    assert f"Columns ignored: {heading}" in said
 
 
 @pytest.mark.parametrize("sheet", ["Name,Restaurant,Pub\nOtter,yes,no", "Name,Place\nOtter,Exley"])
