@@ -1,0 +1,231 @@
+"""From a typed name or a pasted link to a place of the server, a place that it lacks, or a question."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.services.context import Context
+from bot.services.places import editing
+from bot.services.servers import ServerContext, fitting_rows, open_server
+from core.area import Area
+from core.errors import UserError
+from core.geo import Point, distance_km
+from core.places.addresses import is_at
+from core.places.cuisines import find_cuisine
+from core.places.names import is_same_name, significant_words
+from core.places.place import Place
+from core.text import clip, fold, visible, words_of
+from storage.sources.place_links import LONGEST_LINK, LinkKind, PlaceLink, find_links, read_link, site_of, without_links
+
+LONGEST_TEXT = LONGEST_LINK
+LONGEST_NAME = 100
+MOST_CHOICES = 25
+_SIMILAR = 5
+_SAME_DOOR_KM = 0.03
+_MOST_NAME_WORDS = 6
+_MOST_MESSAGE_WORDS = 200
+_UNKNOWN = "I can't tell which place that link is for."
+
+
+@dataclass(frozen=True)
+class NewPlace:
+    """A place that the server does not know yet."""
+
+    name: str
+    position: Point | None = None
+    address: str = ""
+
+
+@dataclass(frozen=True)
+class WhichPlace:
+    """A question for the member. They may answer with one of `choices`, with `new`, or by typing a name."""
+
+    problem: str
+    """A sentence, which may quote the member's own words."""
+    choices: tuple[Place, ...] = ()
+    new: NewPlace | None = None
+
+
+Resolved = Place | NewPlace | WhichPlace
+
+
+async def resolve(context: Context, server: ServerContext, text: str) -> Resolved:
+    """Resolve a name, an autocomplete choice or a link. It changes nothing, and a link never becomes a name."""
+    links = find_links(text[:LONGEST_TEXT])
+    # A few places are called something like "Noodles.com".
+    if not links or await context.compute(lambda: _is_a_name(server.area, text)):
+        return await context.compute(lambda: _by_name(server.area, visible(text[:LONGEST_TEXT])))
+    return await resolve_message(context, server, text)
+
+
+async def resolve_message(context: Context, server: ServerContext, text: str) -> Resolved:
+    """Resolve free text by its links, or else by the names that it mentions. Its words never become a name."""
+    text = text[: 2 * LONGEST_TEXT]
+    links = [await _read(url) for url in find_links(text)[:_SIMILAR]]
+    return await context.compute(lambda: _by_message(server, links, without_links(text)))
+
+
+async def add_place(context: Context, editor: editing.Editor, new: NewPlace) -> Place:
+    """Add the place as the server's own, if this member may. Two members who add it at once get the same place."""
+    async with context.lock("new place", editor.server):
+        area = (await open_server(context, editor.server, needs_places=False)).area
+        for place in area.overlay.places:
+            if (fold(place.name), place.position) == (fold(new.name), new.position) and not place.closed:
+                return place
+        position = "{:.7f},{:.7f}".format(*new.position) if new.position else ""
+        details = editing.Details(new.name, address=new.address, position=position)
+        change = await editing.submit(context, editor, editing.Draft(details, None, new.position, confirmed_new=True))
+    assert isinstance(change, editing.Change) and change.after  # Both of its questions were answered in the draft.
+    return change.after
+
+
+async def _read(url: str) -> PlaceLink:
+    """The one step between a link and its meaning. To follow a `LinkKind.SHORT`, read its target here."""
+    return read_link(url)
+
+
+def _is_a_name(area: Area, text: str) -> bool:
+    return bool(area.finder.chosen(text)) or any(
+        area.places[row].name.casefold() == text.strip().casefold() for row in area.finder.named(text)
+    )
+
+
+def _by_name(area: Area, name: str) -> Resolved:
+    if not words_of(name) and not area.finder.chosen(name):
+        raise UserError("Type the place's name, or paste a link to it.")
+    fitting, _ = fitting_rows(area.finder, name)
+    places = _places(area, fitting)
+    if len(places) == 1 and (area.finder.named(name) or not find_cuisine(name)):
+        return places[0]
+    new = NewPlace(name) if len(name) <= LONGEST_NAME and not find_cuisine(name) else None
+    if places:
+        return WhichPlace(f"Which “{clip(name, 60)}” do you mean?", places, new)
+    similar = _places(area, area.finder.search(name, _SIMILAR)) or area.finder.duplicates_of(Place("", name))
+    if new and not similar:
+        return new
+    return WhichPlace(f"I don't know a place called “{clip(name, 60)}”.", tuple(similar[:_SIMILAR]), new)
+
+
+def _by_message(server: ServerContext, links: list[PlaceLink], words: str) -> Resolved:
+    answers = [_by_link(server, link) for link in links]
+    found = [answer for answer in answers if not isinstance(answer, WhichPlace)]
+    if found and all(answer == found[0] for answer in found):
+        return found[0]
+    if found:
+        known = {place.id: place for place in found if isinstance(place, Place)}
+        new = next((place for place in found if isinstance(place, NewPlace)), None)
+        return WhichPlace("Those links are for several places.", tuple(known.values()), new)
+    questions = [answer for answer in answers if isinstance(answer, WhichPlace)]
+    question = questions[0] if questions else WhichPlace("That message has no link to a place.")
+    return question if question.choices else replace(question, choices=_mentioned(server.area, words))
+
+
+def _by_link(server: ServerContext, link: PlaceLink) -> Resolved:
+    area = server.area
+    if link.place_id in area.rows:
+        return area.places[area.rows[link.place_id]]
+    match link.kind:
+        case LinkKind.SHORT:
+            return WhichPlace("That is a short link, which doesn't say what place it is for.")
+        case LinkKind.WEBSITE:
+            return _by_website(area, link.site)
+        case LinkKind.YELP:
+            return _by_yelp_slug(area, link.name.split())
+    point = link.position or link.view
+    if point and (km := editing.km_from_town(server, point)) > editing.FAR_KM:
+        return WhichPlace(f"That link is for somewhere {km:,.0f} km from the places that I know here.")
+    if not words_of(link.name):
+        return WhichPlace(_UNKNOWN, _places(area, _at_the_door(area, link.position)))
+    return _by_label(area, link)
+
+
+def _by_label(area: Area, link: PlaceLink) -> Resolved:
+    """Resolve a map's link that has a name. Where it has a position too, only a place near that can be meant."""
+    fitting = fitting_rows(area.finder, link.name)[0] if link.kind is LinkKind.PLACE else area.finder.named(link.name)
+    if link.position:
+        near = area.finder.near(link.position)
+        same = [row for row, km in near.items() if is_same_name(link.name, area.places[row], km <= _SAME_DOOR_KM)]
+        rows = sorted({*same, *near.keys() & fitting}, key=lambda row: (area.places[row].closed, near[row]))[:1]
+        rows = rows or [row for row in area.finder.named(link.name) if not area.places[row].position]
+    else:
+        rows = [row for row in fitting if link.address and _shares_address(area.places[row], link.address)] or fitting
+    if len(places := _places(area, rows)) == 1:
+        return places[0]
+    if places:
+        return WhichPlace(f"Which “{clip(link.name, 60)}” do you mean?", _nearest_first(places, link.view))
+    if link.kind is LinkKind.SEARCH:
+        return WhichPlace(_UNKNOWN, _places(area, area.finder.search(link.name, _SIMILAR)))
+    new = NewPlace(clip(link.name, LONGEST_NAME), link.position, clip(link.address, 200))
+    lat, lon = link.position or (None, None)
+    similar = area.finder.duplicates_of(Place("", new.name, lat=lat, lon=lon, address=new.address))
+    at_address = _places(area, area.finder.at(link.name))
+    # A link to a street address or a town looks like one to a restaurant, but for a label such as "12 High St, Leith".
+    may_be_address = at_address or link.address.startswith(link.name) or any(map(str.isdigit, new.name.split()))
+    if link.position and not (similar or may_be_address):
+        return new
+    return WhichPlace(f"I don't know a place called “{clip(new.name, 60)}”.", (*similar, *at_address)[:_SIMILAR], new)
+
+
+def _by_website(area: Area, site: tuple[str, ...]) -> Resolved:
+    """The place whose page this is, or is under. Many places share a host such as Facebook's."""
+    if not site:
+        return WhichPlace(_UNKNOWN)
+    host = site[0]
+    pages = {row: site_of(place.website) for row, place in enumerate(area.places) if host in place.website.lower()}
+    pages = {row: page for row, page in pages.items() if page[:1] == (host,)}
+    above = {row: len(page) for row, page in pages.items() if site[: len(page)] == page}
+    deepest = max(above.values(), default=0)
+    rows = [row for row, depth in above.items() if depth == deepest]
+    if deepest <= 1:  # A chain's front page stands for all of its branches.
+        rows += [row for row in pages if _is_named_in(host, area.places[row])]
+    if len(places := _places(area, rows)) == 1:
+        return places[0]
+    if places:
+        return WhichPlace("Several places have that website.", places)
+    guesses = [row for label in host.split(".")[:-1] for row in area.finder.named(label)]
+    return WhichPlace("I know no place with that website.", _places(area, guesses))
+
+
+def _by_yelp_slug(area: Area, words: list[str]) -> Resolved:
+    """The slug is a name and then a town. A match is sure only if that town is the place's."""
+    for count in range(min(len(words) - 1, 2 * _MOST_NAME_WORDS), 0, -1):
+        if places := _places(area, area.finder.named(" ".join(words[:count]))):
+            town = " ".join(words[count:])
+            if len(places) == 1 and f" {town} " in f" {fold(places[0].address)} {fold(area.facts.name)} ":
+                return places[0]
+            return WhichPlace("Which place is that Yelp page for?", places)
+    return WhichPlace(_UNKNOWN, _places(area, area.finder.search(" ".join(words[:-1]), _SIMILAR)))
+
+
+def _mentioned(area: Area, text: str) -> tuple[Place, ...]:
+    """Return the places whose whole names are in the text, longest name first."""
+    words = words_of(text)[:_MOST_MESSAGE_WORDS]
+    runs = (words[at : at + size] for size in range(_MOST_NAME_WORDS, 0, -1) for at in range(len(words) - size + 1))
+    return _places(area, (row for run in runs if significant_words(run) for row in area.finder.named(" ".join(run))))
+
+
+def _places(area: Area, rows: Iterable[int]) -> tuple[Place, ...]:
+    """Return each place once. Closed ones count only if none is open."""
+    places = [area.places[row] for row in dict.fromkeys(rows)]
+    return tuple([place for place in places if not place.closed] or places)[:MOST_CHOICES]
+
+
+def _at_the_door(area: Area, position: Point | None) -> list[int]:
+    near = area.finder.near(position) if position else {}
+    return sorted((row for row, km in near.items() if km <= _SAME_DOOR_KM), key=near.__getitem__)
+
+
+def _nearest_first(places: tuple[Place, ...], point: Point | None) -> tuple[Place, ...]:
+    def km(place: Place) -> float:
+        return float(distance_km(point, *place.position)) if point and place.position else float("inf")
+
+    return tuple(sorted(places, key=km))
+
+
+def _shares_address(place: Place, address: str) -> bool:
+    return is_at(address.partition(",")[0], place.address)
+
+
+def _is_named_in(host: str, place: Place) -> bool:
+    return any(len(word) > 3 and word in host for word in significant_words(words_of(place.name)))
+
+

@@ -1,0 +1,43 @@
+"""Members' saved places."""
+
+from collections.abc import Collection, Sequence
+
+import msgspec
+
+from core.places.saves import Save
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+# One JSON text crosses from the database's thread sooner than thousands of rows.
+_SAVES = "SELECT json_group_array(json_array(member, member_name, place, kind, day, why)) FROM saves WHERE server = ?"
+
+
+async def load_saves(db: Session, server: int, members: Collection[int] | None = None) -> list[Save]:
+    """Return the saves of these members, or of the whole server, in no stated order."""
+    if members is None:
+        [(saves,)] = await db.run(_SAVES, server)
+    else:
+        query = f"{_SAVES} AND member IN (SELECT value FROM json_each(?))"
+        [(saves,)] = await db.run(query, server, to_json(list(members)))
+    return msgspec.json.decode(saves, type=list[Save])
+
+
+async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
+    """A save replaces the member's earlier one of that place. Unless it says why, the earlier words stay."""
+    await ensure_server(db, server)
+    names = {save.member: save.member_name for save in saves}
+    await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", [(server, member) for member in names])
+    await db.run_many(
+        "INSERT INTO saves VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET kind = excluded.kind, day = excluded.day, why = iif(excluded.why = '', why, excluded.why)",
+        [(server, *msgspec.structs.astuple(save)) for save in saves],
+    )
+    await db.run_many(
+        "UPDATE saves SET member_name = ?1 WHERE server = ?2 AND member = ?3 AND member_name != ?1",
+        [(name, server, member) for member, name in names.items()],
+    )
+
+
+async def delete_saves(db: Session, server: int, member: int, places: Collection[str]) -> None:
+    rows = [(server, member, place) for place in places]
+    await db.run_many("DELETE FROM saves WHERE server = ? AND member = ? AND place = ?", rows)
