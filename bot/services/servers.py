@@ -92,7 +92,7 @@ async def follow_places(context: Context, server_id: int) -> None:
 async def identify(context: Context, server: ServerContext, name: str, advice: str = _CHOOSE) -> Place:
     """Return the one place that the name means. It never guesses, since the result is written to."""
     places = server.area.places
-    fitting, nearest = await context.compute(lambda: _fitting(server.area.finder, name))
+    fitting, nearest = await context.compute(lambda: fitting_rows(server.area.finder, name))
     if len(fitting) == 1:
         return places[fitting[0]]
     if fitting:
@@ -102,7 +102,7 @@ async def identify(context: Context, server: ServerContext, name: str, advice: s
     raise UserError(f"I can't find “{name}”. {advice}")
 
 
-def _fitting(finder: Finder, name: str) -> tuple[list[int], list[int]]:
+def fitting_rows(finder: Finder, name: str) -> tuple[list[int], list[int]]:
     """Return the rows that the name fits exactly or in part and, if there are none, the one that it most resembles."""
     fits = finder.fits(name)
     for worst in (Fit.EXACT, Fit.PART):

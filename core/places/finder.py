@@ -8,7 +8,7 @@ from functools import cache
 from itertools import product, starmap
 
 from core.errors import UserError
-from core.geo import distance_km
+from core.geo import Point, distance_km
 from core.places.addresses import clearly_differ, is_at
 from core.places.cuisines import cuisines_of, find_cuisine
 from core.places.name_index import MAX_TEXT, SAME_PLACE_KM, NameIndex
@@ -88,7 +88,7 @@ class Finder:
             return dict.fromkeys(chosen, Fit.EXACT)
         typed, uses = words_of(text[:MAX_TEXT])[:_MAX_WORDS], cache(self._uses)
         rows = self.search(text, _CANDIDATES) if typed else []
-        rows += self._namesakes(self._places[rows[0]].name) if rows else []
+        rows += self.named(self._places[rows[0]].name) if rows else []
         return {row: how for row in dict.fromkeys(rows) if (how := fit(typed, self._places[row], uses))}
 
     def branches(self, text: str) -> list[int]:
@@ -113,9 +113,17 @@ class Finder:
         rows = self._from_all(lambda index: index.perhaps_at(text))
         return [row for row in rows if is_at(text[:MAX_TEXT], self._places[row].address)]
 
+    def named(self, name: str) -> list[int]:
+        """The places with this very name, apart from case, accents, spaces and punctuation."""
+        return self._from_all(lambda index: index.exact(name))
+
+    def near(self, position: Point) -> dict[int, float]:
+        """The places that another map might put at this position, with their distances in km."""
+        return {rows[at]: km for index, rows in self._indexes for at, km in index.near(position).items()}
+
     def duplicates_of(self, new: Place) -> list[Place]:
         """The known places that one which somebody wants to add may be, likeliest first."""
-        nearby = self._from_all(lambda index: list(index.near(new.position)) if new.position else [])
+        nearby = sorted(self.near(new.position)) if new.position else []
         scores = {}
         for row in dict.fromkeys([*self.search(new.name), *self.search(new.name, loosely=True), *nearby]):
             known = self._places[row]
@@ -145,12 +153,9 @@ class Finder:
     def _descriptions(self, name: str, is_whole: bool) -> dict[str, list[int]]:
         """The rows of the places of this name, by their descriptions."""
         found = defaultdict(list)
-        for row in sorted({*self._namesakes(name), *([] if is_whole else self.search(name, _CANDIDATES))}):
+        for row in sorted({*self.named(name), *([] if is_whole else self.search(name, _CANDIDATES))}):
             found[_description(self._places[row])].append(row)
         return found
-
-    def _namesakes(self, name: str) -> list[int]:
-        return self._from_all(lambda index: index.exact(name))
 
     def _uses(self, word: str) -> int:
         return len({_chain(self._places[row]) for row in self._from_all(lambda index: index.using(word)[:_CANDIDATES])})

@@ -12,6 +12,7 @@ from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.dinners import dinners_at, save_change
 from storage.state.members import delete_rating, load_profiles, load_ratings, save_profile, save_ratings
+from storage.state.saves import delete_saves, load_saves, store_saves
 
 CurrentIds = Mapping[str, str]
 """From a place's other IDs to its own."""
@@ -20,6 +21,7 @@ _OLD_IDS = "(SELECT key FROM json_each(?2))"
 
 async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> None:
     await _move_ratings(db, server, current)
+    await _move_saves(db, server, current)
     await _move_corrections(db, server, current)
     await _move_profiles(db, server, current)
     for dinner in await dinners_at(db, server, current):
@@ -44,6 +46,20 @@ async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
         await delete_rating(db, server, one)
     # Nothing says which of two ratings on one day came later, so the lower stands.
     await save_ratings(db, server, sorted(ratings, key=lambda one: (one.day, -one.stars)))
+
+
+async def _move_saves(db: Session, server: int, current: CurrentIds) -> None:
+    """A member who saved both twins keeps the newer save, or on one day the favourite."""
+    saves = await load_saves(db, server)
+    moving = [save for save in saves if save.place in current]
+    if not moving:
+        return
+    for save in moving:
+        await delete_saves(db, server, save.member, [save.place])
+    targets = {current[save.place] for save in moving}
+    moved = [msgspec.structs.replace(save, place=current.get(save.place, save.place)) for save in saves]
+    moved.sort(key=lambda save: (save.day, save.is_favourite))
+    await store_saves(db, server, [save for save in moved if save.place in targets])
 
 
 async def _move_corrections(db: Session, server: int, current: CurrentIds) -> None:

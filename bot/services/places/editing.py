@@ -105,7 +105,7 @@ async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Que
     changes = _changes(details, place)
     if details.position:
         point = draft.confirmed_position or await _position(context, server, details.position)
-        if not draft.confirmed_position and (abs(point.lat) > 90 or _km_from_town(server, point) > FAR_KM):
+        if not draft.confirmed_position and (abs(point.lat) > 90 or km_from_town(server, point) > FAR_KM):
             return await context.compute(partial(_ask_about_position, server, draft, point))
         draft, changes["lat"], changes["lon"] = replace(draft, confirmed_position=point), *point
     if not changes:
@@ -191,16 +191,16 @@ async def _position(context: Context, server: ServerContext, text: str) -> Point
 
 def _ask_about_position(server: ServerContext, draft: Draft, point: Point) -> Question:
     answers, swapped, on_earth = {}, Point(point.lon, point.lat), abs(point.lat) <= 90
-    if abs(swapped.lat) <= 90 and _km_from_town(server, swapped) <= FAR_KM:
+    if abs(swapped.lat) <= 90 and km_from_town(server, swapped) <= FAR_KM:
         answers[Answer.SWAP] = replace(draft, confirmed_position=swapped)
     if on_earth and _can_be_offered(server, point):
         answers[Answer.KEEP_POSITION] = replace(draft, confirmed_position=point)
     if (rest := replace(draft.details, position="")) != Details():
         answers[Answer.DROP_POSITION] = replace(draft, details=rest)
-    return Question(answers, km=_km_from_town(server, point) if on_earth else np.inf)
+    return Question(answers, km=km_from_town(server, point) if on_earth else np.inf)
 
 
-def _km_from_town(server: ServerContext, point: Point) -> float:
+def km_from_town(server: ServerContext, point: Point) -> float:
     """Return the distance to the nearest known place or the server's centre, or 0 if there is neither."""
     table, centre = (server.area.shared or server.area).table, server.settings.centre
     km = np.append(distance_km(point, table.lat, table.lon), distance_km(point, *centre) if centre else np.nan)

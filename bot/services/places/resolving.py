@@ -227,5 +227,3 @@ def _shares_address(place: Place, address: str) -> bool:
 
 def _is_named_in(host: str, place: Place) -> bool:
     return any(len(word) > 3 and word in host for word in significant_words(words_of(place.name)))
-
-
