@@ -75,6 +75,8 @@ class TasteConfig:
     min_score_variance: float = 0.25  # keeps trifles between near-equal places from being stretched
     variance_halving_ratings: int = 5
     answer_noise: float = 0.5  # the variance of a comparison that taste does not explain, over the part that it does
+    vote_weight: float = 0.5  # against "this or that?": a voter also minds the company, the walk and others' votes
+    newest_votes: int = 20
 
     # Expected stars: how much of a residual carries over to other places, beside a variance of 1 for one meal.
     user_bias_variance: float = 0.3

@@ -50,13 +50,32 @@ def update_posterior(posterior: Posterior, differences: Iterable[Floats]) -> Pos
     weights, covariance = posterior
     for difference in differences:
         direction = covariance @ difference
-        deviation = math.sqrt((1 + TASTE.answer_noise) * max(float(difference @ direction), 0) + 1e-6)
-        margin = float(np.clip(weights @ difference / deviation, *_MARGIN_RANGE))
-        step = math.sqrt(2 / math.pi) * math.exp(-(margin**2) / 2) / math.erfc(-margin / math.sqrt(2))
+        deviation = _deviation(difference, direction)
+        margin, step = _probit_step(weights @ difference / deviation)
         direction /= deviation
         weights = weights + step * direction
         covariance = covariance - step * (step + margin) * np.outer(direction, direction)
     return Posterior(weights, covariance)
+
+
+def update_on_votes(posterior: Posterior, differences: Floats) -> Posterior:
+    """Take a fraction of a comparison's step for each row. Votes say too little to narrow the covariance."""
+    weights, covariance = posterior
+    for difference, direction in zip(differences, differences @ covariance, strict=True):
+        deviation = _deviation(difference, direction)
+        _, step = _probit_step(weights @ difference / deviation)
+        weights = weights + TASTE.vote_weight * step / deviation * direction
+    return Posterior(weights, covariance)
+
+
+def _deviation(difference: Floats, direction: Floats) -> float:
+    return math.sqrt((1 + TASTE.answer_noise) * max(float(difference @ direction), 0) + 1e-6)
+
+
+def _probit_step(expected_margin: Floats) -> tuple[float, float]:
+    """The margin within its range, and how far a win by it moves the mean. An expected win moves it least."""
+    margin = float(np.clip(expected_margin, *_MARGIN_RANGE))
+    return margin, math.sqrt(2 / math.pi) * math.exp(-(margin**2) / 2) / math.erfc(-margin / math.sqrt(2))
 
 
 class ActiveUsers:

@@ -1,5 +1,6 @@
 """An area's trained taste model, and the evidence about one person that it takes. Using it needs numpy alone."""
 
+import hashlib
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -16,7 +17,7 @@ from core.reviews import Reviews, find_user
 from core.taste import reasons
 from core.taste.config import TASTE
 from core.taste.features import ADDED, CONSTANT, COVISIT, RECENT_VISITS
-from core.taste.learner import Learner, Posterior, update_posterior
+from core.taste.learner import Learner, Posterior, update_on_votes, update_posterior
 from core.taste.listings import (
     CATEGORY,
     CUISINE,
@@ -59,6 +60,8 @@ class Evidence:
     """Taste brought from another area, as `TasteModel.cuisine_tastes` gives it."""
     corrected: Mapping[int, Floats] = field(default_factory=dict)
     """The features of the places that a server added or edited, by row."""
+    votes: Sequence[Sequence[int]] = ()
+    """Oldest first. Each is the place voted for, then the others that were on the card."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +106,14 @@ class TasteModel:
         """The hyperplane of someone of whom nothing is known."""
         return self.learner.standardised(self.learner.prior[None])[0]
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the features or the settings. The learner holds the features' moments, so it stands for them."""
+        digest = hashlib.sha256(repr((self.feature_names, TASTE)).encode())
+        for array in vars(self.learner).values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
     def columns(self, *prefixes: str) -> list[int]:
         return [column for column, name in enumerate(self.feature_names) if name.startswith(prefixes)]
 
@@ -125,17 +136,20 @@ class TasteModel:
 
     def hyperplane(self, evidence: Evidence) -> Floats:
         """The person's stored hyperplane if Yelp ratings are all their evidence, and otherwise a fresh fit."""
-        if evidence.yelp_id and not (evidence.ratings or evidence.comparisons or evidence.cuisines):
+        if evidence.yelp_id and not (evidence.ratings or evidence.comparisons or evidence.cuisines or evidence.votes):
             stored = find_user(self.user_ids, evidence.yelp_id)
             if stored is not None:
                 return self.hyperplanes[stored]
         return self.learner.standardised(self.posterior(evidence).weights[None])[0]
 
     def posterior(self, evidence: Evidence) -> Posterior:
-        """The distribution of the person's weights after their ratings and comparisons."""
+        """The distribution of the person's weights after their ratings, comparisons and votes."""
         winners, losers = np.array(evidence.comparisons, int).reshape(-1, 2).T
         differences = self.rows(winners, evidence.corrected) - self.rows(losers, evidence.corrected)
-        return update_posterior(self.learner.posterior(*self._preference(evidence)), differences)
+        posterior = update_posterior(self.learner.posterior(*self._preference(evidence)), differences)
+        cards = (self.rows(np.array(vote), evidence.corrected) for vote in evidence.votes)
+        leads = np.array([card[0] - card[1:].mean(axis=0) for card in cards], np.float32)
+        return update_on_votes(posterior, leads.reshape(-1, len(self.feature_names)))
 
     def cuisine_tastes(self, yelp_id: str) -> dict[str, float]:
         """How much larger a share of the person's liked meals each cuisine has than of everybody's."""

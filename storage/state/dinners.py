@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from core.dinner.change import Change
-from core.dinner.model import Dinner, Participant, Party, Stage
+from core.dinner.model import Dinner, Participant, Party, Stage, Vote
 from storage.state import outbox
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
@@ -186,6 +186,21 @@ async def outings_of(db: Session, server: int, members: Collection[int], since: 
         to_json(list(members)),
     )
     return [Outing(*row) for row in rows]
+
+
+async def final_votes(db: Session, server: int, members: Collection[int], count: int) -> dict[int, list[Vote]]:
+    """Each member's votes at the last `count` decided dinners at which they voted, oldest first."""
+    rows = await db.run(
+        "SELECT voters.value, (SELECT json_group_array(json_object('place_id', place, 'shown', json(shown))) FROM ("
+        "     SELECT place, shown FROM dinners CROSS JOIN votes ON dinner = dinners.id AND member = voters.value"
+        "     WHERE server = ? AND stage IN (?, ?, ?) ORDER BY serial DESC LIMIT ?))"
+        " FROM json_each(?) AS voters",
+        server,
+        *(Stage.DECIDED, Stage.ANNOUNCED, Stage.OVER),
+        count,
+        to_json(list(members)),
+    )
+    return {member: msgspec.json.decode(votes, type=list[Vote])[::-1] for member, votes in rows}
 
 
 async def dinners_of(db: Session, member: int) -> list[Dinner]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import msgspec
@@ -11,12 +12,13 @@ import numpy as np
 from bot.services.context import Context
 from bot.services.servers import ServerContext
 from core.area import Area
-from core.dinner.model import Rating
+from core.dinner.model import Rating, Vote
 from core.ranking.diner import Diner, yelp_stars
 from core.ranking.fairness import credit
 from core.requests.request import Preferences
+from core.taste.config import TASTE
 from core.taste.model import Evidence, Rated
-from storage.state.dinners import Outing, outings_of
+from storage.state.dinners import Outing, final_votes, outings_of
 from storage.state.members import Profile, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
 
 MEMORY = timedelta(days=180)
@@ -33,16 +35,19 @@ async def load_diners(
     for rating in await load_ratings(db, server.id, members):
         ratings[rating.member].append(rating)
     outings = await outings_of(db, server.id, members, server.now - MEMORY)
+    votes = await final_votes(db, server.id, members, TASTE.newest_votes)
     refitted: dict[tuple[int, str], bytes] = {}
 
     def diner_for(member: int) -> Diner:
         profile, hyperplane = profiles.get(member, Profile()), area.taste.crowd
+        evidence = replace(evidence_of(area, profile, ratings[member]), votes=_vote_rows(area, votes[member]))
         if member in profiles:
-            evidence = evidence_of(area, profile, ratings[member])
             key = member, _digest(area, evidence)
             if key not in stored:
                 stored[key] = refitted[key] = area.taste.hyperplane(evidence).astype(np.float32).tobytes()
             hyperplane = np.frombuffer(stored[key], np.float32)
+        elif evidence.votes:  # Hyperplanes are stored with profiles, and a few votes are quick to fit.
+            hyperplane = area.taste.hyperplane(evidence)
         own_outings = [outing for outing in outings if outing.member == member]
         return _diner(area, hyperplane, profile, ratings[member], own_outings, at)
 
@@ -66,8 +71,14 @@ def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating]) -> Evid
     )
 
 
+def _vote_rows(area: Area, votes: Sequence[Vote]) -> list[list[int]]:
+    """Each vote's place and then its rivals. A vote says nothing unless the area has the place and a rival."""
+    cards = (area.rows_of([vote.place_id, *vote.shown]) for vote in votes if vote.place_id in area.rows)
+    return [rows for card in cards if len(rows := list(dict.fromkeys(card))) > 1]
+
+
 def _digest(area: Area, evidence: Evidence) -> str:
-    inputs = area.facts.version, evidence.yelp_id, evidence.ratings, evidence.comparisons, evidence.cuisines
+    inputs = area.facts.version, area.taste.fingerprint, replace(evidence, corrected={})
     return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]
 
 
