@@ -1,0 +1,1 @@
+"""Reading a restaurant's menu from a web page, a PDF, a photo or text."""

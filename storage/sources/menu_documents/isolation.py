@@ -1,0 +1,65 @@
+"""Reading a document in a child process, so that no document can stall or crash the program that asked."""
+
+import asyncio
+import os
+import sys
+from contextlib import suppress
+
+import msgspec
+import psutil
+
+from core.errors import UserError
+from core.menus.items import MenuItem
+from storage.sources.menu_documents.limits import MOST_BYTES, MOST_MEMORY, MOST_SECONDS
+
+_CHILD = "storage.sources.menu_documents.child"
+
+
+class Reading(msgspec.Struct):
+    items: list[MenuItem] = []
+    links: list[tuple[str, float]] = []
+    """Addresses that may lead to the menu, with their scores, best first."""
+    error: str = ""
+
+
+async def read_isolated(
+    data: bytes, url: str = "", *, seconds: float = MOST_SECONDS, memory: int = MOST_MEMORY
+) -> Reading:
+    """Give a fetched page's `url` to have its links ranked. Any failure is a `UserError`."""
+    if len(data) > MOST_BYTES:
+        raise UserError(f"That is larger than {MOST_BYTES // 10**6} MB. Give me a smaller copy, or just the menu.")
+    child = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-P", "-m", _CHILD),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.DEVNULL,
+        # The parsers have no use for the bot's token.
+        env={name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "FAIRFORK"))},
+    )
+    answer = asyncio.create_task(child.communicate(msgspec.msgpack.encode((data, url, seconds))))
+    try:
+        async with asyncio.timeout(seconds):
+            while not (await asyncio.wait([answer], timeout=0.02))[0]:
+                if _memory_of(child.pid) > memory:
+                    raise UserError("That takes too much memory to read. Give me a simpler copy, or paste its text.")
+    except TimeoutError:
+        raise UserError("That takes too long to read. Give me a simpler copy, or paste its text.") from None
+    finally:
+        if not answer.done():
+            with suppress(ProcessLookupError):
+                child.kill()
+        output, _ = await answer
+    if child.returncode:
+        raise UserError("I could not read that. Save it again in another format, or paste its text.")
+    reading = msgspec.json.decode(output, type=Reading)
+    if reading.error:
+        raise UserError(reading.error)
+    return reading
+
+
+def _memory_of(pid: int) -> int:
+    """On Windows a virtual environment's Python is a launcher, with the interpreter as its child."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return sum(each.memory_info().rss for each in [process, *(process.children() if psutil.WINDOWS else [])])
+    return 0

@@ -1,0 +1,188 @@
+"""The lines of a web page."""
+
+import re
+from functools import lru_cache
+from math import log2
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from storage.sources.menu_documents.lines import Line
+from storage.sources.menu_documents.marks import marks_in
+
+_UNREAD = frozenset(
+    [
+        "script",
+        "style",
+        "noscript",
+        "template",
+        "head",
+        "title",
+        "nav",
+        "select",
+        "textarea",
+        "iframe",
+        "del",
+        "s",
+        "strike",
+        "video",
+        "audio",
+        "-comment",
+    ]
+)
+_INLINE = frozenset(
+    [
+        "a",
+        "abbr",
+        "b",
+        "bdi",
+        "big",
+        "cite",
+        "code",
+        "data",
+        "em",
+        "font",
+        "i",
+        "ins",
+        "label",
+        "mark",
+        "small",
+        "span",
+        "strong",
+        "sub",
+        "sup",
+        "time",
+        "u",
+        "wbr",
+    ]
+)
+_TAG_EMPHASIS = {f"h{level}": 1.9 - 0.15 * level for level in range(1, 7)}
+_TAG_EMPHASIS |= {"b": 0.7, "strong": 0.7, "dt": 0.7, "th": 0.7, "summary": 1, "caption": 1}
+_TAG_EMPHASIS |= {"i": -0.3, "em": -0.3, "small": -0.4, "dd": -0.3}
+_CLASS_EMPHASIS = (
+    (re.compile(r"desc|ingredient|subtitle|muted|excerpt|caption|italic|text-(?:xs|sm)"), -0.6),
+    (re.compile(r"(?:section|category|group)[-_]*(?:title|name|head)"), 1.3),
+    (re.compile(r"name|title|heading|bold|font-medium"), 0.7),
+)
+_FONT_SIZE = re.compile(r"font-size:\s*(\d+(?:\.\d+)?)(px|pt|r?em)")
+_BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
+_PIXELS = {"px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
+_UNSEEN = re.compile(r"sr-only|screen-reader|visually-?hidden|w-condition-invisible")
+_RUN_TOGETHER = re.compile(r"[a-zà-ÿ)][A-Z\d$€£]|[A-Z][\d$€£]|\d[A-Z]")
+
+
+class _Type(NamedTuple):
+    """How the text inside an element is set."""
+
+    block: str = ""
+    inline: str = ""
+    weight: float = 0
+    size: float = 0
+    navigation: bool = False
+
+
+def page_lines(page: LexborHTMLParser) -> list[Line]:
+    writer = _Writer()
+    # A stack, since pages may nest deeper than Python recurses. None stands for the end of a block.
+    pending: list[tuple[LexborNode | None, _Type, int]] = [(page.body, _Type(), 0)]
+    while pending:
+        node, setting, depth = pending.pop()
+        if node is None:
+            writer.end_line(depth)
+            continue
+        if depth and (sibling := node.next):
+            pending.append((sibling, setting, depth))
+        tag = node.tag or ""
+        if tag == "-text":
+            writer.write(node.text_content or "", setting)
+        elif tag == "br":
+            writer.end_line(depth)
+        elif tag not in _UNREAD:
+            attributes = node.attributes
+            classes, child = attributes.get("class") or "", node.first_child
+            if classes and _UNSEEN.search(classes):
+                continue
+            if tag in ("img", "svg") or (child is None and tag in _INLINE):
+                label = " ".join(attributes.get(name) or "" for name in ("alt", "title", "aria-label"))
+                writer.write(_icon(label.strip() or classes), setting)
+                continue
+            if tag == "sup":
+                writer.write_raised(node.text(strip=True), setting)
+                continue
+            if tag not in _INLINE:
+                writer.end_line(depth)
+                pending.append((None, setting, depth))
+            if child:
+                style = attributes.get("style") or ""
+                pending.append((child, _inside(setting, tag, classes, style if "font" in style else ""), depth + 1))
+    writer.end_line(0)
+    return writer.lines
+
+
+@lru_cache(4096)
+def _inside(outer: _Type, tag: str, classes: str, style: str) -> _Type:
+    classes = classes.lower()
+    hint = next((emphasis for pattern, emphasis in _CLASS_EMPHASIS if pattern.search(classes)), 0)
+    own = _TAG_EMPHASIS.get(tag, 0.7 * bool(_BOLD.search(style)))
+    # A class on a wrapper says little about each thing in it.
+    inherited = outer.weight if tag in _INLINE or outer.block[:2] in _TAG_EMPHASIS or not classes else 0
+    if tag in _INLINE or own < 1:
+        weight = min(own, hint) + min(inherited, 0) / 2 if min(own, hint) < 0 else max(own, hint, inherited, key=abs)
+    else:
+        weight = own + min(hint, 0)
+    font = _FONT_SIZE.search(style)
+    size = max(-0.5, min(1, log2(max(1, float(font[1]) * _PIXELS[font[2]]) / 16))) if font else outer.size
+    # Site builders make up a class for each element, with digits in it.
+    kind = next((name for name in classes.split() if not re.search(r"\d", name)), "")
+    navigation = outer.navigation or tag in ("a", "footer")
+    if tag in _INLINE:
+        return _Type(outer.block, kind or outer.inline, weight, size, navigation)
+    return _Type(f"{tag}.{kind or outer.block.partition('.')[2]}", "", weight, size, navigation)
+
+
+@lru_cache(1024)
+def _icon(label: str) -> str:
+    """A diet's icon as words. A longer label is that of a photo."""
+    words = re.sub(r"(?i)\b(?:icon|fa|symbol|logo|diet\w*|label|tag|badge|menu|item)\b", "", re.sub("[-_]", " ", label))
+    marks = marks_in(words)
+    named = len(set(words.split())) <= sum(len(re.split("[- ]", mark)) for mark in marks)
+    return f" ({', '.join(sorted(marks))}) " if marks and named else ""
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self._text = ""
+        self._first: _Type | None = None
+        self._last = _Type()
+        self._shallowest = 0
+
+    def write(self, text: str, setting: _Type) -> None:
+        words = " ".join(text.split())
+        if not words:
+            self._text += " " if text and self._text else ""
+            return
+        changed = setting[1:4] != self._last[1:4]
+        if self._text and (changed or _RUN_TOGETHER.match(self._text[-1] + text[0])):
+            mid_word = (self._text[-1].isalpha() and text[0].islower() and len(self._text) < 3) or text[0] in ".,"
+            self._text += "" if mid_word else "\t"
+        if self._first is None and any(map(str.isalpha, words)):
+            self._first = setting
+        self._text += " " * text[0].isspace() + words + " " * text[-1].isspace()
+        self._last = setting
+
+    def write_raised(self, text: str, setting: _Type) -> None:
+        """Raised text is a price's cents or currency, a diet mark, or a footnote's number."""
+        if self._text[-1:].isdigit() and re.fullmatch(r"[.,]?\d\d", text):
+            self._text += f".{text[-2:]}"
+        elif not any(map(str.isdigit, text)):
+            self.write(f" ({text}) " if text[:1].isalpha() else text, setting)
+
+    def end_line(self, depth: int) -> None:
+        """Two lines are the further apart, the nearer to the root lies the element that holds both."""
+        if text := re.sub(r"\s*\t\s*", "\t", re.sub(" +", " ", self._text)).strip():
+            first = self._first or self._last
+            style = f"{first.block} {first.inline} {first.weight:.1f} {first.size:.1f}"
+            self.lines.append(Line(text, style, first.weight + first.size, -self._shallowest, first.navigation))
+            self._shallowest = depth
+        self._text, self._first, self._shallowest = "", None, min(self._shallowest, depth)

@@ -1,0 +1,143 @@
+"""The lines of a PDF."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from math import hypot, log2
+from statistics import median
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from core.errors import UserError
+from storage.sources.menu_documents.layout import Box, printed_lines
+from storage.sources.menu_documents.limits import MOST_PAGES, MOST_SCANNED_PAGES
+from storage.sources.menu_documents.lines import Line
+from storage.sources.menu_documents.photos import LONGEST_SIDE, image_lines
+from storage.sources.menu_documents.prices import is_only_prices
+
+_BOLD = re.compile("bold|black|heavy|demi|medium", re.IGNORECASE)
+_ITALIC = re.compile("italic|oblique", re.IGNORECASE)
+
+
+class _Letter(NamedTuple):
+    text: str
+    """With the space before it, if there is one."""
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: str
+
+
+def pdf_lines(data: bytes) -> list[Line]:
+    try:
+        with pdfium.PdfDocument(data) as document:
+            if len(document) > MOST_PAGES:
+                raise UserError(f"That PDF has more than {MOST_PAGES} pages. Give me just the menu's.")
+            pages = [_boxes(page.get_textpage()) for page in document]
+            if sum(map(len, pages)) < 3 * len(pages) and any(map(_has_picture, document)):
+                return _scanned_lines(document)
+    except pdfium.PdfiumError:
+        raise UserError("That PDF is damaged or needs a password. Save it again, or paste its text.") from None
+    usual = median([box.height for boxes in pages for box in boxes] or [1])
+    for boxes in pages:
+        for box in boxes:
+            box.emphasis += max(-0.8, min(1.5, 2 * log2(box.height / usual)))
+    return [line for boxes in pages for line in printed_lines(boxes)]
+
+
+def _has_picture(page: pdfium.PdfPage) -> bool:
+    """Lettering that was turned into outlines counts too."""
+    return any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]))
+
+
+def _scanned_lines(document: pdfium.PdfDocument) -> list[Line]:
+    if len(document) > MOST_SCANNED_PAGES:
+        raise UserError(f"That PDF is a scan of more than {MOST_SCANNED_PAGES} pages. Give me fewer at a time.")
+    return [
+        line for page in document for line in image_lines(page.render(LONGEST_SIDE / max(page.get_size())).to_pil())
+    ]
+
+
+def _letters(text: pdfium.PdfTextPage) -> Iterator[_Letter]:
+    """Each measured along its own baseline, so that a page printed sideways reads like any other."""
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    x, y = ctypes.c_double(), ctypes.c_double()
+    space = ""
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(text, index)
+        letter = "-" if code in (2, 0xFFFE) else chr(min(code, 0x10FFFF))  # PDFium's hyphen at the end of a line
+        if letter.isspace() or not letter.isprintable():
+            space = " "
+            continue
+        raw.FPDFText_GetMatrix(text, index, matrix)
+        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
+        size = abs(raw.FPDFText_GetFontSize(text, index)) * hypot(matrix.c, matrix.d)
+        if size and (length := hypot(matrix.a, matrix.b)):
+            cos, sin = matrix.a / length, matrix.b / length
+            left, bottom, right, top = text.get_charbox(index, loose=True)
+            start, end = sorted([left * cos + bottom * sin, right * cos + top * sin])
+            font = name.value.decode(errors="replace").rpartition("+")[2]
+            yield _Letter(space + letter, start, end, x.value * sin - y.value * cos, size, font)
+        space = ""
+
+
+def _boxes(text: pdfium.PdfTextPage) -> list[Box]:
+    runs: list[list[_Letter]] = []
+    for letter in _letters(text):
+        if runs and _follows(runs[-1][-1], letter, 0.9):
+            runs[-1].append(letter)
+        else:
+            runs.append([letter])
+    # A PDF may draw the parts of one line in any order, and twice over for a shadow.
+    joined: list[list[_Letter]] = []
+    for run in sorted(runs, key=lambda run: run[0].left):
+        if before := next((each for each in joined if _follows(each[-1], run[0], 0.6)), None):
+            before += [run[0]._replace(text=" " + run[0].text.strip()), *run[1:]] if _apart(before[-1], run[0]) else run
+        else:
+            joined.append(run)
+    boxes = {(box.text, round(box.left / 4), round(box.y / 4)): box for box in map(_box, joined)}
+    return [box for box in boxes.values() if any(map(str.isalnum, box.text))]
+
+
+def _apart(before: _Letter, letter: _Letter) -> bool:
+    return letter.left - before.right > 0.15 * letter.size
+
+
+def _follows(before: _Letter, letter: _Letter, widest_space: float) -> bool:
+    size = max(before.size, letter.size)
+    in_line = abs(letter.baseline - before.baseline) < 0.5 * size
+    return in_line and before.left - 0.1 * size <= letter.left < before.right + widest_space * size
+
+
+def _box(letters: list[_Letter]) -> Box:
+    first = next((letter for letter in letters if letter.text[-1].isalpha()), letters[0])
+    text, last = "", letters[0]
+    for letter in letters:
+        raised = letter.size < 0.85 * last.size and letter.baseline < last.baseline - 0.15 * last.size
+        if raised and not text[-1].isdigit():
+            if not re.match(r"[VvEGF*$€£]", letter.text[-1]):
+                continue  # a footnote's number
+        elif raised and letter.text.isdigit() and is_only_prices(text.rpartition(" ")[2]):
+            text += "."
+        changed = letter.font != last.font or abs(letter.size - last.size) > 0.1 * last.size
+        text += (
+            "\t" + letter.text[1:]
+            if changed and letter.text[0] == " " and len(text) > 2 and _sets_apart(letter, last)
+            else letter.text
+        )
+        last = letter if not raised or text[-1].isdigit() else last
+    emphasis = 0.7 * bool(_BOLD.search(first.font)) - 0.3 * bool(_ITALIC.search(first.font))
+    style = f"{first.font} {first.size:.1f}"
+    return Box(
+        text.strip(), letters[0].left, letters[-1].right, first.baseline - first.size / 3, first.size, style, emphasis
+    )
+
+
+def _sets_apart(letter: _Letter, before: _Letter) -> bool:
+    """Small capitals start each word larger, and an ampersand is often borrowed from another font."""
+    small_capitals = letter.font == before.font and letter.size > before.size
+    return not small_capitals and "&" not in letter.text + before.text

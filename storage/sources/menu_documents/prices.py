@@ -1,0 +1,89 @@
+"""Finding the prices in a line."""
+
+import re
+from typing import NamedTuple
+
+from price_parser.parser import parse_number
+
+from core.text import fold
+from storage.sources.menu_documents.words import PORTIONS
+
+_SIGNS = "$€£¥￥₹₩₺₽₪฿₫₱"
+_CODES = "EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|AED|[Kk]r"
+_PRICE = re.compile(
+    rf"""
+    (?:(?P<before>(?:\b[ACRS]|\bUS|\bNZ|\bHK|\bNT)?[{_SIGNS}]|\b(?:{_CODES}|Rs|RM|Rp|Fr)\.?)\s{{0,2}}|(?<![\d\#])(?<!\d[.,:]))
+    (?P<number>\d{{1,3}}(?:[.,]\d{{3}})+(?:[.,]\d\d)?|\d{{1,6}}(?:[.,]\d\d?)?|(?<=[{_SIGNS}])\.\d\d)
+    (?![.,:]?\d)(?P<dash>[.,:/][-–]{{1,2}})?
+    (?(before)|(?:\s{{0,2}}(?P<after>[{_SIGNS}](?!\d)|[円元원]|(?:{_CODES}|[Ee]uros?|e|zł|Kč|Ft|lei|TL|руб)\b\.?))?)
+    """,
+    re.VERBOSE,
+)
+_UNIT = re.compile(
+    r"\s?(?:[%\"”″°']|(?:[cdm]?l|ltr|k?g|gr|oz|lbs?|k?cals?|cm|inch|pcs?|pieces?|abv|[ap]\.?m|uhr|km|miles?|stars?)\b)"
+    r"|(?<=\.0[1-9]|\.1[0-2])\.",  # a date
+    re.IGNORECASE,
+)
+_HOURS = re.compile(r"\b[012]?\d[.:][03]0\s?(?:[-–]|to|bis)\s?[012]?\d[.:][03]0\b(?!\s?[€$£])")
+_SURCHARGE = re.compile(
+    r"(?i)(?:\b(?:add|sub|substitute|upgrade|additional|supplement|aufpreis|save)\b[^\t)]*|\+\s?|^\+.*|^add\b.*)$"
+)
+_NOT_A_COST = re.compile(r"(?i)\s*(?:off|extra|more|supplement|surcharge|aufpreis)\b(?!\s*(?:large|virgin))")
+_ENDS = re.compile(
+    r"[ *+]*(?:$|\t|[/|]\s*\d|[|•·]|[-–—] |\([^()]*\)$|(?:ea|each|pp|per \w+)$|(?:[A-Za-z]{1,2}\b[ ,/]*)+$)"
+)
+_STARTS = re.compile(r"(?:^|[\s|/]|\.\.|…|\s[-–—]|\)|[^\W\d]{3}\.)$")
+_COUNTED = re.compile(
+    r"(?i)(?:\bno\.?|\bof|\bserves|\bfor|\bto|\d{3}\)?(?= )|\d\s?[-–]|\b(?:mon|tue|wed|thu|fri|sat|sun)\w*) *$"
+)
+_WORD = re.compile("[a-z]+")
+
+
+class Price(NamedTuple):
+    amount: float
+    currency: str
+    start: int
+    end: int
+    bare: bool
+    """A whole number with no currency, which may be no price at all."""
+
+
+def find_prices(text: str) -> list[Price]:
+    """In order, without surcharges. Where some carry a currency or decimals, the bare numbers before them are counts and are left out."""
+    prices = [price for found in _PRICE.finditer(text) if (price := _price(found))]
+    if any(price.currency for price in prices):
+        first = next(price for price in prices if price.currency)
+        return [p for p in prices if p.start >= first.start or (not p.bare and is_filler(text[p.end : first.start]))]
+    return [
+        price
+        for price in prices
+        if not price.bare or text[price.end :].lstrip().startswith(("/", "|")) or all(other.bare for other in prices)
+    ]
+
+
+def _price(found: re.Match[str]) -> Price | None:
+    text, (start, end) = found.string, found.span()
+    amount, currency = parse_number(found["number"]), (found["before"] or found["after"] or "").rstrip(".")
+    if amount is None or _SURCHARGE.search(text[max(0, start - 80) : start]) or _NOT_A_COST.match(text, end):
+        return None
+    bare = not currency and not found["dash"] and not re.search(r"[.,]\d\d$", found["number"])
+    if not currency:
+        before = text[max(0, start - 12) : start]
+        if _UNIT.match(text, end) or text[end : end + 1].isalpha() or not amount or _HOURS.search(text):
+            return None
+        if bare and (not _ENDS.match(text, end) or not _STARTS.search(before) or _COUNTED.search(before)):
+            return None
+        if bare and ((1900 < amount < 2040 and amount % 50) or found["number"][0] == "0" or amount > 9999):
+            return None
+    return Price(float(amount), "€" if currency == "e" else currency, start, end, bare and amount % 1 == 0)
+
+
+def is_filler(text: str) -> bool:
+    """Whether it says no more than "small", "2 for" or "/ glass"."""
+    return PORTIONS.all.issuperset(_WORD.findall(fold(text.replace("€", "").replace("£", ""))))
+
+
+def is_only_prices(text: str) -> bool:
+    prices = find_prices(text)
+    between = zip([0, *(price.end for price in prices)], [*(price.start for price in prices), None], strict=True)
+    return bool(prices) and all(is_filler(text[start:end]) for start, end in between)

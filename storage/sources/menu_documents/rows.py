@@ -1,0 +1,211 @@
+"""Taking each line apart into a label, the rest of its text, a price and marks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+import msgspec
+
+from core.menus.items import Mark
+from core.text import fold
+from storage.sources.menu_documents.lines import Line, continues, mean_by, title_likeness
+from storage.sources.menu_documents.marks import Legend, is_diet_word
+from storage.sources.menu_documents.prices import Price, find_prices, is_filler
+from storage.sources.menu_documents.words import CONTROLS, COURSE_LABELS, DAYS, MEALS, PORTIONS, course_of
+
+_LONGEST_LINE = 600
+_LEADER = re.compile(r"(?:[.·_…] ?){3,}|…|\.\.|-{3,}|//| {3,}")
+_NUMBERING = re.compile(
+    r"^(?:[-–•·▪●○>]\s*|(?:#|No\.? ?)?[A-Z]{0,2}\d{1,3}[a-zA-Z]?(?:[.):](?!\d)\s*|\t| [-–] )|[A-Z]\d{1,2}\t)"
+)
+_LEADING_NUMBER = re.compile(r"^([A-Z]?(\d{1,3})[a-z]?) (?=[A-ZÀ-Ý])")
+_DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: ")
+_EDGES = " \t-–—:|/,;·•=~_@"
+_LETTER = re.compile(r"[^\W\d_]")
+_MARKET_PRICE = re.compile(r"(?i:\(?\bmarket price\)?|\bmarket$(?<=\tmarket))|\b(?:MP|M\.P\.|MKT|AQ|POA)$")
+
+
+class Row(msgspec.Struct, gc=False):
+    line: Line
+    label: str
+    """The name, if the line starts an item. Empty for a price or marks alone."""
+    rest: str
+    price: Price | None
+    marks: set[Mark]
+    numbered: bool = False
+    price_apart: bool = False
+    """Whether the price stood on a line of its own."""
+
+    @property
+    def text(self) -> str:
+        return f"{self.label} {self.rest}".strip()
+
+
+def read_rows(lines: Sequence[Line]) -> list[Row]:
+    """A row for each line of text, with the prices and marks that stood on lines of their own."""
+    legend = Legend(line.text[:_LONGEST_LINE] for line in lines)
+    written = _set_off_numbers([_LEADER.sub("\t", line.text[:_LONGEST_LINE]).strip() for line in lines])
+    unmarked = [legend.take_marks(text) for text in written]
+    badges = mean_by((line.style, not _LETTER.search(text)) for line, (text, _) in zip(lines, unmarked, strict=True))
+    parsed = []
+    for line, whole, (text, marks) in zip(lines, written, unmarked, strict=True):
+        if line.text in legend.lines:
+            continue
+        if is_diet_word(whole) and _is_name(line, text, marks, badges[line.style]):
+            text, marks = whole, set()
+        unnumbered = text.strip() if _is_amount(text) else _NUMBERING.sub("", text.strip())
+        parsed.append((line, unnumbered, find_prices(unnumbered), marks, len(text.strip()) - len(unnumbered) > 2))
+    bare_counts = _bare_numbers_are_prices([prices for _, _, prices, _, _ in parsed])
+    rows = [
+        Row(line, *_divided(part, price), price, set(marks), numbered)
+        for line, text, prices, marks, numbered in parsed
+        for part, price in _parts(text, [price for price in prices if bare_counts or not price.bare])
+    ]
+    _pair_columns([row for row in rows if row.label or row.price])
+    return _attach_loose(rows)
+
+
+def _count_up(numbers: Sequence[float]) -> bool:
+    return len(numbers) > 4 and sum(b == a + 1 for a, b in pairwise(numbers)) > 0.7 * len(numbers)
+
+
+def _set_off_numbers(texts: list[str]) -> list[str]:
+    """The 7 in "7 Layer Dip" is the dish's number only on a menu whose lines count up."""
+    numbers = [int(found[2]) for found in map(_LEADING_NUMBER.match, texts) if found]
+    return [_LEADING_NUMBER.sub("\\1\t", text) for text in texts] if _count_up(numbers) else texts
+
+
+def _is_name(line: Line, unmarked: str, marks: set[Mark], share_of_badges: float) -> bool:
+    """Whether the "Vegetarian" that starts a line is a pizza or a heading, and no mark."""
+    if _LETTER.search(unmarked):
+        return len(marks) == 1 and title_likeness(unmarked.strip()) < 0
+    return share_of_badges < 0.5 or line.emphasis > 1
+
+
+def _is_amount(text: str) -> bool:
+    return text[:1].isdigit() and is_filler(text)
+
+
+def _bare_numbers_are_prices(lines: Sequence[Sequence[Price]]) -> bool:
+    """Not where the menu writes its currency, nor where they only count the dishes."""
+    firsts = [prices[0] for prices in lines if prices]
+    bare = [price.amount for price in firsts if price.bare]
+    return (
+        not _count_up(bare)
+        and len(bare) > sum(bool(price.currency) for price in firsts) / 2
+        and len(firsts) > len(lines) / 14
+    )
+
+
+def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | None]]:
+    """The text of each item on a line, with a tab for its prices, and its first price."""
+    if not prices:
+        yield _MARKET_PRICE.sub("", text), None
+        return
+    pieces = [text[: prices[0].start], *(text[a.end : b.start] for a, b in pairwise(prices)), text[prices[-1].end :]]
+    named = [(piece.strip(_EDGES), price) for piece, price in zip(pieces, prices, strict=False) if not is_filler(piece)]
+    if len(named) > 1 and not is_filler(pieces[0]) and all(title_likeness(piece) > 0.3 for piece, _ in named):
+        yield from ((_without_portion(piece), price) for piece, price in named)
+    else:
+        kept = [_without_portion(piece) for piece in pieces if not is_filler(piece)]
+        yield "\t".join(kept), prices[0]
+
+
+def _without_portion(text: str) -> str:
+    """Less the "small" or "2 for" that belongs to the price after it."""
+    return re.sub(r"(?i)\s(?:\d+ for|from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
+
+
+def _divided(text: str, price: Price | None) -> tuple[str, str]:
+    """The name and the description that shares its line."""
+    text = text.strip(_EDGES)
+    if not _LETTER.search(text) or _says_nothing(text):
+        return "", ""
+    label, rest = text, ""
+    for found in _DIVIDER.finditer(text):
+        before, after = text[: found.start()].strip(_EDGES), text[found.end() :].strip(_EDGES)
+        folded = fold(before)
+        if (folded in DAYS.all or (folded in COURSE_LABELS.all and found[0] == ": ")) and _LETTER.search(after):
+            return _divided(after, price)
+        if len(_LETTER.findall(before)) < 2 or before.count("(") > before.count(")") or not after:
+            continue
+        if found[0] == "\t" or _is_description(after.partition("\t")[0]) or (price and fold(after) in PORTIONS.all):
+            label, rest = before, after
+            break
+    else:
+        if (found := re.search(r"(?<=\S) \((?=[^()]{36}|[^()]*[$€£])", text)) or (found := _capitals_end(text)):
+            label, rest = text[: found.start()], text[found.end() - 1 :]
+    return " ".join(label.split()), " ".join(rest.split())
+
+
+def _is_description(text: str) -> bool:
+    """Of what follows a dash, which may also be the rest of a name: "Chablis - Les Clos"."""
+    return title_likeness(text) < 0.6 or len(text.split()) > 3
+
+
+def _says_nothing(text: str) -> bool:
+    """A button, a size or a count of calories. "Lunch" and "Main" may be sizes, but are more often headings."""
+    folded = fold(text)
+    return folded in CONTROLS.all or (
+        len(text) < 20 and is_filler(text) and not MEALS.within(folded) and not course_of(text)
+    )
+
+
+def _capitals_end(text: str) -> re.Match[str] | None:
+    """Where "FISH PIE with peas and mash" leaves its capitals."""
+    found = re.search(r"(?<=[A-ZÀ-Ý]{3}),? [^\W\d](?=[a-zà-ÿ]\S* \S+ ?)", text)
+    return found if found and found.start() > 4 and text[: found.start()].isupper() else None
+
+
+def _pair_columns(rows: list[Row]) -> None:
+    """Where a list of names is followed by a list of their prices, give each name its own."""
+    start = 0
+    for end, row in enumerate([*rows, None]):
+        if row is None or row.label or not row.price:
+            prices, names = rows[start:end], list[Row]()
+            if len(prices) > 4:
+                for name in reversed(rows[max(0, start - 3 * len(prices)) : start]):
+                    if name.price or not name.label:
+                        break
+                    names += [] if continues(name.label) else [name]
+            if len(names) >= len(prices):
+                for name, price in zip(names, reversed(prices), strict=False):
+                    name.price, price.price = price.price, None
+            start = end + 1
+
+
+def _prices_come_first(rows: Sequence[Row]) -> bool:
+    """Whether prices stand over their names. Then a price follows each heading, and no heading follows a price."""
+    around = [
+        (before.line.emphasis, after.line.emphasis)
+        for before, row, after in zip(rows, rows[1:], rows[2:], strict=False)
+        if row.price and not row.label and before.label and after.label
+    ]
+    names = median([after for _, after in around] or [0])
+    headings_before, headings_after = (sum(pair[side] > names for pair in around) for side in (0, 1))
+    return names > 0.3 and 2 * headings_after < headings_before < len(around) / 2
+
+
+def _attach_loose(rows: Sequence[Row]) -> list[Row]:
+    """A price or a mark alone goes to the text before it, unless it is set closer to the text after."""
+    on_a_tie = -1 if _prices_come_first(rows) else 1
+    attached: list[Row] = []
+    loose: list[Row] = []
+    for row in [*rows, None]:
+        if row and not row.label:
+            loose.append(row)
+            continue
+        gaps = [each.line.gap for each in loose] + [row.line.gap if row else float("inf")]
+        parting = max(range(len(gaps)), key=lambda at: (gaps[at], at * on_a_tie)) if attached else 0
+        for at, each in enumerate(loose):
+            if owner := attached[-1] if at < parting else row:
+                if each.price and not owner.price_apart:
+                    in_prose = title_likeness(owner.text) < 0
+                    owner.price, owner.price_apart = each.price if in_prose else owner.price or each.price, True
+                owner.marks |= each.marks
+        if row:
+            row.line.gap = max(gaps)
+            attached.append(row)
+        loose = []
+    return attached

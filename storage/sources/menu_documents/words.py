@@ -1,0 +1,44 @@
+"""The words in words.toml, ready to be looked for in folded text."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from core.menus.vocabulary import Course
+from core.text import UNSPACED, fold
+
+_LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+class Phrases:
+    def __init__(self, listed: str) -> None:
+        self.all = frozenset(fold(phrase) for phrase in listed.split(","))
+        self._pattern = re.compile(rf"\b(?:{'|'.join(sorted(self.all))})\b")
+
+    def within(self, folded: str) -> bool:
+        return bool(self._pattern.search(folded))
+
+    def start(self, folded: str) -> bool:
+        return bool(self._pattern.match(folded))
+
+
+MENU, MEALS, ELSEWHERE, OCCASIONAL = (Phrases(_LISTS[name]) for name in ("menu", "meals", "elsewhere", "occasional"))
+DAYS, PORTIONS, CONNECTIVES = (Phrases(_LISTS[name]) for name in ("days", "portions", "connectives"))
+CONTROLS, NOTICES, COURSE_LABELS = (Phrases(_LISTS[name]) for name in ("controls", "notices", "course_labels"))
+HEADINGS = Phrases(",".join([*_LISTS["headings"].values(), _LISTS["days"], _LISTS["menu"], "salads, specials"]))
+_COURSES = [(Course(name), Phrases(words)) for kind in ("headings", "courses") for name, words in _LISTS[kind].items()]
+
+_FOODS = {fold(word) + plural for word in _LISTS["foods"].split(",") for plural in ("", "s")}
+_STEMS = [stem.strip() for stem in _LISTS["stems"].split(",")]
+_FOLDED_STEM = re.compile("|".join(fold(stem) for stem in _STEMS if not UNSPACED.match(stem)))
+_UNSPACED_STEM = re.compile("|".join(filter(UNSPACED.match, _STEMS)))
+
+
+def course_of(heading: str) -> Course | None:
+    folded = fold(heading)
+    return next((course for course, phrases in _COURSES if phrases.within(folded)), None)
+
+
+def mentions_food(text: str) -> bool:
+    folded = fold(text)
+    return not _FOODS.isdisjoint(folded.split()) or bool(_FOLDED_STEM.search(folded) or _UNSPACED_STEM.search(text))

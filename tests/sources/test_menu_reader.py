@@ -1,0 +1,248 @@
+"""Menus in every format, read from documents written here."""
+
+import io
+import json
+import random
+
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+from core.errors import UserError
+from core.menus.items import Mark
+from storage.sources.menu_documents.reading import read_document, read_links
+
+MENU = {
+    "Starters": [
+        ("Leek Soup", "with rye bread and salted butter", 6.5),
+        ("Crispy Squid", "Lime, Chilli, Garlic Mayo", 9),
+        ("Harbour Board", "Smoked trout, pickles and toast", 12),
+    ],
+    "From the Oven": [
+        ("Fish Pie", "Haddock and prawns under mashed potato", 17),
+        ("The Lighthouse", "Beef patty, cheddar, onion jam", 15.5),
+        ("Squash Risotto", "Sage, hazelnuts, brown butter", 14),
+    ],
+}
+EXPECTED = [(section, *dish) for section, dishes in MENU.items() for dish in dishes]
+LAYOUTS = {
+    "cards": "<div><h4>{0}</h4><p>{1}</p><span>${2:g}</span><button>Add to cart</button></div>",
+    "price on the photo": "<div><div><img><div>{2:.2f} €</div></div><div><h4>{0}</h4><p>{1}</p></div></div>",
+    "price twice": "<div><span>${2:g}</span><div class=title>{0}</div><div>{1}</div><div>${2:g}</div></div>",
+    "price first": "<h5>£{2:g}</h5><h4>{0}</h4><p>{1}</p>",
+    "paragraphs": "<p>{0} {2:g}</p><p>{1}</p>",
+    "line breaks": "<p><b>{0}</b><br>{1} {2:g}</p>",
+    "one line": "<li>{0} – {1} ... {2:.2f}</li>",
+    "table": "<table><tr><td>{0}<td>{1}<td>Small<td>{2:.2f}<td>Large<td>24.00</table>",
+}
+FOOTER = "<footer><p>4 Quay Lane</p><p>Mon-Fri 11.00 - 22.00</p><p>Tel 555 010 2233</p></footer>"
+
+
+def read(text):
+    return read_document(text.encode())
+
+
+def facts(items):
+    return [(item.section, item.name, item.description, item.price) for item in items]
+
+
+def page(layout):
+    sections = (f"<h2>{name}</h2>" + "".join(layout.format(*dish) for dish in dishes) for name, dishes in MENU.items())
+    return f"<html><body><nav><a href=/>Home</a></nav><main>{''.join(sections)}</main>{FOOTER}"
+
+
+def printed(kind, rotation=0):
+    """The sections side by side under one title, drawn row by row across the page."""
+    figure = Figure((9, 9 if rotation else 3))
+
+    def write(x, y, text, **style):
+        x, y = (1 - y, x) if rotation else (x, y)
+        figure.text(x, y, text, rotation=rotation, rotation_mode="anchor", **style)
+
+    write(0.5, 0.88, "The Quay Kitchen and Dining Room", size=20, ha="center")
+    for column, name in enumerate(MENU):
+        write(0.04 + column / 2, 0.72, name, size=15, weight="bold")
+    for row, dishes in enumerate(zip(*MENU.values(), strict=True)):
+        for column, (name, description, price) in enumerate(dishes):
+            x, y = 0.04 + column / 2, 0.57 - row / 5
+            write(x, y, name, size=12, weight="bold")
+            write(x + 0.38, y, f"{price:.2f}", size=12)
+            write(x, y - 0.07, description, size=9)
+    figure.savefig(saved := io.BytesIO(), format=kind, dpi=110)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_page_is_read_however_it_is_laid_out(layout):
+    assert facts(read(page(LAYOUTS[layout]))) == EXPECTED
+
+
+def test_a_menu_without_prices_is_still_a_menu():
+    assert facts(read(page("<h4>{0}</h4><p>{1}</p>"))) == [(*dish[:3], None) for dish in EXPECTED]
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_pdf_is_read_column_by_column(rotation):
+    assert facts(read_document(printed("pdf", rotation))) == EXPECTED
+
+
+def test_a_tilted_photo_is_read():
+    pytest.importorskip("rapidocr")
+    photo = Image.open(io.BytesIO(printed("png"))).convert("RGB").rotate(3, Image.BICUBIC, True, fillcolor="white")
+    photo.save(saved := io.BytesIO(), "JPEG", quality=90)
+    found = {(item.name, item.price) for item in read_document(saved.getvalue())}
+    assert found == {(name, price) for _, name, _, price in EXPECTED}
+
+
+def test_json_ld_is_read_and_a_broken_block_is_passed_over():
+    dish = {
+        "@type": "MenuItem",
+        "name": "Rice &amp; Beans",
+        "offers": [{"price": "8.50", "priceCurrency": "CAD"}],
+        "suitableForDiet": "https://schema.org/VeganDiet",
+    }
+    menu = {"@graph": [{"hasMenu": {"hasMenuSection": {"@type": "MenuSection", "name": "Sides", "hasMenuItem": dish}}}]}
+    [item] = read("".join(f'<script type="application/ld+json">{block}</script>' for block in ("{", json.dumps(menu))))
+    assert (item.name, item.price, item.currency, item.course) == ("Rice & Beans", 8.5, "CAD", "side")
+    assert item.marks == (Mark.VEGAN,)
+
+
+def test_a_few_declared_dishes_do_not_hide_the_rest():
+    declared = '<script type="application/ld+json">{"@type": "MenuItem", "name": "Fish Pie"}</script>'
+    assert facts(read(page(LAYOUTS["cards"]) + declared)) == EXPECTED
+
+
+def test_microdata_is_read():
+    [item] = read(
+        '<div itemscope itemtype="https://schema.org/MenuItem"><b itemprop="name">Plum Tart</b>'
+        '<p itemprop="offers" itemscope><meta itemprop="price" content="7"></p></div>'
+    )
+    assert (item.name, item.price) == ("Plum Tart", 7)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>Welcome</h1><p>Fresh fish and good wine since 1998.</p><h3>Lunch from $12</h3><p>Gift cards $25</p>",
+        "".join(f"<div><h3>{name} Lamp</h3><p>$49.00</p></div>" for name in ["Desk", "Floor", "Wall", "Reading"]),
+        "".join(f"<h2>Why we bake our own bread on day {n} of every week</h2><p>It rises.</p>" for n in range(9)),
+        "".join(f"<li><a href=/{n}>Chicken Curry {n}b</a></li>" for n in range(9)),
+        "<h1>Pancakes</h1>" + "".join(f"<li>{n} cups of {food}</li>" for n, food in enumerate(["milk", "rice"] * 4, 1)),
+        "<h1>This domain is for sale</h1><p>Buy now $2,495</p><p>Lease $99 a month</p><p>Pizza delivery near me</p>",
+    ],
+    ids=["home", "shop", "blog", "index", "recipe", "parked"],
+)
+def test_a_page_with_no_dishes_gives_none(body):
+    assert read(f"<html><body>{body}{FOOTER}") == []
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "price", "currency"),
+    [
+        ("12. Lohikeitto 14,50 €", "Lohikeitto", 14.5, "€"),
+        ("Wings (6) $9 / $16", "Wings (6)", 9, "$"),
+        ("Dumplings 5 for $7.25", "Dumplings", 7.25, "$"),
+        ("Köttbullar 145:-", "Köttbullar", 145, ""),
+        ("Svíčková 189 Kč", "Svíčková", 189, "Kč"),
+        ("唐揚げ定食 1,200円", "唐揚げ定食", 1200, "円"),
+        ("Chicken 65 ₹320", "Chicken 65", 320, "₹"),
+        ("Pils 0,33 l 3,90", "Pils 0,33 l", 3.9, ""),
+        ("Burger (add egg $2) $13", "Burger", 13, "$"),
+        ("£8 Cheese Toastie", "Cheese Toastie", 8, "£"),
+    ],
+)
+def test_the_first_price_is_taken(line, name, price, currency):
+    assert [(item.name, item.price, item.currency) for item in read(line)] == [(name, price, currency)]
+
+
+def test_a_headings_price_holds_for_its_section():
+    items = read("Desserts $7\nPlum Tart\nLemon Ice\n\nDrinks\nCider $5")
+    assert [(item.name, item.price) for item in items] == [("Plum Tart", 7), ("Lemon Ice", 7), ("Cider", 5)]
+
+
+def test_a_bare_list_gives_an_item_a_line():
+    names = [
+        "Soup",
+        "PAD THAI",
+        "chana masala",
+        "Chicken 65",
+        "Bacon, Egg & Cheese",
+        "Vegetarian",
+        "Zzyzx",
+        "Mixed Veg",
+    ]
+    names += ["Slow roast lamb with mint", "Pizza", "7 Layer Dip", "Vegan Burger", "Tea", "Ragù", "Mac & Cheese"]
+    assert [item.name for item in read("\n".join(names))] == names
+
+
+@pytest.mark.parametrize("between", ["\n", " - ", ": ", "\t"])
+def test_a_name_in_text_may_be_followed_by_its_description(between):
+    dishes = [("Green Bowl", "kale, rice and tahini"), ("Night Owl", "Beef in a dark sauce, with mash."), ("Toast", "")]
+    items = read("\n".join(between.join(filter(None, dish)) for dish in dishes))
+    assert [(item.name, item.description) for item in items] == dishes
+
+
+@pytest.mark.parametrize(
+    ("dish", "legend", "marks"),
+    [
+        ("Dal (V)", "", {"vegetarian"}),
+        ("Dal (V)", "V = vegan | VG = vegetarian", {"vegan"}),
+        ("Dal VG GF", "Vegan (V), Vegetarian (VG)", {"vegetarian", "gluten-free"}),
+        ("Dal (L, G)", "G = gluteeniton", {"gluten-free"}),
+        ("Dal (a, g)", "", set()),
+        ("Dal*", "* Vegan on request", {"vegan option"}),
+        ("Dal*", "* May be served raw", set()),
+        ("Dal 🌱", "🌱 vegan", {"vegan"}),
+        ("Dal (vegan option available)", "", {"vegan option"}),
+        ("Dal - with lamb or tofu (V)", "", {"vegetarian option"}),
+        ("Dal - made with ghee, so not VG", "", set()),
+        ("Dal L, GF", "", {"gluten-free"}),
+        ("Dal (VGO)", "", {"vegan option"}),
+    ],
+)
+def test_marks_mean_what_the_legend_says(dish, legend, marks):
+    dal, lamb = read(f"{dish} $9\nLamb Chops $19\n{legend}")
+    assert (dal.name, set(dal.marks), lamb.marks) == ("Dal", marks, ())
+
+
+def test_a_mark_stays_with_its_own_dish():
+    items = read(
+        "<h2>Pizzas</h2><div><h4>Salami</h4><p>$12</p><p>Add mushrooms (V) $2</p></div>"
+        "<div><h4>Vegetarian</h4><p>$11</p></div><div><h4>Marinara <img alt='Vegan icon'></h4><p>$9</p></div>"
+        "<h2>Vegan</h2><div><h4>Bean Stew</h4><p>$10</p></div>"
+        "<h2>Non-Vegetarian</h2><div><h4>Beef Stew</h4><p>$14</p></div>"
+    )
+    marks = {"Salami": (), "Vegetarian": (), "Marinara": ("vegan",), "Bean Stew": ("vegan",), "Beef Stew": ()}
+    assert {item.name: item.marks for item in items} == marks
+
+
+def test_damaged_documents_are_read_or_refused():
+    chance = random.Random(1)
+    for document in (
+        page(LAYOUTS["cards"]).encode(),
+        printed("pdf"),
+        b"Soup (V) 4,50\n- with bread\n\n# Mains\nPie $9",
+    ):
+        for _ in range(25):
+            at = chance.randrange(len(document))
+            try:
+                items = read_document(document[:at] + chance.randbytes(2) + document[at + chance.randrange(40) :])
+            except UserError:
+                continue
+            assert all(item.name.isprintable() and item.name.strip() for item in items)
+
+
+@pytest.mark.parametrize("label", ["Our Menu", "Speisekarte", "Ruokalista", "La carte", "メニュー", "Jídelní lístek"])
+def test_the_link_to_the_menu_comes_first(label):
+    links = {
+        "/about": "About our food",
+        "/wine-menu": "Wine menu",
+        "mailto:menu@quay.test": "Menu",
+        "#": "Menu",
+        "http://[": "Menu",
+        "/lunch": "Lunch",
+        "p/7#top": label,
+    }
+    html = "<meta charset=utf-8>" + "".join(f'<a href="{target}">{text}</a>' for target, text in links.items())
+    ranked = [link.url for link in read_links(html.encode(), "https://quay.test/")]
+    assert ranked == ["https://quay.test/p/7", "https://quay.test/lunch", "https://quay.test/wine-menu"]
