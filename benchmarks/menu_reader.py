@@ -9,17 +9,19 @@ a `price`, and `optional` if it counts neither way. Needs the `ocr` and `peers` 
 import json
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from timeit import repeat
 from typing import Any
 
 import extruct
-import trafilatura
+import trafilatura.meta
 import typer
 from rapidfuzz import fuzz, utils
 
 from core.menus.items import MenuItem
+from storage.sources.menu_documents import lines, words
 from storage.sources.menu_documents.reading import read_document
 
 LABELS = ".expected.json"
@@ -41,14 +43,22 @@ def accuracy(items: Sequence[MenuItem], labels: Sequence[dict[str, Any]]) -> tup
     return (2 * len(paired) / (2 * len(paired) + errors) if errors else 1), prices
 
 
-def read_with_peers(page: bytes) -> None:
-    extruct.extract(page, syntaxes=["json-ld", "microdata"], errors="ignore")
+def read_with_peers(page: bytes, **options: Any) -> None:
+    extruct.extract(page, errors="ignore", **options)
     trafilatura.extract(page)
+
+
+def forget() -> None:
+    """Empty what either side remembers of the pages in the last pass."""
+    for cached in (lines.title_likeness, words.course_of):
+        cached.cache_clear()
+    trafilatura.meta.reset_caches()
 
 
 def milliseconds(read: Callable[[bytes], object], pages: Sequence[bytes]) -> float:
     """Processor time a page, at best of five passes."""
-    return 1000 * min(repeat(lambda: list(map(read, pages)), timer=time.process_time, number=1, repeat=5)) / len(pages)
+    passes = repeat(lambda: list(map(read, pages)), forget, time.process_time, repeat=5, number=1)
+    return 1000 * min(passes) / len(pages)
 
 
 def main(folder: Path) -> None:
@@ -62,8 +72,11 @@ def main(folder: Path) -> None:
         names, prices = mean(f1 for f1, _ in scores), mean([mean(right) for _, right in scores if right] or [0])
         typer.echo(f"{kind.name}: {len(scores)} files, names F1 {names:.2f}, prices right {prices:.1%}")
     if pages := [path.read_bytes() for path in folder.glob("*/*.html")]:
-        ours, peers = milliseconds(read_document, pages), milliseconds(read_with_peers, pages)
-        typer.echo(f"A page: {ours:.1f} ms, extruct and trafilatura {peers:.1f} ms, ratio {ours / peers:.2f}")
+        ours = milliseconds(read_document, pages)
+        typer.echo(f"A page takes {ours:.1f} ms")
+        for name, options in {"as they come": {}, "for two syntaxes": {"syntaxes": ["json-ld", "microdata"]}}.items():
+            peers = milliseconds(partial(read_with_peers, **options), pages)
+            typer.echo(f"extruct and trafilatura, {name}: {peers:.1f} ms, ratio {ours / peers:.2f}")
 
 
 if __name__ == "__main__":

@@ -148,6 +148,8 @@ def test_a_page_with_no_dishes_gives_none(body):
         ("Chicken 65 ₹320", "Chicken 65", 320, "₹"),
         ("Pils 0,33 l 3,90", "Pils 0,33 l", 3.9, ""),
         ("Burger (add egg $2) $13", "Burger", 13, "$"),
+        ("Velouté 9€50", "Velouté", 9.5, "€"),
+        ("Hake, leeks and\nbrown shrimp (540 kcal) 19", "Hake, leeks and brown shrimp", 19, ""),
         ("£8 Cheese Toastie", "Cheese Toastie", 8, "£"),
     ],
 )

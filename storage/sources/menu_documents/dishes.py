@@ -8,7 +8,7 @@ from itertools import groupby, pairwise, takewhile
 from core.errors import UserError
 from core.menus.items import Mark, MenuItem
 from core.text import clip, fold
-from storage.sources.menu_documents.entries import Entry, group_list, group_rows, is_heading
+from storage.sources.menu_documents.entries import Entry, group_list, group_rows
 from storage.sources.menu_documents.limits import MOST_LINES
 from storage.sources.menu_documents.lines import Line, is_add_on, mean_by
 from storage.sources.menu_documents.marks import marks_of_section
@@ -43,7 +43,7 @@ def make_item(
 def _is_listed(entry: Entry) -> bool:
     return (
         not entry.title.line.emphasis
-        and not is_heading(entry.title)
+        and not entry.title.heading
         and (entry.score > -1.4 or len(entry.title.label) < 90)
     )
 
@@ -53,7 +53,7 @@ def _could_be_item(entry: Entry) -> bool:
     wordy = len(label) > _LONGEST_NAME or (label.endswith((".", "!", "?")) and len(label.split()) > 8)
     offer = label.lower().endswith((" for", " is", " are", " at", " of")) or re.search("[@$€£]", label)
     return not (
-        wordy or offer or is_heading(entry.title) or NOTICES.within(fold(label)) or label[0] == "(" or is_add_on(label)
+        wordy or offer or entry.title.heading or NOTICES.within(fold(label)) or label[0] == "(" or is_add_on(label)
     )
 
 
@@ -112,9 +112,9 @@ def _share_prices(entries: Sequence[Entry]) -> None:
     """A heading's price stands for each of the names under it, if they have none."""
     runs = [list(run) for _, run in groupby(entries, lambda entry: (entry.style, entry.price is None))]
     for (*_, heading), names in pairwise(runs):
-        is_section = is_heading(heading.title) or (_outranks(heading, names[0]) and course_of(heading.title.label))
+        is_section = heading.title.heading or (_outranks(heading, names[0]) and course_of(heading.title.label))
         if is_section and heading.price and not names[0].price and len(names) > 1:
-            for name in takewhile(lambda entry: not is_heading(entry.title), names):
+            for name in takewhile(lambda entry: not entry.title.heading, names):
                 name.price = heading.price if name.score > 0 and not name.title.line.navigation else None
             heading.price = None
 
@@ -130,16 +130,11 @@ def _items(entries: Sequence[Entry], is_item: Callable[[Entry], bool]) -> Iterat
                 marks |= marks_of_section(section)
             amount, currency = entry.price[:2] if entry.price else (None, "")
             yield make_item(row.label, section, entry.description, amount, currency, marks)
-        elif (
-            not heading
-            or is_heading(row)
-            or (entry.score > 0.3 and len(row.label) < 50)
-            or entry.style == heading.style
-        ):
+        elif not heading or row.heading or (entry.score > 0.3 and len(row.label) < 50) or entry.style == heading.style:
             heading = entry if entry.score > 0 else None
 
 
 def _are_food(items: Sequence[MenuItem], share: float) -> bool:
     """A shop, a tariff and an article with a price in it also give items, but few that are food."""
-    edible = sum(mentions_food(f"{item.name} {item.description[:120]}") or item.course is not None for item in items)
+    edible = sum(item.course is not None or mentions_food(f"{item.name} {item.description[:120]}") for item in items)
     return edible >= 2 and len(items) >= 3 and edible >= share * len(items)

@@ -11,11 +11,9 @@ from math import inf
 import msgspec
 
 from core.menus.items import Mark
-from core.text import fold
 from storage.sources.menu_documents.lines import continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.prices import Price
 from storage.sources.menu_documents.rows import Row
-from storage.sources.menu_documents.words import DAYS, HEADINGS, mentions_food
 
 _LONGEST_CARD = 8
 
@@ -43,11 +41,6 @@ class Entry(msgspec.Struct):
         return f"{self.title.line.style} {self.title.label.isupper()}"
 
 
-def is_heading(row: Row) -> bool:
-    folded = fold(row.label)
-    return folded in HEADINGS.all or (DAYS.start(folded) and not row.price and not mentions_food(folded))
-
-
 def group_rows(rows: Sequence[Row]) -> list[Entry]:
     singles = [
         Entry(row, title_likeness(row.label) + 0.5 * row.numbered + row.line.emphasis, row.price) for row in rows
@@ -68,7 +61,7 @@ def group_rows(rows: Sequence[Row]) -> list[Entry]:
 
 
 def _cards(singles: Sequence[Entry]) -> dict[int, list[Entry]]:
-    """By where they start, the runs of rows that are set apart together and hold one item, each with its title first."""
+    """The runs of rows that are set apart and hold one item, by where they start. Each has its title first."""
     gaps = [inf, *(entry.title.line.gap for entry in singles[1:]), inf]
     runs: list[tuple[int, list[Entry]]] = []
     for start in range(len(singles)):
@@ -79,7 +72,7 @@ def _cards(singles: Sequence[Entry]) -> dict[int, list[Entry]]:
                 break
             if widest < gaps[end]:
                 run = list(singles[start:end])
-                badge = not run[0].price and not is_heading(run[0].title) and run[1].score > run[0].score + 0.5
+                badge = not run[0].price and not run[0].title.heading and run[1].score > run[0].score + 0.5
                 badge &= run[1].title.line.emphasis > run[0].title.line.emphasis
                 runs.append((start, [run[1], run[0], *run[2:]] if badge else run))
     counts = Counter(entry.title.line.style for entry in singles)
@@ -100,7 +93,7 @@ def _is_one_item(run: Sequence[Entry]) -> bool:
     title, *others = run
     priced = [entry for entry in run if entry.price]
     if (
-        any(is_heading(entry.title) for entry in run)
+        any(entry.title.heading for entry in run)
         or len(run) > 5
         or any(other.score > title.score + 0.7 for other in others)
     ):
@@ -134,7 +127,7 @@ def _describing_styles(singles: Sequence[Entry]) -> set[tuple[str, str]]:
         prices = sum(row.price is not None and not continues(row.label) for row in [before[-1], *run])
         follows[above.style, below.style] += 1
         subordinate[above.style, below.style] += (
-            lead > 0.1 and scores[below.style] < 1.5 and prices <= 1 and len(run) < 6 and not is_heading(before[-1])
+            lead > 0.1 and scores[below.style] < 1.5 and prices <= 1 and len(run) < 6 and not before[-1].heading
         )
     return {
         pair
@@ -145,29 +138,32 @@ def _describing_styles(singles: Sequence[Entry]) -> set[tuple[str, str]]:
 
 def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], price_last: bool) -> bool:
     row, title = entry.title, above.title
-    if is_heading(row) or (row.numbered and row.price) or (is_heading(title) and entry.score > 0.2):
+    if row.heading or (row.numbered and row.price) or (title.heading and entry.score > 0.2):
         return False
     elsewhere = row.line.gap > title.line.gap + 1 or row.line.navigation > title.line.navigation
     if elsewhere and not row.price and (above.price or above.details):
         return False
     if continues(row.label) and (row.line.emphasis <= title.line.emphasis) and not (row.price and entry.score > 0.3):
         return True
-    if row.price and (above.price or is_heading(title)):
-        return entry.score < -0.8 and above.score > 0.3 and not is_heading(title)
+    if row.price and (above.price or title.heading):
+        same_type = row.line.style == title.line.style and not row.label[0].islower()
+        return entry.score < -0.8 and above.score > 0.3 and not (title.heading or same_type)
     last = above.details[-1] if above.details else title
     if {(title.line.style, row.line.style), (last.line.style, row.line.style)} & describing:
         return True
     if row.line.emphasis > title.line.emphasis + 0.3:
         return False
-    if price_last and not above.price and not is_heading(title) and len(above.details) < 4:
+    if price_last and not above.price and not title.heading and len(above.details) < 4:
         alike = row.line.style == title.line.style and row.label.isupper() <= title.label.isupper()
         if alike and above.score > -0.3 and entry.score <= above.score + 0.6 * bool(row.price):
             return bool(row.price) or entry.score < above.score
     if row.price:
-        return entry.score < min(0.1, above.score - 0.6) and len(above.details) < 4
+        set_apart = price_last or row.price_apart or row.line.style != title.line.style or row.label[0].islower()
+        return set_apart and entry.score < min(0.1, above.score - 0.6) and len(above.details) < 4
     if last is not title and last.line.style == row.line.style and last.text.endswith((",", "&", " and", " with")):
         return True
-    quieter = title.label.isupper() and not row.label.isupper() and above.price is not None
+    quieter = title.label.isupper() > row.label.isupper() and bool(above.price) and not above.details
+    quieter &= not price_last and (row.line.style != title.line.style or row.line.emphasis < 0.3)
     return entry.score < min(0.5, above.score - 0.3) or quieter or entry.score < -0.5
 
 
@@ -178,7 +174,7 @@ def group_list(rows: Sequence[Row]) -> list[Entry]:
     in_paragraphs = len(rows) / 3 <= 1 + sum(row.line.gap > 0 for row in rows[1:]) > 1
     entries: list[Entry] = []
     for row, score in zip(rows, likeness, strict=True):
-        above = entries[-1] if entries and not is_heading(entries[-1].title) and not row.line.gap else None
+        above = entries[-1] if entries and not entries[-1].title.heading and not row.line.gap else None
         bar = 0.5 if described else -0.7
         if (
             above

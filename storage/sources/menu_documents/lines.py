@@ -41,7 +41,7 @@ def is_add_on(text: str) -> bool:
 
 def continues(text: str) -> bool:
     """Whether it starts as "with fries" and "+ bacon" do."""
-    return text.startswith(("(", "&")) or is_add_on(text) or CONNECTIVES.start(fold(text[:24]))
+    return text.startswith(("(", "&")) or is_add_on(text) or CONNECTIVES.start(fold(text[:12]))
 
 
 @lru_cache(4096)

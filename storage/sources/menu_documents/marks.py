@@ -22,6 +22,8 @@ _SYMBOL = r"[*†‡^Ⓥⓥ\u2600-\u27bf\U0001f300-\U0001faff]"
 _CODE = rf"(?:(?<![\w'’])(?:[A-Z][A-Za-z]?[A-Z+]?|Veg|v[ego]?[no]?|gfo?|df)(?![\w'’])|{_SYMBOL}{{1,3}})"
 _CODE_FIRST = re.compile(rf"[(\[/]?({_CODE})\ufe0f?[)\]]?\s*(?:[-–—=:]|denotes|indicates)?\s*({_PHRASE})")
 _CODE_LAST = re.compile(rf"({_PHRASE})\s*[-–=:]?\s*[(\[]?({_CODE})[)\]]?")
+_DIET_STEM = re.compile("veg|vég|plant|glut|dairy|maidoton|milchfrei|halal|kosher")
+"""Far quicker to look for than the phrases themselves."""
 _ANY_DIET = re.compile(_PHRASE)
 _CUSTOMARY = {
     **dict.fromkeys(["v", "veg", "ⓥ"], Mark.VEGETARIAN),
@@ -32,11 +34,13 @@ _CUSTOMARY = {
     "gf": Mark.GLUTEN_FREE,
     "df": Mark.DAIRY_FREE,
 }
+_SIGN = re.compile(rf"[(\[]|[A-Z], ?[A-Z]|\t\w\d?[,)]|{_SYMBOL}")
+_WORD = re.compile(r"[a-z]+\+?")
 _DENIED = re.compile(r"(?i)\b(?:not|non|nicht)\W*$")
 _ALTERNATIVE = re.compile(rf"(?i)\b(?:or|oder|ou|swap|sub|substitute|add|without|make it|{_ON_REQUEST})\b[^\t]*$")
 """What comes before the mark in "beef or tofu (V)", which holds for only one way of ordering the dish."""
 _ALLERGENS = re.compile(
-    r"(?i)[(\[](?:(?:contains|enthält|allergens?):?[^()]*|[a-z]\d?|(?:\w\w?\s?[,./]\s?)+\w\w?)[)\]]"
+    r"(?i)[(\[](?:(?:contains|enthält|allergens?):?[^()]*|[\d,/ -]+k?cals?|[a-z]\d?|(?:\w\w?\s?[,./]\s?)+\w\w?)[)\]]"
     r"|(?<=\t)(?:\w\d?[,)] ?)+(?:\w\d?)?(?=\t|$)"
 )
 
@@ -59,6 +63,8 @@ def is_diet_word(text: str) -> bool:
 
 def marks_of_section(heading: str) -> set[Mark]:
     """What holds for everything under "Vegan mains". "Fish and vegetarian" and "Vegan options" promise nothing."""
+    if not _names_diet(heading):
+        return set()
     rest = _ANY_DIET.sub("", heading)
     if re.search(rf"[&/,+]|(?i:\b(?:and|or|und|et|y|e|ja|och|en)\b)|{_ON_REQUEST}", heading):
         both = marks_in(heading) == {Mark.VEGAN, Mark.VEGETARIAN} and len(rest.split()) <= 1
@@ -74,7 +80,7 @@ class Legend:
         stated: dict[str, set[Mark]] = {}
         previous = ""
         for line in lines:
-            if _ANY_DIET.search(line):
+            if _names_diet(line):
                 # A code may stand in a cell of its own.
                 entries = _entries(line) or (_entries(f"{previous} {line}") if len(previous) < 6 else [])
                 stated |= {code.lower(): marks_in(phrase) for code, phrase in entries}
@@ -90,13 +96,16 @@ class Legend:
             rf"[(\[]{joint}(?:(?:{one}|(?i:veg|spicy)|[A-Z]{{1,2}}\b)\*?{joint}){{1,8}}[)\]]"
             rf"|(?:^|(?<=[\t)\]])|(?<=[-–|] )) ?(?:{one}{joint}){{1,8}}(?=\t|$|[(\[$€£\d])"
             rf"|(?<=[\s/])(?:{code}(?: {_ON_REQUEST})*{joint}){{1,8}}(?=\t|$|[(\[$€£\d.])"
-            r"|(?<=\s)(?:[A-Z]{1,2}, ?){1,8}[A-Z]{1,3}(?=\t|$| \d)"
+            r"|(?<=\s)(?:[A-Z]{1,2}, ?){1,8}[A-Z]{1,3}(?=\t|$| [\d$€£])"
             rf"|{_SYMBOL}{{1,3}}\ufe0f?"
         )
 
     def take_marks(self, text: str) -> tuple[str, set[Mark]]:
         """The text without its marks and allergen codes, and what the marks mean."""
         marks: set[Mark] = set()
+        lowered = text.lower()
+        if not (_SIGN.search(text) or _DIET_STEM.search(lowered) or self._meanings.keys() & _WORD.findall(lowered)):
+            return text, marks
 
         def take(found: re.Match[str]) -> str:
             before = text[: found.start()]
@@ -111,6 +120,10 @@ class Legend:
             return "\t" if "\t" in found[0] else " "
 
         return _ALLERGENS.sub(" ", self._marks.sub(take, text)), marks
+
+
+def _names_diet(line: str) -> bool:
+    return bool(_DIET_STEM.search(line.lower()) and _ANY_DIET.search(line))
 
 
 def _entries(line: str) -> list[tuple[str, str]]:

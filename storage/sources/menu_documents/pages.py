@@ -180,9 +180,12 @@ class _Writer:
 
     def end_line(self, depth: int) -> None:
         """Two lines are the further apart, the nearer to the root lies the element that holds both."""
-        if text := re.sub(r"\s*\t\s*", "\t", re.sub(" +", " ", self._text)).strip():
+        if self._text:
+            text = "\t".join(" ".join(part.split()) for part in self._text.strip().split("\t"))
             first = self._first or self._last
             style = f"{first.block} {first.inline} {first.weight:.1f} {first.size:.1f}"
             self.lines.append(Line(text, style, first.weight + first.size, -self._shallowest, first.navigation))
             self._shallowest = depth
-        self._text, self._first, self._shallowest = "", None, min(self._shallowest, depth)
+            self._text, self._first = "", None
+        elif depth < self._shallowest:
+            self._shallowest = depth

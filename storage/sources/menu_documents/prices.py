@@ -21,6 +21,7 @@ _PRICE = re.compile(
 )
 _UNIT = re.compile(
     r"\s?(?:[%\"”″°']|(?:[cdm]?l|ltr|k?g|gr|oz|lbs?|k?cals?|cm|inch|pcs?|pieces?|abv|[ap]\.?m|uhr|km|miles?|stars?)\b)"
+    r"|(?<=[1-5]\.\d) ?(?:\(\d+(?:\)| r)|/ ?5$)"  # a rating
     r"|(?<=\.0[1-9]|\.1[0-2])\.",  # a date
     re.IGNORECASE,
 )
@@ -36,6 +37,7 @@ _STARTS = re.compile(r"(?:^|[\s|/]|\.\.|…|\s[-–—]|\)|[^\W\d]{3}\.)$")
 _COUNTED = re.compile(
     r"(?i)(?:\bno\.?|\bof|\bserves|\bfor|\bto|\d{3}\)?(?= )|\d\s?[-–]|\b(?:mon|tue|wed|thu|fri|sat|sun)\w*) *$"
 )
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile("[a-z]+")
 
 
@@ -45,12 +47,14 @@ class Price(NamedTuple):
     start: int
     end: int
     bare: bool
-    """A whole number with no currency, which may be no price at all."""
+    """A number with neither currency nor cents, which may be no price at all."""
 
 
 def find_prices(text: str) -> list[Price]:
-    """In order, without surcharges. Where some carry a currency or decimals, the bare numbers before them are counts and are left out."""
-    prices = [price for found in _PRICE.finditer(text) if (price := _price(found))]
+    """In order, without surcharges, and without the bare numbers that only count something."""
+    if not (digit := _DIGIT.search(text)):
+        return []
+    prices = [price for found in _PRICE.finditer(text, max(0, digit.start() - 6)) if (price := _price(found))]
     if any(price.currency for price in prices):
         first = next(price for price in prices if price.currency)
         return [p for p in prices if p.start >= first.start or (not p.bare and is_filler(text[p.end : first.start]))]
@@ -75,7 +79,7 @@ def _price(found: re.Match[str]) -> Price | None:
             return None
         if bare and ((1900 < amount < 2040 and amount % 50) or found["number"][0] == "0" or amount > 9999):
             return None
-    return Price(float(amount), "€" if currency == "e" else currency, start, end, bare and amount % 1 == 0)
+    return Price(float(amount), "€" if currency == "e" else currency, start, end, bare)
 
 
 def is_filler(text: str) -> bool:

@@ -11,7 +11,6 @@ from core.errors import UserError
 from core.menus.items import MenuItem
 from storage.sources.menu_documents.dishes import read_items
 from storage.sources.menu_documents.links import MenuLink, menu_links
-from storage.sources.menu_documents.marks import Legend
 from storage.sources.menu_documents.pages import page_lines
 from storage.sources.menu_documents.photos import photo_lines
 from storage.sources.menu_documents.schema_org import declared_items
@@ -26,6 +25,8 @@ _MARKUP = re.compile(r"(?i)<(?:!doctype|html|head|body|meta|script|div|p|h[1-6]|
 
 def read_document(data: bytes) -> list[MenuItem]:
     """The content tells the kind, whatever a name or a server says. For others' documents, use `read_isolated`."""
+    if not data:
+        raise UserError("That file is empty. Save it again.")
     if _PDF.match(data):
         from storage.sources.menu_documents.pdfs import pdf_lines
 
@@ -54,7 +55,7 @@ def _read_page(html: str) -> list[MenuItem]:
     page = LexborHTMLParser(html)
     lines = page_lines(page)
     shown = read_items(lines, least_food=_FOOD_ON_A_PAGE)
-    declared = declared_items(page, Legend(line.text for line in lines))
+    declared = declared_items(page, lines)
     # Some pages declare only a few of their dishes, or leave out the prices.
     return declared if _worth(declared) >= 0.7 * _worth(shown) else shown
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,14 +13,24 @@ from core.text import fold
 from storage.sources.menu_documents.lines import Line, continues, mean_by, title_likeness
 from storage.sources.menu_documents.marks import Legend, is_diet_word
 from storage.sources.menu_documents.prices import Price, find_prices, is_filler
-from storage.sources.menu_documents.words import CONTROLS, COURSE_LABELS, DAYS, MEALS, PORTIONS, course_of
+from storage.sources.menu_documents.words import (
+    CONTROLS,
+    COURSE_LABELS,
+    DAYS,
+    HEADINGS,
+    MEALS,
+    PORTIONS,
+    course_of,
+    mentions_food,
+)
 
 _LONGEST_LINE = 600
-_LEADER = re.compile(r"(?:[.·_…] ?){3,}|…|\.\.|-{3,}|//| {3,}")
+_LEADER = re.compile(r"(?=[-.·_…/]|   )(?:(?:[.·_…] ?){3,}|…|\.\.|-{3,}|//| {3,})")
 _NUMBERING = re.compile(
     r"^(?:[-–•·▪●○>]\s*|(?:#|No\.? ?)?[A-Z]{0,2}\d{1,3}[a-zA-Z]?(?:[.):](?!\d)\s*|\t| [-–] )|[A-Z]\d{1,2}\t)"
 )
 _LEADING_NUMBER = re.compile(r"^([A-Z]?(\d{1,3})[a-z]?) (?=[A-ZÀ-Ý])")
+_CENTS_AFTER_SIGN = re.compile(r"(?<=\d)€(\d\d)\b")
 _DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: ")
 _EDGES = " \t-–—:|/,;·•=~_@"
 _LETTER = re.compile(r"[^\W\d_]")
@@ -37,33 +48,95 @@ class Row(msgspec.Struct, gc=False):
     price_apart: bool = False
     """Whether the price stood on a line of its own."""
 
+    heading: bool = False
+    """Whether the label is a word such as "Desserts" or "Monday", which names no dish."""
+
+    def __post_init__(self) -> None:
+        folded = fold(self.label)
+        day = DAYS.start(folded) and not self.price and not mentions_food(folded)
+        self.heading = day or folded in HEADINGS.all
+
     @property
     def text(self) -> str:
         return f"{self.label} {self.rest}".strip()
 
 
+class _Parsed(NamedTuple):
+    """A line less its marks and its number."""
+
+    line: Line
+    text: str
+    prices: list[Price]
+    marks: set[Mark]
+    numbered: bool
+
+
 def read_rows(lines: Sequence[Line]) -> list[Row]:
     """A row for each line of text, with the prices and marks that stood on lines of their own."""
+    rows = [
+        Row(line, *_divided(part, price), price, set(marks), numbered)
+        for line, text, prices, marks, numbered in _without_stray_numbers(list(_parse(lines)))
+        for part, price in _parts(text, prices)
+    ]
+    _pair_columns([row for row in rows if row.label or row.price])
+    return _attach_loose(_join_wrapped(rows))
+
+
+def _parse(lines: Sequence[Line]) -> Iterator[_Parsed]:
     legend = Legend(line.text[:_LONGEST_LINE] for line in lines)
     written = _set_off_numbers([_LEADER.sub("\t", line.text[:_LONGEST_LINE]).strip() for line in lines])
     unmarked = [legend.take_marks(text) for text in written]
     badges = mean_by((line.style, not _LETTER.search(text)) for line, (text, _) in zip(lines, unmarked, strict=True))
-    parsed = []
     for line, whole, (text, marks) in zip(lines, written, unmarked, strict=True):
         if line.text in legend.lines:
             continue
-        if is_diet_word(whole) and _is_name(line, text, marks, badges[line.style]):
+        if marks and is_diet_word(whole) and _is_name(line, text, marks, badges[line.style]):
             text, marks = whole, set()
-        unnumbered = text.strip() if _is_amount(text) else _NUMBERING.sub("", text.strip())
-        parsed.append((line, unnumbered, find_prices(unnumbered), marks, len(text.strip()) - len(unnumbered) > 2))
-    bare_counts = _bare_numbers_are_prices([prices for _, _, prices, _, _ in parsed])
-    rows = [
-        Row(line, *_divided(part, price), price, set(marks), numbered)
-        for line, text, prices, marks, numbered in parsed
-        for part, price in _parts(text, [price for price in prices if bare_counts or not price.bare])
-    ]
-    _pair_columns([row for row in rows if row.label or row.price])
-    return _attach_loose(rows)
+        text = _CENTS_AFTER_SIGN.sub(r",\1 €", text.strip()) if "€" in text else text.strip()
+        number = _NUMBERING.match(text)
+        numbered = False
+        if number and not is_filler(text[number.end() :]):
+            text, numbered = text[number.end() :], any(map(str.isdigit, number[0]))
+        yield _Parsed(line, text, find_prices(text), marks, numbered)
+
+
+def _without_stray_numbers(parsed: list[_Parsed]) -> list[_Parsed]:
+    """Bare numbers are no prices on a menu that writes its currency, nor where they are few or count the dishes.
+
+    On a menu that gives prices lines of their own, the 65 in "Chicken 65" is none either.
+    """
+    priced = [each for each in parsed if each.prices]
+    bare = [each.prices[0].amount for each in priced if each.prices[0].bare]
+    with_currency = sum(bool(each.prices[0].currency) for each in priced)
+    trusted = not _count_up(bare) and len(bare) > with_currency / 2 and len(priced) > len(parsed) / 14
+    alone = {each.text for each in priced if trusted and is_filler(each.text)}
+    apart = sum(each.text in alone for each in priced) > 0.6 * len(priced)
+    for each in priced:
+        if not trusted or (apart and each.text not in alone and "\t" not in each.text):
+            each.prices[:] = [price for price in each.prices if not price.bare]
+    return parsed
+
+
+def _join_wrapped(rows: Sequence[Row]) -> list[Row]:
+    """Mend a sentence that breaks off on one line, and reaches its price on the next."""
+    joined: list[Row] = []
+    for row in rows:
+        above = joined[-1] if joined else None
+        if above and above.label and row.label and row.price and not above.price and _runs_on(above, row):
+            label, rest = (
+                (above.label, f"{above.rest} {row.text}") if above.rest else (f"{above.label} {row.label}", row.rest)
+            )
+            joined[-1] = Row(above.line, label, rest, row.price, above.marks | row.marks, above.numbered)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _runs_on(above: Row, row: Row) -> bool:
+    if row.numbered or row.line.style != above.line.style or row.line.gap > min(0, above.line.gap):
+        return False
+    broken_off = above.line.text.endswith((",", "&", " and", " with")) and title_likeness(row.label) < 0.5
+    return broken_off or (row.label[0].islower() and above.label[0].isupper() and title_likeness(above.label) < -0.3)
 
 
 def _count_up(numbers: Sequence[float]) -> bool:
@@ -83,25 +156,10 @@ def _is_name(line: Line, unmarked: str, marks: set[Mark], share_of_badges: float
     return share_of_badges < 0.5 or line.emphasis > 1
 
 
-def _is_amount(text: str) -> bool:
-    return text[:1].isdigit() and is_filler(text)
-
-
-def _bare_numbers_are_prices(lines: Sequence[Sequence[Price]]) -> bool:
-    """Not where the menu writes its currency, nor where they only count the dishes."""
-    firsts = [prices[0] for prices in lines if prices]
-    bare = [price.amount for price in firsts if price.bare]
-    return (
-        not _count_up(bare)
-        and len(bare) > sum(bool(price.currency) for price in firsts) / 2
-        and len(firsts) > len(lines) / 14
-    )
-
-
 def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | None]]:
     """The text of each item on a line, with a tab for its prices, and its first price."""
     if not prices:
-        yield _MARKET_PRICE.sub("", text), None
+        yield text[:-16] + _MARKET_PRICE.sub("", text[-16:]), None
         return
     pieces = [text[: prices[0].start], *(text[a.end : b.start] for a, b in pairwise(prices)), text[prices[-1].end :]]
     named = [(piece.strip(_EDGES), price) for piece, price in zip(pieces, prices, strict=False) if not is_filler(piece)]
@@ -134,8 +192,8 @@ def _divided(text: str, price: Price | None) -> tuple[str, str]:
             label, rest = before, after
             break
     else:
-        if (found := re.search(r"(?<=\S) \((?=[^()]{36}|[^()]*[$€£])", text)) or (found := _capitals_end(text)):
-            label, rest = text[: found.start()], text[found.end() - 1 :]
+        if (aside := re.search(r" \((?=[^()]{36}|[^()]*[$€£])", text)) or (aside := _capitals_end(text)):
+            label, rest = text[: aside.start()], text[aside.end() - 1 :]
     return " ".join(label.split()), " ".join(rest.split())
 
 
@@ -146,15 +204,15 @@ def _is_description(text: str) -> bool:
 
 def _says_nothing(text: str) -> bool:
     """A button, a size or a count of calories. "Lunch" and "Main" may be sizes, but are more often headings."""
+    if len(text) > 20:
+        return False
     folded = fold(text)
-    return folded in CONTROLS.all or (
-        len(text) < 20 and is_filler(text) and not MEALS.within(folded) and not course_of(text)
-    )
+    return folded in CONTROLS.all or (is_filler(text) and not MEALS.within(folded) and not course_of(text))
 
 
 def _capitals_end(text: str) -> re.Match[str] | None:
     """Where "FISH PIE with peas and mash" leaves its capitals."""
-    found = re.search(r"(?<=[A-ZÀ-Ý]{3}),? [^\W\d](?=[a-zà-ÿ]\S* \S+ ?)", text)
+    found = text[:4].isupper() and re.search(r"(?<=[A-ZÀ-Ý]{3}),? [^\W\d](?=[a-zà-ÿ]\S* \S+ ?)", text)
     return found if found and found.start() > 4 and text[: found.start()].isupper() else None
 
 
@@ -193,8 +251,8 @@ def _attach_loose(rows: Sequence[Row]) -> list[Row]:
     attached: list[Row] = []
     loose: list[Row] = []
     for row in [*rows, None]:
-        if row and not row.label:
-            loose.append(row)
+        if row and not (row.label and loose):
+            (attached if row.label else loose).append(row)
             continue
         gaps = [each.line.gap for each in loose] + [row.line.gap if row else float("inf")]
         parting = max(range(len(gaps)), key=lambda at: (gaps[at], at * on_a_tie)) if attached else 0

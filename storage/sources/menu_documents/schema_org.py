@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,18 +12,20 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from core.menus.items import MenuItem
 from storage.sources.menu_documents.dishes import make_item
+from storage.sources.menu_documents.lines import Line
 from storage.sources.menu_documents.marks import Legend, marks_in, marks_of_section
 
 
-def declared_items(page: LexborHTMLParser, legend: Legend) -> list[MenuItem]:
-    items: list[MenuItem] = []
+def declared_items(page: LexborHTMLParser, lines: Sequence[Line]) -> list[MenuItem]:
+    """The page's `lines` may hold the legend of the marks in the items' names."""
+    declared = []
     for script in page.css('script[type="application/ld+json"]'):
         with suppress(ValueError, RecursionError):  # The visible page is still there to be read.
-            items += _items(json.loads(script.text(), strict=False), "", legend)
-    if not items and page.body and page.css_first('[itemtype*="MenuItem"]'):
+            declared += [json.loads(script.text(), strict=False)] if "MenuItem" in script.text() else []
+    if not declared and page.body and page.css_first('[itemtype*="MenuItem"]'):
         with suppress(RecursionError):
-            items += _items(_microdata(page.body, {}), "", legend)
-    return list(dict.fromkeys(items))
+            declared.append(_microdata(page.body, {}))
+    return list(dict.fromkeys(_items(declared, "", Legend(line.text for line in lines)))) if declared else []
 
 
 def _microdata(element: LexborNode, scope: dict[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from functools import lru_cache
 from importlib.resources import files
 
 from core.menus.vocabulary import Course
@@ -34,6 +35,7 @@ _FOLDED_STEM = re.compile("|".join(fold(stem) for stem in _STEMS if not UNSPACED
 _UNSPACED_STEM = re.compile("|".join(filter(UNSPACED.match, _STEMS)))
 
 
+@lru_cache(256)
 def course_of(heading: str) -> Course | None:
     folded = fold(heading)
     return next((course for course, phrases in _COURSES if phrases.within(folded)), None)
