@@ -149,12 +149,24 @@ def test_a_page_with_no_dishes_gives_none(body):
         ("Pils 0,33 l 3,90", "Pils 0,33 l", 3.9, ""),
         ("Burger (add egg $2) $13", "Burger", 13, "$"),
         ("Velouté 9€50", "Velouté", 9.5, "€"),
-        ("Hake, leeks and\nbrown shrimp (540 kcal) 19", "Hake, leeks and brown shrimp", 19, ""),
+        ("Roast hake, leeks and\nbrown shrimp (540 kcal) 19", "Roast hake", 19, ""),
         ("£8 Cheese Toastie", "Cheese Toastie", 8, "£"),
     ],
 )
 def test_the_first_price_is_taken(line, name, price, currency):
     assert [(item.name, item.price, item.currency) for item in read(line)] == [(name, price, currency)]
+
+
+def test_dishes_written_as_sentences_are_named_by_their_first_part():
+    items = read(
+        "From the sea\nRoast hake, crushed potatoes, samphire and a\nbrown shrimp butter 19\n"
+        "Battered cod with thick chips and mushy peas 16.5\nHam, egg & chips 12"
+    )
+    assert facts(items) == [
+        ("From the sea", "Roast hake", "crushed potatoes, samphire and a brown shrimp butter", 19),
+        ("From the sea", "Battered cod", "with thick chips and mushy peas", 16.5),
+        ("From the sea", "Ham, egg & chips", "", 12),
+    ]
 
 
 def test_a_headings_price_holds_for_its_section():

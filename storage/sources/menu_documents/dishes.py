@@ -16,6 +16,7 @@ from storage.sources.menu_documents.rows import read_rows
 from storage.sources.menu_documents.words import NOTICES, course_of, mentions_food
 
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 120, 500
+_END_OF_NAME = re.compile(r"(?:, | (?=(?i:with|served|topped|w/|mit|avec) ))(?![^(]*\))")
 
 
 def read_items(lines: Sequence[Line], *, least_food: float) -> list[MenuItem]:
@@ -23,11 +24,12 @@ def read_items(lines: Sequence[Line], *, least_food: float) -> list[MenuItem]:
     if len(lines) > MOST_LINES:
         raise UserError(f"That has more than {MOST_LINES:,} lines. Give me just the menu.")
     rows = read_rows(lines)
-    plain_list = not least_food and sum(row.price is not None for row in rows) < max(1, len(rows) / 14)
-    entries = group_list(rows) if plain_list else group_rows(rows)
+    if not least_food and sum(row.price is not None for row in rows) < max(1, len(rows) / 14):
+        return list(_items(group_list(rows), _is_listed))
+    entries = group_rows(rows)
     _share_prices(entries)
-    is_item = _is_listed if plain_list else _item_test(entries)
-    items = list(dict.fromkeys(_items(entries, is_item)))
+    _shorten_names(entries)
+    items = list(dict.fromkeys(_items(entries, _item_test(entries))))
     return items if not least_food or _are_food(items, least_food) else []
 
 
@@ -62,8 +64,8 @@ def _item_test(entries: Sequence[Entry]) -> Callable[[Entry], bool]:
     entries = [entry for entry in entries if entry.price or not entry.title.line.navigation]
     counts = Counter(entry.style for entry in entries)
     priced = mean_by((entry.style, entry.price is not None) for entry in entries)
-    leads = mean_by((a.style, a.style != b.style and _outranks(a, b)) for a, b in pairwise(entries))
-    headed = Counter(b.style for a, b in pairwise(entries) if not a.price and _outranks(a, b))
+    leads = mean_by((a.style, a.style != b.style and a.rank > b.rank) for a, b in pairwise(entries))
+    headed = Counter(b.style for a, b in pairwise(entries) if not a.price and a.rank > b.rank)
     dishlike = {id(entry) for entry in entries if entry.price or _reads_as_dish(entry)}
     edible = mean_by((entry.style, id(entry) in dishlike) for entry in entries)
     among_dishes = {
@@ -101,18 +103,23 @@ def _reads_as_dish(entry: Entry) -> bool:
     return brief and entry.score > 0 and mentions_food(f"{label} {entry.description[:120]}")
 
 
-def _outranks(entry: Entry, other: Entry) -> bool:
-    return (entry.title.line.emphasis, entry.title.label.isupper()) > (
-        other.title.line.emphasis,
-        other.title.label.isupper(),
-    )
+def _shorten_names(entries: Sequence[Entry]) -> None:
+    """Some menus write a dish as one sentence: "Roast hake, leeks, brown shrimp". Its name is the first part."""
+    titles = [entry.title for entry in entries if entry.price and not entry.title.numbered]
+    sentences = [title for title in titles if _END_OF_NAME.search(title.label)]
+    customary = sum(len(title.label.split()) > 4 for title in sentences) > len(titles) / 4
+    for title in sentences:
+        name, rest = _END_OF_NAME.split(title.label, maxsplit=1)
+        words = len(title.label.split())
+        if (customary and (" " in name or words > 4)) or (words > 9 and not title.rest):  # Not "Ham, egg & chips".
+            title.label, title.rest = name, f"{rest} {title.rest}".strip()
 
 
 def _share_prices(entries: Sequence[Entry]) -> None:
     """A heading's price stands for each of the names under it, if they have none."""
     runs = [list(run) for _, run in groupby(entries, lambda entry: (entry.style, entry.price is None))]
     for (*_, heading), names in pairwise(runs):
-        is_section = heading.title.heading or (_outranks(heading, names[0]) and course_of(heading.title.label))
+        is_section = heading.title.heading or (heading.rank > names[0].rank and course_of(heading.title.label))
         if is_section and heading.price and not names[0].price and len(names) > 1:
             for name in takewhile(lambda entry: not entry.title.heading, names):
                 name.price = heading.price if name.score > 0 and not name.title.line.navigation else None
@@ -126,7 +133,7 @@ def _items(entries: Sequence[Entry], is_item: Callable[[Entry], bool]) -> Iterat
         if is_item(entry):
             section, marks = heading.title.label if heading else "", entry.marks
             # A heading that is set like the names may only be a mark on the dish before it.
-            if heading and (_outranks(heading, entry) or (heading.title.line.gap > 0 and " " not in section)):
+            if heading and (heading.rank > entry.rank or (heading.title.line.gap > 0 and " " not in section)):
                 marks |= marks_of_section(section)
             amount, currency = entry.price[:2] if entry.price else (None, "")
             yield make_item(row.label, section, entry.description, amount, currency, marks)

@@ -33,8 +33,15 @@ class Entry(msgspec.Struct):
 
     @property
     def marks(self) -> set[Mark]:
-        """Those of an add-on are its own."""
-        return self.title.marks.union(*(row.marks for row in self.details if not is_add_on(row.label)))
+        """Those of an add-on, or of one among several priced choices, are its own."""
+        choices = sum(row.price is not None for row in self.details) > 1
+        shared = (row for row in self.details if not is_add_on(row.label) and not (choices and row.price))
+        return self.title.marks.union(*(row.marks for row in shared))
+
+    @property
+    def rank(self) -> tuple[float, bool]:
+        """Higher for a heading than for the names under it."""
+        return self.title.line.emphasis, self.title.label.isupper()
 
     @property
     def style(self) -> str:
@@ -46,12 +53,19 @@ def group_rows(rows: Sequence[Row]) -> list[Entry]:
         Entry(row, title_likeness(row.label) + 0.5 * row.numbered + row.line.emphasis, row.price) for row in rows
     ]
     describing, price_last, cards = _describing_styles(singles), _prices_come_last(singles), _cards(singles)
+    # In a style whose priced rows follow each other, each is a dish, however much it reads like a description.
+    listed = mean_by(
+        (row.line.style, bool(above.price) and above.line.style == row.line.style)
+        for above, row in pairwise(rows)
+        if row.price
+    )
     entries: list[Entry] = []
     at = 0
     while at < len(singles):
         entry, *details = card = cards.get(at, [singles[at]])
         at += len(card)
-        if not details and entries and _describes(entry, entries[-1], describing, price_last):
+        stands_alone = entry.price and listed.get(entry.title.line.style, 0) > 0.6 and not continues(entry.title.label)
+        if entries and not (details or stands_alone) and _describes(entry, entries[-1], describing, price_last):
             entry, details = entries.pop(), [entry]
         for detail in details:
             entry.details.append(detail.title)
@@ -72,6 +86,7 @@ def _cards(singles: Sequence[Entry]) -> dict[int, list[Entry]]:
                 break
             if widest < gaps[end]:
                 run = list(singles[start:end])
+                # "Chef's pick" may stand over the name.
                 badge = not run[0].price and not run[0].title.heading and run[1].score > run[0].score + 0.5
                 badge &= run[1].title.line.emphasis > run[0].title.line.emphasis
                 runs.append((start, [run[1], run[0], *run[2:]] if badge else run))
@@ -137,6 +152,7 @@ def _describing_styles(singles: Sequence[Entry]) -> set[tuple[str, str]]:
 
 
 def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], price_last: bool) -> bool:
+    """Whether a row belongs to the entry above it. The surest signs come first, and its wording last."""
     row, title = entry.title, above.title
     if row.heading or (row.numbered and row.price) or (title.heading and entry.score > 0.2):
         return False
@@ -145,7 +161,7 @@ def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], pri
         return False
     if continues(row.label) and (row.line.emphasis <= title.line.emphasis) and not (row.price and entry.score > 0.3):
         return True
-    if row.price and (above.price or title.heading):
+    if row.price and (above.price or title.heading):  # A second price nearly always starts a second dish.
         same_type = row.line.style == title.line.style and not row.label[0].islower()
         return entry.score < -0.8 and above.score > 0.3 and not (title.heading or same_type)
     last = above.details[-1] if above.details else title
@@ -153,7 +169,9 @@ def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], pri
         return True
     if row.line.emphasis > title.line.emphasis + 0.3:
         return False
-    if price_last and not above.price and not title.heading and len(above.details) < 4:
+    if (
+        price_last and not above.price and not title.heading and len(above.details) < 4
+    ):  # A name still awaits its price.
         alike = row.line.style == title.line.style and row.label.isupper() <= title.label.isupper()
         if alike and above.score > -0.3 and entry.score <= above.score + 0.6 * bool(row.price):
             return bool(row.price) or entry.score < above.score

@@ -19,7 +19,8 @@ _ON_REQUEST = r"(?i:options?|available|(?:up)?on request|possible|möglich|auf w
 _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?(?:{_DIET}|(?i:vegans|vegetarians))(?: {_ON_REQUEST})*"
 _OPTIONS = {mark: Mark(f"{mark} option") for mark in Mark if f"{mark} option" in list(Mark)}
 _SYMBOL = r"[*†‡^Ⓥⓥ\u2600-\u27bf\U0001f300-\U0001faff]"
-_CODE = rf"(?:(?<![\w'’])(?:[A-Z][A-Za-z]?[A-Z+]?|Veg|v[ego]?[no]?|gfo?|df)(?![\w'’])|{_SYMBOL}{{1,3}})"
+_LETTERS = r"[A-Z][A-Za-z]?[A-Z+]?|Veg|v[ego]?[no]?|gfo?|df|pb|(?<=\()[a-z]{1,4}(?=\))"
+_CODE = rf"(?:(?<![\w'’])(?:{_LETTERS})(?![\w'’])|{_SYMBOL}{{1,3}})"
 _CODE_FIRST = re.compile(rf"[(\[/]?({_CODE})\ufe0f?[)\]]?\s*(?:[-–—=:]|denotes|indicates)?\s*({_PHRASE})")
 _CODE_LAST = re.compile(rf"({_PHRASE})\s*[-–=:]?\s*[(\[]?({_CODE})[)\]]?")
 _DIET_STEM = re.compile("veg|vég|plant|glut|dairy|maidoton|milchfrei|halal|kosher")
@@ -34,14 +35,14 @@ _CUSTOMARY = {
     "gf": Mark.GLUTEN_FREE,
     "df": Mark.DAIRY_FREE,
 }
-_SIGN = re.compile(rf"[(\[]|[A-Z], ?[A-Z]|\t\w\d?[,)]|{_SYMBOL}")
+_SIGN = re.compile(rf"[(\[]|[Kk]cal|[A-Z], ?[A-Z]|\t\w\d?[,)]|{_SYMBOL}")
 _WORD = re.compile(r"[a-z]+\+?")
 _DENIED = re.compile(r"(?i)\b(?:not|non|nicht)\W*$")
 _ALTERNATIVE = re.compile(rf"(?i)\b(?:or|oder|ou|swap|sub|substitute|add|without|make it|{_ON_REQUEST})\b[^\t]*$")
 """What comes before the mark in "beef or tofu (V)", which holds for only one way of ordering the dish."""
 _ALLERGENS = re.compile(
     r"(?i)[(\[](?:(?:contains|enthält|allergens?):?[^()]*|[\d,/ -]+k?cals?|[a-z]\d?|(?:\w\w?\s?[,./]\s?)+\w\w?)[)\]]"
-    r"|(?<=\t)(?:\w\d?[,)] ?)+(?:\w\d?)?(?=\t|$)"
+    r"|(?<=\t)(?:\w\d?[,)] ?)+(?:\w\d?)?(?=\t|$)|\b\d{2,4} ?kcals?\b"
 )
 
 

@@ -3,7 +3,8 @@
 import ctypes
 import re
 from collections.abc import Iterator
-from math import hypot, log2
+from itertools import groupby, pairwise
+from math import hypot, inf, log2
 from statistics import median
 from typing import NamedTuple
 
@@ -116,6 +117,7 @@ def _follows(before: _Letter, letter: _Letter, widest_space: float) -> bool:
 def _box(letters: list[_Letter]) -> Box:
     first = next((letter for letter in letters if letter.text[-1].isalpha()), letters[0])
     text, last = "", letters[0]
+    letters = [each for _, run in groupby(letters, lambda letter: letter.font) for each in _without_tracking([*run])]
     for letter in letters:
         raised = letter.size < 0.85 * last.size and letter.baseline < last.baseline - 0.15 * last.size
         if raised and not text[-1].isdigit():
@@ -135,6 +137,19 @@ def _box(letters: list[_Letter]) -> Box:
     return Box(
         text.strip(), letters[0].left, letters[-1].right, first.baseline - first.size / 3, first.size, style, emphasis
     )
+
+
+def _without_tracking(letters: list[_Letter]) -> list[_Letter]:
+    """PDFium puts a space between all of "F I S H  P I E". Keep only those that are wider than the rest."""
+    short = len(letters) < (2 if all(letter.text[-1].isdigit() for letter in letters) else 4)
+    if short or sum(letter.text[0] == " " for letter in letters) < 0.6 * len(letters):
+        return letters
+    spaces = [inf, *(letter.left - before.right for before, letter in pairwise(letters))]
+    widest = median(spaces[1:]) + 0.15 * letters[0].size
+    return [
+        letter._replace(text=" " * (space > widest) + letter.text[-1])
+        for letter, space in zip(letters, spaces, strict=True)
+    ]
 
 
 def _sets_apart(letter: _Letter, before: _Letter) -> bool:

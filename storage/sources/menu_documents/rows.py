@@ -10,7 +10,7 @@ import msgspec
 
 from core.menus.items import Mark
 from core.text import fold
-from storage.sources.menu_documents.lines import Line, continues, mean_by, title_likeness
+from storage.sources.menu_documents.lines import Line, continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.marks import Legend, is_diet_word
 from storage.sources.menu_documents.prices import Price, find_prices, is_filler
 from storage.sources.menu_documents.words import (
@@ -31,6 +31,7 @@ _NUMBERING = re.compile(
 )
 _LEADING_NUMBER = re.compile(r"^([A-Z]?(\d{1,3})[a-z]?) (?=[A-ZÀ-Ý])")
 _CENTS_AFTER_SIGN = re.compile(r"(?<=\d)€(\d\d)\b")
+_LONG_ASIDE = re.compile(r" \((?=[^()]{36}|[^()]*[$€£])")
 _DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: ")
 _EDGES = " \t-–—:|/,;·•=~_@"
 _LETTER = re.compile(r"[^\W\d_]")
@@ -118,15 +119,15 @@ def _without_stray_numbers(parsed: list[_Parsed]) -> list[_Parsed]:
 
 
 def _join_wrapped(rows: Sequence[Row]) -> list[Row]:
-    """Mend a sentence that breaks off on one line, and reaches its price on the next."""
+    """Mend a sentence that goes on over several lines, with one price among them."""
     joined: list[Row] = []
     for row in rows:
         above = joined[-1] if joined else None
-        if above and above.label and row.label and row.price and not above.price and _runs_on(above, row):
+        if above and above.label and row.label and not (row.price and above.price) and _runs_on(above, row):
             label, rest = (
                 (above.label, f"{above.rest} {row.text}") if above.rest else (f"{above.label} {row.label}", row.rest)
             )
-            joined[-1] = Row(above.line, label, rest, row.price, above.marks | row.marks, above.numbered)
+            joined[-1] = Row(above.line, label, rest, above.price or row.price, above.marks | row.marks, above.numbered)
         else:
             joined.append(row)
     return joined
@@ -135,8 +136,10 @@ def _join_wrapped(rows: Sequence[Row]) -> list[Row]:
 def _runs_on(above: Row, row: Row) -> bool:
     if row.numbered or row.line.style != above.line.style or row.line.gap > min(0, above.line.gap):
         return False
-    broken_off = above.line.text.endswith((",", "&", " and", " with")) and title_likeness(row.label) < 0.5
-    return broken_off or (row.label[0].islower() and above.label[0].isupper() and title_likeness(above.label) < -0.3)
+    if row.price and above.line.text.endswith((",", "&", " and", " with")) and title_likeness(row.label) < 0.5:
+        return True
+    sentence = above.label[0].isupper() and len(above.text.split()) > 5 and title_likeness(above.text) < 0.2
+    return sentence and not row.label[0].isupper() and not row.label.istitle() and not is_add_on(row.label)
 
 
 def _count_up(numbers: Sequence[float]) -> bool:
@@ -191,9 +194,8 @@ def _divided(text: str, price: Price | None) -> tuple[str, str]:
         if found[0] == "\t" or _is_description(after.partition("\t")[0]) or (price and fold(after) in PORTIONS.all):
             label, rest = before, after
             break
-    else:
-        if (aside := re.search(r" \((?=[^()]{36}|[^()]*[$€£])", text)) or (aside := _capitals_end(text)):
-            label, rest = text[: aside.start()], text[aside.end() - 1 :]
+    if aside := _capitals_end(label) or (not rest and _LONG_ASIDE.search(label)):
+        label, rest = label[: aside.start()], f"{label[aside.end() - 1 :]} {rest}"
     return " ".join(label.split()), " ".join(rest.split())
 
 
@@ -212,8 +214,8 @@ def _says_nothing(text: str) -> bool:
 
 def _capitals_end(text: str) -> re.Match[str] | None:
     """Where "FISH PIE with peas and mash" leaves its capitals."""
-    found = text[:4].isupper() and re.search(r"(?<=[A-ZÀ-Ý]{3}),? [^\W\d](?=[a-zà-ÿ]\S* \S+ ?)", text)
-    return found if found and found.start() > 4 and text[: found.start()].isupper() else None
+    found = re.search(r",? \S(?=\d*[a-zà-ÿ]\S* \S|(?<=[A-Z\d])\d* [a-z]+ \S)", text) if text[:3].isupper() else None
+    return found if found and found.start() > 3 and text[: found.start()].isupper() else None
 
 
 def _pair_columns(rows: list[Row]) -> None:
