@@ -169,6 +169,11 @@ def test_dishes_written_as_sentences_are_named_by_their_first_part():
     ]
 
 
+def test_names_that_differ_only_after_with_stay_whole():
+    names = ["Beef with Broccoli in Garlic Sauce", "Beef with Black Bean Sauce", "Beef with ginger and spring onion"]
+    assert [item.name for item in read("".join(f"{name} 9.50\n" for name in names))] == names
+
+
 def test_a_headings_price_holds_for_its_section():
     items = read("Desserts $7\nPlum Tart\nLemon Ice\n\nDrinks\nCider $5")
     assert [(item.name, item.price) for item in items] == [("Plum Tart", 7), ("Lemon Ice", 7), ("Cider", 5)]

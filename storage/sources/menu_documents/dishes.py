@@ -10,7 +10,7 @@ from core.menus.items import Mark, MenuItem
 from core.text import clip, fold
 from storage.sources.menu_documents.entries import Entry, group_list, group_rows
 from storage.sources.menu_documents.limits import MOST_LINES
-from storage.sources.menu_documents.lines import Line, is_add_on, mean_by
+from storage.sources.menu_documents.lines import Line, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.marks import marks_of_section
 from storage.sources.menu_documents.rows import read_rows
 from storage.sources.menu_documents.words import NOTICES, course_of, mentions_food
@@ -106,12 +106,13 @@ def _reads_as_dish(entry: Entry) -> bool:
 def _shorten_names(entries: Sequence[Entry]) -> None:
     """Some menus write a dish as one sentence: "Roast hake, leeks, brown shrimp". Its name is the first part."""
     titles = [entry.title for entry in entries if entry.price and not entry.title.numbered]
-    sentences = [title for title in titles if _END_OF_NAME.search(title.label)]
-    customary = sum(len(title.label.split()) > 4 for title in sentences) > len(titles) / 4
+    sentences = [title for title in titles if _END_OF_NAME.search(title.label) and title_likeness(title.label) < 0.3]
+    # "Beef with broccoli" is a whole name, unless the menu is given to listing things.
+    customary = sum(", " in title.label and len(title.label.split()) > 4 for title in sentences) > len(titles) / 5
     for title in sentences:
         name, rest = _END_OF_NAME.split(title.label, maxsplit=1)
         words = len(title.label.split())
-        if (customary and (" " in name or words > 4)) or (words > 9 and not title.rest):  # Not "Ham, egg & chips".
+        if (customary and (" " in name or words > 4)) or (words > 9 and ", " in title.label and not title.rest):
             title.label, title.rest = name, f"{rest} {title.rest}".strip()
 
 
