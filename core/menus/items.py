@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import msgspec
 
-from core.menus.vocabulary import Course
+from core.dishes.vocabulary import Course
 
 
 class Mark(StrEnum):

@@ -5,7 +5,7 @@ import tomllib
 from functools import lru_cache
 from importlib.resources import files
 
-from core.menus.vocabulary import Course
+from core.dishes.vocabulary import Course
 from core.text import UNSPACED, fold
 
 _LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
