@@ -1,7 +1,7 @@
 FROM python:3.13-slim AS build
 RUN python -m venv /opt/fairfork
 COPY . /source
-RUN /opt/fairfork/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+RUN /opt/fairfork/bin/pip install --no-cache-dir -c /source/constraints.txt "/source[ocr]"
 
 FROM python:3.13-slim
 # osmium's wheels need libexpat, which the slim image lacks.

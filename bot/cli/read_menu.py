@@ -19,11 +19,13 @@ FilesArgument = Annotated[
 
 def read_menu(files: FilesArgument, json: JsonOption = False) -> None:
     """List the items on a menu."""
+    from bot.services.places.documents import read_menu_file
+
     failed = False
     for file in files:
         name = typer.format_filename(file)
         try:
-            items, error = _read(file), None
+            items, error = read_menu_file(file), None
         except UserError as problem:
             items, error, failed = [], str(problem), True
             progress(f"{name}: {error}")
@@ -32,20 +34,6 @@ def read_menu(files: FilesArgument, json: JsonOption = False) -> None:
         elif not error:
             _print_items(name, items)
     raise typer.Exit(int(failed))
-
-
-def _read(file: Path) -> list["MenuItem"]:
-    import asyncio
-
-    from storage.sources.menu_documents.isolation import read_isolated
-    from storage.sources.menu_documents.limits import MOST_BYTES
-
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise UserError(f"{error.strerror}.") from None
-    return asyncio.run(read_isolated(data)).items
 
 
 def _as_json(item: "MenuItem") -> dict[str, Any]:

@@ -7,11 +7,10 @@ import sys
 import psutil
 import pypdfium2
 import pytest
-import typer
 from PIL import Image
 from typer.testing import CliRunner
 
-from bot.cli.read_menu import read_menu
+from bot.cli.app import app
 from core.errors import UserError
 from storage.sources.menu_documents import limits, photos
 from storage.sources.menu_documents.isolation import read_isolated
@@ -19,9 +18,7 @@ from storage.sources.menu_documents.reading import read_document
 
 
 def run(*arguments):
-    app = typer.Typer()
-    app.command()(read_menu)
-    return CliRunner().invoke(app, list(map(str, arguments)))
+    return CliRunner().invoke(app, ["read-menu", *map(str, arguments)])
 
 
 def blank_png(side):
