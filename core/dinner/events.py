@@ -87,7 +87,9 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
 
     def anonymous(one: Candidate) -> Candidate:
         # With the others' scores, the group's average would give the missing one. Distances would give the host's spot.
-        pick = one.pick and replace(one.pick, least=0.0, average=0.0, km=None if was_host else one.pick.km)
+        pick = one.pick and replace(
+            one.pick, least=0.0, average=0.0, ruled_out=False, km=None if was_host else one.pick.km
+        )
         return replace(one, pick=pick, added_by=None if one.added_by == member else one.added_by)
 
     dinner = dinner.with_participants(dinner.party.without(member).participants)

@@ -97,6 +97,11 @@ class Candidate(msgspec.Struct, frozen=True):
     pick: Pick | None = None
     """Its description on the card. It goes with the position, since it tells of diners who may then leave."""
 
+    @property
+    def is_suggested(self) -> bool:
+        """A member put it on the card, where it stays whatever the ranking says, until it is vetoed."""
+        return self.origin is Origin.MEMBER and not self.vetoed
+
 
 class Vote(msgspec.Struct, frozen=True):
     """A participant's choice, and the places on the card when they made it."""
@@ -114,6 +119,7 @@ class CardContext(msgspec.Struct, frozen=True, omit_defaults=True):
     newcomers: int = 0
     """How many of the diners have never used /taste."""
     no_results: NoResults | None = None
+    has_places: bool = True
 
 
 class Dinner(msgspec.Struct, frozen=True):
@@ -154,6 +160,11 @@ class Dinner(msgspec.Struct, frozen=True):
         return [one.pick for one in sorted(self.candidates, key=lambda one: one.position or 0) if one.pick]
 
     @property
+    def ranked_picks(self) -> list[Pick]:
+        """Those that the ranking chose. They come before the suggestions."""
+        return [pick for pick in self.picks if not self.candidate(pick).is_suggested]
+
+    @property
     def picks_with_votes(self) -> list[Pick]:
         return [pick for pick in self.picks if self.votes_for(pick)]
 
@@ -163,6 +174,9 @@ class Dinner(msgspec.Struct, frozen=True):
 
     def number_of(self, pick: Pick) -> int:
         return [one.place_id for one in self.candidates].index(pick.place_id)
+
+    def candidate(self, pick: Pick) -> Candidate:
+        return self.candidates[self.number_of(pick)]
 
     def participant(self, member: int) -> Participant | None:
         return next((one for one in self.party.participants if one.member == member), None)

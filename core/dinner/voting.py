@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.dinner.change import Change, Message, MessageKind, Rerank
-from core.dinner.model import Dinner, Participant, Party, Shortlist, Stage, Vote
+from core.dinner.model import Candidate, Dinner, Origin, Participant, Party, Shortlist, Stage, Vote
 from core.dinner.rules import (
     TIMING,
     check_attended,
@@ -23,9 +23,13 @@ from core.places.diets import Need
 from core.places.place import Place
 from core.ranking.fairness import compromises
 from core.ranking.needs import doubts
+from core.ranking.picks import Pick
 from core.requests.request import DinnerRequest, check_party_size
 
 MOST_PICKS = 6
+MOST_SUGGESTIONS = 6
+MOST_ON_CARD = 9
+"""Picks and suggestions together. A Discord message has components for no more."""
 
 
 def start(
@@ -78,6 +82,33 @@ def veto(dinner: Dinner, member: int, numbers: Collection[int]) -> Change:
     return Change(replace(dinner, candidates=candidates), rerank=Rerank(dinner.picks))
 
 
+def check_suggesting(dinner: Dinner, member: int) -> None:
+    check_host_or_voter(dinner, member)
+    if _suggestion_count(dinner) >= min(MOST_SUGGESTIONS, MOST_ON_CARD - len(dinner.ranked_picks)):
+        raise UserError(
+            f"The card is full: it holds {MOST_ON_CARD} places, of which {MOST_SUGGESTIONS} can be suggestions. "
+            "Vetoing a suggestion makes room."
+        )
+
+
+def suggest(dinner: Dinner, member: int, place_id: str) -> Change:
+    """Put a place on the card whatever the limits say, since leaving it off would give away someone's veto or need."""
+    check_suggesting(dinner, member)
+    candidates = list(dinner.candidates)
+    number = next((n for n, one in enumerate(candidates) if one.place_id == place_id), len(candidates))
+    known = candidates[number] if number < len(candidates) else Candidate(place_id)
+    if known.vetoed:
+        raise UserError("That place has been vetoed for this dinner. Suggest another.")
+    if known.is_suggested:
+        raise UserError("That place is on the card already. Press Vote beside it.")
+    candidates[number : number + 1] = [replace(known, origin=Origin.MEMBER, added_by=member, passed_over=False)]
+    return Change(replace(dinner, candidates=candidates), rerank=Rerank(dinner.picks))
+
+
+def _suggestion_count(dinner: Dinner) -> int:
+    return sum(one.is_suggested for one in dinner.candidates)
+
+
 def join(dinner: Dinner, participant: Participant) -> Change:
     check_voting(dinner)
     if dinner.participant(participant.member):
@@ -96,12 +127,13 @@ def leave(dinner: Dinner, member: int) -> Change:
 
 
 def more_picks(dinner: Dinner, member: int) -> Change:
-    """Lengthen the list or, once it is full, replace the picks that nobody voted for."""
+    """Lengthen the list or, once it is full, replace the picks that nobody voted for. Suggestions stay."""
     check_host_or_voter(dinner, member)
     before, keep = {pick.place_id for pick in dinner.picks}, dinner.picks
-    if len(keep) >= MOST_PICKS:
+    count = min(MOST_PICKS, MOST_ON_CARD - _suggestion_count(dinner))
+    if len(dinner.ranked_picks) >= count:
         keep = dinner.picks_with_votes
-        unwanted = before - {pick.place_id for pick in keep}
+        unwanted = {pick.place_id for pick in dinner.ranked_picks if not dinner.votes_for(pick)}
         candidates = [replace(one, passed_over=True) if one.place_id in unwanted else one for one in dinner.candidates]
         dinner = replace(dinner, candidates=candidates)
 
@@ -112,7 +144,7 @@ def more_picks(dinner: Dinner, member: int) -> Change:
             )
         return Change(after)
 
-    return Change(dinner, rerank=Rerank(keep, MOST_PICKS)).then(check_some_are_new)
+    return Change(dinner, rerank=Rerank(keep, count)).then(check_some_are_new)
 
 
 def change_time(dinner: Dinner, member: int, at: datetime, now: datetime) -> Change:
@@ -172,6 +204,8 @@ def decide_now(dinner: Dinner, member: int) -> Change:
     check_host_or_voter(dinner, member)
     if not dinner.picks:
         raise UserError("There is nothing to decide between yet.")
+    if not _contenders(dinner):
+        raise UserError("A suggestion needs a vote to win. Press Vote beside one.")
     return decide(dinner)
 
 
@@ -186,13 +220,21 @@ def _all_voted(dinner: Dinner) -> bool:
 def decide(dinner: Dinner) -> Change:
     """Rank once more, since a place may have closed or a diner added a need. If that costs a vote, voting goes on."""
     return Change(dinner, rerank=Rerank(dinner.picks, optional=True)).then(
-        lambda after: _choose_winner(after) if after.picks and after.votes == dinner.votes else Change(after)
+        lambda after: _choose_winner(after) if _contenders(after) and after.votes == dinner.votes else Change(after)
     )
 
 
+def _contenders(dinner: Dinner) -> list[Pick]:
+    """With no votes, the ranking's first. Never a suggestion, which some diner may have ruled out in private."""
+    return dinner.picks_with_votes or dinner.ranked_picks[:1]
+
+
 def _choose_winner(dinner: Dinner) -> Change:
-    """The most votes win, and a tie goes to the pick whose least happy diner is happier."""
-    winner = max(dinner.picks_with_votes or dinner.picks[:1], key=lambda pick: (dinner.votes_for(pick), pick.least))
+    """The most votes win. A tie goes to a place that nobody has ruled out, that is not shut, and then by max-min."""
+    winner = max(
+        _contenders(dinner),
+        key=lambda pick: (dinner.votes_for(pick), not pick.ruled_out, pick.open is not False, pick.least),
+    )
     participants = dinner.party.participants
     owed = compromises(np.array([one.happiness[winner.place_id] for one in participants])).tolist()
     dinner = replace(

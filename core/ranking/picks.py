@@ -7,17 +7,18 @@ import msgspec
 import numpy as np
 
 from core.menus.menu import Note
-from core.places.hours import OPEN, closes_at, hours_on
+from core.places.hours import CLOSED, OPEN, closes_at, hours_on
 from core.places.place import Place
-from core.ranking.diner import PublicView
+from core.ranking.context import RankingContext
+from core.ranking.diner import Diner, PublicView
+from core.ranking.limits import Limit, ruled_out
 from core.ranking.needs import doubts
 from core.ranking.orders import SuggestedDish, TableOrder, table_order
 from core.ranking.rank import Ranking
-from core.ranking.weights import REASONS
 
 
 class Pick(msgspec.Struct):
-    """A place on the card. Only its two figures depend on anything private."""
+    """A place on the card. Only its two figures and `ruled_out` depend on anything private."""
 
     place: Place
     """As it stood when picked, without its attributes."""
@@ -26,6 +27,7 @@ class Pick(msgspec.Struct):
     """Both without the credit for past compromises, which buys a say and not happiness."""
     km: float | None
     open: bool | None
+    """None if that is unknown. Only a place that a member suggested can be shut."""
     closes: datetime | None
     hours: str
     order: list[SuggestedDish]
@@ -37,7 +39,11 @@ class Pick(msgspec.Struct):
     unfed: list[str] = []
     """With `order` and `suits_everyone`, as in `TableOrder`."""
     beyond_request: bool = False
-    """It is here because too few places fit what was asked."""
+    """It does not fit what was asked: a member suggested it, or too few places do."""
+    ruled_out: bool = False
+    """A diner's own limits exclude it, and it is here only as a suggestion. This is never shown."""
+    reviewed: bool = True
+    """The area's source says how good it is. Without that, its figures tell little."""
 
     @property
     def place_id(self) -> str:
@@ -48,25 +54,37 @@ class Pick(msgspec.Struct):
         return TableOrder(self.order, self.suits_everyone, self.unfed)
 
 
-def describe_pick(ranking: Ranking, row: int, view: PublicView, notes: Sequence[Note], beyond_request: bool) -> Pick:
+def objections(context: RankingContext, diners: Sequence[Diner], row: int) -> list[Limit]:
+    """Those of the diners' own limits that rule the place out."""
+    out = ruled_out(context, diners)
+    return [limit for limit in (Limit.VETOES, Limit.NEEDS, Limit.BUDGET) if limit in out and out[limit][row]]
+
+
+def describe_pick(
+    ranking: Ranking, row: int, view: PublicView, notes: Sequence[Note], beyond_request: bool, is_suggested: bool
+) -> Pick:
     context = ranking.context
     area, request, place = context.area, context.request, context.area.places[row]
     happiness = ranking.happiness_at(row)
-    is_open = bool(context.opening[row] == OPEN)
+    is_shut = context.opening[row] == CLOSED or context.table.closed[row]
+    is_open = bool(context.opening[row] == OPEN and not is_shut)
     order = table_order(area, row, view, notes, request.craving)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),
         average=float(happiness.mean()),
         km=None if np.isnan(context.km[row]) else float(context.km[row]),
-        open=is_open or None,
+        open=False if is_shut else is_open or None,
         closes=closes_at(place, request.at) if is_open else None,
         hours=hours_on(place, request.at.date()),
         order=order.dishes,
-        reasons=ranking.public_reasons(row)[: REASONS.most_reasons] or ["among the best fits for this table"],
+        reasons=ranking.public_reasons(row),
         doubtful=any(doubts(place, diner.preferences.needs) for diner in view.diners),
-        shows_figures=view.shows_figures,
+        # Anyone could suggest a place in order to read a diner's opinion of it from the figures.
+        shows_figures=view.shows_figures and not is_suggested,
         suits_everyone=order.suits_everyone,
         unfed=order.unfed,
         beyond_request=beyond_request,
+        ruled_out=is_suggested and bool(objections(context, ranking.diners, row)),
+        reviewed=bool(area.facts.reviews and area.model_row(row) is not None) or place.stars is not None,
     )

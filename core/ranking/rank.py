@@ -86,8 +86,13 @@ class Ranking:
         return rows[rank_max_min(self.scores.take(rows, axis=1), count)].tolist()
 
 
-def rank(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[int] = ()) -> Ranking:
+def rank(
+    context: RankingContext, diners: Sequence[Diner], vetoed: Collection[int] = (), also_scored: Collection[int] = ()
+) -> Ranking:
+    """The places in `also_scored` get their scores even if a limit rules them out."""
     allowed = left_by(ruled_out(context, diners, vetoed).values())
+    scored = allowed.copy()
+    scored[list(also_scored)] = True
     public = [part for signal in PUBLIC_SIGNALS for part in signal(context)]
     private = [
         part._replace(diner=number)
@@ -96,7 +101,7 @@ def rank(context: RankingContext, diners: Sequence[Diner], vetoed: Collection[in
         for part in signal(context, diner)
     ]
     private += [part for signal in GROUP_SIGNALS for part in signal(context, diners)]
-    private += own_tastes(context, diners, allowed)
+    private += own_tastes(context, diners, scored)
     shared = add_to(np.zeros((1, len(allowed)), np.float32), (part for part in public if not part.steers))
     happiness = add_to(shared.repeat(len(diners), axis=0), (part for part in private if not part.steers))
     scores = add_to(happiness.copy(), (part for part in public + private if part.steers))

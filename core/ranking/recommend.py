@@ -31,6 +31,8 @@ class Selection:
     """Otherwise the picks are in pure max-min order."""
     holds_one_back: bool = False
     """Of two or three places that fit, one is left for later, so that a veto on one cannot be told from the picks."""
+    suggested: Sequence[str] = ()
+    """These follow the `count` picks, whatever the limits say."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,14 @@ class Recommendation:
     _rankings: Mapping[int, Ranking]
     _view: PublicView
     _beyond_request: Collection[int]
+    _suggested: Collection[int]
 
     def picks(self, notes: Mapping[int, Sequence[Note]] = {}) -> list[Pick]:
         """The places with their reasons and dishes. It is a step apart so that only their notes need be loaded."""
         return [
-            describe_pick(ranking, row, self._view, notes.get(row, ()), row in self._beyond_request)
+            describe_pick(
+                ranking, row, self._view, notes.get(row, ()), row in self._beyond_request, row in self._suggested
+            )
             for row, ranking in self._rankings.items()
         ]
 
@@ -72,8 +77,9 @@ def recommend(
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
     held_back: list[int] = []
+    suggested = area.rows_of(selection.suggested)
     for wider in widened(context) if public else [request]:
-        ranking = rank(context.for_request(wider), diners, [*vetoed, *held_back])
+        ranking = rank(context.for_request(wider), diners, [*vetoed, *held_back, *suggested])
         count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
         if selection.varied:
             rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)
@@ -90,13 +96,17 @@ def recommend(
     no_results = None if chosen else NoResults((Limit.PERSONAL,))
     if not fitting.any():
         no_results = explain_no_results(context, limits, now or request.at)
+    if suggested:
+        chosen |= dict.fromkeys(suggested, rank(context, diners, also_scored=suggested))
+    asked_for = left_by(mask for limit, mask in limits.items() if limit not in (Limit.HOURS, Limit.CLOSED))
     return Recommendation(
         request,
         {area.places[row].id: ranking.happiness_at(row).tolist() for row, ranking in chosen.items()},
         no_results,
         chosen,
         PublicView.of(diners) if public else PublicView.unrestricted(diners),
-        [row for row in chosen if not fitting[row]],
+        [row for row in chosen if not asked_for[row]],
+        suggested,
     )
 
 

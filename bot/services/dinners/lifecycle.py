@@ -56,7 +56,7 @@ async def advance(context: Context, server_id: int, dinner_id: int) -> None:
 
 
 async def local_time(context: Context, server_id: int) -> datetime:
-    return (await open_server(context, server_id)).now
+    return (await open_server(context, server_id, needs_places=False)).now
 
 
 async def last_party(context: Context, server_id: int, member: int) -> Party:
@@ -75,7 +75,7 @@ async def complete(context: Context, change: Change, server: ServerContext | Non
     while rerank := change.rerank:
         shortlist = None
         with suppress(UserError) if rerank.optional else nullcontext():
-            server = server or await open_server(context, change.dinner.server)
+            server = server or await open_server(context, change.dinner.server, needs_places=rerank.optional)
             shortlist = await _shortlist(context, server, change.dinner, rerank)
         change = voting.with_picks(change, shortlist, context.now())
     return change
@@ -83,14 +83,18 @@ async def complete(context: Context, change: Change, server: ServerContext | Non
 
 async def _shortlist(context: Context, server: ServerContext, dinner: Dinner, rerank: Rerank) -> Shortlist:
     selection = Selection(
-        rerank.count or max(len(dinner.picks), FIRST_PICKS),
+        rerank.count or max(len(dinner.ranked_picks), FIRST_PICKS),
         [pick.place_id for pick in rerank.keep],
         [one.place_id for one in dinner.candidates if one.passed_over],
         [one.place_id for one in dinner.candidates if one.vetoed],
         # With more diners, a missing place points at none of them.
         holds_one_back=len(set(dinner.party.members) - {dinner.host}) == 1 and not dinner.picks,
+        suggested=[one.place_id for one in dinner.candidates if one.is_suggested],
     )
     request, party = server.centred(dinner.request), dinner.party
+    if not server.area.places:
+        card = CardContext(miles=server.settings.miles, zone_is_guessed=server.zone_is_guessed, has_places=False)
+        return Shortlist(request, [], {member: {} for member in party.members}, card)
     found = await recommend_for_members(context, server, request, party.members, party.guests, selection)
     source, miles = server.area.facts.source, server.settings.miles
     card = CardContext(source, miles, server.zone_is_guessed, found.strangers, found.no_results)
