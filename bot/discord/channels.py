@@ -26,6 +26,12 @@ async def can_see(member: discord.Member, channel_id: int) -> bool:
     return channel is not None and (connected or channel.permissions_for(member).view_channel)
 
 
+async def asker_can_see(interaction: discord.Interaction[discord.Client], channel_id: int) -> bool:
+    member = interaction.user
+    is_here = channel_id == interaction.channel_id
+    return is_here or (isinstance(member, discord.Member) and await can_see(member, channel_id))
+
+
 async def check_can_post(interaction: discord.Interaction[discord.Client]) -> None:
     """Refuse unless the bot may post here by itself. A reply to a command needs no permission."""
     allowed, channel = interaction.app_permissions, interaction.channel

@@ -1,12 +1,16 @@
 """A server's own places, and its corrections to the area's."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any
 
 import msgspec
 
+from core.places.place import Place
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
+
+_FIELDS = set(Place.__struct_fields__) - {"supports"}
 
 
 async def load_corrections(db: Session, server: int) -> str:
@@ -43,3 +47,17 @@ async def save_correction(db: Session, server: int, place_ids: Sequence[str], co
 def combined(correction: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     supports = {**correction.get("supports", {}), **changes.get("supports", {})}
     return {**correction, **changes} | ({"supports": supports} if supports else {})
+
+
+def dated(changes: Mapping[str, Any], day: date) -> dict[str, Any]:
+    """Return the changes with the day beside each. It is a key of its own, so that each is undone by itself."""
+    return {**changes, **{f"{fact}_on": day for fact in _facts(changes)}}
+
+
+def edit_days(correction: Mapping[str, Any]) -> dict[str, date | None]:
+    """Return each changed field or need with the day of its change. Older corrections have no days."""
+    return {fact: msgspec.convert(correction.get(f"{fact}_on"), date | None) for fact in _facts(correction)}
+
+
+def _facts(changes: Mapping[str, Any]) -> list[str]:
+    return [*(name for name in changes if name in _FIELDS), *changes.get("supports", ())]

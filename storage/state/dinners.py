@@ -22,6 +22,14 @@ class Outing(NamedTuple):
     owed: float
 
 
+class Visit(NamedTuple):
+    """A past outing to a place, and whether the member who asks was at it."""
+
+    at: datetime
+    channel: int
+    attended: bool
+
+
 _PLAIN_COLUMNS = (
     *("id", "server", "channel", "host", "stage", "winner_number", "weekly"),
     *("message", "announcement", "event", "remark", "party_changed", "votes_fell"),
@@ -172,6 +180,20 @@ async def revisit_votes(db: Session, server: int) -> None:
 
 async def latest_outings(db: Session, server: int, count: int) -> list[Dinner]:
     return await _select(db, "server = ? AND went_to IS NOT NULL ORDER BY meal_at DESC LIMIT ?", server, count)
+
+
+async def visits_to(db: Session, server: int, place: str, member: int, now: datetime) -> list[Visit]:
+    """Newest first: from each channel, the last that the member was at and the last that they were not."""
+    rows = await db.run(
+        "SELECT max(meal_at) AS at, channel,"
+        " EXISTS (SELECT 1 FROM participants WHERE dinner = dinners.id AND member = ?) AS attended"
+        " FROM dinners WHERE server = ? AND went_to = ? AND meal_at <= ? GROUP BY channel, attended ORDER BY at DESC",
+        member,
+        server,
+        place,
+        now.timestamp(),
+    )
+    return [Visit(datetime.fromtimestamp(at, UTC), channel, bool(attended)) for at, channel, attended in rows]
 
 
 async def outings_of(db: Session, server: int, members: Collection[int], since: datetime) -> list[Outing]:

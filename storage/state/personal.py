@@ -12,6 +12,8 @@ from storage.state.weeklies import leave_weekly, load_weeklies
 
 FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
 """Who asked to be forgotten, and when. A restore also asks this of files from other releases."""
+_AMONG = "IN (SELECT value FROM json_each(?3))"
+_RATINGS = f"server = ?1 AND member = ?2 AND place {_AMONG}"
 
 
 async def hyperplanes_of(db: Session, member: int) -> dict[int, bytes | None]:
@@ -70,3 +72,27 @@ async def erase_in_server(db: Session, server: int, member: int, now: datetime) 
     for weekly in await load_weeklies(db, server or None):
         if weekly.involves(member):
             await leave_weekly(db, weekly, member)
+
+
+async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:
+    """With their notes."""
+    values = server, member, to_json(list(places))
+    await db.run(f"DELETE FROM ratings WHERE {_RATINGS}", *values)
+    await _change_copies(db, "json_remove(details, ?4)", values)
+
+
+async def erase_notes(db: Session, server: int, member: int, places: Collection[str]) -> None:
+    """The stars stay."""
+    values = server, member, to_json(list(places))
+    await db.run(f"UPDATE ratings SET note = '', note_stars = NULL WHERE {_RATINGS}", *values)
+    await _change_copies(db, "json_set(details, ?4 || '.note', '', ?4 || '.note_stars', NULL)", values)
+
+
+async def _change_copies(db: Session, changed: str, values: tuple[int, int, str]) -> None:
+    """A dinner keeps copies of its diners' ratings, which would come back if its outing were corrected."""
+    await db.run_many(
+        f"UPDATE participants SET details = {changed}"
+        f" WHERE member = ?2 AND json_extract(details, ?4 || '.place') {_AMONG}"
+        " AND (SELECT server FROM dinners WHERE id = dinner) = ?1",
+        [(*values, path) for path in ("$.rating", "$.replaced_rating")],
+    )

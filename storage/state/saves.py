@@ -22,6 +22,11 @@ async def load_saves(db: Session, server: int, members: Collection[int] | None =
     return msgspec.json.decode(saves, type=list[Save])
 
 
+async def saves_of_place(db: Session, server: int, place: str) -> list[Save]:
+    [(saves,)] = await db.run(f"{_SAVES} AND place = ?", server, place)
+    return msgspec.json.decode(saves, type=list[Save])
+
+
 async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
     """A save replaces the member's earlier one of that place. Unless it says why, the earlier words stay."""
     await ensure_server(db, server)

@@ -57,8 +57,9 @@ def links_report(rows: Sequence[RowReport], columns: Iterable[str]) -> tuple[str
 
 
 def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
+    """Text cannot run as a formula, and numbers stay numbers."""
     text = io.StringIO()
-    csv.writer(text).writerows(["" if value is None else cell(str(value)) for value in values] for values in rows)
+    csv.writer(text).writerows([cell(value) if isinstance(value, str) else value for value in one] for one in rows)
     return text.getvalue().encode("utf-8-sig")
 
 

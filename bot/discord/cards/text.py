@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import date
 from urllib.parse import quote, quote_plus
 
 from core.places.place import Place
@@ -61,6 +62,10 @@ def lines(*parts: object) -> str:
 def listed(items: Sequence[str], most: int = 8) -> str:
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def calendar_day(day: date) -> str:
+    return f"{day.day} {day:%b %Y}"
 
 
 def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
