@@ -17,6 +17,12 @@ _BUSY = {429, 500, 502, 503, 504}
 _LONGEST_WAIT = 120
 
 
+def user_agent(settings: Settings) -> str:
+    """How this installation names itself to other people's servers."""
+    about = ["Discord bot that picks restaurants", f"installation {installation_id(settings.folder)}"]
+    return f"Fairfork/{version('fairfork')} ({'; '.join(filter(None, [*about, ' '.join(settings.contact.split())]))})"
+
+
 class BusyError(UserError):
     """The same request may well succeed later."""
 
@@ -75,9 +81,7 @@ class MapServer:
 
     def _session(self) -> aiohttp.ClientSession:
         """Open a session for one request. Requests are too far apart for a kept connection to help."""
-        about = f"Discord bot that picks restaurants; installation {installation_id(self._settings.folder)}"
-        about = "; ".join(filter(None, [about, " ".join(self._settings.contact.split())]))
-        headers = {"User-Agent": f"Fairfork/{version('fairfork')} ({about})"}
+        headers = {"User-Agent": user_agent(self._settings)}
         return aiohttp.ClientSession(
             headers=headers, connector=connector(), timeout=aiohttp.ClientTimeout(self.timeout)
         )

@@ -1,0 +1,201 @@
+"""Fetching from websites that anyone may have named: guarded against the bot's own network, and polite to the sites."""
+
+import asyncio
+import errno
+import socket
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from http import HTTPStatus
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from cachetools import TTLCache
+from protego import Protego
+from yarl import URL
+
+from bot.clients.tls import trusted
+from core.errors import UserError
+
+ROBOT_NAME = "Fairfork"
+_REDIRECTS = {301, 302, 303, 307, 308}
+_GLOBAL_UNICAST, _NAT64, _IETF_RESERVED = map(ip_network, ("2000::/3", "64:ff9b::/96", "192.0.0.0/24"))
+_DAY = 24 * 3600
+
+
+def is_public(address: IPv4Address | IPv6Address) -> bool:
+    """Whether the address is on the open internet. An IPv6 address that wraps an IPv4 one is judged by that."""
+    if isinstance(address, IPv6Address):
+        if address in _NAT64:
+            return is_public(IPv4Address(address.packed[-4:]))
+        return address in _GLOBAL_UNICAST and address.is_global and not (address.sixtofour or address.teredo)
+    return address.is_global and not address.is_multicast and address not in _IETF_RESERVED
+
+
+@dataclass(frozen=True)
+class WebPolicy:
+    """Where requests may go, and what each may cost."""
+
+    allows: Callable[[IPv4Address | IPv6Address], bool] = is_public
+    resolver: AbstractResolver | None = None
+    most_bytes: int = 20_000_000
+    """After unpacking."""
+    most_robots_bytes: int = 512_000
+    most_redirects: int = 5
+    seconds: float = 30
+    """For one request, its body included."""
+    gap: float = 2
+    """Seconds between requests to one host, unless its robots.txt asks for more."""
+    longest_gap: float = 30
+
+
+class WebsiteError(UserError):
+    """A page could not be fetched. It may work another day."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """A fetched document."""
+
+    url: str
+    """After any redirects."""
+    body: bytes | None
+    """None if it has not changed since the `validators` that were sent."""
+    validators: dict[str, str] = field(default_factory=dict)
+    """The headers that make the next request for it conditional."""
+
+
+@dataclass
+class _Host:
+    """The pace of requests to one host."""
+
+    gap: float
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    not_before: float = 0
+
+
+class Websites:
+    """The one client for addresses from the map or from members."""
+
+    def __init__(self, user_agent: str, policy: WebPolicy | None = None) -> None:
+        self._user_agent, self._policy = user_agent, policy or WebPolicy()
+        self._hosts: TTLCache[str, _Host] = TTLCache(10_000, _DAY)
+        self._robots: TTLCache[URL, Protego] = TTLCache(200, _DAY)
+
+    async def fetch(self, address: str, validators: dict[str, str] | None = None) -> Page:
+        """The document at an address, if the site's robots.txt allows it."""
+        async with self._following(address, validators or {}, obeys_robots=True) as reply:
+            if reply.status == HTTPStatus.NOT_MODIFIED and validators:
+                return Page(str(reply.url), None, validators)
+            if reply.status != HTTPStatus.OK:
+                raise WebsiteError(f"That site answered with HTTP {reply.status}.")
+            body = await _read(reply, self._policy.most_bytes + 1)
+        if len(body) > self._policy.most_bytes:
+            raise WebsiteError(f"That page is larger than {self._policy.most_bytes / 10**6:g} MB.")
+        conditions = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
+        return Page(
+            str(reply.url), body, {ask: reply.headers[has] for ask, has in conditions.items() if has in reply.headers}
+        )
+
+    async def redirect_of(self, address: str) -> str:
+        """Where a short link leads. No page is read, and the address that it leads to is not visited."""
+        url = _web_address(address)
+        async with self._request(url, {}) as reply:
+            if target := _redirect(url, reply):
+                return str(target)
+        raise WebsiteError("That short link leads nowhere.")
+
+    @asynccontextmanager
+    async def _following(
+        self, address: str, headers: dict[str, str], obeys_robots: bool
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """The reply at the end of any redirects, each of which is checked like the first address."""
+        url = _web_address(address)
+        for _ in range(self._policy.most_redirects + 1):
+            if obeys_robots:
+                await self._check_robots(url)
+            async with self._request(url, headers) as reply:
+                if (target := _redirect(url, reply)) is None:
+                    yield reply
+                    return
+            url = target
+        raise WebsiteError("That site redirects without end.")
+
+    async def _check_robots(self, url: URL) -> None:
+        """Follow RFC 9309: a missing file allows everything, and a site that cannot serve it allows nothing."""
+        if (rules := self._robots.get(origin := url.origin())) is None:
+            async with self._following(str(origin / "robots.txt"), {}, obeys_robots=False) as reply:
+                if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+                    raise WebsiteError("That site is busy or broken.")
+                text = await _read(reply, self._policy.most_robots_bytes) if reply.status == HTTPStatus.OK else b""
+            rules = await asyncio.to_thread(Protego.parse, text.decode("utf-8-sig", "replace"))
+            self._robots[origin] = rules
+        host = self._host(url)
+        host.gap = max(self._policy.gap, rules.crawl_delay(ROBOT_NAME) or 0)
+        if host.gap > self._policy.longest_gap or not await asyncio.to_thread(rules.can_fetch, str(url), ROBOT_NAME):
+            raise WebsiteError("That site asks robots to stay away from that page.")
+
+    @asynccontextmanager
+    async def _request(self, url: URL, headers: dict[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
+        host = self._host(url)
+        async with host.turn:
+            if (wait := host.not_before - time.monotonic()) > self._policy.longest_gap:
+                raise WebsiteError("That site has asked me to come back later.")
+            await asyncio.sleep(wait)
+            pause = 0.0
+            try:
+                async with (
+                    self._session() as session,
+                    session.get(url, headers=headers, allow_redirects=False) as reply,
+                ):
+                    retry_after = reply.headers.get("Retry-After", "")
+                    pause = min(float(retry_after), _DAY) if retry_after.isdecimal() and not reply.ok else 0
+                    yield reply
+            except TimeoutError:
+                raise WebsiteError("That site is too slow.") from None
+            except (aiohttp.ClientError, ValueError):
+                raise WebsiteError("That site is out of reach, or is not on the public internet.") from None
+            finally:
+                host.not_before = time.monotonic() + max(pause, min(host.gap, self._policy.longest_gap))
+
+    def _host(self, url: URL) -> _Host:
+        return self._hosts.setdefault(url.host or "", _Host(self._policy.gap))
+
+    def _session(self) -> aiohttp.ClientSession:
+        connector = aiohttp.TCPConnector(ssl=trusted(), resolver=self._policy.resolver, socket_factory=self._socket)
+        return aiohttp.ClientSession(
+            connector=connector,
+            headers={"User-Agent": self._user_agent},
+            timeout=aiohttp.ClientTimeout(self._policy.seconds),
+        )
+
+    def _socket(self, target: aiohttp.AddrInfoType) -> socket.socket:
+        """Every connection starts here, with its resolved address, so no name or redirect can get round the check."""
+        family, kind, protocol, _, (address, *_) = target
+        if not self._policy.allows(ip_address(address)):
+            raise PermissionError(errno.EACCES, "Not a public address")
+        return socket.socket(family, kind, protocol)
+
+
+def _web_address(text: str, base: URL | None = None) -> URL:
+    try:
+        url = (base or URL()).join(URL(text.strip())).with_fragment(None)
+        if url.scheme in ("http", "https") and url.host and url.port and not (url.user or url.password):
+            return url
+    except ValueError:
+        pass
+    raise WebsiteError("That is not an http or https address.")
+
+
+def _redirect(url: URL, reply: aiohttp.ClientResponse) -> URL | None:
+    return _web_address(reply.headers.get("Location", ""), url) if reply.status in _REDIRECTS else None
+
+
+async def _read(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    """The first bytes of the unpacked body."""
+    body = bytearray()
+    while chunk := await reply.content.read(min(most_bytes - len(body), 2**16)):
+        body += chunk
+    return bytes(body)
