@@ -84,8 +84,7 @@ class MessageSender:
             case MessageKind.CALLED_OFF if is_ahead and dinner.message:
                 await self._tell_diners(message, notices.called_off(dinner))
             case MessageKind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
-                prompt = rating_prompt(dinner, await outings.missing_fact(self.context, dinner))
-                await self._post(message, view=prompt, silent=True)
+                await self._post(message, view=rating_prompt(dinner), silent=True)
         return None
 
     async def redraw(self) -> None:

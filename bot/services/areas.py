@@ -18,6 +18,7 @@ from core.errors import UserError
 from core.menus.model import MenuModel
 from core.menus.training import fit_menus
 from core.overlay import Overlay
+from core.places.answers import Answer, with_answers
 from core.places.hours import Timetable
 from core.places.place import Place
 from core.reviews import Reviews
@@ -101,13 +102,14 @@ class AreaCache:
             self._areas[name].used = now
             return self._areas[name].area
 
-    def corrected(self, server_id: int, area: Area | None, corrections: str) -> Area:
-        """Return the area with a server's corrections. The overlay is cached, and an edit rebuilds only its part."""
-        version = hashlib.sha256(corrections.encode()).hexdigest()[:16]
+    def corrected(self, server_id: int, area: Area | None, corrections: str, answers: str = "[]") -> Area:
+        """Return the area with a server's corrections and answers. It is cached, and an edit rebuilds only its part."""
+        version = hashlib.sha256((corrections + answers).encode()).hexdigest()[:16]
         with self._lock:
             kept = self._corrected.get(server_id)
         if kept is None or kept.shared is not area or kept.version != version:
             changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
+            changes = with_answers(changes, msgspec.json.decode(answers, type=list[Answer]))
             earlier = kept.overlay if kept and kept.shared is area else None
             overlay = area.overlay_for(changes, earlier) if area else Overlay.of(changes, earlier=earlier)
             kept = _CachedOverlay(area, version, overlay, None if area else _own_area(overlay, version))

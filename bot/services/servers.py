@@ -16,6 +16,7 @@ from core.places.name_matching import Fit
 from core.places.place import Place
 from core.requests.reading import RequestOptions, read_request
 from core.requests.request import DinnerRequest
+from storage.state.answers import public_answers_json
 from storage.state.corrections import load_corrections
 from storage.state.place_ids import move_to_current_ids
 from storage.state.servers import ServerSettings as ServerSettings
@@ -58,9 +59,10 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
     settings = await load_server(context.db, server_id)
     area = await _shared_area(context, server_id, settings)
     corrections = await load_corrections(context.db, server_id)
-    if area is None or corrections != "{}":
+    answers = await public_answers_json(context.db, server_id)
+    if area is None or corrections != "{}" or answers != "[]":
         shared = area
-        area = await context.compute(lambda: context.areas.corrected(server_id, shared, corrections))
+        area = await context.compute(lambda: context.areas.corrected(server_id, shared, corrections, answers))
     if needs_places and not area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "

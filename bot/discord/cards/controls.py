@@ -37,6 +37,7 @@ class Action(StrEnum):
     ASK_ELSEWHERE = auto()
     ELSEWHERE = auto()
     FACT = auto()
+    ANSWER_FACT = auto()
     ASK_TASTE = auto()
     TASTE = auto()
     DUEL = auto()

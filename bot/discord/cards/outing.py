@@ -13,11 +13,9 @@ from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.dinner import ZONE_REMARK, names, table_order
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.discord.cards.text import lines, map_link, plain, unlinked, website_link, within
-from bot.services.dinners.outings import PRICE
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
-from core.places.diets import Need, Support
 from core.ranking.picks import Pick
 from core.requests.times import meal_at
 
@@ -72,7 +70,7 @@ def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
     return calendar.to_ical()
 
 
-def rating_prompt(dinner: Dinner, fact: str | None) -> ui.LayoutView:
+def rating_prompt(dinner: Dinner) -> ui.LayoutView:
     elsewhere = button("Somewhere else", Action.ASK_ELSEWHERE, dinner.id)
     if dinner.went_to is None:
         return card(
@@ -83,21 +81,12 @@ def rating_prompt(dinner: Dinner, fact: str | None) -> ui.LayoutView:
     return card(
         f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private, and counts from the next dinner.",
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
-        row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere),
-        row(_fact_question(dinner, fact)) if fact else None,
+        row(
+            button("Quick questions", Action.FACT, dinner.id),
+            button("We didn't go", Action.STAYED_HOME, dinner.id),
+            elsewhere,
+        ),
     )
-
-
-def _fact_question(dinner: Dinner, fact: str) -> ui.Select[Any]:
-    if fact == PRICE:
-        question, answers = (
-            "How dear was it?",
-            {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"},
-        )
-    else:
-        question = f"Did it have {wording.NEEDS[Need(fact)]}?"
-        answers = {Support.YES.value: "Yes", Support.LIMITED.value: "Limited", Support.NO.value: "No"}
-    return select(custom_id(Action.FACT, dinner.id, fact), question, answers)
 
 
 def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:

@@ -4,13 +4,13 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, custom_id, form_values, text_form
-from bot.discord.cards.layout import acknowledge, send_ephemeral, show
+from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.outing import history_card, rating_prompt
+from bot.discord.cards.questions import questions_card
 from bot.discord.cards.text import plain
 from bot.discord.channels import can_see
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
-from bot.services.dinners import lifecycle, outings
-from core.dinner.model import Dinner
+from bot.services.dinners import lifecycle, outings, questions
 from core.dinner.rules import check_attended
 
 SHOWN = 12
@@ -32,13 +32,15 @@ class Outings(Cog):
     async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:
         await acknowledge(interaction)
         name = await outings.rate(self.context, server_of(interaction), int(dinner_id), interaction.user.id, int(stars))
-        await show(interaction, f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good.")
+        dinner, asked = await questions.ask(self.context, editor_of(interaction), int(dinner_id))
+        thanks = f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good."
+        await show(interaction, questions_card(dinner, asked, thanks))
 
     @control(Action.STAYED_HOME)
     async def stayed_home(self, interaction: Interaction, dinner_id: str) -> None:
         await interaction.response.defer()
         dinner = await outings.did_not_go(self.context, server_of(interaction), int(dinner_id), interaction.user.id)
-        await self._redraw(interaction, dinner)
+        await show(interaction, rating_prompt(dinner))
 
     @control(Action.ASK_ELSEWHERE)
     async def ask_elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
@@ -51,20 +53,23 @@ class Outings(Cog):
         await interaction.response.defer()
         server, [name] = server_of(interaction), form_values(interaction)["text"]
         dinner = await outings.went_elsewhere(self.context, server, int(dinner_id), interaction.user.id, name)
-        await self._redraw(interaction, dinner)
+        await show(interaction, rating_prompt(dinner))
 
     @control(Action.FACT)
-    async def fact(self, interaction: Interaction, dinner_id: str, fact: str) -> None:
-        await interaction.response.defer()
-        dinner = await lifecycle.fetch(self.context, server_of(interaction), int(dinner_id))
-        await outings.answer_fact(self.context, dinner, editor_of(interaction), fact, *chosen_values(interaction))
-        await show(interaction, rating_prompt(dinner, None))
-        await send_ephemeral(
-            interaction, "Thank you. That is now part of this server's map, and `/place edit` can change it."
-        )
+    async def show_questions(self, interaction: Interaction, dinner_id: str, topic: str = "") -> None:
+        """Open the diner's questions. Messages from 0.1.2 have a list here, which brings an answer on one `topic`."""
+        await acknowledge(interaction)
+        diner = editor_of(interaction)
+        for value in chosen_values(interaction):
+            await questions.answer(self.context, diner, int(dinner_id), topic, True, value)
+        await show(interaction, questions_card(*await questions.ask(self.context, diner, int(dinner_id))))
 
-    async def _redraw(self, interaction: Interaction, dinner: Dinner) -> None:
-        await show(interaction, rating_prompt(dinner, await outings.missing_fact(self.context, dinner)))
+    @control(Action.ANSWER_FACT)
+    async def answer(self, interaction: Interaction, dinner_id: str, topic: str, is_public: str, value: str) -> None:
+        await interaction.response.defer()
+        diner = editor_of(interaction)
+        await questions.answer(self.context, diner, int(dinner_id), topic, is_public == "1", value)
+        await show(interaction, questions_card(*await questions.ask(self.context, diner, int(dinner_id))))
 
 
 async def _may_see(interaction: Interaction, channel: int) -> bool:

@@ -1,4 +1,4 @@
-"""After the decision: ratings, where the group really went, and one fact that the map lacks."""
+"""After the decision: ratings, and where the group really went."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,22 +8,20 @@ from msgspec.structs import replace
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import fetch
 from bot.services.members.ratings import day_number
-from bot.services.places import editing
 from bot.services.servers import identify, open_server
 from core.dinner.change import Change
 from core.dinner.model import Dinner, Participant, Rating
 from core.dinner.rules import check_attended, place_visited
 from core.dinner.voting import correct_outing
+from core.places.answers import agreed
 from core.places.diets import Need, Support
 from core.places.place import Place
 from core.ranking.needs import doubts
 from core.ranking.picks import Pick
+from storage.state.answers import private_answers
 from storage.state.database import Session
 from storage.state.dinners import latest_outings, save_change
 from storage.state.members import delete_rating, load_profile, load_ratings, save_ratings
-
-PRICE = "price"
-FACTS = (PRICE, Need.STEP_FREE, Need.VEGAN)
 
 
 async def latest(context: Context, server_id: int, count: int) -> list[Dinner]:
@@ -31,21 +29,9 @@ async def latest(context: Context, server_id: int, count: int) -> list[Dinner]:
 
 
 async def unconfirmed_needs(context: Context, dinner: Dinner, winner: Pick, member: int) -> list[Need]:
-    return doubts(winner.place, (await load_profile(context.db, dinner.server, member)).preferences.needs)
-
-
-async def missing_fact(context: Context, dinner: Dinner) -> str | None:
-    """Chosen by the place alone: a question that followed the diners' needs would give them away."""
-    server = await open_server(context, dinner.server, needs_places=False)
-    if not dinner.went_to or dinner.went_to[0] not in server.area.rows or server.settings.only_admins_edit:
-        return None
-    place = server.area.places[server.area.rows[dinner.went_to[0]]]
-    return next((fact for fact in FACTS if (place.price if fact == PRICE else place.support(Need(fact))) is None), None)
-
-
-async def answer_fact(context: Context, dinner: Dinner, editor: editing.Editor, fact: str, answer: str) -> Place:
-    changes = {"price": int(answer)} if fact == PRICE else {"supports": {Need(fact): Support(answer)}}
-    return await editing.correct(context, editor, place_visited(dinner, editor.member)[0], changes)
+    needs = (await load_profile(context.db, dinner.server, member)).preferences.needs
+    found = agreed((await private_answers(context.db, dinner.server, [member]))[member])
+    return [need for need in doubts(winner.place, needs) if found.get((winner.place_id, need)) != Support.YES]
 
 
 async def rate(context: Context, server_id: int, dinner_id: int, member: int, stars: int) -> str:

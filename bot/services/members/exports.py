@@ -13,6 +13,7 @@ from bot.services.servers import open_server
 from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.request import DinnerRequest
+from storage.state.answers import answers_at
 from storage.state.dinners import dinners_of
 from storage.state.jobs import jobs_asked_by
 from storage.state.members import load_profile, load_ratings
@@ -43,7 +44,12 @@ async def export(context: Context, member: int, server_names: Mapping[int, str])
             }
             for server_id, weights in hyperplanes.items()
         },
-        "dinners": [in_server(dinner.server) | _dinner(dinner, member, namers[dinner.server]) for dinner in dinners],
+        "dinners": [
+            in_server(dinner.server)
+            | _dinner(dinner, member, namers[dinner.server])
+            | {"answers": [one._asdict() for who, one in await answers_at(db, dinner.id) if who == member]}
+            for dinner in dinners
+        ],
         "weekly_dinners": [
             in_server(weekly.server) | {"next": weekly.request.at} | _hosting(weekly.host == member, weekly.request)
             for weekly in await load_weeklies(db)

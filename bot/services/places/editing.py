@@ -117,13 +117,6 @@ async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Que
     return await _save(context, server, place, changes)
 
 
-async def correct(context: Context, editor: Editor, name: str, changes: Mapping[str, Any]) -> Place:
-    server = await _server_to_edit(context, editor)
-    place = await identify(context, server, name)
-    await _save(context, server, place, changes)
-    return corrected_place(place, changes)
-
-
 async def set_closed(context: Context, editor: Editor, name: str, closed: bool) -> Change:
     server = await _server_to_edit(context, editor)
     place, changes = await identify(context, server, name), dict[str, Any](closed=closed)

@@ -92,6 +92,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments = dict.fromkeys(Action, voting.id) | dict.fromkeys(after_the_meal, decided.id)
     arguments |= {Action.SEAT: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
     arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
+    arguments |= {Action.ANSWER_FACT: f"{decided.id}:price:1:2"}
     for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
         arguments[action] = control["custom_id"].partition(":")[2]

@@ -13,7 +13,7 @@ from bot.services.servers import open_server
 from core.dinner.model import Stage
 from core.dinner.voting import vote
 from core.errors import UserError
-from tests.harness import Person, controls, parts, running, text_of
+from tests.harness import Person, controls, running, text_of
 
 DECISION = "## "
 
@@ -182,8 +182,7 @@ async def test_the_prompt_learns_a_fact_and_where_the_group_really_went(data_dir
         assert other in (await ana.do("history")).text
 
         [prompt] = world.posted(f"How was {other}")
-        assert parts(prompt)[-1]["placeholder"] == "How dear was it?"
-        await ben.choose(prompt, "$$$ dear")
+        await ben.press(await ben.press(prompt, "Quick questions"), "$$$ dear")
         area = (await open_server(world.context, world.guild.id)).area
         assert [place.price for place in area.places if place.name == other] == [3]
 

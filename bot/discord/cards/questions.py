@@ -1,0 +1,37 @@
+"""The private card with a diner's questions after a meal."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle, ui
+
+from bot import wording
+from bot.discord.cards.controls import Action, button
+from bot.discord.cards.layout import Part, card, row, ruled, small
+from bot.discord.cards.text import lines, plain
+from core.dinner.model import Dinner
+from core.places.answers import PRICE, Question, values_for
+from core.places.diets import Need
+
+_PRICES = {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"}
+
+
+def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str = "") -> ui.LayoutView:
+    name = plain(dinner.went_to[1], 100) if dinner.went_to else "the place"
+    about = f"About **{name}**. Skip what you don't know." if questions else f"I have no questions on **{name}**."
+    saved = "Saved. Press an answer again to take it back." * any(one.answer for one in questions)
+    return card(heading or about, *(part for one in questions for part in _question(dinner, one)), small(saved))
+
+
+def _question(dinner: Dinner, question: Question) -> list[Part]:
+    topic = question.topic
+    asked = "What did it cost a head?" if topic == PRICE else f"Did it have {wording.NEEDS[Need(topic)]}?"
+    who_sees = "Shown on the place, without your name." if question.is_public else "Private. It steers only your picks."
+    buttons = (
+        button(
+            _PRICES.get(value, value.capitalize()),
+            *(Action.ANSWER_FACT, dinner.id, topic, int(question.is_public), value),
+            style=ButtonStyle.primary if value == question.answer else ButtonStyle.secondary,
+        )
+        for value in values_for(topic)
+    )
+    return [*ruled(lines(f"**{asked}**", small(who_sees))), row(*buttons)]

@@ -1,0 +1,145 @@
+"""The private questions after a meal, and what their answers change."""
+
+import json
+
+import pytest
+
+from bot.discord.cards.controls import select
+from bot.discord.cards.layout import card, row
+from bot.services.servers import open_server
+from core.places.answers import Answer, agreed
+from core.places.diets import Need
+from tests.harness import Server, controls, text_of
+from tests.towns import install, place
+
+TOWN = [place("Addis", "Ethiopian"), *(place(f"Grill {n}") for n in range(8))]
+
+
+@pytest.fixture
+async def town(world, data_dir):
+    install(data_dir, "town", TOWN)
+    await world.admin.do("admin setup", area="town")
+    return world
+
+
+async def eat_at_addis(world, host, *others, server=None):
+    """Return the public question that follows the meal."""
+    await host.press(await host.dinner(*others, cuisine="ethiopian"), "Decide now")
+    await world.wait(days=1)
+    return max((server or world).posted("How was Addis"), key=lambda message: message.id)
+
+
+async def addis(world, server=None):
+    return (await open_server(world.context, (server or world).guild.id)).area.places[0]
+
+
+def asked(reply):
+    return list(dict.fromkeys(one["custom_id"].split(":")[2] for one in controls(reply.message)))
+
+
+async def test_a_shared_need_is_asked_about_and_the_answer_ranks_the_place(town):
+    ana, ben, other = town.member("Ana"), town.member("Ben"), Server(town.env, "Other")
+    await other.admin.do("admin setup", area="town")
+    await ben.state_taste(share=True, needs=["halal"])
+    reply = await ben.press(await eat_at_addis(town, ana, ben), "3★")
+    assert reply.private
+    assert asked(reply) == ["price", "halal"]
+    reply = await ben.press(await ben.press(reply, "Yes"), "$$$ dear")
+    assert asked(reply) == ["price", "halal"]
+
+    chi = town.member("Chi")
+    await chi.state_taste(needs=["halal"])
+    next_time = await chi.dinner()
+    assert next_time.picks[0] == "Addis"
+    assert "halal" in next_time.text
+    assert (await addis(town)).price == 3
+    assert await addis(town, other) == TOWN[0]
+
+    [dinner] = json.loads(await (await ben.do("me export")).message.attachments[0].read())["dinners"]
+    assert {(one["topic"], one["answer"]) for one in dinner["answers"]} == {("halal", "yes"), ("price", "3")}
+    await ben.press(await ben.do("me forget"), "Forget me")
+    assert await addis(town) == TOWN[0]
+
+
+async def test_a_private_need_changes_neither_the_public_message_nor_the_place(town):
+    seen = []
+    for needs in ([], ["kosher"], ["vegan", "step-free", "halal"]):
+        server = Server(town.env, "Friends")
+        await server.admin.do("admin setup", area="town")
+        ana, ben = server.member("Ana"), server.member("Ben")
+        await ben.state_taste(needs=needs)
+        prompt = await eat_at_addis(town, ana, ben, server=server)
+        reply = await ben.press(await ben.press(prompt, "Quick questions"), "$ cheap")
+        assert len(asked(reply)) == 1 + bool(needs)
+        if needs:
+            assert asked(reply)[1] in needs
+            assert "Saved" in (await ben.press(reply, "Yes")).text
+        labels = [one["label"] for one in controls(prompt)]
+        seen.append((text_of(prompt), labels, await addis(town, server), asked(await ana.press(prompt, "4★"))))
+    assert seen[0] == seen[1] == seen[2]
+
+
+async def test_diners_may_disagree_or_take_an_answer_back_and_an_edit_has_the_last_word(town):
+    ana, ben = town.member("Ana"), town.member("Ben")
+    prompt = await eat_at_addis(town, ana, ben)
+    await ana.press(await ana.press(prompt, "4★"), "Yes")
+    reply = await ben.press(await ben.press(prompt, "4★"), "No")
+    assert (await addis(town)).support(Need.STEP_FREE) == "limited"
+    await ben.press(reply, "No")
+    assert (await addis(town)).support(Need.STEP_FREE) == "yes"
+    await ben.do("place edit", restaurant="Addis", step_free="no")
+    assert (await addis(town)).support(Need.STEP_FREE) == "no"
+
+
+async def test_answers_follow_the_outing_and_outrank_the_map(town, data_dir):
+    ana = town.member("Ana")
+    prompt = await eat_at_addis(town, ana, town.member("Ben"))
+    await ana.press(await ana.press(prompt, "Quick questions"), "$ cheap")
+    install(data_dir, "town", [place("Addis", "Ethiopian", price=4), *TOWN[1:]])
+    assert (await addis(town)).price == 1
+    await ana.press(prompt, "We didn't go")
+    assert (await addis(town)).price == 4
+
+
+async def test_the_oldest_answers_make_way(town, monkeypatch):
+    monkeypatch.setattr("storage.state.answers.MOST_ANSWERS", 1)
+    ana = town.member("Ana")
+    reply = await ana.press(await eat_at_addis(town, ana, town.member("Ben")), "Quick questions")
+    await ana.press(await ana.press(reply, "$ cheap"), "Yes")
+    assert ((await addis(town)).price, (await addis(town)).supports) == (None, {Need.STEP_FREE: "yes"})
+
+
+async def test_where_only_admins_edit_others_get_only_private_questions(town):
+    ana = town.member("Ana")
+    await ana.state_taste(share=True, needs=["vegan"])
+    prompt = await eat_at_addis(town, ana, town.admin)
+    stale = await ana.press(prompt, "Quick questions")
+    await town.admin.do("admin setup", edits="admins")
+    assert "no longer open" in (await ana.press(stale, "Yes")).text
+    reply = await ana.press(await ana.press(prompt, "Quick questions"), "Yes")
+    assert asked(reply) == ["vegan"]
+    assert await addis(town) == TOWN[0]
+    assert len(asked(await town.admin.press(prompt, "Quick questions"))) == 2
+
+
+async def test_the_list_on_a_message_from_0_1_2_still_works(town):
+    ana = town.member("Ana")
+    [control] = controls(await eat_at_addis(town, ana, town.member("Ben")), "Quick questions")
+    old = card(row(select(f"{control['custom_id']}:price", "How dear was it?", {"3": "$$$ dear"})))
+    reply = await ana.choose(await town.bot.get_partial_messageable(town.channel.id).send(view=old), "$$$ dear")
+    assert reply.private
+    assert (await addis(town)).price == 3
+
+
+@pytest.mark.parametrize(
+    ("topic", "by_day", "expected"),
+    [
+        ("vegan", {1: "yes", 2: "yes", 3: "no"}, "yes"),
+        ("vegan", {1: "yes", 2: "yes", 300: "no"}, "no"),
+        ("price", {1: "1", 2: "2", 3: "4"}, "2"),
+        ("price", {1: "3", 2: "2"}, "3"),
+    ],
+)
+def test_the_middle_of_the_recent_answers_stands(topic, by_day, expected):
+    answers = [Answer("here", topic, value, day * 86400) for day, value in by_day.items()]
+    assert agreed(answers) == {("here", topic): expected}
