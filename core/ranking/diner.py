@@ -8,17 +8,28 @@ import operator
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Self
+from typing import NamedTuple, Self
+
+import msgspec
 
 from core.area import Area
 from core.arrays import Floats
 from core.menus.menu import DishPreferences, Note
-from core.places.diets import Food
+from core.places.diets import Food, Need, Support
+from core.places.place import Place
 from core.requests.request import Preferences
 from core.taste.model import Evidence
 
 MIN_GROUP = 3
 """The fewest people whose figures can be shown together without revealing any one person's."""
+
+
+class Finding(NamedTuple):
+    """How well a diner privately said that a place met one of their needs."""
+
+    row: int
+    need: Need
+    support: Support
 
 
 @dataclass(frozen=True)
@@ -38,12 +49,18 @@ class Diner:
     """Whether anything sets this diner apart from the crowd."""
     has_used_taste: bool = False
     shares_needs: bool = False
+    findings: tuple[Finding, ...] = ()
 
     @classmethod
     def from_yelp(cls, area: Area, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Self:
         """Someone known by their Yelp reviews alone, or with no ID a guest."""
         stars = yelp_stars(area, yelp_id)
         return cls(area.taste.hyperplane(Evidence(yelp_id)), preferences, stars, yelp_id=yelp_id, known=bool(stars))
+
+    def as_found(self, place: Place, row: int) -> Place:
+        """The place with their own findings on top of what everybody knows."""
+        found = {one.need: one.support for one in self.findings if one.row == row}
+        return msgspec.structs.replace(place, supports=place.supports | found)
 
     @property
     def needs_are_public(self) -> bool:

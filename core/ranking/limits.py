@@ -76,6 +76,7 @@ def _unfit(table: PlaceTable, diners: Sequence[Diner]) -> Mask:
     unfit = np.zeros(len(table), bool)
     for need in {need for diner in diners for need in diner.preferences.needs}:
         unfit |= table.meets(need, Support.NO)
+    unfit[[one.row for diner in diners for one in diner.findings if one.support is Support.NO]] = True
     for avoids in {diner.preferences.avoids for diner in diners} - {Food.NONE}:
         unfit |= table.has_only(avoids)
     return unfit

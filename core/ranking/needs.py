@@ -16,11 +16,12 @@ from core.places.place import Place
 from core.places.table import PlaceTable
 from core.ranking.context import RankingContext
 from core.ranking.contributions import Contribution
-from core.ranking.diner import Diner
+from core.ranking.diner import Diner, Finding
 from core.ranking.limits import left_by, public_limits
 from core.ranking.weights import NEEDS
 
-Want = TypeVar("Want", tuple[Need, ...], Food)
+OwnNeeds = tuple[tuple[Need, ...], tuple[Finding, ...]]
+Want = TypeVar("Want", OwnNeeds, Food)
 _PROSPECTS: WeakKeyDictionary[Area, LRUCache[Food, Ints]] = WeakKeyDictionary()
 """The same few diets come up at every dinner, and the ranking's speed target needs them kept."""
 
@@ -31,14 +32,20 @@ def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
 
 
 def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
-    def words(own: Sequence[Need], row: int, _: float) -> list[str]:
-        return [f"meets your {need} need" for need in own if not doubts(context.area.places[row], [need])]
+    wants = {n: (one.preferences.needs, one.findings) for n, one in enumerate(diners) if one.preferences.needs}
+    holders = {want: diners[n] for n, want in wants.items()}
 
-    if wants := {n: diner.preferences.needs for n, diner in enumerate(diners) if diner.preferences.needs}:
-        assurance = {need: _assurance(context.table, need) for need in set().union(*wants.values())}
-        met = {own: reduce(np.add, (assurance[need] for need in sorted(set(own)))) for own in set(wants.values())}
-        all_met = reduce(np.add, (assurance[need] for need in sorted(assurance)))
-        yield from _for_the_table("needs", context, wants, met, all_met, words)
+    def words(want: OwnNeeds, row: int, _: float) -> list[str]:
+        place = holders[want].as_found(context.area.places[row], row)
+        return [f"meets your {need} need" for need in want[0] if not doubts(place, [need])]
+
+    if wants:
+        assurances = {want: {need: _assurance(context.table, need, want[1]) for need in want[0]} for want in holders}
+        best: dict[Need, Floats] = {}
+        for own in assurances.values():
+            best |= {need: np.maximum(amounts, best.get(need, amounts)) for need, amounts in own.items()}
+        met = {want: _total(own) for want, own in assurances.items()}
+        yield from _for_the_table("needs", context, wants, met, _total(best), words)
 
 
 def food_to_eat(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
@@ -68,9 +75,17 @@ def _for_the_table(
         yield Contribution("companions' needs", -own[want], diner=diner, steers=True)
 
 
-def _assurance(table: PlaceTable, need: Need) -> Floats:
+def _assurance(table: PlaceTable, need: Need, findings: Sequence[Finding]) -> Floats:
     shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
-    return table.by_kind(NEEDS.confirmed) * table.by_support(need, shares)
+    met = table.by_support(need, shares)
+    for finding in findings:
+        if finding.need is need:
+            met[finding.row] = shares.get(finding.support, 0)
+    return table.by_kind(NEEDS.confirmed) * met
+
+
+def _total(assurances: Mapping[Need, Floats]) -> Floats:
+    return reduce(np.add, (assurances[need] for need in sorted(assurances)))
 
 
 def _prospects(area: Area, avoided: Food) -> Ints:

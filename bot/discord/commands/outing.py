@@ -1,6 +1,5 @@
 """/history, and the controls on the question after a meal."""
 
-import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, custom_id, form_values, text_form
@@ -8,7 +7,7 @@ from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.outing import history_card, rating_prompt
 from bot.discord.cards.questions import questions_card
 from bot.discord.cards.text import plain
-from bot.discord.channels import can_see
+from bot.discord.channels import asker_can_see
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
 from bot.services.dinners import lifecycle, outings, questions
 from core.dinner.rules import check_attended
@@ -24,7 +23,7 @@ class Outings(Cog):
         await acknowledge(interaction)
         latest = await outings.latest(self.context, server_of(interaction), 10 * SHOWN)
         # A dinner planned in a private channel or thread stays with those who were there.
-        seen = {channel for channel in {dinner.channel for dinner in latest} if await _may_see(interaction, channel)}
+        seen = {one for one in {dinner.channel for dinner in latest} if await asker_can_see(interaction, one)}
         visible = [dinner for dinner in latest if dinner.participant(interaction.user.id) or dinner.channel in seen]
         await show(interaction, history_card(visible[:SHOWN], self.context.now()))
 
@@ -70,8 +69,3 @@ class Outings(Cog):
         diner = editor_of(interaction)
         await questions.answer(self.context, diner, int(dinner_id), topic, is_public == "1", value)
         await show(interaction, questions_card(*await questions.ask(self.context, diner, int(dinner_id))))
-
-
-async def _may_see(interaction: Interaction, channel: int) -> bool:
-    member = interaction.user
-    return channel == interaction.channel_id or (isinstance(member, discord.Member) and await can_see(member, channel))

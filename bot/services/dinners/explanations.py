@@ -54,7 +54,12 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
         order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving)
         return Explanation(
-            pick, seat.happiness[place.id], stars, reasons, order, doubts(place, diner.preferences.needs)
+            pick,
+            seat.happiness[place.id],
+            stars,
+            reasons,
+            order,
+            doubts(diner.as_found(place, row), diner.preferences.needs),
         )
 
     def explanations() -> list[Explanation]:

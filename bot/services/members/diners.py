@@ -13,11 +13,14 @@ from bot.services.context import Context
 from bot.services.servers import ServerContext
 from core.area import Area
 from core.dinner.model import Rating, Vote
-from core.ranking.diner import Diner, yelp_stars
+from core.places.answers import Answer, agreed
+from core.places.diets import Need, Support
+from core.ranking.diner import Diner, Finding, yelp_stars
 from core.ranking.fairness import credit
 from core.requests.request import Preferences
 from core.taste.config import TASTE
 from core.taste.model import Evidence, Rated
+from storage.state.answers import private_answers
 from storage.state.dinners import Outing, final_votes, outings_of
 from storage.state.members import Profile, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
 
@@ -36,6 +39,7 @@ async def load_diners(
         ratings[rating.member].append(rating)
     outings = await outings_of(db, server.id, members, server.now - MEMORY)
     votes = await final_votes(db, server.id, members, TASTE.newest_votes)
+    answers = await private_answers(db, server.id, members)
     refitted: dict[tuple[int, str], bytes] = {}
 
     def diner_for(member: int) -> Diner:
@@ -49,7 +53,8 @@ async def load_diners(
         elif evidence.votes:  # Hyperplanes are stored with profiles, and a few votes are quick to fit.
             hyperplane = area.taste.hyperplane(evidence)
         own_outings = [outing for outing in outings if outing.member == member]
-        return _diner(area, hyperplane, profile, ratings[member], own_outings, at)
+        diner = _diner(area, hyperplane, profile, ratings[member], own_outings, at)
+        return replace(diner, findings=_findings(area, profile, answers[member]))
 
     diners = await context.compute(lambda: [diner_for(member) for member in members])
     if refitted:
@@ -75,6 +80,14 @@ def _vote_rows(area: Area, votes: Sequence[Vote]) -> list[list[int]]:
     """Each vote's place and then its rivals. A vote says nothing unless the area has the place and a rival."""
     cards = (area.rows_of([vote.place_id, *vote.shown]) for vote in votes if vote.place_id in area.rows)
     return [rows for card in cards if len(rows := list(dict.fromkeys(card))) > 1]
+
+
+def _findings(area: Area, profile: Profile, answers: Sequence[Answer]) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(area.rows[place], Need(need), Support(support))
+        for (place, need), support in agreed(answers).items()
+        if place in area.rows and need in profile.preferences.needs
+    )
 
 
 def _digest(area: Area, evidence: Evidence) -> str:

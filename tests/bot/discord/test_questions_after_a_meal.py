@@ -1,6 +1,7 @@
 """The private questions after a meal, and what their answers change."""
 
 import json
+from datetime import timedelta
 
 import pytest
 
@@ -12,7 +13,8 @@ from core.places.diets import Need
 from tests.harness import Server, controls, text_of
 from tests.towns import install, place
 
-TOWN = [place("Addis", "Ethiopian"), *(place(f"Grill {n}") for n in range(8))]
+GRILLS = [place(f"Grill {n}", "Barbeque", hours="24/7", website=f"https://grill{n}.example") for n in range(8)]
+TOWN = [place("Addis", "Ethiopian"), *GRILLS]
 
 
 @pytest.fixture
@@ -44,11 +46,12 @@ async def test_a_shared_need_is_asked_about_and_the_answer_ranks_the_place(town)
     reply = await ben.press(await eat_at_addis(town, ana, ben), "3★")
     assert reply.private
     assert asked(reply) == ["price", "halal"]
-    reply = await ben.press(await ben.press(reply, "Yes"), "$$$ dear")
-    assert asked(reply) == ["price", "halal"]
-
     chi = town.member("Chi")
     await chi.state_taste(needs=["halal"])
+    assert (await chi.dinner()).picks[0] != "Addis"
+
+    reply = await ben.press(await ben.press(reply, "Yes"), "$$$ dear")
+    assert asked(reply) == ["price", "halal"]
     next_time = await chi.dinner()
     assert next_time.picks[0] == "Addis"
     assert "halal" in next_time.text
@@ -79,6 +82,27 @@ async def test_a_private_need_changes_neither_the_public_message_nor_the_place(t
     assert seen[0] == seen[1] == seen[2]
 
 
+async def test_a_private_answer_ranks_the_place_for_its_member_alone(town):
+    ana, ben = town.member("Ana"), town.member("Ben")
+    for person in (ana, ben):
+        await person.state_taste(needs=["kosher"])
+    reply = await ben.press(await eat_at_addis(town, ana, ben), "Quick questions")
+    town.now += timedelta(days=200)
+    before = (await ana.dinner()).picks
+    assert before[0] != "Addis"
+
+    reply = await ben.press(reply, "Yes")
+    together = await ana.dinner(ben)
+    assert together.picks[0] == "Addis"
+    assert "kosher" not in together.text
+    assert "meets your kosher need" in (await ben.press(together, "For me")).text.lower()
+    assert (await ana.dinner()).picks == before
+
+    await ben.press(reply, "No")
+    assert "Addis" not in (await ben.dinner(cuisine="ethiopian")).picks
+    assert "Addis" in (await ana.dinner(cuisine="ethiopian")).picks
+
+
 async def test_diners_may_disagree_or_take_an_answer_back_and_an_edit_has_the_last_word(town):
     ana, ben = town.member("Ana"), town.member("Ben")
     prompt = await eat_at_addis(town, ana, ben)
@@ -95,7 +119,7 @@ async def test_answers_follow_the_outing_and_outrank_the_map(town, data_dir):
     ana = town.member("Ana")
     prompt = await eat_at_addis(town, ana, town.member("Ben"))
     await ana.press(await ana.press(prompt, "Quick questions"), "$ cheap")
-    install(data_dir, "town", [place("Addis", "Ethiopian", price=4), *TOWN[1:]])
+    install(data_dir, "town", [place("Addis", "Ethiopian", price=4), *GRILLS])
     assert (await addis(town)).price == 1
     await ana.press(prompt, "We didn't go")
     assert (await addis(town)).price == 4
