@@ -24,7 +24,7 @@ class Chain(msgspec.Struct, frozen=True):
 
 _CHAINS = {fold(row["brand"]): msgspec.convert(row, Chain) for row in read_csv("chains.csv")}
 _STARTS_WITH_BRAND = re.compile(rf"({'|'.join(_CHAINS)})\b(.*)")
-_BRANCH_WORDS = frozenset(
+BRANCH_WORDS = frozenset(
     fold(
         "restaurant express drive thru through in delivery to go at the north south east west central city centre"
         " center downtown station airport terminal harbour harbor mall plaza retail park square street st road avenue"
@@ -36,6 +36,7 @@ _TRADE_WORDS = frozenset(
         " place pub shack shop table tavern takeaway truck"
     ).split()
 )
+_VAGUE_CUISINES = {"American (Traditional)", "International", "Italian", "Regional", "Chicken Shop", "Sandwiches"}
 _LOCATION_KEYS = ("branch", "addr:street", "addr:place", "addr:housename", "addr:suburb", "addr:district", "addr:city")
 
 
@@ -46,7 +47,7 @@ def find_chain(name: str, tags: Mapping[str, str], kind: Kind, categories: Itera
         return None
     chain = _CHAINS[match[1]]
     location = fold(" ".join(tags.get(key, "") for key in _LOCATION_KEYS)).split()
-    rest = {word for word in match[2].split() if not word.isdigit()} - {*chain.words.split(), *_BRANCH_WORDS, *location}
+    rest = {word for word in match[2].split() if not word.isdigit()} - {*chain.words.split(), *BRANCH_WORDS, *location}
     if tags.get("brand"):
         return None if rest and chain.cuisines else chain
     website = tags.get("website") or tags.get("contact:website", "")
@@ -56,7 +57,13 @@ def find_chain(name: str, tags: Mapping[str, str], kind: Kind, categories: Itera
     cuisines = with_parents(tuple(categories))
     serves_the_same = not cuisines.isdisjoint(chain.cuisines.split(";"))
     if not rest:
-        return chain if serves_the_same or not cuisines else None
+        # Mappers often give a chain its home country's cuisine. The words of its own sign then settle it.
+        has_full_name = not set(chain.words.split()).isdisjoint(match[2].split()) and cuisines <= _VAGUE_CUISINES
+        return chain if serves_the_same or not cuisines or has_full_name else None
     # What is left may be a district that the address does not name, if all else is as the chain has it.
-    names_a_trade = any(word in _TRADE_WORDS or find_cuisine(word) for word in rest)
-    return chain if serves_the_same and kind == chain.kind and not names_a_trade else None
+    return chain if serves_the_same and kind == chain.kind and not any(map(names_a_trade, rest)) else None
+
+
+def names_a_trade(word: str) -> bool:
+    """Whether a folded word says what sort of place it is, as "kitchen" and "thai" do."""
+    return word in _TRADE_WORDS or find_cuisine(word) is not None

@@ -11,12 +11,12 @@ from core.taste.listings import (
     CATEGORY,
     CUISINE,
     DISTRICT,
-    LISTING_WEIGHTS,
     TOWN,
     Listings,
     district_shares,
     find_districts,
 )
+from core.taste.prior import LISTING_WEIGHTS
 from core.taste.ratings import experience, time_decay
 
 CONSTANT, ADDED = "constant", "added by members"

@@ -1,6 +1,5 @@
-"""Features that need no ratings: a place's tags, its kind, how complete its listing is, and its district."""
+"""Features that need no ratings: a place's tags, its listed stars and its district."""
 
-import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,16 +8,14 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.geo import Point, distance_km
-from core.places.cuisines import cuisines_of, with_parents
-from core.places.place import OWN_PREFIX, Kind, Place
+from core.places.cuisines import with_parents
+from core.places.place import Place
 from core.taste.config import TASTE
+from core.taste.prior import listing_columns
 
 CUISINE, CATEGORY, ATTRIBUTE, TOWN = "cuisine:", "category:", "attribute:", "town:"
 TAG_KINDS = (CUISINE, CATEGORY, ATTRIBUTE, TOWN)
 UNKNOWN = 0.5
-WELL_DESCRIBED = "well described"
-SIT_DOWN = {Kind.RESTAURANT: 1.0, Kind.PUB: 0.7, Kind.CAFE: 0.4, Kind.FAST_FOOD: 0.0, Kind.SWEETS: 0.0}
-LISTING_WEIGHTS = {"sit-down": 2.5, "independent": 3.0, WELL_DESCRIBED: 5.0, "drawn lot": 0.1}
 DISTRICT = "district:"
 
 
@@ -44,7 +41,7 @@ class Listings:
 
 def tags_of(place: Place) -> dict[str, bool]:
     """The tags that are known to be true or false of a place."""
-    cuisines = with_parents(place.categories)
+    cuisines = with_parents(place.likely_categories)
     tags = {CUISINE + name: True for name in cuisines}
     tags |= {CATEGORY + name: True for name in place.categories if name not in cuisines}
     tags |= {ATTRIBUTE + name: value for name, value in place.attributes.items()}
@@ -88,29 +85,6 @@ def chain_numbers(places: Sequence[Place]) -> Ints:
     """A number for each place, shared by the branches of a chain."""
     numbers: dict[str, int] = {}
     return np.array([numbers.setdefault(place.chain, len(numbers)) for place in places], np.intp)
-
-
-def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, Floats]:
-    """The features that rank places before anybody has rated them. `LISTING_WEIGHTS` has their weights."""
-    branches = Counter(chains.tolist())
-    columns = {
-        "sit-down": [SIT_DOWN[place.kind] for place in places],
-        # A brand has branches elsewhere even if it has only one here.
-        "independent": [1 / (branches[n] + 2 * bool(place.brand)) for place, n in zip(places, chains, strict=True)],
-        WELL_DESCRIBED: [completeness(place) for place in places],
-        # Equal places are ordered by a hash, not by where they stood in a file.
-        "drawn lot": [zlib.crc32(place.name.encode()) / 2**32 for place in places],
-    }
-    return {name: np.array(values, np.float32) for name, values in columns.items()}
-
-
-def completeness(place: Place) -> float:
-    """How much of the place's listing is filled in, from 0 to 1."""
-    if place.id.startswith(OWN_PREFIX):  # How much a member cared to type says nothing about the place.
-        return 1.0
-    essentials = bool(cuisines_of(place.categories)) + bool(place.hours) + bool(place.website)
-    extras = bool(place.address) + bool(place.price) + bool(place.supports) + bool(place.attributes)
-    return (3 * essentials + extras) / 13
 
 
 def listed_stars(places: Sequence[Place]) -> Floats:

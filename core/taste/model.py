@@ -22,14 +22,12 @@ from core.taste.listings import (
     CATEGORY,
     CUISINE,
     DISTRICT,
-    SIT_DOWN,
     TAG_KINDS,
-    WELL_DESCRIBED,
-    completeness,
     district_shares,
     positions_of,
     tag_matrix,
 )
+from core.taste.prior import SIT_DOWN, own_signs
 from core.taste.ratings import neutral_stars, rating_weights
 
 _KERNEL_RATINGS = 300
@@ -159,13 +157,14 @@ class TasteModel:
 
     def describe(self, place: Place, row: int | None = None) -> Floats:
         """The features of a place that a server added, or of the one at `row` after its corrections."""
-        names, (tags, districts, sit_down, well_described) = self.feature_names, self._listed_columns
+        names, (tags, districts, sit_down) = self.feature_names, self._listed_columns
         if row is None:
             described, scale = self.learner.mean.copy(), self.row_scales.mean() if len(self.features) else 1
             described[[names.index(CONSTANT), names.index(ADDED)]] = 1
         else:
             described, scale = self.features[row].copy(), self.row_scales[row]
-            described[well_described] = completeness(place)
+            signs = {name: value for name, value in own_signs(place).items() if name in names}
+            described[[names.index(name) for name in signs]] = list(signs.values())
         described[tags] = scale * tag_matrix([place], [names[column] for column in tags])[0]
         described[districts] = district_shares(positions_of([place]), self.districts)[0]
         described[sit_down] = SIT_DOWN[place.kind]
@@ -210,7 +209,7 @@ class TasteModel:
 
     @cached_property
     def _listed_columns(self) -> tuple[list[int], ...]:
-        return self.columns(*TAG_KINDS), self.columns(DISTRICT), self.columns("sit-down"), self.columns(WELL_DESCRIBED)
+        return self.columns(*TAG_KINDS), self.columns(DISTRICT), self.columns("sit-down")
 
     def _ratings(self, evidence: Evidence) -> Reviews:
         linked = self.history(evidence.yelp_id) if evidence.yelp_id else []

@@ -43,7 +43,8 @@ _ATTRIBUTES = {
 def leanings(learner: Learner, hyperplane: Floats) -> Floats:
     """For each tag, the mean happiness at its places that the crowd's ranking does not account for."""
     crowd = learner.standardised(learner.prior[None])[0]
-    personal = hyperplane - (hyperplane @ learner.covariance @ crowd) * crowd
+    along = learner.covariance @ crowd
+    personal = hyperplane - (hyperplane @ along) / max(float(crowd @ along), 1e-9) * crowd
     return learner.covariance @ personal / np.maximum(learner.mean, 1e-6)
 
 

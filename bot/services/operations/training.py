@@ -12,6 +12,7 @@ from bot.services.importing import import_yelp
 from core.area import Area, AreaFacts
 from core.menus.training import fit_menus
 from core.places.hours import Timetable
+from core.places.inference import inferred
 from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue
 from storage.areas.models import read_facts, read_method, save_area
@@ -44,6 +45,8 @@ def train_area(
         if earlier and earlier.version == wanted and not force:
             return False
         places, reviews = stored_places(catalogue), catalogue.reviews()
+        if not len(reviews):
+            places = inferred(places)
         workers = min(os.cpu_count() or 1, MOST_WORKERS)
         menus = fit_menus(places, reviews, catalogue.texts, workers=workers, progress=progress)
         progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")

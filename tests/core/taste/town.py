@@ -16,7 +16,7 @@ def places(located=True):
             f"Table {n}",
             categories=("Restaurants", CUISINES[n % 6]),
             attributes={"OutdoorSeating": n % 5 == 0} if n % 7 else {},
-            hours="24/7" if n % 11 < 5 else "",
+            hours=("24/7", "Tu-Su 17:00-22:00", "")[n % 11 // 4],
             lat=50 + 0.1 * (n >= 60) + 0.002 * (n % 10) if located else None,
             lon=8 + 0.003 * (n % 60 // 10) if located else None,
         )
