@@ -16,6 +16,11 @@ It picks the places where the least happy of you is happiest, and remembers who 
 `/dinner @a @b` · picks, a vote and a decision
 `/menu` · what to order
 
+**Your guide**
+`/place save` · a favourite, or a place to try
+`/guide` · everyone's favourites, places to try and best rated
+`/place show` · one place's facts and links
+
 **Regulars**
 `/dinner again` · the same group as last time
 `/weekly start` · a dinner that posts itself
@@ -23,6 +28,7 @@ It picks the places where the least happy of you is happiest, and remembers who 
 
 **Put me right**
 `/place` · add, edit, close or veto a place
+`/me list` · see or remove your ratings, notes, saves and vetoes
 `/me` · link Yelp, import ratings, export or erase your data
 `/admin` · the town, members' links and the model"""
 _NO_AREA = "\n**First, an admin names your town with `/admin setup`.** Or start your own list with `/place add`."

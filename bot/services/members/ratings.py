@@ -24,6 +24,10 @@ def day_number(day: date) -> int:
     return (day - _EPOCH).days
 
 
+def day_of(number: int) -> date:
+    return _EPOCH + timedelta(number)
+
+
 async def rate(context: Context, server_id: int, member: int, name: str, stars: int, note: str = "") -> Place:
     server = await open_server(context, server_id)
     place = await identify(context, server, name)
