@@ -12,6 +12,8 @@ from core.dinner.model import Dinner
 from core.places.answers import PRICE, Question, values_for
 from core.places.diets import Need
 
+_PUBLIC = "Shown on the place, without your name."
+_PRIVATE = "Private. It only steers the picks when you dine."
 _PRICES = {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"}
 
 
@@ -25,7 +27,7 @@ def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str =
 def _question(dinner: Dinner, question: Question) -> list[Part]:
     topic = question.topic
     asked = "What did it cost a head?" if topic == PRICE else f"Did it have {wording.NEEDS[Need(topic)]}?"
-    who_sees = "Shown on the place, without your name." if question.is_public else "Private. It steers only your picks."
+    who_sees = _PUBLIC if question.is_public else _PRIVATE
     buttons = (
         button(
             _PRICES.get(value, value.capitalize()),
