@@ -17,6 +17,7 @@ from core.area import Area
 from core.arrays import Floats
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
+from core.ranking.opinions import Opinions
 from core.ranking.rank import rank
 from core.requests.request import DinnerRequest
 from storage.files import DataFolder
@@ -41,10 +42,10 @@ def _time_both(folder: DataFolder, all_on: bool) -> list[float]:
     if not all_on:
         request = DinnerRequest(friday, area.centre)
     hyperplanes = np.stack([diner.hyperplane for diner in diners])
-    server_stars = dict.fromkeys(range(0, len(area.places), 70), (8.0, 2))
+    opinions = Opinions(dict.fromkeys(range(0, len(area.places), 70), (8.0, 2)))
 
     def shortlist() -> list[int]:
-        return rank(RankingContext.for_meal(area, request, stars=server_stars), diners, vetoed=[1, 2]).shortlist(3)
+        return rank(RankingContext.for_meal(area, request, opinions=opinions), diners, vetoed=[1, 2]).shortlist(3)
 
     def bare() -> Floats:
         return (hyperplanes @ area.taste.features.T).min(axis=0)

@@ -32,7 +32,7 @@ for command in _COMMANDS:
 imports.command("yelp")(importing.import_yelp)
 imports.command("osm")(importing.import_osm)
 imports.command("csv")(importing.import_csv)
-for command in (evaluate.taste, evaluate.groups, evaluate.menus):
+for command in (evaluate.taste, evaluate.groups, evaluate.menus, evaluate.servers):
     evaluations.command()(command)
 app.add_typer(imports, name="import")
 app.add_typer(evaluations, name="evaluate")

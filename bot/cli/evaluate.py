@@ -1,4 +1,4 @@
-"""`fairfork evaluate taste`, `groups` and `menus`."""
+"""`fairfork evaluate taste`, `groups`, `menus` and `servers`."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -101,3 +101,18 @@ def menus(area: AreaOption, json: JsonOption = False) -> None:
             typer.echo(f"\n{title:<42}Precision  Recall      F1  Hit rate")
             for name, s in recommenders.items():
                 typer.echo(f"  {name:<40}{s.precision:9.3f}{s.recall:8.3f}{s.f1:8.3f}{s.hit_rate:10.1%}")
+
+
+def servers(area: AreaOption, as_json: JsonOption = False) -> None:
+    """Simulate small servers of real reviewers, with the area's reviews hidden from Fairfork."""
+    from bot.services.operations.evaluation import measure_servers
+
+    report = measure_servers(settings().folder, area, progress)
+    if as_json:
+        print_json(report)
+        return
+    typer.echo(f"{report.servers} servers of each size, drawn from {report.reviewers:,} reviewers.")
+    typer.echo(f"The average place has {report.mean_stars:.2f} stars. Recall is in percent; intervals are 95%.")
+    for size, stages in report.sizes.items():
+        for stage, table in stages.items():
+            print_table(f"{size} members, {stage.replace('_', ' ')}", table, digits=2)

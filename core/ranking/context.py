@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import date, datetime
+from functools import cached_property
 
 import numpy as np
 
@@ -12,12 +13,10 @@ from core.geo import distance_km
 from core.menus.menu import NotesByRow
 from core.places.diets import Food
 from core.places.table import PlaceTable
-from core.ranking.weights import MEALS
+from core.ranking.opinions import NO_OPINIONS, Opinions
+from core.ranking.weights import MEALS, RATINGS
 from core.requests.request import DinnerRequest, UnknownCravingError
 from core.requests.times import meal_at
-
-StarTotal = tuple[float, int]
-"""The sum of the stars that a server's members gave a place, and how many they were."""
 
 
 def opening_for_meal(area: Area, at: datetime) -> Ints:
@@ -34,7 +33,9 @@ class RankingContext:
     area: Area
     request: DinnerRequest
     notes: NotesByRow
-    stars: Mapping[int, StarTotal]
+    opinions: Opinions
+    visits: Mapping[int, date]
+    """By row, the day of the latest outing that the readers may know of."""
     opening: Ints
     km: Floats
     """NaN where the place or the meal has no position."""
@@ -42,11 +43,16 @@ class RankingContext:
 
     @classmethod
     def for_meal(
-        cls, area: Area, request: DinnerRequest, notes: NotesByRow = (), stars: Mapping[int, StarTotal] = {}
+        cls,
+        area: Area,
+        request: DinnerRequest,
+        notes: NotesByRow = (),
+        opinions: Opinions = NO_OPINIONS,
+        visits: Mapping[int, date] = {},
     ) -> "RankingContext":
         table = area.table
         km = distance_km(request.origin, table.lat, table.lon) if request.origin else np.full_like(table.lat, np.nan)
-        return cls(area, request, notes, stars, opening_for_meal(area, request.at), km)
+        return cls(area, request, notes, opinions, visits, opening_for_meal(area, request.at), km)
 
     def for_request(self, request: DinnerRequest) -> "RankingContext":
         """The same meal under other limits. The request must have the same time and origin."""
@@ -55,6 +61,14 @@ class RankingContext:
     @property
     def table(self) -> PlaceTable:
         return self.area.table
+
+    @cached_property
+    def approval(self) -> Floats:
+        """What the server's ratings and favourites add to each place's score."""
+        weight = RATINGS.server_star_with_reviews if self.area.facts.reviews else RATINGS.server_star
+        (rows, stars), amounts = self.opinions.approval, np.zeros(len(self.table), np.float32)
+        amounts[rows] = weight * stars
+        return amounts
 
     @property
     def craving(self) -> Floats | None:

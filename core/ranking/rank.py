@@ -53,13 +53,32 @@ class Ranking:
         best_loved = [int(rows[least[rows].argmax()]) for rows in serving if len(rows)]
         while True:
             rows = self._best_of(wanted, depth)
-            contenders = {row: float(least[row]) for row in (*rows, *best_loved)}
-            chosen = list(kept) or list(contenders)[:1]
-            while len(chosen) < count and (row := self._runner_up(chosen, contenders, loved)) is not None:
+            chosen = list(kept) or rows[:1]
+            while len(chosen) < count:
+                missing = self._missing_sort(chosen, wanted) if len(chosen) == count - 1 else None
+                contenders = {row: float(least[row]) for row in (*rows, *best_loved)}
+                if missing is not None:
+                    contenders = self._favouring(missing, contenders, least)
+                if (row := self._runner_up(chosen, contenders, loved)) is None:
+                    break
                 chosen.append(row)
             if len(chosen) >= count or len(rows) < depth:
                 return chosen
             depth *= 8  # The contenders were all branches of a few chains.
+
+    def _missing_sort(self, chosen: Sequence[int], wanted: Mask) -> Mask | None:
+        """The safe choices or the new places, if two or more picks lack that sort and the server knows enough."""
+        safe, new = wanted & (self.context.approval > 0), wanted.copy()
+        if len(chosen) < 2 or np.count_nonzero(safe) < VARIETY.enough_safe_places:
+            return None
+        new[self.context.opinions.approval[0]] = new[list(self.context.visits)] = False
+        return next((sort for sort in (safe, new) if sort.any() and not sort[chosen].any()), None)
+
+    def _favouring(self, sort: Mask, contenders: Mapping[int, float], least: Floats) -> dict[int, float]:
+        """The contenders with the best places of that sort, which gain. The others lose the server's approval."""
+        rivals = {row: score - max(self.context.approval[row], 0) for row, score in contenders.items()}
+        rows = [*self._best_of(sort, VARIETY.contenders), *(row for row in contenders if sort[row])]
+        return rivals | {row: float(least[row]) + VARIETY.mix for row in rows}
 
     def _runner_up(self, chosen: Sequence[int], least: Mapping[int, float], loved: set[str]) -> int | None:
         """The next place worth a vote, one branch a chain. `least` is each contender's lowest score."""

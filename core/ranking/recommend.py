@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from core.area import Area
 from core.menus.menu import Note, NotesByRow
-from core.ranking.context import RankingContext, StarTotal
+from core.ranking.context import RankingContext
 from core.ranking.diner import Diner, PublicView
 from core.ranking.limits import Limit, left_by, public_limits, ruled_out
 from core.ranking.no_results import NEGOTIABLE, NoResults, explain_no_results, widened
+from core.ranking.opinions import NO_OPINIONS, Opinions
 from core.ranking.picks import Pick, describe_pick
 from core.ranking.rank import Ranking, rank
 from core.requests.request import DinnerRequest
@@ -64,7 +65,8 @@ def recommend(
     diners: Sequence[Diner],
     selection: Selection,
     *,
-    stars: Mapping[int, StarTotal] = {},
+    opinions: Opinions = NO_OPINIONS,
+    visits: Mapping[int, date] = {},
     notes: NotesByRow = (),
     now: datetime | None = None,
     public: bool = False,
@@ -73,7 +75,7 @@ def recommend(
 
     `now` is on the area's wall clock. A dead end suggests no time before it.
     """
-    context = RankingContext.for_meal(area, request, notes, stars)
+    context = RankingContext.for_meal(area, request, notes, opinions, visits)
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
     held_back: list[int] = []

@@ -16,11 +16,10 @@ from core.menus.model import MenuModel
 from core.places.cuisines import all_cuisines, with_parents
 from core.places.diets import Support
 from core.places.hours import UNKNOWN
-from core.places.place import Kind
 from core.places.table import DIETS, PlaceTable
 from core.ranking.context import RankingContext
 from core.ranking.contributions import Contribution, saying
-from core.ranking.diner import MIN_GROUP, Diner, avoided_by_all
+from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.fairness import break_penalty, recency_penalty
 from core.ranking.needs import food_to_eat, needs
 from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST
@@ -39,14 +38,27 @@ def craving(context: RankingContext) -> Contributions:
         yield Contribution("craving", amounts, lambda row, _: saying(reason, scores[row] > REASONS.good_at_craving))
 
 
-def server_ratings(context: RankingContext) -> Contributions:
-    def words(row: int, _: float) -> list[str]:
-        total, raters = context.stars[row]
-        return saying("a favourite in this server", raters >= MIN_GROUP and total >= REASONS.favourite_stars * raters)
+def server_opinions(context: RankingContext) -> Contributions:
+    opinions = context.opinions
+    yield Contribution("server ratings", context.approval, lambda row, _: opinions.praise(row), steers=True)
+    (rows, interest), amounts = opinions.interest, np.zeros(len(context.table), np.float32)
+    amounts[rows] = RATINGS.want_to_try * interest
+    amounts[list(context.visits)] = 0  # A wish is met once the group has been.
+    yield Contribution("want to try", amounts, lambda row, amount: opinions.wishes(row) if amount else [], steers=True)
 
-    total, count = np.array(list(context.stars.values())).reshape(-1, 2).T
-    above_neutral = (total - RATINGS.neutral_stars * count) / (count + RATINGS.neutral_voices)
-    yield Contribution("server ratings", RATINGS.server_star * above_neutral, words, list(context.stars), steers=True)
+
+def past_outings(context: RankingContext) -> Contributions:
+    """It has words alone. What a visit does to the score is private: see `past_dinners`."""
+    opinions, today = context.opinions, context.request.at.date()
+
+    def words(row: int, _: float) -> list[str]:
+        if day := context.visits.get(row):
+            is_ambiguous = (today.year, today.month) >= (day.year + 1, day.month)
+            return [f"last there in {day:%B %Y}" if is_ambiguous else f"last there in {day:%B}"]
+        return saying("new to all of you", row not in opinions.favourites and row not in opinions.published_stars)
+
+    if context.visits:
+        yield Contribution("past outings", 0.0, words, steers=True)
 
 
 def crowd_taste(context: RankingContext) -> Contributions:
@@ -67,22 +79,16 @@ def distance(context: RankingContext) -> Contributions:
     if request.origin:
         farthest = REQUEST.farthest_within_reach if request.within_km else REQUEST.farthest
         amounts = farthest * np.where(np.isnan(km), 0.5, km / (km + REQUEST.half_as_far_km))
-        yield Contribution("distance", amounts, lambda row, _: saying("a short walk", km[row] <= REASONS.short_walk_km))
+        yield Contribution("distance", amounts)
 
 
 def time_of_day(context: RankingContext) -> Contributions:
-    area, table, meal = context.area, context.table, meal_at(context.request.at.time())
-
-    def words(row: int, amount: float) -> list[str]:
-        # Where there are reviews, there are better things to say.
-        is_restaurant = area.places[row].kind is Kind.RESTAURANT
-        return saying("a sit-down meal", amount >= 0 and is_restaurant and not area.facts.reviews)
-
+    table, meal = context.table, meal_at(context.request.at.time())
     unknown_hours = context.opening == UNKNOWN
     # Hours that say "open" answer the doubt that a breakfast place serves dinner.
     for_breakfast = table.serving(["Breakfast & Brunch"]) & (unknown_hours | (meal is Meal.BREAKFAST))
     fit = table.by_kind(MEALS[meal].fit) + _where(for_breakfast, MEALS[meal].breakfast_place)
-    yield Contribution("kind of place", fit, words)
+    yield Contribution("kind of place", fit)
     yield Contribution("unknown hours", _where(unknown_hours, REQUEST.unknown_hours))
 
 
@@ -184,8 +190,9 @@ def _high_aspects(menus: MenuModel) -> Floats:
 
 PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     craving,
-    server_ratings,
+    server_opinions,
     crowd_taste,
+    past_outings,
     distance,
     time_of_day,
     requested_price,

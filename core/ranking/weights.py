@@ -46,13 +46,18 @@ class NeedWeights(NamedTuple):
 
 
 class RatingWeights(NamedTuple):
-    """For the stars that a diner or the server's members gave."""
+    """For the stars that a diner or the server's members gave, and the places that they saved."""
 
     own_star: float = 0.35
-    server_star: float = 0.4
     neutral_stars: float = 3.5
+    server_star: float = 1.0
+    server_star_with_reviews: float = 0.4
+    """Where the crowd has spoken, a few friends add less."""
+    unknown_stars: float = 3.5
     neutral_voices: int = 2
-    """The server's average starts from so many neutral ratings."""
+    """The server's average of a place starts from so many ratings of `unknown_stars`."""
+    favourite_stars: float = 5.0
+    want_to_try: float = 1.0
     never_again_stars: float = 2.0
     """A diner's own rating of this or less rules a place out."""
 
@@ -63,6 +68,10 @@ class VarietyWeights(NamedTuple):
     repeated_cuisine: float = -1.0
     loved_cuisine: float = 2.5
     """For the first pick of a cuisine that a diner loves. It is less than a confirmed need is worth."""
+    enough_safe_places: int = 3
+    """With so many places that the server approves of, a shortlist has one of them and one that is new to it."""
+    mix: float = 1.0
+    """What the last pick may give up for that."""
     contenders: int = 40
     """How many of the best places are looked at first."""
 
@@ -87,11 +96,9 @@ class ReasonThresholds(NamedTuple):
     """What a pick must reach for a reason to be given, and how much is said of it."""
 
     good_at_craving: float = 0.6
-    favourite_stars: float = 4.0
     praised_quantile: float = 0.75
-    short_walk_km: float = 0.8
     lately_days: int = 30
-    most_reasons: int = 2
+    most_reasons: int = 3
     most_guessed_dishes: int = 3
 
 

@@ -196,6 +196,17 @@ async def visits_to(db: Session, server: int, place: str, member: int, now: date
     return [Visit(datetime.fromtimestamp(at, UTC), channel, bool(attended)) for at, channel, attended in rows]
 
 
+async def last_visits(db: Session, server: int, channel: int, before: datetime) -> list[tuple[str, float]]:
+    """Each place that the channel's dinners have gone to, with the time of the latest meal there."""
+    return await db.run(
+        "SELECT went_to, max(meal_at) FROM dinners"
+        " WHERE server = ? AND went_to IS NOT NULL AND meal_at < ? AND channel = ? GROUP BY went_to",
+        server,
+        before.timestamp(),
+        channel,
+    )
+
+
 async def outings_of(db: Session, server: int, members: Collection[int], since: datetime) -> list[Outing]:
     """Newest first."""
     rows = await db.run(

@@ -31,3 +31,9 @@ async def publish_stars(db: Session, server: int, places: Collection[str]) -> No
         to_json(list(places)),
     )
     await db.run(f"UPDATE ratings SET counted = 1 WHERE {_AT_PLACES}", server, to_json([row[0] for row in published]))
+
+
+async def opinions_version(db: Session, server: int) -> int:
+    """Return a number that changes whenever one of the server's ratings or saves does."""
+    rows = await db.run("SELECT opinions_version FROM servers WHERE id = ?", server)
+    return rows[0][0] if rows else 0

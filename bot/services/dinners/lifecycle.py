@@ -95,7 +95,9 @@ async def _shortlist(context: Context, server: ServerContext, dinner: Dinner, re
     if not server.area.places:
         card = CardContext(miles=server.settings.miles, zone_is_guessed=server.zone_is_guessed, has_places=False)
         return Shortlist(request, [], {member: {} for member in party.members}, card)
-    found = await recommend_for_members(context, server, request, party.members, party.guests, selection)
+    found = await recommend_for_members(
+        context, server, dinner.channel, request, party.members, party.guests, selection
+    )
     source, miles = server.area.facts.source, server.settings.miles
     card = CardContext(source, miles, server.zone_is_guessed, found.strangers, found.no_results)
     return Shortlist(request, found.picks, found.happiness, card)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.context import Context
+from bot.services.dinners.opinions import load_opinions, load_visits
 from bot.services.members.diners import load_diners
 from bot.services.places.menus import notes_for_cravings
 from bot.services.servers import ServerContext
@@ -14,7 +15,6 @@ from core.ranking.picks import Pick
 from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest
 from storage.state.members import load_notes
-from storage.state.stars import star_totals
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class ServerPicks:
 async def recommend_for_members(
     context: Context,
     server: ServerContext,
+    channel: int,
     request: DinnerRequest,
     members: Sequence[int],
     guests: int,
@@ -42,11 +43,12 @@ async def recommend_for_members(
     async with context.lock("recommend"):
         known = await load_diners(context, server, members, request.at.replace(tzinfo=server.now.tzinfo))
         diners = known + [Diner(area.taste.crowd)] * guests
-        totals = await star_totals(context.db, server.id)
-        stars = {area.rows[place]: (total, raters) for place, total, raters in totals if place in area.rows}
+        opinions, visits = await load_opinions(context, server), await load_visits(context, server, channel)
         verdicts = await notes_for_cravings(context, server) if request.craving else []
         found = await context.compute(
-            lambda: recommend(area, request, diners, selection, stars=stars, notes=verdicts, now=now, public=True)
+            lambda: recommend(
+                area, request, diners, selection, opinions=opinions, visits=visits, notes=verdicts, now=now, public=True
+            )
         )
         notes = await notes_by_row(context, server, list(found.happiness))
         picks = await context.compute(lambda: found.picks(notes))

@@ -1,4 +1,4 @@
-"""Measuring the taste model, the group rules and the menus on an area's own reviews."""
+"""Measuring the taste model, the group rules, the menus and small servers on an area's own reviews."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from core.evaluation.charts import group_charts, taste_charts
 from core.evaluation.experiment import Progress
 from core.evaluation.groups import GroupsReport, evaluate_groups
 from core.evaluation.menus import MenuReport, evaluate_menus
+from core.evaluation.servers import ServersReport, evaluate_servers
 from core.evaluation.taste import TasteReport, evaluate_taste
 from core.places.place import Place
 from core.reviews import Reviews
@@ -25,6 +26,10 @@ def measure_taste(folder: DataFolder, name: str, progress: Progress) -> TasteRep
 
 def measure_groups(folder: DataFolder, name: str, progress: Progress) -> GroupsReport:
     return evaluate_groups(*read_area(folder, name), progress)
+
+
+def measure_servers(folder: DataFolder, name: str, progress: Progress) -> ServersReport:
+    return evaluate_servers(*read_area(folder, name), progress)
 
 
 def save_charts(report: TasteReport | GroupsReport, folder: Path) -> None:

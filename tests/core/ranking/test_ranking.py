@@ -15,6 +15,7 @@ from core.ranking import rank as stages
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.limits import Limit
+from core.ranking.opinions import Opinions
 from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest, Preferences
 from core.taste.model import Evidence, Rated
@@ -33,7 +34,7 @@ times = st.integers(0, 7 * 48).map(lambda half_hours: FRIDAY + timedelta(minutes
 
 
 def rank(area, diners, request, stars=(), vetoed=()):
-    return stages.rank(RankingContext.for_meal(area, request, stars=dict(stars)), diners, vetoed)
+    return stages.rank(RankingContext.for_meal(area, request, opinions=Opinions(dict(stars))), diners, vetoed)
 
 
 def names(area, *stated, at=FRIDAY, count=3, **request):
@@ -113,8 +114,7 @@ def test_reasons_follow_the_contributions_and_reach_only_their_own_diner():
     assert ranking.private_reasons(0, diner=0) == ["you would rather not have Pizza"]
     assert ranking.private_reasons(1, diner=0) == ["you love Thai", "you gave it 4 stars", "meets your halal need"]
     assert ranking.private_reasons(1, diner=1) == ["marked down because you went lately"]
-    assert ranking.public_reasons(0) == ["a sit-down meal"]
-    assert ranking.public_reasons(1) == ["a favourite in this server", "a sit-down meal"]
+    assert ranking.public_reasons(0) == ranking.public_reasons(1) == []
 
 
 def test_the_order_of_the_diners_does_not_matter(demo_area):
