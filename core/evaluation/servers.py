@@ -17,6 +17,7 @@ from core.errors import UserError
 from core.evaluation.experiment import Progress, Table, estimate
 from core.menus.training import fit_menus
 from core.places.hours import Timetable
+from core.places.inference import inferred
 from core.places.place import Kind, Place
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
@@ -53,7 +54,8 @@ class Town:
     """An area as the product sees it, with no reviews, stars or counts, and beside it what was hidden."""
 
     def __init__(self, places: Sequence[Place], reviews: Reviews) -> None:
-        listed, nothing = [msgspec.structs.replace(one, stars=None, review_count=0) for one in places], Reviews.none()
+        listed = inferred([msgspec.structs.replace(one, stars=None, review_count=0) for one in places])
+        nothing = Reviews.none()
         models = fit_taste(listed, nothing), fit_menus(listed, nothing, lambda *_: [])
         self.area = Area.of(AreaFacts("hidden", "", "hidden"), listed, *models, Timetable.build(listed))
         self.request = DinnerRequest(_FRIDAY, self.area.default_origin(None))
@@ -129,7 +131,7 @@ class Server:
 
     def true_stars(self, rows: Sequence[int]) -> float:
         """The mean over those places that have any, from the ratings that the product was not given."""
-        return _mean([np.mean(stars) for stars in map(self._unused_stars, rows) if stars])
+        return _mean([sum(stars) / len(stars) for stars in map(self._unused_stars, rows) if stars])
 
     def opinions(self) -> Opinions:
         stars: dict[int, StarTotal] = {}

@@ -19,7 +19,7 @@ class MealWeights(NamedTuple):
 class RequestWeights(NamedTuple):
     """For how a place stands towards the request."""
 
-    unknown_hours: float = -0.3
+    unknown_hours: float = -0.1
     farthest: float = -1.2
     farthest_within_reach: float = -0.5
     """The group has said how far it will go, so nearness only settles close calls."""
@@ -50,7 +50,7 @@ class RatingWeights(NamedTuple):
 
     own_star: float = 0.35
     neutral_stars: float = 3.5
-    server_star: float = 1.0
+    server_star: float = 3.0
     server_star_with_reviews: float = 0.4
     """Where the crowd has spoken, a few friends add less."""
     unknown_stars: float = 3.5
