@@ -1,6 +1,9 @@
 """Phrases that Discord and the terminal share. All of it is plain text."""
 
+from collections.abc import Sequence
+
 from bot.services.places.advice import Advice
+from core.geo import parse_point
 from core.menus.menu import Basis, Dish
 from core.places.cuisines import all_cuisines, cuisines_of
 from core.places.diets import Need, Support
@@ -8,10 +11,14 @@ from core.places.place import Kind, Place
 from core.ranking.no_results import NoResults
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
+from core.ranking.weights import REASONS
 from core.requests.reading import KM_PER_MILE
 from core.requests.request import DinnerRequest
 
 OSM_ATTRIBUTION = "© OpenStreetMap contributors"
+LONGEST_WALK_KM = 1.5
+WALKING_MINUTES_A_KM = 15
+"""For a kilometre in a straight line, which is about a quarter longer along the streets."""
 NEEDS = {
     Need.VEGAN: "vegan options",
     Need.VEGETARIAN: "vegetarian options",
@@ -44,18 +51,31 @@ def distance(km: float, miles: bool = False) -> str:
     return f"{max(amount, 0.1):.1f}".removesuffix(".0") + f" {unit}"
 
 
+def journey(km: float, miles: bool = False) -> str:
+    return f"{max(round(km * WALKING_MINUTES_A_KM), 1)} min walk" if km <= LONGEST_WALK_KM else distance(km, miles)
+
+
 def cuisine(place: Place) -> str:
-    cuisines = cuisines_of(place.categories)
-    parents = {one.parent for one in cuisines}
+    if known := _cuisine_labels(place.categories):
+        return known
+    guess = _cuisine_labels(place.guessed_cuisines)
+    kind = "" if place.kind is Kind.RESTAURANT else place.kind.capitalize()
+    return ", ".join(filter(None, [kind, guess and f"probably {guess}"]))
+
+
+def _cuisine_labels(categories: Sequence[str]) -> str:
+    parents = {one.parent for one in cuisines_of(categories)}
     # The table lists the best-known cuisines first.
-    labels = [one.label for one in all_cuisines().values() if one.name in place.categories and one.name not in parents][
-        :2
-    ]
-    return ", ".join(labels) or ("" if place.kind is Kind.RESTAURANT else place.kind.capitalize())
+    labels = [one.label for one in all_cuisines().values() if one.name in categories and one.name not in parents]
+    return ", ".join(labels[:2])
 
 
 def price(place: Place) -> str:
     return "$" * place.likely_price + ("" if place.price else " (est.)")
+
+
+def known_price(place: Place) -> str:
+    return "$" * (place.price or 0)
 
 
 def provisions(place: Place) -> list[str]:
@@ -73,15 +93,39 @@ def provisions(place: Place) -> list[str]:
 
 def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
     opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
-    how_far = "distance unknown" * bool(request.within_km) if pick.km is None else distance(pick.km, miles)
-    return [cuisine(pick.place), price(pick.place), how_far, opening]
+    how_far = "distance unknown" * bool(request.within_km) if pick.km is None else journey(pick.km, miles)
+    return [cuisine(pick.place), known_price(pick.place), how_far, opening * (pick.open is not False)]
+
+
+def misfits(pick: Pick) -> list[str]:
+    """How a place fails the request, which anyone could check."""
+    hours = "Shut that day" if pick.hours == "closed" else dotted("Shut then", pick.hours and f"open {pick.hours}")
+    shut = "Closed for good" if pick.place.closed else hours
+    beyond = "Takeaway only" if pick.place.takeaway_only else "Beyond what you asked for"
+    return [shut] * (pick.open is False) + [beyond] * pick.beyond_request
+
+
+def distinctive_reasons(pick: Pick, picks: Sequence[Pick]) -> list[str]:
+    """A reason that every pick shares is no help in choosing."""
+    shared = set(pick.reasons).intersection(*(one.reasons for one in picks)) if len(picks) > 1 else set()
+    return [reason for reason in pick.reasons if reason not in shared][: REASONS.most_reasons]
+
+
+def nothing_is_known(picks: Sequence[Pick]) -> bool:
+    return not any(pick.reviewed or pick.reasons for pick in picks)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 def limits(request: DinnerRequest, miles: bool = False) -> list[str]:
+    # Coordinates may be someone's home, and a posted card outlives /me forget.
+    spot = "the chosen spot" if parse_point(request.near) else request.near
     return [
-        f"within {distance(request.within_km, miles)} of {request.near}".removesuffix(" of ")
+        f"within {distance(request.within_km, miles)} of {spot}".removesuffix(" of ")
         if request.within_km
-        else "",
+        else spot and f"near {spot}",
         f"up to {'$' * request.max_price}" if request.max_price else "",
         " or ".join(all_cuisines()[name].label for name in request.cuisines),
         f"craving {request.craving}" if request.craving else "",
@@ -98,9 +142,13 @@ def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
         for dish in order.dishes
         for remarks in [", ".join(filter(None, [dish.remark, "ask" * dish.ask]))]
     ]
-    if all(dish.basis == Basis.TYPICAL for dish in order.dishes):
+    if is_guessed(order):
         return GUESSES, names
     return heading if order.suits_everyone else "Known for", names
+
+
+def is_guessed(order: TableOrder) -> bool:
+    return all(dish.basis == Basis.TYPICAL for dish in order.dishes)
 
 
 def unfed(order: TableOrder) -> str:

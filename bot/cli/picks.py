@@ -44,20 +44,27 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
         raise UserError(_dead_end(found.request, found.no_results))
     request, alone = found.request, all(len(each) == 1 for each in found.happiness.values())
     typer.secho(dotted(title, f"{request.at:%a %d %b %H:%M}", *wording.limits(request)), bold=True)
-    for rank, pick in enumerate(found.picks(), 1):
+    picks = found.picks()
+    if wording.nothing_is_known(picks):
+        typer.echo("This area has no reviews, so nothing is known of how good these are.")
+    for rank, pick in enumerate(picks, 1):
         least, average = display_score(pick.least), display_score(pick.average)
         heading, dishes = wording.dishes(pick.table_order)
+        figures = f"{bar(least)} " + (f"{least}" if alone else f"least happy {least} · average {average}")
+        why = ", ".join(wording.distinctive_reasons(pick, picks))
         details = [
-            f"{bar(least)} " + (f"{least}" if alone else f"least happy {least} · average {average}"),
+            figures * pick.reviewed,
             f"{heading}: {', '.join(dishes)}" if dishes else "",
             wording.unfed(pick.table_order),
-            dotted(f"Why: {', '.join(pick.reasons)}", *wording.provisions(pick.place)),
+            dotted(why and f"Why: {why}", *wording.provisions(pick.place)),
+            visible(dotted(pick.place.website, pick.place.phone)),
             "Not confirmed to meet every diet or access need" * pick.doubtful,
         ]
         typer.echo(
             f"\n{rank:<2} {dotted(typer.style(visible(pick.place.name), bold=True), *wording.facts(pick, request))}"
         )
-        typer.echo("\n".join(f"   {line}" for line in details if line))
+        for line in filter(None, details):
+            typer.echo(f"   {line}")
     if attribution(source):
         typer.echo(f"\n{attribution(source)}")
 

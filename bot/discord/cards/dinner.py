@@ -10,10 +10,12 @@ from discord.utils import format_dt
 from bot import wording
 from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
-from bot.discord.cards.text import lines, listed, map_link, plain, within
+from bot.discord.cards.text import contacts, lines, listed, plain, within
 from bot.services.dinners.explanations import Explanation
 from bot.wording import attribution, bar, dotted
 from core.dinner.model import Dinner, Party, Stage
+from core.dinner.voting import MOST_PICKS
+from core.ranking.limits import Limit
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.requests.request import MAX_DINERS
@@ -21,7 +23,18 @@ from core.requests.times import meal_at
 from core.taste.model import display_score
 
 ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."
+UNCONFIRMED = "⚠ Not confirmed to meet every diet or access need"
 _VOTES_FELL = "A pick that had votes is no longer listed or no longer fits, so those votes fell away."
+_NOTHING_KNOWN = "I don't know yet if these are any good. Know a good one? Press **Suggest a place**."
+_NO_PLACES = (
+    "**This server has no places yet.** Press **Suggest a place** for each that you have in mind. "
+    "An admin can name your town with `/admin setup`, and anyone can keep a list with `/place add`."
+)
+_OBJECTIONS = {
+    Limit.VETOES: "you have vetoed it or rated it low",
+    Limit.NEEDS: "it does not suit your diet or access needs",
+    Limit.BUDGET: "it is over your price limit",
+}
 
 
 def dinner_card(dinner: Dinner) -> ui.LayoutView:
@@ -38,9 +51,12 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
         remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, attribution(dinner.card.source)])
         return card(_heading(dinner), lines(result, *remarks), colour=GREEN)
     heading, footer = _heading(dinner), _footer(dinner)
-    room = (MOST_TEXT - len(heading) - len(footer)) // max(len(dinner.picks), 1)
-    picks = [part for rank, pick in enumerate(dinner.picks, 1) for part in _pick(dinner, rank, pick, room)]
-    return card(heading, *(picks or _no_results(dinner)), ui.Separator(), footer, _buttons(dinner))
+    dead_end, loosen = _dead_end(dinner)
+    room = (MOST_TEXT - len(heading) - len(footer) - len(dead_end)) // max(len(dinner.picks), 1)
+    picks = [_pick(dinner, rank, pick, room) for rank, pick in enumerate(dinner.picks, 1)]
+    # A longer list has no components to spare for rules.
+    listing = ruled(*picks) if len(picks) <= MOST_PICKS else picks
+    return card(heading, *listing, dead_end, loosen, *ruled(footer), *_buttons(dinner))
 
 
 def names(party: Party) -> str:
@@ -51,7 +67,7 @@ def names(party: Party) -> str:
 def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200) -> str:
     heading, dishes = wording.dishes(order, heading)
     named = f"{heading}: {within((plain(dish, 110) for dish in dishes), limit, ', ')}" if dishes else ""
-    return lines(named, small(plain(wording.unfed(order), 160)))
+    return lines(small(named) if wording.is_guessed(order) else named, small(plain(wording.unfed(order), 160)))
 
 
 def table_order(pick: Pick) -> str:
@@ -65,64 +81,95 @@ def _heading(dinner: Dinner) -> str:
     return f"### {title}\n{dotted(f'{at:%a} {at.day} {at:%b, %H:%M}', asked)}"
 
 
-def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> list[Part]:
-    votes = dinner.votes_for(pick)
-    why = plain(", ".join(pick.reasons), 90)
-    closing = small(dotted(why[:1].upper() + why[1:], map_link(pick.place)))
-    text = within(
+def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> ui.Section[Any]:
+    """When room is short, the dishes give way first and then the links."""
+    reasons = [plain(reason, 70) for reason in wording.distinctive_reasons(pick, dinner.picks)]
+    essentials = within(
         [
             f"**{rank} · {plain(pick.place.name, 70)}**",
-            plain(dotted(*wording.facts(pick, dinner.request, dinner.card.miles)), 100),
-            small("Beyond what you asked for" * pick.beyond_request),
-            _figures(dinner, pick),
-            small("⚠ Not confirmed to meet every diet or access need" * pick.doubtful),
-            table_order(pick),
-            small(dotted(*wording.provisions(pick.place))),
+            plain(wording.capitalised(dotted(*wording.facts(pick, dinner.request, dinner.card.miles))), 100),
+            warnings(pick),
+            wording.capitalised(within([_suggested_by(dinner, pick), *reasons], 150, " · ")),
+            small(UNCONFIRMED * pick.doubtful),
         ],
-        room - len(closing) - 1,
+        room,
     )
-    label = f"Vote · {votes}" if votes else "Vote"
+    links = small(within(contacts(pick.place, "Website"), room - len(essentials) - len("\n-# "), " · "))
+    extras = [
+        "" if wording.is_guessed(pick.table_order) else table_order(pick),
+        small(wording.capitalised(dotted(*wording.provisions(pick.place)))),
+        small(_figures(dinner, pick)),
+    ]
+    text = lines(essentials, within(extras, room - len(lines(essentials, links)) - 1), links)
+    label = f"Vote · {votes}" if (votes := dinner.votes_for(pick)) else "Vote"
     vote = button(label, Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
-    return [ui.Separator(), ui.Section(lines(text, closing), accessory=vote)]
+    return ui.Section(text, accessory=vote)
+
+
+def warnings(pick: Pick) -> str:
+    misfits = dotted(*(plain(misfit, 70) for misfit in wording.misfits(pick)))
+    return misfits and f"⚠ {misfits}"
+
+
+def _suggested_by(dinner: Dinner, pick: Pick) -> str:
+    candidate = dinner.candidate(pick)
+    if not candidate.is_suggested:
+        return ""
+    if candidate.added_by is None:
+        return "suggested by a member"
+    diner = dinner.participant(candidate.added_by)
+    return f"suggested by {plain(diner.name, 24) if diner else f'<@{candidate.added_by}>'}"
 
 
 def _figures(dinner: Dinner, pick: Pick) -> str:
     """After someone joins or leaves, the change in the figures would be about that one person."""
-    if not pick.shows_figures or dinner.party_changed:
+    if not (pick.shows_figures and pick.reviewed) or dinner.party_changed:
         return ""
     return f"Least happy **{display_score(pick.least)}** · average {display_score(pick.average)}"
 
 
-def _no_results(dinner: Dinner) -> list[Part]:
+def _dead_end(dinner: Dinner) -> tuple[str, Part]:
+    """Why the ranking found nothing, and a button for the nearest request that would find something."""
     no_results = dinner.card.no_results
-    if no_results is None or no_results.loosened is None:
-        cause = wording.dead_end(no_results) if no_results else ""
-        return [f"**Nothing fits.** {cause} Add a place that suits you with `/place add`, then try `/dinner` again."]
-    label = wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
-    loosen = button(label, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
-    return [f"**Nothing fits.** {wording.dead_end(no_results)}", row(loosen)]
+    if no_results and no_results.loosened:
+        label = wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
+        loosen = button(label, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
+        return f"**Nothing {'else ' * bool(dinner.picks)}fits.** {wording.dead_end(no_results)}", row(loosen)
+    if dinner.picks:
+        return "", None
+    if not dinner.card.has_places:
+        return _NO_PLACES, None
+    cause = f" {wording.dead_end(no_results)}" if no_results else ""
+    return f"**Nothing fits.**{cause} If you know of somewhere, press **Suggest a place**.", None
 
 
 def _footer(dinner: Dinner) -> str:
+    picks, ranked = dinner.picks, dinner.ranked_picks
     voted = f"{len(dinner.votes)} of {len(dinner.party.participants)} voted"
     newcomers = f"{dinner.card.newcomers} of you could tell me more with `/taste`"
-    looked_further = any(pick.beyond_request for pick in dinner.picks)
+    from_centre = not dinner.request.near and any(pick.km is not None for pick in picks)
+    notes = "Distances are from the centre" * from_centre, "Diet and access are unknown unless listed" * bool(picks)
     return lines(
+        _NOTHING_KNOWN * (bool(picks) and picks == ranked and wording.nothing_is_known(picks)),
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
         small(plain(dinner.remark, 250)),
         small(_VOTES_FELL * dinner.votes_fell),
         small(ZONE_REMARK * dinner.card.zone_is_guessed),
-        small("Few places fit, so I looked further" * looked_further),
+        small("Few places fit, so I looked further" * any(pick.beyond_request for pick in ranked)),
         small(newcomers * bool(dinner.card.newcomers)),
-        small("Diet and access are unknown unless listed" * bool(dinner.picks)),
-        small(attribution(dinner.card.source)),
+        small(dotted(*notes, attribution(dinner.card.source))),
     )
 
 
-def _buttons(dinner: Dinner) -> ui.ActionRow[Any]:
-    labels = {Action.WHY: "For me", Action.ASK_VETO: "Veto"} if dinner.picks else {}
-    labels |= {Action.JOIN: "Join"} | ({Action.DECIDE: "Decide now"} if dinner.picks else {}) | {Action.MORE: "More…"}
-    return row(*(button(label, action, dinner.id) for action, label in labels.items()))
+def _buttons(dinner: Dinner) -> list[ui.ActionRow[Any]]:
+    """Three in a row fit a phone."""
+    rows = [{Action.ASK_SUGGESTION: "Suggest a place", Action.JOIN: "Join", Action.MORE: "More…"}]
+    if dinner.picks:
+        rows = [
+            {Action.WHY: "For me", Action.ASK_SUGGESTION: "Suggest a place", Action.ASK_VETO: "Veto"},
+            {Action.JOIN: "Join", Action.DECIDE: "Decide now", Action.MORE: "More…"},
+        ]
+    return [row(*(button(label, action, dinner.id) for action, label in labels.items())) for labels in rows]
 
 
 def _picker(dinner: Dinner) -> ui.LayoutView:
@@ -150,19 +197,24 @@ def more_panel(dinner: Dinner) -> ui.LayoutView:
 
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
     room = (MOST_TEXT - 200) // max(len(explanations), 1)
-    footer = dotted("50 is an average place for you", "Ask the restaurant about allergies", attribution(source))
+    scale = "50 is an average place for you"
+    if all(one.happiness is None for one in explanations):
+        scale = "I have too little to score these on: `/taste` and `/rate` will help"
+    footer = dotted(scale, "Ask the restaurant about allergies", attribution(source))
     return card("### For you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
 
 
 def _explained(explanation: Explanation, room: int) -> str:
-    score, stars = display_score(explanation.happiness), explanation.expected_stars
-    reasons = plain(", ".join(explanation.reasons[:3]), 200)
+    happiness, stars = explanation.happiness, explanation.expected_stars
+    objections = listed([_OBJECTIONS[limit] for limit in explanation.objections])
+    reasons = wording.capitalised(plain(", ".join(explanation.reasons[:3]), 200))
     unconfirmed = listed([wording.NEEDS[need] for need in explanation.doubts])
     parts = [
         f"**{plain(explanation.pick.place.name, 70)}**",
-        f"{bar(score)} {score}",
+        objections and f"⚠ Not for you: {objections}.{' Veto takes it off the list in secret.' * explanation.can_veto}",
+        "" if happiness is None or objections else f"{bar(display_score(happiness))} {display_score(happiness)}",
         unconfirmed and f"⚠ Not confirmed: {unconfirmed}",
         order_lines(explanation.order),
-        small(dotted(reasons[:1].upper() + reasons[1:], stars and f"you might give it {stars:.1f}★")),
+        small(dotted(reasons, stars and f"you might give it {stars:.1f}★")),
     ]
     return within(parts, room)

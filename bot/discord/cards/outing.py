@@ -10,9 +10,9 @@ from icalendar import Calendar, Event
 
 from bot import wording
 from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.dinner import ZONE_REMARK, names, table_order
+from bot.discord.cards.dinner import UNCONFIRMED, ZONE_REMARK, names, table_order, warnings
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
-from bot.discord.cards.text import lines, map_link, plain, unlinked, website_link, within
+from bot.discord.cards.text import contacts, lines, plain, unlinked, within
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
@@ -32,13 +32,15 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
     details = lines(
         f"## {plain(place.name, 100)}",
         f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
-        dotted(plain(place.address, 150), map_link(place), website_link(place)),
+        plain(place.address, 150),
+        dotted(*contacts(place)),
         dotted(
-            wording.cuisine(place),
-            wording.price(place),
-            f"open {plain(winner.hours)}" if winner.hours else "hours unknown",
+            wording.capitalised(wording.cuisine(place)),
+            wording.known_price(place),
+            (f"open {plain(winner.hours)}" if winner.hours else "hours unknown") * (winner.open is not False),
         ),
-        "⚠ Not confirmed to meet every diet or access need" * winner.doubtful,
+        warnings(winner) * (winner.open is False),
+        UNCONFIRMED * winner.doubtful,
         table_order(winner),
     )
     buttons = button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)

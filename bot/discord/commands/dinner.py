@@ -51,7 +51,7 @@ class DinnerCommand(Cog):
     ) -> None:
         await acknowledge(interaction, public=True)
         context, host = self.context, interaction.user.id
-        server = await open_server(context, server_of(interaction))
+        server = await open_server(context, server_of(interaction), needs_places=False)
         request = await read_server_request(
             context, server, RequestOptions(when, near, within, price, cuisine, craving)
         )

@@ -1,6 +1,7 @@
 """The controls on a dinner's card."""
 
 from datetime import datetime
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -8,12 +9,14 @@ from bot.discord.cards.controls import ID_TIME, Action, chosen_values, custom_id
 from bot.discord.cards.dinner import more_panel, veto_panel, why_panel
 from bot.discord.cards.layout import acknowledge, send_ephemeral, show
 from bot.discord.cards.notices import call_off_panel, new_time_panel
-from bot.discord.commands.base import Cog, Interaction, control, is_admin, server_of
+from bot.discord.cards.suggestion import added_notice, new_place_chosen, suggestion_form, which_place_panel
+from bot.discord.commands.base import Cog, Interaction, control, editor_of, is_admin, server_of
 from bot.discord.commands.who import participants_sent_with
 from bot.discord.delivery import public_message
 from bot.discord.members import participants_for
-from bot.services.dinners import lifecycle
+from bot.services.dinners import lifecycle, member_suggestions
 from bot.services.dinners.explanations import explain
+from bot.services.places.resolving import NewPlace, Resolved, WhichPlace
 from core.dinner import rules, voting
 from core.dinner.change import Change, Transition
 from core.dinner.model import Dinner
@@ -80,6 +83,39 @@ class Voting(Cog):
         await self._apply(
             interaction, dinner_id, lambda dinner: voting.veto(dinner, interaction.user.id, numbers), done
         )
+
+    @control(Action.ASK_SUGGESTION)
+    async def ask_suggestion(self, interaction: Interaction, dinner_id: str) -> None:
+        voting.check_suggesting(await self._fetch(interaction, dinner_id), interaction.user.id)
+        await interaction.response.send_modal(suggestion_form(int(dinner_id)))
+
+    @control(Action.SUGGEST)
+    async def suggest_typed(self, interaction: Interaction, dinner_id: str) -> None:
+        await interaction.response.defer()
+        dinner, text = await self._fetch(interaction, dinner_id), "".join(form_values(interaction)["text"])
+        found = await member_suggestions.find(self.context, dinner, interaction.user.id, text)
+        await self._suggest(interaction, dinner, found)
+
+    @control(Action.SUGGEST_CHOSEN)
+    async def suggest_chosen(self, interaction: Interaction, dinner_id: str, position: str = "") -> None:
+        await interaction.response.defer()
+        dinner, [value] = await self._fetch(interaction, dinner_id), chosen_values(interaction)
+        new = new_place_chosen(value, position)
+        found = new or await member_suggestions.find_chosen(self.context, dinner, interaction.user.id, value)
+        await self._suggest(interaction, dinner, found)
+
+    async def _suggest(self, interaction: Interaction, dinner: Dinner, found: Resolved) -> None:
+        if isinstance(found, WhichPlace):
+            await send_ephemeral(interaction, which_place_panel(dinner.id, found))
+            return
+        place, notice = found, ""
+        if isinstance(place, NewPlace):
+            place = await member_suggestions.add(self.context, dinner, editor_of(interaction), place)
+            notice = added_notice(place)
+        transition = partial(voting.suggest, member=interaction.user.id, place_id=place.id)
+        await self._apply(interaction, str(dinner.id), transition, notice or "It is on the card.")
+        if notice and public_message(interaction):
+            await send_ephemeral(interaction, notice)
 
     @control(Action.JOIN)
     async def join(self, interaction: Interaction, dinner_id: str) -> None:

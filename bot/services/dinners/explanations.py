@@ -1,6 +1,9 @@
 """The private answer to "For me"."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from bot.services.context import Context
 from bot.services.dinners.recommendations import notes_by_row
@@ -11,9 +14,10 @@ from core.errors import UserError
 from core.places.diets import Need
 from core.ranking.context import RankingContext
 from core.ranking.diner import PublicView
+from core.ranking.limits import Limit
 from core.ranking.needs import doubts
 from core.ranking.orders import TableOrder, table_order
-from core.ranking.picks import Pick
+from core.ranking.picks import Pick, objections
 from core.ranking.rank import Ranking, rank
 from core.requests.request import DinnerRequest
 from storage.state.members import load_profile, load_ratings
@@ -24,11 +28,15 @@ class Explanation:
     """What one pick holds for one diner."""
 
     pick: Pick
-    happiness: float
+    happiness: float | None
+    """None where nothing is known of either the place or the diner's taste."""
     expected_stars: float | None
     reasons: list[str]
     order: TableOrder
     doubts: list[Need]
+    objections: Sequence[Limit] = ()
+    """The diner's own limits that rule out a suggested place."""
+    can_veto: bool = False
 
 
 async def explain(context: Context, dinner: Dinner, member: int) -> list[Explanation]:
@@ -46,6 +54,8 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
     if not picks:
         raise UserError("That is no longer on this server's list of places.")
     notes = await notes_by_row(context, server, [pick.place_id for pick in picks])
+    stated = diner.preferences.likes or diner.preferences.dislikes
+    has_taste = stated or diner.stars or not np.allclose(diner.hyperplane, area.taste.crowd, atol=1e-4)
 
     def explanation(pick: Pick, ranking: Ranking) -> Explanation:
         row = area.rows[pick.place_id]
@@ -53,18 +63,15 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
         order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving)
-        return Explanation(
-            pick,
-            seat.happiness[place.id],
-            stars,
-            reasons,
-            order,
-            doubts(diner.as_found(place, row), diner.preferences.needs),
-        )
+        happiness = seat.happiness[place.id] if pick.reviewed or has_taste else None
+        unconfirmed = doubts(diner.as_found(place, row), diner.preferences.needs)
+        against = objections(ranking.context, [diner], row)
+        return Explanation(pick, happiness, stars, reasons, order, unconfirmed, against, can_veto=not dinner.winner)
 
     def explanations() -> list[Explanation]:
+        rows = area.rows_of(pick.place_id for pick in picks)
         # The request's limits change none of a diner's own reasons.
-        ranking = rank(RankingContext.for_meal(area, DinnerRequest(dinner.request.at)), [diner])
+        ranking = rank(RankingContext.for_meal(area, DinnerRequest(dinner.request.at)), [diner], also_scored=rows)
         return [explanation(pick, ranking) for pick in picks]
 
     return await context.compute(explanations)

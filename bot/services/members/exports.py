@@ -105,6 +105,7 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
         **_hosting(dinner.host == member, dinner.request),
         "went_to": dinner.went_to and {"place": dinner.went_to[0], "name": dinner.went_to[1]},
         "stars": participant and participant.rating and participant.rating.stars,
+        "suggested": [named(one.place_id) for one in dinner.candidates if one.added_by == member],
         "seat": participant
         and {
             "name": participant.name,

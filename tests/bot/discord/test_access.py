@@ -119,7 +119,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
 async def use_control(world, actor, channel, custom_id, action):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (Action.TIME, Action.ELSEWHERE):
+    if action in (Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))
