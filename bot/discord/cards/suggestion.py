@@ -4,9 +4,9 @@ from discord import ui
 
 from bot.discord.cards.controls import Action, custom_id, form, select
 from bot.discord.cards.layout import GREY, card, row, small
+from bot.discord.cards.saves import place_options
 from bot.discord.cards.text import lines, plain
 from bot.services.places.resolving import LONGEST_TEXT, MOST_CHOICES, NewPlace, WhichPlace
-from bot.wording import cuisine, dotted
 from core.geo import parse_point
 from core.places.place import Place
 
@@ -24,8 +24,7 @@ def suggestion_form(dinner_id: int) -> ui.Modal:
 
 def which_place_panel(dinner_id: int, question: WhichPlace) -> ui.LayoutView:
     """The select holds a new place's name and position, so that it works after a restart."""
-    new, places = question.new, question.choices[: MOST_CHOICES - bool(question.new)]
-    options = {place.id: dotted(place.name[:55], place.address or cuisine(place)) for place in places}
+    new, options = question.new, place_options(question.choices[: MOST_CHOICES - bool(question.new)])
     if new:
         options[f"{_NEW}{new.name}"[:100]] = f"Add “{new.name}” as a new place"
     position = "{:.6f},{:.6f}".format(*new.position) if new and new.position else ""

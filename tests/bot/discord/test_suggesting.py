@@ -11,7 +11,7 @@ OPEN = {"hours": "Mo-Su 11:00-23:00", "lat": 50.0, "lon": 8.0}
 FAR = {"hours": "Mo-Su 11:00-23:00", "lat": 50.1, "lon": 8.0}
 NEARBY = ["Alder", "Birch", "Cedar", "Damson", "Elder", "Fir", "Gorse", "Hazel", "Ivy", "Juniper", "Larch", "Maple"]
 TOWN = [
-    *(place(name, "Thai", **OPEN, website="https://example.org/", phone="0100 200") for name in NEARBY),
+    *(place(name, "Thai", **OPEN, website=f"https://{name.lower()}.example/", phone="0100 200") for name in NEARBY),
     place("Morning Roll", "Pizza", hours="Mo-Su 07:00-12:00", lat=50.1, lon=8.0),
     place("Upstairs", "Pizza", **FAR, supports={Need.STEP_FREE: Support.NO}),
     place("Quay Grill", "Pizza", **FAR, address="1 North Quay"),
@@ -99,7 +99,7 @@ async def test_a_private_limit_neither_hides_a_suggestion_nor_loses_a_tie_to_it(
 
 async def test_a_dead_end_takes_suggestions_up_to_the_limit(town):
     ana, ben = map(town.member, ("Ana", "Ben"))
-    card = await ana.dinner(ben, when="4am")
+    card = await ana.dinner(ben, when="1am")
     assert "Nothing fits" in card.text
     for name in NEARBY[:MOST_SUGGESTIONS]:
         await suggest(ana, card, name)
@@ -131,7 +131,7 @@ async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_g
     assert "I don't know yet if these are any good" in card.text
     assert "of the chosen spot" in card.text
     assert card.text.count("Thai · 8 min walk · open until 23:00") == card.text.count("[Reviews]") == 3
-    assert card.text.count("[Website](https://example.org/)") == card.text.count("0100\N{NO-BREAK SPACE}200") == 3
+    assert card.text.count("[Website](https://") == card.text.count("0100\N{NO-BREAK SPACE}200") == 3
     assert not any(guess in card.text for guess in ("est.", "guess", "Least happy", "50.005"))
     assert not {"▰", "▱"} & set((await ana.press(card, "For me")).text)
 
