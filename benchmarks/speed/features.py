@@ -44,6 +44,7 @@ class Features:
             **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
             **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
             "rate": partial(at_a_place, stars=4, note="Great ramen."),
+            "place save": partial(at_a_place, why="The noodles."),
             "place edit": partial(at_a_place, hours="Mon-Sat 11-22"),
             "place add": lambda name: slash(name, name=self._new_name(), position=servers.any_place()),
             "place remove": self._remove_a_place,
@@ -84,6 +85,10 @@ class Features:
             Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
             Action.LOVE: self._love_a_listed_place,
+            Action.ASK_FAVOURITES: partial(self._on_a_new_card, "taste"),
+            Action.FAVOURITES: self._name_favourites,
+            Action.SAVE: lambda action: self._on_a_new_card("place save", action, restaurant=servers.any_place()),
+            Action.SAVE_TEXT: self._say_why,
         }
 
     async def _link_as_admin(self, name: str) -> Exchange:
@@ -115,6 +120,16 @@ class Features:
         place = self._random.choice(self._servers.area.places).id
         shown = await _settled(await self._servers.slash("me import", file=f"place id\n{place}".encode()))
         return await self._discord.use(shown.member, shown.answer, custom_id(action, 0), place)
+
+    async def _name_favourites(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("taste"))
+        names = "\n".join(place.name for place in self._random.sample(self._servers.area.places, 5))
+        return await self._discord.submit(shown.member, shown.answer, action, names=[names])
+
+    async def _say_why(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("place save", restaurant=self._servers.any_place()))
+        token = buttons(shown.answer, "Undo")[0].split(":")[1]
+        return await self._discord.submit(shown.member, shown.answer, custom_id(action, token, "why"), text=["Cosy."])
 
     async def _leave_a_weekly(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))

@@ -10,6 +10,7 @@ import discord
 
 from bot.discord.cards.admin import job_report, late_report, setup_card
 from bot.discord.cards.layout import show
+from bot.discord.cards.saves import invitation_card
 from bot.services.context import Context
 from bot.services.operations import jobs
 from bot.services.operations.jobs import Job, Kind
@@ -19,6 +20,12 @@ from bot.services.servers import open_server
 log = logging.getLogger(__name__)
 STILL_WATCHING = timedelta(minutes=5)
 """An edit notifies nobody, and Discord refuses one after 15 minutes."""
+
+
+async def invite_server(client: discord.Client, server_id: int, channel_id: int) -> None:
+    """End a set-up by asking the channel for its favourites. If that is refused, `/taste` still asks each member."""
+    with suppress(discord.HTTPException):
+        await client.get_partial_messageable(channel_id, guild_id=server_id).send(view=invitation_card())
 
 
 class JobRunner:
@@ -62,6 +69,8 @@ class JobRunner:
                 if not seen:
                     await self._notify(job)
                 await jobs.save(self._context, job, delay=None)
+            if job.kind is Kind.SETUP and job.succeeded:
+                await invite_server(self._client, job.server, job.channel)
         except Exception:
             log.exception("A job of server %s will be tried again.", job.server)
         finally:

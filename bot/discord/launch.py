@@ -12,14 +12,27 @@ from threadpoolctl import threadpool_limits
 
 from bot.clients.tls import connector
 from bot.discord.client import Fairfork, invite_link
-from bot.discord.commands import admin, departures, dinner, help_command, me, menu, outing, place, taste, voting, weekly
+from bot.discord.commands import (
+    admin,
+    departures,
+    dinner,
+    help_command,
+    me,
+    menu,
+    outing,
+    place,
+    saves,
+    taste,
+    voting,
+    weekly,
+)
 from bot.services.context import open_context, sole_instance
 from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
 
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
-    *(taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
+    *(saves.Saves, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
 )
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import accumulate
 from urllib.parse import parse_qsl, unquote, unquote_plus, urlsplit
 
 from core.geo import Point, parse_point
@@ -11,7 +12,7 @@ from core.text import visible, words_of
 LONGEST_LINK = 2000
 
 _LINK = re.compile(
-    r"(?i:\b[a-z]{2,15}://|\bwww\.)[^\s<>]+"  # Without a scheme, "Mr.Wong" is a name and "wong.com" is a link.
+    r"(?i:\b[a-z]{2,15}://|\bwww\.)[^\s<>\]]+"  # Without a scheme, "Mr.Wong" is a name and "wong.com" is a link.
     r"|(?<![\w@.-])(?:[\w-]{1,63}\.){1,5}[a-z]{2,12}(?:[/?#][^\s<>]*|(?![\w@-]))"
 )
 _COUNTRY = r"(com?\.)?[a-z]{2,3}"
@@ -90,8 +91,10 @@ def site_of(url: str) -> tuple[str, ...]:
 
 
 def _trimmed(link: str) -> str:
-    link = link.rstrip(".,;:!?'\"*|`")
-    return link.rpartition(")")[0] if link.count(")") > link.count("(") else link
+    """A name in a link may have brackets of its own, so the link ends at the first that closes none."""
+    depths = accumulate((character == "(") - (character == ")") for character in link)
+    end = next((at for at, depth in enumerate(depths) if depth < 0), None)
+    return link[:end].rstrip(".,;:!?'\"*|`")
 
 
 def _split(url: str) -> tuple[str, list[str], dict[str, str]]:

@@ -5,12 +5,15 @@ from typing import Any
 
 from discord import ui
 
-from bot.discord.cards.controls import Action, custom_id, select
+from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.saves import VISIBLE, Step, place_options
 from bot.discord.cards.text import lines, listed, plain, within
 from bot.services.members.ratings import RatingsImport
-from bot.wording import counted, dotted
+from bot.services.members.saves import Saving
+from bot.wording import counted
 from core.places.place import Place
+from core.places.saves import MOST_SAVES
 
 _OPTIONS_A_SELECT = 25
 _MOST_OFFERED = 4 * _OPTIONS_A_SELECT
@@ -20,8 +23,9 @@ def column_use(sentences: Iterable[str]) -> str:
     return lines(*(small(plain(sentence, 300)) for sentence in sentences))
 
 
-def ratings_card(result: RatingsImport) -> ui.LayoutView:
-    file, offered = result.file, result.listed[:_MOST_OFFERED]
+def ratings_card(result: RatingsImport, saving: Saving, over_limit: int, token: str) -> ui.LayoutView:
+    """Report on the ratings, and on the places without stars, which `saving` holds."""
+    file, offered = result.file, [place for place, _ in saving.saved[:_MOST_OFFERED]]
     remarks = [*file.skipped, *file.warnings]
     kept = listed([f"{plain(place.name, 40)} ({stars:g}★)" for place, stars in result.kept], most=10)
     unmatched = listed([plain(name, 40) for name in result.unmatched], most=20)
@@ -40,19 +44,28 @@ def ratings_card(result: RatingsImport) -> ui.LayoutView:
     ]
     has_stars = "stars" in file.columns.used.values()
     hint = "If an ignored column holds your ratings, send the file again with `columns:stars=HEADING`."
-    question = "**Do you love any of the places without stars?** Those that you choose get 5★. The rest are not saved."
-    more = f" These are the first {len(offered)} of {len(result.listed):,}, and `/rate` takes the others."
     return card(
         within(report, 2500),
         lines(column_use(file.columns.sentences()), small(hint) if file.columns.ignored and not has_stars else ""),
-        *ruled(question + more * (len(result.listed) > len(offered)) if offered else ""),
+        *ruled(_saved(len(saving.saved), len(result.listed) - len(saving.saved) - over_limit, over_limit)),
         *(
             row(_choice(offered[start : start + _OPTIONS_A_SELECT], start))
             for start in range(0, len(offered), _OPTIONS_A_SELECT)
         ),
+        row(button("Undo these saves", Action.SAVE, token, Step.UNDO)) if offered else None,
+    )
+
+
+def _saved(new: int, already: int, over_limit: int) -> str:
+    first = f" from the first {_MOST_OFFERED}" * (new > _MOST_OFFERED)
+    return lines(
+        new and f"**Saved {counted(new, 'place')} as want to try.** {VISIBLE} Your notes on them were left out.",
+        already and f"{counted(already, 'place')} you had saved already.",
+        over_limit and f"{counted(over_limit, 'place')} did not fit, since you can save {MOST_SAVES} in a server.",
+        new and f"Are any of them favourites? Choose them{first} here.",
     )
 
 
 def _choice(places: list[Place], number: int) -> ui.Select[Any]:
-    labels = {place.id: dotted(place.name, place.address) for place in places}
+    labels = place_options(places)
     return select(custom_id(Action.LOVE, number), "Places that I love", labels, max_values=len(labels))

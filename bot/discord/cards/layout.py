@@ -47,6 +47,14 @@ async def acknowledge(interaction: discord.Interaction[Any], public: bool = Fals
     await interaction.response.defer(ephemeral=not public, thinking=True)
 
 
+async def acknowledge_privately(interaction: discord.Interaction[Any]) -> None:
+    """Defer a control's reply. It will replace a private card, and leave a public one for the next person."""
+    if interaction.message and interaction.message.flags.ephemeral:
+        await interaction.response.defer()
+    else:
+        await acknowledge(interaction)
+
+
 async def show(
     interaction: discord.Interaction[Any], reply: ui.LayoutView | str, files: Mapping[str, bytes] | None = None
 ) -> discord.InteractionMessage:

@@ -8,6 +8,7 @@ from discord import ButtonStyle, ui
 from bot import wording
 from bot.discord.cards.controls import Action, button, custom_id, form, select
 from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import clip, lines, listed, plain
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
 from bot.wording import attribution, dotted
@@ -104,16 +105,25 @@ def summary_card(summary: TasteSummary) -> ui.LayoutView:
     profile = summary.profile
     if summary.is_empty:
         return card(
-            "### Tell me your taste\nOne short form, then five taps. It counts from your very next `/dinner`.",
-            row(button("Start", Action.ASK_TASTE, style=ButtonStyle.primary)),
-            small("Your answers stay in this server, private unless you share them. `/me forget` erases them."),
+            "### Tell me your taste\n"
+            "Which places do you love here? A few names teach me the most. Then one short form asks about your diet "
+            "and likes. Both count from your very next `/dinner`.",
+            row(favourites_button("Name my favourites"), button("Start with diet and likes", Action.ASK_TASTE)),
+            small("Favourites are visible in this server. The rest is private. `/me forget` erases it all."),
         )
     answers = sum(bool(question.winner) for question in profile.questions)
-    counts = {"rating": summary.ratings, "answer": answers, "Yelp rating": summary.yelp_ratings}
+    favourites = len(summary.favourites)
+    counts = {
+        "favourite": favourites,
+        "rating": summary.ratings,
+        "answer": answers,
+        "Yelp rating": summary.yelp_ratings,
+    }
     learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
     return card(
         "### Your taste",
+        None if favourites else "Which places do you love here? A few names teach me the most.",
         *ruled(_stated(summary), _chart(summary.leanings, profile.preferences)),
         lines(
             small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
@@ -121,6 +131,7 @@ def summary_card(summary: TasteSummary) -> ui.LayoutView:
             profile.yelp_id and small(f"{linked}. `/me unlink` removes that."),
         ),
         row(
+            favourites_button("Add favourites", urged=not favourites),
             button("Edit likes and needs", Action.ASK_TASTE),
             button("More questions", Action.DUEL, 0, 0, SKIP),
             _sharing_switch(bool(profile.shares_needs)),
@@ -137,6 +148,7 @@ def _sharing_switch(shared: bool) -> ui.Button[Any]:
 def _stated(summary: TasteSummary) -> str:
     preferences, cuisines = summary.profile.preferences, all_cuisines()
     rows = {
+        "Favourites": [plain(name, 30) for name in summary.favourites],
         "Loves": [cuisines[name].label for name in preferences.likes],
         "Rather not": [cuisines[name].label for name in preferences.dislikes],
         "Needs": [wording.NEEDS[need] for need in preferences.needs],

@@ -27,6 +27,7 @@ from bot.discord.commands.base import (
     read_upload,
     server_of,
 )
+from bot.discord.jobs import invite_server
 from bot.discord.members import member_named, members_by_id
 from bot.services.members import links
 from bot.services.operations import setup
@@ -113,12 +114,15 @@ class Admin(Cog):
             job = _job(interaction, Kind.SETUP, area=untrained, centre=centre, timezone=timezone)
             await self.bot.jobs.start(interaction, job, "Training that area first. I'll tell you when it is ready.")
             return
+        earlier_area = await chosen_area(self.context, server_id)
         await setup.configure(self.context, server_id, replace(anywhere, area=area, centre=centre, timezone=timezone))
         if town:
             await show(interaction, towns_card(await setup.find_towns(self.context, town)))
         else:
             server = await open_server(self.context, server_id, needs_places=False)
             await show(interaction, setup_card(server, await setup.available_areas(self.context, server_id)))
+            if server.settings.area not in (None, earlier_area):
+                await invite_server(self.bot, server_id, interaction.channel_id or 0)
 
     @control(Action.TOWN)
     async def choose_town(self, interaction: Interaction, key: str) -> None:

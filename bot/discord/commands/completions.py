@@ -17,7 +17,7 @@ async def _area(interaction: Interaction) -> Area | None:
 
 async def restaurants(interaction: Interaction, typed: str) -> Choices:
     area = await _area(interaction)
-    if area is None:
+    if area is None or "://" in typed:  # Enter would take the first suggestion in place of a pasted link.
         return []
     return await interaction.client.context.compute(lambda: _places(area, typed))
 

@@ -4,13 +4,13 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.admin import link_outcome
-from bot.discord.cards.controls import Action, button, chosen_values
+from bot.discord.cards.controls import Action, button
 from bot.discord.cards.imports import ratings_card
-from bot.discord.cards.layout import acknowledge, card, row, send_ephemeral, show
-from bot.discord.cards.text import listed, plain
+from bot.discord.cards.layout import acknowledge, card, row, show
 from bot.discord.commands.base import Cog, Interaction, at_most, control, read_upload, server_of
+from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
-from bot.services.members import exports, links, privacy, ratings
+from bot.services.members import exports, links, privacy, ratings, saves
 
 
 class Me(Cog):
@@ -44,7 +44,7 @@ class Me(Cog):
 
     @me.command(name="import", description="Bring your Google Maps reviews, a spreadsheet of ratings or a list")
     @app_commands.describe(
-        file="Google Takeout's zip or Reviews.json, a spreadsheet, a KML map or a list of names",
+        file="Google Takeout's zip, a spreadsheet, KML or a list. Places without stars are saved publicly",
         columns="Only if I ask: which column is which, such as name=Ravintola, stars=Arvosana",
         out_of="Only if I ask: the top mark, such as 10",
     )
@@ -59,17 +59,8 @@ class Me(Cog):
         await acknowledge(interaction)
         server_id, member, data = server_of(interaction), interaction.user.id, await read_upload(file)
         result = await ratings.import_ratings(self.context, server_id, member, data, columns, out_of)
-        await show(interaction, ratings_card(result))
-
-    @control(Action.LOVE)
-    async def love(self, interaction: Interaction, _first: str) -> None:
-        await interaction.response.defer()
-        server_id, member = server_of(interaction), interaction.user.id
-        places = await ratings.love(self.context, server_id, member, chosen_values(interaction))
-        names = listed([plain(place.name, 50) for place in places], most=25)
-        await send_ephemeral(
-            interaction, f"Gave 5★ to {names}. `/rate` changes one." if places else "Those places are gone."
-        )
+        saving, over_limit = await saves.save_listed(self.context, saver_of(interaction), result.listed)
+        await show(interaction, ratings_card(result, saving, over_limit, remember(interaction, saving)))
 
     @me.command(description="Download everything that I hold on you")
     @at_most(5, seconds=600)
@@ -83,7 +74,7 @@ class Me(Cog):
     @me.command(description="Erase everything that I hold on you, in all servers")
     async def forget(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
-        warning = "This erases your tastes, ratings, notes, link and seats at dinners, in **all** servers, for good."
+        warning = "This erases your tastes, ratings, notes, saves, link and dinner seats, in **all** servers, for good."
         await show(
             interaction, card(warning, row(button("Forget me", Action.FORGET, style=discord.ButtonStyle.danger)))
         )

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_values
-from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.taste import (
     SKIP,
     comparison_card,
@@ -62,7 +62,7 @@ class Taste(Cog):
 
     @control(Action.TASTE)
     async def save_taste(self, interaction: Interaction) -> None:
-        await interaction.response.defer()
+        await acknowledge_privately(interaction)
         preferences = read_taste_form(form_values(interaction))
         before = await tastes.state_preferences(self.context, server_of(interaction), interaction.user.id, preferences)
         if before.shares_needs is None:

@@ -21,6 +21,7 @@ from core.ranking.picks import Pick, objections
 from core.ranking.rank import Ranking, rank
 from core.requests.request import DinnerRequest
 from storage.state.members import load_profile, load_ratings
+from storage.state.saves import load_saves
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
     picks = [pick for pick in ([dinner.winner] if dinner.winner else dinner.picks) if pick.place_id in area.rows]
     if not picks:
         raise UserError("That is no longer on this server's list of places.")
+    evidence = evidence_of(area, profile, ratings, await load_saves(context.db, server.id, [member]))
     notes = await notes_by_row(context, server, [pick.place_id for pick in picks])
     stated = diner.preferences.likes or diner.preferences.dislikes
     has_taste = stated or diner.stars or not np.allclose(diner.hyperplane, area.taste.crowd, atol=1e-4)
@@ -60,7 +62,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
     def explanation(pick: Pick, ranking: Ranking) -> Explanation:
         row = area.rows[pick.place_id]
         place, model_row = area.places[row], area.model_row(row)
-        stars = None if model_row is None else area.taste.expected_stars(evidence_of(area, profile, ratings), row)
+        stars = None if model_row is None else area.taste.expected_stars(evidence, row)
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
         order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving)
         happiness = seat.happiness[place.id] if pick.reviewed or has_taste else None

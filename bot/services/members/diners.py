@@ -15,6 +15,7 @@ from core.area import Area
 from core.dinner.model import Rating, Vote
 from core.places.answers import Answer, agreed
 from core.places.diets import Need, Support
+from core.places.saves import Save
 from core.ranking.diner import Diner, Finding, yelp_stars
 from core.ranking.fairness import credit
 from core.requests.request import Preferences
@@ -23,9 +24,11 @@ from core.taste.model import Evidence, Rated
 from storage.state.answers import private_answers
 from storage.state.dinners import Outing, final_votes, outings_of
 from storage.state.members import Profile, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
+from storage.state.saves import load_saves
 
 MEMORY = timedelta(days=180)
 NEWEST_NOTES = 50
+FAVOURITE_STARS = 5
 
 
 async def load_diners(
@@ -37,6 +40,7 @@ async def load_diners(
     ratings: defaultdict[int, list[Rating]] = defaultdict(list)
     for rating in await load_ratings(db, server.id, members):
         ratings[rating.member].append(rating)
+    saves = await load_saves(db, server.id, members)
     outings = await outings_of(db, server.id, members, server.now - MEMORY)
     votes = await final_votes(db, server.id, members, TASTE.newest_votes)
     answers = await private_answers(db, server.id, members)
@@ -44,7 +48,9 @@ async def load_diners(
 
     def diner_for(member: int) -> Diner:
         profile, hyperplane = profiles.get(member, Profile()), area.taste.crowd
-        evidence = replace(evidence_of(area, profile, ratings[member]), votes=_vote_rows(area, votes[member]))
+        own_saves = [save for save in saves if save.member == member]
+        evidence = evidence_of(area, profile, ratings[member], own_saves)
+        evidence = replace(evidence, votes=_vote_rows(area, votes[member]))
         if member in profiles:
             key = member, _digest(area, evidence)
             if key not in stored:
@@ -54,7 +60,8 @@ async def load_diners(
             hyperplane = area.taste.hyperplane(evidence)
         own_outings = [outing for outing in outings if outing.member == member]
         diner = _diner(area, hyperplane, profile, ratings[member], own_outings, at)
-        return replace(diner, findings=_findings(area, profile, answers[member]))
+        known = diner.known or bool(evidence.ratings)  # Favourites are among those.
+        return replace(diner, known=known, findings=_findings(area, profile, answers[member]))
 
     diners = await context.compute(lambda: [diner_for(member) for member in members])
     if refitted:
@@ -63,13 +70,17 @@ async def load_diners(
     return diners
 
 
-def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating]) -> Evidence:
+def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating], saves: Sequence[Save]) -> Evidence:
+    """A favourite counts as a top rating, unless the member has rated the place, here or on Yelp."""
     rows = area.rows
     comparisons = [(q.winner, q.second if q.winner == q.first else q.first) for q in profile.questions if q.winner]
     has_history = bool(profile.yelp_id and area.taste.history(profile.yelp_id))
+    rated = [Rated(rows[one.place], one.stars, one.day) for one in ratings if one.place in rows]
+    favourites = {rows[save.place]: save.day for save in saves if save.is_favourite and save.place in rows}
+    unrated = favourites.keys() - {one.place for one in rated} - yelp_stars(area, profile.yelp_id).keys()
     return Evidence(
         yelp_id=profile.yelp_id,
-        ratings=[Rated(rows[one.place], one.stars, one.day) for one in ratings if one.place in rows],
+        ratings=[*rated, *(Rated(row, FAVOURITE_STARS, favourites[row]) for row in sorted(unrated))],
         comparisons=[(rows[winner], rows[loser]) for winner, loser in comparisons if winner in rows and loser in rows],
         cuisines={} if has_history else profile.cuisines_elsewhere,
         corrected=area.corrected,

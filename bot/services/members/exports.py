@@ -18,6 +18,7 @@ from storage.state.dinners import dinners_of
 from storage.state.jobs import jobs_asked_by
 from storage.state.members import load_profile, load_ratings
 from storage.state.personal import absences_of, hyperplanes_of, opt_outs_of
+from storage.state.saves import load_saves
 from storage.state.weeklies import load_weeklies
 
 Json = dict[str, Any]
@@ -90,8 +91,12 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
             {"between": [named(one.first), named(one.second)], "chose": one.winner and named(one.winner)}
             for one in profile.questions
         ],
+        "saves": [
+            named(one.place) | {"as": one.kind, "date": _date(one.day), "why": one.why, "shown_as": one.member_name}
+            for one in await load_saves(context.db, server_id, [member])
+        ],
         "ratings": [
-            named(one.place) | {"stars": one.stars, "date": date(1970, 1, 1) + timedelta(one.day), "note": one.note}
+            named(one.place) | {"stars": one.stars, "date": _date(one.day), "note": one.note}
             for one in await load_ratings(context.db, server_id, [member])
         ],
     }
@@ -119,6 +124,10 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
 def _hosting(is_host: bool, request: DinnerRequest) -> Json:
     """Say whether they hosted. Only the host gets the request, since the spot in it may be their home."""
     return {"hosted": is_host} | ({"request": request} if is_host else {})
+
+
+def _date(day: int) -> date:
+    return date(1970, 1, 1) + timedelta(day)
 
 
 def _at(timestamp: float) -> Json:

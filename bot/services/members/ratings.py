@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
@@ -17,7 +17,6 @@ from storage.state.members import load_ratings, save_ratings
 
 LONGEST_NOTE = 2000
 _EPOCH = date(1970, 1, 1)
-LOVED = 5
 
 
 def day_number(day: date) -> int:
@@ -74,14 +73,6 @@ async def import_ratings(
             await save_ratings(writing, server_id, newer)
     await load_diners(context, server, [member])  # Refits and stores their hyperplane.
     return result
-
-
-async def love(context: Context, server_id: int, member: int, place_ids: Collection[str]) -> list[Place]:
-    server = await open_server(context, server_id)
-    places = [server.area.places[server.area.rows[one]] for one in place_ids if one in server.area.rows]
-    for place in places:
-        await rate_place(context, server, member, place.id, LOVED)
-    return places
 
 
 def _match(server: ServerContext, file: RatingsFile) -> tuple[dict[int, list[ImportedRating]], list[str]]:

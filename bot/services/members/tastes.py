@@ -19,6 +19,7 @@ from core.ranking.limits import Limit, ruled_out
 from core.requests.request import DinnerRequest, Preferences
 from core.taste.questions import next_question
 from storage.state.members import Profile, Question, changing_profile, load_profile, load_ratings
+from storage.state.saves import load_saves
 
 QUESTIONS_A_ROUND = 5
 CHOICES = 25
@@ -43,10 +44,11 @@ class TasteSummary:
     yelp_ratings: int
     leanings: dict[str, float]
     vetoes: list[str]
+    favourites: list[str]
 
     @property
     def is_empty(self) -> bool:
-        return self.profile == Profile() and not self.ratings
+        return self.profile == Profile() and not (self.ratings or self.favourites)
 
 
 async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str]]:
@@ -76,7 +78,11 @@ async def ask(context: Context, server_id: int, member: int) -> Comparison | Non
     """Store and return the comparison that would teach the most, or None when there is nothing left to ask."""
     server = await open_server(context, server_id, needs_places=False)
     area, profile = server.area, await load_profile(context.db, server_id, member)
-    evidence = evidence_of(area, profile, await load_ratings(context.db, server_id, [member]))
+    ratings, saves = (
+        await load_ratings(context.db, server_id, [member]),
+        await load_saves(context.db, server_id, [member]),
+    )
+    evidence = evidence_of(area, profile, ratings, saves)
     asked = {area.rows[place] for q in profile.questions for place in (q.first, q.second) if place in area.rows}
     loved = [area.table.serves[name] for name in profile.preferences.likes if name in area.table.serves]
     pair = await context.compute(
@@ -101,12 +107,14 @@ async def summarise(context: Context, server_id: int, member: int) -> TasteSumma
     server = await open_server(context, server_id, needs_places=False)
     area, profile = server.area, await load_profile(context.db, server_id, member)
     [diner] = await load_diners(context, server, [member])
+    favourites = [save.place for save in await load_saves(context.db, server_id, [member]) if save.is_favourite]
     return TasteSummary(
         profile,
         ratings=len(await load_ratings(context.db, server_id, [member])),
         yelp_ratings=len(yelp_stars(area, profile.yelp_id)),
         leanings=await context.compute(lambda: area.taste.leanings(diner.hyperplane)),
         vetoes=[area.places[row].name for row in diner.vetoes],
+        favourites=sorted(area.places[row].name for row in area.rows_of(favourites)),
     )
 
 

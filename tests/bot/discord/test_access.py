@@ -19,6 +19,8 @@ from tests.harness import Reply, Server, controls
 FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
 ON_ONE_S_OWN_DATA = {
     Action.LOVE,
+    Action.ASK_FAVOURITES,
+    Action.FAVOURITES,
     Action.SHARE_NEEDS,
     Action.MENU,
     Action.LEAVE_WEEKLY,
@@ -97,6 +99,9 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
         arguments[action] = control["custom_id"].partition(":")[2]
     arguments |= {Action.CHANGE_TIME: f"{voting.id}:20260109T2000", Action.CALL_OFF: f"{decided.id}:1"}
+    [control] = controls((await ana.do("place save", restaurant="Saffron Court")).message, "Undo")
+    token = control["custom_id"].split(":")[1]
+    arguments |= {Action.SAVE: f"{token}:undo", Action.SAVE_TEXT: f"{token}:why"}
     assert world.bot.controls.keys() == set(Action)
 
     tried = set(Action) - ON_ONE_S_OWN_DATA
@@ -119,7 +124,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
 async def use_control(world, actor, channel, custom_id, action):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
+    if action in (Action.SAVE_TEXT, Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))

@@ -82,7 +82,7 @@ async def test_a_doubtful_scale_and_unknown_headings_get_questions(town):
         assert await stars(world, ana) == [2, 2.5, 3.5]
 
 
-async def test_takeout_s_reviews_are_ratings_and_its_lists_only_if_loved(town):
+async def test_takeout_s_reviews_are_ratings_and_its_lists_are_places_to_try(town):
     files = {
         "Takeout/Maps (Meine Orte)/Rezensionen.json": takeout(
             {"five_star_rating_published": 2, "location": {"name": "Otter"}}, at=(0, 0)
@@ -94,8 +94,7 @@ async def test_takeout_s_reviews_are_ratings_and_its_lists_only_if_loved(town):
         reply = await upload(ana, zipped(files))
         assert all(part in reply.text for part in ("Imported 1 rating", "1 dropped pin", "Faraway"))
         assert await stars(world, ana) == [2]
-        assert "Gave 5★ to Barn" in (await ana.choose(reply, "Barn")).text
-        assert await stars(world, ana) == [2, 5]
+        assert "Saved 2 places as want to try" in reply.text
 
 
 @pytest.mark.parametrize(("first", "later"), [(5, 1), (1, 5)])

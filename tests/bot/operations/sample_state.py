@@ -30,6 +30,7 @@ async def live_a_little(world):
     await ben.state_taste(likes=["Thai"], avoids=["PORK"], needs=["vegetarian"])
     await chi.do("place add", name="Chi's Kitchen", cuisine="thai", hours="daily 11-22")
     await chi.do("place veto", restaurant="Chi's Kitchen")
+    await chi.do("place save", restaurant="Saffron Court", why="The naan")
     await others[0].do("me unlink")
     await others[1].press(await others[1].do("me forget"), "Forget me")
     await ana.do("weekly start", who=ben.mention, when="sun 7")
