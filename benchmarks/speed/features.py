@@ -74,7 +74,7 @@ class Features:
             **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
             Action.STARS: partial(after, more=[4]),
             Action.FACT: after,
-            Action.ANSWER_FACT: partial(after, more=["price", 1, 2]),
+            Action.ANSWER_FACT: self._answer_a_question,
             Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
             **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
             **dict.fromkeys((Action.TASTE, Action.PORTRAIT, Action.SHARE_NEEDS), self._in_the_taste_quiz),
@@ -156,6 +156,13 @@ class Features:
         ballot = replace(dinner, answer=dict(dinner.answer))
         await _settled(await self._control(dinner, Action.DECIDE))
         return await self._control(ballot, action, **how)
+
+    async def _answer_a_question(self, action: Action) -> Exchange:
+        """A place of which everything is known has none, and then another dinner is tried."""
+        shown = await _settled(await self._after_a_vote(Action.FACT))
+        if answers := buttons(shown.answer, ""):
+            return await self._discord.use(shown.member, shown.answer, answers[0])
+        return await self._answer_a_question(action)
 
     async def _join(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="me"))

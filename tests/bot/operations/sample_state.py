@@ -8,8 +8,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.services.operations.training import build_demo_area
+from core.places.answers import PRICE, Question
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
+from storage.state.answers import save_answer
 from storage.state.personal import record_absences
 from storage.state.servers import share_area
 from tests.bot.operations.helpers import dump, query
@@ -34,10 +36,12 @@ async def live_a_little(world):
     await others[0].do("me unlink")
     await others[1].press(await others[1].do("me forget"), "Forget me")
     await ana.do("weekly start", who=ben.mention, when="sun 7")
-    await ana.press(await ana.dinner(ben), "Decide now")
+    decided = await world.saved(ballot := await ana.dinner(ben))
+    await ana.press(ballot, "Decide now")
     await ana.press(await ana.dinner(ben, chi, when="tomorrow 7pm"), "Vote", 1)
     await world.admin.do("admin retrain")
     async with world.context.db.transaction() as writing:
+        await save_answer(writing, world.guild.id, ana.id, decided.id, Question(PRICE, is_public=True, answer="2"))
         await share_area(writing, "demo", world.guild.id)
         await record_absences(writing, world.guild.id, [others[0].id], world.now)
 
