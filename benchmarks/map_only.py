@@ -47,9 +47,7 @@ def _ranked(town: Path) -> list[str]:
 
         def run(*arguments: str) -> bytes:
             command = [str(Path(sys.executable).with_name("fairfork")), *arguments, "--area", "town"]
-            return subprocess.check_output(
-                command, env=environ | {"FAIRFORK_DATA_DIR": folder}, stderr=subprocess.DEVNULL
-            )
+            return subprocess.check_output(command, env=settings, stderr=subprocess.DEVNULL)
 
         run("import", "osm", str(town))
         run("train")
@@ -69,16 +67,19 @@ def cuisines(files: Files) -> None:
 
 
 def _guess_hidden(places: list[Place]) -> Counter[str]:
-    """A guess is right if it counts as one of the hidden cuisines, so that asking for that cuisine finds the place."""
+    """A place is found if `--cuisine` with a hidden tag offers it. A guess is right if it is of a hidden tag's family."""
     branches = Counter(place.chain for place in places)
     tagged = [one for one in places if cuisines_of(one.categories) and not one.brand and branches[one.chain] == 1]
     counts = Counter[str]()
     for fold in range(FOLDS):
-        hidden = {one.id: with_parents(one.categories) for one in tagged if zlib.crc32(one.id.encode()) % FOLDS == fold}
+        hidden = {one.id: one.categories for one in tagged if zlib.crc32(one.id.encode()) % FOLDS == fold}
         for place in inferred([_untagged(place) if place.id in hidden else place for place in places]):
             if place.id in hidden:
-                right = [bool(with_parents((name,)) & hidden[place.id]) for name in place.guessed_cuisines]
-                counts.update(hidden=1, found=any(right), guesses=len(right), right=sum(right))
+                right = [
+                    bool(with_parents((name,)) & with_parents(hidden[place.id])) for name in place.guessed_cuisines
+                ]
+                found = not with_parents(place.guessed_cuisines).isdisjoint(hidden[place.id])
+                counts.update(hidden=1, found=found, guesses=len(right), right=sum(right))
     return counts
 
 

@@ -1,0 +1,146 @@
+"""Guessing a cuisine from a place's name, by a model-labelled list of words and by the town's own tagged places."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from core.places.cuisines import all_cuisines, cuisines_of, with_parents
+from core.places.data import read_csv
+from core.places.names import FILLERS
+from core.places.place import Kind, Place
+from core.places.table import DIETS
+from core.text import UNSPACED, words_of
+
+_BELIEF = {"sure": 0.95, "likely": 0.75}
+"""How often a listed term is taken to be right, until the town shows otherwise."""
+# How many of the town's places it takes to outweigh a belief about a row of the list, one of its terms, or any other.
+_ROW_PLACES, _TERM_PLACES, _UNLISTED_PLACES = 5, 5, 3
+_LIKELY_ENOUGH = 0.7
+_SECOND_GUESS = 0.85
+_SECOND_TERM = 0.4
+_SHORTEST_PART = 5
+_LONGEST_UNSPACED = 4
+_LONGEST_NAME = 100
+_NEVER_GUESSED = frozenset({*DIETS, "Gluten-Free", "Halal", "Kosher", "Regional"})
+"""Somebody may rely on a diet, and "local" tells nothing."""
+
+
+class Entry(NamedTuple):
+    """What a row of the list says of its terms."""
+
+    cuisine: str
+    strength: str
+
+
+def with_guessed_cuisines(places: Sequence[Place]) -> list[Place]:
+    """The places, with a guess for each that has no cuisine and whose name suggests one."""
+    town = _Town(places)
+    return [
+        place if cuisines_of(place.categories) else replace(place, guessed_cuisines=town.guess(place))
+        for place in places
+    ]
+
+
+class _Town:
+    """How often each term of a name goes with each cuisine here. A chain counts once."""
+
+    def __init__(self, places: Sequence[Place]) -> None:
+        self._chains = {place.chain: place for place in places if cuisines_of(place.categories)}
+        self._served = defaultdict[str | Entry, Counter[str]](Counter)
+        self._named = Counter[str | Entry]()
+        for place in self._chains.values():
+            terms = _terms(place)
+            for key in (*terms, *{_listed()[term] for term in terms if term in _listed()}):
+                self._named[key] += 1
+                self._served[key].update(with_parents(place.categories))
+
+    def guess(self, place: Place) -> tuple[str, ...]:
+        if branch := self._chains.get(place.chain):
+            return tuple(one.name for one in cuisines_of(branch.categories) if one.name not in _NEVER_GUESSED)
+        votes = defaultdict[str, list[float]](list)
+        for term in _terms(place):
+            for name, chance in self._chances(term).items():
+                votes[name].append(chance)
+        chances = {name: _combined(each) for name, each in sorted(votes.items()) if name not in _NEVER_GUESSED}
+        likely = sorted((name for name in chances if chances[name] >= _LIKELY_ENOUGH), key=lambda name: -chances[name])
+        kept = [*likely[:1], *(name for name in likely[1:] if chances[name] >= _SECOND_GUESS)]
+        parents = {all_cuisines()[name].parent for name in kept}
+        return tuple(name for name in kept if name not in parents)
+
+    def _chances(self, term: str) -> dict[str, float]:
+        """The share of the places with this term that serve each cuisine.
+
+        A listed term starts from the share among all the terms of its row, which starts from what the list says.
+        """
+        if (entry := _listed().get(term)) is None:
+            return self._updated({}, _UNLISTED_PLACES, term)
+        believed = dict.fromkeys(with_parents((entry.cuisine,)), _BELIEF[entry.strength])
+        return self._updated(self._updated(believed, _ROW_PLACES, entry), _TERM_PLACES, term)
+
+    def _updated(self, shares: dict[str, float], worth: float, key: str | Entry) -> dict[str, float]:
+        """The shares after seeing the town's places, if they were worth so many places before."""
+        served, total = self._served.get(key, Counter()), self._named[key] + worth
+        return {name: (served[name] + worth * shares.get(name, 0)) / total for name in {*shares, *served}}
+
+
+def _combined(chances: list[float]) -> float:
+    """The best chance, raised a little by the next. The terms of one name are far from independent."""
+    best, second, *_ = sorted([*chances, 0], reverse=True)
+    return best + (1 - best) * second * _SECOND_TERM
+
+
+def _terms(place: Place) -> set[str]:
+    """The words and pairs of words of its names, the listed words inside compounds, and runs of unspaced characters."""
+    terms = {"kind:cafe"} if place.kind is Kind.CAFE else set()
+    for name in (place.name, *place.other_names):
+        words = words_of(name[:_LONGEST_NAME])
+        terms.update(" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1))
+        for word in words:
+            terms.update(_runs(word) if UNSPACED.match(word) else (word, *_listed_parts(word), *_endings(word)))
+    terms.update(_listed_parts(urlsplit(place.website).netloc[:_LONGEST_NAME]))
+    return terms - FILLERS
+
+
+def _runs(word: str) -> Iterable[str]:
+    return (word[at : at + size] for size in range(1, _LONGEST_UNSPACED + 1) for at in range(len(word) - size + 1))
+
+
+def _listed_parts(word: str) -> Iterable[str]:
+    """Finnish, Swedish and German join words, as in "sushibaari", and so do many signs in English."""
+    return (part for part in _sure_words().findall(word))
+
+
+def _endings(word: str) -> Iterable[str]:
+    """Such as "-ucci". They tell the language of a name that no list has."""
+    return (f"-{word[-size:]}" for size in range(3, min(len(word) - 1, 8)) if f"-{word[-size:]}" in _listed())
+
+
+@cache
+def _sure_words() -> re.Pattern[str]:
+    sure = (term for term, entry in _listed().items() if entry.strength == "sure")
+    long = [term for term in sure if term.isalpha() and (len(term) >= _SHORTEST_PART or term == "thai")]
+    return re.compile("|".join(sorted(long, key=len, reverse=True)))
+
+
+@cache
+def _listed() -> dict[str, Entry]:
+    """The list's terms, after the cuisines' own names and aliases."""
+    entries = [
+        (word, cuisine.name, "sure" if word.endswith(("an", "ese", "ish")) else "likely")
+        for cuisine in all_cuisines().values()
+        for word in (cuisine.label, *cuisine.aliases)
+    ]
+    entries += [
+        (word, row["cuisine"], row["strength"])
+        for row in read_csv("name_words.csv")
+        for word in row["words"].split(";")
+    ]
+    listed = {
+        "-" * word.startswith("-") + " ".join(words_of(word)): Entry(name, strength) for word, name, strength in entries
+    }
+    return listed | {"kind:cafe": Entry("Coffee & Tea", "likely")}
