@@ -67,7 +67,7 @@ def cuisines(files: Files) -> None:
 
 
 def _guess_hidden(places: list[Place]) -> Counter[str]:
-    """A place is found if `--cuisine` with a hidden tag offers it. A guess is right if it is of a hidden tag's family."""
+    """A place is found if `--cuisine` with a hidden tag offers it. A right guess is of a hidden tag's family."""
     branches = Counter(place.chain for place in places)
     tagged = [one for one in places if cuisines_of(one.categories) and not one.brand and branches[one.chain] == 1]
     counts = Counter[str]()
@@ -75,9 +75,8 @@ def _guess_hidden(places: list[Place]) -> Counter[str]:
         hidden = {one.id: one.categories for one in tagged if zlib.crc32(one.id.encode()) % FOLDS == fold}
         for place in inferred([_untagged(place) if place.id in hidden else place for place in places]):
             if place.id in hidden:
-                right = [
-                    bool(with_parents((name,)) & with_parents(hidden[place.id])) for name in place.guessed_cuisines
-                ]
+                family = with_parents(hidden[place.id])
+                right = [bool(with_parents((name,)) & family) for name in place.guessed_cuisines]
                 found = not with_parents(place.guessed_cuisines).isdisjoint(hidden[place.id])
                 counts.update(hidden=1, found=found, guesses=len(right), right=sum(right))
     return counts

@@ -106,6 +106,8 @@ def corrected_place(place: Place, changes: Changes) -> Place:
     fields = msgspec.to_builtins(place)
     if "hours" in changes:  # A member's hours outrank the source's kitchen hours.
         fields.pop("kitchen_hours", None)
+    if "categories" in changes:
+        fields.pop("guessed_cuisines", None)
     supports = {**fields.get("supports", {}), **changes.get("supports", {})}
     return msgspec.convert({**fields, **changes, "supports": supports}, Place)
 

@@ -44,6 +44,12 @@ def with_local_brands(places: Sequence[Place]) -> list[Place]:
     return [replace(place, brand=place.brand or brands.get(root(place.chain), "")) for place in places]
 
 
+def site_of(place: Place) -> tuple[str, str]:
+    """Its website's host and page; both empty if it has none."""
+    address = _SITE.match(place.website.lower())
+    return (address[1], address[2]) if address else ("", "")
+
+
 def _brand(branches: Iterable[Place]) -> str:
     """The brand that the map gives one of them, or else the shortest name."""
     names = ((not place.brand, place.brand or _unmarked(place.name)) for place in branches)
@@ -101,11 +107,12 @@ def _by_website(places: Sequence[Place]) -> Groups:
     """One site and one first word, or one page and one cuisine. Unrelated places share Facebook, or a mall's page."""
     sites, pages = defaultdict(list), defaultdict(list)
     for place in places:
-        if address := _SITE.match(place.website.lower()):
-            pages[address.groups()].append(place)
+        host, page = site_of(place)
+        if host:
+            pages[host, page].append(place)
             own = _own_words(_name_words(place))
-            if own and (fold(own[0]).replace(" ", "") in address[1] or not address[2]):
-                sites[address[1], own[0]].append(place)
+            if own and (fold(own[0]).replace(" ", "") in host or not page):
+                sites[host, own[0]].append(place)
     yield from sites.values()
     for group in pages.values():
         yield from _pairs(group, group, unless_unknown=True)

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from msgspec.structs import replace
 
+from core.places.branches import site_of
 from core.places.cuisines import all_cuisines, cuisines_of, with_parents
 from core.places.data import read_csv
 from core.places.names import FILLERS
@@ -55,7 +55,7 @@ class _Town:
         self._named = Counter[str | Entry]()
         for place in self._chains.values():
             terms = _terms(place)
-            for key in (*terms, *{_listed()[term] for term in terms if term in _listed()}):
+            for key in terms | {_listed()[term] for term in terms if term in _listed()}:
                 self._named[key] += 1
                 self._served[key].update(with_parents(place.categories))
 
@@ -95,24 +95,25 @@ def _combined(chances: list[float]) -> float:
 
 
 def _terms(place: Place) -> set[str]:
-    """The words and pairs of words of its names, the listed words inside compounds, and runs of unspaced characters."""
+    """The words, phrases and endings of its names, and the listed words inside them or its website's name."""
     terms = {"kind:cafe"} if place.kind is Kind.CAFE else set()
     for name in (place.name, *place.other_names):
         words = words_of(name[:_LONGEST_NAME])
         terms.update(" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1))
         for word in words:
             terms.update(_runs(word) if UNSPACED.match(word) else (word, *_listed_parts(word), *_endings(word)))
-    terms.update(_listed_parts(urlsplit(place.website).netloc[:_LONGEST_NAME]))
+    terms.update(_listed_parts(site_of(place)[0][:_LONGEST_NAME]))
     return terms - FILLERS
 
 
 def _runs(word: str) -> Iterable[str]:
+    """Every short run of characters, since Chinese and Japanese do not show where a word ends."""
     return (word[at : at + size] for size in range(1, _LONGEST_UNSPACED + 1) for at in range(len(word) - size + 1))
 
 
 def _listed_parts(word: str) -> Iterable[str]:
     """Finnish, Swedish and German join words, as in "sushibaari", and so do many signs in English."""
-    return (part for part in _sure_words().findall(word))
+    return _sure_words().findall(word)
 
 
 def _endings(word: str) -> Iterable[str]:
@@ -130,17 +131,15 @@ def _sure_words() -> re.Pattern[str]:
 @cache
 def _listed() -> dict[str, Entry]:
     """The list's terms, after the cuisines' own names and aliases."""
-    entries = [
-        (word, cuisine.name, "sure" if word.endswith(("an", "ese", "ish")) else "likely")
-        for cuisine in all_cuisines().values()
-        for word in (cuisine.label, *cuisine.aliases)
-    ]
-    entries += [
-        (word, row["cuisine"], row["strength"])
-        for row in read_csv("name_words.csv")
-        for word in row["words"].split(";")
-    ]
-    listed = {
-        "-" * word.startswith("-") + " ".join(words_of(word)): Entry(name, strength) for word, name, strength in entries
-    }
-    return listed | {"kind:cafe": Entry("Coffee & Tea", "likely")}
+    listed = {"kind:cafe": Entry("Coffee & Tea", "likely")}
+    for cuisine in all_cuisines().values():
+        for word in (cuisine.label, *cuisine.aliases):
+            is_nationality = word.endswith(("an", "ese", "ish"))
+            listed[_term(word)] = Entry(cuisine.name, "sure" if is_nationality else "likely")
+    for row in read_csv("name_words.csv"):
+        listed |= dict.fromkeys(map(_term, row["words"].split(";")), Entry(row["cuisine"], row["strength"]))
+    return listed
+
+
+def _term(written: str) -> str:
+    return "-" * written.startswith("-") + " ".join(words_of(written))

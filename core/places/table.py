@@ -43,6 +43,8 @@ class PlaceTable:
     price_known: Mask
     closed: Mask
     takeaway_only: Mask
+    guessed: Mask
+    """Whether the cuisines that `serves` gives a place are only guessed from its name."""
     built_on: Ints
     """The foods that all of a place's cuisines rest on; 0 if any of them rests on none."""
     support: Ints
@@ -64,6 +66,7 @@ class PlaceTable:
             price_known=np.array([place.price is not None for place in places], bool),
             closed=np.array([place.closed for place in places], bool),
             takeaway_only=np.array([place.takeaway_only for place in places], bool),
+            guessed=np.array([bool(place.guessed_cuisines) for place in places], bool),
             built_on=np.array([staples[place.categories] for place in places], np.int32),
             support=support,
             serves=cuisine_rows(places),
@@ -122,6 +125,15 @@ class PlaceTable:
         catering = (self.meets(DIETS[name], *levels) for name in cuisines if name in DIETS)
         return reduce(or_, catering, self.serving(cuisines))
 
+    def only_guessed(self, cuisines: Sequence[str]) -> Mask:
+        """The places that are `offering` one of these by a guess alone."""
+        return self.guessed & self.serving(cuisines) & ~self.offering([name for name in cuisines if name in DIETS])
+
+    @cached_property
+    def known_to_serve(self) -> dict[str, Ints]:
+        """`serves`, without the guesses."""
+        return {name: rows[~self.guessed[rows]] for name, rows in self.serves.items()}
+
     def rests_on(self, foods: Food) -> Mask:
         """Places with little else: a steakhouse for someone who avoids all meat."""
         return (self.built_on != 0) & (self.built_on & ~int(foods) == 0)
@@ -147,7 +159,7 @@ def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
     """For each cuisine, the rows of the places that serve it. A sushi bar is listed under Japanese too."""
     rows = defaultdict(list)
     for row, place in enumerate(places):
-        for name in with_parents(place.categories):
+        for name in with_parents(place.likely_categories):
             rows[name].append(row)
     return {name: np.array(rows[name], np.int32) for name in sorted(rows)}
 

@@ -95,7 +95,8 @@ def _prospects(area: Area, avoided: Food) -> Ints:
         catered = area.table.catered_without & avoided.value
         by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
         by_diets[catered == avoided.value] = Prospect.LIKELY
-        known[avoided] = np.maximum(area.menus.prospects.of(area.table.serves, len(area.places), avoided), by_diets)
+        serves = area.table.known_to_serve
+        known[avoided] = np.maximum(area.menus.prospects.of(serves, len(area.places), avoided), by_diets)
     return known[avoided]
 
 
