@@ -36,7 +36,7 @@ _TRADE_WORDS = frozenset(
         " place pub shack shop table tavern takeaway truck"
     ).split()
 )
-_VAGUE_CUISINES = {"American (Traditional)", "International", "Italian", "Regional", "Chicken Shop", "Sandwiches"}
+_VAGUE_CUISINES = {"American (Traditional)", "International", "Italian", "Regional"}
 _LOCATION_KEYS = ("branch", "addr:street", "addr:place", "addr:housename", "addr:suburb", "addr:district", "addr:city")
 
 
@@ -57,9 +57,9 @@ def find_chain(name: str, tags: Mapping[str, str], kind: Kind, categories: Itera
     cuisines = with_parents(tuple(categories))
     serves_the_same = not cuisines.isdisjoint(chain.cuisines.split(";"))
     if not rest:
-        # Mappers often give a chain its home country's cuisine. The words of its own sign then settle it.
-        has_full_name = not set(chain.words.split()).isdisjoint(match[2].split()) and cuisines <= _VAGUE_CUISINES
-        return chain if serves_the_same or not cuisines or has_full_name else None
+        # Mappers often give a chain its home country's cuisine. Its full name or its kind then settles it.
+        looks_the_same = kind == chain.kind or not set(chain.words.split()).isdisjoint(match[2].split())
+        return chain if serves_the_same or not cuisines or (looks_the_same and cuisines <= _VAGUE_CUISINES) else None
     # What is left may be a district that the address does not name, if all else is as the chain has it.
     return chain if serves_the_same and kind == chain.kind and not any(map(names_a_trade, rest)) else None
 

@@ -23,7 +23,12 @@ _SAME_BUILDING = 100
 _MOST_COMPARED = 20
 """Bounds the work on a file that puts thousands of namesakes in one spot."""
 
-_TRADE = frozenset(words_of("cafe caffe kahvila bar pub kitchen house shop takeaway"))
+_TRADE = frozenset(
+    words_of(
+        "cafe caffe kahvila kafe bar baari pub krog bistro grill grilli kitchen keittiö kök house shop takeaway"
+        " lounasravintola restauracja restaurace étterem restoranas restorant gasthaus gasthof lokanta taverna"
+    )
+)
 _MOST_CAUTIOUS_FIRST = (Support.NO, Support.LIMITED, Support.YES, Support.ONLY)
 
 
@@ -133,9 +138,9 @@ def _reach(one: Candidate, other: Candidate, chains: set[frozenset[str]]) -> flo
     if not _has_same_name(one, other):
         # A restaurant often has a café of the same name next door.
         agree = (a.kind is Kind.CAFE) == (b.kind is Kind.CAFE) and not _differ(one.door, other.door)
-        return _SAME_PREMISES if agree else _SAME_SPOT
+        return _SAME_PREMISES if agree or in_building else _SAME_SPOT
     if _differ(one.door, other.door):
-        return _SAME_SPOT if is_chain else _SAME_PREMISES  # A corner has two addresses.
+        return _SAME_SPOT if is_chain and not in_building else _SAME_PREMISES  # A corner has two addresses.
     if is_chain:
         return _SAME_BLOCK if in_building else _SAME_PREMISES
     return _SAME_BUILDING if in_building and one.door and other.door else _SAME_BLOCK
