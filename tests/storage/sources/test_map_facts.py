@@ -154,6 +154,7 @@ def test_an_independent_that_begins_like_a_chain_is_not_marked_down(town, offere
         "Subway Mill Lane": {"addr__street": "Mill Lane"},
         "McDonald's Exley": {"amenity": "fast_food", "cuisine": "burger"},
         "Domino's Pizza": {},
+        "Little Caesars Pizza": {"cuisine": "american"},
         "Hesburger Exley": {},
         "Popeyes Exley": {"website": "https://www.popeyes.example/exley"},
     }
@@ -187,6 +188,10 @@ def door(number):
         (node(1, "Otter"), building(2, "Otter", north(45)), 1),
         (node(1, "Otter", **door(4)), building(2, "Otter", north(80), **door(4)), 1),
         (node(1, "Otter"), node(2, "Otter Pizza & Kebab", north(9)), 1),
+        (node(1, "Ravintola Saukko"), building(2, "Saukko", north(11)), 1),
+        (node(1, "Restauracja Wydra"), building(2, "Wydra", north(11)), 1),
+        (node(1, "Kahvila Saukko", amenity="cafe"), building(2, "Saukko", north(11)), 1),
+        (node(1, "Starbucks", **door(4)), building(2, "Starbucks", north(11), **door(6)), 1),
         (node(1, "Видра"), node(2, "Vidra", north(9)), 1),
         (node(1, "水獺", name__en="Otter"), building(2, "Otter", north(9)), 1),
         (node(1, "Otter (closed)"), building(2, "Otter", north(9)), 1),
