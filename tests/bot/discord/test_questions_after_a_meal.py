@@ -54,7 +54,7 @@ async def test_a_shared_need_is_asked_about_and_the_answer_ranks_the_place(town)
     assert asked(reply) == ["price", "halal"]
     next_time = await chi.dinner()
     assert next_time.picks[0] == "Addis"
-    assert "halal" in next_time.text
+    assert "halal" in next_time.text.lower()
     assert (await addis(town)).price == 3
     assert await addis(town, other) == TOWN[0]
 
@@ -94,7 +94,7 @@ async def test_a_private_answer_ranks_the_place_for_its_member_alone(town):
     reply = await ben.press(reply, "Yes")
     together = await ana.dinner(ben)
     assert together.picks[0] == "Addis"
-    assert "kosher" not in together.text
+    assert "kosher" not in together.text.lower()
     assert "meets your kosher need" in (await ben.press(together, "For me")).text.lower()
     assert (await ana.dinner()).picks == before
 
