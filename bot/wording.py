@@ -99,7 +99,7 @@ def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
 
 def misfits(pick: Pick) -> list[str]:
     """How a place fails the request, which anyone could check."""
-    hours = "Shut that day" if pick.hours == "closed" else dotted("Shut then", pick.hours and f"open {pick.hours}")
+    hours = "Shut that day" if pick.hours in ("", "closed") else f"Shut during this meal (open {pick.hours})"
     shut = "Closed for good" if pick.place.closed else hours
     beyond = "Takeaway only" if pick.place.takeaway_only else "Beyond what you asked for"
     return [shut] * (pick.open is False) + [beyond] * pick.beyond_request

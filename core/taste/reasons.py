@@ -9,7 +9,7 @@ from core.arrays import Floats
 from core.places.cuisines import cuisines_of
 from core.places.place import Place
 from core.taste.config import TASTE
-from core.taste.features import ADDED, COVISIT, RECENT_VISITS, REVIEW_COUNT, STARS, WELL_LIKED
+from core.taste.features import COVISIT, RECENT_VISITS, REVIEW_COUNT, STARS, WELL_LIKED
 from core.taste.learner import Learner
 from core.taste.listings import ATTRIBUTE, CUISINE, DISTRICT, TOWN
 
@@ -85,7 +85,7 @@ def _crowd_gains(learner: Learner, names: Sequence[str], hyperplane: Floats, row
         for name, (needed, words) in _CROWD_PHRASES.items()
         if name in columns and z_scores[columns[name]] >= needed
     }
-    phrases |= {ADDED: "added by a member", WELL_LIKED: phrases.get(STARS, "")}
+    phrases |= {WELL_LIKED: phrases.get(STARS, "")}
     return [(phrases.get(name), float(hyperplane[column] * above[column])) for name, column in columns.items()]
 
 

@@ -96,9 +96,9 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> ui.Section[Any]:
     )
     links = small(within(contacts(pick.place, "Website"), room - len(essentials) - len("\n-# "), " · "))
     extras = [
+        _figures(dinner, pick),
         "" if wording.is_guessed(pick.table_order) else table_order(pick),
         small(wording.capitalised(dotted(*wording.provisions(pick.place)))),
-        small(_figures(dinner, pick)),
     ]
     text = lines(essentials, within(extras, room - len(lines(essentials, links)) - 1), links)
     label = f"Vote · {votes}" if (votes := dinner.votes_for(pick)) else "Vote"

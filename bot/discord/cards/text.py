@@ -108,7 +108,6 @@ def web_link(address: str, label: str = "") -> str:
 
 
 def contacts(place: Place, website_label: str = "") -> list[str]:
-    """Return the place's links and phone number, as far as they are known."""
+    """Return the place's phone number and links, as far as they are known."""
     menu, website = web_link(place.menu_url, "Menu"), web_link(place.website, website_label)
-    phone = plain(place.phone, 30).replace(" ", "\N{NO-BREAK SPACE}")
-    return list(filter(None, [menu, website, reviews_link(place), map_link(place), phone]))
+    return list(filter(None, [plain(place.phone, 30), menu, website, reviews_link(place), map_link(place)]))

@@ -56,8 +56,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         raise UserError("That is no longer on this server's list of places.")
     evidence = evidence_of(area, profile, ratings, await load_saves(context.db, server.id, [member]))
     notes = await notes_by_row(context, server, [pick.place_id for pick in picks])
-    stated = diner.preferences.likes or diner.preferences.dislikes
-    has_taste = stated or diner.stars or not np.allclose(diner.hyperplane, area.taste.crowd, atol=1e-4)
+    has_taste = diner.stars or not np.allclose(diner.hyperplane, area.taste.crowd, atol=1e-4)
 
     def explanation(pick: Pick, ranking: Ranking) -> Explanation:
         row = area.rows[pick.place_id]

@@ -1,6 +1,6 @@
 """Any diner can put a place on the card, and what the card says of its picks helps people to choose."""
 
-import pytest
+from contextlib import asynccontextmanager
 
 from core.dinner.voting import MOST_ON_CARD, MOST_SUGGESTIONS
 from core.places.diets import Need, Support
@@ -19,8 +19,8 @@ TOWN = [
 ]
 
 
-@pytest.fixture
-async def town(tmp_path):
+@asynccontextmanager
+async def in_town(tmp_path):
     install(tmp_path, "town", TOWN)
     async with running(tmp_path) as world:
         await world.admin.do("admin setup", area="town")
@@ -35,80 +35,85 @@ async def vote_for(person, card, name):
     return await person.press(card, "Vote", card.picks.index(name))
 
 
-async def test_a_suggestion_is_shown_with_its_faults_and_stays_until_it_is_vetoed(town):
-    ana, ben, chi = map(town.member, ("Ana", "Ben", "Chi"))
-    card = await ana.dinner(ben, cuisine="thai")
-    ranked = card.picks
-    await suggest(ben, card, "morning roll")
-    assert card.picks == [*ranked, "Morning Roll"]
-    assert "Shut then · open 07:00-12:00 · Beyond what you asked for\nSuggested by Ben" in card.text
-    assert "looked further" not in card.text
-    assert "on the card already" in (await suggest(ana, card, "Morning Roll")).text
+async def test_a_suggestion_is_shown_with_its_faults_and_stays_until_it_is_vetoed(tmp_path):
+    async with in_town(tmp_path) as town:
+        ana, ben, chi = map(town.member, ("Ana", "Ben", "Chi"))
+        card = await ana.dinner(ben, cuisine="thai")
+        ranked = card.picks
+        await suggest(ben, card, "morning roll")
+        assert card.picks == [*ranked, "Morning Roll"]
+        assert "Shut during this meal (open 07:00-12:00) · Beyond what you asked for\nSuggested by Ben" in card.text
+        assert "looked further" not in card.text
+        assert "on the card already" in (await suggest(ana, card, "Morning Roll")).text
 
-    await chi.press(card, "Join")
-    for _ in range(2):
+        await chi.press(card, "Join")
+        for _ in range(2):
+            await ana.press(await ana.press(card, "More…"), "More picks")
+        form = await ana.press(await ana.press(card, "More…"), "Change time")
+        await ana.press(await ana.submit(form, text="tomorrow 8pm"), "Yes")
+        assert card.picks[6:] == ["Morning Roll"]
+
+        await chi.choose(await chi.press(card, "Veto"), "Morning Roll")
+        assert "Morning Roll" not in card.picks
+        assert "has been vetoed" in (await suggest(ben, card, "Morning Roll")).text
+
+
+async def test_an_ambiguous_name_gets_a_choice_and_an_unknown_one_is_added(tmp_path):
+    async with in_town(tmp_path) as town:
+        ana, ben = map(town.member, ("Ana", "Ben"))
+        card = await ana.dinner(ben)
+        question = await suggest(ana, card, "Quay")
+        assert question.private
+        assert len(card.picks) == 3
+        await ana.choose(question, "Quay Grill · 1 North Quay")
+        await ana.choose(await suggest(ana, card, "Quay"), "Add “Quay” as a new place")
+        assert "I added it" in (await suggest(ben, card, "Zuzu's Hatch")).text
+        await suggest(ben, card, "https://www.google.com/maps/place/Wok+Wagon/@50.02,8.02,17z/data=!3d50.02!4d8.02")
+        assert "short link" in (await suggest(ben, card, "https://maps.app.goo.gl/abc")).text
+        assert card.picks[3:] == ["Quay Grill", "Quay", "Zuzu's Hatch", "Wok Wagon"]
+
+
+async def test_a_private_limit_neither_hides_a_suggestion_nor_loses_a_tie_to_it(tmp_path):
+    async with in_town(tmp_path) as town:
+        ana, ben = map(town.member, ("Ana", "Ben"))
+
+        async def suggested():
+            card = await ana.dinner(ben, when="fri 7")
+            await suggest(ana, card, "Upstairs")
+            return card, next(part["content"] for part in parts(card.message) if "Upstairs" in part.get("content", ""))
+
+        await ana.state_taste(likes=["Pizza"])
+        await ben.state_taste(likes=["Pizza"])
+        _, before = await suggested()
+        await ben.state_taste(likes=["Pizza"], needs=["step-free"])
+        await ben.do("place veto", restaurant="Upstairs")
+        card, after = await suggested()
+        assert after == before
+        assert (
+            "Not for you: you have vetoed it or rated it low and it does not suit"
+            in (await ben.press(card, "For me")).text
+        )
+        assert "Not for you" not in (await ana.press(card, "For me")).text
+
+        await suggest(ben, card, "Morning Roll")
+        await vote_for(ana, card, "Upstairs")
+        await vote_for(ben, card, "Morning Roll")
+        assert "Decided: **Morning Roll**" in card.text
+
+
+async def test_a_dead_end_takes_suggestions_up_to_the_limit(tmp_path):
+    async with in_town(tmp_path) as town:
+        ana, ben = map(town.member, ("Ana", "Ben"))
+        card = await ana.dinner(ben, when="1am")
+        assert "Nothing fits" in card.text
+        for name in NEARBY[:MOST_SUGGESTIONS]:
+            await suggest(ana, card, name)
+        assert "Nothing else fits" in card.text
+        assert "The card is full" in (await ana.press(card, "Suggest a place")).text
+        await ana.press(card, "Try")
         await ana.press(await ana.press(card, "More…"), "More picks")
-    form = await ana.press(await ana.press(card, "More…"), "Change time")
-    await ana.press(await ana.submit(form, text="tomorrow 8pm"), "Yes")
-    assert card.picks[6:] == ["Morning Roll"]
-
-    await chi.choose(await chi.press(card, "Veto"), "Morning Roll")
-    assert "Morning Roll" not in card.picks
-    assert "has been vetoed" in (await suggest(ben, card, "Morning Roll")).text
-
-
-async def test_an_ambiguous_name_gets_a_choice_and_an_unknown_one_is_added(town):
-    ana, ben = map(town.member, ("Ana", "Ben"))
-    card = await ana.dinner(ben)
-    question = await suggest(ana, card, "Quay")
-    assert question.private
-    assert len(card.picks) == 3
-    await ana.choose(question, "Quay Grill · 1 North Quay")
-    await ana.choose(await suggest(ana, card, "Quay"), "Add “Quay” as a new place")
-    assert "I added it" in (await suggest(ben, card, "Zuzu's Hatch")).text
-    await suggest(ben, card, "https://www.google.com/maps/place/Wok+Wagon/@50.02,8.02,17z/data=!3d50.02!4d8.02")
-    assert "short link" in (await suggest(ben, card, "https://maps.app.goo.gl/abc")).text
-    assert card.picks[3:] == ["Quay Grill", "Quay", "Zuzu's Hatch", "Wok Wagon"]
-
-
-async def test_a_private_limit_neither_hides_a_suggestion_nor_loses_a_tie_to_it(town):
-    ana, ben = map(town.member, ("Ana", "Ben"))
-
-    async def suggested():
-        card = await ana.dinner(ben, when="fri 7")
-        await suggest(ana, card, "Upstairs")
-        return card, next(part["content"] for part in parts(card.message) if "Upstairs" in part.get("content", ""))
-
-    await ana.state_taste(likes=["Pizza"])
-    await ben.state_taste(likes=["Pizza"])
-    _, before = await suggested()
-    await ben.state_taste(likes=["Pizza"], needs=["step-free"])
-    await ben.do("place veto", restaurant="Upstairs")
-    card, after = await suggested()
-    assert after == before
-    assert (
-        "Not for you: you have vetoed it or rated it low and it does not suit" in (await ben.press(card, "For me")).text
-    )
-    assert "Not for you" not in (await ana.press(card, "For me")).text
-
-    await suggest(ben, card, "Morning Roll")
-    await vote_for(ana, card, "Upstairs")
-    await vote_for(ben, card, "Morning Roll")
-    assert "Decided: **Morning Roll**" in card.text
-
-
-async def test_a_dead_end_takes_suggestions_up_to_the_limit(town):
-    ana, ben = map(town.member, ("Ana", "Ben"))
-    card = await ana.dinner(ben, when="1am")
-    assert "Nothing fits" in card.text
-    for name in NEARBY[:MOST_SUGGESTIONS]:
-        await suggest(ana, card, name)
-    assert "Nothing else fits" in card.text
-    assert "The card is full" in (await ana.press(card, "Suggest a place")).text
-    await ana.press(card, "Try")
-    await ana.press(await ana.press(card, "More…"), "More picks")
-    assert len(card.picks) == MOST_ON_CARD
-    assert card.picks[3:] == NEARBY[:MOST_SUGGESTIONS]
+        assert len(card.picks) == MOST_ON_CARD
+        assert card.picks[3:] == NEARBY[:MOST_SUGGESTIONS]
 
 
 async def test_a_server_with_no_places_can_vote_on_suggestions(tmp_path):
@@ -125,17 +130,18 @@ async def test_a_server_with_no_places_can_vote_on_suggestions(tmp_path):
         assert world.posted("## Zuzu's Hatch")
 
 
-async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_guesses(town):
-    ana, ben = map(town.member, ("Ana", "Ben"))
-    card = await ana.dinner(ben, cuisine="thai", near="50.005,8.0", within="1 km")
-    assert "I don't know yet if these are any good" in card.text
-    assert "of the chosen spot" in card.text
-    assert card.text.count("Thai · 8 min walk · open until 23:00") == card.text.count("[Reviews]") == 3
-    assert card.text.count("[Website](https://") == card.text.count("0100\N{NO-BREAK SPACE}200") == 3
-    assert not any(guess in card.text for guess in ("est.", "guess", "Least happy", "50.005"))
-    assert not {"▰", "▱"} & set((await ana.press(card, "For me")).text)
+async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_guesses(tmp_path):
+    async with in_town(tmp_path) as town:
+        ana, ben = map(town.member, ("Ana", "Ben"))
+        card = await ana.dinner(ben, cuisine="thai", near="50.005,8.0", within="1 km")
+        assert "I don't know yet if these are any good" in card.text
+        assert "of the chosen spot" in card.text
+        assert card.text.count("Thai · 8 min walk · open until 23:00") == card.text.count("[Reviews]") == 3
+        assert card.text.count("[Website](https://") == card.text.count("0100 200") == 3
+        assert not any(guess in card.text for guess in ("est.", "guess", "Least happy", "50.005"))
+        assert not {"▰", "▱"} & set((await ana.press(card, "For me")).text)
 
-    await ana.press(card, "Decide now")
-    [decision] = town.posted("<t:")[-1:]
-    assert "[Reviews]" in text_of(decision)
-    assert "0100" in text_of(decision)
+        await ana.press(card, "Decide now")
+        [decision] = town.posted("<t:")[-1:]
+        assert "[Reviews]" in text_of(decision)
+        assert "0100" in text_of(decision)
