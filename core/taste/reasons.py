@@ -79,7 +79,7 @@ def _strongest(gains: Gains) -> list[str]:
 def _crowd_gains(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats) -> Gains:
     above = row - learner.mean
     z_scores = above / np.sqrt(learner.covariance.diagonal() + 1e-9)
-    columns = {name: names.index(name) for name in (ADDED, WELL_LIKED, *_CROWD_PHRASES) if name in names}
+    columns = {name: names.index(name) for name in (WELL_LIKED, *_CROWD_PHRASES) if name in names}
     phrases = {
         name: words
         for name, (needed, words) in _CROWD_PHRASES.items()
