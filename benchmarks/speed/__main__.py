@@ -27,6 +27,7 @@ ROWS = {
     "features": latency.other_features,
     "uploads": uploads.both_kinds,
     "large-server": latency.largest_server,
+    "guide": latency.full_guide,
     "notes": latency.many_notes,
     "corrections": corrections.many_servers_and_places,
     "autocomplete": latency.autocomplete,

@@ -40,6 +40,9 @@ class Features:
 
         return {
             **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
+            **dict.fromkeys(("guide", "me list"), slash),
+            "place show": at_a_place,
+            "me remove": self._remove_a_rating,
             **dict.fromkeys(("admin status", "admin links"), servers.as_admin),
             **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
             **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
@@ -78,6 +81,7 @@ class Features:
             Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
             **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
             **dict.fromkeys((Action.TASTE, Action.PORTRAIT, Action.SHARE_NEEDS), self._in_the_taste_quiz),
+            **dict.fromkeys((Action.GUIDE, Action.GUIDE_FILES, Action.RECORDS, Action.REMOVE_RECORDS), self._in_a_list),
             Action.MENU: self._choose_a_place,
             Action.ANSWER_PLACE: partial(self._on_a_new_card, "place add", name="Far Stall", position=out_of_town),
             Action.UNDO_PLACE: lambda action: self._on_a_new_card("place add", action, name=self._new_name()),
@@ -103,6 +107,17 @@ class Features:
         stall = self._new_name()
         added = await _settled(await self._servers.slash("place add", name=stall))
         return await self._discord.slash(added.member, name, restaurant=stall)
+
+    async def _remove_a_rating(self, name: str) -> Exchange:
+        place = self._servers.any_place()
+        rated = await _settled(await self._servers.slash("rate", restaurant=place, stars=4))
+        return await self._discord.slash(rated.member, name, what="ratings", restaurant=place)
+
+    async def _in_a_list(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("guide"))
+        arguments = {Action.GUIDE: "0:favourites:1", Action.GUIDE_FILES: "0"}.get(action, "ratings:1")
+        chosen = [self._servers.any_place()] if action is Action.REMOVE_RECORDS else []
+        return await self._discord.use(shown.member, shown.answer, custom_id(action, arguments), *chosen)
 
     def _new_name(self) -> str:
         return f"Stall {self._random.getrandbits(40)}"

@@ -34,7 +34,7 @@ async def other_features(workspace: Workspace) -> AsyncIterator[Figure]:
 
 
 async def largest_server(workspace: Workspace) -> AsyncIterator[Figure]:
-    """250 members, 5,000 ratings and the most corrections that a server may make."""
+    """250 members, 5,000 ratings, 5,000 saves and the most corrections that a server may make."""
     async with serving(workspace, PAPER, 1, workspace.scaled(250, least=25), edits=999) as servers:
         asks = {
             "`/dinner` for 4 in the largest server": servers.dinner,
@@ -43,6 +43,19 @@ async def largest_server(workspace: Workspace) -> AsyncIterator[Figure]:
             "Autocomplete there": servers.type_name,
         }
         async for figure in _figures(servers, asks, workspace.scaled(100, least=2)):
+            yield figure
+
+
+async def full_guide(workspace: Workspace) -> AsyncIterator[Figure]:
+    """250 members with 20 ratings and 20 saves each."""
+    async with serving(workspace, PAPER, 1, workspace.scaled(250, least=25)) as servers:
+        asks: dict[str, Ask] = {
+            "`/dinner` with 5,000 ratings and 5,000 saves": servers.dinner,
+            "`/guide` there": partial(servers.slash, "guide"),
+            "`/guide` for a cuisine there": partial(servers.slash, "guide", cuisine="thai, pizza"),
+            "`/place show` there": lambda: servers.slash("place show", restaurant=servers.any_place()),
+        }
+        async for figure in _figures(servers, asks, workspace.scaled(200, least=2), under=0.05):
             yield figure
 
 

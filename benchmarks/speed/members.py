@@ -13,11 +13,13 @@ from bot.settings import Settings
 from core.area import Area
 from core.dinner.model import Rating
 from core.places.diets import Food, Need
+from core.places.saves import Save, SaveKind
 from core.requests.request import Preferences
 from storage.files import DataFolder
 from storage.state.corrections import save_correction
 from storage.state.database import Session
 from storage.state.members import Profile, save_profile, save_ratings
+from storage.state.saves import store_saves
 from storage.state.servers import ServerSettings, save_server
 
 _NOTES = ("", "", "", "The {} was excellent.", "Slow service, and the {} was cold.")
@@ -56,8 +58,17 @@ def random_notes(area: Area, members: Iterable[int], each: int) -> list[Rating]:
     ]
 
 
+def random_saves(area: Area, members: Iterable[int], each: int) -> list[Save]:
+    random, kinds = Random(1), list(SaveKind)
+    return [
+        Save(member, f"Member {member % 1000}", place.id, random.choice(kinds), _A_RECENT_DAY, _note(random))
+        for member in members
+        for place in random.sample(area.places, min(each, len(area.places) // 10))
+    ]
+
+
 async def settle_in(db: Session, area: Area, server: int, members: Sequence[int], ratings: int, edits: int) -> None:
-    """Each member gets a Yelp link, stated tastes, a veto and `ratings` ratings; the server corrects `edits` places."""
+    """Each member gets a Yelp link, tastes, a veto, and `ratings` ratings and saves; `edits` places are corrected."""
     random = Random(server)
     await save_server(db, server, ServerSettings(area.facts.name, area.centre))
     for member in members:
@@ -66,6 +77,7 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
         profile = Profile(yelp_id, True, area.taste.cuisine_tastes(yelp_id), preferences, vetoes=[veto])
         await save_profile(db, server, member, profile)
     await save_ratings(db, server, random_ratings(area, members, ratings))
+    await store_saves(db, server, random_saves(area, members, ratings))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):
         await save_correction(db, server, [place.id], {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
 

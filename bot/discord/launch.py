@@ -16,6 +16,7 @@ from bot.discord.commands import (
     admin,
     departures,
     dinner,
+    guide,
     help_command,
     me,
     menu,
@@ -32,7 +33,7 @@ from core.errors import UserError
 
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
-    *(saves.Saves, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
+    *(saves.Saves, guide.GuideCommand, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
 )
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3

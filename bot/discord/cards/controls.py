@@ -58,6 +58,10 @@ class Action(StrEnum):
     UNDO_PLACE = auto()
     SHARE_NEEDS = auto()
     MENU = auto()
+    GUIDE = auto()
+    GUIDE_FILES = auto()
+    RECORDS = auto()
+    REMOVE_RECORDS = auto()
 
 
 def custom_id(action: Action, *arguments: object) -> str:

@@ -1,16 +1,25 @@
 """/me: one's own link and data."""
 
+from collections.abc import Sequence
+
 import discord
 from discord import app_commands
 
 from bot.discord.cards.admin import link_outcome
-from bot.discord.cards.controls import Action, button
+from bot.discord.cards.controls import Action, button, chosen_values
 from bot.discord.cards.imports import ratings_card
 from bot.discord.cards.layout import acknowledge, card, row, show
-from bot.discord.commands.base import Cog, Interaction, at_most, control, read_upload, server_of
+from bot.discord.cards.paging import Page
+from bot.discord.cards.records import records_card, removed_reply
+from bot.discord.commands import completions
+from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, read_upload, server_of
 from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
-from bot.services.members import exports, links, privacy, ratings, saves
+from bot.services.members import exports, links, privacy, ratings, records, saves
+from bot.services.members.records import RecordKind
+from core.places.place import Place
+
+_KINDS = [app_commands.Choice(name=kind.value, value=kind.value) for kind in RecordKind]
 
 
 class Me(Cog):
@@ -61,6 +70,43 @@ class Me(Cog):
         result = await ratings.import_ratings(self.context, server_id, member, data, columns, out_of)
         saving, over_limit = await saves.save_listed(self.context, saver_of(interaction), result.listed)
         await show(interaction, ratings_card(result, saving, over_limit, remember(interaction, saving)))
+
+    @me.command(name="list", description="See your own ratings, notes, saves or vetoes, and remove any")
+    @app_commands.describe(what="Ratings, if left out")
+    @app_commands.choices(what=_KINDS)
+    @at_most(20, seconds=60)
+    async def list_records(self, interaction: Interaction, what: str = RecordKind.RATINGS.value) -> None:
+        await acknowledge(interaction)
+        await self._show_records(interaction, RecordKind(what), 0)
+
+    @me.command(description="Remove one of your ratings, notes, saves or vetoes")
+    @app_commands.describe(what="A rating takes its note along", restaurant="Its name")
+    @app_commands.choices(what=_KINDS)
+    @app_commands.autocomplete(restaurant=completions.own_records)
+    @at_most(30, seconds=60)
+    async def remove(self, interaction: Interaction, what: str, restaurant: Short) -> None:
+        await acknowledge(interaction)
+        server_id, kind = server_of(interaction), RecordKind(what)
+        removed = await records.remove_named(self.context, server_id, interaction.user.id, kind, restaurant)
+        await show(interaction, removed_reply(kind, removed))
+
+    @control(Action.RECORDS)
+    async def turn_records(self, interaction: Interaction, what: str, page: str) -> None:
+        await interaction.response.defer()
+        await self._show_records(interaction, RecordKind(what), int(page))
+
+    @control(Action.REMOVE_RECORDS)
+    async def remove_chosen(self, interaction: Interaction, what: str, page: str) -> None:
+        await interaction.response.defer()
+        server_id, kind, chosen = server_of(interaction), RecordKind(what), chosen_values(interaction)
+        removed = await records.remove_records(self.context, server_id, interaction.user.id, kind, chosen)
+        await self._show_records(interaction, kind, int(page), removed)
+
+    async def _show_records(
+        self, interaction: Interaction, kind: RecordKind, page: int, removed: Sequence[Place] = ()
+    ) -> None:
+        own = await records.list_records(self.context, server_of(interaction), interaction.user.id, kind)
+        await show(interaction, records_card(kind, Page.of(own, page), removed))
 
     @me.command(description="Download everything that I hold on you")
     @at_most(5, seconds=600)

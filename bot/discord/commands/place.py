@@ -7,13 +7,16 @@ from cachetools import TTLCache
 from discord import app_commands
 
 from bot.discord.cards.controls import Action
+from bot.discord.cards.details import details_card
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.place import change_card, question_card, undone_card, veto_reply
+from bot.discord.channels import asker_can_see
 from bot.discord.client import Fairfork
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Handler, Interaction, Short, at_most, control, editor_of, server_of
 from bot.services.members import tastes
 from bot.services.places import editing
+from bot.services.places.details import load_details
 from bot.services.places.editing import Answer, Change, Details, Draft, Question
 from core.errors import UserError
 from core.places.diets import Need
@@ -54,6 +57,15 @@ class Places(Cog):
         super().__init__(bot)
         # What a card's buttons act on is too long for their IDs. By server, member and the token in the ID.
         self._pending = TTLCache[tuple[int, int, str], Change | Question](maxsize=5000, ttl=24 * 60 * 60)
+
+    @place.command(name="show", description="A place's facts, where they came from, who saved it, and its links")
+    @_restaurant
+    @at_most(20, seconds=60)
+    async def describe(self, interaction: Interaction, restaurant: Short) -> None:
+        await acknowledge(interaction)
+        found = await load_details(self.context, server_of(interaction), interaction.user.id, restaurant)
+        seen = [one.at for one in found.visits if one.attended or await asker_can_see(interaction, one.channel)]
+        await show(interaction, details_card(found, max(seen, default=None)))
 
     @place.command(description="Add a place that I don't know")
     @_described

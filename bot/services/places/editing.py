@@ -21,7 +21,7 @@ from core.places.diets import Need
 from core.places.hours import edit_hours, in_business, read_hours
 from core.places.place import OWN_PREFIX, Place, kind_serving
 from core.requests.reading import read_cuisines
-from storage.state.corrections import combined, count_corrections, load_correction, save_correction
+from storage.state.corrections import combined, count_corrections, dated, load_correction, save_correction
 from storage.state.database import Session
 from storage.state.dinners import revisit_votes
 from storage.state.weeklies import reschedule_weeklies
@@ -225,7 +225,8 @@ async def _save(context: Context, server: ServerContext, before: Place | None, c
         old = await load_correction(writing, server.id, place_ids)
         if before and before.id.startswith(OWN_PREFIX) and not old:
             raise UserError("That place has just been removed.")
-        new = combined(old, msgspec.json.decode(msgspec.json.encode(changes)))  # As it will be read back.
+        stored = msgspec.json.encode(dated(changes, server.now.date()))
+        new = combined(old, msgspec.json.decode(stored))  # As it will be read back.
         await _write(writing, server, place_ids, old, new)
     return Change(before, after, place_ids, old, new)
 

@@ -23,6 +23,10 @@ ON_ONE_S_OWN_DATA = {
     Action.FAVOURITES,
     Action.SHARE_NEEDS,
     Action.MENU,
+    Action.GUIDE,
+    Action.GUIDE_FILES,
+    Action.RECORDS,
+    Action.REMOVE_RECORDS,
     Action.LEAVE_WEEKLY,
     Action.ASK_TASTE,
     Action.TASTE,
@@ -44,6 +48,7 @@ def commands_of(world):
 
 def required_options(command, member):
     examples = {"member": member, "file": ("a.csv", b"a,b\n"), "stars": 5, "yelp": FRIENDS["Ana"], "when": "thu 7"}
+    examples |= {"what": "ratings"}
     return {one.name: examples.get(one.name, "Saffron Court") for one in command.parameters if one.required}
 
 

@@ -1,0 +1,90 @@
+"""The cards of /guide."""
+
+from collections.abc import Sequence
+
+from discord import ui
+
+from bot import wording
+from bot.discord.cards.controls import Action, button
+from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.paging import Page
+from bot.discord.cards.text import lines, listed, plain
+from bot.services.places.guides import GuideFilter, ServerGuide
+from core.places.cuisines import all_cuisines
+from core.places.guide import Entry, Section
+from core.places.saves import Save, SaveKind
+from core.ranking.opinions import half_stars
+
+TITLES = {Section.FAVOURITES: "Favourites", Section.TO_TRY: "Want to try", Section.BEST_RATED: "Best rated"}
+OVERVIEW = "all"
+MOST_CUISINES = 8
+"""As many as a control's ID has room for."""
+_KINDS = {Section.FAVOURITES: SaveKind.FAVOURITE, Section.TO_TRY: SaveKind.WANT_TO_TRY}
+_IN_OVERVIEW = 4
+_HOW_TO_START = """\
+`/place save` adds a favourite or a place to try, by its name or a link.
+`/me import` brings your saved places from Google Maps.
+`/rate` gives stars in private. A place's average shows here once three of you have rated it."""
+
+
+def overview_card(found: ServerGuide) -> ui.LayoutView:
+    """The top of each list."""
+    if found.guide.is_empty:
+        nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
+        return card(lines(f"### {_title(found, 'The guide')}", nothing), _HOW_TO_START)
+    filled, asked = {section: entries for section, entries in found.guide.sections.items() if entries}, _written(found)
+    tops = (
+        lines(f"### {TITLES[section]}", *(_entry(entry, section) for entry in entries[:_IN_OVERVIEW]))
+        for section, entries in filled.items()
+    )
+    more = (
+        button(f"{TITLES[section]} ({len(entries):,})", Action.GUIDE, asked, section, 0)
+        for section, entries in filled.items()
+        if len(entries) > _IN_OVERVIEW
+    )
+    return card(
+        f"## {_title(found, 'The guide')}",
+        *ruled(*tops),
+        small(wording.dotted("`/place show` tells more of a place", wording.attribution(found.source))),
+        row(*more, button("Download", Action.GUIDE_FILES, asked)),
+    )
+
+
+def section_card(found: ServerGuide, section: Section, number: int) -> ui.LayoutView:
+    page, asked = Page.of(found.guide.sections[section], number), _written(found)
+    return card(
+        lines(f"### {_title(found, TITLES[section])}", *(_entry(entry, section) for entry in page.items)),
+        small(wording.dotted(page.position, wording.attribution(found.source))),
+        row(*page.buttons(Action.GUIDE, asked, section), button("Back", Action.GUIDE, asked, OVERVIEW, 0)),
+    )
+
+
+def read_filter(text: str) -> GuideFilter:
+    """Read a filter from a control's ID."""
+    names, (member, *numbers) = list(all_cuisines()), map(int, text.split("."))
+    return GuideFilter(tuple(names[number] for number in numbers), member or None)
+
+
+def _written(found: ServerGuide) -> str:
+    """The filter for a control's ID. Cuisines go by number, since their names would not fit."""
+    return ".".join(map(str, [found.asked.member or 0, *map(list(all_cuisines()).index, found.asked.cuisines)]))
+
+
+def savers(saves: Sequence[Save], most: int = 3) -> str:
+    return listed([plain(save.member_name, 24) for save in saves], most)
+
+
+def _title(found: ServerGuide, heading: str) -> str:
+    cuisines = listed([all_cuisines()[name].label for name in found.asked.cuisines], 3)
+    theirs = found.guide.entries()[:1] if found.asked.member else []
+    return wording.dotted(heading, *(savers(entry.saves) for entry in theirs), cuisines)
+
+
+def _entry(entry: Entry, section: Section) -> str:
+    """Two short lines. Twelve of the longest fit in a card."""
+    saves = entry.saved_as(_KINDS[section]) if section in _KINDS else []
+    stars = entry.stars and f"{half_stars(entry.stars)}★"
+    worded = next((save for save in saves if save.why), None)
+    why = worded and f"“{plain(worded.why, 80)}”" + f" ({savers([worded])})" * (len(saves) > 1)
+    heading = wording.dotted(f"**{plain(entry.place.name, 50)}**", wording.cuisine(entry.place), stars)
+    return lines(heading, small(wording.dotted(savers(saves), why)))
