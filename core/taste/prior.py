@@ -39,7 +39,7 @@ _BROAD_CUISINES = frozenset(
     {"American (Traditional)", "Buffets", "Burgers", "Chicken Wings", "International", "Pan Asian", "Pub Food"}
 )
 _SPECIALITIES = frozenset(
-    {"Barbeque", "Creperies", "Delis", "Dumplings", "Empanadas", "Falafel", "Ramen", "Tacos", "Vegan", "Vegetarian"}
+    {"Barbeque", "Creperies", "Delis", "Dumplings", "Empanadas", "Falafel", "Ramen", "Tacos", "Vegan"}
 )
 _BROAD_WORDS = frozenset(
     words_of(
@@ -93,9 +93,12 @@ def _completeness(place: Place) -> float:
 
 
 def _filled(values: Floats, peers: Mask) -> Floats:
-    """Each value less the mean of the peers that have one. An unknown is 0, so being mapped is no merit in itself."""
+    """Each value less the peers' mean, and 0 if unknown, so that being mapped is no merit in itself.
+
+    It shrinks with the share of peers that have a value. Otherwise a few mapped places would fill the top.
+    """
     known = values[peers & ~np.isnan(values)]
-    return np.nan_to_num(values - known.mean()) if len(known) else np.zeros(len(values))
+    return np.nan_to_num(values - known.mean()) * len(known) / peers.sum() if len(known) else np.zeros(len(values))
 
 
 @lru_cache(4096)
