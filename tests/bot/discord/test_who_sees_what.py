@@ -92,6 +92,32 @@ async def test_a_member_s_private_data_changes_nothing_that_others_see(world, de
     assert first == second
 
 
+async def browsing(world, users, ids, secret_seed):
+    """The guide and its places as Ana sees them, in a new server in which only Ben's secrets depend on the seed."""
+    server, secrets = Server(world.env, "Friends"), random.Random(secret_seed)
+    await server.admin.do("admin setup", area="demo")
+    ana, ben, chi = (server.member(user.name, user) for user in users)
+    await tell_secrets(ben, ids, secrets)
+    for place_id in ids:
+        await chi.do("rate", restaurant=place_id, stars=4)
+        await ben.do("rate", restaurant=place_id, stars=secrets.randint(1, 5), note=f"Visit {secrets.random()}")
+        await ben.do("place save", restaurant=place_id)
+    guides = [await ana.do("guide"), await ana.do("guide", person=ben)]
+    shown = [await ana.do("place show", restaurant=place_id) for place_id in ids]
+    files = (await ana.press(guides[0], "Download")).message.attachments
+    return [reply.text for reply in guides + shown] + [await file.read() for file in files]
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_a_member_s_private_data_changes_nothing_in_the_guide(world, demo_area, seed):
+    users = [world.env.create_user(name) for name in ("Ana", "Ben", "Chi")]
+    places = [one for one in demo_area.places if not one.closed][:4]
+    ids = [one.id for one in places]
+    first, second = [await browsing(world, users, ids, secrets) for secrets in (2 * seed, 2 * seed + 1)]
+    assert all("Ben" in str(seen) for seen in first)
+    assert first == second
+
+
 async def test_figures_need_three_known_diners(world, friends):
     ana, ben, chi, dev, _ = friends
     trio = await ana.dinner(ben, chi)
