@@ -48,6 +48,7 @@ class Features:
             **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
             "rate": partial(at_a_place, stars=4, note="Great ramen."),
             "place save": partial(at_a_place, why="The noodles."),
+            "Save to Fairfork": self._save_from_a_message,
             "place edit": partial(at_a_place, hours="Mon-Sat 11-22"),
             "place add": lambda name: slash(name, name=self._new_name(), position=servers.any_place()),
             "place remove": self._remove_a_place,
@@ -135,6 +136,10 @@ class Features:
         place = self._random.choice(self._servers.area.places).id
         shown = await _settled(await self._servers.slash("me import", file=f"place id\n{place}".encode()))
         return await self._discord.use(shown.member, shown.answer, custom_id(action, 0), place)
+
+    async def _save_from_a_message(self, name: str) -> Exchange:
+        text = f"We must try {self._random.choice(self._servers.area.places).name} soon: https://unknown.example/menu"
+        return await self._discord.on_a_message(self._servers.next_member(), name, text)
 
     async def _name_favourites(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("taste"))

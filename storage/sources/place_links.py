@@ -12,8 +12,10 @@ from core.text import visible, words_of
 LONGEST_LINK = 2000
 
 _LINK = re.compile(
-    r"(?i:\b[a-z]{2,15}://|\bwww\.)[^\s<>\]]+"  # Without a scheme, "Mr.Wong" is a name and "wong.com" is a link.
-    r"|(?<![\w@.-])(?:[\w-]{1,63}\.){1,5}[a-z]{2,12}(?:[/?#][^\s<>]*|(?![\w@-]))"
+    r"(?i:\b[a-z]{2,15}://|\bwww\.|\bgeo:(?=[-\d]))[^\s<>\]]+"
+    # Without a scheme, "Mr.Wong" is a name and "wong.com" is a link.
+    r"|(?<![\w@.-])(?:[\w-]{1,63}\.){1,5}"
+    r"(?:\w{2,12}(?=/\S)|[a-z]{2,12}|(?i:com|org|net|co\.[a-z]{2}))(?:[/?#][^\s<>]*|(?![\w@-]))"
 )
 _COUNTRY = r"(com?\.)?[a-z]{2,3}"
 _GOOGLE = re.compile(rf"(maps\.|consent\.)?google\.{_COUNTRY}")

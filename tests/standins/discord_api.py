@@ -113,6 +113,12 @@ class DiscordStandIn:
         """`command` may name a subcommand, as in "admin setup". Bytes are sent as an attachment."""
         return await self._interact(member, COMMAND, self._invocation(member, command, options))
 
+    async def on_a_message(self, member, command, text):
+        """Run a message command on a message with this text."""
+        target = message(member.guild.channel_payload["id"], {}) | {"content": text}
+        data = {"id": self.commands[command]["id"], "name": command, "type": 3, "target_id": target["id"]}
+        return await self._interact(member, COMMAND, data | {"resolved": {"messages": {target["id"]: target}}})
+
     async def autocomplete(self, member, command, **typed):
         return await self._interact(member, AUTOCOMPLETE, self._invocation(member, command, typed, focused=True))
 

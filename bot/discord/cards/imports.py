@@ -10,7 +10,7 @@ from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.saves import VISIBLE, Step, place_options
 from bot.discord.cards.text import lines, listed, plain, within
 from bot.services.members.ratings import RatingsImport
-from bot.services.members.saves import Saving
+from bot.services.places.saves import Saving
 from bot.wording import counted
 from core.places.place import Place
 from core.places.saves import MOST_SAVES

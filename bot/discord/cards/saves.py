@@ -10,8 +10,8 @@ from bot import wording
 from bot.discord.cards.controls import Action, button, custom_id, form, select
 from bot.discord.cards.layout import GREEN, GREY, Part, card, row, ruled, small
 from bot.discord.cards.text import clip, lines, listed, map_link, plain, within
-from bot.services.members.saves import Saving
 from bot.services.places.resolving import LONGEST_TEXT, WhichPlace
+from bot.services.places.saves import Saving
 from bot.wording import dotted
 from core.places.place import Place
 from core.places.saves import LONGEST_WHY, Save
@@ -106,11 +106,11 @@ def saving_card(saving: Saving, token: str, is_list: bool) -> ui.LayoutView:
 def _saved(saving: Saving) -> str:
     place, save = saving.saved[0]
     if len(saving.saved) > 1:
-        names = (dotted(f"**{plain(one.name, 50)}**", plain(one.address, 40)) for one, _ in saving.saved)
+        names = (dotted(f"**{plain(one.name, 50)}**", plain(_street(one), 40)) for one, _ in saving.saved)
         return lines(f"### Saved {len(saving.saved)} favourites", within(names, 2500))
     return lines(
         "### Saved as a favourite" if save.is_favourite else "### Saved as a place to try",
-        dotted(f"**{plain(place.name)}**", wording.cuisine(place), plain(place.address), map_link(place)),
+        dotted(f"**{plain(place.name)}**", wording.cuisine(place), plain(_street(place)), map_link(place)),
         save.why and f"“{plain(save.why, 2 * LONGEST_WHY)}”",
         place.closed and "I have it as closed for good. `/place reopen` if that is wrong.",
     )
@@ -124,7 +124,7 @@ def _question(question: WhichPlace, token: str, leave: str) -> list[Part]:
         "" if question.problem.endswith("?") else "Is it one of these?" if choices else "What is it called?" * (not new)
     )
     if only:
-        ask = f"Do you mean {dotted(f'**{plain(only.name)}**', plain(only.address))}?"
+        ask = f"Do you mean **{plain(only.name)}**{only.address and f', {plain(_street(only))}'}?"
     return [
         lines(plain(question.problem, 300), ask),
         row(select(custom_id(Action.SAVE, token, Step.CHOOSE), "Choose the place", options)) if choices[1:] else None,
@@ -151,6 +151,10 @@ def _after_a_list(token: str) -> list[Part]:
             _step("Undo", token, Step.UNDO),
         ),
     ]
+
+
+def _street(place: Place) -> str:
+    return place.address.partition(",")[0]
 
 
 def _step(label: str, token: str, step: Step, style: ButtonStyle = ButtonStyle.secondary) -> ui.Button[Any]:

@@ -121,10 +121,12 @@ def summary_card(summary: TasteSummary) -> ui.LayoutView:
     }
     learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
+    # A few favourites, with nothing to compare them with, would be drawn as dislikes of everything else.
+    only_favourites = favourites and favourites == sum(counts.values())
     return card(
         "### Your taste",
         None if favourites else "Which places do you love here? A few names teach me the most.",
-        *ruled(_stated(summary), _chart(summary.leanings, profile.preferences)),
+        *ruled(_stated(summary), None if only_favourites else _chart(summary.leanings, profile.preferences)),
         lines(
             small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
             small(learnt_from and f"Learnt from {learnt_from}"),

@@ -15,8 +15,9 @@ from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, read_upload, server_of
 from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
-from bot.services.members import exports, links, privacy, ratings, records, saves
+from bot.services.members import exports, links, privacy, ratings, records
 from bot.services.members.records import RecordKind
+from bot.services.places import saves
 from core.places.place import Place
 
 _KINDS = [app_commands.Choice(name=kind.value, value=kind.value) for kind in RecordKind]

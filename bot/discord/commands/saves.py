@@ -13,9 +13,9 @@ from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.saves import Step, favourites_form, saving_card, step_form
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, at_most, control, is_admin, server_of
-from bot.services.members import saves
-from bot.services.members.saves import Saver, Saving
+from bot.services.places import saves
 from bot.services.places.resolving import LONGEST_TEXT
+from bot.services.places.saves import Saver, Saving
 from core.errors import UserError
 from core.places.saves import LONGEST_WHY, SaveKind
 

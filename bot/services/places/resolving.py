@@ -1,7 +1,8 @@
 """From a typed name or a pasted link to a place of the server, a place that it lacks, or a question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from string import capwords
 
 from bot.services.context import Context
 from bot.services.places import editing
@@ -9,9 +10,9 @@ from bot.services.servers import ServerContext, fitting_rows, open_server
 from core.area import Area
 from core.errors import UserError
 from core.geo import Point, distance_km
-from core.places.addresses import is_at
+from core.places.addresses import clearly_differ, is_at
 from core.places.cuisines import find_cuisine
-from core.places.names import is_same_name, significant_words
+from core.places.names import is_same_name, numbers_in, significant_words
 from core.places.place import Place
 from core.text import clip, fold, visible, words_of
 from storage.sources.place_links import LONGEST_LINK, LinkKind, PlaceLink, find_links, read_link, site_of, without_links
@@ -20,6 +21,8 @@ LONGEST_TEXT = LONGEST_LINK
 LONGEST_NAME = 100
 MOST_CHOICES = 25
 _SIMILAR = 5
+_MOST_LINKS = 5
+_LONGEST_ADDRESS = 200
 _SAME_DOOR_KM = 0.03
 _MOST_NAME_WORDS = 6
 _MOST_MESSAGE_WORDS = 200
@@ -60,7 +63,7 @@ async def resolve(context: Context, server: ServerContext, text: str) -> Resolve
 async def resolve_message(context: Context, server: ServerContext, text: str) -> Resolved:
     """Resolve free text by its links, or else by the names that it mentions. Its words never become a name."""
     text = text[: 2 * LONGEST_TEXT]
-    links = [await _read(url) for url in find_links(text)[:_SIMILAR]]
+    links = [await _read(url) for url in find_links(text)[:_MOST_LINKS]]
     return await context.compute(lambda: _by_message(server, links, without_links(text)))
 
 
@@ -76,6 +79,13 @@ async def add_place(context: Context, editor: editing.Editor, new: NewPlace) -> 
         change = await editing.submit(context, editor, editing.Draft(details, None, new.position, confirmed_new=True))
     assert isinstance(change, editing.Change) and change.after  # Both of its questions were answered in the draft.
     return change.after
+
+
+def no_match(name: str, similar: Sequence[Place], new: NewPlace | None) -> WhichPlace:
+    problem = "I have no exact match for" if similar else "I don't know a place called"
+    return WhichPlace(
+        f"{problem} “{clip(name, 60)}”.", tuple({one.id: one for one in similar}.values())[:_SIMILAR], new
+    )
 
 
 async def _read(url: str) -> PlaceLink:
@@ -96,13 +106,17 @@ def _by_name(area: Area, name: str) -> Resolved:
     places = _places(area, fitting)
     if len(places) == 1 and (area.finder.named(name) or not find_cuisine(name)):
         return places[0]
-    new = NewPlace(name) if len(name) <= LONGEST_NAME and not find_cuisine(name) else None
+    new = (
+        NewPlace(capwords(name) if name.islower() else name)
+        if len(name) <= LONGEST_NAME and not find_cuisine(name)
+        else None
+    )
     if places:
         return WhichPlace(f"Which “{clip(name, 60)}” do you mean?", places, new)
     similar = _places(area, area.finder.search(name, _SIMILAR)) or area.finder.duplicates_of(Place("", name))
     if new and not similar:
         return new
-    return WhichPlace(f"I don't know a place called “{clip(name, 60)}”.", tuple(similar[:_SIMILAR]), new)
+    return no_match(name, similar, new)
 
 
 def _by_message(server: ServerContext, links: list[PlaceLink], words: str) -> Resolved:
@@ -139,30 +153,40 @@ def _by_link(server: ServerContext, link: PlaceLink) -> Resolved:
 
 
 def _by_label(area: Area, link: PlaceLink) -> Resolved:
-    """Resolve a map's link that has a name. Where it has a position too, only a place near that can be meant."""
-    fitting = fitting_rows(area.finder, link.name)[0] if link.kind is LinkKind.PLACE else area.finder.named(link.name)
-    if link.position:
-        near = area.finder.near(link.position)
-        same = [row for row, km in near.items() if is_same_name(link.name, area.places[row], km <= _SAME_DOOR_KM)]
-        rows = sorted({*same, *near.keys() & fitting}, key=lambda row: (area.places[row].closed, near[row]))[:1]
-        rows = rows or [row for row in area.finder.named(link.name) if not area.places[row].position]
-    else:
-        rows = [row for row in fitting if link.address and _shares_address(area.places[row], link.address)] or fitting
-    if len(places := _places(area, rows)) == 1:
+    """Resolve a map's link that has a name."""
+    places = _places(area, _at_the_pin(area, link, link.position) if link.position else _of_that_name(area, link))
+    if len(places) == 1:
         return places[0]
     if places:
         return WhichPlace(f"Which “{clip(link.name, 60)}” do you mean?", _nearest_first(places, link.view))
     if link.kind is LinkKind.SEARCH:
         return WhichPlace(_UNKNOWN, _places(area, area.finder.search(link.name, _SIMILAR)))
-    new = NewPlace(clip(link.name, LONGEST_NAME), link.position, clip(link.address, 200))
+    new = NewPlace(clip(link.name, LONGEST_NAME), link.position, clip(link.address, _LONGEST_ADDRESS))
     lat, lon = link.position or (None, None)
-    similar = area.finder.duplicates_of(Place("", new.name, lat=lat, lon=lon, address=new.address))
-    at_address = _places(area, area.finder.at(link.name))
+    similar = area.finder.duplicates_of(Place("", new.name, lat=lat, lon=lon))
+    similar += _places(area, area.finder.at(new.name))
     # A link to a street address or a town looks like one to a restaurant, but for a label such as "12 High St, Leith".
-    may_be_address = at_address or link.address.startswith(link.name) or any(map(str.isdigit, new.name.split()))
-    if link.position and not (similar or may_be_address):
-        return new
-    return WhichPlace(f"I don't know a place called “{clip(new.name, 60)}”.", (*similar, *at_address)[:_SIMILAR], new)
+    may_be_address = link.address.startswith(link.name) or numbers_in(new.name.split())
+    return new if link.position and not (similar or may_be_address) else no_match(new.name, similar, new)
+
+
+def _at_the_pin(area: Area, link: PlaceLink, pin: Point) -> list[int]:
+    """Return the nearest place by the pin that has much the same name, or else the namesakes with no position."""
+    near = area.finder.near(pin)
+    same = {row for row, km in near.items() if is_same_name(link.name, area.places[row], km <= _SAME_DOOR_KM)}
+    same |= near.keys() & fitting_rows(area.finder, link.name)[0]
+    nearest = sorted(same, key=lambda row: (area.places[row].closed, near[row]))[:1]
+    return nearest or [row for row in area.finder.named(link.name) if not area.places[row].position]
+
+
+def _of_that_name(area: Area, link: PlaceLink) -> list[int]:
+    """Return the places that a link without a pin may mean. Its address or its view tells branches apart."""
+    fitting = fitting_rows(area.finder, link.name)[0]
+    if at_address := [row for row in fitting if is_at(link.address.partition(",")[0], area.places[row].address)]:
+        return at_address
+    rows = [row for row in area.finder.named(link.name) if not clearly_differ(link.address, area.places[row].address)]
+    in_view = area.finder.near(link.view) if link.view and link.kind is LinkKind.PLACE else {}
+    return [row for row in rows if row in in_view] or rows
 
 
 def _by_website(area: Area, site: tuple[str, ...]) -> Resolved:
@@ -219,10 +243,6 @@ def _nearest_first(places: tuple[Place, ...], point: Point | None) -> tuple[Plac
         return float(distance_km(point, *place.position)) if point and place.position else float("inf")
 
     return tuple(sorted(places, key=km))
-
-
-def _shares_address(place: Place, address: str) -> bool:
-    return is_at(address.partition(",")[0], place.address)
 
 
 def _is_named_in(host: str, place: Place) -> bool:

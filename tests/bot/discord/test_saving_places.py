@@ -80,6 +80,7 @@ async def test_links_find_the_very_place(exley):
         pin("Noodle+Loft", 50.4901): "South Street",
         "https://maps.google.com/?q=Noodle+Loft,+1+North+St,+Exley&ftid=0x1:0x2": "North Street",
         "https://maps.apple.com/place?coordinate=50.51,-3.25&name=The%20Barn": "Hay Road",
+        f"{GOOGLE}/place/Noodle+Loft/@50.52,-3.251,17z": "North Street",
         "https://www.yelp.com/biz/otter-exley-2": "Mill Lane",
         "otter.example/menu": "Mill Lane",
         "https://noodleloft.example/south/book": "South Street",
@@ -98,6 +99,9 @@ async def test_a_link_that_settles_nothing_gets_a_question_and_is_never_a_name(e
         "https://social.example/another",
         "https://noodleloft.example",
         "unknown.example",
+        "UNKNOWN.COM",
+        "Unknown.Example/Menu",
+        "geo:50.5,-3.25",
         "https://www.yelp.com/biz/otter-farby",
         "https://www.openstreetmap.org/node/1",
         f"{GOOGLE}/search/tacos/@50.5,-3.2,14z",
@@ -110,6 +114,12 @@ async def test_a_link_that_settles_nothing_gets_a_question_and_is_never_a_name(e
     assert (await saved(exley), await own_places(exley)) == ({}, [])
     await ana.submit(await ana.press(card, "Type the name"), text="Barn")
     assert await saved(exley) == {"Barn": ("want to try", "A tip")}
+
+
+async def test_a_namesake_at_another_address_is_asked_about(exley):
+    link = "https://maps.google.com/?q=Otter,+80+Far+Avenue,+Farby&ftid=0x1:0x2"
+    assert "Do you mean **Otter**" in (await exley.member("Ana").do("place save", restaurant=link)).text
+    assert await saved(exley) == {}
 
 
 async def test_a_place_that_the_map_lacks_is_added_once_by_those_who_may(exley):
@@ -168,7 +178,7 @@ async def test_a_favourite_teaches_as_five_stars_do_until_the_place_is_rated(wor
 
 
 async def test_a_list_imports_as_places_to_try_within_the_limit(exley, monkeypatch):
-    monkeypatch.setattr("bot.services.members.saves.MOST_SAVES", 3)
+    monkeypatch.setattr("bot.services.places.saves.MOST_SAVES", 3)
     ana = exley.member("Ana")
     await ana.do("place save", restaurant="Otter", **{"as": "favourite"})
     await ana.do("place save", restaurant="Heron Hut")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from bot.services.context import Context
 from bot.services.members.ratings import day_number
 from bot.services.places.editing import Editor
-from bot.services.places.resolving import NewPlace, Resolved, WhichPlace, add_place, resolve, resolve_message
+from bot.services.places.resolving import NewPlace, Resolved, WhichPlace, add_place, no_match, resolve, resolve_message
 from bot.services.servers import ServerContext, open_server
 from core.errors import UserError
 from core.places.place import Place
@@ -69,13 +69,8 @@ async def save_favourites(context: Context, saver: Saver, text: str, place_ids: 
     found = await _resolve_list(context, server, text)
     if not (found or place_ids):
         raise UserError("Name at least one place that you love.")
-    questions = tuple(
-        WhichPlace(f"I don't know a place called “{clip(one.name, 60)}”.", new=one)
-        if isinstance(one, NewPlace)
-        else one
-        for one in found
-        if not isinstance(one, Place)
-    )
+    unsure = [one for one in found if not isinstance(one, Place)]
+    questions = tuple(no_match(one.name, (), one) if isinstance(one, NewPlace) else one for one in unsure)
     known = [*(one.id for one in found if isinstance(one, Place)), *place_ids]
     return await save_places(context, saver, Saving(SaveKind.FAVOURITE, questions=questions), known)
 
