@@ -9,6 +9,7 @@ import typer
 
 from bot.cli import areas, demo, dinner, dishes, evaluate, importing, menu, operate, read_menu
 from bot.cli.common import shown
+from bot.cli.understand import understand
 from core.errors import UserError
 
 app = typer.Typer(
@@ -22,7 +23,7 @@ imports = typer.Typer(help="Bring in an area's places.", no_args_is_help=True)
 evaluations = typer.Typer(help="Measure the models beside their baselines.", no_args_is_help=True)
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu, dishes.dishes, dishes.owner),
+    *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu, dishes.dishes, dishes.owner, understand),
     *(areas.export, areas.status, operate.share, operate.doctor, operate.backup, operate.restore, operate.forget),
     read_menu.read_menu,
 )

@@ -50,7 +50,11 @@ def timezone_at(point: Point) -> str | None:
 
 
 def country_at(point: Point) -> str:
-    return _zone_countries().get(timezone_at(point) or "", "")
+    return country_of(timezone_at(point) or "")
+
+
+def country_of(timezone: str) -> str:
+    return _zone_countries().get(timezone, "")
 
 
 @cache

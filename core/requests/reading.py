@@ -1,27 +1,25 @@
-"""From the options that people type, in Discord or the terminal, to a `DinnerRequest`."""
+"""From the named options, in Discord or the terminal, to a `DinnerRequest`. Each goes through the request reader."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from datetime import datetime
-from typing import Protocol
 
-from rapidfuzz import fuzz, process
-
+from core.area import Area
 from core.errors import UserError
 from core.geo import Point
 from core.places.cuisines import all_cuisines, find_cuisine
-from core.places.finder import Finder
-from core.places.place import Place
+from core.places.regions import country_of
+from core.requests.amounts import FARTHEST_KM
+from core.requests.amounts import KM_PER_MILE as KM_PER_MILE
+from core.requests.reader import understand
 from core.requests.request import DinnerRequest, UnknownCravingError
-from core.requests.times import DINNER_TIME, parse_when
-from core.text import fold, visible
+from core.requests.times import DINNER_TIME, usual_time
+from core.requests.understood import Setting, Understood
+from core.text import clip, visible
 
-KM_PER_MILE = 1.609344
 NEAR_KM = 5.0
-FARTHEST_KM = 500.0
-_DISTANCE = re.compile(r"(\d+(?:\.\d+|,\d\d?)?|\.\d+) ?(km|k|kilomet(?:er|re)s?|m|met(?:er|re)s?|mi|miles?)?")
+_ANY_TIME = Setting(datetime.fromisoformat("2000-01-01T12:00Z"))
 
 
 @dataclass(frozen=True)
@@ -36,21 +34,12 @@ class RequestOptions:
     craving: str = ""
 
 
-class Locality(Protocol):
-    """What reading needs to know of an area."""
-
-    @property
-    def places(self) -> Sequence[Place]: ...
-    @property
-    def finder(self) -> Finder: ...
-    @property
-    def centre(self) -> Point | None: ...
-    def default_origin(self, within_km: float | None) -> Point | None: ...
-    def craving_named(self, text: str) -> str: ...
+def setting_for(area: Area, now: datetime, miles: bool = False) -> Setting:
+    return Setting(now, country_of(area.facts.timezone or str(now.tzinfo)), miles)
 
 
 def read_request(
-    area: Locality,
+    area: Area,
     options: RequestOptions,
     now: datetime,
     origin: Point | None = None,
@@ -58,11 +47,7 @@ def read_request(
     allow_past: bool = False,
 ) -> DinnerRequest:
     """`origin` is where `options.near` was found to be, or else the server's centre."""
-    craving = options.craving and area.craving_named(options.craving)
-    if not craving and find_cuisine(options.craving):
-        options = replace(options, cuisine=f"{options.cuisine},{options.craving}", craving="")
-    if options.craving and not craving:
-        raise UnknownCravingError(options.craving)
+    cuisines, craving, price = _read_food(area, options)
     within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
     if within and area.centre is None:
         raise UserError(
@@ -70,17 +55,19 @@ def read_request(
         )
     chosen = area.finder.chosen(options.near) if options.near else []
     return DinnerRequest(
-        at=read_time(options.when, now, allow_past=allow_past),
+        at=read_time(options.when, now, allow_past=allow_past, country=setting_for(area, now).country),
         origin=origin or area.default_origin(within),
         within_km=within,
-        max_price=options.price,
-        cuisines=read_cuisines(options.cuisine),
+        max_price=options.price or price,
+        cuisines=cuisines,
         craving=craving,
         near=visible(area.places[chosen[0]].name if chosen else options.near),
     )
 
 
-def read_time(text: str, now: datetime, instead_of: datetime | None = None, allow_past: bool = False) -> datetime:
+def read_time(
+    text: str, now: datetime, instead_of: datetime | None = None, allow_past: bool = False, country: str = ""
+) -> datetime:
     """On the wall clock of `now`. With `allow_past` an ISO time may have passed, so that a result can be reproduced."""
     if allow_past:
         with suppress(ValueError):
@@ -88,23 +75,36 @@ def read_time(text: str, now: datetime, instead_of: datetime | None = None, allo
             if ":" not in text and "T" not in text and " " not in text:
                 return datetime.combine(at.date(), DINNER_TIME)
             return (at.astimezone(now.tzinfo) if at.tzinfo else at).replace(tzinfo=None)
-    return parse_when(text, now, instead_of).replace(tzinfo=None)
+    setting = Setting(now, country or country_of(str(now.tzinfo)), instead_of=instead_of)
+    if not text.strip():
+        return usual_time(setting)
+    found = understand(text, setting)
+    if found.questions:
+        raise UserError(found.questions[0].text)
+    if not found.times or _says_more(found, "times", "leeway_minutes"):
+        raise UserError(f"I can't read “{text}” as a time. Try 7, 19:30, tomorrow, fri 8pm, lunch, now or 14 Mar 7pm.")
+    if len(found.times) > 1:
+        raise UserError(f"“{text}” could be {' or '.join(f'{at:%a %H:%M}' for at in found.times)}. Which one?")
+    return found.times[0]
 
 
 def read_price(text: str) -> int | None:
-    levels = {"": None} | {spelling: level for level in range(1, 5) for spelling in (str(level), "$" * level)}
-    if text not in levels:
-        raise UserError("--price takes 1 to 4, or '$' to '$$$$'.")
-    return levels[text]
+    if text in ("1", "2", "3", "4"):
+        return int(text)
+    found = understand(text, _ANY_TIME)
+    if text and (not found.price or _says_more(found, "price", "min_price")):
+        raise UserError("--price takes 1 to 4, '$' to '$$$$', or a word such as cheap.")
+    return found.price
 
 
 def read_distance(text: str, miles: bool) -> float:
-    if match := _DISTANCE.fullmatch(text.strip().lower()):
-        unit = match[2] or ("mi" if miles else "km")
-        km = float(match[1].replace(",", ".")) * (KM_PER_MILE if unit[:2] == "mi" else 0.001 if unit[0] == "m" else 1)
-        if 0.05 <= km <= FARTHEST_KM:
-            return km
-    raise UserError(f"I can't use “{text}” as a distance. Try 3, 2.5 km, 800 m or 2 mi, up to {FARTHEST_KM:.0f} km.")
+    found = understand(f"within {text.lower().removeprefix('within')}", Setting(_ANY_TIME.now, miles=miles))
+    found.unread = [words for words in found.unread if words != "within"]
+    if found.within_km and not _says_more(found, "within_km", "walk_minutes"):
+        return found.within_km
+    raise UserError(
+        f"I can't use “{text}” as a distance. Try 3, 2.5 km, 800 m, 2 mi or 10 min walk, up to {FARTHEST_KM:.0f} km."
+    )
 
 
 def read_cuisines(text: str) -> tuple[str, ...]:
@@ -113,13 +113,55 @@ def read_cuisines(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for word in words if word.strip() for name in _cuisines(word.strip())))
 
 
-def _cuisines(word: str) -> list[str]:
-    if cuisine := find_cuisine(word):
+def _cuisines(words: str) -> list[str]:
+    if cuisine := find_cuisine(words):
         return [cuisine.name]
-    parts = [find_cuisine(part) for part in re.split(r"\band\b|&|\s", word) if part and part != "food"]
-    if parts and all(parts):
-        return [part.name for part in parts if part]
-    labels = {name: cuisine.label for name, cuisine in all_cuisines().items()}
-    if close := process.extractOne(word, labels, scorer=fuzz.ratio, processor=fold, score_cutoff=82):
-        return [close[2]]
-    raise UserError(f"I don't know the cuisine “{word}”. Try one such as Thai, pizza or sushi.")
+    found = understand(words, _ANY_TIME)
+    named = [find_cuisine(name) for name in (*found.needs, *found.cuisines, *found.dishes)]
+    if not named or not all(named) or _says_more(found, "needs", "cuisines", "dishes"):
+        raise UserError(f"I don't know the cuisine “{clip(words, 100)}”. Try one such as Thai, pizza or sushi.")
+    return [cuisine.name for cuisine in named if cuisine]
+
+
+def _read_food(area: Area, options: RequestOptions) -> tuple[tuple[str, ...], str, int | None]:
+    """The cuisines, the craving and any price that the `cuisine` and `craving` options hold."""
+    cuisines, cravings, price = list[str](), list[str](), None
+    for text, is_craving in ((options.cuisine, False), (options.craving, True)):
+        if not text.strip():
+            continue
+        found = understand(text, _ANY_TIME)
+        is_named = find_cuisine(text) is not None
+        if found.not_cuisines or found.not_dishes or found.not_kinds or (found.avoids and not is_named):
+            raise UserError(f"This option can't leave food out, as “{text}” asks. Name what you would like instead.")
+        foods = [*(all_cuisines()[name].label for name in found.cuisines), *found.dishes]
+        diets = [diet.name for diet in map(find_cuisine, found.needs) if diet]
+        is_whole = not _says_more(found, "cuisines", "dishes", "needs", "price", "min_price")
+        is_list = bool(re.search(r"[,;/]|\bor\b", text)) and not is_named
+        if is_whole and not is_list and not is_named and (diets or found.price) and len(foods) <= 1:
+            # A diet and a food must both hold, and cuisines are alternatives, so the food becomes the craving.
+            craving = area.craving_named(foods[0]) if foods and (diets or is_craving or found.dishes) else ""
+            if diets and foods and not craving:
+                raise UserError(f"I can't look for both at once in “{text}”. Choose one, or set the diet in /taste.")
+            cuisines += diets or ([] if craving else read_cuisines(",".join(foods)))
+            cravings += filter(None, [craving])
+            price = found.price or price
+        elif not is_craving or (is_list and is_whole and not found.dishes):
+            cuisines += read_cuisines(text)
+        elif is_list and len(foods) > 1:
+            raise UserError(f"A craving is one dish. Which of {' or '.join(foods)} is it?")
+        elif found.wants and not foods and not found.unread:
+            raise UnknownCravingError(text)
+        elif craving := area.craving_named(text):
+            cravings.append(craving)
+        elif is_named or (is_whole and found.cuisines):
+            cuisines += read_cuisines(text)
+        else:
+            raise UnknownCravingError(text)
+    if len(set(cravings)) > 1:
+        raise UserError(f"A craving is one dish. Which of {' or '.join(cravings)} is it?")
+    return tuple(dict.fromkeys(cuisines)), "".join(cravings[:1]), price
+
+
+def _says_more(found: Understood, *used: str) -> bool:
+    """Whether something was said that the option has no use for, and would drop in silence."""
+    return any(getattr(found, field.name) for field in fields(found) if field.name not in (*used, "corrections"))

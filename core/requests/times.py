@@ -1,39 +1,52 @@
 """Meal times, as people type them."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
-from dateutil import parser as date_parser
+from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, read_named_days, which_day
+from core.requests.sentence import TAKEN, Sentence, compiled
+from core.requests.understood import Question, Setting, Understood
 
-from core.errors import UserError
-
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 FARTHEST_AHEAD = timedelta(days=366)
 DINNER_TIME = time(19)
-LAST_DINNER_TIME = time(21)
+_MEAL_LASTS = timedelta(hours=2)
+"""For so long after its usual time, a meal that is named is the present one, and starts in half an hour."""
 MIDNIGHT = time(0)
-NAMED_TIMES = {
-    "breakfast": time(8, 30),
-    "morning": time(8, 30),
+NOON = time(12)
+_TONIGHT = r"toni(?:gh?t|te|ht)|2ni(?:ght|te)"
+_PARTS_OF_DAY = {
+    "after work": time(17, 30),
+    "late(?: at)?[ -]night|late tonight": time(22),
+    "early (?:dinner|evening)": time(18),
+    "late lunch": time(14),
+    "breakfast|brekkie|morning": time(8, 30),
     "brunch": time(11),
-    "noon": time(12),
-    "midday": time(12),
-    "lunch": time(12, 30),
-    "lunchtime": time(12, 30),
-    "afternoon": time(15),
-    "dinner": DINNER_TIME,
-    "evening": DINNER_TIME,
-    "night": DINNER_TIME,
-    "tonight": DINNER_TIME,
+    "noon|mid-?day": NOON,
+    "lunch(?: ?time|es)?": time(12, 30),
+    "afternoon|arvo": time(15),
+    f"dinner(?: ?time|s)?|supper|evening|eve|night|{_TONIGHT}": DINNER_TIME,
     "midnight": MIDNIGHT,
 }
-_FILLER = {"at", "on", "this", "for", "around", "about", "the", "@", "every", "each"}
-_SOON = re.compile(r"in (an?|\d{1,3}) ?(m|mins?|minutes?|h|hrs?|hours?)")
-_CLOCK = re.compile(r"(\d{1,2})(?:[:.h]?([0-5]\d)(?::\d\d)?)?(am?|pm?|h)?")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_DATE = re.compile(rf"\b(?:\d{{4}}-\d\d-\d\d(?:t|\b)|(?:{_MONTH} {_DAY}|{_DAY} {_MONTH})\b(?![:.]\d)(?: 20\d\d\b)?)")
+TIME_WORD = "|".join([WEEKDAY, TOMORROW, MONTH, *_PARTS_OF_DAY, r"today|now|asap|week(?:end)?|half|quarter|\d.*"])
+_ISO = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
+_LENGTH = (
+    r"(?:\d{1,3}(?:\.\d)?|half an?|an?|a couple(?: of)?) ?(?:h|hrs?|hours?|m|mins?|minutes?|seconds?)(?: and a half)?"
+)
+_DELAY = rf"{_LENGTH}(?:,? ?(?:and )?{_LENGTH}){{0,2}}"
+_CLOCK = (
+    r"(?<![\d:])(?<!\d[.,])"
+    r"(?:(?P<offset>half(?: past)?|(?:a )?quarter (?:past|after|to)|(?:5|10|20|25) past|(?:20|25) to) )?"
+    r"(?P<hour>\d\d?)(?:(?:[:.h]?| (?=00|15|30|45|\d\d ?[ap]m))(?P<minute>[0-5]\d)(?::\d\d)?)?"
+    r"(?P<mark> ?(?P<half>[ap])(?:\.?\s?m\b\.?)|(?P<letter>[aph])| ?o'? ?clock| hours)?(?P<ish> ?-?ish)?(?![:.,]\d)"
+)
+_AT = r"at|@|around|about|from|after|by|between|say|klo|~"
+_NOT = r"(?:not|except|any day but|can'?t do)(?: on| at| for)?"
+_AFTER_HOUR = rf"$|[{TAKEN},.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works"
+_BOUND = r"before|until|till?|past"
 
 
 class Meal(StrEnum):
@@ -51,31 +64,89 @@ def meal_at(clock: time) -> Meal:
     return Meal.BREAKFAST if clock.hour < 11 else Meal.LUNCH if clock.hour < 16 else Meal.DINNER
 
 
-def parse_when(text: str, now: datetime, instead_of: datetime | None = None) -> datetime:
-    """The next such time in the zone of `now`. `instead_of` gives what is not named, or else it is the next dinner."""
-    now = now.replace(second=0, microsecond=0)
-    phrase = " ".join(text.lower().replace(",", " ").split())
-    if phrase in ("now", "right now", "asap"):
-        return now
-    default_day = max(instead_of.date(), now.date()) if instead_of else now.date()
-    this_evening = phrase in ("today", "tonight") or (phrase in ("", "dinner") and default_day == now.date())
-    if this_evening and DINNER_TIME <= now.time() < LAST_DINNER_TIME:
-        return _after(now, timedelta(minutes=30 + -now.minute % 15))
-    if soon := _SOON.fullmatch(phrase):
-        count = int(soon[1]) if soon[1].isdigit() else 1
-        return _after(now, timedelta(minutes=count * (60 if soon[2].startswith("h") else 1)))
-    try:
-        days, clock = _split(phrase, now.date(), default_day, instead_of.time() if instead_of else DINNER_TIME)
-    except (ValueError, OverflowError):
-        raise UserError(
-            f"I can't read “{text}” as a time. Try 7, 19:30, tomorrow, fri 8pm, lunch, now or 14 Mar 7pm."
-        ) from None
-    meal = next((moment for day in days if (moment := datetime.combine(day, clock, now.tzinfo)) >= now), None)
-    if meal is None and phrase in ("today", "tonight"):
-        return now
-    if meal is None or meal - now > FARTHEST_AHEAD:
-        raise UserError(f"“{text}” has passed or is over a year away. Give a time that is still to come.")
-    return _after(meal, timedelta())
+class _Part(NamedTuple):
+    """Words for a part of the day, with its usual meal time."""
+
+    start: int
+    end: int
+    usual: time
+    today: bool
+
+
+class _Clock(NamedTuple):
+    """A time of day as it is written, and the end of its range if it has one."""
+
+    start: int
+    end: int
+    written: re.Match[str]
+    until: re.Match[str] | None = None
+
+
+@dataclass
+class _Option:
+    """One of the alternatives in "fri 7 or sat lunch"."""
+
+    day: Day | None = None
+    part: _Part | None = None
+    clock: _Clock | None = None
+
+
+def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> None:
+    """Times that need no day: Discord's timestamps, ISO times and delays such as "in 20 min"."""
+    now = setting.now.replace(second=0, microsecond=0)
+    moments = [datetime.fromtimestamp(int(match[1]), UTC) for match in sentence.take_all(r"<t:(\d{1,10})(?::[a-z])?>")]
+    for match in sentence.take_all(_ISO):
+        try:
+            moment = datetime.fromisoformat(match[0].upper())
+            moments.append(
+                _after(moment.replace(tzinfo=moment.tzinfo or now.tzinfo), timedelta()).astimezone(now.tzinfo)
+            )
+        except (ValueError, OverflowError):
+            found.unread.append(sentence.typed(*match.span()))
+    delays = sentence.take_all(rf"in (?:about )?{_DELAY}(?: from now)?(?! (?:walk|driv))|{_DELAY} from now")
+    moments += [_after(now, _delay(match[0])) for match in delays]
+    for moment in moments:
+        _keep(moment.astimezone(now.tzinfo).replace(second=0, microsecond=0), sentence.text, now, found)
+
+
+def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Understood) -> None:
+    """Comes after the other readers, so that a number that stands alone is an hour."""
+    now = setting.now.replace(second=0, microsecond=0)
+    days = [*dates, *read_named_days(sentence, now.date())]
+    parts = [
+        _Part(*match.span(), usual, today=bool(re.search(f"this|{_TONIGHT}", match[0])))
+        for words, usual in _PARTS_OF_DAY.items()
+        for match in sentence.take_all(rf"(?:this |in the )?(?:{words})")
+    ]
+    pieces: list[Day | _Part | _Clock] = sorted(
+        [*days, *parts, *_clocks(sentence, found)], key=lambda piece: piece.start
+    )
+    refused = [piece for piece in pieces if sentence.before(piece.start, _NOT)]
+    for piece in refused:
+        sentence.take_before(piece.start, _NOT)
+        found.unread.append(f"not {sentence.typed(piece.start, piece.end)}")
+    pieces = [piece for piece in pieces if piece not in refused]
+    if sentence.take_all(r"(?:right )?now|asap|right away|straight away") and not pieces and not found.times:
+        _keep(now, "now", now, found)
+    if pieces and not (found.times and all(isinstance(piece, _Part) for piece in pieces)):
+        typed = sentence.typed(pieces[0].start, pieces[-1].end)
+        for option in _options(sentence, pieces, found):
+            moments = list(_moments(option, now, setting.instead_of, found))
+            for moment in [moment for moment in moments if moment >= now] or moments:
+                _keep(moment, typed, now, found)
+
+
+def usual_time(setting: Setting) -> datetime:
+    """The time of a meal for which none is named."""
+    now = setting.now.replace(second=0, microsecond=0)
+    return next(_moments(_Option(), now, setting.instead_of, Understood())).replace(tzinfo=None)
+
+
+def _keep(moment: datetime, typed: str, now: datetime, found: Understood) -> None:
+    found.times = sorted({*found.times, moment.replace(tzinfo=None)})
+    question = Question(typed, f"“{typed}” has passed or is over a year away. Give a time that is still to come.")
+    if not now <= moment <= now + FARTHEST_AHEAD and question not in found.questions:
+        found.questions.append(question)
 
 
 def _after(moment: datetime, delay: timedelta) -> datetime:
@@ -83,49 +154,132 @@ def _after(moment: datetime, delay: timedelta) -> datetime:
     return (moment.astimezone(UTC) + delay).astimezone(moment.tzinfo)
 
 
-def _split(phrase: str, today: date, default_day: date, default_clock: time) -> tuple[list[date], time]:
-    """The days that the phrase could mean, soonest first, and its time of day."""
-    days = None
-    if written := _DATE.search(phrase):
-        day = date_parser.parse(written[0].removesuffix("t") if "-" in written[0] else written[0], default=today)
-        days = [day] if re.search(r"\d{4}", written[0]) or day >= today else [day.replace(year=day.year + 1)]
-        phrase = phrase.replace(written[0], " ")
-    phrase = re.sub(r"(\d) ?([ap])\.?m\b\.?", r"\1\2m", re.sub(r" ?(o'?clock|ish)\b", "", phrase))
-    words = [word for word in phrase.split() if word not in _FILLER]
-    if "next" in words:
-        words.remove("next")
-        today += timedelta(days=1)
-    named = [NAMED_TIMES[word] for word in words if word in NAMED_TIMES]
-    clocks = list(filter(None, map(_CLOCK.fullmatch, words)))
-    relative = [_days(word, today) for word in words if word not in NAMED_TIMES and not _CLOCK.fullmatch(word)]
-    if len(clocks) > 1 or len(relative) > 1:
-        raise ValueError(phrase)
-    meal = min(named, default=None)
-    unnamed = [today] if "tonight" in words else [default_day, default_day + timedelta(days=1)]
-    days = days or (relative[0] if relative else unnamed)
-    clock = _clock(clocks[0], meal) if clocks else default_clock if meal is None else meal
+def _delay(text: str) -> timedelta:
+    seconds = 0.0
+    for count, unit, half in re.findall(
+        r"([\d.]+|half|couple|\ban?\b)(?:\s+(?:an?|of)\b)?\s*(h|m|s)[a-z]*(\s+and a half)?", text
+    ):
+        amount = {"half": 0.5, "couple": 2, "a": 1, "an": 1}.get(count) or float(count)
+        seconds += (amount + 0.5 * bool(half)) * {"h": 3600, "m": 60, "s": 1}[unit]
+    return timedelta(seconds=seconds)
+
+
+def _clocks(sentence: Sentence, found: Understood) -> Iterator[_Clock]:
+    matches = [match for match in sentence.find(_CLOCK) if int(match["hour"]) < 24 or match[0] == "24:00"]
+    while matches:
+        match, until = matches.pop(0), None
+        links = "-|to|till?|until" + "|and" * bool(sentence.before(match.start(), "between"))
+        if matches and re.fullmatch(links, sentence.left[match.end() : matches[0].start()].strip()):
+            until = matches.pop(0)
+        if not _is_clock(sentence, match, until or match):
+            continue
+        about = sentence.before(match.start(), "around|about|~")
+        if about and match[0] == match["hour"] and int(match[0]) > 12 and not until:
+            typed, answers = sentence.typed(about.start(), match.end()), (f"{match[0]}:00", f"{match[0]} a head")
+            found.questions.append(Question.between(typed, answers))
+        sentence.take(match.start(), (until or match).end())
+        sentence.take_before(match.start(), _AT)
+        yield _Clock(match.start(), (until or match).end(), match, until)
+
+
+def _is_clock(sentence: Sentence, first: re.Match[str], last: re.Match[str]) -> bool:
+    """ "3 star", "2 vegans" and "a good one" are no times."""
+    if sentence.before(first.start(), "at|@"):
+        return True
+    if last["mark"] or last["ish"] or first["offset"] or re.search("[:.h]", first[0]):
+        return last["mark"] != " hours"
+    counts = compiled(rf" (?!(?:{TIME_WORD}|pls)\b)[a-z]{{3,}}s").match(sentence.text.lower(), last.end())
+    follows = sentence.before(first.start(), rf"{_AT}|{_BOUND}|{TAKEN}(?: or)?")
+    in_digits = sentence.text[first.start()].isdigit()
+    return bool(sentence.after(last.end(), _AFTER_HOUR) and not counts and (follows or in_digits))
+
+
+def _options(sentence: Sentence, pieces: list[Day | _Part | _Clock], found: Understood) -> list[_Option]:
+    options, end = [_Option()], 0
+    for piece in pieces:
+        last, slot = options[-1], {Day: "day", _Part: "part", _Clock: "clock"}[type(piece)]
+        either = end and re.search(r"\bor\b|/", sentence.left[end : piece.start])
+        end, earlier = piece.end, getattr(last, slot)
+        if not either and isinstance(piece, Day) and last.day and last.day.weekly != piece.weekly:
+            last.day = _agreed(sentence, last.day, piece, found)
+        elif not either and isinstance(piece, _Part) and last.part:
+            last.part = min(last.part, piece, key=lambda part: (part.usual == DINNER_TIME, part.usual))
+            last.part = last.part._replace(today=piece.today or earlier.today)
+        elif either or earlier:
+            options.append(_Option(**{slot: piece}))  # type: ignore[arg-type]
+            if not either and slot == "clock":
+                answers = sentence.typed(earlier.start, earlier.end), sentence.typed(piece.start, piece.end)
+                typed = sentence.typed(earlier.start, piece.end)
+                found.questions.append(Question.between(typed, answers))
+        else:
+            setattr(last, slot, piece)
+    # "Fri or sat at 7" shares its hour, and "fri 7 or 8" its day.
+    for option, other in [*zip(options[1:], options, strict=False), *zip(options[-2::-1], options[::-1], strict=False)]:
+        if not (option.part and option.part.today):
+            option.day = option.day or other.day
+        if not option.part and not option.clock:
+            option.part, option.clock = other.part, other.clock
+    return options
+
+
+def _agreed(sentence: Sentence, one: Day, other: Day, found: Understood) -> Day:
+    """The day that a weekday and a date name together, with a question if they differ."""
+    named, dated = (one, other) if one.weekly else (other, one)
+    weekdays = {day.weekday() for day in named.dates}
+    agreed = [day for day in dated.dates if day.weekday() in weekdays]
+    if dated.dates and not agreed:
+        day = dated.dates[0]
+        nearest = day + timedelta(days=(named.dates[0].weekday() - day.weekday() + 3) % 7 - 3)
+        found.questions.append(which_day(sentence.typed(one.start, other.end), [day, max(nearest, named.dates[0])]))
+    return Day(one.start, other.end, agreed)
+
+
+def _moments(option: _Option, now: datetime, instead_of: datetime | None, found: Understood) -> Iterator[datetime]:
+    today, usual = now.date(), option.part.usual if option.part else None
+    clock = usual if usual is not None else instead_of.time() if instead_of else DINNER_TIME
+    if option.clock:
+        clock, found.leeway_minutes = _start_and_leeway(option.clock, usual)
+    said_today = bool(option.part and option.part.today)
+    unnamed = today if said_today or not instead_of else max(instead_of.date(), today)
     # The small hours of "Friday night" fall on Saturday.
-    overnight = clock.hour < 5 and meal in (DINNER_TIME, MIDNIGHT)
-    return [day + timedelta(days=overnight) for day in days], clock
+    overnight = timedelta(days=clock.hour < 5 and usual in (DINNER_TIME, MIDNIGHT))
+    for day in option.day.dates if option.day else [unnamed]:
+        moment, weekly = datetime.combine(day + overnight, clock, now.tzinfo), bool(option.day and option.day.weekly)
+        if moment < now and day == today and not weekly:
+            vague = not option.clock and clock == DINNER_TIME
+            if not option.clock and usual not in (NOON, MIDNIGHT) and now - moment < _MEAL_LASTS:
+                moment = _after(now, timedelta(minutes=30 + -now.minute % 15))
+            elif vague and (said_today or option.day):
+                moment = now
+        if moment < now and (weekly or not (option.day or said_today)):
+            moment += timedelta(days=7 if weekly else 1)
+        yield _after(moment, timedelta())
 
 
-def _days(word: str, today: date) -> list[date]:
-    if word == "today":
-        return [today]
-    if word in ("tomorrow", "tmrw", "tmr"):
-        return [today + timedelta(days=1)]
-    for weekday, name in enumerate(WEEKDAYS):
-        if len(word) >= 3 and f"{name}s".startswith(word):
-            first = today + timedelta(days=(weekday - today.weekday()) % 7)
-            return [first, first + timedelta(weeks=1)]
-    raise ValueError(word)
+def _between(early: time, late: time) -> timedelta:
+    return (datetime.combine(date.min, late) - datetime.combine(date.min, early)) % timedelta(days=1)
 
 
-def _clock(written: re.Match[str], meal: time | None) -> time:
-    hour, minute, half = int(written[1]), int(written[2] or 0), (written[3] or "")[:1]
+def _start_and_leeway(clock: _Clock, usual: time | None) -> tuple[time, int]:
+    start = _time_of(clock.written, usual)
+    if not clock.until:
+        return start, 0
+    end, half_day = _time_of(clock.until, usual), timedelta(hours=12)
+    if _between(start, end) > half_day and clock.until["half"] and not clock.written["half"]:
+        start = start.replace(hour=(start.hour + 12) % 24)  # "8-9am"
+    return start, _between(start, end) % half_day // timedelta(minutes=1)
+
+
+def _time_of(written: re.Match[str], usual: time | None) -> time:
+    hour, half, offset = int(written["hour"]), written["half"] or written["letter"], (written["offset"] or "").split()
     if half in ("a", "p") and hour <= 12:
-        return time(hour % 12 + 12 * (half == "p"), minute)
-    if half or written[1].startswith("0") or not 1 <= hour <= 12 or (meal is not None and meal.hour < 12):
-        return time(hour, minute)
-    # A bare 1 to 10 is after noon. So is 11 "tonight", when 12 is midnight.
-    return time((hour + 12) % 24 if hour <= 10 or meal == DINNER_TIME else hour, minute)
+        hour = hour % 12 + 12 * (half == "p")
+    elif not half and 1 <= hour <= 12 and not written["hour"].startswith("0"):
+        # The nearer to the meal that is named. With none, 1 to 10 are after noon.
+        middle = 16.5 if usual is None else 21 if usual == DINNER_TIME else usual.hour
+        hour = min(hour + 12, hour, key=lambda at: min((at - middle) % 24, (middle - at) % 24))
+    minutes = int(written["minute"] or 0)
+    if offset:
+        size = 30 if "half" in offset else 15 if "quarter" in offset else int(offset[0])
+        minutes += -size if "to" in offset else size
+    return time(*divmod((hour * 60 + minutes) % (24 * 60), 60))

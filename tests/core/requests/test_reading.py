@@ -13,7 +13,7 @@ def test_distances_as_typed(typed, km):
     assert read_distance(typed, miles=False) == pytest.approx(km, abs=0.001)
 
 
-@pytest.mark.parametrize("typed", ["far", "-1", "0", "1,500", "9999", "nan"])
+@pytest.mark.parametrize("typed", ["far", "-1", "0", "1,500", "9999 km", "nan"])
 def test_an_unusable_distance_is_refused(typed):
     with pytest.raises(UserError, match="as a distance"):
         read_distance(typed, miles=False)
@@ -40,3 +40,43 @@ def test_a_past_time_is_read_only_where_it_is_allowed():
     assert read_time("2020-03-06T18:00+02:00", NOW, allow_past=True) == datetime(2020, 3, 6, 16)
     with pytest.raises(UserError, match="has passed"):
         read_time("2020-03-06T18:00", NOW)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"cuisine": "sushi or thai"}, {"cuisines": ("Sushi Bars", "Thai")}),
+        ({"craving": "sushi or thai"}, {"cuisines": ("Sushi Bars", "Thai"), "craving": ""}),
+        ({"cuisine": "vegan, thai"}, {"cuisines": ("Vegan", "Thai")}),
+        ({"cuisine": "halal"}, {"cuisines": ("Halal",)}),
+        ({"craving": "halal"}, {"cuisines": ("Halal",)}),
+        ({"cuisine": "breakfast"}, {"cuisines": ("Breakfast & Brunch",)}),
+        ({"craving": "vegan burger"}, {"cuisines": ("Vegan",), "craving": "burger"}),
+        ({"cuisine": "vegan burger"}, {"cuisines": ("Vegan",), "craving": "burger"}),
+        ({"cuisine": "cheap thai"}, {"cuisines": ("Thai",), "max_price": 1}),
+        ({"craving": "cheap"}, {"craving": "", "max_price": 1}),
+        ({"within": "500"}, {"within_km": 0.5}),
+        ({"within": "5 min walk"}, {"within_km": 0.4}),
+        ({"when": "fri 7-8pm"}, {"at": datetime(2026, 1, 9, 19)}),
+    ],
+)
+def test_the_named_options_take_everyday_words(demo_area, options, expected):
+    request = read_request(demo_area, RequestOptions(**options), NOW)
+    assert {name: getattr(request, name) for name in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "refusal"),
+    [
+        ({"cuisine": "not pizza"}, "can't leave food out"),
+        ({"craving": "anything but sushi"}, "can't leave food out"),
+        ({"craving": "no pork"}, "can't leave food out"),
+        ({"craving": "quick"}, "“quick”"),
+        ({"when": "fri or sat"}, "Which one"),
+        ({"when": "Saturday 11 February"}, "Wednesday 11 February or Saturday 14 February"),
+        ({"when": "fri thai"}, "as a time"),
+    ],
+)
+def test_what_an_option_cannot_hold_is_refused_and_not_dropped(demo_area, options, refusal):
+    with pytest.raises(UserError, match=refusal):
+        read_request(demo_area, RequestOptions(**options), NOW)

@@ -1,0 +1,123 @@
+"""Amounts: how far to go, and how much to pay."""
+
+import re
+
+from core.requests.sentence import NUMBER, Sentence, compiled, number
+from core.requests.understood import Question, Setting, Understood
+
+KM_PER_MILE = 1.609344
+NEAREST_KM, FARTHEST_KM = 0.05, 500.0
+WALK_KM_A_MINUTE = 0.08
+_KM_A_MINUTE = {"bik": 0.25, "cyc": 0.25, "dri": 0.5, "car": 0.5}
+_METRES_FROM = 100
+_KM_IN = {
+    r"km?s?|kilomet(?:er|re)s?": 1.0,
+    r"mi|miles?": KM_PER_MILE,
+    r"m|met(?:er|re)s?": 0.001,
+    r"ft|feet": 0.0003048,
+    r"yds?|yards?": 0.0009144,
+    r"blocks?": 0.1,
+}
+_IN_WORDS = {
+    r"(?:a )?half(?: an?)?|1/2": 0.5,
+    r"(?:a )?quarter(?: of a)?|1/4": 0.25,
+    r"a couple(?: of)?": 2,
+    r"a few": 3,
+    r"an?": 1,
+}
+_AT_MOST = (
+    r"under|below|less th[ae]n|(?:no|not|nothing) (?:more th[ae]n|over|above|f[au]rther than)|up ?to|at most"
+    r"|max(?:imum)?|cheaper than|(?:won'?t|don'?t want to|can'?t) (?:spend|pay) (?:more th[ae]n|over)|<=?|≤"
+)
+_LIMIT = rf"(?:(?:{_AT_MOST}|with ?in|inside) ?)?"
+_LEAD = rf"{_LIMIT}(?:an? )?(?:\d{{1,4}} ?(?:-|to) ?)?"
+_REACH = r"(?: (?:radius|away|max|or less|tops|distance)){0,2}"
+_BY = r"(?P<by>walk(?:ing)?|stroll|foot|driv(?:e|ing)|car|bike(?: ride)?|cycle)"
+_MINUTES = r"(?P<amount>\d\d?) ?-? ?(?:m|mins?|minutes?)'?s?"
+_TRAVEL_TIMES = (
+    rf"{_LEAD}{_MINUTES} (?:(?:by|on|of) )?{_BY}{_REACH}",
+    rf"{_BY} {_LIMIT}{_MINUTES}{_REACH}",
+    rf"(?!\w* ?\d+ ?m\b)(?:with ?in |{_LIMIT}(?=\d+ ?\w+ (?:away|from))){_MINUTES}(?P<by>){_REACH}",
+)
+_LENGTH = (
+    rf"{_LEAD}(?:(?P<words>{'|'.join(_IN_WORDS)})[ -]|(?P<amount>{NUMBER}) ?-? ?)"
+    rf"(?P<unit>{'|'.join(_KM_IN)})(?: walk)?{_REACH}"
+)
+
+_CURRENCIES = {"$": r"\$|dollars?|bucks?|usd", "€": r"€|euros?|eur|e", "£": r"£|pounds?|quid|gbp"}
+_EURO_COUNTRIES = "AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MT NL PT SI SK"
+_LOCAL_CURRENCY = (
+    {"GB": "£"} | dict.fromkeys(("US", "CA", "AU", "NZ"), "$") | dict.fromkeys(_EURO_COUNTRIES.split(), "€")
+)
+_CURRENCY = "|".join(
+    [*_CURRENCIES.values(), r"[¥₹]|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"]
+)
+_A_HEAD = r"(?:a|per|/) ?(?:head|person|plate|meal|dish|entree|main)|each|pp|p\.p\.?|apiece"
+_IN_ALL = r"(?:in )?total|altogether|in all|between us|for (?:all|both)(?: of us)?"
+_SUM = (
+    rf"(?P<limit>(?:{_AT_MOST}|budget(?: is| of|:)?) ?)?(?:(?:around|about|~) ?)?(?:[$€£]?\d{{1,5}} ?(?:-|to) ?)?"
+    rf"(?P<sign>[$€£¥₹])? ?(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|a(?= dollar| buck))(?![.,:]?\d)"
+    rf"(?: ?(?P<unit>{_CURRENCY}))?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
+    r"(?: (?P<cap>max|or (?:less|under)|tops|budget))?"
+)
+_NO_MONEY = r"[ap]\.?m|min\w*|hours?|hrs?|people|of us|stars?|calories|years?|s"
+
+
+def read_distance(sentence: Sentence, setting: Setting, found: Understood) -> None:
+    for match in (match for pattern in _TRAVEL_TIMES for match in sentence.find(pattern)):
+        minutes, speed = number(match["amount"]), _KM_A_MINUTE.get(match["by"][:3])
+        found.walk_minutes = None if speed else minutes
+        _keep_distance(sentence, match, minutes * (speed or WALK_KM_A_MINUTE), found)
+    for match in sentence.find(_LENGTH):
+        amount = _look_up(_IN_WORDS, match["words"]) if match["words"] else number(match["amount"])
+        _keep_distance(sentence, match, amount * _look_up(_KM_IN, match["unit"]), found)
+    for match in sentence.find(rf"with ?in ({NUMBER})(?! ?(?:{_CURRENCY}|{_NO_MONEY}|days?|weeks?)\b)"):
+        amount = number(match[1])
+        unit = 0.001 if amount >= _METRES_FROM else KM_PER_MILE if setting.miles else 1
+        _keep_distance(sentence, match, amount * unit, found)
+    if (
+        sentence.take_all(r"(?:(?:with)?in )?(?:walking distance|walkable|a short walk|on foot)")
+        and not found.within_km
+    ):
+        found.walk_minutes, found.within_km = 15, 15 * WALK_KM_A_MINUTE
+
+
+def _keep_distance(sentence: Sentence, match: re.Match[str], km: float, found: Understood) -> None:
+    sentence.take(*match.span())
+    if NEAREST_KM <= km <= FARTHEST_KM:
+        found.within_km = round(km, 3)
+    else:
+        typed = sentence.typed(*match.span())
+        found.questions.append(Question(typed, f"How far? “{typed}” is not between 50 m and {FARTHEST_KM:.0f} km."))
+
+
+def _look_up(table: dict[str, float], text: str) -> float:
+    return next(value for pattern, value in table.items() if compiled(pattern).fullmatch(text))
+
+
+def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
+    """Returns the words of the budget if it is for the whole party, whose size is not known yet."""
+    in_all = ""
+    for match in sentence.find(_SUM):
+        currency = match["sign"] or match["unit"] or ""
+        if not (currency or match["limit"] or match["each"] or match["cap"]) or sentence.after(match.end(), _NO_MONEY):
+            continue
+        amount = 1.0 if match["amount"] == "a" else number(re.sub(r",(?=\d{3})|\s+00", "", match["amount"]))
+        if not amount:
+            continue
+        sentence.take(*match.span())
+        found.budget, typed, local = amount, sentence.typed(*match.span()), _LOCAL_CURRENCY.get(setting.country)
+        in_all = typed if match["all"] else ""
+        if local and currency and not re.fullmatch(_CURRENCIES[local], currency):
+            found.questions.append(Question(typed, f"Prices here are in {local}. How much is “{typed}”?"))
+    for match in sentence.take_all(r"(?<![$€£])([$€£])\1{0,3}(?![$€£\d])"):
+        found.price = len(match[0])
+    return in_all
+
+
+def share_budget(typed: str, found: Understood) -> None:
+    if found.budget and found.party:
+        found.budget = round(found.budget / found.party, 2)
+    else:
+        found.budget = None
+        found.questions.append(Question(typed, f"How much is “{typed}” a head?"))

@@ -1,0 +1,64 @@
+"""Who is coming: mentions, those who are out, guests and the size of the party."""
+
+from core.requests.sentence import Sentence
+from core.requests.understood import Understood
+
+_MENTION = r"<(?:@[!&]?|#)\d+>|@(?!\d|noon\b)\w+(?:\.\w+)*"
+_WITHOUT = r"without|w/o|except(?: for)?|excluding|minus|(?:but )?not|but no|no|apart from|(?:all|every\w+) but"
+_MAKE_IT = r"(?:make it|come|join(?: us)?|go|attend|be there|be coming|be joining)"
+_IS_OUT = (
+    rf"(?:can'?t|can ?not|won'?t|couldn'?t|(?:is |are )?unable to)(?: {_MAKE_IT}|(?= ?(?:$|[,.;)])))"
+    r"|(?:(?:is|are|am|ai)n'?t|(?:'?s |is |are |am )?not) (?:coming|joining(?: us)?|going|eating(?! \w)|free|available)"
+    r"|(?:'?s|is|are|am) (?:out|away|sick|ill|busy|on holiday|on vacation)|(?:has )?(?:dropped out|bailed|cancell?ed)"
+)
+_CALLER_OUT = (
+    rf"(?:{_WITHOUT}) (?:me|myself)|(?<!\w)-me|count me out|i(?:'?m| am) (?:out|away)(?! \w)|i(?:'?m)? (?:{_IS_OUT})"
+)
+_COMPANION = (
+    r"(?:mum|mom|mother|dad|father|wife|husband|partner|girlfriend|boyfriend|gf|bf|sister|brother|son|daughter|friend"
+    r"|mate|colleague|coworker|cousin|aunt|uncle|grandma|grandpa|granny|nan|boss|flatmate|roommate|guest|parents)"
+)
+_COUNT = r"(\d{1,3})"
+_GUESTS = (
+    rf"(?:\+|plus|bringing) ?{_COUNT}(?![:.]\d)(?: (?:more|others?|people|{_COMPANION}s?))?"
+    rf"|{_COUNT} (?:(?:extra|more)(?: people| guests?)?|others|{_COMPANION}s?)"
+)
+_ONE_GUEST = (
+    rf"(?:bringing|with|plus|and|\+) (?:my|a|an|his|her|their|our) {_COMPANION}(?!'s)|my {_COMPANION} and (?:i|me)"
+    rf"|(?:my )?{_COMPANION}(?:'?s| is| are| will be)? (?:coming|joining|visiting)"
+)
+_PARTY = (
+    rf"{_COUNT} (?:people|persons?|ppl|pax|adults|diners|of us|heads|seats)"
+    rf"|(?:(?:party|group|table) of|seats?|feed) {_COUNT}"
+    rf"|(?:we are|we'?re|we'?ll be|there(?: are|'?ll be| will be)) {_COUNT}(?! \w)"
+)
+_FOR = rf"for {_COUNT}(?![:./]\d| ?(?:[ap]\.?\s?m\b|o'? ?clock|ish|sec|min|h(?:ou)?r|day|week|month|year)| for 1\b)"
+
+
+def read_mentions(sentence: Sentence, found: Understood) -> None:
+    is_out: dict[str, bool] = {}
+    last_end, excluding, joined = 0, False, list[str]()
+    for match in sentence.find(_MENTION):
+        name, between = sentence.typed(*match.span()), sentence.left[last_end : match.start()].strip()
+        listed = between in ("and", "&", "or", "nor")
+        excluding = sentence.take_before(match.start(), _WITHOUT) or (excluding and (listed or not between))
+        minus = sentence.left[: match.start()].endswith("-")
+        is_out[name] = is_out.get(name, False) or excluding or minus
+        # In "@a @b and @c can't come", only those who are joined by "and" are out.
+        joined = [*joined, name] if listed else [name]
+        sentence.take(*match.span())
+        if absent := sentence.after(match.end(), _IS_OUT):
+            sentence.take(*absent.span())
+            is_out |= dict.fromkeys(joined, True)
+        last_end = match.end()
+    found.mentions = [name for name, out in is_out.items() if not out]
+    found.out = [name for name, out in is_out.items() if out]
+    found.caller_out = bool(sentence.take_all(_CALLER_OUT))
+
+
+def read_party(sentence: Sentence, found: Understood) -> None:
+    """Dates and amounts must have been taken, so that "for 20 euros" is no party of twenty."""
+    for match in sentence.take_all(_PARTY) or sentence.take_all(_FOR + rf"(?! {_COMPANION})"):
+        found.party = int(match[match.lastindex or 0])
+    found.guests = sum(int(match[1] or match[2]) for match in sentence.take_all(_GUESTS))
+    found.guests += sum(2 if "parents" in match[0] else 1 for match in sentence.take_all(_ONE_GUEST))

@@ -1,0 +1,91 @@
+"""The phrases that the reader knows: its own word list, the cuisines and the dishes."""
+
+import csv
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from core.dishes.vocabulary import Detail, shipped_vocabulary
+from core.places.cuisines import all_cuisines
+from core.places.data import read_csv
+from core.requests.sentence import Word, compiled, key_of
+from core.requests.times import TIME_WORD
+
+LONGEST = 6
+FOODS = ("cuisine", "dish", "kind")
+_AVOIDED = ("{} free", "{} allergy", "{} intolerant", "{} intolerance", "non {}")
+_TYPOS_FROM = {"cuisine": 4, "need": 4, "price": 4, "dish": 7, "want": 6, "filler": 6}
+"""The shortest word that may be taken for a typo of each sort. The more phrases, the likelier a chance likeness."""
+_VOWELS = str.maketrans("eiouy", "aaaaa")
+
+
+class Meaning(NamedTuple):
+    """What a phrase stands for."""
+
+    sort: str
+    """"cuisine", "dish", or a sort in `data/phrases.csv`."""
+    value: str = ""
+
+
+@cache
+def _listed() -> list[tuple[Meaning, str]]:
+    lines = (files("core.requests") / "data/phrases.csv").read_text(encoding="utf-8").splitlines()
+    rows = csv.reader(lines[1:])
+    return [(Meaning(sort, value), phrase) for sort, value, phrases in rows for phrase in phrases.split(";")]
+
+
+@cache
+def ingredients() -> dict[str, str]:
+    """For the key of each word that names something to avoid, the name of that `Food`."""
+    return {key_of(phrase): value for (sort, value), phrase in _listed() if sort == "ingredient"}
+
+
+@cache
+def meanings() -> dict[str, Meaning]:
+    """By key. Later sources win: "pho" is a dish before it is Vietnamese, but "pizza" is a cuisine."""
+    cuisines = all_cuisines().values()
+    known = {key: Meaning("dish", key) for key in ingredients()}
+    known |= {key_of(alias): Meaning("cuisine", cuisine.name) for cuisine in cuisines for alias in cuisine.aliases}
+    for term in shipped_vocabulary().entries:
+        if term.detail > Detail.NOT_FOOD:
+            known |= dict.fromkeys(term.keys, Meaning("dish", term.name))
+    known |= {key_of(name): Meaning("cuisine", one.name) for one in cuisines for name in (one.name, one.label)}
+    known |= {
+        key_of(form.format(key)): Meaning("avoid", food) for key, food in ingredients().items() for form in _AVOIDED
+    }
+    known |= {key_of(phrase): meaning for meaning, phrase in _listed() if meaning.sort != "ingredient"}
+    known = {key_of(chain["brand"]): Meaning("name") for chain in read_csv("chains.csv")} | known
+    return {key: meaning for key, meaning in known.items() if meaning.sort != "unknown"}
+
+
+def phrase_at(words: Sequence[Word], at: int) -> tuple[int, Meaning | None]:
+    """The longest known phrase that starts at a word, and its number of words; 1 and None if there is none."""
+    keys = [word.key for word in words[at : at + LONGEST]]
+    for size in range(len(keys), 0, -1):
+        if meaning := meanings().get(" ".join(keys[:size])):
+            return size, meaning
+    return 1, None
+
+
+def is_time_word(word: Word) -> bool:
+    return bool(compiled(TIME_WORD).fullmatch(word.text))
+
+
+@cache
+def _spelt_with(initial: str) -> list[str]:
+    return [key for key, meaning in meanings().items() if key[:1] == initial and meaning.sort in _TYPOS_FROM]
+
+
+@lru_cache(1 << 10)
+def respelt(key: str) -> str | None:
+    """The known phrase that this is a typo of. A short word must keep its sounds: "green" is not "greek"."""
+    for known, *_ in process.extract(key, _spelt_with(key[:1]), scorer=OSA.distance, score_cutoff=1):
+        shortest, same_letters = _TYPOS_FROM[meanings()[known].sort], set(key) == set(known)
+        same_sounds = key.translate(_VOWELS) == known.translate(_VOWELS) or len(key) == len(known) - 1
+        if len(key) >= shortest + (0 if same_letters else 1 if same_sounds else 3):
+            return known
+    return None

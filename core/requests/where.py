@@ -1,0 +1,212 @@
+"""Where to eat: named restaurants, and the spot to be near."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from core.area import Area
+from core.requests.phrases import FOODS, LONGEST, Meaning, is_time_word, phrase_at, respelt
+from core.requests.sentence import TAKEN, Sentence, Word, compiled
+from core.requests.understood import Understood
+from core.text import fold
+
+_NEAR = r"near(?:by| to| by)?|nr|close(?:st)? (?:to|by)|nearest to|next to|not (?:too )?far from|opposite|across from"
+_LOOSELY_NEAR = rf"in|around|by|outside|{TAKEN} (?:of|from)"
+_NOT = r"(?:not|no|except|any\w+ but|other than|avoid|skip|without|sick of|tired of|bored of)(?: (?:at|to|the))*"
+_STREET = (
+    r"st|street|rd|road|ave?|avenue|blvd|boulevard|lane|square|sq|park|quarter|district|station|market|town|village"
+    r"|hill|bridge|mall|cent(?:er|re)|campus|highway"
+)
+_ADDRESS = (
+    r"-?\d\d?\.\d{2,9}, ?-?\d{1,3}\.\d{2,9}"
+    rf"|\d{{1,5}}[a-z]? (?:(?!on |in |at |near |by |[ap]m )\w+ ){{1,3}}(?:{_STREET})"
+    r"|\w+(?:katu|tie|strasse|strase|gatan|vagen|gade|vej|straat|weg|platz) \d{1,4}[a-z]?(?![:.]\d| ?[ap]m)"
+)
+_NAME_LEAD = r"(?:at|called|named|call|does)(?: the)?"
+_OWNER = re.compile(r"(?:'|[^su])s$")
+_VENUES = ("grill", "grille", "steakhouse", "diner", "bakery", "deli", "bistro", "pizzeria", "trattoria")
+_NAME = Meaning("name")
+_ARTICLES = ("the", "a", "an", "our", "my")
+
+_Names = Mapping[str, list[int]]
+_indexes: WeakKeyDictionary[Area, _Names] = WeakKeyDictionary()
+
+
+def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood) -> None:
+    """Addresses, and the spots that the caller knows by name."""
+    for match in sentence.take_all(rf"(?:{_NEAR}|at|on|by|around) ({_ADDRESS})")[:1]:
+        found.near = sentence.typed(*match.span(1))
+    for words, [row, *_] in _named(sentence, _spot_index(tuple(spots))):
+        start, end = words[0].start, words[-1].end
+        lead = rf"(?:{_NEAR}|{_LOOSELY_NEAR}|at|from)(?: (?:the|our))?"
+        if found.near or sentence.before(start, rf"{_NOT}(?: {lead})?"):
+            continue
+        if sentence.take_before(start, lead) or _is_distinctive(words):
+            sentence.take(start, end)
+            found.near = spots[row]
+
+
+def read_places(sentence: Sentence, area: Area, found: Understood) -> None:
+    """A name that is made of everyday words, such as "Thai Food", counts only with its capitals or after "at"."""
+    refused_until = -1
+    for words, rows in _named(sentence, _place_index(area)):
+        start, end = words[0].start, words[-1].end
+        places = [area.places[row] for row in rows if not area.places[row].closed]
+        pointed_at = sentence.typed(start, end).istitle() or sentence.before(start, "at|go to|try")
+        if not places or not (
+            _is_distinctive(words) or (len(words) > 1 and pointed_at and not any(map(_is_time, words)))
+        ):
+            continue
+        if sentence.after(end, _STREET) or sentence.before(start, rf"(?:{_NEAR}|by) the|in(?: the)?"):
+            continue  # "Near the station" is not about a restaurant called Station.
+        if len(words) == 1 and _has_unknown_neighbour(sentence, words[0]):
+            continue  # Nor is "Olive Garden" about one called Garden.
+        sentence.take(start, end)
+        if not found.near and sentence.take_before(start, _NEAR):
+            found.near = places[0].name
+            continue
+        listed = refused_until >= 0 and sentence.left[refused_until:start].strip() in ("or", "nor", "and", "/")
+        refused_until = end if sentence.take_before(start, _NOT) or listed else -1
+        ids = found.not_places if refused_until >= 0 else found.places
+        ids += [place.id for place in places if place.id not in ids]
+
+
+def read_near(sentence: Sentence, found: Understood) -> None:
+    """The words after "near", "in" and the like, up to the next that mean something else."""
+    for lead, sure in ((_NEAR, True), (_LOOSELY_NEAR, False), ("on|at", False)):
+        for match in sentence.find(rf"(?:{lead}) (?=\w)"):
+            if found.near or sentence.before(match.start(), _NOT):
+                continue
+            run = next(
+                ([w for w in run if w.start >= match.end()] for run in sentence.runs() if run[-1].start >= match.end()),
+                [],
+            )
+            name = _spot_name(sentence, run, sure)
+            if name and (lead != "on|at" or compiled(_STREET).fullmatch(name[-1].text)):
+                found.near = sentence.typed(name[0].start, name[-1].end)
+                sentence.take(match.start(), name[-1].end)
+
+
+def _spot_name(sentence: Sentence, run: list[Word], sure: bool) -> list[Word]:
+    first = end = int(bool(run) and run[0].text in _ARTICLES)
+    while end < len(run):
+        size, meaning = phrase_at(run, end)
+        is_street = [bool(compiled(_STREET).fullmatch(word.text)) for word in run[end : end + size + 1]]
+        empty = meaning is not None and meaning.sort in ("filler", "yes", "not")
+        # "The French quarter" is no cuisine, and "the high street" no price.
+        part_of_name = (is_street[0] and end > first) or (is_street[-1] and len(is_street) > size and not empty)
+        if _in_proper_name(sentence, run[first:], end - first) and not is_time_word(run[end]):
+            part_of_name = True
+        if not part_of_name and (
+            is_time_word(run[end]) or empty or (meaning not in (None, _NAME) and not (sure and end == first == 1))
+        ):
+            break
+        end += size
+    return run[:end] if end > first else []
+
+
+def read_unknown_names(sentence: Sentence, found: Understood) -> None:
+    """Reports a restaurant that the area lacks as unread, so that "Luigi's Pizza" is not taken for any pizza."""
+    for run in sentence.runs():
+        at = 0
+        while at < len(run):
+            size, meaning = phrase_at(run, at)
+            name = _name_around(sentence, run, at, at + size) if meaning and meaning.sort in FOODS else None
+            if name:
+                start, end = run[name.start].start, run[name.stop - 1].end
+                found.unread.append(sentence.typed(start, end))
+                sentence.take(start, end)
+            at = name.stop if name else at + size
+
+
+def _name_around(sentence: Sentence, run: Sequence[Word], start: int, stop: int) -> range | None:
+    """The words of the name that a food is part of, as an owner, capitals or a word such as "palace" show."""
+    first, end = start, stop
+    while first and _is_unknown(run, first - 1) and sentence.left[run[first - 1].start] != TAKEN:
+        first -= 1
+    is_name = first < start and bool(
+        sentence.before(run[first].start, _NAME_LEAD)
+        or _OWNER.search(run[start - 1].text)
+        or run[start].text in _VENUES
+    )
+    while end < len(run):
+        size, meaning = phrase_at(run, end)
+        if meaning != _NAME and not (is_name and meaning and meaning.sort in FOODS):
+            break
+        is_name, end = True, end + size
+    proper = [at for at in range(first, min(end + 1, len(run))) if _in_proper_name(sentence, run, at)]
+    if start in proper and any(_is_unknown(run, at) and run[at].start for at in proper):
+        is_name, end = True, max(end, proper[-1] + 1)
+    return range(first, end) if is_name else None
+
+
+def _is_unknown(run: Sequence[Word], at: int) -> bool:
+    """Whether a word is in no phrase that the reader knows."""
+    covering = (phrase_at(run, start) for start in range(at, max(at - 3, -1), -1))
+    known = any(size > back and meaning not in (None, _NAME) for back, (size, meaning) in enumerate(covering))
+    return not known and not is_time_word(run[at]) and not respelt(run[at].key)
+
+
+def _has_unknown_neighbour(sentence: Sentence, word: Word) -> bool:
+    run = next(run for run in sentence.runs() if word in run)
+    at = run.index(word)
+    return any(_is_unknown(run, other) for other in (at - 1, at + 1) if 0 <= other < len(run))
+
+
+def _in_proper_name(sentence: Sentence, run: Sequence[Word], at: int) -> bool:
+    """Whether the word has a capital, and so has one beside it."""
+    capitals = [sentence.text[word.start].isupper() and word.text != "i" for word in run]
+    return capitals[at] and sum(capitals[max(at - 1, 0) : at + 2]) > 1 and not sentence.text.isupper()
+
+
+def _is_time(word: Word) -> bool:
+    return is_time_word(word) and not word.text.isdigit()
+
+
+def _is_distinctive(words: Sequence[Word]) -> bool:
+    """Whether one of the words means nothing else to the reader."""
+    at = 0
+    while at < len(words):
+        size, meaning = phrase_at(words, at)
+        if meaning in (None, _NAME) and not is_time_word(words[at]) and not (len(words) == 1 and _is_common(words[0])):
+            return True
+        at += size
+    return False
+
+
+def _is_common(word: Word) -> bool:
+    return len(word.text) < 3 or Sentence(word.text).left[0].isdigit()
+
+
+def _named(sentence: Sentence, index: _Names) -> Iterator[tuple[list[Word], list[int]]]:
+    """The longest names in the sentence, with their rows."""
+    for run in sentence.runs():
+        folded = [fold(word.text).replace(" ", "") for word in run]
+        for at in range(len(run)):
+            for end in range(min(at + LONGEST, len(run)), at, -1):
+                if (rows := index.get("".join(folded[at:end]))) and sentence.left[run[at].start] != TAKEN:
+                    yield run[at:end], rows
+                    break
+
+
+def _index(names: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
+    index: dict[str, list[int]] = {}
+    for row, name in names:
+        index.setdefault(fold(name).removeprefix("the ").replace(" ", ""), []).append(row)
+    return index
+
+
+@lru_cache(16)
+def _spot_index(spots: tuple[str, ...]) -> _Names:
+    return _index(enumerate(spots))
+
+
+def _place_index(area: Area) -> _Names:
+    """Whole names only, which is far quicker to build than the index that `Finder` searches."""
+    if area not in _indexes:
+        rows = area.overlay.entries if area.shared else range(len(area.places))
+        own = _index((row, name) for row in rows for name in (area.places[row].name, *area.places[row].other_names))
+        shared = _place_index(area.shared) if area.shared else {}
+        _indexes[area] = {**shared, **{name: [*shared.get(name, []), *rows] for name, rows in own.items()}}
+    return _indexes[area]

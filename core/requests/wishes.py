@@ -1,0 +1,160 @@
+"""Food, needs, price words and the occasion, each of which may be wanted or ruled out."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from core.dishes.vocabulary import shipped_modifiers, shipped_vocabulary
+from core.places.diets import Food, Need
+from core.places.place import Kind
+from core.requests.phrases import FOODS, Meaning, ingredients, is_time_word, meanings, phrase_at, respelt
+from core.requests.sentence import Sentence, Word, key_of
+from core.requests.understood import Question, Understood
+
+T = TypeVar("T")
+_LINKS = ("or", "nor", "and", "&")
+_MAX_MODIFIERS = 2
+_RULED_OUT_AFTER = (
+    r"(?:(?:is|are) |(?<='s.))(?:out|a no(?:[ -]go)?|off the table|banned|gross)|sucks|(?:no|nope|nah)(?= ?(?:$|[,.!]))"
+)
+
+
+class _Phrase(NamedTuple):
+    """Some words of the sentence, and their meaning if it is known."""
+
+    start: int
+    end: int
+    meaning: Meaning | None
+    word: Word
+    """The first."""
+
+    @property
+    def sort(self) -> str:
+        return self.meaning.sort if self.meaning else ""
+
+
+def read_wishes(sentence: Sentence, found: Understood) -> None:
+    for run in sentence.runs():
+        phrases = list(_phrases(sentence, run, found))
+        for at, (start, end, meaning, _) in enumerate(phrases):
+            if not meaning:
+                continue
+            negation, after = _negation(sentence, phrases, at), sentence.after(end, _RULED_OUT_AFTER)
+            negated = bool(negation or after) or f" {sentence.text[:start]}".endswith(" -")
+            if _apply(meaning, sentence.typed(start, end), negated, found):
+                sentence.take(start, after.end() if after else end)
+                if negation:
+                    sentence.take(negation.start, negation.end)
+                    _ask_about_list(sentence, negation.start, phrases[at], found)
+
+
+def _negation(sentence: Sentence, phrases: Sequence[_Phrase], at: int) -> _Phrase | None:
+    """The "not" that a phrase falls under. For a food it reaches past unknown words, and along a list with "or"."""
+    is_food, linked = phrases[at].sort in FOODS, False
+    for phrase in reversed(phrases[:at]):
+        linked = linked or phrase.word.text in _LINKS or sentence.text[phrase.end :].lstrip().startswith("/")
+        if phrase.sort == "not":
+            return phrase
+        if phrase.sort in FOODS and is_food and linked:
+            linked = False
+        elif phrase.sort != "filler" and (phrase.sort or not is_food or is_time_word(phrase.word)):
+            break
+    return None
+
+
+def _phrases(sentence: Sentence, run: Sequence[Word], found: Understood) -> Iterator[_Phrase]:
+    at = 0
+    while at < len(run):
+        (size, meaning), word = phrase_at(run, at), run[at]
+        if (longer := _dish_with_modifiers(run, at)) > size:
+            size, meaning = longer, Meaning("dish", " ".join(word.text for word in run[at : at + longer]))
+        elif size == 1 and is_time_word(word):
+            meaning = None  # "Brunch" is a time before it is a cuisine.
+        elif not meaning and (key := respelt(word.key)):
+            meaning = meanings()[key]
+            if meaning.sort == "filler":
+                sentence.take(word.start, word.end)
+            else:
+                found.corrections[sentence.typed(word.start, word.end)] = (
+                    meaning.value if meaning.sort in FOODS else key
+                )
+        yield _Phrase(word.start, run[at + size - 1].end, meaning, word)
+        at += size
+
+
+def _dish_with_modifiers(run: Sequence[Word], at: int) -> int:
+    """The number of words in a name such as "spicy lamb burger"; 0 if none starts here."""
+    longest = 0
+    for head in range(at + 1, min(at + _MAX_MODIFIERS + 1, len(run))):
+        modifier, meaning = shipped_modifiers().get(run[head - 1].key), meanings().get(run[head - 1].key)
+        if not modifier or (meaning and meaning.sort != "dish" and modifier.role != "filling"):
+            break
+        size, meaning = phrase_at(run, head)
+        if (
+            meaning
+            and meaning.sort in FOODS
+            and shipped_vocabulary().get(" ".join(w.key for w in run[head : head + size]))
+        ):
+            longest = head - at + size
+    return longest
+
+
+def _apply(meaning: Meaning, typed: str, negated: bool, found: Understood) -> bool:
+    """Returns whether the phrase could be used."""
+    sort, value = meaning
+    if negated and (food := ingredients().get(key_of(typed))):
+        found.avoids |= Food.named([food])
+        if sort != "cuisine":
+            return True
+    match sort:
+        case "cuisine":
+            _add(found.not_cuisines if negated else found.cuisines, value)
+        case "dish":
+            _add(found.not_dishes if negated else found.dishes, value)
+        case "kind":
+            _add(found.not_kinds if negated else found.kinds, Kind(value))
+        case "want":
+            _add(found.not_wants if negated else found.wants, value)
+        case "need" if not negated:
+            _add(found.needs, Need(value))
+        case "avoid" if not negated:
+            found.avoids |= Food.named([value])
+        case "price":
+            lowest, highest = map(int, value.split("-"))
+            if negated:
+                lowest, highest = (1, 2) if lowest > 1 else (2, 4)
+            # "Nice but cheap" is cheap.
+            found.price = min(highest, found.price or highest)
+            found.min_price = lowest if 1 < lowest < found.price else None
+        case _:
+            return False
+    return True
+
+
+def _add(values: list[T], value: T) -> None:
+    if value not in values:
+        values.append(value)
+
+
+def _ask_about_list(sentence: Sentence, start: int, last: _Phrase, found: Understood) -> None:
+    """In "no pizza, sushi or thai", the last two may be ruled out as well, or be what is wanted."""
+    more = sentence.after(last.end, r", ?(\w+) or (\w+)")
+    if more and {last.sort, *(meanings().get(key_of(word), Meaning("")).sort for word in more.groups())} <= {*FOODS}:
+        first, rest = sentence.typed(start, last.end), f"{more[1]} or {more[2]}"
+        answers = f"{rest}, {first}", f"{first} or {rest}"
+        found.questions.append(Question(sentence.typed(start, more.end()), f"Do you want {rest}, or neither?", answers))
+
+
+def unread_words(sentence: Sentence) -> Iterator[str]:
+    """What no reader took, less the words at either end that ask for nothing."""
+    for run in sentence.runs():
+        at, kept = 0, list[Word]()
+        while at < len(run):
+            size, meaning = phrase_at(run, at)
+            if not meaning or meaning.sort not in ("filler", "yes"):
+                kept += run[at : at + size]
+            elif kept and phrase_at(kept, 0)[1] != Meaning("not"):
+                yield sentence.text[kept[0].start : kept[-1].end]
+                kept = []
+            at += size
+        if kept:
+            yield sentence.text[kept[0].start : kept[-1].end]

@@ -1,0 +1,176 @@
+import random
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from core.errors import UserError
+from core.places.diets import Food
+from core.requests.phrases import meanings
+from core.requests.reader import understand
+from core.requests.understood import Setting, Understood
+
+WEDNESDAY = Setting(datetime(2027, 1, 6, 15, 10, tzinfo=ZoneInfo("Europe/London")), "GB", spots=["the office"])
+
+
+def january(day, hour=19, minute=0):
+    return datetime(2027, 1, day, hour, minute)
+
+
+SENTENCES = {
+    "@ben @chi fri 7, under 25 a head, near the station, not pizza": {
+        "mentions": ["@ben", "@chi"], "times": [january(8)], "budget": 25, "near": "the station",
+        "not_cuisines": ["Pizza"]
+    },
+    "@a @b @c can't make it": {"mentions": ["@a", "@b"], "out": ["@c"]},
+    "<@&1> without <@2> and <@3>": {"mentions": ["<@&1>"], "out": ["<@2>", "<@3>"]},
+    "<@1> -<@2> I'm not coming +2": {"mentions": ["<@1>"], "out": ["<@2>"], "caller_out": True, "guests": 2},
+    "@ben can't eat pork": {"mentions": ["@ben"], "avoids": Food.PORK},
+    "table for six at 8": {"party": 6, "times": [january(6, 20)]},
+    "Mum's coming, she's gluten-free": {"guests": 1, "needs": ["gluten-free"]},
+    "wheelchair access, nut allergy": {"needs": ["step-free"], "avoids": Food.NUTS},
+    "2 vegans": {"needs": ["vegan"], "unread": ["2"]},
+    "anything but sushi": {"not_cuisines": ["Sushi Bars"]},
+    "i dont want indian or chinese": {"not_cuisines": ["Indian", "Chinese"]},
+    "no pizza thai please": {"not_cuisines": ["Pizza"], "cuisines": ["Thai"]},
+    "not in the mood for burgers, maybe pho?": {"not_cuisines": ["Burgers"], "dishes": ["pho"]},
+    "pizza's out": {"not_cuisines": ["Pizza"]},
+    "haven't had ramen": {"cuisines": ["Ramen"]},
+    "🍕 or mexcian": {"cuisines": ["Pizza", "Mexican"], "corrections": {"mexcian": "Mexican"}},
+    "vegan burger": {"needs": ["vegan"], "cuisines": ["Burgers"]},
+    "spicy lamb burger": {"dishes": ["spicy lamb burger"]},
+    "quick, no fast food": {"wants": ["quick"], "not_kinds": ["fast food"]},
+    "one of our favourites, takeaway": {"wants": ["favourite", "takeaway"]},
+    "nothing too expensive": {"price": 2},
+    "somewhere nice": {"price": 3, "min_price": 2},
+    "100 quid total for 4 people": {"budget": 25, "party": 4},
+    "10 min walk from the office": {"within_km": 0.8, "walk_minutes": 10, "near": "the office"},
+    "within half a mile": {"within_km": 0.805},
+    "within 500": {"within_km": 0.5},
+    "near 12 High Street at 7": {"near": "12 High Street", "times": [january(6)]},
+    "near the French quarter cheap thai": {"near": "the French quarter", "price": 1, "cuisines": ["Thai"]},
+    "luigi's pizza": {"unread": ["luigi's pizza"]},
+    "thai with a trampoline": {"cuisines": ["Thai"], "unread": ["trampoline"]},
+    "not friday": {"unread": ["not friday"]},
+    "lunch 10:30": {"times": [january(7, 10, 30)]},
+    "half 7": {"times": [january(6, 19, 30)]},
+    "quarter to eight": {"times": [january(6, 19, 45)]},
+    "7-8pm": {"times": [january(6)], "leeway_minutes": 60},
+    "sat 8-9am": {"times": [january(9, 8)], "leeway_minutes": 60},
+    "after work": {"times": [january(6, 17, 30)]},
+    "this weekend": {"times": [january(9), january(10)]},
+    "fri or sat at 8": {"times": [january(8, 20), january(9, 20)]},
+    "fri 7 or sat lunch": {"times": [january(8), january(9, 12, 30)]},
+    "tonight 8 or 9": {"times": [january(6, 20), january(6, 21)]},
+    "day after tomorrow": {"times": [january(8)]},
+    "tomorow 7 in the evening": {"times": [january(7)]},
+    "16.1.": {"times": [january(16)]},
+    "Saturday 16 January": {"times": [january(16)]},
+    "tomorrow @9pm": {"times": [january(7, 21)]},
+    "<t:1800000000:F>": {"times": [january(15, 8)]},
+    "in an hour and a half": {"times": [january(6, 16, 40)]},
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("text", SENTENCES)
+def test_a_sentence_says_this_and_no_more(text):
+    assert understand(text, WEDNESDAY) == Understood(**SENTENCES[text])
+
+
+@pytest.mark.parametrize(("country", "month", "day"), [("GB", 2, 3), ("US", 3, 2)])
+def test_day_and_month_follow_the_country(country, month, day):
+    assert understand("3/2", replace(WEDNESDAY, country=country)).times == [datetime(2027, month, day, 19)]
+
+
+@pytest.mark.parametrize("text", ["Saturday 11 February", "3/2", "around 20", "no pizza, sushi or thai", "7pm 8pm"])
+def test_an_ambiguity_is_a_question_that_each_answer_settles(text):
+    setting = replace(WEDNESDAY, country="")
+    [question] = understand(text, setting).questions
+    one, other = (understand(text.replace(question.about, answer), setting) for answer in question.answers)
+    assert one != other
+    assert one.questions == other.questions == one.unread == other.unread == []
+
+
+@pytest.mark.parametrize("text", ["31 feb", "today 9am", "within 9999 km", "under 30 euros", "£90 in total"])
+def test_what_cannot_be_used_is_a_question(text):
+    assert understand(text, WEDNESDAY).questions
+
+
+def test_a_named_restaurant_is_suggested_left_out_or_a_spot(demo_area):
+    names = [place.name for place in demo_area.places]
+    open_places = [place for place in demo_area.places if not place.closed and names.count(place.name) == 1]
+    for place in open_places[:40]:
+        assert understand(f"let's go to {place.name} on fri", WEDNESDAY, demo_area).places == [place.id]
+        assert understand(f"not {place.name}", WEDNESDAY, demo_area) == Understood(not_places=[place.id])
+        assert understand(f"near {place.name}", WEDNESDAY, demo_area) == Understood(near=place.name)
+
+
+def test_a_request_over_500_characters_is_refused():
+    assert understand("thai " * 100, WEDNESDAY).cuisines == ["Thai"]
+    with pytest.raises(UserError, match="up to 500 characters"):
+        understand("thai " * 100 + "!", WEDNESDAY)
+
+
+PIECES = [
+    *" ".join(SENTENCES).split(),
+    *[
+        "0",
+        "00",
+        "24:00",
+        "99",
+        "999999",
+        "31",
+        "feb",
+        "29/2",
+        "9999-12-31",
+        "0001-01-01T00:00+23:00",
+        "<t:9999999999>",
+        ":",
+        ".",
+        ",",
+        "-",
+        "/",
+        "$",
+        "€",
+        "²",
+        "٣",
+        "İ",
+        "ß",
+        "寿司",
+    ],
+    *[
+        "\x00",
+        "�",
+        "́",
+        "in",
+        "from",
+        "now",
+        "years",
+        "hundred",
+        "second",
+        "a",
+        "half",
+        "between",
+        "and",
+        "to",
+        "km",
+        "m",
+        "mins",
+        "total",
+        "next",
+        "week",
+        "the",
+    ],
+]
+
+
+def test_no_text_crashes_the_reader_or_gives_a_past_time_unasked(demo_area):
+    chance, known = random.Random(17), sorted(meanings())
+    for _ in range(1500):
+        pool = [*chance.sample(PIECES, chance.randint(1, 12)), chance.choice(known), chr(chance.randrange(0x3000))]
+        words = chance.choices(pool, k=chance.choice([2, 4, 8, 8, 200] if chance.random() < 0.1 else [2, 4, 8]))
+        text = "".join(word + chance.choice([" ", " ", ""]) for word in words)[:500]
+        found = understand(text, WEDNESDAY, demo_area)
+        assert found.questions or all(at >= WEDNESDAY.now.replace(tzinfo=None) for at in found.times), text
+        assert all(words.strip() for words in found.unread), text
