@@ -162,7 +162,7 @@ class Dinner(msgspec.Struct, frozen=True):
     @property
     def ranked_picks(self) -> list[Pick]:
         """Those that the ranking chose. They come before the suggestions."""
-        return [pick for pick in self.picks if not self.candidate(pick).is_suggested]
+        return [pick for pick in self.picks if not self.suggestion_of(pick)]
 
     @property
     def picks_with_votes(self) -> list[Pick]:
@@ -175,8 +175,8 @@ class Dinner(msgspec.Struct, frozen=True):
     def number_of(self, pick: Pick) -> int:
         return [one.place_id for one in self.candidates].index(pick.place_id)
 
-    def candidate(self, pick: Pick) -> Candidate:
-        return self.candidates[self.number_of(pick)]
+    def suggestion_of(self, pick: Pick) -> Candidate | None:
+        return next((one for one in self.candidates if one.place_id == pick.place_id and one.is_suggested), None)
 
     def participant(self, member: int) -> Participant | None:
         return next((one for one in self.party.participants if one.member == member), None)

@@ -112,8 +112,8 @@ def warnings(pick: Pick) -> str:
 
 
 def _suggested_by(dinner: Dinner, pick: Pick) -> str:
-    candidate = dinner.candidate(pick)
-    if not candidate.is_suggested:
+    candidate = dinner.suggestion_of(pick)
+    if candidate is None:
         return ""
     if candidate.added_by is None:
         return "suggested by a member"

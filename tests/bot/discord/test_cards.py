@@ -13,6 +13,7 @@ from bot.discord.cards.outing import decision_card, history_card, rating_prompt,
 from bot.discord.cards.text import plain
 from bot.services.dinners.explanations import Explanation
 from core.dinner.model import CardContext, Dinner, Participant, Party, Stage, Vote
+from core.dinner.voting import MOST_ON_CARD
 from core.dinner.weekly import Weekly
 from core.dishes.vocabulary import Course
 from core.places.cuisines import all_cuisines
@@ -41,7 +42,7 @@ def check_limits(view):
     assert all(1 <= len(option.label) <= 100 for item in items for option in getattr(item, "options", ()))
 
 
-@given(st.integers(1, 25), st.integers(1, 6), names, names)
+@given(st.integers(1, 25), st.integers(1, MOST_ON_CARD), names, names)
 def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     supports = dict.fromkeys(Need, Support.LIMITED)
     places = [
@@ -51,6 +52,8 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
             categories=LONGEST_CUISINES,
             supports=supports,
             address=name,
+            phone="1" * 40,
+            menu_url="https://" + "b" * 280,
             website="https://" + "a" * 280,
         )
         for n in range(count)
@@ -69,7 +72,7 @@ def test_no_card_is_outside_discord_s_limits(diners, count, person, name):
     for view in (dinner_card(dinner), veto_panel(dinner), why_panel(explanations, "osm")):
         check_limits(view)
     dinner = msgspec.structs.replace(dinner, winner_number=0, went_to=(places[0].id, name), stage=Stage.DECIDED)
-    for view in (dinner_card(dinner), decision_card(dinner, picks[0]), rating_prompt(dinner, "price")):
+    for view in (dinner_card(dinner), decision_card(dinner, picks[0]), rating_prompt(dinner)):
         check_limits(view)
     check_limits(history_card([dinner] * 12, NOW))
     check_limits(

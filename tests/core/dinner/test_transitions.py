@@ -48,8 +48,9 @@ class DinnerLife(RuleBasedStateMachine):
     def rank(self, dinner, rerank):
         out = self.shut | {one.place_id for one in dinner.candidates if one.vetoed or one.passed_over}
         kept = [one.place_id for one in rerank.keep]
-        places = [place for place in dict.fromkeys([*kept, *PLACES]) if place not in out]
-        places = places[: rerank.count or max(len(dinner.picks), 3)]
+        suggested = [one.place_id for one in dinner.candidates if one.is_suggested]
+        places = [place for place in dict.fromkeys([*kept, *PLACES]) if place not in {*out, *suggested}]
+        places = places[: rerank.count or max(len(dinner.ranked_picks), 3)] + suggested
         happiness = {member: dict.fromkeys(places, float(member)) for member in dinner.party.members}
         return Shortlist(dinner.request, [*map(pick, places)], happiness, CardContext())
 
@@ -86,6 +87,11 @@ class DinnerLife(RuleBasedStateMachine):
     @rule(member=members, position=positions)
     def veto(self, member, position):
         self.apply(voting.veto, member, [self.number(position)])
+
+    @rule(member=members, places=st.lists(st.sampled_from(PLACES), min_size=1, max_size=7))
+    def suggest(self, member, places):
+        for place in places:
+            self.apply(voting.suggest, member, place)
 
     @rule(member=members)
     def join(self, member):
@@ -127,6 +133,13 @@ class DinnerLife(RuleBasedStateMachine):
             self.winners.add(winner.place_id)
             assert self.dinner.votes_for(winner) == max(map(self.dinner.votes_for, self.dinner.picks))
         assert len(self.winners) == self.sent[MessageKind.DECISION] == bool(winner)
+
+    @invariant()
+    def suggestions_stay_on_a_card_that_fits_and_win_only_with_a_vote(self):
+        dinner = self.dinner
+        assert {one.place_id for one in dinner.candidates if one.is_suggested} <= {p.place_id for p in dinner.picks}
+        assert len(dinner.picks) <= voting.MOST_ON_CARD
+        assert not (dinner.winner and dinner.suggestion_of(dinner.winner)) or dinner.votes_for(dinner.winner)
 
     @invariant()
     def no_message_is_due_twice(self):
