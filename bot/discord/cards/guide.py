@@ -8,6 +8,7 @@ from bot import wording
 from bot.discord.cards.controls import Action, button
 from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.paging import Page
+from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import lines, listed, plain
 from bot.services.places.guides import GuideFilter, ServerGuide
 from core.places.cuisines import all_cuisines
@@ -31,7 +32,8 @@ def overview_card(found: ServerGuide) -> ui.LayoutView:
     """The top of each list."""
     if found.guide.is_empty:
         nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
-        return card(lines(f"### {_title(found, 'The guide')}", nothing), _HOW_TO_START)
+        start = row(favourites_button("Add my favourites"))
+        return card(lines(f"### {_title(found, 'The guide')}", nothing), _HOW_TO_START, start)
     filled, asked = {section: entries for section, entries in found.guide.sections.items() if entries}, _written(found)
     tops = (
         lines(f"### {TITLES[section]}", *(_entry(entry, section) for entry in entries[:_IN_OVERVIEW]))

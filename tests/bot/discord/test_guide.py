@@ -142,6 +142,18 @@ async def test_a_place_s_facts_are_shown_under_their_sources(town):
         assert "can't find" in (await ana.do("place show", restaurant="Qqqq")).text
 
 
+async def test_a_diner_s_answer_replaces_a_guess_and_does_not_name_them(town):
+    async with running(town) as world:
+        ana, ben, chi = await settled(world)
+        await ana.press(await ana.dinner(ben, cuisine="pizza"), "Decide now")
+        await world.wait(days=1)
+        [prompt] = world.posted("How was Forno")
+        await ben.press(await ben.press(prompt, "3★"), "$$$ dear")
+        shown = (await chi.do("place show", restaurant="Forno")).text
+        assert "**From diners, after a meal**\nPrice: $$$ · January 2026" in shown
+        assert not re.search("Guessed|Ben", shown)
+
+
 async def test_the_last_outing_comes_only_from_channels_that_one_can_see(town):
     async with running(town) as world:
         ana, ben, _ = await settled(world)
