@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 import numpy as np
 
 from bot.services.context import Context
+from bot.services.members.ratings import day_of
 from bot.services.servers import open_server
 from core.dinner.model import Dinner
 from core.errors import UserError
@@ -92,11 +93,11 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
             for one in profile.questions
         ],
         "saves": [
-            named(one.place) | {"as": one.kind, "date": _date(one.day), "why": one.why, "shown_as": one.member_name}
+            named(one.place) | {"as": one.kind, "date": day_of(one.day), "why": one.why, "shown_as": one.member_name}
             for one in await load_saves(context.db, server_id, [member])
         ],
         "ratings": [
-            named(one.place) | {"stars": one.stars, "date": _date(one.day), "note": one.note}
+            named(one.place) | {"stars": one.stars, "date": day_of(one.day), "note": one.note}
             for one in await load_ratings(context.db, server_id, [member])
         ],
     }
@@ -124,10 +125,6 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
 def _hosting(is_host: bool, request: DinnerRequest) -> Json:
     """Say whether they hosted. Only the host gets the request, since the spot in it may be their home."""
     return {"hosted": is_host} | ({"request": request} if is_host else {})
-
-
-def _date(day: int) -> date:
-    return date(1970, 1, 1) + timedelta(day)
 
 
 def _at(timestamp: float) -> Json:
