@@ -84,11 +84,11 @@ class Ranking:
         """The next place worth a vote, one branch a chain. `least` is each contender's lowest score."""
         places = self.context.area.places
         chains = {places[row].chain for row in chosen}
-        shown = frozenset().union(*(with_parents(places[row].categories) for row in chosen))
+        shown = frozenset().union(*(with_parents(places[row].likely_categories) for row in chosen))
         repeated = 0 if self.context.request.craving else VARIETY.repeated_cuisine
 
         def worth(row: int) -> float:
-            cuisines = with_parents(places[row].categories)
+            cuisines = with_parents(places[row].likely_categories)
             if cuisines & (loved - shown):
                 return least[row] + VARIETY.loved_cuisine
             return least[row] + repeated * bool(cuisines & shown)

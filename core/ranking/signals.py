@@ -12,6 +12,7 @@ import numpy as np
 from cachetools import cached
 
 from core.arrays import Floats, Mask
+from core.geo import Point, distance_km
 from core.menus.model import MenuModel
 from core.places.cuisines import all_cuisines, with_parents
 from core.places.diets import Support
@@ -45,6 +46,20 @@ def server_opinions(context: RankingContext) -> Contributions:
     amounts[rows] = RATINGS.want_to_try * interest
     amounts[list(context.visits)] = 0  # A wish is met once the group has been.
     yield Contribution("want to try", amounts, lambda row, amount: opinions.wishes(row) if amount else [], steers=True)
+
+
+def usual_districts(context: RankingContext) -> Contributions:
+    """Of the places that the server likes, those among others that it likes gain. With reviews, hyperplanes do this."""
+    table, approval = context.table, context.approval
+    rows = np.flatnonzero((approval > 0) & ~np.isnan(table.lat))
+    if len(rows) and not (context.request.near or context.area.facts.reviews):
+        rows = rows[np.argsort(-approval[rows], kind="stable")[: RATINGS.most_neighbours]]
+        lat, lon = table.lat[rows], table.lon[rows]
+        km = np.array([distance_km(spot, lat, lon) for spot in map(Point, lat, lon)])
+        nearby = np.log(np.exp(-km / RATINGS.district_km).sum(axis=1))
+        yield Contribution(
+            "usual districts", RATINGS.usual_district * (nearby - nearby.mean()), rows=rows.tolist(), steers=True
+        )
 
 
 def past_outings(context: RankingContext) -> Contributions:
@@ -103,6 +118,12 @@ def diet_as_cuisine(context: RankingContext) -> Contributions:
         yield Contribution("diet as cuisine", _where(sideline, REQUEST.diet_as_sideline))
 
 
+def guessed_cuisine(context: RankingContext) -> Contributions:
+    if context.request.cuisines:
+        guessed = context.table.only_guessed(context.request.cuisines)
+        yield Contribution("guessed cuisine", _where(guessed, REQUEST.guessed_cuisine), steers=True)
+
+
 def own_tastes(context: RankingContext, diners: Sequence[Diner], wanted: Mask) -> Contributions:
     """Each hyperplane's departure from the crowd's. It is the costly one, so it is told which places are in play."""
     area = context.area
@@ -120,7 +141,7 @@ def stated_cuisines(context: RankingContext, diner: Diner) -> Contributions:
 
     def words(row: int, amount: float) -> list[str]:
         opinion, cuisines = ("love", likes) if amount > 0 else ("would rather not have", dislikes)
-        served = with_parents(context.area.places[row].categories)
+        served = with_parents(context.area.places[row].likely_categories)
         return [f"you {opinion} {all_cuisines()[name].label}" for name in cuisines if name in served]
 
     if likes or dislikes:
@@ -191,12 +212,14 @@ def _high_aspects(menus: MenuModel) -> Floats:
 PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     craving,
     server_opinions,
+    usual_districts,
     crowd_taste,
     past_outings,
     distance,
     time_of_day,
     requested_price,
     diet_as_cuisine,
+    guessed_cuisine,
 )
 """These are given no diner, so their words may go on the card, in this order."""
 PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (

@@ -29,6 +29,8 @@ class RequestWeights(NamedTuple):
     worst_at_craving: float = -3.0
     diet_as_sideline: float = -1.0
     """For a diet asked for as a cuisine, where a place caters for it but is not devoted to it."""
+    guessed_cuisine: float = -20.0
+    """For a place that only its name says serves the cuisine asked for. It follows all that are known to."""
 
 
 class NeedWeights(NamedTuple):
@@ -58,6 +60,10 @@ class RatingWeights(NamedTuple):
     """The server's average of a place starts from so many ratings of `unknown_stars`."""
     favourite_stars: float = 5.0
     want_to_try: float = 1.0
+    usual_district: float = 1.0
+    """For each factor of e in the number of liked places around one."""
+    district_km: float = 3.0
+    most_neighbours: int = 100
     never_again_stars: float = 2.0
     """A diner's own rating of this or less rules a place out."""
 

@@ -29,6 +29,8 @@ async def live_a_little(world):
     await world.admin.do("admin setup", area="demo", centre="Saffron Court", units="miles")
     ana, ben, chi, *others = await world.link(FRIENDS)
     await ana.do("rate", restaurant="Saffron Court", stars=5, note="Lovely naan, and crème brûlée")
+    for rater in (ben, chi):
+        await rater.do("rate", restaurant="Saffron Court", stars=4)
     await ben.state_taste(likes=["Thai"], avoids=["PORK"], needs=["vegetarian"])
     await chi.do("place add", name="Chi's Kitchen", cuisine="thai", hours="daily 11-22")
     await chi.do("place veto", restaurant="Chi's Kitchen")
