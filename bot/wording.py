@@ -12,7 +12,7 @@ from core.ranking.no_results import NoResults
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.ranking.weights import REASONS
-from core.requests.reading import KM_PER_MILE
+from core.requests.amounts import KM_PER_MILE
 from core.requests.request import DinnerRequest
 
 OSM_ATTRIBUTION = "© OpenStreetMap contributors"

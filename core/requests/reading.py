@@ -11,7 +11,6 @@ from core.geo import Point
 from core.places.cuisines import all_cuisines, find_cuisine
 from core.places.regions import country_of
 from core.requests.amounts import FARTHEST_KM
-from core.requests.amounts import KM_PER_MILE as KM_PER_MILE
 from core.requests.reader import understand
 from core.requests.request import DinnerRequest, UnknownCravingError
 from core.requests.times import DINNER_TIME, usual_time

@@ -150,11 +150,11 @@ async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_g
 async def test_only_a_reason_that_sets_a_pick_apart_is_given(tmp_path):
     async with in_town(tmp_path) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
-        await ben.do("place save", restaurant=NEARBY[0], kind="favourite")
+        await ben.do("place save", restaurant=NEARBY[0], **{"as": "favourite"})
         card = await ana.dinner(ben, when="fri 7")
         assert "Ben's favourite" in card.text
         for name in NEARBY[1:]:
-            await ben.do("place save", restaurant=name, kind="favourite")
+            await ben.do("place save", restaurant=name, **{"as": "favourite"})
         card = await ana.dinner(ben, when="sat 7", cuisine="thai")
         assert "Ben's favourite" not in card.text
         assert "I don't know yet" not in card.text
