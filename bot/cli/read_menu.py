@@ -39,11 +39,11 @@ def read_menu(files: FilesArgument, json: JsonOption = False) -> None:
 def _as_json(item: "MenuItem") -> dict[str, Any]:
     import msgspec
 
-    from core.menus.items import Mark
+    from core.menus.contents import item_contents
 
-    vegan = Mark.VEGAN in item.marks
-    vegetarian = vegan or Mark.VEGETARIAN in item.marks
-    return msgspec.structs.asdict(item) | {"vegetarian": vegetarian or None, "vegan": vegan or None}
+    contents = item_contents(item)
+    diets = {"course": contents.course, "vegetarian": contents.vegetarian, "vegan": contents.vegan}
+    return msgspec.structs.asdict(item) | diets
 
 
 def _print_items(name: str, items: list["MenuItem"]) -> None:

@@ -137,7 +137,8 @@ class Vocabulary:
 
 
 @cache
-def _foods(names: str) -> int:
+def foods_named(names: str) -> int:
+    """The `Food` that a word list's column names."""
     foods = (
         _NO_MEMBERS[name] if name in _NO_MEMBERS else Food[name.upper()] for name in names.replace("?", "").split()
     )
@@ -147,14 +148,14 @@ def _foods(names: str) -> int:
 @cache
 def _optional(names: str) -> int:
     """The foods that a question mark follows. With "varies?", the filling is the diner's choice."""
-    essential = _foods(" ".join(name for name in names.split() if not name.endswith("?")))
-    return (_foods(names) | _ANY_FILLING * ("varies?" in names)) & ~essential
+    essential = foods_named(" ".join(name for name in names.split() if not name.endswith("?")))
+    return (foods_named(names) | _ANY_FILLING * ("varies?" in names)) & ~essential
 
 
 @cache
 def shipped_modifiers() -> dict[str, Modifier]:
     rows = read_table("modifiers")
-    return {key_of(word): Modifier(role, _foods(adds)) for (role, adds), words in rows for word in words}
+    return {key_of(word): Modifier(role, foods_named(adds)) for (role, adds), words in rows for word in words}
 
 
 @cache
@@ -162,7 +163,7 @@ def shipped_vocabulary() -> Vocabulary:
     entries, seen = [], set[str]()
     for table in ("dishes", "wordnet"):
         for (cuisine, course, detail, contains), names in read_table(table):
-            traits = Detail[detail.upper() or "SPECIFIC"], Course(course), _foods(contains), "varies" in contains
+            traits = Detail[detail.upper() or "SPECIFIC"], Course(course), foods_named(contains), "varies" in contains
             for name in names:
                 spellings = name.split("/")
                 if keys := tuple(key for key in dict.fromkeys(map(key_of, spellings)) if key not in seen):
