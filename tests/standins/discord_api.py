@@ -196,7 +196,8 @@ class DiscordStandIn:
         return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
 
     async def _register(self, request):
-        commands = [one | {"id": str(snowflake()), "application_id": BOT["id"]} for one in await request.json()]
+        defaults = {"application_id": BOT["id"], "description": ""}
+        commands = [defaults | one | {"id": str(snowflake())} for one in await request.json()]
         self.commands = {command["name"]: command for command in commands}
         return _reply(commands)
 
