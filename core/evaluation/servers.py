@@ -33,7 +33,7 @@ from core.taste.ratings import one_per_place, starts_by_user
 from core.taste.training import fit_taste
 from core.taste.validation import FEWEST_RATINGS, LIKED_STARS, TOP, split_by_person
 
-SIZES, SERVERS, FAVOURITES, DINNERS, MOST_AT_TABLE = (4, 8, 30), 50, 5, (5, 20), 8
+SIZES, SERVERS, FAVOURITES, DINNERS, MOST_AT_TABLE = (4, 8, 30), 100, 5, (5, 20), 8
 _FRIDAY = datetime.fromisoformat("2027-01-08T19:00")
 _WEEK = timedelta(weeks=1)
 
@@ -187,7 +187,7 @@ def _plain_average(server: Server, selection: Selection) -> list[int]:
     """By the members' mean stars, with a favourite as five, down to those that are liked; then the nearest."""
     given = defaultdict(list)
     for member in server.members:
-        for row, stars in (dict.fromkeys(member.favourites, 5.0) | member.stars).items():
+        for row, stars in (dict.fromkeys(member.favourites, RATINGS.favourite_stars) | member.stars).items():
             given[row].append(stars)
     means = {row: sum(stars) / len(stars) for row, stars in given.items()}
     order = sorted(server.town.nearest, key=lambda row: -means.get(row, RATINGS.neutral_stars))

@@ -35,7 +35,7 @@ class Opinions:
             total, count = totals.get(row, (0, 0))
             totals[row] = total + RATINGS.favourite_stars * len(names), count + len(names)
         sums, counts = np.array(list(totals.values())).reshape(-1, 2).T
-        return np.fromiter(totals, np.intp), (sums - RATINGS.unknown_stars * counts) / (counts + RATINGS.neutral_voices)
+        return np.fromiter(totals, np.intp), (sums - RATINGS.neutral_stars * counts) / (counts + RATINGS.neutral_voices)
 
     @cached_property
     def interest(self) -> tuple[Ints, Floats]:

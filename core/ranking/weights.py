@@ -55,15 +55,15 @@ class RatingWeights(NamedTuple):
     server_star: float = 3.0
     server_star_with_reviews: float = 0.4
     """Where the crowd has spoken, a few friends add less."""
-    unknown_stars: float = 3.5
     neutral_voices: int = 2
-    """The server's average of a place starts from so many ratings of `unknown_stars`."""
+    """The server's average of a place starts from so many neutral ratings."""
     favourite_stars: float = 5.0
     want_to_try: float = 1.0
     usual_district: float = 1.0
     """For each factor of e in the number of liked places around one."""
     district_km: float = 3.0
     most_neighbours: int = 100
+    """Only so many of the best liked are compared."""
     never_again_stars: float = 2.0
     """A diner's own rating of this or less rules a place out."""
 

@@ -18,6 +18,7 @@ from core.places.diets import Need, Support
 from core.places.saves import Save
 from core.ranking.diner import Diner, Finding, yelp_stars
 from core.ranking.fairness import credit
+from core.ranking.weights import RATINGS
 from core.requests.request import Preferences
 from core.taste.config import TASTE
 from core.taste.model import Evidence, Rated
@@ -28,7 +29,6 @@ from storage.state.saves import load_saves
 
 MEMORY = timedelta(days=180)
 NEWEST_NOTES = 50
-FAVOURITE_STARS = 5
 
 
 async def load_diners(
@@ -80,7 +80,7 @@ def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating], saves: 
     unrated = favourites.keys() - {one.place for one in rated} - yelp_stars(area, profile.yelp_id).keys()
     return Evidence(
         yelp_id=profile.yelp_id,
-        ratings=[*rated, *(Rated(row, FAVOURITE_STARS, favourites[row]) for row in sorted(unrated))],
+        ratings=[*rated, *(Rated(row, RATINGS.favourite_stars, favourites[row]) for row in sorted(unrated))],
         comparisons=[(rows[winner], rows[loser]) for winner, loser in comparisons if winner in rows and loser in rows],
         cuisines={} if has_history else profile.cuisines_elsewhere,
         corrected=area.corrected,
