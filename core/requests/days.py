@@ -23,7 +23,7 @@ _FIXED = {
     "halloween": (10, 31),
 }
 WEEKDAY = (
-    r"(?:mon|tues?|teus|wed(?:s|n?e?n?s)?|th(?:u|ur|urs|rus)|fri|fir(?=day)|sat(?:[eu]r?)?|sun)(?:day'?s?|dya|dy)?"
+    r"(?:mon|tues?|teus|wed(?:s|n?e?n?s)?|th(?:u|ur|urs|rus)|fri|fir(?=day)|sat(?:[eu]r?)?|sun)(?:day'?s?|dya|dy|da?)?"
 )
 TOMORROW = r"(?:to?m+[oa]r+ow?|tom+or+w|tmrw?|tmw|tmro|tomo[zr]?|2mor+ow?)'?s?"
 MONTH = (
@@ -80,7 +80,10 @@ def read_dates(sentence: Sentence, setting: Setting, found: Understood) -> list[
         days.append(
             Day(*match.span(), [_ahead(today, int(count) if count.isdigit() else 1, period, "half" in match[0])])
         )
-    for match in sentence.take_all(rf"the (\d\d?){_TH}(?! (?:st|street|ave|avenue|floor|district|arr\w*)\b)"):
+    for match in sentence.find(rf"(?:the )?(\d\d?){_TH}(?! (?:st|street|ave|avenue|floor|district|arr\w*)\b)"):
+        if not match[0].startswith("the") and not sentence.before(match.start(), WEEKDAY):
+            continue
+        sentence.take(*match.span())
         months = (today + relativedelta(months=ahead) for ahead in range(3))
         dates = [day for month in months for day in _on(today, month.month, int(match[1]), str(month.year))]
         days.append(Day(*match.span(), [day for day in dates if day >= today][:1]))

@@ -41,7 +41,8 @@ def read_mentions(sentence: Sentence, found: Understood) -> None:
     for match in sentence.find(_MENTION):
         name, between = sentence.typed(*match.span()), sentence.left[last_end : match.start()].strip()
         listed = between in ("and", "&", "or", "nor")
-        excluding = sentence.take_before(match.start(), _WITHOUT) or (excluding and (listed or not between))
+        all_but = bool(is_out) and between == "but" and bool(sentence.after(match.end(), r"$|[,.;<@]|and"))
+        excluding = sentence.take_before(match.start(), _WITHOUT) or all_but or (excluding and (listed or not between))
         minus = sentence.left[: match.start()].endswith("-")
         is_out[name] = is_out.get(name, False) or excluding or minus
         # In "@a @b and @c can't come", only those who are joined by "and" are out.

@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import NamedTuple
 
 from core.area import Area
+from core.dishes.vocabulary import shipped_vocabulary
 from core.errors import UserError
 from core.geo import Point
 from core.places.cuisines import all_cuisines, find_cuisine
@@ -13,6 +15,7 @@ from core.places.regions import country_of
 from core.requests.amounts import FARTHEST_KM
 from core.requests.reader import understand
 from core.requests.request import DinnerRequest, UnknownCravingError
+from core.requests.sentence import key_of
 from core.requests.times import DINNER_TIME, usual_time
 from core.requests.understood import Setting, Understood
 from core.text import clip, visible
@@ -46,7 +49,9 @@ def read_request(
     allow_past: bool = False,
 ) -> DinnerRequest:
     """`origin` is where `options.near` was found to be, or else the server's centre."""
-    cuisines, craving, price = _read_food(area, options)
+    cuisine, craving = _read_cuisine(area, options.cuisine), _read_craving(area, options.craving)
+    if cuisine.craving and craving.craving:
+        raise UserError(f"A craving is one dish. Is it {cuisine.craving} or {craving.craving}?")
     within = read_distance(options.within, miles) if options.within else NEAR_KM if options.near else None
     if within and area.centre is None:
         raise UserError(
@@ -57,9 +62,9 @@ def read_request(
         at=read_time(options.when, now, allow_past=allow_past, country=setting_for(area, now).country),
         origin=origin or area.default_origin(within),
         within_km=within,
-        max_price=options.price or price,
-        cuisines=cuisines,
-        craving=craving,
+        max_price=options.price or cuisine.price or craving.price,
+        cuisines=tuple(dict.fromkeys(cuisine.cuisines + craving.cuisines)),
+        craving=craving.craving or cuisine.craving,
         near=visible(area.places[chosen[0]].name if chosen else options.near),
     )
 
@@ -77,7 +82,7 @@ def read_time(
     setting = Setting(now, country or country_of(str(now.tzinfo)), instead_of=instead_of)
     if not text.strip():
         return usual_time(setting)
-    found = understand(text, setting)
+    found = understand(re.sub(r"\bfor\b", "at", text.lower()), setting)  # Here "for 7" is no party of seven.
     if found.questions:
         raise UserError(found.questions[0].text)
     if not found.times or _says_more(found, "times", "leeway_minutes"):
@@ -113,8 +118,11 @@ def read_cuisines(text: str) -> tuple[str, ...]:
 
 
 def _cuisines(words: str) -> list[str]:
-    if cuisine := find_cuisine(words):
+    if cuisine := find_cuisine(words) or find_cuisine(words.removesuffix(" food")):
         return [cuisine.name]
+    parts = [find_cuisine(word) for word in words.split() if word.lower() not in ("and", "&", "food")]
+    if parts and all(parts):
+        return [part.name for part in parts if part]
     found = understand(words, _ANY_TIME)
     named = [find_cuisine(name) for name in (*found.needs, *found.cuisines, *found.dishes)]
     if not named or not all(named) or _says_more(found, "needs", "cuisines", "dishes"):
@@ -122,43 +130,62 @@ def _cuisines(words: str) -> list[str]:
     return [cuisine.name for cuisine in named if cuisine]
 
 
-def _read_food(area: Area, options: RequestOptions) -> tuple[tuple[str, ...], str, int | None]:
-    """The cuisines, the craving and any price that the `cuisine` and `craving` options hold."""
-    cuisines, cravings, price = list[str](), list[str](), None
-    for text, is_craving in ((options.cuisine, False), (options.craving, True)):
-        if not text.strip():
-            continue
-        found = understand(text, _ANY_TIME)
-        is_named = find_cuisine(text) is not None
-        if found.not_cuisines or found.not_dishes or found.not_kinds or (found.avoids and not is_named):
-            raise UserError(f"This option can't leave food out, as “{text}” asks. Name what you would like instead.")
-        foods = [*(all_cuisines()[name].label for name in found.cuisines), *found.dishes]
-        diets = [diet.name for diet in map(find_cuisine, found.needs) if diet]
-        is_whole = not _says_more(found, "cuisines", "dishes", "needs", "price", "min_price")
-        is_list = bool(re.search(r"[,;/]|\bor\b", text)) and not is_named
-        if is_whole and not is_list and not is_named and (diets or found.price) and len(foods) <= 1:
-            # A diet and a food must both hold, and cuisines are alternatives, so the food becomes the craving.
-            craving = area.craving_named(foods[0]) if foods and (diets or is_craving or found.dishes) else ""
-            if diets and foods and not craving:
-                raise UserError(f"I can't look for both at once in “{text}”. Choose one, or set the diet in /taste.")
-            cuisines += diets or ([] if craving else read_cuisines(",".join(foods)))
-            cravings += filter(None, [craving])
-            price = found.price or price
-        elif not is_craving or (is_list and is_whole and not found.dishes):
-            cuisines += read_cuisines(text)
-        elif is_list and len(foods) > 1:
-            raise UserError(f"A craving is one dish. Which of {' or '.join(foods)} is it?")
-        elif found.wants and not foods and not found.unread:
-            raise UnknownCravingError(text)
-        elif craving := area.craving_named(text):
-            cravings.append(craving)
-        elif is_named or (is_whole and found.cuisines):
-            cuisines += read_cuisines(text)
-        else:
-            raise UnknownCravingError(text)
-    if len(set(cravings)) > 1:
-        raise UserError(f"A craving is one dish. Which of {' or '.join(cravings)} is it?")
-    return tuple(dict.fromkeys(cuisines)), "".join(cravings[:1]), price
+class _Food(NamedTuple):
+    """What the `cuisine` or the `craving` option asks for."""
+
+    cuisines: tuple[str, ...] = ()
+    craving: str = ""
+    price: int | None = None
+
+
+def _read_cuisine(area: Area, text: str) -> _Food:
+    if not text.strip() or find_cuisine(text):
+        return _Food(read_cuisines(text))
+    found = _understand_food(text)
+    is_list = re.search(r"[,;/&]|\b(?:or|and)\b", text.lower())
+    return (None if is_list else _with_conditions(area, text, found)) or _Food(read_cuisines(text))
+
+
+def _read_craving(area: Area, text: str) -> _Food:
+    if not text.strip():
+        return _Food()
+    if find_cuisine(text):
+        return _Food(craving=dish) if (dish := area.craving_named(text)) else _Food(read_cuisines(text))
+    found = _understand_food(text)
+    if len(found.cuisines + found.dishes) > 1 and re.search(r"[,;/]|\bor\b", text.lower()):
+        if found.dishes:
+            raise UserError(f"A craving is one dish, and “{text}” names several. Which one?")
+        return _Food(read_cuisines(text))
+    if food := _with_conditions(area, text, found):
+        return food
+    # "Quick" is no typo of "quiche".
+    is_occasion = found.wants and not _says_more(found, "wants") and not shipped_vocabulary().get(key_of(text))
+    if not is_occasion and (dish := area.craving_named(text)):
+        return _Food(craving=dish)
+    if found.cuisines and not _says_more(found, "cuisines"):
+        return _Food(tuple(found.cuisines))
+    raise UnknownCravingError(text)
+
+
+def _understand_food(text: str) -> Understood:
+    found = understand(text, _ANY_TIME)
+    if found.not_cuisines or found.not_dishes or found.not_kinds or found.avoids:
+        raise UserError(f"This option can't leave food out, as “{text}” asks. Name what you would like instead.")
+    return found
+
+
+def _with_conditions(area: Area, text: str, found: Understood) -> _Food | None:
+    """Such as "vegan burger" or "cheap thai". Cuisines are alternatives, so beside a diet the food is the craving."""
+    diets = tuple(diet.name for diet in map(find_cuisine, found.needs) if diet)
+    foods = [*(all_cuisines()[name].label for name in found.cuisines), *found.dishes]
+    if not (diets or found.price) or _says_more(found, "cuisines", "dishes", "needs", "price", "min_price"):
+        return None
+    if not foods or not (diets or found.dishes):
+        return _Food(diets or tuple(found.cuisines), price=found.price)
+    is_dish = found.dishes or shipped_vocabulary().get(key_of(foods[0]))
+    if is_dish and len(foods) == 1 and (dish := area.craving_named(foods[0])):
+        return _Food(diets, dish, found.price)
+    raise UserError(f"I can't look for all of “{text}” at once. Name one food, and set a diet in /taste.")
 
 
 def _says_more(found: Understood, *used: str) -> bool:

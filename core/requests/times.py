@@ -23,6 +23,7 @@ _PARTS_OF_DAY = {
     "late(?: at)?[ -]night|late tonight": time(22),
     "early (?:dinner|evening)": time(18),
     "late lunch": time(14),
+    "late (?:dinner|supper|evening)": time(21),
     "breakfast|brekkie|morning": time(8, 30),
     "brunch": time(11),
     "noon|mid-?day": NOON,
@@ -46,6 +47,7 @@ _CLOCK = (
 _AT = r"at|@|around|about|from|after|by|between|say|klo|~"
 _NOT = r"(?:not|except|any day but|can'?t do)(?: on| at| for)?"
 _AFTER_HOUR = rf"$|[{TAKEN},.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works"
+_OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
 _BOUND = r"before|until|till?|past"
 
 
@@ -82,6 +84,9 @@ class _Clock(NamedTuple):
     until: re.Match[str] | None = None
 
 
+_Piece = Day | _Part | _Clock
+
+
 @dataclass
 class _Option:
     """One of the alternatives in "fri 7 or sat lunch"."""
@@ -105,6 +110,8 @@ def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> Non
             found.unread.append(sentence.typed(*match.span()))
     delays = sentence.take_all(rf"in (?:about )?{_DELAY}(?: from now)?(?! (?:walk|driv))|{_DELAY} from now")
     moments += [_after(now, _delay(match[0])) for match in delays]
+    bare = sentence.take_all(r"in (5|10|15|20|30|40|45)(?= ?(?:$|[,;?!]))")
+    moments += [_after(now, timedelta(minutes=int(match[1]))) for match in bare]
     for moment in moments:
         _keep(moment.astimezone(now.tzinfo).replace(second=0, microsecond=0), sentence.text, now, found)
 
@@ -118,14 +125,8 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
         for words, usual in _PARTS_OF_DAY.items()
         for match in sentence.take_all(rf"(?:this |in the )?(?:{words})")
     ]
-    pieces: list[Day | _Part | _Clock] = sorted(
-        [*days, *parts, *_clocks(sentence, found)], key=lambda piece: piece.start
-    )
-    refused = [piece for piece in pieces if sentence.before(piece.start, _NOT)]
-    for piece in refused:
-        sentence.take_before(piece.start, _NOT)
-        found.unread.append(f"not {sentence.typed(piece.start, piece.end)}")
-    pieces = [piece for piece in pieces if piece not in refused]
+    pieces: list[_Piece] = sorted([*days, *parts, *_clocks(sentence, found)], key=lambda piece: piece.start)
+    pieces = _without_refused(sentence, pieces, found)
     if sentence.take_all(r"(?:right )?now|asap|right away|straight away") and not pieces and not found.times:
         _keep(now, "now", now, found)
     if pieces and not (found.times and all(isinstance(piece, _Part) for piece in pieces)):
@@ -134,6 +135,20 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
             moments = list(_moments(option, now, setting.instead_of, found))
             for moment in [moment for moment in moments if moment >= now] or moments:
                 _keep(moment, typed, now, found)
+
+
+def _without_refused(sentence: Sentence, pieces: list[_Piece], found: Understood) -> list[_Piece]:
+    """In "this weekend, not sunday" the refusal narrows the days. Where it has none to narrow, it is unread."""
+    refused = [piece for piece in pieces if sentence.take_before(piece.start, _NOT)]
+    wanted = [piece for piece in pieces if piece not in refused]
+    for piece in refused:
+        dates = piece.dates if isinstance(piece, Day) else []
+        days = {at: day for at, day in enumerate(wanted) if isinstance(day, Day) and set(day.dates) - set(dates)}
+        if not (dates and days):
+            found.unread.append(f"not {sentence.typed(piece.start, piece.end)}")
+        for at, day in days.items():
+            wanted[at] = day._replace(dates=[one for one in day.dates if one not in dates])
+    return wanted
 
 
 def usual_time(setting: Setting) -> datetime:
@@ -183,7 +198,9 @@ def _clocks(sentence: Sentence, found: Understood) -> Iterator[_Clock]:
 
 
 def _is_clock(sentence: Sentence, first: re.Match[str], last: re.Match[str]) -> bool:
-    """ "3 star", "2 vegans" and "a good one" are no times."""
+    """Whether numbers give the meal's time, as those in "3 star", "2 vegans" and "meeting at 2" do not."""
+    if sentence.before(first.start(), _OTHER_EVENT):
+        return False
     if sentence.before(first.start(), "at|@"):
         return True
     if last["mark"] or last["ish"] or first["offset"] or re.search("[:.h]", first[0]):
@@ -194,7 +211,7 @@ def _is_clock(sentence: Sentence, first: re.Match[str], last: re.Match[str]) -> 
     return bool(sentence.after(last.end(), _AFTER_HOUR) and not counts and (follows or in_digits))
 
 
-def _options(sentence: Sentence, pieces: list[Day | _Part | _Clock], found: Understood) -> list[_Option]:
+def _options(sentence: Sentence, pieces: list[_Piece], found: Understood) -> list[_Option]:
     options, end = [_Option()], 0
     for piece in pieces:
         last, slot = options[-1], {Day: "day", _Part: "part", _Clock: "clock"}[type(piece)]

@@ -45,6 +45,8 @@ def read_wishes(sentence: Sentence, found: Understood) -> None:
                 if negation:
                     sentence.take(negation.start, negation.end)
                     _ask_about_list(sentence, negation.start, phrases[at], found)
+                elif meaning.sort in FOODS and sentence.after(end, "to go"):
+                    _add(found.wants, "takeaway")
 
 
 def _negation(sentence: Sentence, phrases: Sequence[_Phrase], at: int) -> _Phrase | None:
@@ -69,7 +71,7 @@ def _phrases(sentence: Sentence, run: Sequence[Word], found: Understood) -> Iter
             size, meaning = longer, Meaning("dish", " ".join(word.text for word in run[at : at + longer]))
         elif size == 1 and is_time_word(word):
             meaning = None  # "Brunch" is a time before it is a cuisine.
-        elif not meaning and (key := respelt(word.key)):
+        elif not meaning and (key := respelt(word.key) or respelt(word.text)):
             meaning = meanings()[key]
             if meaning.sort == "filler":
                 sentence.take(word.start, word.end)
@@ -137,7 +139,7 @@ def _add(values: list[T], value: T) -> None:
 
 def _ask_about_list(sentence: Sentence, start: int, last: _Phrase, found: Understood) -> None:
     """In "no pizza, sushi or thai", the last two may be ruled out as well, or be what is wanted."""
-    more = sentence.after(last.end, r", ?(\w+) or (\w+)")
+    more = sentence.after(last.end, r", ?(\w+),? or (\w+)")
     if more and {last.sort, *(meanings().get(key_of(word), Meaning("")).sort for word in more.groups())} <= {*FOODS}:
         first, rest = sentence.typed(start, last.end), f"{more[1]} or {more[2]}"
         answers = f"{rest}, {first}", f"{first} or {rest}"
