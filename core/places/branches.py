@@ -78,9 +78,10 @@ def _by_name(places: Sequence[Place]) -> Groups:
         words, locations = _name_words(place), BRANCH_WORDS | set(words_of(place.address))
         for cut in range(max(len(words) - _LONGEST_BRANCH, 1), len(words) + 1):
             stem, rest = tuple(words[:cut]), words[cut:]
-            if not _own_words(stem):
+            # A bare number is part of the name: "Pier 17" is no branch of "Pier 39".
+            if not _own_words(stem) or any(map(str.isdigit, rest)):
                 continue
-            if all(word in locations or word.isdigit() for word in rest):
+            if locations.issuperset(rest):
                 located[stem].append(place)
             else:
                 extended[stem].append((place, not any(map(names_a_trade, rest))))
