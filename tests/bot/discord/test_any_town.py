@@ -169,7 +169,7 @@ async def test_a_spreadsheet_area_is_only_for_the_servers_it_was_shared_with(wor
 
 
 async def test_a_link_brings_cuisine_tastes_from_another_area(world, data_dir):
-    kitchens = ("Thai", "Barbeque", "Sushi Bars", "Italian", "Mexican", "Indian")
+    kitchens = ("Thai", "Steakhouses", "Sushi Bars", "Italian", "Mexican", "Indian")
     install(data_dir, "elsewhere", [place(f"{kitchen} {n}", kitchen) for kitchen in kitchens for n in range(12)])
     await world.admin.do("admin setup", area="elsewhere")
     ana, chi = world.member("Ana"), world.member("Chi")

@@ -7,7 +7,7 @@ from storage.sources.demo_town import FRIENDS
 from tests.harness import running, text_of
 from tests.towns import install, place
 
-KITCHENS = ("Thai", "Barbeque", "Sushi Bars", "Italian", "Mexican", "Indian")
+KITCHENS = ("Thai", "Steakhouses", "Sushi Bars", "Italian", "Mexican", "Indian")
 
 
 def town(lat=60.0, but=""):

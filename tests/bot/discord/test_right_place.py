@@ -2,6 +2,7 @@
 
 import json
 from contextlib import asynccontextmanager
+from urllib.parse import quote
 
 import pytest
 
@@ -10,13 +11,13 @@ from tests.harness import running
 from tests.standins.maps import node
 from tests.towns import install
 
-DESCRIBED = {"opening_hours": "11:00-23:00", "addr__street": "Quay", "website": "https://example.org"}
+DESCRIBED = {"opening_hours": "11:00-23:00", "addr__street": "Quay"}
 VEGAN, STEP_FREE = {"diet__vegan": "yes"}, {"wheelchair": "yes"}
 
 
 def listed(name, cuisine, **tags):
     """A restaurant whose full listing puts it ahead of a bare one."""
-    return name, DESCRIBED | {"cuisine": cuisine} | tags
+    return name, DESCRIBED | {"cuisine": cuisine, "website": f"https://example.org/{quote(name)}"} | tags
 
 
 def rivals(*cuisines):
