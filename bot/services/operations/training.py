@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,9 +13,14 @@ from typing import Literal
 
 from bot.services.importing import import_yelp
 from core.area import Area, AreaFacts
+from core.dishes.mining import Texts
+from core.menus.model import MenuModel
 from core.menus.training import fit_menus
 from core.places.hours import Timetable
 from core.places.inference import inferred
+from core.places.place import Place
+from core.reviews import Reviews
+from core.taste.model import TasteModel
 from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue
 from storage.areas.models import read_facts, read_method, save_area
@@ -23,6 +31,8 @@ from storage.sources.osm import stored_places
 Method = Literal["fairfork", "paper"]
 MOST_WORKERS = 4
 DEMO_AREA = "demo"
+_MOST_OVERLAPPED_REVIEWS = 1_000_000
+"""Beyond this, tastes and menus are fitted in turn, so that their memory does not add up."""
 
 
 def train_area(
@@ -47,13 +57,24 @@ def train_area(
         places, reviews = stored_places(catalogue), catalogue.reviews()
         if not len(reviews):
             places = inferred(places)
-        workers = min(os.cpu_count() or 1, MOST_WORKERS)
-        menus = fit_menus(places, reviews, catalogue.texts, workers=workers, progress=progress)
-        progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")
-        taste = fit_taste(places, reviews, method=method)
+        taste, menus = _fit(places, reviews, catalogue.texts, method, progress)
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
         save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
     return True
+
+
+def _fit(
+    places: list[Place], reviews: Reviews, texts: Texts, method: Method, progress: Callable[[str], None]
+) -> tuple[TasteModel, MenuModel]:
+    """Fit both models. Parts of the menus' fit leave a core idle, which the tastes' fit takes up."""
+    taste: Callable[[], TasteModel] = partial(fit_taste, places, reviews, method=method)
+    with ThreadPoolExecutor(1) as pool:
+        if 0 < len(reviews) <= _MOST_OVERLAPPED_REVIEWS:
+            import_module("core.dishes.learning")  # Two threads must not both be importing scikit-learn.
+            taste = pool.submit(taste).result
+        menus = fit_menus(places, reviews, texts, workers=min(os.cpu_count() or 1, MOST_WORKERS), progress=progress)
+        progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")
+        return taste(), menus
 
 
 def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda _: None) -> None:
