@@ -151,7 +151,8 @@ class Area:
 
     def rows_of(self, place_ids: Iterable[str]) -> list[int]:
         """The rows of those places that the area has."""
-        return [self.rows[place_id] for place_id in place_ids if place_id in self.rows]
+        own, shared = self.overlay.rows, (self.shared or self).rows  # Several times quicker than their ChainMap.
+        return [row for one in place_ids if (row := own.get(one, shared.get(one))) is not None]
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

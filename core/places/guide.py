@@ -1,11 +1,10 @@
 """A server's guide: its places in three lists, made only from what is public."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-
-import msgspec
+from operator import attrgetter
 
 from core.places.place import Place
 from core.places.saves import Save, SaveKind
@@ -21,7 +20,8 @@ class Section(StrEnum):
     BEST_RATED = auto()
 
 
-class Entry(msgspec.Struct, gc=False):
+@dataclass(frozen=True)
+class Entry:
     """A place with what the server has said of it in public."""
 
     place: Place
@@ -36,38 +36,40 @@ class Entry(msgspec.Struct, gc=False):
 
 @dataclass(frozen=True)
 class Guide:
-    """The lists, each in order. A place may be in several."""
+    """The lists, each in order. A place may be in several. Entries are made only for the places that are shown."""
 
-    sections: Mapping[Section, Sequence[Entry]]
+    sections: Mapping[Section, Sequence[Place]]
+    saves: Sequence[Save]
+    stars: Mapping[str, float]
 
     @classmethod
-    def of(cls, places: Mapping[str, Place], saves: Iterable[Save], stars: Mapping[str, float]) -> "Guide":
+    def of(cls, places: Mapping[str, Place], saves: Sequence[Save], stars: Mapping[str, float]) -> "Guide":
         """Saves and stars of anything but `places` are left out."""
-        by_place = defaultdict(list)
-        for save in saves:
-            by_place[save.place].append(save)
-        entries = [Entry(place, by_place[place_id], stars.get(place_id)) for place_id, place in places.items()]
-        entries.sort(key=lambda entry: (entry.place.name.casefold(), entry.place.id))
-        rated = [entry for entry in entries if entry.stars and entry.stars >= WELL_RATED]
-        return cls(
-            {
-                Section.FAVOURITES: _most_saved(entries, SaveKind.FAVOURITE),
-                Section.TO_TRY: _most_saved(entries, SaveKind.WANT_TO_TRY),
-                Section.BEST_RATED: sorted(rated, key=lambda entry: -(entry.stars or 0)),
-            }
-        )
+        listed = [save for save in saves if save.place in places]
+        rated = [places[one] for one in stars if one in places and stars[one] >= WELL_RATED]
+        sections = {
+            Section.FAVOURITES: _most_saved(places, listed, SaveKind.FAVOURITE),
+            Section.TO_TRY: _most_saved(places, listed, SaveKind.WANT_TO_TRY),
+            Section.BEST_RATED: sorted(rated, key=lambda place: (-stars[place.id], place.name, place.id)),
+        }
+        return cls(sections, listed, stars)
 
     @property
     def is_empty(self) -> bool:
         return not any(self.sections.values())
 
-    def entries(self) -> list[Entry]:
-        """Each place once."""
-        return list({entry.place.id: entry for entries in self.sections.values() for entry in entries}.values())
+    def entries(self, places: Iterable[Place]) -> list[Entry]:
+        """One for each place, even if it is given twice."""
+        entries = {place.id: Entry(place, [], self.stars.get(place.id)) for place in places}
+        for save in self.saves:
+            if save.place in entries:
+                entries[save.place].saves.append(save)
+        return list(entries.values())
 
 
-def _most_saved(entries: Iterable[Entry], kind: SaveKind) -> list[Entry]:
+def _most_saved(places: Mapping[str, Place], saves: Iterable[Save], kind: SaveKind) -> list[Place]:
     """Those that most members saved come first, and among equals the one saved last."""
-    saved = ((entry, [save.day for save in entry.saves if save.kind is kind]) for entry in entries)
-    ranked = [((-len(days), -max(days)), entry) for entry, days in saved if days]
-    return [entry for _, entry in sorted(ranked, key=lambda pair: pair[0])]
+    ordered = sorted((save for save in saves if save.kind is kind), key=attrgetter("place"))
+    ordered.sort(key=attrgetter("day"), reverse=True)
+    counts = Counter(save.place for save in ordered)
+    return [places[place_id] for place_id in sorted(counts, key=counts.__getitem__, reverse=True)]

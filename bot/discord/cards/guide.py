@@ -13,6 +13,7 @@ from bot.discord.cards.text import lines, listed, plain
 from bot.services.places.guides import GuideFilter, ServerGuide
 from core.places.cuisines import all_cuisines
 from core.places.guide import Entry, Section
+from core.places.place import Place
 from core.places.saves import Save, SaveKind
 from core.ranking.opinions import half_stars
 
@@ -34,15 +35,15 @@ def overview_card(found: ServerGuide) -> ui.LayoutView:
         nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
         start = row(favourites_button("Add my favourites"))
         return card(lines(f"### {_title(found, 'The guide')}", nothing), _HOW_TO_START, start)
-    filled, asked = {section: entries for section, entries in found.guide.sections.items() if entries}, _written(found)
+    filled, asked = {section: places for section, places in found.guide.sections.items() if places}, _written(found)
     tops = (
-        lines(f"### {TITLES[section]}", *(_entry(entry, section) for entry in entries[:_IN_OVERVIEW]))
-        for section, entries in filled.items()
+        lines(f"### {TITLES[section]}", *_entries(found, section, places[:_IN_OVERVIEW]))
+        for section, places in filled.items()
     )
     more = (
-        button(f"{TITLES[section]} ({len(entries):,})", Action.GUIDE, asked, section, 0)
-        for section, entries in filled.items()
-        if len(entries) > _IN_OVERVIEW
+        button(f"{TITLES[section]} ({len(places):,})", Action.GUIDE, asked, section, 0)
+        for section, places in filled.items()
+        if len(places) > _IN_OVERVIEW
     )
     return card(
         f"## {_title(found, 'The guide')}",
@@ -55,7 +56,7 @@ def overview_card(found: ServerGuide) -> ui.LayoutView:
 def section_card(found: ServerGuide, section: Section, number: int) -> ui.LayoutView:
     page, asked = Page.of(found.guide.sections[section], number), _written(found)
     return card(
-        lines(f"### {_title(found, TITLES[section])}", *(_entry(entry, section) for entry in page.items)),
+        lines(f"### {_title(found, TITLES[section])}", *_entries(found, section, page.items)),
         small(wording.dotted(page.position, wording.attribution(found.source))),
         row(*page.buttons(Action.GUIDE, asked, section), button("Back", Action.GUIDE, asked, OVERVIEW, 0)),
     )
@@ -78,8 +79,11 @@ def savers(saves: Sequence[Save], most: int = 3) -> str:
 
 def _title(found: ServerGuide, heading: str) -> str:
     cuisines = listed([all_cuisines()[name].label for name in found.asked.cuisines], 3)
-    theirs = found.guide.entries()[:1] if found.asked.member else []
-    return wording.dotted(heading, *(savers(entry.saves) for entry in theirs), cuisines)
+    return wording.dotted(heading, found.asked.member and savers(found.guide.saves[:1]), cuisines)
+
+
+def _entries(found: ServerGuide, section: Section, places: Sequence[Place]) -> list[str]:
+    return [_entry(entry, section) for entry in found.guide.entries(places)]
 
 
 def _entry(entry: Entry, section: Section) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import chain
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from bot import wording
@@ -19,7 +20,8 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 def guide_files(found: ServerGuide) -> dict[str, bytes]:
     """The guide must not be empty."""
     credit = wording.attribution(found.source)
-    rows = [_facts(entry) | _opinions(entry) | {"data from": credit} for entry in found.guide.entries()]
+    entries = found.guide.entries(chain(*found.guide.sections.values()))
+    rows = [_facts(entry) | _opinions(entry) | {"data from": credit} for entry in entries]
     return {
         "guide.csv": spreadsheet([list(rows[0]), *(list(row.values()) for row in rows)]),
         "guide.kml": _kml(found, credit),
@@ -63,8 +65,8 @@ def _kml(found: ServerGuide, credit: str) -> bytes:
     document, pinned = SubElement(root, "Document"), set()
     _add(document, "name", "Fairfork guide")
     _add(document, "description", credit)
-    for section, entries in found.guide.sections.items():
-        if new := [entry for entry in entries if entry.place.id not in pinned]:
+    for section, places in found.guide.sections.items():
+        if new := found.guide.entries(place for place in places if place.id not in pinned):
             folder = SubElement(document, "Folder")
             _add(folder, "name", TITLES[section])
             folder.extend([_placemark(entry) for entry in new])

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from bot.services.context import Context
 from bot.services.servers import open_server
 from core.area import Area
@@ -42,4 +44,5 @@ async def load_guide(context: Context, server_id: int, asked: GuideFilter) -> Se
 
 def _open_places(area: Area, place_ids: set[str], cuisines: tuple[str, ...]) -> dict[str, Place]:
     wanted = ~area.table.closed & area.table.offering(cuisines) if cuisines else ~area.table.closed
-    return {area.places[row].id: area.places[row] for row in area.rows_of(place_ids) if wanted[row]}
+    rows = np.array(area.rows_of(place_ids), np.intp)
+    return {place.id: place for place in map(area.places.__getitem__, rows[wanted[rows]].tolist())}
