@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("fairfork", appauthor=False))
     retrain_cron: str = "0 4 * * *"
     town_downloads: bool = True
+    menu_downloads: bool | None = None
     max_towns: int = Field(50, ge=0)
     map_refresh_days: int = Field(7, ge=1)
     overpass_url: str = Field("", pattern=r"^(https?://[^\s,]+[\s,]*)*$")
@@ -58,6 +59,10 @@ class Settings(BaseSettings):
     def overpass_urls(self) -> list[str]:
         """The operator's own addresses are never backed up by the public ones."""
         return self.overpass_url.replace(",", " ").split() or PUBLIC_OVERPASS
+
+    @property
+    def visits_websites(self) -> bool:
+        return self.town_downloads if self.menu_downloads is None else self.menu_downloads
 
     @property
     def folder(self) -> DataFolder:

@@ -128,12 +128,12 @@ class Server:
 class World(Server):
     """One server, and the bot's process and clock."""
 
-    def __init__(self, settings, start):
+    def __init__(self, settings, start, web):
         self.settings, self.now, self._process = settings, start, AsyncExitStack()
-        self.faults = []
+        self.web, self.faults = web, []
 
     async def boot(self):
-        self.context = await self._process.enter_async_context(open_context(self.settings, lambda: self.now))
+        self.context = await self._process.enter_async_context(open_context(self.settings, lambda: self.now, self.web))
         self.bot = Fairfork(self.context, COGS)
         self.bot.shard_count = 1
         self._process.callback(self.bot.retrainer.stop)
@@ -156,10 +156,10 @@ class World(Server):
 
 
 @asynccontextmanager
-async def running(data_dir, start=WEDNESDAY, **settings):
-    """Unless a test brings a stand-in for the map services, the bot may not call them."""
+async def running(data_dir, start=WEDNESDAY, web=None, **settings):
+    """Unless a test brings a stand-in for the map services, or the `web` policy of one for websites, they are off."""
     settings = {"town_downloads": "overpass_url" in settings, "retrain_cron": "0 4 29 2 *"} | settings
-    world = World(Settings(_env_file=None, data_dir=data_dir, **settings), start)
+    world = World(Settings(_env_file=None, data_dir=data_dir, menu_downloads=web is not None, **settings), start, web)
     # simcord counts every refusal as an error. The bot's log holds only the real ones.
     watcher = logging.Handler(logging.ERROR)
     watcher.emit = lambda record: world.faults.append(watcher.format(record))

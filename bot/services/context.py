@@ -9,6 +9,8 @@ from datetime import datetime
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from bot.clients.map_servers import user_agent
+from bot.clients.websites import WebPolicy, Websites
 from bot.services.areas import AreaCache
 from bot.services.geocoding import Geocoder
 from bot.services.status import AreaStatus, all_statuses, area_status
@@ -24,12 +26,14 @@ Clock = Callable[[], datetime]
 
 @dataclass(frozen=True)
 class Context:
-    """The settings, database, areas, map services and clock that every service is given."""
+    """The settings, database, areas, web clients and clock that every service is given."""
 
     settings: Settings
     db: Database
     areas: AreaCache
     maps: Maps
+    websites: Websites | None
+    """None if the operator has turned menu downloads off."""
     now: Clock
     _engine: ThreadPoolExecutor
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
@@ -56,10 +60,11 @@ class Context:
 
 
 @asynccontextmanager
-async def open_context(settings: Settings, now: Clock) -> AsyncIterator[Context]:
+async def open_context(settings: Settings, now: Clock, web: WebPolicy | None = None) -> AsyncIterator[Context]:
+    websites = Websites(user_agent(settings), web) if settings.visits_websites else None
     async with open_database(settings.folder.state) as db:
         with ThreadPoolExecutor(1, "engine") as engine:
-            yield Context(settings, db, AreaCache(settings.folder), Maps(settings), now, engine)
+            yield Context(settings, db, AreaCache(settings.folder), Maps(settings), websites, now, engine)
 
 
 def sole_instance(settings: Settings) -> AbstractContextManager[object]:

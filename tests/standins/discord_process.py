@@ -13,10 +13,11 @@ SELDOM = "0 4 29 2 *"
 
 
 def environment(data_dir, **settings):
-    """The developer's own settings and proxies stay out, and so do the map services unless a stand-in is named."""
+    """The developer's own settings and proxies stay out, as do websites, and the map services unless stood in for."""
     own = ("FAIRFORK_", "DISCORD_")
     kept = {k: v for k, v in os.environ.items() if not (k.upper().startswith(own) or k.upper().endswith("_PROXY"))}
     defaults = {"data_dir": data_dir, "town_downloads": "overpass_url" in settings, "retrain_cron": SELDOM}
+    settings |= {"menu_downloads": False}
     return kept | {f"FAIRFORK_{name.upper()}": str(value) for name, value in (defaults | settings).items()}
 
 
