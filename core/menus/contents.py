@@ -1,9 +1,10 @@
 """What an item on a menu may contain, and whether it is vegetarian or vegan."""
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, reduce
-from itertools import takewhile
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator
+from functools import reduce
+from itertools import pairwise, takewhile
 from operator import or_
 from typing import NamedTuple
 
@@ -31,8 +32,12 @@ _ON_ASKING = {
     Mark.DAIRY_FREE_OPTION: Food.DAIRY.value,
 }
 _DIETS = {Role.VEGAN: _ANIMAL, Role.VEGETARIAN: _FLESH}
-_INGREDIENTS = {Role.FILLING, Role.PROTEIN, Role.SEASONING}
-_DISHES = {Role.DISH, Role.MEAT_DISH, Role.OPEN_DISH}
+_FILLINGS = {Role.FILLING, Role.PROTEIN}
+_INGREDIENTS = {*_FILLINGS, Role.FRUIT, Role.SEASONING}
+_MEAT_DISHES, _OPEN = {Role.MEAT_DISH, Role.ADAPTABLE_DISH}, {Role.OPEN_DISH, Role.BOWL}
+_DISHES = {Role.DISH, *_MEAT_DISHES, *_OPEN}
+_SWEET = (Course.DESSERT, Course.DRINK)
+_FEWEST_LISTED, _FOODS_A_STRANGE_WORD = 3, 4
 _SENTENCE_END, _PHRASE_END = re.compile(r"[.;|()\n]"), re.compile(r"[,:，、]")
 
 
@@ -56,26 +61,18 @@ class ItemContents(NamedTuple):
 def item_contents(item: MenuItem) -> ItemContents:
     """The menu's marks count first, then what the description names, then the name."""
     name, description = _read(item.name), _read(item.description)
-    course = item.course or _course(name)
-    words = name + description
-    named = _foods(word for word in words if word.role in _INGREDIENTS)
-    ruled_out = _union(_RULED_OUT.get(mark, 0) for mark in item.marks)
-    # A heading may cover a dish with meat by mistake, so it yields to a named ingredient. A dish's own name does not.
-    ruled_out |= _declared(item.name) | (0 if named & _FLESH else _declared_by_heading(item.section) & ~named)
+    words, course = name + description, item.course or _course(name)
+    ruled_out = _union(_RULED_OUT.get(mark, 0) for mark in item.marks) | _declared(item.name)
+    # A heading may stretch over the next section's dishes, so it yields to an ingredient that is named.
+    if not any(map(_is_flesh, words)):
+        ruled_out |= _declared_by_heading(item.section) & ~_foods(words, _INGREDIENTS)
 
-    likely, certain = _foods(words), named | _foods(word for word in words if word.role is Role.MEAT_DISH) & _FLESH
-    if _replaces_meat(name):
-        usual_meat = _foods(word for word in name if word.role is Role.MEAT_DISH) & _FLESH & ~named
-        likely, certain = likely & ~usual_meat, certain & ~usual_meat
-    contains = on_one_plate((likely | _unstated(name, description, course)) & ~ruled_out) & ~ruled_out
-    if not contains & _FLESH:
-        contains &= ~NOT_KOSHER.value
-    if any(word.role is Role.CHOICE for word in words) and any(word.role is Role.PROTEIN for word in words):
-        certain &= ~_FLESH
-
+    contains = (_foods(words) | _unstated(name, description, course) | _implied(item.section, name)) & ~ruled_out
+    contains = on_one_plate(contains) & ~ruled_out if contains & _FLESH else contains & ~NOT_KOSHER.value
     optional = _union(_ON_ASKING.get(mark, 0) for mark in item.marks)
     if optional & _FLESH:
         optional |= NOT_KOSHER.value
+    certain = _certain(name, description)
     vegetarian, vegan = (_is_free_of(foods, contains, certain) for foods in (_FLESH, _ANIMAL))
     return ItemContents(contains, contains & optional, course, vegetarian, vegan)
 
@@ -86,25 +83,56 @@ def _is_free_of(foods: int, contains: int, certain: int) -> bool | None:
     return False if contains & certain & foods else None
 
 
+def _certain(name: list[FoodWord], description: list[FoodWord]) -> int:
+    """The foods that are surely there. A "spinach lasagna" may lack meat, and so may "chicken or tofu"."""
+    words = name + description
+    named, roles = _foods(words, _INGREDIENTS), {word.role for word in words}
+    if {Role.CHOICE, Role.PROTEIN} <= roles:
+        return named & ~_FLESH
+    has_other_filling = any(word.role in _FILLINGS for word in _title(name))
+    return named | _foods(words, {Role.MEAT_DISH} if has_other_filling else _MEAT_DISHES) & _FLESH
+
+
 def _unstated(name: list[FoodWord], description: list[FoodWord], course: Course | None) -> int:
     """The foods that could be in a dish although no word brings them."""
-    title = _title(name)
-    roles, described = {word.role for word in title}, [word.role for word in description]
-    fillings = {Role.FILLING, Role.PROTEIN}
-    strange_name, strange_words = any(word.role is Role.UNKNOWN for word in name), described.count(Role.UNKNOWN)
-    lists_ingredients = not fillings.isdisjoint(described) and len(described) >= 3 + 4 * strange_words
-    if Role.OPEN_DISH in roles:
-        is_known = lists_ingredients or (not strange_name and any(word.role in fillings for word in name))
-    elif roles & _DISHES:
-        is_known = not strange_name or lists_ingredients or course in (Course.DESSERT, Course.DRINK, Course.SIDE)
-    else:
-        is_known = lists_ingredients or (not strange_name and bool(roles & _INGREDIENTS))
-    if not is_known:
+    roles = {word.role for word in _title(name)}
+    if not (_lists_ingredients(description) or _is_whole_name(name, course)):
         return _EVERYTHING
-    if strange_name or strange_words or Role.OPEN_DISH in roles:
+    if Role.OPEN_DISH in roles or any(word.role is Role.UNKNOWN for word in name + description):
         return _ALLERGENS
-    # "Broccoli" says nothing of how it is dressed, and as a main course it may well come with cheese.
-    return 0 if roles & _DISHES else _ALLERGENS & ~(0 if course is Course.MAIN else _DAIRY_AND_EGG)
+    is_dish = Role.BOWL not in roles and bool(roles & _DISHES)
+    if is_dish and not description:
+        return 0
+    # "Broccoli" says nothing of its dressing. A main course may well come with cheese, unless it is made of tofu.
+    is_plain = is_dish or course is not Course.MAIN or _foods(name, {Role.PROTEIN}) & Food.SOY.value
+    return _ALLERGENS & ~_DAIRY_AND_EGG if is_plain else _ALLERGENS
+
+
+def _lists_ingredients(description: list[FoodWord]) -> bool:
+    """Whether it names a filling among other foods, with few enough strange words that none is likely to be meat."""
+    roles = Counter(word.role for word in description)
+    foods = sum(roles[role] for role in _INGREDIENTS | _DISHES)
+    return not _FILLINGS.isdisjoint(roles) and foods >= _FEWEST_LISTED + _FOODS_A_STRANGE_WORD * roles[Role.UNKNOWN]
+
+
+def _is_whole_name(name: list[FoodWord], course: Course | None) -> bool:
+    """Whether the name leaves no room for a filling that it does not mention."""
+    title, everything = _title(name), {word.role for word in name}
+    roles, is_strange = {word.role for word in title}, Role.UNKNOWN in everything
+    # In "Rosa's falafel" a strange word is only a name, but in "falafel and soujouk" it is another food.
+    if is_strange and not everything.isdisjoint({Role.AND, Role.WITH}) and course not in _SWEET:
+        return False
+    has_main = any(word.role in _DISHES - _OPEN and word.course is Course.MAIN for word in title)
+    if Role.OPEN_DISH in roles or (Role.BOWL in roles and not has_main):
+        if is_strange:
+            return Role.PROTEIN in roles or any(map(_is_flesh, title))
+        return bool(roles & _FILLINGS) or (Role.FRUIT in roles and course not in (Course.MAIN, Course.STARTER))
+    if is_strange:
+        return has_main or Role.PROTEIN in roles or (course in _SWEET and bool(roles & (_DISHES | _INGREDIENTS)))
+    if roles & (_DISHES | {Role.PROTEIN}) or any(map(_is_flesh, title)):
+        return True
+    # Among main courses, "Broccoli" or "Garlic" is how the diner's choice of meat is cooked.
+    return course is not Course.MAIN and bool(roles & (_INGREDIENTS if course else {Role.FILLING, Role.FRUIT}))
 
 
 def _read(text: str) -> list[FoodWord]:
@@ -121,33 +149,39 @@ def _read(text: str) -> list[FoodWord]:
 
 
 def _qualified(words: list[FoodWord]) -> Iterator[FoodWord]:
-    """Apply "no" and "free" to the word beside them, and "vegan" to the food after it: "vegan fried chicken"."""
+    """Apply "no" and "free" to the word beside them, and "vegan" or "tofu" to the food or dish after it."""
     roles, replaced = [Role.NEUTRAL, *(word.role for word in words), Role.NEUTRAL], 0
     for before, word, after in zip(roles, words, roles[2:], strict=False):
         if word.foods & replaced:
             role = Role.PROTEIN if word.role is Role.FILLING else word.role
             yield FoodWord(role, word.foods & ~replaced | _SUBSTITUTES, word.course)
+        elif before is Role.PROTEIN and word.role is Role.ADAPTABLE_DISH:
+            yield FoodWord(Role.DISH, word.foods & ~_FLESH, word.course)
         elif before is not Role.WITHOUT and after is not Role.FREE:
             yield word
         if word.role not in (Role.STYLE, Role.UNKNOWN):
-            replaced = _DIETS.get(word.role, 0)
-
-
-def _replaces_meat(name: list[FoodWord]) -> bool:
-    """Whether it is a name such as "tofu burger". In "burger with halloumi" the meat stays."""
-    before = list(takewhile(lambda word: word.role is not Role.MEAT_DISH, name))
-    return bool(before) and before[-1].role is Role.PROTEIN
+            replaced = 0 if before is Role.WITHOUT else _DIETS.get(word.role, 0)
 
 
 def _declared(name: str) -> int:
     """What a name such as "Vegan chicken wrap" rules out. "Beef burger with vegan cheese" rules out nothing."""
     words = food_words(name)
     diets = _union(_DIETS.get(word.role, 0) for word in _title(words))
-    is_qualified = any(word.role in (Role.OPTION, Role.CHOICE) or _is_flesh(word) for word in _qualified(words))
-    return 0 if is_qualified or any(word.role is Role.WITHOUT for word in words[:1]) else diets
+    has_doubt = any(word.role in (Role.OPTION, Role.CHOICE) or _is_flesh(word) for word in _qualified(words))
+    is_denied = any(one.role is Role.WITHOUT and other.role in _DIETS for one, other in pairwise(words))
+    return 0 if has_doubt or is_denied else diets
 
 
-@lru_cache(256)
+def _implied(section: str, name: list[FoodWord]) -> int:
+    """The meat that goes without saying under a heading such as "Lamb" or "Burgers"."""
+    heading = food_words(section)
+    if any(word.role in (Role.PROTEIN, *_DIETS) for word in heading):
+        return 0
+    has_substitute = any(word.role is Role.PROTEIN for word in _title(name))
+    dishes = set() if has_substitute else _MEAT_DISHES
+    return _foods(heading, {Role.FILLING, *dishes}) & _FLESH
+
+
 def _declared_by_heading(section: str) -> int:
     """What all of a section lacks. "Vegetarian and vegan" is vegetarian; "Fish and vegetarian" is neither."""
     words = food_words(section)
@@ -173,8 +207,8 @@ def _is_flesh(word: FoodWord) -> bool:
     return word.role in _INGREDIENTS and bool(word.foods & _FLESH)
 
 
-def _foods(words: Iterable[FoodWord]) -> int:
-    return _union(word.foods for word in words)
+def _foods(words: Iterable[FoodWord], roles: Container[Role] = frozenset(Role)) -> int:
+    return _union(word.foods for word in words if word.role in roles)
 
 
 def _union(foods: Iterable[int]) -> int:
