@@ -62,12 +62,16 @@ class RankingContext:
     def table(self) -> PlaceTable:
         return self.area.table
 
+    @property
+    def star_weight(self) -> float:
+        """What one star from the server is worth."""
+        return RATINGS.server_star_with_reviews if self.area.facts.reviews else RATINGS.server_star
+
     @cached_property
     def approval(self) -> Floats:
         """What the server's ratings and favourites add to each place's score."""
-        weight = RATINGS.server_star_with_reviews if self.area.facts.reviews else RATINGS.server_star
         (rows, stars), amounts = self.opinions.approval, np.zeros(len(self.table), np.float32)
-        amounts[rows] = weight * stars
+        amounts[rows] = self.star_weight * stars
         return amounts
 
     @property

@@ -67,9 +67,9 @@ class Ranking:
             depth *= 8  # The contenders were all branches of a few chains.
 
     def _missing_sort(self, chosen: Sequence[int], wanted: Mask) -> Mask | None:
-        """The safe choices or the new places, if two or more picks lack that sort and the server knows enough."""
+        """The places that the server likes, or else those new to it, if two or more picks have none of that sort."""
         safe, new = wanted & (self.context.approval > 0), wanted.copy()
-        if len(chosen) < 2 or np.count_nonzero(safe) < VARIETY.enough_safe_places:
+        if len(chosen) < 2 or not safe.any():
             return None
         new[self.context.opinions.approval[0]] = new[list(self.context.visits)] = False
         return next((sort for sort in (safe, new) if sort.any() and not sort[chosen].any()), None)

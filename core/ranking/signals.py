@@ -23,7 +23,7 @@ from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.fairness import break_penalty, recency_penalty
 from core.ranking.needs import food_to_eat, needs
-from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST
+from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST, VARIETY
 from core.requests.times import Meal, meal_at
 from core.taste.model import stated_offsets
 from core.taste.ratings import neutral_stars
@@ -43,7 +43,7 @@ def server_opinions(context: RankingContext) -> Contributions:
     opinions = context.opinions
     yield Contribution("server ratings", context.approval, lambda row, _: opinions.praise(row), steers=True)
     (rows, interest), amounts = opinions.interest, np.zeros(len(context.table), np.float32)
-    amounts[rows] = RATINGS.want_to_try * interest
+    amounts[rows] = context.star_weight * RATINGS.wanted_stars * interest
     amounts[list(context.visits)] = 0  # A wish is met once the group has been.
     yield Contribution("want to try", amounts, lambda row, amount: opinions.wishes(row) if amount else [], steers=True)
 
@@ -186,11 +186,15 @@ def edible_craving(context: RankingContext, diners: Sequence[Diner]) -> Contribu
         yield Contribution("edible craving", amounts.astype(np.float32), steers=True)
 
 
-def break_after_visit(_: RankingContext, diners: Sequence[Diner]) -> Contributions:
+def break_after_visit(context: RankingContext, diners: Sequence[Diner]) -> Contributions:
     nearest: dict[int, float] = {}
     for diner in diners:
         nearest |= {row: min(abs(days), nearest.get(row, np.inf)) for row, days in diner.days_since_visit.items()}
-    yield Contribution("break", -break_penalty(np.array([*nearest.values()])), rows=list(nearest), steers=True)
+    rows, penalty = list(nearest), break_penalty(np.array([*nearest.values()]))
+    # However much the server likes a place, that must not cut its break short.
+    approval = context.approval[rows]
+    penalty += np.where((penalty > 0) & (approval > 0), approval + VARIETY.mix, 0)
+    yield Contribution("break", -penalty, rows=rows, steers=True)
 
 
 def _price_doubt(table: PlaceTable, max_price: int) -> Floats:

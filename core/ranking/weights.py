@@ -52,13 +52,14 @@ class RatingWeights(NamedTuple):
 
     own_star: float = 0.35
     neutral_stars: float = 3.5
-    server_star: float = 3.0
+    server_star: float = 4.0
     server_star_with_reviews: float = 0.4
     """Where the crowd has spoken, a few friends add less."""
     neutral_voices: int = 2
     """The server's average of a place starts from so many neutral ratings."""
     favourite_stars: float = 5.0
-    want_to_try: float = 1.0
+    wanted_stars: float = 1.0
+    """What a place that many want to try gains, in stars. One member's wish is worth half."""
     usual_district: float = 1.0
     """For each factor of e in the number of liked places around one."""
     district_km: float = 3.0
@@ -74,10 +75,8 @@ class VarietyWeights(NamedTuple):
     repeated_cuisine: float = -1.0
     loved_cuisine: float = 2.5
     """For the first pick of a cuisine that a diner loves. It is less than a confirmed need is worth."""
-    enough_safe_places: int = 3
-    """With so many places that the server approves of, a shortlist has one of them and one that is new to it."""
-    mix: float = 1.0
-    """What the last pick may give up for that."""
+    mix: float = 2.0
+    """What the last pick may give up, so that a shortlist has both a place that the server likes and one new to it."""
     contenders: int = 40
     """How many of the best places are looked at first."""
 
@@ -93,7 +92,7 @@ class FairnessWeights(NamedTuple):
     recent_visit: float = 3.0
     recent_half_life_days: float = 14.0
     break_after_visit: float = 6.0
-    """More than five stars from everybody can add."""
+    """More than a diner's own five stars can add. The server's approval is withheld as well."""
     break_days: tuple[int, int] = (14, 28)
     """The break holds in full until the first, and is over by the second."""
 

@@ -32,7 +32,7 @@ def everything(area, opinions, visits=()):
 def test_places_rise_with_each_member_who_likes_them(area):
     opinions = Opinions({3: (3, 1)}, favourites={0: ["Ana", "Ben"], 1: ["Ben"]}, wanted={2: ["Chi"]})
     order = list(everything(area, opinions))
-    assert (order[:3], order[-1]) == ([0, 1, 2], 3)
+    assert (order[0], set(order[1:3]), order[-1]) == (0, {1, 2}, 3)
 
 
 def test_saves_and_published_stars_are_given_as_reasons(area):
@@ -71,6 +71,6 @@ def test_a_server_that_knows_enough_is_offered_safe_choices_and_something_new(ar
 
 
 def test_a_safe_choice_joins_two_new_places(area):
-    opinions = Opinions(dict.fromkeys(range(3), (4, 1)), wanted={row: ["Ana", "Ben"] * 5 for row in range(3, 8)})
+    opinions = Opinions(dict.fromkeys(range(3), (4, 1)), wanted={row: ["Ana"] for row in range(3, 8)})
     assert opinions.stars.keys().isdisjoint(card(area, opinions, varied=False))
     assert [row in opinions.stars for row in card(area, opinions)] == [False, False, True]
