@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -11,6 +12,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
+from core.menus.book import MenuBook, StoredMenu
 from core.menus.cravings import Craving
 from core.menus.menu import NotesByRow
 from core.menus.model import MenuModel
@@ -57,6 +59,8 @@ class Area:
     shared: "Area | None" = None
     """The area as imported, if this is a server's corrected copy."""
     overlay: Overlay = field(default_factory=lambda: Overlay.of({}))
+    published: MenuBook = field(default_factory=MenuBook)
+    """The restaurants' own menus. Unlike the rest, they change while the area is in use."""
 
     @classmethod
     def of(
@@ -89,6 +93,15 @@ class Area:
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
         return replace(self, facts=facts, places=places, rows=rows, shared=self, overlay=overlay)
 
+    def with_menus(self, supplied: Mapping[str, StoredMenu]) -> "Area":
+        """A copy in which these menus, by place ID, outrank the area's."""
+        if not supplied:
+            return self
+        area = copy(self)  # `replace` would drop the indexes that are built already.
+        rows = {self.rows[place]: menu for place, menu in supplied.items() if place in self.rows}
+        vars(area)["published"] = self.published.under(rows)
+        return area
+
     @property
     def corrected(self) -> Mapping[int, Floats]:
         """The feature rows of the places that the server edited or added."""
@@ -107,6 +120,7 @@ class Area:
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
         self.finder.at("a")
+        _ = self.centre, self.favourites
         self.craving("pizza")
         self.menus.read("The pizza was good.")
         return self

@@ -43,6 +43,9 @@ class DataFolder:
     def model(self, area: str) -> Path:
         return self.catalogue(area).with_name("model.npz")
 
+    def menus(self, area: str) -> Path:
+        return self.catalogue(area).with_name("menus.sqlite")
+
     def without_root(self, message: str) -> str:
         """The message with this folder's path removed, so that it can be shown in Discord."""
         return message.replace(f"{self.root}{os.sep}", "")

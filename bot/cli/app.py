@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-imports = typer.Typer(help="Bring in an area's places.", no_args_is_help=True)
+imports = typer.Typer(help="Bring in an area's places and menus.", no_args_is_help=True)
 evaluations = typer.Typer(help="Measure the models beside their baselines.", no_args_is_help=True)
 
 _COMMANDS: tuple[Callable[..., None], ...] = (
@@ -33,6 +33,7 @@ for command in _COMMANDS:
 imports.command("yelp")(importing.import_yelp)
 imports.command("osm")(importing.import_osm)
 imports.command("csv")(importing.import_csv)
+imports.command("menu")(importing.import_menu)
 for command in (evaluate.taste, evaluate.groups, evaluate.menus, evaluate.servers):
     evaluations.command()(command)
 app.add_typer(imports, name="import")

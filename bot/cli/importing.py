@@ -1,11 +1,11 @@
-"""`fairfork import yelp`, `osm` and `csv`."""
+"""`fairfork import yelp`, `osm`, `csv` and `menu`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, progress, settings
+from bot.cli.common import AreaOption, progress, settings, shown
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -84,6 +84,22 @@ def import_csv(
     from bot.services.importing import import_csv_file
 
     _show_import(import_csv_file(settings().folder, area, file.expanduser(), columns))
+
+
+def import_menu(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A saved web page, PDF, text file or photo.")],
+    area: AreaOption,
+    place: Annotated[str, typer.Option(metavar="RESTAURANT", help="A place's ID, or the name of all its branches.")],
+) -> None:
+    """Give a place its own menu."""
+    from datetime import datetime
+
+    from bot.services.places import menu_storing
+
+    today = datetime.now().astimezone().date()
+    places, menu = menu_storing.import_menu(settings().folder, area, place, file.expanduser(), today)
+    branches = f", at {len(places):,} branches" if len(places) > 1 else ""
+    typer.echo(shown(f"Imported {len(menu.entries):,} items as the menu of {places[0].name}{branches}."))
 
 
 def _show_import(result: "PlaceImport", *closing_lines: str) -> None:

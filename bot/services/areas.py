@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, cast
 import msgspec
 from cachetools import LRUCache
 
+from bot.services.menu_books import AreaMenus, SuppliedMenus
 from core.area import Area, AreaFacts
 from core.errors import UserError
 from core.menus.model import MenuModel
@@ -44,7 +45,9 @@ def existing_area(folder: DataFolder, name: str) -> str:
 
 
 def load_area(folder: DataFolder, name: str) -> Area:
-    return read_area(folder.model(existing_area(folder, name)))
+    area = read_area(folder.model(existing_area(folder, name)))
+    AreaMenus(folder.menus(name), area).refresh()
+    return area
 
 
 def _own_area(overlay: Overlay, version: str) -> Area:
@@ -77,6 +80,7 @@ class _CachedArea:
     area: Area
     file: tuple[int, int] | None
     used: datetime
+    menus: AreaMenus
 
 
 class AreaCache:
@@ -84,6 +88,7 @@ class AreaCache:
 
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
+        self.supplied_menus = SuppliedMenus()
         self._areas: dict[str, _CachedArea] = {}
         self._corrected: LRUCache[int, _CachedOverlay] = LRUCache(
             _KEPT_CORRECTIONS, lambda kept: _SERVER_WEIGHT + len(kept.overlay.entries)
@@ -98,9 +103,16 @@ class AreaCache:
                 await self._unload_if_replaced(name, file)
             if name not in self._areas:
                 area = await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
-                self._areas[name] = _CachedArea(area, file, now)
+                menus = AreaMenus(self._folder.menus(name), area)
+                await asyncio.to_thread(menus.refresh)
+                self._areas[name] = _CachedArea(area, file, now, menus)
             self._areas[name].used = now
             return self._areas[name].area
+
+    def refresh_menus(self, name: str) -> None:
+        """Take in new menus. Call it on the engine's thread, so that they never change in the middle of a ranking."""
+        if cached := self._areas.get(name):
+            cached.menus.refresh()
 
     def corrected(self, server_id: int, area: Area | None, corrections: str, answers: str = "[]") -> Area:
         """Return the area with a server's corrections and answers. It is cached, and an edit rebuilds only its part."""

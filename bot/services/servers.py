@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
@@ -63,6 +64,7 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
     if area is None or corrections != "{}" or answers != "[]":
         shared = area
         area = await context.compute(lambda: context.areas.corrected(server_id, shared, corrections, answers))
+    area = area.with_menus(await context.areas.supplied_menus.of_server(context.db, server_id))
     if needs_places and not area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "
@@ -77,6 +79,8 @@ async def _shared_area(context: Context, server_id: int, settings: ServerSetting
     if not settings.area:
         return None
     area = await context.areas.get(settings.area, context.now())
+    if context.settings.folder.menus(settings.area).exists() or len(area.published):
+        await context.compute(partial(context.areas.refresh_menus, settings.area))
     if context.followed.get(server_id) is not area:
         if current := {other: place.id for place in area.places for other in place.other_ids}:
             async with context.db.transaction() as writing:

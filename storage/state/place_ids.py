@@ -12,6 +12,7 @@ from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.dinners import dinners_at, save_change
 from storage.state.members import delete_rating, load_profiles, load_ratings, save_profile, save_ratings
+from storage.state.menus import move_supplied_menus
 from storage.state.saves import delete_saves, load_saves, store_saves
 
 CurrentIds = Mapping[str, str]
@@ -24,6 +25,7 @@ async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> 
     await _move_saves(db, server, current)
     await _move_corrections(db, server, current)
     await _move_profiles(db, server, current)
+    await move_supplied_menus(db, server, current)
     for dinner in await dinners_at(db, server, current):
         await save_change(db, rename_places(dinner, current))
 

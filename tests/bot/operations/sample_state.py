@@ -8,10 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.services.operations.training import build_demo_area
+from core.menus.items import MenuItem
+from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.answers import PRICE, Question
 from storage.files import DataFolder
+from storage.menu_encoding import encode_menu
 from storage.sources.demo_town import FRIENDS
 from storage.state.answers import save_answer
+from storage.state.menus import save_supplied_menu
 from storage.state.personal import record_absences
 from storage.state.servers import share_area
 from tests.bot.operations.helpers import dump, query
@@ -44,6 +48,8 @@ async def live_a_little(world):
     await world.admin.do("admin retrain")
     async with world.context.db.transaction() as writing:
         await save_answer(writing, world.guild.id, ana.id, decided.id, Question(PRICE, is_public=True, answer="2"))
+        menu = PublishedMenu.of([MenuItem("Chana masala", price=14)], MenuSource(Provider.MEMBER, world.now.date()))
+        await save_supplied_menu(writing, world.guild.id, decided.picks[0].place_id, encode_menu(menu))
         await share_area(writing, "demo", world.guild.id)
         await record_absences(writing, world.guild.id, [others[0].id], world.now)
 

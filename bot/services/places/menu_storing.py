@@ -1,0 +1,64 @@
+"""Giving a place its menu: for a whole area, or for one server."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from pathlib import Path
+
+from bot.services.areas import existing_area
+from bot.services.context import Context
+from bot.services.places.documents import read_menu_file
+from bot.services.servers import fitting_rows
+from core.errors import UserError
+from core.menus.published import MenuSource, Provider, PublishedMenu
+from core.places.finder import Finder
+from core.places.name_index import NameIndex
+from core.places.place import Place
+from storage.areas.catalogue import Catalogue
+from storage.areas.menus import save_menu
+from storage.files import DataFolder
+from storage.menu_encoding import encode_menu
+from storage.state.menus import delete_supplied_menu, save_supplied_menu
+
+
+def save_area_menu(folder: DataFolder, area: str, places: Collection[Place], menu: PublishedMenu | None) -> None:
+    """Give the places one menu to share, or with None remove theirs. It blocks, so the bot runs it in a thread."""
+    save_menu(folder.menus(area), [place.id for place in places], menu)
+
+
+def import_menu(folder: DataFolder, area: str, name: str, file: Path, today: date) -> tuple[list[Place], PublishedMenu]:
+    """Give the menu in a file to the place with this ID, or to every branch with this name."""
+    with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
+        places = _branches(catalogue.places(), name)
+    try:
+        menu = PublishedMenu.of(read_menu_file(file), MenuSource(Provider.OPERATOR, today))
+    except UserError as error:
+        raise UserError(f"{file}: {error}") from None
+    save_area_menu(folder, area, places, menu)
+    return places, menu
+
+
+def _branches(places: Sequence[Place], name: str) -> list[Place]:
+    if by_id := [place for place in places if {name, f"yelp:{name}"} & {place.id, *place.other_ids}]:
+        return by_id[:1]
+    fitting, nearest = fitting_rows(Finder(places, {}, [(NameIndex(places), range(len(places)))]), name)
+    found = [places[row] for row in fitting]
+    if len({place.chain for place in found}) > 1:
+        choices = ", ".join(f"{place.name} ({place.id})" for place in found[:5])
+        raise UserError(f"Several places fit “{name}”: {choices}. Give the whole name, or the ID.")
+    if not found:
+        advice = f"Did you mean “{places[nearest[0]].name}”?" if nearest else "Check the spelling, or give its ID."
+        raise UserError(f"I can't find “{name}”. {advice}")
+    return found
+
+
+async def supply_menu(context: Context, server_id: int, place: Place, menu: PublishedMenu) -> None:
+    """Store a member's menu for their server, where it outranks the area's."""
+    encoded = await context.compute(lambda: encode_menu(menu))
+    async with context.db.transaction() as writing:
+        await save_supplied_menu(writing, server_id, place.id, encoded)
+
+
+async def remove_supplied_menu(context: Context, server_id: int, place: Place) -> bool:
+    """Return whether the server had one. The area's menu, if any, then shows again."""
+    async with context.db.transaction() as writing:
+        return await delete_supplied_menu(writing, server_id, place.id)

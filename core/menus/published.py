@@ -1,0 +1,136 @@
+"""A restaurant's own menu as it is stored, and the summary of it that ranking keeps in memory."""
+
+from collections.abc import Sequence
+from datetime import date
+from enum import StrEnum
+from statistics import median
+
+import msgspec
+
+from core.dishes.spelling import key_of
+from core.dishes.vocabulary import Course
+from core.errors import UserError
+from core.menus.contents import item_contents
+from core.menus.items import MenuItem
+from core.text import clip
+
+MOST_ITEMS = 1000
+_LONGEST_NAME, _LONGEST_DESCRIPTION = 120, 300
+_MAIN_PRICE_SHARE = 0.7
+"""An item of no known course is a main if it costs this much of a typical one."""
+
+
+class Provider(StrEnum):
+    """Who provided a menu."""
+
+    WEBSITE = "website"
+    OPERATOR = "operator"
+    MEMBER = "member"
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """An item, with what its words tell. `contains` and `optional` are as in `ItemContents`."""
+
+    item: MenuItem
+    key: str
+    """The base forms of its name's words."""
+    course: Course
+    contains: int
+    optional: int
+
+    @property
+    def essential(self) -> int:
+        return self.contains & ~self.optional
+
+
+class MenuSource(msgspec.Struct, frozen=True, gc=False):
+    """Where and when a menu was read."""
+
+    provider: Provider
+    read: date
+    url: str = ""
+    """Empty for a file, a photo or pasted text."""
+
+
+class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
+    """A restaurant's own menu, in its own order."""
+
+    source: MenuSource
+    entries: list[Entry]
+
+    @classmethod
+    def of(cls, items: Sequence[MenuItem], source: MenuSource) -> "PublishedMenu":
+        """Judge each item's course and contents. It is slow, so keep it off the event loop."""
+        if not items:
+            raise UserError("No dishes were found there. Try the page or file that lists them.")
+        if len(items) > MOST_ITEMS:
+            raise UserError(f"That has {len(items):,} items, and a menu can have {MOST_ITEMS:,}. Try a part of it.")
+        judged = [(item, item_contents(item)) for item in items]
+        mains = [item.price for item, contents in judged if item.price and contents.course is Course.MAIN]
+        others = [item.price for item, contents in judged if item.price and contents.course is None]
+        least = _MAIN_PRICE_SHARE * median(mains or others or [0])
+        entries = []
+        for item, contents in judged:
+            course = contents.course or (Course.SIDE if item.price and item.price < least else Course.MAIN)
+            short = _shortened(item)
+            entries.append(Entry(short, key_of(short.name), course, contents.contains, contents.optional))
+        return cls(source, entries)
+
+
+def _shortened(item: MenuItem) -> MenuItem:
+    name, section = clip(item.name, _LONGEST_NAME), clip(item.section, _LONGEST_NAME)
+    description = clip(item.description, _LONGEST_DESCRIPTION)
+    return msgspec.structs.replace(item, name=name, section=section, description=description)
+
+
+class PriceRange(msgspec.Struct, frozen=True, gc=False):
+    """What most of a menu's main courses cost."""
+
+    low: float
+    high: float
+    currency: str
+
+
+class MenuSummary(msgspec.Struct, frozen=True, gc=False):
+    """What ranking needs to know of a menu."""
+
+    source: MenuSource
+    currency: str
+    mains: list[tuple[int, float]]
+    """The `Food` essential to each main course, and its price, the cheapest first. Unpriced ones end it, at 0."""
+    words: str
+    """A line for each item: the base forms of its name and section, between spaces."""
+    foods: list[int]
+    """For each line, the `Food` essential to the item."""
+    courses: list[Course]
+
+    @classmethod
+    def of(cls, menu: PublishedMenu) -> "MenuSummary":
+        entries = menu.entries
+        mains = [(entry.essential, entry.item.price or 0) for entry in entries if entry.course is Course.MAIN]
+        currencies = [entry.item.currency for entry in entries if entry.item.currency]
+        return cls(
+            menu.source,
+            max(currencies, key=currencies.count, default=""),
+            sorted(mains, key=lambda main: (not main[1], main[1])),
+            "".join(f" {searched_words(entry)} \n" for entry in entries),
+            [entry.essential for entry in entries],
+            [entry.course for entry in entries],
+        )
+
+    def prices(self, avoided: int = 0) -> list[float]:
+        """Those of the main courses that are free of these foods, the lowest first."""
+        return [price for foods, price in self.mains if price and not foods & avoided]
+
+    @property
+    def price_range(self) -> PriceRange | None:
+        """It leaves out a tenth at each end, where the children's portions and the platters for two are."""
+        prices = self.prices()
+        trimmed = len(prices) // 10
+        return PriceRange(prices[trimmed], prices[-1 - trimmed], self.currency) if prices else None
+
+
+def searched_words(entry: Entry) -> str:
+    """Its name, and its section if that is short: a "Margherita" under "Pizzas" is a pizza."""
+    section = key_of(entry.item.section)
+    return f"{entry.key} | {section}" if section.count(" ") < 2 and "and" not in section.split() else entry.key

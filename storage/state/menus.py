@@ -1,0 +1,46 @@
+"""The menus that a server's members supplied."""
+
+from collections.abc import Collection, Mapping
+
+import msgspec
+
+from core.errors import UserError
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+MOST_MENUS = 200
+"""In one server."""
+
+
+async def supplied_menu_ids(db: Session, server: int) -> dict[str, int]:
+    """By place. A menu that is replaced gets a new ID, so IDs serve as the keys to a cache."""
+    [(ids,)] = await db.run("SELECT json_group_object(place, id) FROM menus WHERE server = ?", server)
+    return msgspec.json.decode(ids, type=dict[str, int])
+
+
+async def load_supplied_menus(db: Session, ids: Collection[int]) -> list[tuple[int, str, bytes]]:
+    """Return each one's ID and its encoded summary and items."""
+    query = "SELECT id, summary, items FROM menus WHERE id IN (SELECT value FROM json_each(?))"
+    return await db.run(query, to_json(list(ids)))
+
+
+async def save_supplied_menu(db: Session, server: int, place: str, encoded: tuple[str, bytes]) -> None:
+    if len((await supplied_menu_ids(db, server)).keys() - {place}) >= MOST_MENUS:
+        raise UserError(f"This server has {MOST_MENUS} menus of its own, which is the limit. Remove one first.")
+    await ensure_server(db, server)
+    await db.run("REPLACE INTO menus VALUES (NULL, ?, ?, ?, ?)", server, place, *encoded)
+
+
+async def delete_supplied_menu(db: Session, server: int, place: str) -> bool:
+    """Return whether there was one."""
+    return bool(await db.run("DELETE FROM menus WHERE server = ? AND place = ? RETURNING 1", server, place))
+
+
+async def move_supplied_menus(db: Session, server: int, current: Mapping[str, str]) -> None:
+    """Move menus from places' other IDs to their own. Of twins' menus, the newer stays."""
+    ids = await supplied_menu_ids(db, server)
+    for place in sorted(ids, key=ids.__getitem__):
+        if place in current and ids[place] < ids.get(current[place], 0):
+            await delete_supplied_menu(db, server, place)
+        elif place in current:
+            await db.run("UPDATE OR REPLACE menus SET place = ? WHERE id = ?", current[place], ids[place])
