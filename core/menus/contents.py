@@ -103,8 +103,9 @@ def _unstated(name: list[FoodWord], description: list[FoodWord], course: Course 
     is_dish = Role.BOWL not in roles and bool(roles & _DISHES)
     if is_dish and not description:
         return 0
-    # "Broccoli" says nothing of its dressing. A main course may well come with cheese, unless it is made of tofu.
-    is_plain = is_dish or course is not Course.MAIN or _foods(name, {Role.PROTEIN}) & Food.SOY.value
+    # "Broccoli" may be just that. A starter, a main course or "pear and walnut" often has cheese, unless it is tofu.
+    is_composed = course in (Course.STARTER, Course.MAIN) or any(word.role in (Role.AND, Role.WITH) for word in name)
+    is_plain = is_dish or not is_composed or _foods(name, {Role.PROTEIN}) & Food.SOY.value
     return _ALLERGENS & ~_DAIRY_AND_EGG if is_plain else _ALLERGENS
 
 

@@ -60,7 +60,7 @@ def _could_be_item(entry: Entry) -> bool:
 
 
 def _item_test(entries: Sequence[Entry]) -> Callable[[Entry], bool]:
-    """An entry with no price is an item if it is set like those that have one, or like many that name food."""
+    """An entry with no price is an item if it is set or numbered like the priced ones, or like many that name food."""
     entries = [entry for entry in entries if entry.price or not entry.title.line.navigation]
     counts = Counter(entry.style for entry in entries)
     priced = mean_by((entry.style, entry.price is not None) for entry in entries)
@@ -74,6 +74,8 @@ def _item_test(entries: Sequence[Entry]) -> Callable[[Entry], bool]:
         if any(other.style == entry.style and id(other) in dishlike for other in (before, after))
     }
     few_prices = sum(entry.price is not None for entry in entries) < max(3, len(entries) / 8)
+    numbered = [entry.price is not None for entry in entries if entry.title.numbered]
+    numbers_are_priced = sum(numbered) > 0.8 * len(numbered)
 
     def is_item(entry: Entry) -> bool:
         style = entry.style
@@ -81,6 +83,8 @@ def _item_test(entries: Sequence[Entry]) -> Callable[[Entry], bool]:
             return False
         if entry.price:
             return entry.price.amount > 0
+        if not few_prices and (entry.title.follows_course or (entry.title.numbered and numbers_are_priced)):
+            return True
         if entry.title.line.navigation or entry.score < 0 or (leads.get(style, 0) > 0.6 and priced[style] < 0.5):
             return False
         if few_prices:

@@ -58,6 +58,12 @@ class Row(msgspec.Struct, gc=False):
         self.heading = day or folded in HEADINGS.all
 
     @property
+    def follows_course(self) -> bool:
+        """Whether the line introduces its label as a course, as in "Starter: leek soup"."""
+        course, _, dish = self.line.text.partition(": ")
+        return dish.startswith(self.label) and fold(course) in COURSE_LABELS.all
+
+    @property
     def text(self) -> str:
         return f"{self.label} {self.rest}".strip()
 

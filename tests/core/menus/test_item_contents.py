@@ -20,6 +20,7 @@ def diets(name, **more):
     [
         ("Steamed rice", VEGAN),
         ("Vegan fried chicken wrap", VEGAN),
+        ("Pear and walnut", VEGETARIAN),
         ("Tofu burger", VEGETARIAN),
         ("Oyster mushroom tacos", VEGETARIAN),
         ("Rosa's falafel", VEGETARIAN),

@@ -174,6 +174,13 @@ def test_names_that_differ_only_after_with_stay_whole():
     assert [item.name for item in read("".join(f"{name} 9.50\n" for name in names))] == names
 
 
+def test_a_set_lunch_keeps_the_dishes_that_have_no_price():
+    mains = [f"{n}) {name} {price:.2f} €" for n, (_, name, _, price) in enumerate(EXPECTED, 1)]
+    lines = ["Starter: Harbour broth", *mains, "7) Baked marrow and barley"]
+    names = [item.name for item in read("".join(f"<p>{line}</p>" for line in lines))]
+    assert (names[0], names[-1]) == ("Harbour broth", "Baked marrow and barley")
+
+
 def test_a_headings_price_holds_for_its_section():
     items = read("Desserts $7\nPlum Tart\nLemon Ice\n\nDrinks\nCider $5")
     assert [(item.name, item.price) for item in items] == [("Plum Tart", 7), ("Lemon Ice", 7), ("Cider", 5)]
