@@ -20,6 +20,7 @@ from core.overlay import Corrections, Overlay
 from core.places.diets import Food
 from core.places.finder import Finder
 from core.places.hours import Timetable
+from core.places.landmarks import Landmarks
 from core.places.name_index import NameIndex
 from core.places.place import Place
 from core.places.table import PlaceTable
@@ -59,6 +60,7 @@ class Area:
     shared: "Area | None" = None
     """The area as imported, if this is a server's corrected copy."""
     overlay: Overlay = field(default_factory=lambda: Overlay.of({}))
+    landmarks: Landmarks = field(default_factory=Landmarks)
     published: MenuBook = field(default_factory=MenuBook)
     """The restaurants' own menus. Unlike the rest, they change while the area is in use."""
 

@@ -1,4 +1,4 @@
-"""Fetching a town's places to eat from whichever Overpass instance will send them."""
+"""Fetching a town's places to eat and landmarks from whichever Overpass instance will send them."""
 
 import asyncio
 
@@ -10,6 +10,7 @@ from bot.clients.nominatim import Town
 from bot.settings import Settings
 from core.errors import UserError
 from storage.sources.osm.json_files import MAX_JSON_BYTES
+from storage.sources.osm.landmarks import LANDMARK_TAGS
 from storage.sources.osm.tags import KINDS
 
 _QUERY_SECONDS = 180
@@ -60,9 +61,10 @@ async def _whole_answer(server: MapServer, query: str) -> bytes:
 
 
 def _query(town: Town) -> str:
-    wanted = f'nwr["amenity"~"^({"|".join(KINDS)})$"]'
     if radius_km := town.cut_km or town.radius_km:
-        search = f"{wanted}(around:{radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f});"
+        outline, within = "", f"around:{radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f}"
     else:
-        search = f"{'rel' if town.key[0] == 'r' else 'way'}({town.key[1:]});map_to_area->.town;{wanted}(area.town);"
-    return f"[out:json][timeout:{_QUERY_SECONDS}];{search}out center;"
+        outline, within = f"{'rel' if town.key[0] == 'r' else 'way'}({town.key[1:]});map_to_area->.town;", "area.town"
+    wanted = {**LANDMARK_TAGS, "amenity": [*KINDS, *LANDMARK_TAGS["amenity"]]}
+    searches = "".join(f'nwr["{key}"~"^({"|".join(values)})$"]({within});' for key, values in wanted.items())
+    return f"[out:json][timeout:{_QUERY_SECONDS}];{outline}({searches});out center;"

@@ -87,7 +87,7 @@ def save_listing(folder: DataFolder, area: str, source: str, listing: Listing, o
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in listing.skipped.items())
         raise UserError(f"There are no places to eat in that data, so nothing was imported (skipped: {reasons}).")
     places = inherit_ids(listing.places, _listed_before(folder, area, source)) if source == "osm" else listing.places
-    info = write_catalogue(folder.catalogue(area), source, places, origin=origin)
+    info = write_catalogue(folder.catalogue(area), source, places, origin=origin, landmarks=listing.landmarks)
     return PlaceImport(area_name(area), info, listing.skipped, listing.warnings, listing.columns)
 
 

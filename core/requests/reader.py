@@ -8,7 +8,7 @@ from core.requests.people import read_mentions, read_party
 from core.requests.sentence import Sentence
 from core.requests.times import read_moments, read_times
 from core.requests.understood import Setting, Understood
-from core.requests.where import read_near, read_places, read_spots, read_unknown_names
+from core.requests.where import read_address, read_near, read_places, read_spots, read_unknown_names
 from core.requests.wishes import read_wishes, unread_words
 
 MAX_LENGTH = 500
@@ -22,9 +22,11 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> Underst
     # Each reader takes its words, so those whose words are the least mistakable go first.
     read_moments(sentence, setting, found)
     read_mentions(sentence, found)
+    read_address(sentence, found)
     read_spots(sentence, setting.spots, found)
     if area:
         read_places(sentence, area, found)
+        read_spots(sentence, area.landmarks.names, found, needs_lead=True)
     read_distance(sentence, setting, found)
     dates = read_dates(sentence, setting, found)
     budget_in_all = read_money(sentence, setting, found)

@@ -19,7 +19,7 @@ class Setting:
     miles: bool = False
     """Whether a distance without a unit is in miles."""
     spots: Sequence[str] = ()
-    """Names that the caller can locate: the server's own, such as "the office", and stations and districts."""
+    """The spots that the server has named, such as "the office". Stations and districts come with the area."""
     instead_of: datetime | None = None
     """The time that is being changed. It gives the day or the hour, if only the other is named."""
 
@@ -78,7 +78,7 @@ class Understood:
     """The most to pay a head, in the local currency."""
 
     near: str | None = None
-    """One of `Setting.spots`, a place's name, or words that are still to be looked up."""
+    """One of `Setting.spots`, a landmark's or place's name, or words that are still to be looked up."""
     within_km: float | None = None
     walk_minutes: float | None = None
     """Set if the distance was given as a walk."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from core.area import Area
+from core.places.landmarks import spot_key
 from core.requests.phrases import FOODS, LONGEST, Meaning, is_time_word, phrase_at, respelt
 from core.requests.sentence import TAKEN, Sentence, Word, compiled
 from core.requests.understood import Understood
@@ -33,16 +34,22 @@ _Names = Mapping[str, list[int]]
 _indexes: WeakKeyDictionary[Area, _Names] = WeakKeyDictionary()
 
 
-def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood) -> None:
-    """Addresses, and the spots that the caller knows by name."""
+def read_address(sentence: Sentence, found: Understood) -> None:
     for match in sentence.take_all(rf"(?:{_NEAR}|at|on|by|around) ({_ADDRESS})")[:1]:
         found.near = sentence.typed(*match.span(1))
+
+
+def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood, needs_lead: bool = False) -> None:
+    """Spots that are known by name. With `needs_lead` a name counts only after "near" or the like, or by itself."""
     for words, [row, *_] in _named(sentence, _spot_index(tuple(spots))):
         start, end = words[0].start, words[-1].end
         lead = rf"(?:{_NEAR}|{_LOOSELY_NEAR}|at|from)(?: (?:the|our))?"
         if found.near or sentence.before(start, rf"{_NOT}(?: {lead})?"):
             continue
-        if sentence.take_before(start, lead) or _is_distinctive(words):
+        if sentence.after(end, rf"{_STREET}|(?:train|railway|bus) station|metro|subway|tube"):
+            continue  # "Victoria Street" is not Victoria.
+        stands_out = _is_distinctive(words) and (not needs_lead or words in sentence.runs())
+        if sentence.take_before(start, lead) or stands_out:
             sentence.take(start, end)
             found.near = spots[row]
 
@@ -193,11 +200,11 @@ def _named(sentence: Sentence, index: _Names) -> Iterator[tuple[list[Word], list
 def _index(names: Iterable[tuple[int, str]]) -> dict[str, list[int]]:
     index: dict[str, list[int]] = {}
     for row, name in names:
-        index.setdefault(fold(name).removeprefix("the ").replace(" ", ""), []).append(row)
+        index.setdefault(spot_key(name).replace(" ", ""), []).append(row)
     return index
 
 
-@lru_cache(16)
+@lru_cache(64)
 def _spot_index(spots: tuple[str, ...]) -> _Names:
     return _index(enumerate(spots))
 

@@ -22,6 +22,7 @@ from isal.isal_zlib import crc32
 
 from core.errors import UserError
 from core.geo import middle
+from core.places.landmarks import Landmark
 from core.places.place import Place
 from core.places.regions import timezone_at
 from core.reviews import Reviews
@@ -51,9 +52,10 @@ class AreaInfo(msgspec.Struct, frozen=True):
     reviews: int
     timezone: str | None
     fingerprint: str
-    """Equal for equal places and reviews."""
+    """Equal for equal places, landmarks and reviews."""
     origin: str = ""
     """Whatever the importer wants to remember, such as how to download the town again."""
+    landmarks: int = 0
 
 
 class Review(msgspec.Struct, gc=False):
@@ -73,14 +75,19 @@ class _UnchangedError(Exception):
 
 
 def write_catalogue(
-    path: Path, source: str, places: Sequence[Place], reviews: Iterable[Review] = (), origin: str = ""
+    path: Path,
+    source: str,
+    places: Sequence[Place],
+    reviews: Iterable[Review] = (),
+    origin: str = "",
+    landmarks: Sequence[Landmark] = (),
 ) -> AreaInfo:
     """Replace the catalogue at `path`, or change nothing. Places are stored by ID, and reviews as they come."""
     if not places:
         raise UserError("There are no places to eat in that data, so nothing was imported.")
     try:
         with suppress(_UnchangedError), replacing(path) as draft:
-            info = _write_draft(draft, source, places, iter(reviews), origin)
+            info = _write_draft(draft, source, places, iter(reviews), origin, landmarks)
             if path.exists() and filecmp.cmp(draft, path, shallow=False):
                 raise _UnchangedError
     except (OSError, sqlite3.Error) as error:
@@ -88,7 +95,14 @@ def write_catalogue(
     return info
 
 
-def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iterator[Review], origin: str) -> AreaInfo:
+def _write_draft(
+    draft: Path,
+    source: str,
+    given: Sequence[Place],
+    reviews: Iterator[Review],
+    origin: str,
+    landmarks: Sequence[Landmark],
+) -> AreaInfo:
     places = sorted({place.id: place for place in given}.values(), key=lambda place: place.id)
     digest = hashlib.sha256()
     with closing(sqlite3.connect(draft)) as database, database:
@@ -100,6 +114,8 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
 
         database.executescript(_SCHEMA)
         put("places", msgspec.json.encode(places, order="deterministic"))
+        if landmarks:
+            put("landmarks", msgspec.json.encode(landmarks))
         users, place, stars, day = [np.zeros(0, "S1")], array("i"), array("f"), array("i")
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
             texts = [review.text.encode("utf-8", _KEEP_HALVES) for review in batch]
@@ -114,7 +130,9 @@ def _write_draft(draft: Path, source: str, given: Sequence[Place], reviews: Iter
         for name, column in zip(_COLUMNS, columns, strict=True):
             np.save(buffer := io.BytesIO(), column, allow_pickle=False)
             put(name, buffer.getvalue())
-        info = AreaInfo(source, len(places), len(day), timezone_of(places), digest.hexdigest()[:32], origin)
+        info = AreaInfo(
+            source, len(places), len(day), timezone_of(places), digest.hexdigest()[:32], origin, len(landmarks)
+        )
         put("info", msgspec.json.encode(info))
     return info
 
@@ -154,6 +172,9 @@ class Catalogue:
 
     def places(self) -> list[Place]:
         return msgspec.json.decode(self._part("places"), type=list[Place])
+
+    def landmarks(self) -> list[Landmark]:
+        return msgspec.json.decode(self._part("landmarks"), type=list[Landmark]) if self.info.landmarks else []
 
     def reviews(self) -> Reviews:
         """Every review in row order, a person's repeat visits included."""

@@ -5,6 +5,7 @@ import os
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -17,6 +18,7 @@ from core.arrays import Arrays
 from core.errors import UserError
 from core.menus.model import MenuModel
 from core.places.hours import Timetable
+from core.places.landmarks import Landmark, Landmarks
 from core.places.place import Place
 from core.places.table import PlaceTable
 from core.reviews import find_user
@@ -42,6 +44,8 @@ class UnusableModelError(UserError):
 
 def save_area(path: Path, area: Area) -> None:
     arrays: dict[str, Any] = {"format": np.array(FORMAT), "facts": _lines([area.facts]), "places": _lines(area.places)}
+    if area.landmarks.all:
+        arrays["map.landmarks"] = _lines(area.landmarks.all)
     parts = area.taste.to_arrays(), area.menus.to_arrays(), area.timetable.to_arrays(), area.table.to_arrays()
     for prefix, part in zip(_PARTS, parts, strict=True):
         arrays |= {f"{prefix}.{name}": array for name, array in part.items()}
@@ -59,9 +63,11 @@ def read_area(path: Path) -> Area:
         places = [decode(line) for line in io.BytesIO(_array(file, "places").data)]
         taste, menus, hours, table = (_part(file, prefix) for prefix in _PARTS)
         models = TasteModel.from_arrays(taste), MenuModel.from_arrays(menus)
-        return Area.of(
+        marks = _part(file, "map").get("landmarks", b"")
+        area = Area.of(
             _facts(file), places, *models, Timetable.from_arrays(hours, places), PlaceTable.from_arrays(table)
         )
+        return replace(area, landmarks=Landmarks(msgspec.json.Decoder(Landmark).decode_lines(bytes(marks))))
 
 
 def checked_facts(path: Path, verify: bool = False) -> AreaFacts:

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from core.geo import Point
+from core.places.landmarks import Landmark
 from core.places.place import Place
 from core.text import fold
 
@@ -49,6 +50,7 @@ class Listing:
     warnings: list[str] = field(default_factory=list)
     """Details that were left unknown, each with its row."""
     columns: ColumnUse | None = field(default=None, compare=False)
+    landmarks: list[Landmark] = field(default_factory=list)
 
 
 def on_earth(lat: float | None, lon: float | None) -> Point | None:

@@ -21,8 +21,9 @@ from core.geo import Point, distance_km
 
 _QUERY = re.compile(
     r"\[out:json]\[timeout:\d+];(?:(?P<type>rel|way)\((?P<id>\d+)\);map_to_area->\.town;)?"
-    r'nwr\["amenity"~"(?P<amenity>[^"]+)"]\((?:area\.town|around:(?P<around>[-\d.,]+))\);out center;'
+    r'\((?:nwr\["\w+"~"[^"]+"]\((?:area\.town|around:(?P<around>[-\d.,]+))\);)+\);out center;'
 )
+_FILTER = re.compile(r'\["(\w+)"~"([^"]+)"]')
 _SETTLEMENTS = {"state", "province", "city", "town", "village", "suburb"}
 _BUSY_PAGE = "<html><body><p><strong>Error</strong>: runtime error: The server is probably too busy.</p></body></html>"
 
@@ -115,7 +116,7 @@ class MapStandIn:
         found = [
             element
             for element in self.elements
-            if re.search(query["amenity"], element.get("tags", {}).get("amenity", ""))
+            if any(re.search(value, element.get("tags", {}).get(key, "")) for key, value in _FILTER.findall(query[0]))
             and self._is_within(element, query)
         ]
         reply = {"version": 0.6, "generator": "Overpass API", "elements": found}

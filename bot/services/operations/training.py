@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
@@ -18,6 +19,7 @@ from core.menus.model import MenuModel
 from core.menus.training import fit_menus
 from core.places.hours import Timetable
 from core.places.inference import inferred
+from core.places.landmarks import Landmarks
 from core.places.place import Place
 from core.reviews import Reviews
 from core.taste.model import TasteModel
@@ -59,7 +61,8 @@ def train_area(
             places = inferred(places)
         taste, menus = _fit(places, reviews, catalogue.texts, method, progress)
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
-        save_area(folder.model(name), Area.of(facts, places, taste, menus, Timetable.build(places)))
+        area = Area.of(facts, places, taste, menus, Timetable.build(places))
+        save_area(folder.model(name), replace(area, landmarks=Landmarks(catalogue.landmarks())))
     return True
 
 

@@ -14,6 +14,7 @@ from storage.sources.listing import Listing
 from storage.sources.osm.elements import Element
 from storage.sources.osm.extracts import extract_elements
 from storage.sources.osm.json_files import MAX_JSON_BYTES, json_elements
+from storage.sources.osm.landmarks import landmark_kind, landmarks_among
 from storage.sources.osm.lifecycle import is_marked_closed
 from storage.sources.osm.regions import regions_of
 from storage.sources.osm.tags import reason_to_skip, to_place, with_local_cuisine
@@ -57,16 +58,18 @@ def _reread(place: Place) -> Place:
 
 
 def _listing(elements: Iterable[Element], region: str = "") -> Listing:
-    kept, skipped = [], Counter[str]()
+    kept, marks, skipped = [], [], Counter[str]()
     for element in {element.id: element for element in elements}.values():
-        if reason := reason_to_skip(element):
-            skipped[reason] += 1
-        else:
+        if is_landmark := landmark_kind(element.tags):
+            marks.append(element)
+        if not (reason := reason_to_skip(element)):
             kept.append(element)
+        elif not is_landmark:
+            skipped[reason] += 1
     if len(kept) > MAX_PLACES:
         raise UserError(f"That map has over {MAX_PLACES:,} places to eat. Use an extract of one town.")
     regions = regions_of(kept, region)
     places = merge_twins(Candidate(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
     if twins := len(kept) - len(places):
         skipped["mapped twice"] = twins
-    return Listing(places, dict(skipped.most_common()))
+    return Listing(places, dict(skipped.most_common()), landmarks=landmarks_among(marks))

@@ -12,6 +12,7 @@ from osmium.osm import Node, Relation, Way
 from core.errors import UserError
 from core.geo import Point
 from storage.sources.osm.elements import PLACE_KEYS, Element, centre_of
+from storage.sources.osm.landmarks import LANDMARK_TAGS, landmark_kind
 from storage.sources.osm.tags import KINDS
 
 
@@ -33,13 +34,14 @@ def _has_remark(path: Path) -> bool:
 
 def _elements(file: osmium.io.File, index: str) -> Iterator[Element]:
     outlines: list[tuple[str, dict[str, str], list[int], list[int]]] = []
-    items = osmium.FileProcessor(file).with_locations(index).with_filter(osmium.filter.KeyFilter(*PLACE_KEYS))
+    keys = osmium.filter.KeyFilter(*PLACE_KEYS, *LANDMARK_TAGS)
+    items = osmium.FileProcessor(file).with_locations(index).with_filter(keys)
     for item in items:
         # Copying tags is the slow part, and most elements are benches and shops.
-        if item.tags.get("amenity") in KINDS:
+        if is_wanted := item.tags.get("amenity") in KINDS or landmark_kind(item.tags):
             tags = dict(item.tags)
-        else:
-            tags = {key: item.tags[key] for key in PLACE_KEYS if key in item.tags}
+        elif not (tags := {key: item.tags[key] for key in PLACE_KEYS if key in item.tags}):
+            continue
         if isinstance(item, Node):
             position = centre_of([Point(item.lat, item.lon)]) if item.location.valid() else None
             yield Element(f"node/{item.id}", tags, position)
@@ -47,7 +49,7 @@ def _elements(file: osmium.io.File, index: str) -> Iterator[Element]:
             outlines.append((f"way/{item.id}", tags, [node.ref for node in item.nodes], []))
         elif isinstance(item, Relation):
             nodes, ways = ([member.ref for member in item.members if member.type == kind] for kind in "nw")
-            outlines.append((f"relation/{item.id}", tags, nodes, ways if tags.get("amenity") in KINDS else []))
+            outlines.append((f"relation/{item.id}", tags, nodes, ways if is_wanted else []))
     locations = items.node_location_storage
     assert locations is not None
     way_nodes = _nodes_of_ways(file, {way for *_, ways in outlines for way in ways if way > 0})

@@ -10,7 +10,8 @@ import msgspec
 
 from core.errors import UserError
 from core.geo import Point
-from storage.sources.osm.elements import PLACE_KEYS, Element, centre_of
+from storage.sources.osm.elements import PLACE_KEYS, Element, Tags, centre_of
+from storage.sources.osm.landmarks import landmark_kind
 
 MAX_JSON_BYTES = 64 * 2**20
 MAX_JSON_PARTS = 2_000_000
@@ -78,7 +79,11 @@ def json_elements(data: bytes) -> list[Element]:
         elements = _elements(msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Document))
     except (ValueError, OverflowError, RecursionError, msgspec.DecodeError) as error:
         raise UserError(f"The map data is damaged or cut short ({error}). Download it again.") from None
-    return [element for element in elements if not element.tags.keys().isdisjoint(PLACE_KEYS)]
+    return [element for element in elements if _is_wanted(element.tags)]
+
+
+def _is_wanted(tags: Tags) -> bool:
+    return not tags.keys().isdisjoint(PLACE_KEYS) or bool(landmark_kind(tags))
 
 
 def _elements(document: _Document) -> list[Element]:
@@ -87,9 +92,9 @@ def _elements(document: _Document) -> list[Element]:
     if document.elements is not None:
         items = {(item.type, item.id): item for item in document.elements}
         return [
-            Element(f"{item.type}/{item.id}", _text_tags(item.tags), centre_of(_item_points(item, items)))
+            Element(f"{item.type}/{item.id}", tags, centre_of(_item_points(item, items)))
             for item in document.elements
-            if item.type in _TYPES.values() and not item.tags.keys().isdisjoint(PLACE_KEYS)
+            if item.type in _TYPES.values() and item.tags and _is_wanted(tags := _text_tags(item.tags))
         ]
     if document.features is not None:
         return [_from_feature(feature) for feature in document.features]

@@ -1,0 +1,119 @@
+"""The stations, districts and squares that come with a map, and finding the one that somebody means."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+
+from core.geo import Point, distance_km
+from core.text import fold
+
+
+class LandmarkKind(StrEnum):
+    """What a landmark is. Of several with one name, the earliest kind is meant."""
+
+    DISTRICT = "district"
+    SQUARE = "square"
+    STATION = "station"
+    METRO = "metro station"
+    BUS = "bus station"
+
+
+_STATIONS = {
+    r"(?:metro|subway|underground|tube|u bahn)(?: station| stop)?": (LandmarkKind.METRO,),
+    r"(?:bus|coach) (?:station|terminal)": (LandmarkKind.BUS,),
+    r"(?:train|rail|railway|railroad) station": (LandmarkKind.STATION,),
+    r"station|stn": (LandmarkKind.STATION, LandmarkKind.METRO, LandmarkKind.BUS),
+}
+"""Words for a station, and the kinds that they may mean, the likeliest first."""
+_MAIN = re.compile(r"\b(?:main|union|hbf|hb|[cz]entraa?l\w*|hauptbahnhof|glown[ya]|hlavni)\b")
+
+
+class Spot(NamedTuple):
+    """A point to eat near, and what to call it."""
+
+    name: str
+    point: Point
+
+
+class Landmark(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A named point on the map that is no place to eat."""
+
+    name: str
+    kind: LandmarkKind
+    point: Point
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.other_names
+
+    @property
+    def spot(self) -> Spot:
+        is_plain = self.kind in (LandmarkKind.DISTRICT, LandmarkKind.SQUARE) or "station" in self.name.lower()
+        return Spot(self.name if is_plain else f"{self.name} {self.kind}", self.point)
+
+
+def spot_key(name: str) -> str:
+    """The same for "The Office", "our office" and "office"."""
+    return re.sub("^(?:the|our) ", "", fold(name))
+
+
+class Landmarks:
+    """An area's landmarks, by name."""
+
+    def __init__(self, landmarks: Iterable[Landmark] = ()) -> None:
+        self.all = list(landmarks)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Those that mean one landmark, as "Station" and "Central Station" do not."""
+        return tuple(name for one in self.all for name in one.names if not is_any_station(name))
+
+    def find(self, text: str, centre: Point, here: Point | None = None) -> Landmark | None:
+        """The landmark that is named. "The station" is the one nearest `here` or, without that, the town's main one."""
+        key = spot_key(text)
+        name, kinds = _split_station(key)
+        if not is_any_station(text):
+            named = self._by_name.get(key) or [one for one in self._by_name.get(name, ()) if one.kind in kinds]
+            return _nearest(_likeliest(named, list(LandmarkKind)), here or centre)
+        if name in ("nearest", "closest") or (here and not name):
+            on_rails = [one for one in self.all if one.kind in kinds[:2]]
+            return _nearest(on_rails or _likeliest(self.all, kinds), here or centre)
+        stations = _likeliest(self.all, kinds)
+        called_main = [one for one in stations if _MAIN.search(fold(" ".join(one.names)))]
+        return _nearest(called_main or stations, centre)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Landmark]]:
+        index: dict[str, list[Landmark]] = {}
+        for landmark in self.all:
+            for key in {spot_key(name) for name in landmark.names}:
+                index.setdefault(key, []).append(landmark)
+        return index
+
+
+def is_any_station(text: str) -> bool:
+    """Whether the words ask for a station without naming it, as "the metro" and "the main station" do."""
+    name, kinds = _split_station(spot_key(text))
+    return bool(kinds) and name in ("", "main", "central", "nearest", "closest")
+
+
+def _split_station(key: str) -> tuple[str, Sequence[LandmarkKind]]:
+    """The name before a word for a station, and the kinds that the word may mean."""
+    for words, kinds in _STATIONS.items():
+        if match := re.search(rf"(?:^| )(?:{words})$", key):
+            return key[: match.start()], kinds
+    return key, ()
+
+
+def _likeliest(landmarks: Sequence[Landmark], kinds: Sequence[LandmarkKind]) -> list[Landmark]:
+    """Those of the first kind of which there are any."""
+    return next(filter(None, ([one for one in landmarks if one.kind is kind] for kind in kinds)), [])
+
+
+def _nearest(landmarks: Sequence[Landmark], to: Point) -> Landmark | None:
+    return min(landmarks, key=lambda one: float(distance_km(to, *one.point)), default=None)
