@@ -67,7 +67,7 @@ _UNKNOWN = FoodWord(Role.UNKNOWN)
 
 def food_words(text: str) -> list[FoodWord]:
     """Read the longest phrases first, so that "coconut milk" is not dairy. Neutral words are left out."""
-    known, forms, found, start = _phrases(), _forms(text), [], 0
+    known, forms, found, start = _phrases(), _forms(text), list[FoodWord](), 0
     while start < len(forms):
         ends = range(min(start + _LONGEST_PHRASE, len(forms)), start, -1)
         end = next((end for end in ends if forms[start:end] in known), None)
