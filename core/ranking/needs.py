@@ -78,6 +78,8 @@ def _for_the_table(
 def _assurance(table: PlaceTable, need: Need, findings: Sequence[Finding]) -> Floats:
     shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
     met = table.by_support(need, shares)
+    if need is Need.VEGAN:  # A kitchen without meat nearly always has something vegan, even if the map does not say.
+        met[table.meets(Need.VEGETARIAN, Support.ONLY) & table.meets(need, None)] = NEEDS.limited_share
     for finding in findings:
         if finding.need is need:
             met[finding.row] = shares.get(finding.support, 0)

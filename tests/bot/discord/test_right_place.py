@@ -125,3 +125,12 @@ async def test_places_with_something_to_eat_come_first(tmp_path):
         dee = await member(world, "Dee", avoids=["DAIRY", "GLUTEN"])
         for card in await dee.dinner(), await dee.dinner(world.member("New")):
             assert set(card.picks) == {name for name, _ in edible}
+
+
+async def test_a_vegan_is_sent_to_a_vegetarian_kitchen_before_one_of_which_nothing_is_known(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        for name in ("Otter", "Mill", "Barn", "Quay"):
+            await ana.do("place add", name=name, cuisine="indian", **{"vegetarian": "only"} if name == "Barn" else {})
+        await ana.state_taste(needs=["vegan"])
+        assert (await ana.dinner()).picks[0] == "Barn"
