@@ -41,7 +41,7 @@ class Features:
         return {
             **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
             **dict.fromkeys(("guide", "me list"), slash),
-            "place show": at_a_place,
+            **dict.fromkeys(("place show", "place menu"), at_a_place),
             "me remove": self._remove_a_rating,
             **dict.fromkeys(("admin status", "admin links"), servers.as_admin),
             **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
@@ -93,6 +93,8 @@ class Features:
             Action.ASK_FAVOURITES: partial(self._on_a_new_card, "taste"),
             Action.FAVOURITES: self._name_favourites,
             Action.SAVE: lambda action: self._on_a_new_card("place save", action, restaurant=servers.any_place()),
+            Action.MENU_DRAFT: lambda action: self._on_a_new_card("place menu", action, restaurant=servers.any_place()),
+            Action.MENU_TEXT: self._paste_a_menu,
             Action.SAVE_TEXT: self._say_why,
         }
 
@@ -150,6 +152,11 @@ class Features:
         shown = await _settled(await self._servers.slash("place save", restaurant=self._servers.any_place()))
         token = buttons(shown.answer, "Undo")[0].split(":")[1]
         return await self._discord.submit(shown.member, shown.answer, custom_id(action, token, "why"), text=["Cosy."])
+
+    async def _paste_a_menu(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("place menu", restaurant=self._servers.any_place()))
+        token = buttons(shown.answer, "Paste")[0].split(":")[1]
+        return await self._discord.submit(shown.member, shown.answer, custom_id(action, token), text=["Leek pie 12"])
 
     async def _leave_a_weekly(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))

@@ -57,7 +57,7 @@ def forget(member: Annotated[int, typer.Argument(metavar="DISCORD_ID", min=1, ma
     """Erase a person, as /me forget does, when they can no longer reach the bot."""
     from bot.services.members import privacy
 
-    _with_context(lambda context: privacy.forget(context, member))
+    with_context(lambda context: privacy.forget(context, member))
     typer.echo(f"Nothing is held on {member} now, except the mark that stops admins from linking them.")
 
 
@@ -69,11 +69,11 @@ def share(
     """Let a Discord server choose an area that came from a CSV."""
     from bot.services.operations import setup
 
-    name = _with_context(lambda context: setup.share(context, area, server_id, revoke))
+    name = with_context(lambda context: setup.share(context, area, server_id, revoke))
     typer.echo(f"That server can {'no longer' if revoke else 'now'} choose {name} in /admin setup.")
 
 
-def _with_context(work: Callable[["Context"], Awaitable[T]]) -> T:
+def with_context(work: Callable[["Context"], Awaitable[T]]) -> T:
     import asyncio
 
     from bot.services.context import open_context

@@ -19,6 +19,7 @@ from bot.discord.jobs import JobRunner
 from bot.discord.notifier import DinnerNotifier
 from bot.services.context import Context
 from bot.services.members import links, privacy
+from bot.services.operations.menu_schedule import MenuDownloader
 from bot.services.operations.retraining import Retrainer
 from core.errors import UserError
 
@@ -64,6 +65,7 @@ class Fairfork(commands.AutoShardedBot):
         )
         self.context, self._cog_types = context, cogs
         self.retrainer = Retrainer(context)
+        self.menu_downloader = MenuDownloader(context, self.retrainer.next_run)
         self.notifier = DinnerNotifier(self, context)
         self.jobs = JobRunner(self, context, self.retrainer)
         self.controls: dict[str, Callable[..., Awaitable[None]]] = {}
@@ -97,6 +99,7 @@ class Fairfork(commands.AutoShardedBot):
         self.notifier.stop()
         self.jobs.stop()
         self.retrainer.stop()
+        self.menu_downloader.stop()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction["Fairfork"]) -> None:
@@ -159,6 +162,7 @@ class Fairfork(commands.AutoShardedBot):
     async def _tick(self) -> None:
         await _logging_errors(self.jobs.tick())
         await _logging_errors(self.notifier.tick())
+        await _logging_errors(self.menu_downloader.tick())
 
     @tasks.loop(hours=1)
     async def _tidy(self) -> None:

@@ -20,6 +20,7 @@ from bot.discord.commands import (
     help_command,
     me,
     menu,
+    menu_upload,
     outing,
     place,
     saves,
@@ -34,6 +35,7 @@ from core.errors import UserError
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
     *(saves.Saves, guide.GuideCommand, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
+    menu_upload.MenuUpload,
 )
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3

@@ -17,6 +17,7 @@ from bot.services.status import AreaStatus, all_statuses, area_status
 from bot.services.towns import Maps
 from bot.settings import Settings
 from core.area import Area
+from core.errors import UserError
 from storage.files import exclusively
 from storage.state.database import Database, open_database
 
@@ -54,6 +55,11 @@ class Context:
     @property
     def geocoder(self) -> Geocoder | None:
         return self.maps.nominatim.locate if self.settings.town_downloads else None
+
+    def need_websites(self) -> Websites:
+        if self.websites is None:
+            raise UserError("This bot's operator has switched menu downloads off. A menu can still come from a file.")
+        return self.websites
 
     def lock(self, *key: Hashable) -> asyncio.Lock:
         return self._locks.setdefault(key, asyncio.Lock())

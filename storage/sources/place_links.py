@@ -70,6 +70,11 @@ def without_links(text: str) -> str:
     return _LINK.sub("\n", text)
 
 
+def with_scheme(link: str) -> str:
+    """People often leave out the `https://`."""
+    return link if re.match(r"\s*\w+://", link) else f"https://{link.strip()}"
+
+
 def read_link(url: str) -> PlaceLink:
     host, path, query = _split(url)
     if _SHORT.match("/".join([host, *path])):

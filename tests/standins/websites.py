@@ -15,7 +15,7 @@ PUBLIC, PRIVATE = "127.0.0.1", "127.0.0.2"
 
 
 class WebStandIn(AbstractResolver):
-    """`pages` maps "host/path" to text, bytes or a handler. Hosts end in `.test`, and `inside.test` is private."""
+    """`pages` maps "host/path" to text, bytes or a handler. Hosts lead to loopback; `inside.test` is private."""
 
     def __init__(self, pages=None):
         self.pages, self.visits = dict(pages or {}), []
@@ -41,7 +41,7 @@ class WebStandIn(AbstractResolver):
         return [visit.address for visit in self.visits]
 
     async def resolve(self, host, port=0, family=socket.AF_INET):
-        if not host.endswith(".test"):
+        if not host.endswith(".test") and not any(page.startswith(f"{host}/") for page in self.pages):
             raise OSError(0, "No such name")
         address = PRIVATE if host == "inside.test" else PUBLIC
         return [
@@ -66,3 +66,15 @@ def answering(status, **headers):
         return web.Response(status=status, headers={name.replace("_", "-"): value for name, value in headers.items()})
 
     return handler
+
+
+def menu_page(title, dishes, links=()):
+    """A plain page with dishes as (name, description, price), and links as (label, address)."""
+    anchors = "".join(f'<a href="{address}">{label}</a> ' for label, address in links)
+    items = "".join(
+        f'<div class="dish"><h3>{name}</h3><p>{description}</p><span class="price">${price:.2f}</span></div>'
+        for name, description, price in dishes
+    )
+    return (
+        f"<html><title>{title}</title><body><nav>{anchors}</nav>{'<h2>Mains</h2>' * bool(dishes)}{items}</body></html>"
+    )

@@ -14,6 +14,7 @@ from bot.discord.cards.layout import GREEN, card, row, ruled, small
 from bot.discord.cards.text import advice, cell, lines, listed, plain, within
 from bot.services.members.links import Link, RowReport
 from bot.services.operations.jobs import Job, Kind
+from bot.services.operations.menu_downloads import Progress
 from bot.services.operations.setup import ServerStatus
 from bot.services.servers import ServerContext, ServerSettings
 from bot.services.status import AreaStatus
@@ -119,7 +120,7 @@ def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note
     )
 
 
-def status_card(status: ServerStatus) -> ui.LayoutView:
+def status_card(status: ServerStatus, menus: Progress | None) -> ui.LayoutView:
     area, run, next_run, setup = status.area, status.last_run, status.next_run, status.setup
     unfinished = job_report(setup) if setup and not setup.succeeded else ""
     if area is None:
@@ -139,12 +140,22 @@ def status_card(status: ServerStatus) -> ui.LayoutView:
             not area.problem and f"**Model:** {model}",
             f"**Last run:** {last}",
             f"**Next run:** {format_dt(next_run, 'R') if next_run else 'going on now'}",
+            f"**Menus:** {_menu_progress(menus)}",
             f"**Linked members:** {status.links}",
         ),
         unfinished,
         *ruled(_settings(status.settings, status.settings.timezone or area.timezone or "UTC")),
         small(attribution(area.source)),
     )
+
+
+def _menu_progress(menus: Progress | None) -> str:
+    if menus is None:
+        return "the operator has switched downloads off, so add them with `/place menu`"
+    if not menus.sites:
+        return "no websites checked so far"
+    found = f"found for {counted(menus.places_with_menus, 'place')}"
+    return dotted(found, f"{menus.checked:,} of {counted(menus.sites, 'website')} checked")
 
 
 def _settings(settings: ServerSettings, zone: str) -> str:

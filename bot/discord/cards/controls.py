@@ -58,6 +58,8 @@ class Action(StrEnum):
     UNDO_PLACE = auto()
     SHARE_NEEDS = auto()
     MENU = auto()
+    MENU_DRAFT = auto()
+    MENU_TEXT = auto()
     GUIDE = auto()
     GUIDE_FILES = auto()
     RECORDS = auto()

@@ -136,7 +136,7 @@ class Admin(Cog):
     async def status(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         status = await setup.server_status(self.context, self.bot.retrainer, server_of(interaction))
-        await show(interaction, status_card(status))
+        await show(interaction, status_card(status, self.bot.menu_downloader.progress_of(status.settings.area)))
 
     @admin.command(description="Bring the model up to date now")
     @at_most(3, seconds=600)

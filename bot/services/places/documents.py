@@ -2,11 +2,23 @@
 
 import asyncio
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
 from core.errors import UserError
 from core.menus.items import MenuItem
-from storage.sources.menu_documents.isolation import read_isolated
+from storage.sources.menu_documents.isolation import Reading, read_isolated
 from storage.sources.menu_documents.limits import MOST_BYTES
+
+if TYPE_CHECKING:  # `fairfork read-menu` starts sooner without the rest of the bot.
+    from bot.services.context import Context
+
+
+async def read_in_turn(
+    context: "Context", queue: Literal["members", "websites"], data: bytes, url: str = ""
+) -> Reading:
+    """Each queue has one child process at a time, so that a member never waits behind a whole town."""
+    async with context.lock("menu reader", queue):
+        return await read_isolated(data, url)
 
 
 def read_menu_file(file: Path) -> list[MenuItem]:

@@ -98,7 +98,7 @@ class Change:
 
 
 async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Question:
-    server, details = await _server_to_edit(context, editor), draft.details
+    server, details = await server_to_edit(context, editor), draft.details
     if draft.restaurant is None and not details.name.strip():
         raise UserError("A place needs a name.")
     place = None if draft.restaurant is None else await identify(context, server, draft.restaurant)
@@ -118,7 +118,7 @@ async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Que
 
 
 async def set_closed(context: Context, editor: Editor, name: str, closed: bool) -> Change:
-    server = await _server_to_edit(context, editor)
+    server = await server_to_edit(context, editor)
     place, changes = await identify(context, server, name), dict[str, Any](closed=closed)
     if not closed and not in_business(place, server.now.date()):
         changes |= {"first_day": None, "last_day": None}
@@ -126,7 +126,7 @@ async def set_closed(context: Context, editor: Editor, name: str, closed: bool) 
 
 
 async def remove(context: Context, editor: Editor, name: str) -> Change:
-    server = await _server_to_edit(context, editor)
+    server = await server_to_edit(context, editor)
     place = await identify(context, server, name)
     if not place.id.startswith(OWN_PREFIX):
         raise UserError("Only a place that was added here can be removed. If this one is gone, use `/place close`.")
@@ -138,7 +138,7 @@ async def remove(context: Context, editor: Editor, name: str) -> Change:
 
 async def undo(context: Context, editor: Editor, change: Change) -> None:
     """Put back the fields that the change touched, unless somebody has changed them since."""
-    server, old, new = await _server_to_edit(context, editor), change.old_correction, change.new_correction
+    server, old, new = await server_to_edit(context, editor), change.old_correction, change.new_correction
     touched = {name for name in {*old, *new} if old.get(name, ...) != new.get(name, ...)}
     async with context.db.transaction() as writing:
         current = await load_correction(writing, server.id, change.place_ids)
@@ -150,7 +150,7 @@ async def undo(context: Context, editor: Editor, change: Change) -> None:
         await _write(writing, server, change.place_ids, current, restored)
 
 
-async def _server_to_edit(context: Context, editor: Editor) -> ServerContext:
+async def server_to_edit(context: Context, editor: Editor) -> ServerContext:
     server = await open_server(context, editor.server, needs_places=False)
     if server.settings.only_admins_edit and not editor.is_admin:
         raise UserError("Only admins can change places in this server.")

@@ -1,9 +1,12 @@
 """From a typed name or a pasted link to a place of the server, a place that it lacks, or a question."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from string import capwords
 
+from bot.clients.websites import WebsiteError
 from bot.services.context import Context
 from bot.services.places import editing
 from bot.services.servers import ServerContext, fitting_rows, open_server
@@ -15,13 +18,23 @@ from core.places.cuisines import find_cuisine
 from core.places.names import is_same_name, numbers_in, significant_words
 from core.places.place import Place
 from core.text import clip, fold, visible, words_of
-from storage.sources.place_links import LONGEST_LINK, LinkKind, PlaceLink, find_links, read_link, site_of, without_links
+from storage.sources.place_links import (
+    LONGEST_LINK,
+    LinkKind,
+    PlaceLink,
+    find_links,
+    read_link,
+    site_of,
+    with_scheme,
+    without_links,
+)
 
 LONGEST_TEXT = LONGEST_LINK
 LONGEST_NAME = 100
 MOST_CHOICES = 25
 _SIMILAR = 5
 _MOST_LINKS = 5
+_MOST_SHORT_HOPS, _SHORT_LINK_SECONDS = 3, 4
 _LONGEST_ADDRESS = 200
 _SAME_DOOR_KM = 0.03
 _MOST_NAME_WORDS = 6
@@ -63,7 +76,7 @@ async def resolve(context: Context, server: ServerContext, text: str) -> Resolve
 async def resolve_message(context: Context, server: ServerContext, text: str) -> Resolved:
     """Resolve free text by its links, or else by the names that it mentions. Its words never become a name."""
     text = text[: 2 * LONGEST_TEXT]
-    links = [await _read(url) for url in find_links(text)[:_MOST_LINKS]]
+    links = await asyncio.gather(*(_read(context, url) for url in find_links(text)[:_MOST_LINKS]))
     return await context.compute(lambda: _by_message(server, links, without_links(text)))
 
 
@@ -88,8 +101,13 @@ def no_match(name: str, similar: Sequence[Place], new: NewPlace | None) -> Which
     )
 
 
-async def _read(url: str) -> PlaceLink:
-    """The one step between a link and its meaning. To follow a `LinkKind.SHORT`, read its target here."""
+async def _read(context: Context, url: str) -> PlaceLink:
+    """Read a link or, if it is a short one whose service answers soon, the link that it stands for."""
+    with suppress(WebsiteError, TimeoutError):
+        async with asyncio.timeout(_SHORT_LINK_SECONDS):
+            for _ in range(_MOST_SHORT_HOPS):
+                if context.websites and read_link(url).kind is LinkKind.SHORT:
+                    url = await context.websites.redirect_of(with_scheme(url))
     return read_link(url)
 
 

@@ -1,22 +1,36 @@
 """The process that `read_isolated` starts: a document on standard input, its reading on standard output."""
 
 import faulthandler
+import os
 import sys
 from contextlib import redirect_stdout
 
 import msgspec
 
 from core.errors import UserError
+from storage.sources.menu_documents.identity import heading_of, is_parked
 from storage.sources.menu_documents.isolation import Reading
-from storage.sources.menu_documents.reading import read_document, read_links
+from storage.sources.menu_documents.links import menu_links
+from storage.sources.menu_documents.reading import read_document, web_page
+
+_MOST_LINKS = 50
+
+
+def _read(data: bytes, url: str) -> Reading:
+    items = read_document(data)
+    if url and (page := web_page(data)):
+        return Reading(items, [*menu_links(page, url)[:_MOST_LINKS]], True, heading_of(page), is_parked(page))
+    return Reading(items)
 
 
 def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)  # The bot's replies come first.
     data, url, seconds = msgspec.msgpack.decode(sys.stdin.buffer.read())
     faulthandler.dump_traceback_later(seconds + 1, exit=True)  # In case the parent has been killed.
     try:
         with redirect_stdout(sys.stderr):
-            reading = Reading(read_document(data), [*read_links(data, url)] if url else [])
+            reading = _read(data, url)
     except UserError as error:
         reading = Reading(error=str(error))
     sys.stdout.buffer.write(msgspec.json.encode(reading))

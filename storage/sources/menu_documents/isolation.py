@@ -19,13 +19,17 @@ class Reading(msgspec.Struct):
     items: list[MenuItem] = []
     links: list[tuple[str, float]] = []
     """Addresses that may lead to the menu, with their scores, best first."""
+    is_page: bool = False
+    heading: str = ""
+    """The words by which a web page names itself."""
+    is_parked: bool = False
     error: str = ""
 
 
 async def read_isolated(
     data: bytes, url: str = "", *, seconds: float = MOST_SECONDS, memory: int = MOST_MEMORY
 ) -> Reading:
-    """Give a fetched page's `url` to have its links ranked. Any failure is a `UserError`."""
+    """Give a fetched page's `url` to learn its links and whose it is. Any failure is a `UserError`."""
     if len(data) > MOST_BYTES:
         raise UserError(f"That is larger than {MOST_BYTES // 10**6} MB. Give me a smaller copy, or just the menu.")
     child = await asyncio.create_subprocess_exec(

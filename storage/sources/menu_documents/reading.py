@@ -10,7 +10,6 @@ from selectolax.lexbor import LexborHTMLParser
 from core.errors import UserError
 from core.menus.items import MenuItem
 from storage.sources.menu_documents.dishes import read_items
-from storage.sources.menu_documents.links import MenuLink, menu_links
 from storage.sources.menu_documents.pages import page_lines
 from storage.sources.menu_documents.photos import photo_lines
 from storage.sources.menu_documents.schema_org import declared_items
@@ -37,9 +36,9 @@ def read_document(data: bytes) -> list[MenuItem]:
     return _read_page(text) if _MARKUP.search(text) else read_items(text_lines(text), least_food=0)
 
 
-def read_links(data: bytes, url: str) -> list[MenuLink]:
-    """The links that may lead to the menu, if the document is a web page."""
-    return [] if _PDF.match(data) or _PHOTO.match(data) else menu_links(LexborHTMLParser(_decode(data)), url)
+def web_page(data: bytes) -> LexborHTMLParser | None:
+    """The document's tree, unless it is a PDF or a photo."""
+    return None if _PDF.match(data) or _PHOTO.match(data) else LexborHTMLParser(_decode(data))
 
 
 def _decode(data: bytes) -> str:

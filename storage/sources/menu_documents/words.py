@@ -26,6 +26,7 @@ class Phrases:
 MENU, MEALS, ELSEWHERE, OCCASIONAL = (Phrases(_LISTS[name]) for name in ("menu", "meals", "elsewhere", "occasional"))
 DAYS, PORTIONS, CONNECTIVES = (Phrases(_LISTS[name]) for name in ("days", "portions", "connectives"))
 CONTROLS, NOTICES, COURSE_LABELS = (Phrases(_LISTS[name]) for name in ("controls", "notices", "course_labels"))
+PARKED = Phrases(_LISTS["parked"])
 HEADINGS = Phrases(",".join([*_LISTS["headings"].values(), _LISTS["days"], _LISTS["menu"], "salads, specials"]))
 _COURSES = [(Course(name), Phrases(words)) for kind in ("headings", "courses") for name, words in _LISTS[kind].items()]
 

@@ -107,6 +107,9 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     [control] = controls((await ana.do("place save", restaurant="Saffron Court")).message, "Undo")
     token = control["custom_id"].split(":")[1]
     arguments |= {Action.SAVE: f"{token}:undo", Action.SAVE_TEXT: f"{token}:why"}
+    [control] = controls((await ana.do("place menu", restaurant="Saffron Court")).message, "Paste")
+    token = control["custom_id"].split(":")[1]
+    arguments |= {Action.MENU_DRAFT: f"{token}:paste", Action.MENU_TEXT: token}
     assert world.bot.controls.keys() == set(Action)
 
     tried = set(Action) - ON_ONE_S_OWN_DATA
@@ -129,7 +132,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
 async def use_control(world, actor, channel, custom_id, action):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (Action.SAVE_TEXT, Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
+    if action in (Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))

@@ -10,7 +10,8 @@ from PIL import Image
 
 from core.errors import UserError
 from core.menus.items import Mark
-from storage.sources.menu_documents.reading import read_document, read_links
+from storage.sources.menu_documents.links import menu_links
+from storage.sources.menu_documents.reading import read_document, web_page
 
 MENU = {
     "Starters": [
@@ -270,5 +271,5 @@ def test_the_link_to_the_menu_comes_first(label):
         "p/7#top": label,
     }
     html = "<meta charset=utf-8>" + "".join(f'<a href="{target}">{text}</a>' for target, text in links.items())
-    ranked = [link.url for link in read_links(html.encode(), "https://quay.test/")]
+    ranked = [link.url for link in menu_links(web_page(html.encode()), "https://quay.test/")]
     assert ranked == ["https://quay.test/p/7", "https://quay.test/lunch", "https://quay.test/wine-menu"]

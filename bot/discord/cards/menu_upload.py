@@ -1,0 +1,88 @@
+"""The cards and the form of /place menu."""
+
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.discord.cards.controls import Action, button, custom_id, form
+from bot.discord.cards.layout import GREEN, MOST_TEXT, card, row, ruled, small
+from bot.discord.cards.text import calendar_day, lines, plain, web_link
+from bot.services.places.menu_uploads import MenuDraft
+from bot.wording import counted, dotted
+from core.menus.items import MenuItem
+from core.menus.published import Provider, PublishedMenu
+from core.places.place import Place
+
+_ITEMS_SHOWN = 15
+_PROVIDERS = {Provider.WEBSITE: "its website", Provider.OPERATOR: "the bot's operator", Provider.MEMBER: "this server"}
+_FILE = "what-i-read.txt"
+
+
+def start_card(draft: MenuDraft, token: str) -> ui.LayoutView:
+    present = draft.present
+    return card(
+        f"### The menu of {plain(draft.place.name)}",
+        f"I have one from {_PROVIDERS[present.provider]}, read on {calendar_day(present.read)}."
+        if present
+        else "I have none yet.",
+        "Paste its text, or run `/place menu` again with a `link`, or with a `file` such as a PDF or a photo.",
+        row(
+            _button("Paste its text", token, "paste", discord.ButtonStyle.primary),
+            _button("Remove this server's menu", token, "remove", discord.ButtonStyle.danger)
+            if draft.has_own
+            else None,
+        ),
+    )
+
+
+def paste_form(token: str) -> ui.Modal:
+    example = "Starters:\nLentil soup (vegan) 6.50\nMains:\nMushroom pie - with mash and gravy 14"
+    field: ui.TextInput[Any] = ui.TextInput(
+        custom_id="text", style=discord.TextStyle.paragraph, placeholder=example, max_length=MOST_TEXT
+    )
+    label = ui.Label(text="One dish a line", description="A longer menu can be added in parts.", component=field)
+    return form("Paste the menu", custom_id(Action.MENU_TEXT, token), label)
+
+
+def preview(draft: MenuDraft, menu: PublishedMenu, token: str) -> tuple[ui.LayoutView, dict[str, bytes]]:
+    """Return the card that asks for confirmation, and a file of all the items if the card cannot hold them."""
+    items = [entry.item for entry in menu.entries]
+    written = "\n".join(dotted(item.section, _line(item), item.description) for item in items)
+    files = {_FILE: written.encode()} if len(items) > _ITEMS_SHOWN else {}
+    priced = f"{sum(item.price is not None for item in items):,} with a price"
+    return card(
+        f"### Is this the menu of {plain(draft.place.name)}?",
+        f"I read {dotted(counted(len(items), 'item'), priced, web_link(menu.source.url))}",
+        *ruled(lines(*(plain(_line(item), 160) for item in items[:_ITEMS_SHOWN]))),
+        *(ui.File(f"attachment://{name}") for name in files),
+        small("Everyone in this server will see it, and no other server will."),
+        row(
+            _button("Replace the saved menu" if draft.has_own else "Save", token, "save", discord.ButtonStyle.success),
+            _button("Add to it", token, "add") if draft.has_own else None,
+            _button("Discard", token, "discard"),
+        ),
+    ), files
+
+
+def saved_card(place: Place, menu: PublishedMenu) -> ui.LayoutView:
+    return card(
+        f"Saved the menu of **{plain(place.name)}**, with {counted(len(menu.entries), 'item')}. `/menu` shows it.",
+        small("Run `/place menu` again to add a page, replace it or remove it."),
+        colour=GREEN,
+    )
+
+
+def removed_reply(place: Place) -> str:
+    return f"Removed this server's menu of **{plain(place.name)}**."
+
+
+def _line(item: MenuItem) -> str:
+    price = "" if item.price is None else f"{item.currency} {item.price:,.2f}".strip()
+    return dotted(item.name, price, ", ".join(item.marks))
+
+
+def _button(
+    label: str, token: str, choice: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary
+) -> ui.Button[Any]:
+    return button(label, Action.MENU_DRAFT, token, choice, style=style)

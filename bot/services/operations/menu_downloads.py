@@ -1,0 +1,161 @@
+"""Fetching an area's menus from its places' websites. Each visit is stored as it ends, so a restart loses no work."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from msgspec.structs import replace
+
+from bot.services.areas import existing_area
+from bot.services.context import Context
+from bot.services.places.documents import read_in_turn
+from bot.services.places.menu_search import MenuSearch, NoMenuError
+from bot.services.places.menu_storing import save_area_menu
+from core.errors import UserError
+from core.menus.published import MenuSource, Provider, PublishedMenu
+from core.places.place import Kind, Place
+from core.places.websites import group_by_website
+from core.text import fold
+from storage.areas.catalogue import Catalogue
+from storage.areas.menus import Position, load_menu, menus_since
+from storage.areas.visits import Visit, load_visits, save_visit
+from storage.files import exclusively
+from storage.sources.osm import stored_places
+from storage.state.interest import interest_in_places
+
+log = logging.getLogger(__name__)
+REFRESH_AFTER = timedelta(days=30)
+RETRY_AFTER = [timedelta(days=days) for days in (1, 2, 4, 8, 16, 30)]
+_SITES_AT_ONCE = 4
+_BATCH = 24
+"""After this many sites the order is worked out again, and another area may have its turn."""
+
+
+@dataclass
+class Site:
+    """A website, the places that share its menu, and what is known of it."""
+
+    key: str
+    places: list[Place]
+    last: Visit | None
+    with_menu: list[Place]
+
+    @property
+    def addresses(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.places[0].menu_url, self.places[0].website))))
+
+    def is_due(self, now: datetime) -> bool:
+        """A site is also due if its address has changed, or a branch lacks the menu that it gave."""
+        if self.last is None or self.last.due <= now or self.last.addresses != self.addresses:
+            return True
+        return not self.last.failures and len(self.with_menu) < len(self.places)
+
+    def priority(self, interest: Counter[str]) -> tuple[int, bool, bool, int]:
+        wanted = sum(interest[one] for place in self.places for one in (place.id, *place.other_ids))
+        return wanted, self.last is None, self.places[0].kind is Kind.RESTAURANT, len(self.places)
+
+
+@dataclass
+class Progress:
+    """How far the search of an area's websites has come."""
+
+    sites: int = 0
+    checked: int = 0
+    places_with_menus: int = 0
+
+
+class AreaDownload:
+    """One pass over the websites of an area that are due."""
+
+    def __init__(self, context: Context, area: str) -> None:
+        """It reads the area's files, so the bot calls it in a thread."""
+        self._context, self._area, folder = context, area, context.settings.folder
+        self._websites = context.need_websites()
+        with Catalogue(folder.catalogue(area)) as catalogue:
+            places = [] if catalogue.info.source == "demo" else stored_places(catalogue)
+        stored, _ = menus_since(folder.menus(area), Position())
+        providers = {place: menu.summary.source.provider for place, menu in stored.items() if menu}
+        groups = group_by_website(
+            one for one in places if not one.closed and providers.get(one.id) != Provider.OPERATOR
+        )
+        visits = load_visits(folder.visits(area)) if groups else {}
+        sites = [
+            Site(key, group, visits.get(key), [place for place in group if place.id in providers])
+            for key, group in groups.items()
+        ]
+        self._names = {fold(place.name) for place in places}
+        self._turns = asyncio.Semaphore(_SITES_AT_ONCE)
+        self.due = [site for site in sites if site.is_due(context.now())]
+        self.progress = Progress(len(sites), len(sites) - len(self.due), sum(len(site.with_menu) for site in sites))
+
+    async def fetch_batch(self, report: Callable[[str], None] = log.debug) -> None:
+        """Visit the sites that matter most to the area's servers."""
+        interest = await interest_in_places(self._context.db, self._area)
+        await asyncio.to_thread(self.due.sort, key=lambda site: site.priority(interest), reverse=True)
+        batch, self.due = self.due[:_BATCH], self.due[_BATCH:]
+
+        async def visit(site: Site) -> None:
+            async with self._turns:
+                report(f"{site.places[0].name}: {await self._visit(site)}")
+            self.progress.checked += 1
+
+        for outcome in await asyncio.gather(*map(visit, batch), return_exceptions=True):
+            if isinstance(outcome, BaseException):
+                raise outcome
+
+    async def _visit(self, site: Site) -> str:
+        """Store the site's menu and when to come back, and say how it went. A failure keeps the last good menu."""
+        folder, now = self._context.settings.folder, self._context.now()
+        last = site.last if site.last and site.last.addresses == site.addresses else Visit(site.addresses, now)
+        try:
+            menu, pages = await self._search(site, last)
+        except UserError as error:
+            wait = REFRESH_AFTER if isinstance(error, NoMenuError) else RETRY_AFTER[: last.failures + 1][-1]
+            visit, outcome = replace(last, due=now + wait, failures=last.failures + 1), str(error)
+        else:
+            await asyncio.to_thread(self._save, site.places, menu)
+            self.progress.places_with_menus += len(site.places) - len(site.with_menu)
+            visit, outcome = Visit(site.addresses, now + REFRESH_AFTER, pages), f"{len(menu.entries):,} items."
+        await asyncio.to_thread(save_visit, folder.visits(self._area), site.key, visit)
+        return outcome
+
+    async def _search(self, site: Site, last: Visit) -> tuple[PublishedMenu, dict[str, dict[str, str]]]:
+        today, read = self._context.now().date(), partial(read_in_turn, self._context, "websites")
+        search = MenuSearch(self._websites, read, site.places[0], self._names, last.pages)
+        kept = await asyncio.to_thread(self._stored, site.with_menu[0]) if site.with_menu else None
+        if kept and await search.is_unchanged():
+            return replace(kept, source=replace(kept.source, read=today)), last.pages
+        found = await search.find(*site.addresses)
+        source = MenuSource(Provider.WEBSITE, today, found.url)
+        return await asyncio.to_thread(PublishedMenu.of, found.items, source), found.pages
+
+    def _stored(self, place: Place) -> PublishedMenu | None:
+        path = self._context.settings.folder.menus(self._area)
+        return load_menu(path, place.id) if path.exists() else None
+
+    def _save(self, places: list[Place], menu: PublishedMenu) -> None:
+        """A pass takes hours, in which the operator may have imported a menu for one of the places."""
+        stored = zip(places, map(self._stored, places), strict=True)
+        ours = [place for place, kept in stored if not kept or kept.source.provider is Provider.WEBSITE]
+        save_area_menu(self._context.settings.folder, self._area, ours, menu)
+
+
+def sole_download(context: Context, area: str) -> AbstractContextManager[None]:
+    """Keep the bot and the terminal from visiting one area's sites at the same time."""
+    busy = f"The menus of {area} are being fetched right now. `/admin status` shows how far that is."
+    return exclusively(context.settings.folder.visits(area), busy)
+
+
+async def fetch_menus(context: Context, name: str, report: Callable[[str], None]) -> Progress:
+    """Visit every site of the area that is due."""
+    area = existing_area(context.settings.folder, name)
+    with sole_download(context, area):
+        download = AreaDownload(context, area)
+        while download.due:
+            await download.fetch_batch(report)
+    return download.progress

@@ -1,0 +1,73 @@
+"""When the live bot fetches menus: at its start, soon after a set-up, and on the retraining schedule."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+from bot.services.context import Context
+from bot.services.operations.menu_downloads import AreaDownload, Progress, sole_download
+from core.errors import UserError
+from storage.state.servers import areas_in_use
+
+log = logging.getLogger(__name__)
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+class MenuDownloader:
+    """Fetches the menus of the areas in use, in the background. The areas take turns, a new one first."""
+
+    def __init__(self, context: Context, next_run: Callable[[], datetime]) -> None:
+        self._context, self._next_run = context, next_run
+        self._due: dict[str, datetime] = {}
+        self._unfinished: dict[str, tuple[AreaDownload, ExitStack]] = {}
+        self._task: asyncio.Task[None] | None = None
+        self._progress: dict[str, Progress] = {}
+
+    def progress_of(self, area: str | None) -> Progress | None:
+        """Return None if downloads are off."""
+        return self._progress.get(area or "", Progress()) if self._context.websites else None
+
+    async def tick(self) -> None:
+        if self._context.websites and (self._task is None or self._task.done()) and await self._next_area():
+            self._task = asyncio.create_task(self._run())
+
+    def stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    async def _run(self) -> None:
+        try:
+            while area := await self._next_area():
+                self._due[area] = self._next_run()
+                try:
+                    await self._fetch_batch(area)
+                except UserError as error:
+                    log.warning("The menus of %s wait for the next run: %s", area, error)
+                except Exception:
+                    log.exception("The menus of %s wait for the next run.", area)
+                if self._due[area] > self._context.now():
+                    self._finish(area)
+        finally:
+            for area in list(self._unfinished):
+                self._finish(area)
+
+    async def _next_area(self) -> str | None:
+        waiting = [(self._due.get(area, _NEVER), area) for area in await areas_in_use(self._context.db)]
+        return next((area for due, area in sorted(waiting) if due <= self._context.now()), None)
+
+    async def _fetch_batch(self, area: str) -> None:
+        if area not in self._unfinished:
+            with ExitStack() as lock:
+                lock.enter_context(sole_download(self._context, area))
+                self._unfinished[area] = await asyncio.to_thread(AreaDownload, self._context, area), lock.pop_all()
+        download, _ = self._unfinished[area]
+        self._progress[area] = download.progress
+        await download.fetch_batch()
+        if download.due:
+            self._due[area] = self._context.now()
+
+    def _finish(self, area: str) -> None:
+        if area in self._unfinished:
+            self._unfinished.pop(area)[1].close()

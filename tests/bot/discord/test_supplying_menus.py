@@ -1,0 +1,74 @@
+"""Members give a place its menu with /place menu, and paste short links."""
+
+import pytest
+
+from bot.services.servers import open_server
+from tests.harness import Server, controls, running
+from tests.standins.websites import WebStandIn, answering, menu_page
+
+PLACE = "Saffron Court"
+DISHES = [("Leek pie", "With mash", 14), ("Chickpea curry", "With rice", 12), ("Roast chicken", "With potatoes", 18)]
+FILE = ("menu.txt", b"Mains:\nBarley risotto 13.50\nFish stew 17\n")
+
+
+async def dishes_in(world, server):
+    area = (await open_server(world.context, server.guild.id)).area
+    menu = area.published.menu(area.finder.named(PLACE)[0])
+    return menu and [entry.item.name for entry in menu.entries]
+
+
+async def test_a_menu_is_shown_then_saved_added_to_and_removed_for_one_server(world):
+    ana, other = world.member("Ana"), Server(world.env, "Other")
+    await other.admin.do("admin setup", area="demo")
+    shown = await ana.do("place menu", restaurant=PLACE, file=FILE)
+    assert shown.private
+    assert "Barley risotto · 13.50" in shown.text
+    assert not await dishes_in(world, world)
+    await ana.press(shown, "Save")
+    assert (await dishes_in(world, world), await dishes_in(world, other)) == (["Barley risotto", "Fish stew"], None)
+
+    form = await ana.press(await ana.do("place menu", restaurant=PLACE), "Paste")
+    shown = await ana.submit(form, text="@everyone **pie** 9")
+    assert "@everyone" not in shown.text
+    await ana.press(shown, "Add to it")
+    assert len(await dishes_in(world, world)) == 3
+    await ana.press(await ana.do("place menu", restaurant=PLACE, file=("a.txt", b"Leek pie 14")), "Replace")
+    assert await dishes_in(world, world) == ["Leek pie"]
+    await ana.press(await ana.do("place menu", restaurant=PLACE), "Remove")
+    assert not await dishes_in(world, world)
+
+
+async def test_only_admins_may_if_the_server_says_so_even_from_an_open_card(world):
+    ana = world.member("Ana")
+    shown = await ana.do("place menu", restaurant=PLACE, file=FILE)
+    await world.admin.do("admin setup", edits="admins")
+    assert "Only admins" in (await ana.press(shown, "Save")).text
+    assert "Only admins" in (await ana.do("place menu", restaurant=PLACE, file=FILE)).text
+    assert not await dishes_in(world, world)
+
+
+@pytest.mark.parametrize(
+    ("given", "reason"), [({"file": ("a.pdf", b"\0\1\2")}, "not a kind"), ({"link": "mill.test"}, "downloads off")]
+)
+async def test_what_cannot_be_read_is_explained(world, given, reason):
+    reply = await world.admin.do("place menu", restaurant=PLACE, **given)
+    assert reason in reply.text
+    assert not controls(reply.message)
+
+
+async def test_links_to_a_front_page_and_short_links_are_followed(data_dir):
+    pages = {
+        "mill.test/": menu_page("Welcome", [], [("Menu", "/food")]),
+        "mill.test/food": menu_page("Food", DISHES),
+        "bit.ly/a": answering(301, Location="http://goo.gl/b"),
+        "goo.gl/b": answering(302, Location="https://maps.apple.com/place?name=Saffron+Court"),
+    }
+    async with WebStandIn(pages) as sites, running(data_dir, web=sites.policy()) as world:
+        await world.admin.do("admin setup", area="demo")
+        await world.admin.press(await world.admin.do("place menu", restaurant=PLACE, link="http://mill.test"), "Save")
+        assert await dishes_in(world, world) == [name for name, *_ in DISHES]
+        sites.visits.clear()
+        assert PLACE in (await world.admin.do("place save", restaurant="http://bit.ly/a")).text
+        assert "short link" in (await world.admin.do("place save", restaurant="http://bit.ly/gone")).text
+        await world.wait(minutes=1)
+        assert sites.visited == ["bit.ly/a", "goo.gl/b", "bit.ly/gone"]
