@@ -185,9 +185,9 @@ class Area:
             return None
         return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
 
-    def default_origin(self, within_km: float | None) -> Point | None:
+    def default_origin(self, minds_distance: bool) -> Point | None:
         """Ratings already tell where each person goes. Without them, the middle of town is the best guess."""
-        return self.centre if within_km or not self.facts.reviews else None
+        return self.centre if minds_distance or not self.facts.reviews else None
 
     def branches(self, text: str, centre: Point | None = None) -> list[int]:
         """The rows of the open branches that the text could mean, nearest the centre first."""

@@ -18,6 +18,7 @@ NeedOption = Annotated[list[str] | None, typer.Option("--need", metavar="NEED", 
 
 def dinner(
     area: AreaOption,
+    text: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="Such as: fri 7, not pizza.")] = None,
     diner: DinerOption = None,
     when: Annotated[str, typer.Option("--at", "--when", help="Local to the area: ISO, or 7, fri 8pm, lunch.")] = "",
     near: Annotated[str, typer.Option(help="A restaurant, an address or LAT,LON.")] = "",
@@ -34,14 +35,23 @@ def dinner(
     """Rank restaurants so that the least happy diner is as happy as possible."""
     from bot.cli.picks import picks_json, print_picks
     from bot.services.areas import load_area
-    from bot.services.dinners.suggestions import suggest
+    from bot.services.dinners.suggestions import read, suggest
     from bot.settings import load_settings
-    from core.requests.reading import RequestOptions, read_price
+    from core.requests.reading import read_price
+    from core.requests.request import RequestOptions
 
     loaded = load_area(load_settings().folder, area)
-    diners = read_diners(loaded, diner or [], guests, avoid or [], need or [])
-    options = RequestOptions(when, near, within, read_price(price), cuisine, craving)
-    found = suggest(loaded, diners, options, _locate(loaded, near) if near else None, top)
+    options = RequestOptions(when, near, within, read_price(price), cuisine, craving, " ".join(text or ()))
+    reading = read(loaded, options, _geocode if load_settings().town_downloads else None)
+    request, said, named = reading.settled(), reading.said, diner or []
+    # With nobody named, the caller is the first guest.
+    more = max(said.guests + (not named), (said.party or 0) - len(named)) if said.guests or said.party else 0
+    diners = read_diners(loaded, named, guests or more, avoid or [], need or [])
+    if said.mentions or said.out or said.again:
+        progress("People are left out here. Name each with --diner.")
+    if reading.remark:
+        progress(reading.remark)
+    found = suggest(loaded, diners, request, top)
     if json:
         print_json(picks_json(found))
     else:
@@ -66,15 +76,8 @@ def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str],
     return diners
 
 
-def _locate(area: "Area", text: str) -> "Point":
-    import asyncio
-
-    from bot.services.geocoding import locate
+async def _geocode(address: str, near: "Point | None") -> "Point | None":
+    from bot.clients.nominatim import Nominatim
     from bot.settings import load_settings
 
-    async def geocode(address: str, near: "Point | None") -> "Point | None":
-        from bot.clients.nominatim import Nominatim
-
-        return await Nominatim(load_settings()).locate(address, near)
-
-    return asyncio.run(locate(area, text, geocode if load_settings().town_downloads else None))
+    return await Nominatim(load_settings()).locate(address, near)

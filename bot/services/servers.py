@@ -9,13 +9,11 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from bot.services.context import Context
-from bot.services.geocoding import locate
 from core.area import Area
 from core.errors import UserError
 from core.places.finder import Finder
 from core.places.name_matching import Fit
 from core.places.place import Place
-from core.requests.reading import RequestOptions, read_request
 from core.requests.request import DinnerRequest
 from storage.state.answers import public_answers_json
 from storage.state.corrections import load_corrections
@@ -42,13 +40,8 @@ class ServerContext:
 
     def centred(self, request: DinnerRequest) -> DinnerRequest:
         """Return the request measured from the server's present centre, unless it names a spot of its own."""
-        origin = self.settings.centre or self.area.default_origin(request.within_km)
+        origin = self.settings.centre or self.area.default_origin(request.minds_distance)
         return request if request.near else replace(request, origin=origin)
-
-
-async def read_server_request(context: Context, server: ServerContext, options: RequestOptions) -> DinnerRequest:
-    origin = await locate(server.area, options.near, context.geocoder) if options.near else server.settings.centre
-    return await context.compute(lambda: read_request(server.area, options, server.now, origin, server.settings.miles))
 
 
 async def chosen_area(context: Context, server_id: int) -> str | None:

@@ -95,7 +95,7 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
     dinner = dinner.with_participants(dinner.party.without(member).participants)
     if was_host:
         card = replace(dinner.card, no_results=None)
-        dinner = replace(dinner, host=None, request=dinner.request.without_spot(), card=card, remark="")
+        dinner = replace(dinner, host=None, request=dinner.request.without_hosts_words(), card=card, remark="")
     if dinner.stage is Stage.VOTING and dinner.message:
         dinner = replace(dinner, due_at=now)  # Its card still names them.
     return Change(replace(dinner, candidates=[*map(anonymous, dinner.candidates)], party_changed=True))

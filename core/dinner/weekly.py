@@ -30,7 +30,7 @@ class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
     def without(self, member: int) -> "Weekly":
         """The spot that a host typed goes with them, since it may be their home."""
         weekly = replace(self, party=self.party.without(member))
-        return replace(weekly, host=None, request=self.request.without_spot()) if member == self.host else weekly
+        return replace(weekly, host=None, request=self.request.without_hosts_words()) if member == self.host else weekly
 
     def duplicates(self, other: "Weekly") -> bool:
         """Nobody eats two meals at once, so with a diner in common it is the same dinner asked for again."""

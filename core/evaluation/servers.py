@@ -58,7 +58,7 @@ class Town:
         nothing = Reviews.none()
         models = fit_taste(listed, nothing), fit_menus(listed, nothing, lambda *_: [])
         self.area = Area.of(AreaFacts("hidden", "", "hidden"), listed, *models, Timetable.build(listed))
-        self.request = DinnerRequest(_FRIDAY, self.area.default_origin(None))
+        self.request = DinnerRequest(_FRIDAY, self.area.default_origin(minds_distance=False))
         self.nearest = self._nearest_independents_first()
         self.ratings = one_per_place(reviews)
         self.split = split_by_person(self.ratings)

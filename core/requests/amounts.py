@@ -46,7 +46,7 @@ _LENGTH = (
 
 _CURRENCIES = {"$": r"\$|dollars?|bucks?|usd", "€": r"€|euros?|eur|e", "£": r"£|pounds?|quid|gbp"}
 _EURO_COUNTRIES = "AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MT NL PT SI SK"
-_LOCAL_CURRENCY = (
+LOCAL_CURRENCY = (
     {"GB": "£"} | dict.fromkeys(("US", "CA", "AU", "NZ"), "$") | dict.fromkeys(_EURO_COUNTRIES.split(), "€")
 )
 _CURRENCY = "|".join(
@@ -106,7 +106,7 @@ def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
         if not amount:
             continue
         sentence.take(*match.span())
-        found.budget, typed, local = amount, sentence.typed(*match.span()), _LOCAL_CURRENCY.get(setting.country)
+        found.budget, typed, local = amount, sentence.typed(*match.span()), LOCAL_CURRENCY.get(setting.country)
         in_all = typed if match["all"] else ""
         if local and currency and not re.fullmatch(_CURRENCIES[local], currency):
             found.questions.append(Question(typed, f"Prices here are in {local}. How much is “{typed}”?"))

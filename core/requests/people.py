@@ -1,5 +1,7 @@
 """Who is coming: mentions, those who are out, guests and the size of the party."""
 
+import re
+
 from core.requests.sentence import Sentence
 from core.requests.understood import Understood
 
@@ -14,6 +16,9 @@ _IS_OUT = (
 _CALLER_OUT = (
     rf"(?:{_WITHOUT}) (?:me|myself)|(?<!\w)-me|count me out|i(?:'?m| am) (?:out|away)(?! \w)|i(?:'?m)? (?:{_IS_OUT})"
 )
+_EVERYONE = r"(?<!\w\s)(?:everyone|anyone)(?= ?(?:$|[,;<@?]|but|except|for|\d))"
+_CALLER_IN = r"(?:(?:just|only) )?(?:me|myself)|solo|alone|on my own|^ ?i ?$"
+_ADDRESSING = r"near|to|by|around|from|find|get|give|show|tell|help|take|book|let|surprise"
 _COMPANION = (
     r"(?:mum|mom|mother|dad|father|wife|husband|partner|girlfriend|boyfriend|gf|bf|sister|brother|son|daughter|friend"
     r"|mate|colleague|coworker|cousin|aunt|uncle|grandma|grandpa|granny|nan|boss|flatmate|roommate|guest|parents)"
@@ -38,7 +43,7 @@ _FOR = rf"for {_COUNT}(?![:./]\d| ?(?:[ap]\.?\s?m\b|o'? ?clock|ish|sec|min|h(?:o
 def read_mentions(sentence: Sentence, found: Understood) -> None:
     is_out: dict[str, bool] = {}
     last_end, excluding, joined = 0, False, list[str]()
-    for match in sentence.find(_MENTION):
+    for match in sentence.find(f"{_MENTION}|{_EVERYONE}"):
         name, between = sentence.typed(*match.span()), sentence.left[last_end : match.start()].strip()
         listed = between in ("and", "&", "or", "nor")
         all_but = bool(is_out) and between == "but" and bool(sentence.after(match.end(), r"$|[,.;<@]|and"))
@@ -55,6 +60,20 @@ def read_mentions(sentence: Sentence, found: Understood) -> None:
     found.mentions = [name for name, out in is_out.items() if not out]
     found.out = [name for name, out in is_out.items() if out]
     found.caller_out = bool(sentence.take_all(_CALLER_OUT))
+    sentence.take_all(r"pick(?! ?-?up)")  # It asks for the picker, which comes whenever nobody is named.
+    for match in sentence.find(_CALLER_IN):
+        if not sentence.before(match.start(), _ADDRESSING):
+            found.caller_in = True
+            sentence.take(*match.span())
+    for match in sentence.find(r"(?:same (?:group|people|lot) )?again"):
+        if not sentence.before(match.start(), r"(?:not|no|never)(?: [\w']+){0,4}"):
+            found.again = True
+            sentence.take(*match.span())
+
+
+def without_names(text: str) -> str:
+    """Each mention becomes the same short one."""
+    return re.sub(_MENTION, "@x", text)
 
 
 def read_party(sentence: Sentence, found: Understood) -> None:

@@ -4,25 +4,26 @@ from core.area import Area
 from core.errors import UserError
 from core.requests.amounts import read_distance, read_money, share_budget
 from core.requests.days import read_dates
-from core.requests.people import read_mentions, read_party
+from core.requests.people import read_mentions, read_party, without_names
 from core.requests.sentence import Sentence
 from core.requests.times import read_moments, read_times
 from core.requests.understood import Setting, Understood
 from core.requests.where import read_address, read_near, read_places, read_spots, read_unknown_names
-from core.requests.wishes import read_wishes, unread_words
+from core.requests.wishes import read_dropped, read_wishes, unread_words
 
 MAX_LENGTH = 500
 
 
 def understand(text: str, setting: Setting, area: Area | None = None) -> Understood:
     """Read a request. Without an area, no restaurant is known by name. Only a text that is too long is refused."""
-    if len(text) > MAX_LENGTH:
+    if len(without_names(text)) > MAX_LENGTH:
         raise UserError(f"A request takes up to {MAX_LENGTH} characters, and this one has {len(text):,}.")
     sentence, found = Sentence(text), Understood()
     # Each reader takes its words, so those whose words are the least mistakable go first.
     read_moments(sentence, setting, found)
     read_mentions(sentence, found)
     read_address(sentence, found)
+    read_dropped(sentence, found)
     read_spots(sentence, setting.spots, found)
     if area:
         read_places(sentence, area, found)

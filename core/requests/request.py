@@ -7,8 +7,12 @@ import msgspec
 from core.errors import UserError
 from core.geo import Point
 from core.places.diets import RULED_OUT_BY, Food, Need
+from core.places.place import Kind
+from core.requests.understood import Question
 
 MAX_DINERS = 25
+WALKING_MINUTES_A_KM = 15
+"""For a kilometre in a straight line, which is about a quarter longer along the streets."""
 
 
 class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -40,8 +44,27 @@ def check_party_size(size: int) -> None:
         raise UserError(f"A dinner takes up to {MAX_DINERS} people, guests included.")
 
 
+class RequestOptions(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A request as it was typed: the named options, and the sentence."""
+
+    when: str = ""
+    near: str = ""
+    within: str = ""
+    price: int | None = None
+    cuisine: str = ""
+    craving: str = ""
+    text: str = ""
+
+
+class NamedPlace(msgspec.Struct, frozen=True):
+    """A place that a request names. Any of its IDs finds it."""
+
+    id: str
+    name: str
+
+
 class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
-    """When and where a group wants to eat, and what."""
+    """When and where a group wants to eat, and what. All of it is public, except `typed` and the origin."""
 
     at: datetime
     """On the wall clock of the area."""
@@ -49,9 +72,44 @@ class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
     within_km: float | None = None
     max_price: int | None = None
     cuisines: tuple[str, ...] = ()
+    """Any one of the cuisines, `dishes` and `kinds` will do."""
     craving: str = ""
+    """A dish that must be served as well."""
     near: str = ""
     """What the origin is called, if someone named it."""
+    on_foot: bool = False
+    """The distance was given in minutes of walking."""
+    min_price: int | None = None
+    budget: float | None = None
+    """The most to pay a head."""
+    currency: str = ""
+    """The sign of the budget's currency, where it is known."""
+    dishes: tuple[str, ...] = ()
+    kinds: tuple[Kind, ...] = ()
+    every_food: bool = False
+    """They were joined by "and", so the places that have them all come first."""
+    not_cuisines: tuple[str, ...] = ()
+    not_dishes: tuple[str, ...] = ()
+    not_kinds: tuple[Kind, ...] = ()
+    needs: tuple[Need, ...] = ()
+    """For this meal only, as is `avoids`."""
+    avoids: Food = Food.NONE
+    wants: tuple[str, ...] = ()
+    """The occasion, as in `Understood.wants`."""
+    not_wants: tuple[str, ...] = ()
+    places: tuple[NamedPlace, ...] = ()
+    """Those that are suggested."""
+    not_places: tuple[NamedPlace, ...] = ()
+    typed: tuple[RequestOptions, ...] = ()
+    """The host's own words, with nobody else's name in them: the request, and then each refinement."""
+    question: Question | None = None
+    """About the last of `typed`, which takes effect once it is answered."""
 
-    def without_spot(self) -> "DinnerRequest":
-        return msgspec.structs.replace(self, origin=None, within_km=None, near="") if self.near else self
+    @property
+    def minds_distance(self) -> bool:
+        return bool(self.within_km) or "nearby" in self.wants
+
+    def without_hosts_words(self) -> "DinnerRequest":
+        """What stays when the host is forgotten. The spot goes too, since it may be their home."""
+        request = msgspec.structs.replace(self, typed=(), question=None)
+        return msgspec.structs.replace(request, origin=None, within_km=None, near="") if self.near else request

@@ -47,7 +47,11 @@ class Understood:
     """Who is invited, as typed: `<@1>`, `<@&2>`, `<#3>`, `@here` or `@ben`."""
     out: list[str] = field(default_factory=list)
     """Who is not coming, even if a role or a channel includes them."""
+    caller_in: bool = False
+    """The caller names themselves, which they need to do only to dine alone."""
     caller_out: bool = False
+    again: bool = False
+    """The caller's last group is invited."""
     guests: int = 0
     party: int | None = None
     """The stated total, as in "table for six"."""
@@ -59,6 +63,8 @@ class Understood:
 
     cuisines: list[str] = field(default_factory=list)
     """As in `Cuisine.name`. Any one of the cuisines, dishes and kinds will do."""
+    every_food: bool = False
+    """Unless this is set, as for "thai noodles" and "pizza and pasta"."""
     not_cuisines: list[str] = field(default_factory=list)
     dishes: list[str] = field(default_factory=list)
     not_dishes: list[str] = field(default_factory=list)
@@ -86,6 +92,9 @@ class Understood:
     places: list[str] = field(default_factory=list)
     """The IDs of the places that are suggested: every open branch of each."""
     not_places: list[str] = field(default_factory=list)
+
+    dropped: list[str] = field(default_factory=list)
+    """What no longer matters, as in "any price": `price`, `food`, `distance`, or `all`."""
 
     corrections: dict[str, str] = field(default_factory=dict)
     """Each word that was taken for a typo, and what it was read as."""

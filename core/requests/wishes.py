@@ -1,6 +1,8 @@
 """Food, needs, price words and the occasion, each of which may be wanted or ruled out."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from core.dishes.vocabulary import shipped_modifiers, shipped_vocabulary
@@ -16,6 +18,12 @@ _MAX_MODIFIERS = 2
 _RULED_OUT_AFTER = (
     r"(?:(?:is|are) |(?<='s.))(?:out|a no(?:[ -]go)?|off the table|banned|gross)|sucks|(?:no|nope|nah)(?= ?(?:$|[,.!]))"
 )
+_DROPPED = {
+    "price": r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money) (?:is no object|doesn'?t matter)",
+    "food": r"any (?:food|cuisine)(?! (?:but|except))|^ ?anything ?$",
+    "distance": r"any distance|anywhere(?= ?(?:$|,))",
+    "all": r"start over|start afresh|reset",
+}
 
 
 class _Phrase(NamedTuple):
@@ -32,7 +40,12 @@ class _Phrase(NamedTuple):
         return self.meaning.sort if self.meaning else ""
 
 
+def read_dropped(sentence: Sentence, found: Understood) -> None:
+    found.dropped = [what for what, pattern in _DROPPED.items() if sentence.take_all(pattern)]
+
+
 def read_wishes(sentence: Sentence, found: Understood) -> None:
+    foods: list[tuple[int, int]] = []
     for run in sentence.runs():
         phrases = list(_phrases(sentence, run, found))
         for at, (start, end, meaning, _) in enumerate(phrases):
@@ -47,6 +60,11 @@ def read_wishes(sentence: Sentence, found: Understood) -> None:
                     _ask_about_list(sentence, negation.start, phrases[at], found)
                 elif meaning.sort in FOODS and sentence.after(end, "to go"):
                     _add(found.wants, "takeaway")
+                if meaning.sort in FOODS and not negated:
+                    foods.append((start, end))
+    links = [sentence.text[end:start].lower() for (_, end), (start, _) in pairwise(foods)]
+    is_list = "between" in sentence.text.lower() or any(re.search(r"\b(?:or|maybe|else)\b|/", link) for link in links)
+    found.every_food = bool(links) and not is_list and not re.search(r"[,;.?](?! ?(?:and|&))", links[-1])
 
 
 def _negation(sentence: Sentence, phrases: Sequence[_Phrase], at: int) -> _Phrase | None:

@@ -10,12 +10,12 @@ from bot.discord.cards.dinner import dinner_card
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, server_of
-from bot.discord.commands.who import read_who
+from bot.discord.commands.who import find_people
 from bot.services.dinners import lifecycle
-from bot.services.servers import open_server, read_server_request
+from bot.services.dinners.requests import read_server_request
+from bot.services.servers import open_server
 from core.dinner.events import card_shown
-from core.requests.reading import RequestOptions
-from core.requests.request import MAX_DINERS
+from core.requests.request import MAX_DINERS, RequestOptions
 
 
 class DinnerCommand(Cog):
@@ -23,7 +23,7 @@ class DinnerCommand(Cog):
 
     @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
     @app_commands.describe(
-        who="Mention people, a role or a channel. Or: me, again, pick",
+        who="Who, and what you like: @ben @chi fri 7, cheap, not pizza. Or: me, again, pick",
         when="7, 19:30, tomorrow, fri 8pm, lunch, now. The next dinner time if left out",
         near="A restaurant, an address or coordinates",
         within="How far, such as 3, 800 m or 2 mi",
@@ -50,14 +50,14 @@ class DinnerCommand(Cog):
         deadline: app_commands.Range[int, 1, 10080] = 0,
     ) -> None:
         await acknowledge(interaction, public=True)
-        context, host = self.context, interaction.user.id
+        context, host, channel = self.context, interaction.user.id, interaction.channel_id or 0
         server = await open_server(context, server_of(interaction), needs_places=False)
-        request = await read_server_request(
-            context, server, RequestOptions(when, near, within, price, cuisine, craving)
-        )
-        coming = await read_who(interaction, who)
-        party, channel = replace(coming.party, guests=guests or coming.party.guests), interaction.channel_id or 0
-        dinner = await lifecycle.start(context, server, channel, host, party, request, deadline, coming.remark)
+        options = RequestOptions(when, near, within, price, cuisine, craving, who)
+        reading = await read_server_request(context, server, channel, options)
+        coming = await find_people(interaction, reading.said)
+        party = replace(coming.party, guests=guests or coming.party.guests)
+        remark = f"{coming.remark} {reading.remark}".strip()
+        dinner = await lifecycle.start(context, server, channel, host, party, reading.settled(), deadline, remark)
         message: discord.InteractionMessage | None = None
         try:
             message = await show(interaction, dinner_card(dinner))

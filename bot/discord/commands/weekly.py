@@ -8,12 +8,13 @@ from bot.discord.cards.outing import weeklies_card
 from bot.discord.channels import check_can_post
 from bot.discord.commands import completions
 from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
-from bot.discord.commands.who import read_who
+from bot.discord.commands.who import find_people
 from bot.services.dinners import weeklies
-from bot.services.servers import open_server, read_server_request
+from bot.services.dinners.requests import read_server_request
+from bot.services.servers import open_server
 from core.dinner.model import Dinner
 from core.errors import UserError
-from core.requests.reading import RequestOptions
+from core.requests.request import RequestOptions
 
 ALREADY_STANDING = "Not added: some of these diners already have a weekly dinner then. To change it, stop it first."
 
@@ -46,13 +47,14 @@ class Weeklies(Cog):
         await acknowledge(interaction)
         server = await open_server(self.context, server_of(interaction))
         await check_can_post(interaction)
-        request = await read_server_request(self.context, server, RequestOptions(when, near, within, price))
-        coming = await read_who(interaction, who)
+        channel, options = interaction.channel_id or 0, RequestOptions(when, near, within, price, text=who)
+        reading = await read_server_request(self.context, server, channel, options)
+        request, coming = reading.settled(), await find_people(interaction, reading.said)
         if not coming.party.participants:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
-        channel = interaction.channel_id or 0
         is_new = await weeklies.start(self.context, server, channel, interaction.user.id, coming.party, request)
-        await self._show(interaction, coming.remark if is_new else ALREADY_STANDING, server.zone_is_guessed)
+        remark = f"{coming.remark} {reading.remark}".strip()
+        await self._show(interaction, remark if is_new else ALREADY_STANDING, server.zone_is_guessed)
 
     @weekly.command(description="See the weekly dinners, and stop or leave one")
     async def stop(self, interaction: Interaction) -> None:

@@ -1,8 +1,8 @@
-"""Reading who is coming from one string of mentions, with no privileged intent."""
+"""Finding the people whom a request names, with no privileged intent."""
 
 import asyncio
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -14,13 +14,11 @@ from bot.discord.commands.base import Interaction, guild_of
 from bot.discord.members import member_named, members_by_id, participants_for, still_there
 from bot.services.dinners import lifecycle
 from core.dinner.model import Participant, Party
+from core.requests.reading import read_people
 from core.requests.request import check_party_size
+from core.requests.understood import Understood
 
-_TOKEN = re.compile(r"<(?:@[!&]?|#)\d{1,20}>|[^\s,;+&<@]+|@[^\s,;+&<@]+")
-_MENTION = re.compile(r"<(@&|@|#)!?(\d+)>")
-_SELF = {"me", "myself", "i", "solo", "alone"}
-_EXCLUDING = {"not", "without", "except", "minus", "no"}
-_FILLER = {"and", "with", "plus", "just", "only", "but", "for", "pick", "the", "of", "us", "too"}
+_MENTION = re.compile(r"<(@&|@|#)!?(\d{1,20})>")
 _EVERYONE = {"@everyone", "@here", "everyone", "anyone"}
 ROLE_REMARK = "A role brings only the members whom I know already. Others can press Join."
 
@@ -35,36 +33,37 @@ class Who:
 
 
 async def read_who(interaction: Interaction, text: str) -> Who:
-    tokens = list(dict.fromkeys(_signed(_TOKEN.findall(text))))
-    check_party_size(sum(token[0] in "<@" for token, _ in tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
-    found = await asyncio.gather(*(_party_of(interaction, token) for token, _ in tokens))
-    coming = [party for party, (_, wanted) in zip(found, tokens, strict=True) if party and wanted]
-    excluded = [party for party, (_, wanted) in zip(found, tokens, strict=True) if party and not wanted]
+    """For a text that should name only people."""
+    said = read_people(text)
+    return await find_people(interaction, said, unread=said.unread)
+
+
+async def find_people(
+    interaction: Interaction, said: Understood, earlier: Party | None = None, unread: Sequence[str] = ()
+) -> Who:
+    """Whoever names others is coming too, unless they say not, repeat a group or change an `earlier` one."""
+    tokens = [*said.mentions, *said.out]
+    check_party_size(len(tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
+    found = dict(zip(tokens, await asyncio.gather(*(_party_of(interaction, one) for one in tokens)), strict=True))
+    coming = [party for token in said.mentions if (party := found[token])]
+    caller = Party(participants_for([interaction.user]))
+    if said.again:
+        coming.insert(0, await _last_party(interaction))
+    elif not earlier and (coming or said.guests or said.party):
+        coming.insert(0, caller)
+    coming += [caller] * said.caller_in
+    coming = [earlier, *coming] if earlier else coming
+    excluded = [party for token in said.out if (party := found[token])] + [caller] * said.caller_out
     left_out = {member for party in excluded for member in party.members}
-    named = [one for party in coming for one in party.participants]
-    if coming and not any(token.lower() == "again" for token, _ in tokens):
-        named = [*participants_for([interaction.user]), *named]
-    people = list({one.member: one for one in named if one.member not in left_out}.values())
-    puzzling = [token for party, (token, _) in zip(found, tokens, strict=True) if party is None]
+    named = {one.member: one for party in coming for one in party.participants}
+    people = [one for member, one in named.items() if member not in left_out]
+    guests = said.guests or sum(party.guests for party in coming)
+    if said.party:
+        guests = max(said.party - len(people), said.guests)
+    puzzling = [*(token for token in tokens if found[token] is None), *unread]
     remarks = [f"Left out, as I found no such person: {', '.join(puzzling)}."] if puzzling else []
-    remarks += [ROLE_REMARK] * any(token.startswith("<@&") for token, _ in tokens)
-    return Who(
-        Party(people, sum(party.guests for party in coming), any(party.is_open for party in coming)), " ".join(remarks)
-    )
-
-
-def _signed(tokens: Sequence[str]) -> Iterable[tuple[str, bool]]:
-    """Each name, and whether it is wanted. "Without" holds until the next "me", "with" or "plus"."""
-    wanted = True
-    for token in tokens:
-        word = token.lower().strip(".!?()")
-        if word in _EXCLUDING or word in ("with", "plus"):
-            wanted = word not in _EXCLUDING
-        elif word == "-me":
-            yield "me", False
-        elif word and word not in _FILLER:
-            yield token.strip(".!?()"), wanted
-            wanted |= word in _SELF
+    remarks += [ROLE_REMARK] * any(token.startswith("<@&") for token in tokens)
+    return Who(Party(people, guests, any(party.is_open for party in coming)), " ".join(remarks))
 
 
 async def _last_party(interaction: Interaction) -> Party:
@@ -76,10 +75,6 @@ async def _last_party(interaction: Interaction) -> Party:
 
 async def _party_of(interaction: Interaction, token: str) -> Party | None:
     guild, mention = guild_of(interaction), _MENTION.fullmatch(token)
-    if token.lower() == "again":
-        return await _last_party(interaction)
-    if token.lower() in _SELF:
-        return Party(participants_for([interaction.user]))
     if token.lower() in _EVERYONE:
         return Party(is_open=True)
     if mention is None:

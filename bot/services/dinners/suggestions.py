@@ -1,15 +1,18 @@
 """Picks with no server and no vote, as the terminal asks for them."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from bot.services.dinners.requests import Reading, read_request
+from bot.services.geocoding import Geocoder
 from core.area import Area
 from core.geo import Point
 from core.ranking.diner import Diner
 from core.ranking.recommend import Recommendation, Selection, recommend
-from core.requests.reading import RequestOptions, read_request
-from core.requests.request import Preferences, check_party_size
+from core.requests.reading import setting_for
+from core.requests.request import DinnerRequest, Preferences, RequestOptions, check_party_size
 from storage.sources.member_links import read_yelp_id
 
 USUAL_COUNT = 5
@@ -22,11 +25,16 @@ def yelp_diners(area: Area, written: Sequence[str], guests: int, shared: Prefere
     return [Diner.from_yelp(area, yelp_id, shared) for yelp_id in [*yelp_ids, *[None] * (guests or not yelp_ids)]]
 
 
-def suggest(
-    area: Area, diners: Sequence[Diner], options: RequestOptions, origin: Point | None, top: int | None
-) -> Recommendation:
+def read(area: Area, options: RequestOptions, geocode: Geocoder | None = None, centre: Point | None = None) -> Reading:
+    setting = setting_for(area, _now(area))
+    return asyncio.run(read_request(area, options, setting, geocode, centre, allow_past=True))
+
+
+def suggest(area: Area, diners: Sequence[Diner], request: DinnerRequest, top: int | None) -> Recommendation:
     """With `top`, that many in pure max-min order; otherwise a varied shortlist."""
-    now = datetime.now(ZoneInfo(area.facts.timezone)) if area.facts.timezone else datetime.now().astimezone()
-    request = read_request(area, options, now, origin, allow_past=True)
-    selection = Selection(top or USUAL_COUNT, varied=not top)
-    return recommend(area, request, diners, selection, now=min(request.at, now.replace(tzinfo=None)))
+    selection = Selection(top or USUAL_COUNT, varied=not top, suggested=[place.id for place in request.places])
+    return recommend(area, request, diners, selection, now=min(request.at, _now(area).replace(tzinfo=None)))
+
+
+def _now(area: Area) -> datetime:
+    return datetime.now(ZoneInfo(area.facts.timezone)) if area.facts.timezone else datetime.now().astimezone()

@@ -1,22 +1,33 @@
+import asyncio
 from datetime import UTC, datetime
 
 import pytest
 
+from bot.services.dinners import requests
 from core.errors import UserError
-from core.requests.reading import RequestOptions, read_cuisines, read_distance, read_request, read_time
+from core.requests.reading import read_cuisines, read_time, setting_for, understand_options
+from core.requests.request import RequestOptions
 
 NOW = datetime(2026, 1, 7, 12, tzinfo=UTC)
 
 
+def read_request(area, options, now):
+    return asyncio.run(requests.read_request(area, options, setting_for(area, now), None)).settled()
+
+
+def read_distance(area, typed):
+    return understand_options(area, RequestOptions(within=typed), setting_for(area, NOW)).within_km
+
+
 @pytest.mark.parametrize(("typed", "km"), [("3", 3), ("2,5 km", 2.5), ("800m", 0.8), ("2 Miles", 3.219), (".5", 0.5)])
-def test_distances_as_typed(typed, km):
-    assert read_distance(typed, miles=False) == pytest.approx(km, abs=0.001)
+def test_distances_as_typed(demo_area, typed, km):
+    assert read_distance(demo_area, typed) == pytest.approx(km, abs=0.001)
 
 
 @pytest.mark.parametrize("typed", ["far", "-1", "0", "1,500", "9999 km", "nan"])
-def test_an_unusable_distance_is_refused(typed):
+def test_an_unusable_distance_is_refused(demo_area, typed):
     with pytest.raises(UserError, match="as a distance"):
-        read_distance(typed, miles=False)
+        read_distance(demo_area, typed)
 
 
 def test_cuisines_as_typed():
@@ -49,14 +60,19 @@ def test_a_past_time_is_read_only_where_it_is_allowed():
         ({"craving": "sushi or thai"}, {"cuisines": ("Sushi Bars", "Thai"), "craving": ""}),
         ({"cuisine": "vegan, thai"}, {"cuisines": ("Vegan", "Thai")}),
         ({"cuisine": "halal"}, {"cuisines": ("Halal",)}),
-        ({"craving": "halal"}, {"cuisines": ("Halal",)}),
+        ({"craving": "halal"}, {"needs": ("halal",)}),
         ({"cuisine": "breakfast"}, {"cuisines": ("Breakfast & Brunch",)}),
-        ({"craving": "vegan burger"}, {"cuisines": ("Vegan",), "craving": "burger"}),
-        ({"cuisine": "vegan burger"}, {"cuisines": ("Vegan",), "craving": "burger"}),
+        ({"craving": "vegan burger"}, {"needs": ("vegan",), "craving": "burger"}),
+        ({"cuisine": "vegan burger"}, {"needs": ("vegan",), "craving": "burger"}),
         ({"cuisine": "cheap thai"}, {"cuisines": ("Thai",), "max_price": 1}),
         ({"craving": "cheap"}, {"craving": "", "max_price": 1}),
         ({"within": "500"}, {"within_km": 0.5}),
-        ({"within": "5 min walk"}, {"within_km": 0.4}),
+        ({"within": "5 min walk"}, {"within_km": 5 / 15, "on_foot": True}),
+        ({"cuisine": "not pizza"}, {"cuisines": (), "not_cuisines": ("Pizza",)}),
+        ({"craving": "anything but sushi"}, {"craving": "", "not_cuisines": ("Sushi Bars",)}),
+        ({"craving": "quick"}, {"craving": "", "wants": ("quick",)}),
+        ({"cuisine": "thai, chinese", "craving": "noodles"}, {"cuisines": ("Thai", "Chinese"), "dishes": ()}),
+        ({"text": "fri, cheap", "when": "8pm", "price": 2}, {"at": datetime(2026, 1, 9, 20), "max_price": 2}),
         ({"when": "fri 7-8pm"}, {"at": datetime(2026, 1, 9, 19)}),
     ],
 )
@@ -68,11 +84,6 @@ def test_the_named_options_take_everyday_words(demo_area, options, expected):
 @pytest.mark.parametrize(
     ("options", "refusal"),
     [
-        ({"cuisine": "not pizza"}, "can't leave food out"),
-        ({"craving": "anything but sushi"}, "can't leave food out"),
-        ({"craving": "no pork"}, "can't leave food out"),
-        ({"craving": "quick"}, "“quick”"),
-        ({"when": "fri or sat"}, "Which one"),
         ({"when": "Saturday 11 February"}, "Wednesday 11 February or Saturday 14 February"),
         ({"when": "fri thai"}, "as a time"),
     ],

@@ -1,0 +1,105 @@
+"""Turning what somebody typed into a request, for /dinner, /weekly, a refinement and the terminal."""
+
+import asyncio
+import dataclasses
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.services.context import Context
+from bot.services.geocoding import Geocoder, find_spot
+from bot.services.servers import ServerContext
+from core.area import Area
+from core.errors import UserError
+from core.geo import Point
+from core.places.landmarks import Spot
+from core.requests.building import build_request, with_words
+from core.requests.reading import setting_for, understand_options
+from core.requests.request import DinnerRequest, NamedPlace, RequestOptions
+from core.requests.times import usual_time
+from core.requests.understood import Setting, Understood
+from core.text import clip
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A request, and what its caller should be told about how their words were read."""
+
+    request: DinnerRequest
+    """If it has a question, the words have not been applied to it yet."""
+    said: Understood
+    """It has what a request does not hold: who is coming, and alternative times."""
+    remark: str = ""
+
+    def settled(self) -> DinnerRequest:
+        """The request, for a caller that has no buttons to ask a question with."""
+        if self.request.question:
+            raise UserError(self.request.question.text)
+        return self.request
+
+
+async def read_server_request(
+    context: Context, server: ServerContext, channel: int, options: RequestOptions, base: DinnerRequest | None = None
+) -> Reading:
+    """What the words do not name is taken from `base`."""
+    setting = setting_for(server.area, server.now, server.settings.miles)
+    return await read_request(server.area, options, setting, context.geocoder, server.settings.centre, base)
+
+
+async def read_request(
+    area: Area,
+    options: RequestOptions,
+    setting: Setting,
+    geocode: Geocoder | None,
+    centre: Point | None = None,
+    base: DinnerRequest | None = None,
+    allow_past: bool = False,
+) -> Reading:
+    setting = dataclasses.replace(setting, instead_of=base.at if base else None)
+    base = with_words(base or DinnerRequest(usual_time(setting), centre), options)
+    said = await asyncio.to_thread(understand_options, area, options, setting, allow_past)
+    if unanswerable := [question.text for question in said.questions if not question.answers]:
+        raise UserError(unanswerable[0])
+    if said.questions:
+        return Reading(replace(base, question=said.questions[0]), said)
+    spot = None
+    try:
+        spot = await find_spot(area, said.near, geocode, centre) if said.near else None
+    except UserError:
+        if options.near:  # In a sentence, the words after "in" or "by" may be no place at all.
+            raise
+
+    def build() -> Reading:
+        request = build_request(area, said, base, spot, setting.country)
+        if request.origin is None:
+            request = replace(request, origin=centre or area.default_origin(request.minds_distance))
+        return Reading(request, said, " ".join(filter(None, _remarks(area, said, request, spot))))
+
+    return await asyncio.to_thread(build)
+
+
+def _remarks(area: Area, said: Understood, request: DinnerRequest, spot: Spot | None) -> list[str]:
+    unread = [*said.unread, *(dish for dish in said.dishes + said.not_dishes if not area.craving_named(dish))]
+    typos = [f"“{typed}” as {meant.lower()}" for typed, meant in said.corrections.items()]
+    return [
+        f"Not understood: {clip(', '.join(f'“{words}”' for words in unread), 120)}." * bool(unread),
+        f"I can't find “{clip(said.near, 60)}”, so I left it out." if said.near and not spot else "",
+        _which_branch(area, area.branches(said.near), spot.point) if said.near and spot else "",
+        *(_which_suggestion(area, said, place) for place in request.places if place.id in said.places),
+        f"I read {', '.join(typos[:3])}." * bool(typos),
+        "Of the times that you gave, this is the first." * (len(said.times) > 1),
+    ]
+
+
+def _which_suggestion(area: Area, said: Understood, place: NamedPlace) -> str:
+    rows = [row for row in area.rows_of(said.places) if area.places[row].name == place.name]
+    return _which_branch(area, rows, area.places[area.rows[place.id]].position)
+
+
+def _which_branch(area: Area, rows: list[int], at: Point | None) -> str:
+    branches = [area.places[row] for row in rows]
+    meant = next((place for place in branches if place.position == at), None)
+    if meant is None or len(branches) == 1:
+        return ""
+    which = f"the one at {meant.address}" if meant.address else "the nearest"
+    return f"Of {len(branches)} places called {clip(meant.name, 40)}, I took {clip(which, 70)}."
