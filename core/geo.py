@@ -38,6 +38,13 @@ def parse_point(text: str) -> Point | None:
     return Point(lat, lon) if abs(lat) <= 90 and abs(lon) <= 180 else None
 
 
+def to_nearest_km(point: Point) -> Point:
+    """The nearest point of a grid whose lines are a hundredth of a degree of latitude apart, which is 1.1 km."""
+    lat = round(point.lat, 2)
+    step = 0.01 / max(math.cos(_DEGREE * lat), 0.01)
+    return Point(lat, round(round(point.lon / step) * step, 3))
+
+
 def middle(positions: Iterable[tuple[float | None, float | None]]) -> Point | None:
     """The median of the known positions, which a few wrong ones cannot move."""
     known = [position for position in positions if None not in position]

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import partial
 
 import msgspec
 from cachetools import TTLCache
@@ -137,17 +138,17 @@ class Nominatim:
             return town
         raise UserError("That town is no longer on the map. Search for it again by name.")
 
-    async def locate(self, text: str, near: Point | None) -> Point | None:
+    async def locate(self, text: str, near: Point | None, remember: bool = True) -> Point | None:
         """Where an address is. One in the vicinity wins over a more famous one elsewhere."""
-        query = {"q": _query_text(text), "limit": "1"}
-        hits = await self._ask("search", **query, viewbox=_viewbox(near), bounded="1") if near else []
-        hits = hits or await self._ask("search", **query)
+        ask = partial(self._ask, "search", remember, q=_query_text(text), limit="1")
+        hits = await ask(viewbox=_viewbox(near), bounded="1") if near else []
+        hits = hits or await ask()
         return Point(hits[0].lat, hits[0].lon) if hits else None
 
     async def _ask_in_detail(self, endpoint: str, **query: str) -> list[_Hit]:
-        return await self._ask(endpoint, **query, extratags="1", addressdetails="1")
+        return await self._ask(endpoint, True, **query, extratags="1", addressdetails="1")
 
-    async def _ask(self, endpoint: str, **query: str) -> list[_Hit]:
+    async def _ask(self, endpoint: str, remember: bool, **query: str) -> list[_Hit]:
         key = f"{endpoint} {query}".casefold()
         if (hits := self._answers.get(key)) is not None:
             return hits
@@ -157,7 +158,9 @@ class Nominatim:
         try:
             async with self._asking:
                 if (hits := self._answers.get(key)) is None:  # Someone ahead in the queue may have asked the same.
-                    hits = self._answers[key] = await self._fetch(endpoint, query)
+                    hits = await self._fetch(endpoint, query)
+                    if remember:
+                        self._answers[key] = hits
                 return hits
         finally:
             self._waiting -= 1

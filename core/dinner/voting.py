@@ -231,11 +231,13 @@ def _contenders(dinner: Dinner) -> list[Pick]:
 
 def _choose_winner(dinner: Dinner) -> Change:
     """The most votes win. A tie goes to a place that nobody has ruled out, that is not shut, and then by max-min."""
-    winner = max(
-        _contenders(dinner),
-        key=lambda pick: (dinner.votes_for(pick), not pick.ruled_out, pick.open is not False, pick.least),
-    )
     participants = dinner.party.participants
+
+    def standing(pick: Pick) -> tuple[int, bool, bool, float]:
+        least = min(one.happiness[pick.place_id] for one in participants)
+        return dinner.votes_for(pick), not pick.ruled_out, pick.open is not False, least
+
+    winner = max(_contenders(dinner), key=standing)
     owed = compromises(np.array([one.happiness[winner.place_id] for one in participants])).tolist()
     dinner = replace(
         dinner.with_participants([replace(one, owed=amount) for one, amount in zip(participants, owed, strict=True)]),

@@ -23,6 +23,8 @@ class Contribution(NamedTuple):
     diner: int | slice = ALL
     steers: bool = False
     """It orders the places but is no part of a diner's happiness, since it comes from other people's data."""
+    in_figures: bool = True
+    """Otherwise the group's figures leave it out. The least happy's score at three places would locate a home."""
 
     def amount_at(self, row: int) -> float | None:
         """None at a place that it does not touch."""

@@ -14,6 +14,7 @@ import msgspec
 
 from core.area import Area
 from core.arrays import Floats
+from core.geo import Point
 from core.menus.menu import DishPreferences, Note
 from core.places.diets import Food, Need, Support
 from core.places.place import Place
@@ -50,6 +51,8 @@ class Diner:
     has_used_taste: bool = False
     shares_needs: bool = False
     findings: tuple[Finding, ...] = ()
+    start: Point | None = None
+    """Roughly where they set out from."""
 
     @classmethod
     def from_yelp(cls, area: Area, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Self:

@@ -24,7 +24,7 @@ class Pick(msgspec.Struct):
     """As it stood when picked, without its attributes."""
     least: float
     average: float
-    """Both without the credit for past compromises, which buys a say and not happiness."""
+    """Both without anyone's journey, or the credit for past compromises."""
     km: float | None
     open: bool | None
     """None if that is unknown. Only a place that a member suggested can be shut."""
@@ -65,7 +65,7 @@ def describe_pick(
 ) -> Pick:
     context = ranking.context
     area, request, place = context.area, context.request, context.area.places[row]
-    happiness = ranking.happiness_at(row)
+    happiness = ranking.figures_at(row)
     is_shut = context.opening[row] == CLOSED or context.table.closed[row]
     is_open = bool(context.opening[row] == OPEN and not is_shut)
     order = table_order(area, row, view, notes, request.craving)

@@ -34,6 +34,14 @@ class Ranking:
         """Each diner's, without the credit for past compromises, which buys a say and not happiness."""
         return self.happiness[:, row] + [diner.credit for diner in self.diners]
 
+    def figures_at(self, row: int) -> Floats:
+        """Each diner's happiness, as far as it may go into the figures on the card."""
+        happiness = self.happiness_at(row)
+        for part in self.private:
+            if not part.in_figures:
+                happiness[part.diner] -= part.amount_at(row) or 0
+        return happiness
+
     def public_reasons(self, row: int) -> list[str]:
         return reasons_at(row, self.public)
 

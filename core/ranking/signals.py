@@ -23,6 +23,7 @@ from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.fairness import break_penalty, recency_penalty
 from core.ranking.needs import food_to_eat, needs
+from core.ranking.travel import distance_cost, journeys
 from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST, VARIETY
 from core.requests.times import Meal, meal_at
 from core.taste.model import stated_offsets
@@ -90,11 +91,8 @@ def crowd_taste(context: RankingContext) -> Contributions:
 
 
 def distance(context: RankingContext) -> Contributions:
-    request, km = context.request, context.km
-    if request.origin:
-        farthest = REQUEST.farthest_within_reach if request.within_km else REQUEST.farthest
-        amounts = farthest * np.where(np.isnan(km), 0.5, km / (km + REQUEST.half_as_far_km))
-        yield Contribution("distance", amounts)
+    if context.request.origin:
+        yield Contribution("distance", distance_cost(context))
 
 
 def time_of_day(context: RankingContext) -> Contributions:
@@ -238,5 +236,6 @@ GROUP_SIGNALS: Sequence[Callable[[RankingContext, Sequence[Diner]], Contribution
     food_to_eat,
     edible_craving,
     break_after_visit,
+    journeys,
 )
 """These weigh the diners together. Their words are seen only by a diner whom the contribution names."""

@@ -33,6 +33,17 @@ class RequestWeights(NamedTuple):
     """For a place that only its name says serves the cuisine asked for. It follows all that are known to."""
 
 
+class TravelWeights(NamedTuple):
+    """For the journey from a diner's starting point."""
+
+    farthest: float = -4.0
+    free_km: float = 1.0
+    """A starting point is only so exact."""
+    close_km: float = 2.0
+    far_km: float = 4.0
+    """With `close_km`, for the words under For me."""
+
+
 class NeedWeights(NamedTuple):
     """For diet and access needs."""
 
@@ -128,3 +139,4 @@ MEALS = {
 }
 REQUEST, NEEDS, RATINGS, VARIETY = RequestWeights(), NeedWeights(), RatingWeights(), VarietyWeights()
 FAIRNESS, REASONS, LOOSENING = FairnessWeights(), ReasonThresholds(), LooseningLimits()
+TRAVEL = TravelWeights()

@@ -7,6 +7,7 @@ from datetime import datetime
 import msgspec
 
 from core.dinner.model import Rating
+from core.geo import Point
 from core.requests.request import Preferences
 from storage.state.database import Database, Session, to_json
 from storage.state.servers import ensure_server
@@ -35,6 +36,8 @@ class Profile(msgspec.Struct, omit_defaults=True):
     vetoes: list[str] = []
     shares_needs: bool | None = None
     """Whether the table may see their needs and avoided foods; None until they have been asked."""
+    start: Point | None = None
+    """Where they set out from, to the nearest kilometre."""
 
     @property
     def has_used_taste(self) -> bool:

@@ -11,13 +11,15 @@ from bot.discord.cards.imports import ratings_card
 from bot.discord.cards.layout import acknowledge, card, row, show
 from bot.discord.cards.paging import Page
 from bot.discord.cards.records import records_card, removed_reply
+from bot.discord.cards.starting_point import starting_point_card
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, read_upload, server_of
 from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
-from bot.services.members import exports, links, privacy, ratings, records
+from bot.services.members import exports, links, privacy, ratings, records, starting_points
 from bot.services.members.records import RecordKind
 from bot.services.places import saves
+from core.errors import UserError
 from core.places.place import Place
 
 _KINDS = [app_commands.Choice(name=kind.value, value=kind.value) for kind in RecordKind]
@@ -37,6 +39,21 @@ class Me(Cog):
     async def show(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         await show_summary(interaction)
+
+    @me.command(description="Say privately where you set out from, so that dinners meet you halfway")
+    @app_commands.describe(near="An address, a district, a station or coordinates", remove="Erase your starting point")
+    @at_most(10, seconds=60)
+    async def start(self, interaction: Interaction, near: Short = "", remove: bool = False) -> None:
+        await acknowledge(interaction)
+        server_id, member = server_of(interaction), interaction.user.id
+        if near and remove:
+            raise UserError("Give either `near` or `remove`. A new starting point replaces the old one.")
+        if near:
+            await starting_points.set_starting_point(self.context, server_id, member, near)
+        elif remove:
+            await starting_points.remove_starting_point(self.context, server_id, member)
+        start = await starting_points.starting_point(self.context, server_id, member)
+        await show(interaction, starting_point_card(start))
 
     @me.command(description="Use your Yelp reviews")
     @app_commands.describe(yelp="Your Yelp user ID, or the address of your profile")

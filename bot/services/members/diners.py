@@ -134,4 +134,5 @@ def _diner(
         known=bool(stars or answered or profile.cuisines_elsewhere or profile.preferences != Preferences()),
         has_used_taste=profile.has_used_taste,
         shares_needs=bool(profile.shares_needs),
+        start=profile.start,
     )

@@ -85,6 +85,7 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
         "foods_avoided": [str(food.name).lower() for food in preferences.avoids],
         "needs_shared_with_the_table": bool(profile.shares_needs),
         "price_limit": "$" * preferences.max_price if preferences.max_price else None,
+        "starting_point": profile.start,
         "yelp": profile.yelp_id
         and {"id": profile.yelp_id, "linked_by_admin": profile.linked_by_admin, "cuisines": profile.cuisines_elsewhere},
         "vetoes": [named(place) for place in profile.vetoes],

@@ -48,7 +48,7 @@ class TasteSummary:
 
     @property
     def is_empty(self) -> bool:
-        return self.profile == Profile() and not (self.ratings or self.favourites)
+        return replace(self.profile, start=None) == Profile() and not (self.ratings or self.favourites)
 
 
 async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str]]:

@@ -41,6 +41,7 @@ async def tell_secrets(person, names, rng):
         await person.do("rate", restaurant=name, stars=rng.randint(1, 5))
     for name in rng.sample(names, rng.randint(0, 2)):
         await person.do("place veto", restaurant=name)
+    await person.do("me start", near=rng.choice(names))
 
 
 async def evening(world, users, places, plan_seed, secret_seed):
@@ -90,6 +91,29 @@ async def test_a_member_s_private_data_changes_nothing_that_others_see(world, de
     first, second = [await evening(world, users, places, seed, secrets) for secrets in (2 * seed, 2 * seed + 1)]
     assert any("Known for" in text for text, _ in first)
     assert first == second
+
+
+async def figures_and_scores(world, users, start):
+    """What Ana sees of dinners with Ben, figures included, in a new server in which only his starting point varies."""
+    server, seen = Server(world.env, "Friends"), []
+    await server.admin.do("admin setup", area="demo")
+    ana, ben, chi = people = [server.member(user.name, user) for user in users]
+    for person in people:
+        await server.admin.do("admin link", member=person, yelp=FRIENDS[person.actor.name])
+    assert ("You start from" in (await ben.do("me start", **start)).text) == bool(start)
+    for options in ({}, {"within": "2 km"}, {"near": "Saffron Court"}):
+        card = await ana.dinner(ben, chi, **options)
+        assert FIGURES.search(card.text)
+        seen += [card.text, (await ana.press(card, "For me")).text]
+    return [*seen, (await ana.dinner(ben, when="4am", cuisine="indian", within="50 m")).text]
+
+
+async def test_a_starting_point_changes_no_figure_that_others_see(world, demo_area, monkeypatch):
+    monkeypatch.setattr(Ranking, "shortlist", ignoring_the_diners)
+    users, (lat, lon) = [world.env.create_user(name) for name in ("Ana", "Ben", "Chi")], demo_area.centre
+    starts = [{}, {"near": f"{lat + 0.05},{lon}"}, {"near": f"{lat},{lon - 0.2}"}]
+    without, north, west = [await figures_and_scores(world, users, start) for start in starts]
+    assert without == north == west
 
 
 async def browsing(world, users, ids, secret_seed):
