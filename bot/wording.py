@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot import menu_wording
 from bot.services.places.advice import Advice
 from core.geo import parse_point
 from core.menus.menu import Basis, Dish
@@ -94,7 +95,8 @@ def provisions(place: Place) -> list[str]:
 def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
     opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
     how_far = "distance unknown" * bool(request.within_km) if pick.km is None else journey(pick.km, miles)
-    return [cuisine(pick.place), known_price(pick.place), how_far, opening * (pick.open is not False)]
+    prices = menu_wording.mains(pick.mains) or known_price(pick.place)
+    return [cuisine(pick.place), prices, how_far, opening * (pick.open is not False)]
 
 
 def misfits(pick: Pick) -> list[str]:
@@ -138,13 +140,19 @@ GUESSES = "A guess, from the cuisine"
 def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
     """A heading and the dishes under it. `heading` is used only for known dishes that suit everyone."""
     names = [
-        f"{dish.name} ({remarks})" if remarks else dish.name
+        f"{dish.name} {menu_wording.price(dish.price, dish.currency)}".rstrip() + f" ({remarks})" * bool(remarks)
         for dish in order.dishes
         for remarks in [", ".join(filter(None, [dish.remark, "ask" * dish.ask]))]
     ]
     if is_guessed(order):
         return GUESSES, names
     return heading if order.suits_everyone else "Known for", names
+
+
+def cost(order: TableOrder) -> str:
+    """What an order comes to. Dishes that may not feed everyone are no order, and get nothing."""
+    is_known = order.suits_everyone and order.dishes
+    return menu_wording.cost_a_head(order.cost_a_head, order.dishes[0].currency) if is_known else ""
 
 
 def is_guessed(order: TableOrder) -> bool:
@@ -161,12 +169,24 @@ def dish_name(dish: Dish) -> str:
     return f"{dish.name} (ask for it {request})" if dish.ask else dish.name
 
 
+def priced(dish: Dish) -> str:
+    return f"{dish_name(dish)} {menu_wording.price(dish.price, dish.currency)}".rstrip()
+
+
+def suiting(advice: Advice) -> str:
+    """How much of the restaurant's own menu is left once the reader's diet is applied, if it removes any."""
+    shown, total = len(advice.menu.items), len(advice.published.foods) if advice.published else 0
+    return f"{shown:,} of {counted(total, 'item')} {'looks' if shown == 1 else 'look'} right for you" * (shown < total)
+
+
 def branches(advice: Advice) -> str:
     count = len(advice.other_branches)
     return f"This is the nearest of {count + 1} places of that name." if count else ""
 
 
 def support(dish: Dish) -> str:
+    if dish.basis is Basis.MENU:
+        return f"liked by {dish.liked} of {dish.mentions}"
     return f"liked in {dish.liked} of {counted(dish.mentions, 'review' if dish.basis is Basis.REVIEWS else 'note')}"
 
 

@@ -1,7 +1,7 @@
 """A trained area: its places, its taste and menu models, and one server's corrections on top."""
 
 from collections import ChainMap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -13,7 +13,9 @@ import numpy as np
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
 from core.menus.book import MenuBook, StoredMenu
-from core.menus.cravings import Craving
+from core.menus.config import MENUS
+from core.menus.cravings import Craving, cuisine_covered_by
+from core.menus.measures import offers, with_menu_facts
 from core.menus.menu import NotesByRow
 from core.menus.model import MenuModel
 from core.overlay import Corrections, Overlay
@@ -159,7 +161,29 @@ class Area:
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         corrected = (self.shared.places, list(self.overlay.entries)) if self.shared else None
-        return self.menus.cravings.search(text, self.places, self.table.serves, notes, avoided, corrected)
+        found = self.menus.cravings.search(text, self.places, self.table.serves, notes, avoided, corrected)
+        if found and self.published:
+            offered = self.on_menus(text, avoided)
+            found.scores[offered == 0] *= MENUS.craving_off_menu
+            found.scores[offered == 1] = np.maximum(found.scores[offered == 1], MENUS.craving_on_menu)
+        return found
+
+    def on_menus(self, craving: str, avoided: Food = Food.NONE) -> Floats:
+        """For each place, 1 if its own menu has the dish without these foods, 0 if not, and NaN if that is unknown."""
+        dish = self.menus.cravings.dish_named(craving)
+        if dish is None:
+            return np.full(len(self.places), np.nan, np.float32)
+        offered = self.measure_menus(offers, dish, avoided.value)
+        # A menu can be full of curries and never use the word.
+        return np.where(offered == 0, np.nan, offered) if cuisine_covered_by(dish) else offered
+
+    def measure_menus(self, measure: Callable[..., float], *arguments: Hashable) -> Floats:
+        """One of `core.menus.measures` for each place; NaN where there is no menu."""
+        return self.published.column(len(self.places), measure, *arguments)
+
+    def as_published(self, row: int) -> Place:
+        """The place with what its own menu adds: its link, and the diets that it marks."""
+        return with_menu_facts(self.places[row], self.published.summary(row))
 
     def craving_named(self, text: str) -> str:
         """The dish that the text names, as the area spells it, or nothing."""

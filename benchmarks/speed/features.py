@@ -13,7 +13,16 @@ from tests.standins.discord_api import Exchange
 from tests.standins.discord_guilds import Member, buttons
 
 Ask = Callable[[], Awaitable[Exchange]]
-_IN_OTHER_ROWS = {"help", "dinner", "menu", "me import", "admin import-links", "admin retrain", Action.TOWN}
+_IN_OTHER_ROWS = {
+    "help",
+    "dinner",
+    "menu",
+    "me import",
+    "admin import-links",
+    "admin retrain",
+    Action.MENU_PAGE,
+    Action.TOWN,
+}
 
 
 class Features:

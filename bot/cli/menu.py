@@ -1,5 +1,7 @@
 """`fairfork menu`."""
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import typer
@@ -9,6 +11,7 @@ from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
     from bot.services.places.advice import Advice
+    from core.menus.menu import Dish
 
 
 def menu(
@@ -31,19 +34,23 @@ def menu(
     advice = advise(loaded, find_branches(loaded, restaurant), diners, table)
     place, found = advice.place, advice.menu
     if json:
+        named = {dish.name for dish in found.dishes + found.skip}
         print_json(
             {
                 "place_id": place.id,
                 "name": place.name,
                 "address": place.address,
                 "other_branches": [{"place_id": other.id, "address": other.address} for other in advice.other_branches],
-                "dishes": found.dishes or advice.guesses,
+                "dishes": found.dishes + [dish for dish in found.items if dish.name not in named] or advice.guesses,
                 "menus": found.combinations,
                 "skip": found.skip,
                 "for_you": found.for_you,
                 "order": advice.order.dishes if advice.table and advice.order.suits_everyone else [],
                 "no_main_course_known": advice.order.unfed,
                 "aspects": found.aspects,
+                "cost_a_head": advice.order.cost_a_head if advice.order.suits_everyone else None,
+                "mains": advice.mains,
+                "menu_source": advice.published and advice.published.source,
             }
         )
     else:
@@ -51,22 +58,23 @@ def menu(
 
 
 def print_menu(advice: "Advice") -> None:
-    from bot import wording
+    from bot import menu_wording, wording
     from bot.wording import dotted
     from core.text import visible
 
     place, found = advice.place, advice.menu
-    title = dotted(place.name, "closed for good" * place.closed, wording.cuisine(place), place.address)
+    mains = menu_wording.mains(advice.mains)
+    title = dotted(place.name, "closed for good" * place.closed, wording.cuisine(place), mains, place.address)
     typer.secho(visible(title), bold=True)
     for remark in filter(None, [wording.branches(advice), wording.unfed(advice.order)]):
         typer.echo(remark)
-    if not found.dishes and not advice.order.unfed:
+    if not (found.dishes or advice.published or advice.order.unfed):
         typer.echo("No dishes are known.")
     heading, order = wording.dishes(advice.order, "For the table" if advice.table else "For you")
     sections = {
         "Other branches": [visible(dotted(other.address, other.id)) for other in advice.other_branches[:10]],
-        heading: order if advice.order.suits_everyone else [],
-        "Best here": [f"{wording.dish_name(dish):<32} {wording.support(dish)}" for dish in found.dishes],
+        heading: [*order, *filter(None, [wording.cost(advice.order)])] if advice.order.suits_everyone else [],
+        "Best here": [f"{wording.priced(dish):<32} {wording.support(dish)}" for dish in found.dishes],
         wording.GUESSES: [wording.dish_name(dish) for dish in advice.guesses],
         "Good together": [" + ".join(combination) for combination in found.combinations],
         "Skip": [f"{dish.name:<32} {wording.support(dish)}" for dish in found.skip],
@@ -75,5 +83,20 @@ def print_menu(advice: "Advice") -> None:
     for heading, entries in sections.items():
         if entries:
             typer.echo("\n   ".join([f"\n{heading}", *entries]))
+    if advice.published:
+        source = advice.published.source
+        about = dotted(f"The menu, {menu_wording.provenance(source)}", source.url, wording.suiting(advice))
+        typer.secho(f"\n{visible(about)}", bold=True)
+        _print_items(found.items)
     if wording.attribution(advice.source):
         typer.echo(f"\n{wording.attribution(advice.source)}")
+
+
+def _print_items(items: Sequence["Dish"]) -> None:
+    from bot import menu_wording, wording
+
+    for section, dishes in groupby(items, lambda dish: dish.section):
+        typer.echo(f"\n{section}".rstrip(" "))
+        for dish in dishes:
+            price = menu_wording.price(dish.price, dish.currency)
+            typer.echo(f"   {wording.dish_name(dish):<48} {price:>10}  {', '.join(dish.marks)}".rstrip())

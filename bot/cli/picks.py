@@ -32,6 +32,8 @@ def picks_json(found: Recommendation) -> dict[str, Any]:
             "needs_unconfirmed": pick.doubtful,
             "reasons": pick.reasons,
             "dishes": pick.order,
+            "mains": pick.mains,
+            "cost_a_head": pick.cost_a_head,
             "dishes_suit_everyone": pick.suits_everyone,
         }
         for pick, happiness in zip(found.picks(), found.happiness.values(), strict=True)
@@ -54,7 +56,7 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
         why = ", ".join(wording.distinctive_reasons(pick, picks))
         details = [
             figures * pick.reviewed,
-            f"{heading}: {', '.join(dishes)}" if dishes else "",
+            dotted(f"{heading}: {', '.join(dishes)}" * bool(dishes), wording.cost(pick.table_order)),
             wording.unfed(pick.table_order),
             dotted(why and f"Why: {why}", *wording.provisions(pick.place)),
             visible(dotted(pick.place.website, pick.place.phone)),

@@ -12,6 +12,7 @@ from core.dishes.lexicon import ASPECTS, Learnt, never_in_names, shipped_opinion
 from core.dishes.names import Name, Toppings, full_name
 from core.dishes.phrases import Phrases, Spans
 from core.dishes.sentiment import Opinions, Sentiment
+from core.dishes.spelling import key_of
 from core.dishes.tokens import Tokens, Words, tokenize
 from core.dishes.vocabulary import Detail, DishTerm, Vocabulary, food_typos, shipped_modifiers, shipped_vocabulary
 
@@ -80,6 +81,26 @@ class DishExtractor:
     def read(self, text: str) -> list[tuple[DishTerm, Mention]]:
         """Return one text's dishes. A name takes in the ingredients before it, so it may be new since training."""
         return self.read_all([text])[0]
+
+    def mentions_of(self, texts: Sequence[str], terms: Sequence[DishTerm]) -> list[list[tuple[DishTerm, Mention]]]:
+        """Return each text's mentions of these dishes, whose words need not be in the vocabulary."""
+        tokens, joined = tokenize(texts, self.words), " ".join(texts)
+        offsets = [0, *accumulate(len(text) + 1 for text in texts)]
+        forms = [key_of(joined[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
+        found, in_names = [], self.find_foods(tokens).cover(len(tokens))
+        for term in terms:
+            words = term.keys[0].split()
+            for first in (at for at, form in enumerate(forms) if form == words[0]):
+                if forms[first : first + len(words)] == words:
+                    found.append((term, first, first + len(words) - 1))
+                    in_names[first : first + len(words)] = True  # "Heavenly" in a name is no opinion.
+        ends = np.array([last for *_, last in found], int)
+        columns = self.sentiment.opinions(tokens, in_names).at(ends).tolist(), tokens.text_of(ends).tolist()
+        mentions: list[list[tuple[DishTerm, Mention]]] = [[] for _ in texts]
+        for (term, first, last), sentiment, text in zip(found, *columns, strict=True):
+            start, end = int(tokens.start[first]) - offsets[text], int(tokens.end[last]) - offsets[text]
+            mentions[text].append((term, Mention(term.name, start, end, round(sentiment, 3))))
+        return mentions
 
     def read_all(self, texts: Sequence[str], full_names: bool = True) -> list[list[tuple[DishTerm, Mention]]]:
         """The same for each of many texts. Without `full_names`, names stay as the vocabulary has them."""

@@ -25,6 +25,13 @@ class MenuConfig:
     recent_notes: int = 200
     sentiment_per_star: float = 0.35
 
+    # The items of a restaurant's own menu.
+    unreviewed_item: float = 1e-4  # below any dish that somebody praised
+    praised_kind_lift: float = 3.0  # for each of the burgers, where "the burger" was praised
+    usual_price_share: float = 0.8  # a price this near the usual one is as good as any
+    craving_on_menu: float = 0.5
+    craving_off_menu: float = 0.3  # what is left of other signs, where a menu lacks the dish
+
     # What a menu lists.
     order_size: int = 3
     order_candidates: int = 15

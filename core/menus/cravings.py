@@ -71,7 +71,7 @@ class CravingIndex:
 
         Kinds of the dish that usually hold something `avoided` count only if there is no other kind.
         """
-        dish = self._parse(craving)
+        dish = self.dish_named(craving)
         if dish is None:
             return None
         kinds = self._kinds(dish)
@@ -101,12 +101,12 @@ class CravingIndex:
 
     def satisfying(self, craving: str, dishes: list[ScoredDish]) -> list[ScoredDish]:
         """Those of the dishes that count as the craved one."""
-        dish = self._parse(craving)
+        dish = self.dish_named(craving)
         return [scored for scored in dishes if dish and satisfies(scored.term, dish)]
 
     def guess(self, craving: str, place: Place) -> DishTerm | None:
         """The craved dish, if the place's cuisine or name makes it likely."""
-        dish = self._parse(craving)
+        dish = self.dish_named(craving)
         if dish is None or dish.detail < Detail.PLAIN:
             return None
         return dish if len(rows_by_cuisine(dish, [place], None)) or len(rows_by_name(dish, [place])) else None
@@ -117,14 +117,14 @@ class CravingIndex:
         inner = f" {typed}"
         found = [(name, folded) for name, folded in self._names if inner in folded]
         names = [name for name, folded in sorted(found, key=lambda pair: not pair[1].startswith(inner))]
-        return (names or [dish.name for dish in [self._parse(typed)] if dish])[:limit]
+        return (names or [dish.name for dish in [self.dish_named(typed)] if dish])[:limit]
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:
         dishes = (self._terms[number] for number in self._foods if self._terms[number].detail > Detail.PART)
         return [(dish.name, f" {' '.join(split_words(dish.name))}") for dish in dishes]
 
-    def _parse(self, craving: str) -> DishTerm | None:
+    def dish_named(self, craving: str) -> DishTerm | None:
         """The dish that the whole text names or nearly names, or else the longest dish name within it."""
         forms = key_of(craving).split()[:_MAX_WORDS]
         whole = " ".join(forms)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.arrays import Floats, Ints
 from core.dishes.vocabulary import Course
+from core.menus.items import Mark
 from core.menus.profiles import DISLIKED, LIKED
 from core.places.diets import RULED_OUT_BY, Food, Need
 
@@ -43,8 +44,9 @@ class DishPreferences:
 
 
 class Basis(StrEnum):
-    """Why a dish is on a menu: reviews name it, members' notes do, or it is only typical of the cuisine."""
+    """Why a dish is listed: the restaurant's own menu has it, reviews or notes name it, or it is only typical."""
 
+    MENU = "menu"
     REVIEWS = "reviews"
     NOTES = "notes"
     TYPICAL = "typical"
@@ -67,6 +69,12 @@ class Dish:
     """Whether it suits some diner only if one asks for it so."""
     without: Food = Food.NONE
     """What to ask the kitchen to leave out. `contains` is what is left then."""
+    price: float | None = None
+    currency: str = ""
+    section: str = ""
+    description: str = ""
+    marks: tuple[Mark, ...] = ()
+    """With the four before it, what the restaurant's own menu says."""
 
     def suits(self, diner: DishPreferences) -> bool:
         return not self.contains.value & diner.avoids.value
@@ -113,3 +121,5 @@ class Menu:
     """Other dishes that members' notes name, without a verdict."""
     aspects: dict[str, float]
     """From 0 to 1; those that are unknown are absent."""
+    items: Sequence[Dish] = ()
+    """All on the restaurant's own menu that suit some diner, in its order."""

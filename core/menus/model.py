@@ -13,6 +13,7 @@ from core.arrays import Arrays, Floats, Ints, Mask
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import ASPECTS, Learnt
 from core.dishes.vocabulary import DishTerm, Vocabulary
+from core.menus.attaching import attached, item_terms
 from core.menus.config import MENUS
 from core.menus.cravings import CravingIndex
 from core.menus.guesses import typical_for_place
@@ -21,7 +22,18 @@ from core.menus.notes import NoteIndex, NoteReader
 from core.menus.ordering import dishes_to_skip, meals_from, own_order, signature_dishes, table_order
 from core.menus.profiles import Profiles, area_shares, personal_lift
 from core.menus.prospects import Prospects
-from core.menus.scoring import ScoredDish, dishes_at, distinct, edible, informativeness, most_specific, reviewed_dishes
+from core.menus.published import PublishedMenu
+from core.menus.scoring import (
+    ScoredDish,
+    alike,
+    as_served,
+    dishes_at,
+    distinct,
+    edible,
+    informativeness,
+    most_specific,
+    reviewed_dishes,
+)
 from core.places.chains import find_chain
 from core.places.place import Kind, Place
 from core.reviews import find_user
@@ -95,13 +107,18 @@ class MenuModel:
         return [mention for _, mention in self.reader.read(text)]
 
     def menu(
-        self, place: Place, row: int | None, diners: Sequence[DishPreferences] = (), notes: Sequence[Note] = ()
+        self,
+        place: Place,
+        row: int | None,
+        diners: Sequence[DishPreferences] = (),
+        notes: Sequence[Note] = (),
+        published: PublishedMenu | None = None,
     ) -> Menu:
         """A place's menu. `row` is None if the model does not know the place; `notes` are members' notes on it."""
-        scored = self._scored(place, row, notes)
-        good = edible((dish for dish in scored if dish.good), diners)
+        scored = self._scored(place, row, notes, published)
+        good = edible((dish for dish in scored if dish.orderable), diners)
         named = most_specific(good)
-        best = signature_dishes(named)
+        best = signature_dishes([dish for dish in named if dish.good])
         for_you = own_order(self._personalised(named, diners), diners[0], place) if len(diners) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
         skip = dishes_to_skip(edible(scored, diners), best + for_you)
@@ -116,6 +133,7 @@ class MenuModel:
             for_you=[dish.for_menu() for dish in for_you],
             had=[dish.for_menu() for dish in had[: MENUS.signature_dishes]],
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
+            items=[dish.for_menu() for dish in edible(scored, diners)] if published else [],
         )
 
     def order(
@@ -125,9 +143,14 @@ class MenuModel:
         diners: Sequence[DishPreferences],
         notes: Sequence[Note] = (),
         craving: str = "",
+        published: PublishedMenu | None = None,
+        budget: float | None = None,
     ) -> list[Dish]:
-        """About three dishes that reviews or notes praise, with a main course for everyone where one is known."""
-        good = edible((dish for dish in self._scored(place, row, notes) if dish.good), diners)
+        """About three dishes, with a main course for everyone where one is known. None costs more than `budget`."""
+        scored = self._scored(place, row, notes, published)
+        if budget:
+            scored = [dish for dish in scored if not (dish.item and (dish.item.price or 0) > budget)]
+        good = edible((dish for dish in scored if dish.orderable), diners)
         dishes = self._personalised(most_specific(good), diners)
         first = self.cravings.satisfying(craving, dishes)[:1] if craving else []
         return [dish.for_menu() for dish in table_order(dishes, diners, first, place)]
@@ -151,9 +174,11 @@ class MenuModel:
         is_restaurant = place.kind not in (Kind.SWEETS, Kind.CAFE)
         return [dish.for_menu() for dish in distinct(meals if is_restaurant else typical, MENUS.guesses)]
 
-    def understood(self, note: Note) -> list[NotedDish]:
+    def understood(self, note: Note, published: PublishedMenu | None = None) -> list[NotedDish]:
         """The dishes in one note, as menus will count them."""
-        return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in self._notes.remarks([note])]
+        house = self._notes.house_remarks([note], item_terms(published)) if published else []
+        others = [one for one in self._notes.remarks([note]) if not any(alike(one[0], term) for term, _ in house)]
+        return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in house + others]
 
     def note_index(self) -> NoteIndex:
         """An empty index. Its `verdicts` are the notes that `cravings.search` takes."""
@@ -166,9 +191,17 @@ class MenuModel:
         has_branches = row is not None and self.chains[row]
         return bool(place.brand or has_branches or find_chain(place.name, {}, place.kind, place.categories))
 
-    def _scored(self, place: Place, row: int | None, notes: Sequence[Note]) -> list[ScoredDish]:
+    def _scored(
+        self, place: Place, row: int | None, notes: Sequence[Note], published: PublishedMenu | None = None
+    ) -> list[ScoredDish]:
+        """The dishes that reviews and notes name, best first, or the items of the place's own menu, in its order."""
         reviewed = reviewed_dishes(self.vocabulary, self.places[row], self._shares, self._informativeness)
-        return dishes_at(place, reviewed, self._notes.remarks(notes))
+        remarks = self._notes.remarks(notes)
+        if published is None:
+            return dishes_at(place, reviewed, remarks)
+        items = item_terms(published)
+        written = dishes_at(place, reviewed, remarks + self._notes.house_remarks(notes, items))
+        return as_served(place, attached(published, items, written))
 
     def _personalised(self, dishes: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:
         """The same dishes, reordered by what these diners have liked and disliked elsewhere."""

@@ -13,6 +13,7 @@ from core.dishes.dish_lists import listed_dishes
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import Learnt
 from core.dishes.mining import batches_of
+from core.dishes.spelling import key_of
 from core.dishes.vocabulary import DishTerm, Vocabulary
 from core.menus.config import MENUS
 from core.menus.menu import Note, NotesByRow, NoteSentiments
@@ -54,6 +55,17 @@ class NoteReader:
             mined.update(zip(map(hash, new), self.mine(new), strict=True))
         return [remark for note in notes for remark in mined[hash(note)]]
 
+    def house_remarks(self, notes: Sequence[Note], items: Sequence[DishTerm]) -> list[Remark]:
+        """The same for those of a menu's items that a note names in full, and that `remarks` does not know."""
+        house = {term.keys[0]: term for term in items if self._vocabulary.get(term.keys[0]) is None}
+        remarks = []
+        for note in notes:
+            words, known = f" {key_of(note.text)} ", {term.keys[0] for term, _ in self.remarks([note])}
+            if named := [term for key, term in house.items() if f" {key} " in words and key not in known]:
+                [found] = self.reader.mentions_of([_LABEL_MARK.sub(" ", note.text)], named)
+                remarks += _verdicts(note, found)
+        return remarks
+
     def mine(self, notes: Sequence[Note], full_names: bool = True) -> Iterable[list[Remark]]:
         """Each note's remarks. They are read in one batch, and several times as fast without `full_names`."""
         texts = [_LABEL_MARK.sub(" ", note.text) for note in notes]
@@ -79,6 +91,10 @@ def _note_remarks(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Rem
     """One note's dishes with their sentiments. Only the words decide: others see the result, and stars are private."""
     if listed := listed_dishes(note.text, found):
         return [(term, 0.0) for term in listed]
+    return _verdicts(note, found)
+
+
+def _verdicts(note: Note, found: list[tuple[DishTerm, Mention]]) -> list[Remark]:
     sentiments: dict[DishTerm, list[float]] = {}
     for term, mention in found:
         if not _NOT_EATEN.search(note.text, max(mention.start - _LOOK_BACK, 0), mention.start):

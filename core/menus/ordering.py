@@ -109,7 +109,7 @@ _meals = partial(_suiting, courses=MEAL_COURSES)
 
 def meals_from(frequent: list[list[str]], good: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[list[str]]:
     """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
-    dishes = {dish.term.name: dish for dish in good if not dish.without}
+    dishes = {dish.written_as or dish.term.name: dish for dish in good if not dish.without}
     sets = [[dishes[name] for name in names] for names in frequent if all(name in dishes for name in names)]
     edible = [meal for meal in sets if any(_is_one_meal(meal, diner) for diner in diners or [_ANY_DIET])]
     meals = [sorted((d.term for d in meal), key=lambda term: _SERVING_ORDER.index(term.course)) for meal in edible]

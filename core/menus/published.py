@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
-from statistics import median
+from statistics import median, mode
 
 import msgspec
 
@@ -11,13 +11,21 @@ from core.dishes.spelling import key_of
 from core.dishes.vocabulary import Course
 from core.errors import UserError
 from core.menus.contents import item_contents
-from core.menus.items import MenuItem
+from core.menus.items import Mark, MenuItem
+from core.places.diets import Need
 from core.text import clip
 
 MOST_ITEMS = 1000
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 120, 300
 _MAIN_PRICE_SHARE = 0.7
 """An item of no known course is a main if it costs this much of a typical one."""
+_MARKS = {
+    Need.VEGAN: {Mark.VEGAN, Mark.VEGAN_OPTION},
+    Need.VEGETARIAN: {Mark.VEGAN, Mark.VEGAN_OPTION, Mark.VEGETARIAN, Mark.VEGETARIAN_OPTION},
+    Need.GLUTEN_FREE: {Mark.GLUTEN_FREE, Mark.GLUTEN_FREE_OPTION},
+    Need.HALAL: {Mark.HALAL},
+    Need.KOSHER: {Mark.KOSHER},
+}
 
 
 class Provider(StrEnum):
@@ -69,18 +77,20 @@ class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
         mains = [item.price for item, contents in judged if item.price and contents.course is Course.MAIN]
         others = [item.price for item, contents in judged if item.price and contents.course is None]
         least = _MAIN_PRICE_SHARE * median(mains or others or [0])
+        currency = mode([item.currency for item in items if item.currency] or [""])
         entries = []
         for item, contents in judged:
             course = contents.course or (Course.SIDE if item.price and item.price < least else Course.MAIN)
-            short = _shortened(item)
+            short = _tidied(item, currency)
             entries.append(Entry(short, key_of(short.name), course, contents.contains, contents.optional))
         return cls(source, entries)
 
 
-def _shortened(item: MenuItem) -> MenuItem:
+def _tidied(item: MenuItem, currency: str) -> MenuItem:
+    """Many menus print their currency only here and there, so every item takes the one that is printed most."""
     name, section = clip(item.name, _LONGEST_NAME), clip(item.section, _LONGEST_NAME)
     description = clip(item.description, _LONGEST_DESCRIPTION)
-    return msgspec.structs.replace(item, name=name, section=section, description=description)
+    return msgspec.structs.replace(item, name=name, section=section, description=description, currency=currency)
 
 
 class PriceRange(msgspec.Struct, frozen=True, gc=False):
@@ -103,19 +113,23 @@ class MenuSummary(msgspec.Struct, frozen=True, gc=False):
     foods: list[int]
     """For each line, the `Food` essential to the item."""
     courses: list[Course]
+    marked: dict[Need, int] = {}
+    """How many main courses the menu itself marks for each diet."""
 
     @classmethod
     def of(cls, menu: PublishedMenu) -> "MenuSummary":
         entries = menu.entries
         mains = [(entry.essential, entry.item.price or 0) for entry in entries if entry.course is Course.MAIN]
-        currencies = [entry.item.currency for entry in entries if entry.item.currency]
+        marks = [entry.item.marks for entry in entries if entry.course is Course.MAIN]
+        marked = {need: sum(not meeting.isdisjoint(own) for own in marks) for need, meeting in _MARKS.items()}
         return cls(
             menu.source,
-            max(currencies, key=currencies.count, default=""),
+            entries[0].item.currency,
             sorted(mains, key=lambda main: (not main[1], main[1])),
             "".join(f" {searched_words(entry)} \n" for entry in entries),
             [entry.essential for entry in entries],
             [entry.course for entry in entries],
+            {need: count for need, count in marked.items() if count},
         )
 
     def prices(self, avoided: int = 0) -> list[float]:

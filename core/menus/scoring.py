@@ -12,6 +12,7 @@ from core.arrays import Floats
 from core.dishes.spelling import key_of
 from core.dishes.vocabulary import Detail, DishTerm, Vocabulary, shipped_vocabulary
 from core.menus.config import COURSE_WEIGHTS, DETAIL_WEIGHTS, MENUS
+from core.menus.items import MenuItem
 from core.menus.menu import Basis, Dish, DishPreferences
 from core.menus.profiles import DISLIKED, LIKED, Profile, Profiles, demand
 from core.places.cuisines import with_parents
@@ -33,6 +34,15 @@ class ScoredDish(NamedTuple):
     """Whether members gave a verdict on it."""
     without: int = 0
     """The `Food` flags to ask the kitchen to leave out."""
+    item: MenuItem | None = None
+    """Where the restaurant's own menu has it."""
+    written_as: str = ""
+    """What reviews and notes call that item."""
+
+    @property
+    def orderable(self) -> bool:
+        """An item of the restaurant's own menu needs no praise, so long as it is not disliked."""
+        return self.liked >= self.disliked if self.item else self.good
 
     @property
     def good(self) -> bool:
@@ -44,7 +54,9 @@ class ScoredDish(NamedTuple):
     def for_menu(self) -> Dish:
         term, sentiment = self.term, round(self.sentiment, 2)
         contents = Food(term.contains), term.course, bool(self.without), Food(self.without)
-        return Dish(term.name, self.basis, self.mentions, self.liked, sentiment, *contents)
+        item, basis = (self.item, Basis.MENU) if self.item else (MenuItem(term.name), self.basis)
+        printed = item.price, item.currency, item.section, item.description, item.marks
+        return Dish(term.name, basis, self.mentions, self.liked, sentiment, *(*contents, *printed))
 
 
 def is_good(mentions: Any, liked: Any, disliked: Any, sentiment: Any) -> Any:
@@ -100,8 +112,16 @@ def dishes_at(place: Place, reviewed: list[ScoredDish], noted: Iterable[tuple[Di
         by_key[key] = _with_notes(by_key.get(key), term, sentiments)
     name = key_of(place.name)
     dishes = [dish for key, dish in by_key.items() if not _is_own_name(key, name)]
-    ranked = sorted(_without_outliers(place, dishes), key=lambda dish: -dish.score)
-    return [dish._replace(term=_as_served(place, dish.term)) for dish in ranked] if place.supports else ranked
+    return as_served(place, best_first(_without_outliers(place, dishes)))
+
+
+def best_first(dishes: Iterable[ScoredDish]) -> list[ScoredDish]:
+    return sorted(dishes, key=lambda dish: -dish.score)
+
+
+def as_served(place: Place, dishes: list[ScoredDish]) -> list[ScoredDish]:
+    """The dishes without whatever the place's own diet rules out."""
+    return [dish._replace(term=_as_served(place, dish.term)) for dish in dishes] if _never_served(place) else dishes
 
 
 def _is_own_name(key: str, name: str) -> bool:
@@ -179,7 +199,7 @@ def most_specific(dishes: list[ScoredDish]) -> list[ScoredDish]:
             if (specific := next(kinds, None)) and specific.liked >= plain.liked / 15:
                 kept[specific.term.name] = specific._replace(score=max(specific.score, plain.score))
                 del kept[plain.term.name]
-    return sorted(kept.values(), key=lambda dish: -dish.score)
+    return best_first(kept.values())
 
 
 def distinct(dishes: Sequence[ScoredDish], limit: int) -> list[ScoredDish]:

@@ -92,18 +92,20 @@ class PublicView:
     is_complete: bool
     """Whether that is everybody, so that a list of dishes can be stated to suit them all."""
     shows_figures: bool
+    size: int
+    """How many are dining in all."""
 
     @classmethod
     def of(cls, diners: Sequence[Diner], reader: Diner | None = None) -> Self:
         """The view of a whole channel, or of one `reader`, who also sees their own data."""
         seen = [d if d is reader else _needs_only(d) for d in diners if d is reader or d.needs_are_public]
         # A stranger has the crowd's taste, which anyone can look up, and so hides nobody's score.
-        return cls(seen, len(seen) == len(diners), sum(diner.known for diner in diners) >= MIN_GROUP)
+        return cls(seen, len(seen) == len(diners), sum(diner.known for diner in diners) >= MIN_GROUP, len(diners))
 
     @classmethod
     def unrestricted(cls, diners: Sequence[Diner]) -> Self:
         """For a reader who supplied all of the data, as in the terminal."""
-        return cls(diners, is_complete=True, shows_figures=True)
+        return cls(diners, is_complete=True, shows_figures=True, size=len(diners))
 
 
 def _needs_only(diner: Diner) -> Diner:

@@ -10,15 +10,15 @@ from cachetools import LRUCache
 
 from core.area import Area
 from core.arrays import Floats, Ints
+from core.menus.measures import mains_marked, mains_without
 from core.menus.prospects import Prospect
-from core.places.diets import Food, Need, Support
+from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Place
-from core.places.table import PlaceTable
 from core.ranking.context import RankingContext
 from core.ranking.contributions import Contribution
 from core.ranking.diner import Diner, Finding
 from core.ranking.limits import left_by, public_limits
-from core.ranking.weights import NEEDS
+from core.ranking.weights import NEEDS, PUBLISHED
 
 OwnNeeds = tuple[tuple[Need, ...], tuple[Finding, ...]]
 Want = TypeVar("Want", OwnNeeds, Food)
@@ -36,11 +36,11 @@ def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribu
     holders = {want: diners[n] for n, want in wants.items()}
 
     def words(want: OwnNeeds, row: int, _: float) -> list[str]:
-        place = holders[want].as_found(context.area.places[row], row)
+        place = holders[want].as_found(context.area.as_published(row), row)
         return [f"meets your {need} need" for need in want[0] if not doubts(place, [need])]
 
     if wants:
-        assurances = {want: {need: _assurance(context.table, need, want[1]) for need in want[0]} for want in holders}
+        assurances = {want: {need: _assurance(context.area, need, want[1]) for need in want[0]} for want in holders}
         best: dict[Need, Floats] = {}
         for own in assurances.values():
             best |= {need: np.maximum(amounts, best.get(need, amounts)) for need, amounts in own.items()}
@@ -51,7 +51,7 @@ def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribu
 def food_to_eat(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
     if avoided := {n: foods for n, diner in enumerate(diners) if (foods := diner.preferences.off_the_plate)}:
         by_prospect = np.array(NEEDS.by_prospect, np.float32)
-        fed = {foods: by_prospect.take(_prospects(context.area, foods)) for foods in set(avoided.values())}
+        fed = {foods: by_prospect.take(_with_menus(context.area, foods)) for foods in set(avoided.values())}
         yield from _for_the_table("food to eat", context, avoided, fed, reduce(np.minimum, fed.values()))
 
 
@@ -75,19 +75,40 @@ def _for_the_table(
         yield Contribution("companions' needs", -own[want], diner=diner, steers=True)
 
 
-def _assurance(table: PlaceTable, need: Need, findings: Sequence[Finding]) -> Floats:
+def _assurance(area: Area, need: Need, findings: Sequence[Finding]) -> Floats:
     shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
-    met = table.by_support(need, shares)
+    met = area.table.by_support(need, shares)
     if need is Need.VEGAN:  # A kitchen without meat nearly always has something vegan, even if the map does not say.
-        met[table.meets(Need.VEGETARIAN, Support.ONLY) & table.meets(need, None)] = NEEDS.limited_share
+        met[area.table.meets(Need.VEGETARIAN, Support.ONLY) & area.table.meets(need, None)] = NEEDS.limited_share
+    if area.published and RULED_OUT_BY[need]:
+        met = np.fmax(met, _assurance_of_menus(area, need))
     for finding in findings:
         if finding.need is need:
             met[finding.row] = shares.get(finding.support, 0)
-    return table.by_kind(NEEDS.confirmed) * met
+    return area.table.by_kind(NEEDS.confirmed) * met
+
+
+def _assurance_of_menus(area: Area, need: Need) -> Floats:
+    """Two marked main courses confirm a diet. A dish's words can show that it has no meat, but not that it is halal."""
+    met = np.minimum(area.measure_menus(mains_marked, need) / 2, 1)
+    if need in (Need.VEGAN, Need.VEGETARIAN):
+        unmarked = np.minimum(area.measure_menus(mains_without, RULED_OUT_BY[need].value) / 2, 1)
+        return np.fmax(met, PUBLISHED.unmarked_share * unmarked)
+    return met
 
 
 def _total(assurances: Mapping[Need, Floats]) -> Floats:
     return reduce(np.add, (assurances[need] for need in sorted(assurances)))
+
+
+def _with_menus(area: Area, avoided: Food) -> Ints:
+    """A place's own menu settles its prospect. If it has nothing, the kitchen may still cater for the diet."""
+    prospects = _prospects(area, avoided)
+    if not area.published:
+        return prospects
+    mains, caters = area.measure_menus(mains_without, avoided.value), area.table.catered_without & avoided.value != 0
+    by_menu = [Prospect.KNOWN, Prospect.UNKNOWN, Prospect.UNLIKELY]
+    return np.select([mains > 0, (mains == 0) & caters, mains == 0], by_menu, prospects)
 
 
 def _prospects(area: Area, avoided: Food) -> Ints:

@@ -4,6 +4,8 @@ import operator
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import product
+from statistics import fmean
 
 import msgspec
 
@@ -28,6 +30,8 @@ class SuggestedDish(msgspec.Struct, frozen=True):
     """It suits only if one asks the kitchen to leave something out."""
     remark: str = ""
     """Whom it is for, or not for, at a table that cannot share everything."""
+    price: float | None = None
+    currency: str = ""
 
 
 class TableOrder(msgspec.Struct, frozen=True):
@@ -37,28 +41,68 @@ class TableOrder(msgspec.Struct, frozen=True):
     suits_everyone: bool
     unfed: list[str]
     """The diets for which no main course is known here, such as "vegan" or "free of peanuts"."""
+    cost_a_head: float | None = None
+    """One of its main courses, on average, and a share of the rest. None unless every dish has a price."""
 
 
-def table_order(area: Area, row: int, view: PublicView, notes: Sequence[Note] = (), craving: str = "") -> TableOrder:
-    place, model_row = area.places[row], area.model_row(row)
+def table_order(
+    area: Area, row: int, view: PublicView, notes: Sequence[Note] = (), craving: str = "", budget: float | None = None
+) -> TableOrder:
+    place, model_row, published = area.places[row], area.model_row(row), area.published.menu(row)
     stated = [diner.preferences for diner in view.diners]
     tastes = [diner.dish_preferences for diner in view.diners]
     # Plates get shared, so a food that one diner avoids stays off the table if everyone can still be fed.
     avoided = _avoided_by_any(stated)
     cautious = [replace(taste, avoids=taste.avoids | avoided) for taste in tastes]
-    known = area.menus.order(place, model_row, cautious, notes, craving)
-    if avoided and not all(_feeds(known, taste, place) for taste in tastes):
-        known = area.menus.order(place, model_row, tastes, notes, craving)
+    for most, diners in product(
+        [budget, None] if budget and published else [None], [cautious, tastes] if avoided else [tastes]
+    ):
+        known = area.menus.order(place, model_row, diners, notes, craving, published, most)
+        if known and all(_feeds(known, taste, place) for taste in tastes):
+            break
+    if published:
+        known = _trimmed(known, tastes, view.size, budget)
     hungry = [one for one, taste in zip(stated, tastes, strict=True) if not _feeds(known, taste, place)]
-    dishes = known or _guesses(area, row, cautious, notes, craving)
+    dishes = known if known or published else _guesses(area, row, cautious, notes, craving)
     return TableOrder(
         [
-            SuggestedDish(dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, _remark(dish, dishes, stated))
+            SuggestedDish(
+                dish.name,
+                dish.basis,
+                dish.vegetarian,
+                dish.course,
+                dish.ask,
+                _remark(dish, dishes, stated),
+                dish.price,
+                dish.currency,
+            )
             for dish in dishes
         ],
         suits_everyone=view.is_complete and not hungry,
         unfed=list(dict.fromkeys(filter(None, (_diet_name(one) for one in hungry if not _serves_only(place, one))))),
+        cost_a_head=_cost_a_head(dishes, view.size),
     )
+
+
+def _trimmed(dishes: list[Dish], tastes: Sequence[DishPreferences], size: int, budget: float | None) -> list[Dish]:
+    """Drop main courses that outnumber the diners, and extras that break the budget, while everyone stays fed."""
+    kept = list(dishes)
+    for dish in reversed(dishes[1:]):
+        rest = [other for other in kept if other is not dish]
+        if dish.course is Course.MAIN:
+            is_spare = sum(other.course is Course.MAIN for other in kept) > size
+        else:
+            is_spare = bool(budget and (_cost_a_head(kept, size) or 0) > budget)
+        if is_spare and all(has_main(rest, taste) == has_main(kept, taste) for taste in tastes):
+            kept = rest
+    return kept
+
+
+def _cost_a_head(dishes: Sequence[Dish], size: int) -> float | None:
+    mains = [dish.price for dish in dishes if dish.price and dish.course is Course.MAIN]
+    shared = [dish.price for dish in dishes if dish.price and dish.course is not Course.MAIN]
+    is_priced = mains and len(mains) + len(shared) == len(dishes)
+    return round(fmean(mains) + sum(shared) / max(size, 1), 2) if is_priced else None
 
 
 def _guesses(
@@ -109,7 +153,7 @@ def _remark(dish: Dish, dishes: Sequence[Dish], stated: Sequence[Preferences]) -
     remarks += [f"not {need}" for need in unprovable if need in needs and dish.contains & RULED_OUT_BY[need]]
     if avoided := dish.contains & _avoided_by_any(stated):
         remarks.append(f"may have {_foods(avoided)}")
-    return ", ".join(remark for remark in remarks if remark not in dish.name)
+    return ", ".join(remark for remark in remarks if remark not in dish.name.lower())
 
 
 def _avoided_by_any(stated: Sequence[Preferences]) -> Food:

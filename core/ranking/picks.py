@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from core.menus.menu import Note
+from core.menus.published import PriceRange
 from core.places.hours import CLOSED, OPEN, closes_at, hours_on
 from core.places.place import Place
 from core.ranking.context import RankingContext
@@ -44,6 +45,9 @@ class Pick(msgspec.Struct):
     """A diner's own limits exclude it, and it is here only as a suggestion. This is never shown."""
     reviewed: bool = True
     """The area's source says how good it is. Without that, its figures tell little."""
+    mains: PriceRange | None = None
+    """With `cost_a_head`, from the restaurant's own menu."""
+    cost_a_head: float | None = None
 
     @property
     def place_id(self) -> str:
@@ -51,7 +55,7 @@ class Pick(msgspec.Struct):
 
     @property
     def table_order(self) -> TableOrder:
-        return TableOrder(self.order, self.suits_everyone, self.unfed)
+        return TableOrder(self.order, self.suits_everyone, self.unfed, self.cost_a_head)
 
 
 def objections(context: RankingContext, diners: Sequence[Diner], row: int) -> list[Limit]:
@@ -64,11 +68,11 @@ def describe_pick(
     ranking: Ranking, row: int, view: PublicView, notes: Sequence[Note], beyond_request: bool, is_suggested: bool
 ) -> Pick:
     context = ranking.context
-    area, request, place = context.area, context.request, context.area.places[row]
+    area, request, place = context.area, context.request, context.area.as_published(row)
     happiness = ranking.figures_at(row)
     is_shut = context.opening[row] == CLOSED or context.table.closed[row]
     is_open = bool(context.opening[row] == OPEN and not is_shut)
-    order = table_order(area, row, view, notes, request.craving)
+    order = table_order(area, row, view, notes, request.craving, request.budget)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),
@@ -87,4 +91,6 @@ def describe_pick(
         beyond_request=beyond_request,
         ruled_out=is_suggested and bool(objections(context, ranking.diners, row)),
         reviewed=bool(area.facts.reviews and area.model_row(row) is not None) or place.stars is not None,
+        mains=menu.price_range if (menu := area.published.summary(row)) else None,
+        cost_a_head=order.cost_a_head,
     )

@@ -11,17 +11,26 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import cached
 
+from core.area import Area
 from core.arrays import Floats, Mask
 from core.geo import Point, distance_km
 from core.menus.model import MenuModel
 from core.places.cuisines import all_cuisines, with_parents
 from core.places.diets import Support
 from core.places.hours import UNKNOWN
-from core.places.table import DIETS, PlaceTable
+from core.places.table import DIETS
 from core.ranking.context import RankingContext
 from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.fairness import break_penalty, recency_penalty
+from core.ranking.menu_signals import (
+    affordable_diets,
+    choice_of_mains,
+    craving_on_menu,
+    menu_prices,
+    own_menu_prices,
+    price_levels,
+)
 from core.ranking.needs import food_to_eat, needs
 from core.ranking.travel import distance_cost, journeys
 from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST, VARIETY
@@ -107,7 +116,7 @@ def time_of_day(context: RankingContext) -> Contributions:
 
 def requested_price(context: RankingContext) -> Contributions:
     if context.request.max_price:
-        yield Contribution("unknown price", _price_doubt(context.table, context.request.max_price))
+        yield Contribution("unknown price", _price_doubt(context.area, context.request.max_price))
 
 
 def diet_as_cuisine(context: RankingContext) -> Contributions:
@@ -148,7 +157,7 @@ def stated_cuisines(context: RankingContext, diner: Diner) -> Contributions:
 
 def own_price_limit(context: RankingContext, diner: Diner) -> Contributions:
     if diner.preferences.max_price:
-        yield Contribution("unknown price", _price_doubt(context.table, diner.preferences.max_price))
+        yield Contribution("unknown price", _price_doubt(context.area, diner.preferences.max_price))
 
 
 def own_ratings(context: RankingContext, diner: Diner) -> Contributions:
@@ -195,8 +204,8 @@ def break_after_visit(context: RankingContext, diners: Sequence[Diner]) -> Contr
     yield Contribution("break", -penalty, rows=rows, steers=True)
 
 
-def _price_doubt(table: PlaceTable, max_price: int) -> Floats:
-    dear, unknown = table.price > max_price, ~table.price_known
+def _price_doubt(area: Area, max_price: int) -> Floats:
+    dear, unknown = area.table.price > max_price, ~area.table.price_known & np.isnan(price_levels(area))
     return _where(unknown & dear, REQUEST.probably_too_dear) + _where(unknown & ~dear, REQUEST.unknown_price)
 
 
@@ -213,6 +222,7 @@ def _high_aspects(menus: MenuModel) -> Floats:
 
 PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     craving,
+    craving_on_menu,
     server_opinions,
     usual_districts,
     crowd_taste,
@@ -220,6 +230,7 @@ PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     distance,
     time_of_day,
     requested_price,
+    menu_prices,
     diet_as_cuisine,
     guessed_cuisine,
 )
@@ -227,6 +238,8 @@ PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
 PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (
     stated_cuisines,
     own_price_limit,
+    own_menu_prices,
+    choice_of_mains,
     own_ratings,
     past_dinners,
 )
@@ -234,6 +247,7 @@ PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (
 GROUP_SIGNALS: Sequence[Callable[[RankingContext, Sequence[Diner]], Contributions]] = (
     needs,
     food_to_eat,
+    affordable_diets,
     edible_craving,
     break_after_visit,
     journeys,

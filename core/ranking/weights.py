@@ -58,6 +58,25 @@ class NeedWeights(NamedTuple):
     """Amounts count from the place that ranks so on them, so that a need which no place confirms costs nothing."""
 
 
+class PublishedWeights(NamedTuple):
+    """For what a restaurant's own menu says."""
+
+    craving: float = 0.6
+    wide_choice: float = 1.0
+    half_choice: float = 4.0
+    """So many main courses that suit a diner earn half of `wide_choice`."""
+    unmarked_share: float = 0.8
+    """Of a confirmed diet's worth, where the dishes look right but the menu does not mark them."""
+    within_budget: float = 1.0
+    over_budget: float = -3.0
+    """Where even the cheap main courses cost more. It doubles as they reach twice the budget."""
+    level_over: float = -1.5
+    """For each `$` too many."""
+    level_quantiles: tuple[float, ...] = (1 / 3, 0.8, 0.95)
+    """Where `$`, `$$` and `$$$` end among the town's prices."""
+    enough_prices: int = 3
+
+
 class RatingWeights(NamedTuple):
     """For the stars that a diner or the server's members gave, and the places that they saved."""
 
@@ -138,5 +157,6 @@ MEALS = {
     Meal.LATE: MealWeights(ByKind(restaurant=0.0, fast_food=-0.5, cafe=-2.0, pub=-0.2, sweets=-2.0), -1.5),
 }
 REQUEST, NEEDS, RATINGS, VARIETY = RequestWeights(), NeedWeights(), RatingWeights(), VarietyWeights()
+PUBLISHED = PublishedWeights()
 FAIRNESS, REASONS, LOOSENING = FairnessWeights(), ReasonThresholds(), LooseningLimits()
 TRAVEL = TravelWeights()

@@ -58,6 +58,7 @@ class Action(StrEnum):
     UNDO_PLACE = auto()
     SHARE_NEEDS = auto()
     MENU = auto()
+    MENU_PAGE = auto()
     MENU_DRAFT = auto()
     MENU_TEXT = auto()
     GUIDE = auto()

@@ -7,11 +7,12 @@ from datetime import datetime
 from discord import ui
 from discord.utils import format_dt
 
-from bot import wording
+from bot import menu_wording, wording
 from bot.discord.cards.guide import savers
 from bot.discord.cards.layout import card, ruled, small
-from bot.discord.cards.text import calendar_day, contacts, lines, listed, plain
+from bot.discord.cards.text import calendar_day, contacts, lines, listed, plain, web_link
 from bot.services.places.details import Origin, PlaceDetails, Source
+from core.menus.published import MenuSummary
 from core.places.cuisines import cuisines_of
 from core.places.guide import Entry
 from core.places.hours import tidy_hours
@@ -32,7 +33,7 @@ def details_card(details: PlaceDetails, last_outing: datetime | None) -> ui.Layo
     opinions = lines(_opinions(details.entry), outing) or small("Nobody has saved it yet. `/place save` does.")
     return card(
         lines(f"### {plain(place.name, 100)}", wording.dotted(*contacts(place)), small(branches or "")),
-        *ruled(opinions, *_by_source(details)),
+        *ruled(opinions, _menu(details.menu) if details.menu else None, *_by_source(details)),
         small(wording.dotted(_unknown(place), "`/place edit` corrects it", wording.attribution(details.source))),
     )
 
@@ -48,13 +49,23 @@ def _opinions(entry: Entry) -> str:
     )
 
 
+def _menu(menu: MenuSummary) -> str:
+    size, mains = wording.counted(len(menu.foods), "item"), plain(menu_wording.mains(menu.price_range))
+    marked = [f"{count} {need}" for need, count in menu.marked.items()]
+    return lines(
+        f"**Menu, {menu_wording.provenance(menu.source)}**",
+        wording.dotted(size, mains, web_link(menu.source.url)),
+        marked and f"Mains marked: {listed(marked)}",
+    )
+
+
 def _by_source(details: PlaceDetails) -> list[str]:
     """The facts under a heading for each source, the most trusted first."""
     facts = defaultdict(list)
     for field, text in _facts(details.entry.place):
         origin = details.origin(field)
         facts[origin.source].append(wording.dotted(text, _date(origin)))
-    facts[Source.GUESS] = _guesses(details.entry.place)
+    facts[Source.GUESS] = _guesses(details.entry.place, bool(details.menu and details.menu.price_range))
     headings = _SOURCES | {Source.LISTING: _LISTINGS.get(details.source, "From the imported list")}
     return [lines(f"**{headings[source]}**", *facts[source]) for source in Source if facts[source]]
 
@@ -86,9 +97,9 @@ def _facts(place: Place) -> Iterator[tuple[str, str]]:
     return ((field, f"{label}: {value}") for field, label, value in facts if value)
 
 
-def _guesses(place: Place) -> list[str]:
+def _guesses(place: Place, has_prices: bool) -> list[str]:
     cuisine = "" if cuisines_of(place.categories) else _cuisines(place.guessed_cuisines)
-    price = "" if place.price else "$" * place.likely_price
+    price = "" if place.price or has_prices else "$" * place.likely_price
     return [f"{label}: {value}" for label, value in (("Cuisine", cuisine), ("Price", price)) if value]
 
 

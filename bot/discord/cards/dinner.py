@@ -67,6 +67,7 @@ def names(party: Party) -> str:
 def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200) -> str:
     heading, dishes = wording.dishes(order, heading)
     named = f"{heading}: {within((plain(dish, 110) for dish in dishes), limit, ', ')}" if dishes else ""
+    named = dotted(named, plain(wording.cost(order)))
     return lines(small(named) if wording.is_guessed(order) else named, small(plain(wording.unfed(order), 160)))
 
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from discord import ui
 
-from bot import wording
+from bot import menu_wording, wording
+from bot.discord.cards import published_menu
 from bot.discord.cards.controls import Action, custom_id, select
 from bot.discord.cards.dinner import order_lines
-from bot.discord.cards.layout import GREY, card, row, ruled, small
+from bot.discord.cards.layout import GREY, MOST_TEXT, card, row, ruled, small
 from bot.discord.cards.text import clip, lines, map_link, plain, within
 from bot.services.places.advice import Advice
 from bot.wording import attribution, dotted
@@ -18,8 +19,8 @@ from core.places.place import Place
 _ASPECTS = {"food": "Food", "service": "Service", "price": "Value", "ambience": "Atmosphere"}
 
 
-def place_summary(place: Place) -> str:
-    facts = dotted("**Closed for good**" * place.closed, wording.cuisine(place), wording.price(place))
+def place_summary(place: Place, price: str = "") -> str:
+    facts = dotted("**Closed for good**" * place.closed, wording.cuisine(place), price or wording.price(place))
     return lines(
         f"### {plain(place.name, 100)}",
         dotted(facts, plain(place.address, 100), map_link(place)),
@@ -33,19 +34,22 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
     scores = dotted(
         *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
     )
-    return card(
-        lines(place_summary(advice.place), small(scores), small(wording.branches(advice))),
-        _choice("Another branch", advice.other_branches),
-        *ruled(
-            _order(advice),
-            _best(menu.dishes),
-            lines("**Members have had**", plain(", ".join(map(wording.dish_name, menu.had)), 400)) if menu.had else "",
-            _guesses(advice),
-            lines("**Good together**", *together) if together else "",
-            lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
-        ),
-        small(dotted(plain(remark, 250), "Ask the restaurant about allergies", attribution(advice.source))),
-    )
+    summary = place_summary(advice.place, plain(menu_wording.mains(advice.mains), 40))
+    heading = lines(summary, small(scores), small(wording.branches(advice)))
+    footer = small(dotted(plain(remark, 250), "Ask the restaurant about allergies", attribution(advice.source)))
+    sections = [
+        _order(advice),
+        _best(menu.dishes),
+        lines("**Members have had**", plain(", ".join(map(wording.dish_name, menu.had)), 400)) if menu.had else "",
+        _guesses(advice),
+        lines("**Good together**", *together) if together else "",
+        lines("**Skip**", *map(_dish, menu.skip)) if menu.skip else "",
+        published_menu.preview(advice),
+    ]
+    while sum(map(len, [heading, *sections, footer])) > MOST_TEXT:
+        sections.pop()
+    branches = _choice("Another branch", advice.other_branches)
+    return card(heading, branches, *ruled(*sections), published_menu.opener(advice), footer)
 
 
 def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
@@ -62,7 +66,7 @@ def _order(advice: Advice) -> str:
     """Return the suggested order or, if none suits everyone, say why."""
     if advice.order.suits_everyone:
         return order_lines(advice.order, "**For the table**" if advice.table else "**For you**", 600)
-    is_partial = advice.table and not advice.table.is_complete and advice.menu.dishes
+    is_partial = advice.table and not advice.table.is_complete and (advice.menu.dishes or advice.menu.items)
     return lines(
         plain(wording.unfed(advice.order), 300),
         is_partial and small("Not everyone shares their needs, so each of you has their own order in `/menu`."),
@@ -76,7 +80,7 @@ def _best(dishes: list[Dish]) -> str:
 
 def _guesses(advice: Advice) -> str:
     guesses = within((plain(wording.dish_name(dish)) for dish in advice.guesses), 400, ", ")
-    if (advice.menu.dishes or advice.menu.had) and not guesses:
+    if (advice.menu.dishes or advice.menu.had or advice.published) and not guesses:
         return ""
     return lines(
         f"{wording.GUESSES}: {guesses}" if guesses else not advice.order.unfed and "I know of no dishes here yet.",
@@ -85,6 +89,6 @@ def _guesses(advice: Advice) -> str:
 
 
 def _dish(dish: Dish) -> str:
-    tally = f"{dish.liked} of {dish.mentions}" if dish.basis is Basis.REVIEWS else wording.support(dish)
+    tally = f"{dish.liked} of {dish.mentions}" if dish.basis is not Basis.NOTES else wording.support(dish)
     name = wording.dish_name(dish)
-    return f"{plain(name[:1].upper() + name[1:], 90)} · {tally}"
+    return dotted(plain(wording.capitalised(name), 70), plain(menu_wording.price(dish.price, dish.currency), 20), tally)

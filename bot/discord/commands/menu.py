@@ -5,6 +5,8 @@ from discord import app_commands
 from bot.discord.cards.controls import Action, chosen_values
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.menu import menu_card, not_found_card
+from bot.discord.cards.paging import PAGE_SIZE
+from bot.discord.cards.published_menu import page_card
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.discord.commands.who import read_who
@@ -30,13 +32,26 @@ class MenuCommand(Cog):
         await self._show(interaction, restaurant, members, table.remark)
 
     @control(Action.MENU)
-    async def choose(self, interaction: Interaction) -> None:
+    async def choose(self, interaction: Interaction, *place: str) -> None:
+        """The place is chosen from a list, or follows in the ID, where its own colons have split it."""
         await interaction.response.defer()
-        await self._show(interaction, chosen_values(interaction)[0], [interaction.user.id])
+        await self._show(interaction, ":".join(place) or chosen_values(interaction)[0], [interaction.user.id])
 
-    async def _show(self, interaction: Interaction, name: str, members: list[int], remark: str = "") -> None:
+    @control(Action.MENU_PAGE)
+    async def turn_page(self, interaction: Interaction, *arguments: str) -> None:
+        await interaction.response.defer()
+        *place, number = arguments
+        page = int(number) if number.isdigit() else int(chosen_values(interaction)[0]) // PAGE_SIZE
+        await self._show(interaction, ":".join(place), [interaction.user.id], page=page)
+
+    async def _show(
+        self, interaction: Interaction, name: str, members: list[int], remark: str = "", page: int | None = None
+    ) -> None:
         found = await advise_members(self.context, server_of(interaction), name, interaction.user.id, members)
-        reply = (
-            not_found_card(found.problem, found.nearest) if isinstance(found, NotFound) else menu_card(found, remark)
-        )
+        if isinstance(found, NotFound):
+            reply = not_found_card(found.problem, found.nearest)
+        elif page is not None and found.published:
+            reply = page_card(found, found.published, page)
+        else:
+            reply = menu_card(found, remark)
         await show(interaction, reply)

@@ -52,7 +52,9 @@ class Taste(Cog):
             if stars <= RATINGS.never_again_stars
             else "It counts from your next dinner."
         )
-        understood = note and noted_dishes(await dishes_in_note(self.context, server_of(interaction), note, stars))
+        understood = note and noted_dishes(
+            await dishes_in_note(self.context, server_of(interaction), place, note, stars)
+        )
         await show(interaction, lines(f"{stars}★ for **{plain(place.name)}**. {effect}", understood))
 
     @control(Action.ASK_TASTE)

@@ -60,10 +60,12 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
 
     def explanation(pick: Pick, ranking: Ranking) -> Explanation:
         row = area.rows[pick.place_id]
-        place, model_row = area.places[row], area.model_row(row)
+        place, model_row = area.as_published(row), area.model_row(row)
         stars = None if model_row is None else area.taste.expected_stars(evidence, row)
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
-        order = table_order(area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving)
+        order = table_order(
+            area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving, dinner.request.budget
+        )
         happiness = seat.happiness[place.id] if pick.reviewed or has_taste else None
         unconfirmed = doubts(diner.as_found(place, row), diner.preferences.needs)
         against = objections(ranking.context, [diner], row)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.area import Area
 from core.menus.menu import Dish, Menu, Note
+from core.menus.published import MenuSummary, PriceRange
 from core.places.place import Place
 from core.ranking.diner import Diner, PublicView
 from core.ranking.orders import TableOrder, table_order
@@ -24,6 +25,12 @@ class Advice:
     order: TableOrder
     table: PublicView | None
     """The diners whom the order is for, if they are more than the readers."""
+    published: MenuSummary | None
+    """The restaurant's own menu, if that is where the dishes come from."""
+
+    @property
+    def mains(self) -> PriceRange | None:
+        return self.published.price_range if self.published else None
 
 
 def advise(
@@ -33,7 +40,10 @@ def advise(
     row = branches[0]
     place, *others = (area.places[branch] for branch in branches)
     preferences, model_row = [diner.dish_preferences for diner in readers], area.model_row(row)
-    menu = area.menus.menu(place, model_row, preferences, notes)
+    published = area.published.menu(row)
+    menu = area.menus.menu(place, model_row, preferences, notes, published)
     order = table_order(area, row, table or PublicView.unrestricted(readers), notes)
-    guesses = area.menus.guesses(place, model_row, preferences, notes) if order.unfed or not menu.dishes else []
-    return Advice(place, others, area.facts.source, menu, guesses, order, table)
+    needs_guesses = not published and (order.unfed or not menu.dishes)
+    guesses = area.menus.guesses(place, model_row, preferences, notes) if needs_guesses else []
+    summary = area.published.summary(row) if published else None
+    return Advice(area.as_published(row), others, area.facts.source, menu, guesses, order, table, summary)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.servers import ServerContext, open_server
+from core.menus.published import MenuSummary
 from core.places.guide import Entry
 from core.places.place import Place
 from storage.state.answers import public_answers
@@ -44,6 +45,7 @@ class PlaceDetails:
     """Newest first. Some may be in channels that the viewer cannot see."""
     other_branches: int
     source: str
+    menu: MenuSummary | None
 
     def origin(self, field: str) -> Origin:
         return self.origins.get(field, Origin(Source.LISTING))
@@ -58,7 +60,9 @@ async def load_details(context: Context, server_id: int, viewer: int, name: str)
     entry = Entry(place, await saves_of_place(db, server_id, place.id), stars)
     origins = await _origins(context, server, place)
     visits = await visits_to(db, server_id, place.id, viewer, server.now)
-    return PlaceDetails(entry, origins, visits, len(others), server.area.facts.source)
+    return PlaceDetails(
+        entry, origins, visits, len(others), server.area.facts.source, server.area.published.summary(row)
+    )
 
 
 async def _origins(context: Context, server: ServerContext, place: Place) -> dict[str, Origin]:

@@ -45,9 +45,10 @@ async def advise_members(
     return await context.compute(lambda: advise(server.area, branches, [diners[caller]], table, notes))
 
 
-async def dishes_in_note(context: Context, server_id: int, note: str, stars: int) -> list[NotedDish]:
-    menus = (await open_server(context, server_id)).area.menus
-    return await context.compute(lambda: menus.understood(Note(note, stars)))
+async def dishes_in_note(context: Context, server_id: int, place: Place, note: str, stars: int) -> list[NotedDish]:
+    area = (await open_server(context, server_id)).area
+    row = area.rows[place.id]
+    return await context.compute(lambda: area.menus.understood(Note(note, stars), area.published.menu(row)))
 
 
 async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:

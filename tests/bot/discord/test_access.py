@@ -23,6 +23,7 @@ ON_ONE_S_OWN_DATA = {
     Action.FAVOURITES,
     Action.SHARE_NEEDS,
     Action.MENU,
+    Action.MENU_PAGE,
     Action.GUIDE,
     Action.GUIDE_FILES,
     Action.RECORDS,

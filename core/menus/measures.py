@@ -1,0 +1,58 @@
+"""What ranking asks of each published menu. Every answer is one number, for `MenuBook.column`; NaN is unknown."""
+
+from math import nan
+from statistics import median_low
+
+import msgspec
+
+from core.dishes.vocabulary import ANYTHING, Detail, DishTerm
+from core.menus.menu import MEAL_COURSES
+from core.menus.published import MenuSummary
+from core.places.diets import Need, Support
+from core.places.place import Place
+
+_ANYTHING = ANYTHING.value
+_ENOUGH_MAINS = 6
+"""With fewer than so many that are understood, a menu may be a part of the whole, and what it lacks is unknown."""
+
+
+def mains_without(menu: MenuSummary, avoided: int) -> float:
+    """How many of its main courses are free of these foods."""
+    understood = [foods for foods, _ in menu.mains if foods != _ANYTHING]
+    count = sum(not foods & avoided for foods in understood)
+    return count if count or len(understood) >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
+
+
+def mains_marked(menu: MenuSummary, need: Need) -> float:
+    return menu.marked.get(need, 0)
+
+
+def usual_price(menu: MenuSummary, avoided: int) -> float:
+    """That of the middle main course among those that are free of these foods."""
+    return median_low(prices) if (prices := menu.prices(avoided)) else nan
+
+
+def low_price(menu: MenuSummary, avoided: int) -> float:
+    """The low end of their prices, as in `MenuSummary.price_range`."""
+    return prices[len(prices) // 10] if (prices := menu.prices(avoided)) else nan
+
+
+def offers(menu: MenuSummary, dish: DishTerm, avoided: int) -> float:
+    """1 if an item is a kind of this dish and free of these foods, or else 0. A crab cake is no cake."""
+    courses = MEAL_COURSES if dish.course in MEAL_COURSES else {dish.course}
+    for key in (f" {key} " for key in dish.keys):
+        at, line = 0, 0
+        while (found := menu.words.find(key, at)) >= 0:
+            at, line = found + 1, line + menu.words.count("\n", at, found)
+            if not menu.foods[line] & avoided and (dish.detail <= Detail.PART or menu.courses[line] in courses):
+                return 1
+    return 0 if len(menu.mains) >= _ENOUGH_MAINS else nan
+
+
+def with_menu_facts(place: Place, menu: MenuSummary | None) -> Place:
+    """The place with its menu's link, and the diets that the menu marks where nothing else is known of them."""
+    if menu is None:
+        return place
+    marked = {need: Support.YES if count > 1 else Support.LIMITED for need, count in menu.marked.items()}
+    supports = {need: level for need, level in marked.items() if not place.support(need)} | place.supports
+    return msgspec.structs.replace(place, supports=supports, menu_url=menu.source.url or place.menu_url)
