@@ -52,7 +52,7 @@ class MessageSender:
         """Return the ID of the card or event that was made. A message that is out of date is dropped."""
         dinner, now = self.dinner, self.context.now()
         is_ahead = now < dinner.meal_at + TIMING.ask_after
-        is_open = is_ahead and dinner.stage is Stage.VOTING
+        is_open = is_ahead and dinner.is_being_planned
         winner = dinner.winner if is_ahead and dinner.stage is not Stage.CANCELLED else None
         member = message.member if message.member in dinner.party.members else None
         match message.kind:
@@ -65,6 +65,10 @@ class MessageSender:
                 await self._direct(message, host, card(notices.card_refused(dinner)))
             case MessageKind.INVITATION if is_open:
                 await self._invite(message)
+            case MessageKind.DAY_CHOSEN if is_open:
+                await self._tell_diners(message, notices.day_chosen(dinner))
+            case MessageKind.NO_DAY:
+                await self._tell_diners(message, notices.no_day(dinner))
             case MessageKind.REDRAW:
                 await self.redraw()
             case MessageKind.VOTES_FELL if is_open:
@@ -117,7 +121,7 @@ class MessageSender:
         """A mention that is edited into a message notifies nobody, so the ping is a message of its own."""
         if called := mentions(self.dinner, but=message.member):
             send = self._reply if self.interaction else partial(self._post, message)
-            await send(content=f"{called} {notices.INVITATION}", **self._pinging)
+            await send(content=f"{called} {notices.invitation(self.dinner)}", **self._pinging)
 
     async def _announce(self, message: QueuedMessage, winner: Pick) -> None:
         dinner = self.dinner
@@ -137,7 +141,7 @@ class MessageSender:
                 await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"))
 
     async def _tell_each(self, message: QueuedMessage, view: discord.ui.LayoutView) -> None:
-        for member in self.dinner.party.members:
+        for member in self._audience:
             with suppress(discord.HTTPException):  # To try again would repeat it to the others.
                 await self._direct(message, member, view)
 
@@ -187,8 +191,12 @@ class MessageSender:
         return self.client.get_partial_messageable(self.dinner.channel, guild_id=self.dinner.server)
 
     @property
+    def _audience(self) -> list[int]:
+        return list(dict.fromkeys([*self.dinner.party.members, *self.dinner.left_out]))
+
+    @property
     def _pinging(self) -> dict[str, Any]:
-        diners = [discord.Object(member) for member in self.dinner.party.members]
+        diners = [discord.Object(member) for member in self._audience]
         return {"allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=diners)}
 
 

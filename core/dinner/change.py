@@ -18,6 +18,8 @@ class MessageKind(StrEnum):
     """A weekly dinner's. Any other card is the reply to a command."""
     CARD_REFUSED = auto()
     INVITATION = auto()
+    DAY_CHOSEN = auto()
+    NO_DAY = auto()
     REDRAW = auto()
     VOTES_FELL = auto()
     VOTE_AGAIN = auto()

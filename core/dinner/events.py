@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from core.dinner.change import Change, MessageKind, QueuedMessage, Rerank
 from core.dinner.model import Candidate, Dinner, Stage, Vote
 from core.dinner.rules import TIMING
+from core.dinner.scheduling import all_answered, choose_time
 from core.dinner.voting import call_off, change_request, decide, decide_if_all_voted
 
 
@@ -22,17 +23,33 @@ def advance(dinner: Dinner, now: datetime, zone: tzinfo | None, called_again: bo
         return Change(replace(dinner, stage=Stage.OVER, due_at=None)).sending(MessageKind.HOW_WAS_IT)
     if dinner.stage in (Stage.OVER, Stage.CANCELLED):
         return Change(dinner)
-    change = _close(dinner, now, called_again) if dinner.deadline <= now else _catch_up(dinner, now, zone)
-    return change.then(_redraw_if_voting)
+    if dinner.stage is Stage.SCHEDULING:
+        change = _schedule(dinner, now.astimezone(zone or dinner.meal_at.tzinfo), called_again)
+    else:
+        change = _close(dinner, now, called_again) if dinner.deadline <= now else _catch_up(dinner, now, zone)
+    return change.then(_redraw_if_open)
+
+
+def _schedule(dinner: Dinner, now: datetime, called_again: bool) -> Change:
+    """Before the deadline, this follows the loss of a diner who was forgotten."""
+    if now < dinner.deadline and not all_answered(dinner):
+        return Change(replace(dinner, due_at=dinner.deadline))
+    if all(one.can_make is None for one in dinner.party.participants) and _is_trial(dinner, called_again):
+        return call_off(dinner)
+    return choose_time(dinner, now, Rerank(optional=True))
 
 
 def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
-    """A look at the options, or a first try at the command, must not go down as an outing."""
     too_late = now > max(dinner.meal_at, dinner.deadline) + TIMING.same_meal
-    abandoned = not dinner.votes and (too_late or dinner.party.size == 1 or not dinner.message or called_again)
+    abandoned = not dinner.votes and (too_late or _is_trial(dinner, called_again))
     if dinner.stage is Stage.PICKING or abandoned:
         return call_off(dinner)
     return decide(dinner).then(lambda after: Change(after) if after.winner or now < after.deadline else call_off(after))
+
+
+def _is_trial(dinner: Dinner, called_again: bool) -> bool:
+    """A look at the options, or a first try at the command, must not go down as an outing."""
+    return dinner.party.size == 1 or not dinner.message or called_again
 
 
 def _catch_up(dinner: Dinner, now: datetime, zone: tzinfo | None) -> Change:
@@ -47,8 +64,8 @@ def _catch_up(dinner: Dinner, now: datetime, zone: tzinfo | None) -> Change:
     return change.then(decide_if_all_voted)
 
 
-def _redraw_if_voting(dinner: Dinner) -> Change:
-    return Change(dinner).sending(MessageKind.REDRAW) if dinner.stage is Stage.VOTING else Change(dinner)
+def _redraw_if_open(dinner: Dinner) -> Change:
+    return Change(dinner).sending(MessageKind.REDRAW) if dinner.is_being_planned else Change(dinner)
 
 
 def card_shown(dinner: Dinner, message_id: int | None) -> Change:
@@ -56,13 +73,13 @@ def card_shown(dinner: Dinner, message_id: int | None) -> Change:
     dinner = replace(dinner, message=message_id)
     if message_id is None:
         return call_off(dinner)
-    if dinner.stage is not Stage.VOTING:
+    if not dinner.is_being_planned:
         return Change(dinner)
     # Nobody has just typed a weekly dinner, so its host needs the ping too.
     return Change(dinner).sending(MessageKind.INVITATION, None if dinner.weekly else dinner.host)
 
 
-RECORDED_KINDS = (MessageKind.CARD, MessageKind.DECISION, MessageKind.EVENT)
+RECORDED_KINDS = (MessageKind.CARD, MessageKind.DAY_CHOSEN, MessageKind.DECISION, MessageKind.EVENT)
 """The messages whose sending changes their dinner."""
 
 
@@ -71,6 +88,8 @@ def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Ch
     match message.kind:
         case MessageKind.EVENT:
             return Change(replace(dinner, event=made))
+        case MessageKind.DAY_CHOSEN:
+            return Change(replace(dinner, left_out=[]))
         case MessageKind.DECISION if dinner.stage is Stage.DECIDED:
             return Change(replace(dinner, stage=Stage.ANNOUNCED))
         case MessageKind.CARD if made and not dinner.message:
@@ -93,10 +112,11 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
         return replace(one, pick=pick, added_by=None if one.added_by == member else one.added_by)
 
     dinner = dinner.with_participants(dinner.party.without(member).participants)
+    dinner = replace(dinner, left_out=[other for other in dinner.left_out if other != member])
     if was_host:
         card = replace(dinner.card, no_results=None)
         dinner = replace(dinner, host=None, request=dinner.request.without_hosts_words(), card=card, remark="")
-    if dinner.stage is Stage.VOTING and dinner.message:
+    if dinner.is_being_planned and dinner.message:
         dinner = replace(dinner, due_at=now)  # Its card still names them.
     return Change(replace(dinner, candidates=[*map(anonymous, dinner.candidates)], party_changed=True))
 

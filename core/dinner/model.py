@@ -18,6 +18,8 @@ class Stage(StrEnum):
 
     PICKING = auto()
     """The host is still choosing the diners."""
+    SCHEDULING = auto()
+    """The diners are saying which of several times they can make."""
     VOTING = auto()
     DECIDED = auto()
     ANNOUNCED = auto()
@@ -54,6 +56,8 @@ class Participant(msgspec.Struct, frozen=True, omit_defaults=True):
     """What they gave the meal when asked. It follows the outing, should that turn out to have been elsewhere."""
     replaced_rating: Rating | None = None
     """Their earlier rating of the same place, which comes back if the meal's is withdrawn."""
+    can_make: list[datetime] | None = None
+    """Which of the dinner's alternatives suit them. None until they have said."""
 
 
 class Party(msgspec.Struct, frozen=True, omit_defaults=True, rename={"participants": "seats"}):
@@ -153,6 +157,15 @@ class Dinner(msgspec.Struct, frozen=True):
     party_changed: bool = False
     votes_fell: bool = False
     """A pick that had votes stopped fitting before it could win."""
+    alternatives: list[datetime] = []
+    """The times on offer until one is chosen, on the wall clock and soonest first. The request has the first."""
+    left_out: list[int] = []
+    """The members who cannot make the chosen time, until they have been told."""
+
+    @property
+    def is_being_planned(self) -> bool:
+        """Its card is waiting for the diners."""
+        return self.stage in (Stage.SCHEDULING, Stage.VOTING)
 
     @property
     def picks(self) -> list[Pick]:
@@ -180,6 +193,9 @@ class Dinner(msgspec.Struct, frozen=True):
 
     def participant(self, member: int) -> Participant | None:
         return next((one for one in self.party.participants if one.member == member), None)
+
+    def able_to_make(self, at: datetime) -> list[Participant]:
+        return [one for one in self.party.participants if at in (one.can_make or ())]
 
     def votes_for(self, pick: Pick) -> int:
         return sum(vote.place_id == pick.place_id for vote in self.votes.values())

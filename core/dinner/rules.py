@@ -28,6 +28,23 @@ def default_deadline(meal_at: datetime, now: datetime) -> datetime:
     return min(max(meal_at.astimezone(UTC) - TIMING.travel, now + TIMING.shortest_vote), now + TIMING.longest_vote)
 
 
+def scheduling_deadline(first_at: datetime, now: datetime) -> datetime:
+    """Halfway to setting out for the first alternative, which leaves the vote as long again."""
+    now = now.astimezone(UTC)
+    half = (first_at.astimezone(UTC) - TIMING.travel - now) / 2
+    return now + min(max(half, TIMING.shortest_vote), TIMING.longest_vote)
+
+
+def has_passed(at: datetime, now: datetime) -> bool:
+    """`at` is on the wall clock, and `now` in the server's time zone. A meal for "now" gets a few minutes' grace."""
+    return at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote
+
+
+def check_scheduling(dinner: Dinner) -> None:
+    if dinner.stage is not Stage.SCHEDULING:
+        raise UserError("The day is no longer being chosen. The dinner's card says where things stand.")
+
+
 def check_voting(dinner: Dinner) -> None:
     if dinner.stage is not Stage.VOTING:
         raise UserError("This vote has closed. `/history` shows what was decided, and `/dinner` starts another.")

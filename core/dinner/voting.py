@@ -17,6 +17,8 @@ from core.dinner.rules import (
     check_voter,
     check_voting,
     default_deadline,
+    has_passed,
+    scheduling_deadline,
 )
 from core.errors import UserError
 from core.places.diets import Need
@@ -28,6 +30,7 @@ from core.requests.request import DinnerRequest, check_party_size
 
 MOST_PICKS = 6
 MOST_SUGGESTIONS = 6
+MOST_ALTERNATIVES = 10
 MOST_ON_CARD = 9
 """Picks and suggestions together. A Discord message has components for no more."""
 
@@ -43,17 +46,27 @@ def start(
     minutes: int = 0,
     remark: str = "",
     weekly: int | None = None,
+    alternatives: Sequence[datetime] = (),
 ) -> Change:
     """`now` is in the server's time zone. With nobody in the party, the dinner waits for the host to pick them."""
     check_party_size(party.size)
+    if len(alternatives) > MOST_ALTERNATIVES:
+        raise UserError(f"I can ask about up to {MOST_ALTERNATIVES} times, so please name fewer.")
     meal_at = request.at.replace(tzinfo=now.tzinfo)
-    deadline = default_deadline(meal_at, now)
+    deadline = scheduling_deadline(meal_at, now) if alternatives else default_deadline(meal_at, now)
     if minutes:
         deadline = min(now.astimezone(deadline.tzinfo) + timedelta(minutes=minutes), max(meal_at, deadline))
-    stage = Stage.VOTING if party.participants else Stage.PICKING
-    dinner = Dinner(dinner_id, server_id, channel, host, party, request, meal_at, deadline, stage, due_at=deadline)
-    messages = [Message(MessageKind.CARD)] if weekly else []
-    return Change(replace(dinner, remark=remark, weekly=weekly), messages, Rerank() if party.participants else None)
+    dinner = Dinner(dinner_id, server_id, channel, host, party, request, meal_at, deadline, Stage.PICKING, deadline)
+    dinner = replace(dinner, remark=remark, weekly=weekly, alternatives=list(alternatives))
+    change = ask_diners(dinner) if party.participants else Change(dinner)
+    return change.sending(MessageKind.CARD) if weekly else change
+
+
+def ask_diners(dinner: Dinner) -> Change:
+    """Which day they can make if there are alternatives, and otherwise where to eat."""
+    if dinner.alternatives:
+        return Change(replace(dinner, stage=Stage.SCHEDULING))
+    return Change(replace(dinner, stage=Stage.VOTING), rerank=Rerank())
 
 
 def choose_party(dinner: Dinner, member: int, participants: list[Participant]) -> Change:
@@ -61,9 +74,9 @@ def choose_party(dinner: Dinner, member: int, participants: list[Participant]) -
         raise UserError("Only the person who called this dinner picks the diners, and only once.")
     if not participants:
         raise UserError("Bots don't eat. Pick at least one person.")
-    dinner = replace(dinner.with_participants(participants), stage=Stage.VOTING)
+    dinner = dinner.with_participants(participants)
     check_party_size(dinner.party.size)
-    return Change(dinner, rerank=Rerank()).sending(MessageKind.INVITATION, member)
+    return ask_diners(dinner).sending(MessageKind.INVITATION, member)
 
 
 def vote(dinner: Dinner, member: int, number: int) -> Change:
@@ -110,12 +123,16 @@ def _suggestion_count(dinner: Dinner) -> int:
 
 
 def join(dinner: Dinner, participant: Participant) -> Change:
-    check_voting(dinner)
+    if not (is_scheduling := dinner.stage is Stage.SCHEDULING):
+        check_voting(dinner)
     if dinner.participant(participant.member):
-        raise UserError("You are already in. Leave is under More…")
-    dinner = replace(dinner.with_participants([*dinner.party.participants, participant]), party_changed=True)
+        advice = "Tick the times that you can make." if is_scheduling else "Leave is under More…"
+        raise UserError(f"You are already in. {advice}")
+    dinner = dinner.with_participants([*dinner.party.participants, participant])
     check_party_size(dinner.party.size)
-    return Change(dinner, rerank=Rerank(dinner.picks_with_votes))
+    if is_scheduling:
+        return Change(dinner)
+    return Change(replace(dinner, party_changed=True), rerank=Rerank(dinner.picks_with_votes))
 
 
 def leave(dinner: Dinner, member: int) -> Change:
@@ -150,7 +167,7 @@ def more_picks(dinner: Dinner, member: int) -> Change:
 def change_time(dinner: Dinner, member: int, at: datetime, now: datetime) -> Change:
     """`at` is on the wall clock, and `now` in the server's time zone."""
     check_host_or_voter(dinner, member)
-    if at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote:
+    if has_passed(at, now):
         raise UserError("That time has passed. Press Change time again.")
     return change_request(dinner, replace(dinner.request, at=at), now, Rerank(dinner.picks_with_votes), member)
 

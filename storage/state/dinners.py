@@ -39,6 +39,7 @@ _PLAIN_COLUMNS = (
 _SELECT = f"""
 SELECT meal_at, utc_offset, deadline, due_at, json_object(
     {", ".join(f"'{column}', {column}" for column in _PLAIN_COLUMNS)}, 'request', json(request), 'card', json(card),
+    'alternatives', json(alternatives), 'left_out', json(left_out),
     'went_to', json(iif(went_to IS NULL, NULL, json_array(went_to, went_to_name))),
     'party', json_object('guests', guests, 'is_open', is_open, 'seats', json((
         SELECT json_group_array(json(details))
@@ -76,6 +77,8 @@ async def save_change(db: Session, change: Change) -> None:
     row = {column: getattr(dinner, column) for column in _PLAIN_COLUMNS} | {
         "request": to_json(dinner.request),
         "card": to_json(dinner.card),
+        "alternatives": to_json(dinner.alternatives),
+        "left_out": to_json(dinner.left_out),
         "guests": dinner.party.guests,
         "is_open": dinner.party.is_open,
         "meal_at": dinner.meal_at.timestamp(),
@@ -237,12 +240,12 @@ async def final_votes(db: Session, server: int, members: Collection[int], count:
 
 
 async def dinners_of(db: Session, member: int) -> list[Dinner]:
-    """In every server: those that the member called, was at or added a candidate to."""
-    was_at, added_to = (
-        "SELECT dinner FROM participants WHERE member = ?1",
-        "SELECT dinner FROM candidates WHERE added_by = ?1",
+    """In every server: those that the member called, was at, added a candidate to or has just been left out of."""
+    had_a_part = (
+        "SELECT dinner FROM participants WHERE member = ?1 UNION SELECT dinner FROM candidates WHERE added_by = ?1"
+        " UNION SELECT dinners.id FROM dinners, json_each(left_out) WHERE left_out != '[]' AND value = ?1"
     )
-    return await _select(db, f"host = ?1 OR id IN ({was_at} UNION {added_to}) ORDER BY meal_at", member)
+    return await _select(db, f"host = ?1 OR id IN ({had_a_part}) ORDER BY meal_at", member)
 
 
 async def delete_abandoned(db: Session, before: datetime) -> None:

@@ -13,7 +13,7 @@ from storage.state.dinners import load_dinner, save_change, unfinished_dinners, 
 from storage.state.snapshots import BUSY_SECONDS, read_only
 from storage.state.weeklies import load_weeklies
 
-_STEPS = {Stage.PICKING: 0, Stage.VOTING: 1, Stage.DECIDED: 2, Stage.ANNOUNCED: 3, Stage.OVER: 4, Stage.CANCELLED: 4}
+_STEPS = {stage: step for step, stage in enumerate(Stage)} | {Stage.CANCELLED: list(Stage).index(Stage.OVER)}
 
 
 async def carry_progress(restored: Session, path: Path) -> None:
@@ -41,7 +41,7 @@ async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
             await outbox.save_messages(restored, messages)
             await outbox.enqueue(restored, theirs.id, [Message(MessageKind.REDRAW)])
             continue
-        if ours.stage is theirs.stage is Stage.VOTING and ours != theirs:
+        if ours.is_being_planned and ours.stage is theirs.stage and ours != theirs:
             # Its card may show picks and votes that the restore takes away.
             await outbox.enqueue(restored, ours.id, [Message(MessageKind.REDRAW)])
         for message in messages:

@@ -9,13 +9,27 @@ from discord.utils import format_dt
 from bot import wording
 from bot.discord.cards.controls import ID_TIME, Action, button
 from bot.discord.cards.layout import card, row, small
-from bot.discord.cards.text import lines, listed, map_link, plain, website_link
+from bot.discord.cards.text import day_and_time, lines, listed, map_link, plain, website_link
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
 from core.places.diets import Need
 from core.ranking.picks import Pick
 
-INVITATION = "where shall we eat? Vote above."
+
+def invitation(dinner: Dinner) -> str:
+    return "which day can you make? Answer above." if dinner.alternatives else "where shall we eat? Vote above."
+
+
+def day_chosen(dinner: Dinner) -> str:
+    left_out = " ".join(f"<@{member}>" for member in dinner.left_out if not dinner.participant(member))
+    return lines(
+        f"{_card_link(dinner)} is on **{day_and_time(dinner.request.at)}**. Vote for a place: {_closing(dinner)}.",
+        left_out and f"{left_out} sorry, no time suited everyone. Press Join if you can make it after all.",
+    )
+
+
+def no_day(dinner: Dinner) -> str:
+    return f"nobody can make any of the times left for {_card_link(dinner)}, so it is off. `/dinner` offers others."
 
 
 def votes_fell(dinner: Dinner) -> str:
@@ -28,7 +42,7 @@ def vote_again(dinner: Dinner) -> str:
 
 
 def new_time(dinner: Dinner) -> str:
-    return f"{_card_link(dinner)} has a new time, **{_clock(dinner.request.at)}**, and {_closing(dinner)}."
+    return f"{_card_link(dinner)} has a new time, **{day_and_time(dinner.request.at)}**, and {_closing(dinner)}."
 
 
 def called_off(dinner: Dinner) -> str:
@@ -53,7 +67,7 @@ def unconfirmed_needs(dinner: Dinner, winner: Pick, needs: Sequence[Need]) -> st
 
 def new_time_panel(dinner: Dinner, at: datetime) -> ui.LayoutView:
     confirm = button("Yes, move it", Action.CHANGE_TIME, dinner.id, f"{at:{ID_TIME}}", style=ButtonStyle.primary)
-    return card(f"Move {_meal(dinner)} to **{_clock(at)}**? The other diners will be told.", row(confirm))
+    return card(f"Move {_meal(dinner)} to **{day_and_time(at)}**? The other diners will be told.", row(confirm))
 
 
 def call_off_panel(dinner: Dinner, announcement: int | None) -> ui.LayoutView:
@@ -63,11 +77,7 @@ def call_off_panel(dinner: Dinner, announcement: int | None) -> ui.LayoutView:
 
 def _meal(dinner: Dinner) -> str:
     where = f" at **{plain(dinner.winner.place.name, 100)}**" if dinner.winner else ""
-    return f"the meal{where} on {_clock(dinner.request.at)}"
-
-
-def _clock(at: datetime) -> str:
-    return f"{at:%a} {at.day} {at:%b, %H:%M}"
+    return f"the meal{where} on {' or '.join(map(day_and_time, dinner.alternatives or [dinner.request.at]))}"
 
 
 def _closing(dinner: Dinner) -> str:

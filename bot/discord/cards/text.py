@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from urllib.parse import quote, quote_plus
 
 from core.places.place import Place
@@ -62,6 +62,10 @@ def lines(*parts: object) -> str:
 def listed(items: Sequence[str], most: int = 8) -> str:
     shown = [*items[: most - 1], f"{len(items) - most + 1} more"] if len(items) > most else items
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def day_and_time(at: datetime) -> str:
+    return f"{at:%a} {at.day} {at:%b, %H:%M}"
 
 
 def calendar_day(day: date) -> str:

@@ -1,5 +1,6 @@
 """Changing a dinner: load it, apply a transition, get the picks that it calls for, and save it with its messages."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext, suppress
 from datetime import datetime
 
@@ -8,7 +9,7 @@ from bot.services.dinners.recommendations import recommend_for_members
 from bot.services.servers import ServerContext, follow_places, open_server
 from core.dinner import events, voting
 from core.dinner.change import Change, Rerank, Transition
-from core.dinner.model import CardContext, Dinner, Party, Shortlist, Stage
+from core.dinner.model import CardContext, Dinner, Party, Shortlist
 from core.dinner.rules import TIMING
 from core.errors import UserError
 from core.ranking.recommend import FIRST_PICKS, Selection
@@ -26,8 +27,11 @@ async def start(
     request: DinnerRequest,
     minutes: int = 0,
     remark: str = "",
+    alternatives: Sequence[datetime] = (),
 ) -> Dinner:
-    change = voting.start(new_id(), server.id, channel, host, party, request, server.now, minutes, remark)
+    change = voting.start(
+        new_id(), server.id, channel, host, party, request, server.now, minutes, remark, alternatives=alternatives
+    )
     return await _save(context, await complete(context, change, server))
 
 
@@ -49,7 +53,7 @@ async def advance(context: Context, server_id: int, dinner_id: int) -> None:
     async with context.lock("dinner", dinner_id):
         dinner, zone = await fetch(context, server_id, dinner_id), None
         called_again = await dinners.was_called_again(context.db, dinner, TIMING.same_meal)
-        if dinner.stage is Stage.VOTING:
+        if dinner.is_being_planned:
             with suppress(UserError):
                 zone = (await local_time(context, server_id)).tzinfo
         await _apply(context, dinner, lambda due: events.advance(due, context.now(), zone, called_again))

@@ -116,6 +116,7 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
         "seat": participant
         and {
             "name": participant.name,
+            "can_make": participant.can_make,
             "vote": vote and named(vote.place_id),
             "voted_among": vote and [*map(named, vote.shown)],
             "happiness": [named(place) | {"happiness": round(z, 2)} for place, z in participant.happiness.items()],

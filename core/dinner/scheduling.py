@@ -1,0 +1,65 @@
+"""The transitions of "Which day?", in which the diners say which of several times they can make."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from msgspec.structs import replace
+
+from core.dinner.change import Change, MessageKind, Rerank
+from core.dinner.model import Dinner, Stage
+from core.dinner.rules import check_scheduling, default_deadline, has_passed
+from core.dinner.voting import call_off
+from core.errors import UserError
+
+
+def answer(dinner: Dinner, member: int, times: Collection[datetime], now: datetime) -> Change:
+    """No times means that they can make none. Here and below, `now` is in the server's time zone."""
+    check_scheduling(dinner)
+    if not dinner.participant(member):
+        raise UserError("That is for the diners. Press Join to be one.")
+    can_make = [at for at in dinner.alternatives if at in times]
+    answered = [replace(one, can_make=can_make) if one.member == member else one for one in dinner.party.participants]
+    dinner = dinner.with_participants(answered)
+    return choose_time(dinner, now, Rerank()) if all_answered(dinner) else Change(dinner)
+
+
+def all_answered(dinner: Dinner) -> bool:
+    return not dinner.party.is_open and all(one.can_make is not None for one in dinner.party.participants)
+
+
+def choose_now(dinner: Dinner, member: int, now: datetime) -> Change:
+    check_scheduling(dinner)
+    if member != dinner.host:
+        raise UserError("Only the person who called this dinner can choose before everyone has answered.")
+    return choose_time(dinner, now, Rerank())
+
+
+def choose_time(dinner: Dinner, now: datetime, rerank: Rerank) -> Change:
+    """Take the time that most can make. A tie goes to one that the host can make, and then to the soonest.
+
+    Whoever has not answered stays invited, as at any other dinner.
+    """
+
+    def support(at: datetime) -> tuple[int, bool]:
+        able = [one.member for one in dinner.able_to_make(at)]
+        return len(able), dinner.host in able
+
+    if not (ahead := [at for at in dinner.alternatives if not has_passed(at, now)]):
+        return call_off(dinner)
+    at, invited = max(ahead, key=support), dinner.party.participants
+    coming = [replace(one, can_make=None) for one in invited if one.can_make is None or at in one.can_make]
+    if not coming:
+        return call_off(dinner).sending(MessageKind.NO_DAY)
+    meal_at = at.replace(tzinfo=now.tzinfo)
+    deadline = default_deadline(meal_at, now)
+    dinner = replace(
+        dinner.with_participants(coming),
+        stage=Stage.VOTING,
+        request=replace(dinner.request, at=at),
+        meal_at=meal_at,
+        deadline=deadline,
+        due_at=deadline,
+        alternatives=[],
+        left_out=[one.member for one in invited if one.can_make is not None and at not in one.can_make],
+    )
+    return Change(dinner, rerank=rerank).sending(MessageKind.DAY_CHOSEN)
