@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from core.dinner import events, voting
+from core.dinner import events, scheduling, voting
 from core.dinner.change import Message, MessageKind, QueuedMessage
 from core.dinner.model import CardContext, Participant, Party, Shortlist, Stage
 from core.errors import UserError
@@ -18,7 +18,8 @@ from core.requests.request import DinnerRequest
 
 START = datetime(2026, 1, 7, 16, tzinfo=UTC)
 PLACES = "abcdefghij"
-ONCE_A_DINNER = [MessageKind[name] for name in ("INVITATION", "DECISION", "EVENT", "CALLED_OFF", "HOW_WAS_IT")]
+TIMES = [datetime.fromisoformat(at) for at in ("2026-01-07T19:00", "2026-01-07T21:00", "2026-01-08T19:00")]
+ONCE_A_DINNER = ["INVITATION", "DAY_CHOSEN", "NO_DAY", "DECISION", "EVENT", "CALLED_OFF", "HOW_WAS_IT"]
 members, positions = st.integers(1, 4), st.integers(0, 5)
 
 
@@ -27,12 +28,17 @@ def pick(place):
 
 
 class DinnerLife(RuleBasedStateMachine):
-    @initialize(size=st.sampled_from([3, 2, 1]), is_open=st.booleans(), votes=st.dictionaries(members, positions))
-    def start(self, size, is_open, votes):
+    @initialize(
+        size=st.sampled_from([3, 2, 1]),
+        is_open=st.booleans(),
+        votes=st.dictionaries(members, positions),
+        alternatives=st.sampled_from([(), (), TIMES]),
+    )
+    def start(self, size, is_open, votes, alternatives):
         self.now, self.shut, self.has_model = START, set(), True
-        self.sent, self.winners, self.ballots = Counter(), set(), {}
+        self.sent, self.winners, self.ballots, self.answers = Counter(), set(), {}, {}
         party = Party([Participant(member, "") for member in range(1, size + 1)], is_open=is_open)
-        change = voting.start(1, 1, 1, 1, party, DinnerRequest(datetime.fromisoformat("2026-01-07T19:00")), START)
+        change = voting.start(1, 1, 1, 1, party, DinnerRequest(TIMES[0]), START, alternatives=alternatives)
         self.dinner = self.complete(change).dinner
         self.apply(events.card_shown, 99)
         for member, position in votes.items():
@@ -69,6 +75,10 @@ class DinnerLife(RuleBasedStateMachine):
         assert numbered[1][: len(numbered[0])] == numbered[0], "An old button would mean another place"
         if transition is voting.vote:
             self.ballots[arguments[0]] = before.candidates[arguments[1]].place_id
+        if transition is scheduling.answer:
+            self.answers[arguments[0]] = arguments[1]
+        if before.stage is Stage.SCHEDULING and after.stage is Stage.VOTING:
+            self.check_chosen_time(before.party.members, change)
         for member in self.ballots.keys() - after.votes.keys():
             del self.ballots[member]
             if member in after.party.members:
@@ -77,16 +87,39 @@ class DinnerLife(RuleBasedStateMachine):
                 assert after.deadline >= self.now + timedelta(minutes=10)
         return change
 
+    def check_chosen_time(self, invited, change):
+        dinner, support = change.dinner, Counter(at for times in self.answers.values() for at in times)
+        ahead = [at for at in TIMES if at.replace(tzinfo=UTC) >= self.now - timedelta(minutes=10)]
+        assert dinner.request.at in ahead
+        assert support[dinner.request.at] == max(support[at] for at in ahead)
+        assert {*dinner.left_out} == {
+            member for member, times in self.answers.items() if dinner.request.at not in times
+        }
+        assert sorted(dinner.party.members + dinner.left_out) == sorted(invited)
+        assert Message(MessageKind.DAY_CHOSEN) in change.messages
+        assert dinner.deadline >= self.now + timedelta(minutes=10)
+
     def number(self, position):
         return position % len(self.dinner.candidates)
 
+    @rule(answers=st.dictionaries(members, st.sets(st.sampled_from(TIMES)), min_size=1))
+    def say_which_days(self, answers):
+        for member, times in answers.items():
+            self.apply(scheduling.answer, member, times, self.now)
+
+    @rule(member=members)
+    def choose_day(self, member):
+        self.apply(scheduling.choose_now, member, self.now)
+
     @rule(member=members, position=positions)
     def vote(self, member, position):
-        self.apply(voting.vote, member, self.number(position))
+        if self.dinner.candidates:
+            self.apply(voting.vote, member, self.number(position))
 
     @rule(member=members, position=positions)
     def veto(self, member, position):
-        self.apply(voting.veto, member, [self.number(position)])
+        if self.dinner.candidates:
+            self.apply(voting.veto, member, [self.number(position)])
 
     @rule(member=members, places=st.lists(st.sampled_from(PLACES), min_size=1, max_size=7))
     def suggest(self, member, places):
@@ -142,8 +175,12 @@ class DinnerLife(RuleBasedStateMachine):
         assert not (dinner.winner and dinner.suggestion_of(dinner.winner)) or dinner.votes_for(dinner.winner)
 
     @invariant()
+    def there_are_no_picks_until_there_is_a_day(self):
+        assert not (self.dinner.alternatives and self.dinner.candidates)
+
+    @invariant()
     def no_message_is_due_twice(self):
-        assert all(self.sent[kind] <= 1 for kind in ONCE_A_DINNER)
+        assert all(self.sent[MessageKind[kind]] <= 1 for kind in ONCE_A_DINNER)
 
     @invariant()
     def only_a_finished_dinner_has_nothing_due(self):
