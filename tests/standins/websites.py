@@ -1,5 +1,6 @@
 """Restaurants' websites on a loopback server, with a resolver that knows only their names."""
 
+import asyncio
 import socket
 import time
 from collections import namedtuple
@@ -39,6 +40,11 @@ class WebStandIn(AbstractResolver):
     @property
     def visited(self):
         return [visit.address for visit in self.visits]
+
+    async def reached(self, address):
+        async with asyncio.timeout(60):
+            while address not in self.visited:
+                await asyncio.sleep(0.02)
 
     async def resolve(self, host, port=0, family=socket.AF_INET):
         if not host.endswith(".test") and not any(page.startswith(f"{host}/") for page in self.pages):

@@ -16,7 +16,7 @@ from storage.sources.menu_documents.reading import read_document, web_page
 _MOST_LINKS = 50
 
 
-def _read(data: bytes, url: str) -> Reading:
+def read(data: bytes, url: str) -> Reading:
     items = read_document(data)
     if url and (page := web_page(data)):
         return Reading(items, [*menu_links(page, url)[:_MOST_LINKS]], True, heading_of(page), is_parked(page))
@@ -30,7 +30,7 @@ def main() -> None:
     faulthandler.dump_traceback_later(seconds + 1, exit=True)  # In case the parent has been killed.
     try:
         with redirect_stdout(sys.stderr):
-            reading = _read(data, url)
+            reading = read(data, url)
     except UserError as error:
         reading = Reading(error=str(error))
     sys.stdout.buffer.write(msgspec.json.encode(reading))

@@ -1,0 +1,186 @@
+"""The bot finds menus on its places' websites, which a loopback server stands in for."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import pytest
+from aiohttp import web
+from typer.testing import CliRunner
+
+from bot.cli.app import app
+from bot.services.context import open_context
+from bot.services.operations.menu_downloads import fetch_menus
+from bot.services.places import documents
+from bot.services.places.menu_storing import import_menu
+from bot.settings import Settings
+from core.places.websites import group_by_website
+from storage.areas.catalogue import write_catalogue
+from storage.areas.menus import load_menu
+from storage.files import DataFolder
+from storage.sources.menu_documents.child import read
+from tests.harness import WEDNESDAY, running
+from tests.standins.websites import WebStandIn, answering, menu_page
+from tests.towns import install, place
+
+DISHES = [("Leek pie", "With mash", 14), ("Chickpea curry", "With rice", 12), ("Roast chicken", "With potatoes", 18)]
+OTHERS = [("Fish stew", "With bread", 17), ("Beef burger", "With fries", 16), ("Lamb pie", "With peas", 19)]
+MILL = place("Old Mill", website="http://mill.test/", lat=50.0, lon=8.0)
+OTTER = place("Otter", website="http://otter.test/", lat=50.001, lon=8.0)
+OTTER_SITE = {"otter.test/": menu_page("Otter", OTHERS)}
+
+
+def mill_site(menu):
+    return {"mill.test/": menu_page("Old Mill", [], [("About", "/about"), ("Menu", "/menu")]), "mill.test/menu": menu}
+
+
+class Town:
+    """An area whose menus are fetched as `fairfork fetch-menus` does it, by a new process each time."""
+
+    def __init__(self, data_dir, sites):
+        self.folder, self.sites, self.now = DataFolder(data_dir), sites, WEDNESDAY
+
+    async def fetch(self, days_later=0, **limits):
+        self.now += timedelta(days=days_later)
+        self.sites.visits.clear()
+        settings = Settings(_env_file=None, data_dir=self.folder.root, menu_downloads=True)
+        async with open_context(settings, lambda: self.now, self.sites.policy(**limits)) as context:
+            await fetch_menus(context, "town", lambda _: None)
+        return [address for address in self.sites.visited if not address.endswith("robots.txt")]
+
+    def menu(self, place):
+        return load_menu(self.folder.menus("town"), place.id)
+
+    def dishes(self, place):
+        return [entry.item.name for entry in self.menu(place).entries] if self.menu(place) else []
+
+
+@pytest.fixture
+def town_of(tmp_path, monkeypatch):
+    """Pages are read in this process, which spares these tests a hundred starts of Python."""
+
+    async def read_here(data, url=""):
+        return read(data, url)
+
+    @asynccontextmanager
+    async def opened(places, pages):
+        write_catalogue(DataFolder(tmp_path).catalogue("town"), "osm", places)
+        async with WebStandIn(pages) as sites:
+            yield Town(tmp_path, sites)
+
+    monkeypatch.setattr(documents, "read_isolated", read_here)
+    return opened
+
+
+async def never_ending(_):
+    await asyncio.Event().wait()
+
+
+async def more_links(request):
+    return web.Response(text=menu_page("Old Mill", [], [("Menu", f"{request.path}/menu{n}") for n in range(9)]))
+
+
+RESTAURANTS = [(name, "Pizza, burgers and chicken", 2) for name in ("Otter", "Pizza Barn", "Curry Cabin", "Old Mill")]
+TROUBLE = {
+    "slow": mill_site(never_ending),
+    "huge": mill_site(menu_page("Old Mill", DISHES * 500)),
+    "looping": mill_site(answering(302, Location="/menu")),
+    "endless": {f"mill.test/{path}": more_links for path in ("", "/menu0", "/menu0/menu0")},
+    "forbidden": mill_site(answering(403)),
+    "closed to robots": mill_site(menu_page("Menu", DISHES)) | {"mill.test/robots.txt": "User-agent: *\nDisallow: /m"},
+    "broken": {"mill.test/": answering(500)},
+    "garbled": mill_site(b"%PDF-1.4 \0\1"),
+    "parked": {"mill.test/": menu_page("mill.test", DISHES, [("Buy this domain", "/offer")])},
+    "sold": {"mill.test/": answering(301, Location="http://otter.test/")},
+    "sent to another's menu": mill_site(answering(302, Location="http://otter.test/")),
+    "a listing": mill_site(answering(302, Location="http://eats.test/"))
+    | {"eats.test/": menu_page("Places like Old Mill", RESTAURANTS)},
+}
+
+
+@pytest.mark.parametrize("trouble", TROUBLE)
+async def test_a_bad_site_costs_only_its_own_menu(town_of, trouble):
+    async with town_of([MILL, OTTER, place("Pizza Barn"), place("Curry Cabin")], TROUBLE[trouble] | OTTER_SITE) as town:
+        visited = await town.fetch(most_bytes=50_000, seconds=1 if trouble == "slow" else 5)
+        assert (town.dishes(MILL), len(town.dishes(OTTER))) == ([], 3)
+        assert len({address for address in visited if address.startswith("mill")}) <= 5
+        assert not await town.fetch()
+
+
+async def test_a_platform_s_page_counts_if_it_names_the_place(town_of):
+    pages = mill_site(answering(302, Location="http://eats.test/1")) | {"eats.test/1": menu_page("Old Mill", DISHES)}
+    async with town_of([MILL], pages) as town:
+        assert await town.fetch() == ["mill.test/", "mill.test/menu", "eats.test/1"]
+        assert (town.menu(MILL).source.url, len(town.dishes(MILL))) == ("http://eats.test/1", 3)
+
+
+async def test_a_menu_is_refreshed_monthly_if_it_has_changed_and_outlasts_failures(town_of):
+    def tagged(page):
+        async def handler(request):
+            same = request.headers.get("If-None-Match") == (tag := f'"{hash(page)}"')
+            sent.extend([] if same else [request.path])
+            return web.Response(status=304 if same else 200, text=None if same else page, headers={"ETag": tag})
+
+        return handler
+
+    sent, front = [], menu_page("Old Mill", OTHERS, [("Menu", "/menu")])
+    async with town_of([MILL], {"mill.test/": tagged(front), "mill.test/menu": tagged(menu_page("", DISHES))}) as town:
+        await town.fetch()
+        assert not await town.fetch(days_later=29)
+        assert len(await town.fetch(days_later=1)) == 2
+        assert (sent, town.menu(MILL).source.read) == (["/", "/menu"], town.now.date())
+
+        town.sites.pages["mill.test/menu"] = answering(503)
+        assert [bool(await town.fetch(days)) for days in (30, 1, 1, 1, 3, 1)] == [True, True, False, True, False, True]
+        assert "Leek pie" in town.dishes(MILL)
+        town.sites.pages["mill.test/menu"] = menu_page("", [("Mushroom pie", "With mash", 15), *DISHES[1:]])
+        await town.fetch(days_later=8)
+        assert {"Mushroom pie", "Leek pie"} & {*town.dishes(MILL)} == {"Mushroom pie"}
+
+
+async def test_a_chain_is_read_once_and_an_imported_menu_is_left_alone(town_of, tmp_path):
+    sites = {
+        "North": "http://otter.test/",
+        "South": "http://otter.test/south",
+        "West": "",
+        "East": "http://otter.test/",
+    }
+    north, south, west, east = (place(f"Otter {side}", brand="Otter", website=site) for side, site in sites.items())
+    (file := tmp_path / "menu.txt").write_text("Leek pie 14")
+    async with town_of([north, south, west, east], OTTER_SITE) as town:
+        await asyncio.to_thread(import_menu, town.folder, "town", east.id, file, WEDNESDAY.date())
+        assert await town.fetch() == ["otter.test/"]
+        assert [len(town.dishes(branch)) for branch in (north, south, west, east)] == [3, 3, 3, 1]
+        town.folder.visits("town").write_bytes(b"damaged" * 1000)
+        assert await town.fetch() == ["otter.test/"]
+
+
+def test_namesakes_with_their_own_sites_or_pages_are_no_chain():
+    sites = ("http://lotus.test", "http://lotusgarden.test", "http://pages.test/1", "http://pages.test/2")
+    assert len(group_by_website(place("Lotus", website=site) for site in sites)) == 4
+
+
+def test_the_command_refuses_when_downloads_are_off(data_dir):
+    settings = {"FAIRFORK_DATA_DIR": str(data_dir), "FAIRFORK_TOWN_DOWNLOADS": "false", "FAIRFORK_MENU_DOWNLOADS": ""}
+    assert "downloads off" in str(CliRunner(env=settings).invoke(app, ["fetch-menus", "--area=demo"]).exception)
+
+
+async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanwhile(tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.services.operations.menu_downloads._SITES_AT_ONCE", 1)
+    install(tmp_path, "town", [MILL, OTTER])
+    install(tmp_path, "unused", [place("Heron", website="http://heron.test/")])
+    async with WebStandIn(OTTER_SITE | mill_site(never_ending)) as sites:
+        async with running(tmp_path, web=sites.policy(seconds=600)) as world:
+            await world.admin.do("admin setup", area="town")
+            await world.admin.do("place save", restaurant="Otter")
+            await world.bot.menu_downloader.tick()  # simcord would wait for a task that the bot's clock started.
+            await sites.reached("mill.test/menu")
+            assert "found for 1 place · 1 of 2 websites checked" in (await world.admin.do("admin status")).text
+            assert (await world.admin.dinner()).picks
+            assert sites.visited[0] == "otter.test/robots.txt"
+
+            sites.pages["mill.test/menu"] = menu_page("Menu", DISHES)
+            sites.visits.clear()
+            await world.restart()
+            assert "found for 2 places" in (await world.admin.do("admin status")).text
+            assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]
