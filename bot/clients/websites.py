@@ -5,8 +5,9 @@ import errno
 import socket
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -23,6 +24,7 @@ ROBOT_NAME = "Fairfork"
 _REDIRECTS = {301, 302, 303, 307, 308}
 _GLOBAL_UNICAST, _NAT64, _IETF_RESERVED = map(ip_network, ("2000::/3", "64:ff9b::/96", "192.0.0.0/24"))
 _DAY = 24 * 3600
+_PAUSE_WHEN_TOO_MANY = 600
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
@@ -129,7 +131,7 @@ class Websites:
             async with self._following(str(origin / "robots.txt"), {}, obeys_robots=False) as reply:
                 if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
                     raise WebsiteError("That site is busy or broken.")
-                text = await _read(reply, self._policy.most_robots_bytes) if reply.status == HTTPStatus.OK else b""
+                text = await _read(reply, self._policy.most_robots_bytes) if reply.status < 300 else b""
             rules = await asyncio.to_thread(Protego.parse, text.decode("utf-8-sig", "replace"))
             self._robots[origin] = rules
         host = self._host(url)
@@ -150,8 +152,7 @@ class Websites:
                     self._session() as session,
                     session.get(url, headers=headers, allow_redirects=False) as reply,
                 ):
-                    retry_after = reply.headers.get("Retry-After", "")
-                    pause = min(float(retry_after), _DAY) if retry_after.isdecimal() and not reply.ok else 0
+                    pause = 0 if reply.ok else min(_retry_after(reply), _DAY)
                     yield reply
             except TimeoutError:
                 raise WebsiteError("That site is too slow.") from None
@@ -191,6 +192,16 @@ def _web_address(text: str, base: URL | None = None) -> URL:
 
 def _redirect(url: URL, reply: aiohttp.ClientResponse) -> URL | None:
     return _web_address(reply.headers.get("Location", ""), url) if reply.status in _REDIRECTS else None
+
+
+def _retry_after(reply: aiohttp.ClientResponse) -> float:
+    """The seconds that a site asks to be left alone for, which it may give as a date."""
+    asked = reply.headers.get("Retry-After", "")
+    if asked.isdecimal():
+        return float(asked)
+    with suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(asked).timestamp() - time.time()
+    return _PAUSE_WHEN_TOO_MANY if reply.status == HTTPStatus.TOO_MANY_REQUESTS else 0
 
 
 async def _read(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:

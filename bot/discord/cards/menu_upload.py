@@ -7,15 +7,15 @@ from discord import ui
 
 from bot.discord.cards.controls import Action, button, custom_id, form
 from bot.discord.cards.layout import GREEN, MOST_TEXT, card, row, ruled, small
-from bot.discord.cards.text import calendar_day, lines, plain, web_link
+from bot.discord.cards.text import lines, plain, web_link
+from bot.menu_wording import price, provenance
 from bot.services.places.menu_uploads import MenuDraft
 from bot.wording import counted, dotted
 from core.menus.items import MenuItem
-from core.menus.published import Provider, PublishedMenu
+from core.menus.published import PublishedMenu
 from core.places.place import Place
 
 _ITEMS_SHOWN = 15
-_PROVIDERS = {Provider.WEBSITE: "its website", Provider.OPERATOR: "the bot's operator", Provider.MEMBER: "this server"}
 _FILE = "what-i-read.txt"
 
 
@@ -23,9 +23,7 @@ def start_card(draft: MenuDraft, token: str) -> ui.LayoutView:
     present = draft.present
     return card(
         f"### The menu of {plain(draft.place.name)}",
-        f"I have one from {_PROVIDERS[present.provider]}, read on {calendar_day(present.read)}."
-        if present
-        else "I have none yet.",
+        f"The one that I have: {provenance(present)}." if present else "I have none yet.",
         "Paste its text, or run `/place menu` again with a `link`, or with a `file` such as a PDF or a photo.",
         row(
             _button("Paste its text", token, "paste", discord.ButtonStyle.primary),
@@ -78,8 +76,7 @@ def removed_reply(place: Place) -> str:
 
 
 def _line(item: MenuItem) -> str:
-    price = "" if item.price is None else f"{item.currency} {item.price:,.2f}".strip()
-    return dotted(item.name, price, ", ".join(item.marks))
+    return dotted(item.name, price(item.price, item.currency), ", ".join(item.marks))
 
 
 def _button(

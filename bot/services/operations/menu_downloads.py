@@ -114,7 +114,9 @@ class AreaDownload:
         last = site.last if site.last and site.last.addresses == site.addresses else Visit(site.addresses, now)
         try:
             menu, pages = await self._search(site, last)
-        except UserError as error:
+        except Exception as error:
+            if not isinstance(error, UserError):  # No one site may hold up the rest.
+                log.exception("The menu at %s could not be read.", site.addresses[0])
             wait = REFRESH_AFTER if isinstance(error, NoMenuError) else RETRY_AFTER[: last.failures + 1][-1]
             visit, outcome = replace(last, due=now + wait, failures=last.failures + 1), str(error)
         else:

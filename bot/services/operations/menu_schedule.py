@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from bot.services.context import Context
 from bot.services.operations.menu_downloads import AreaDownload, Progress, sole_download
@@ -12,6 +12,7 @@ from core.errors import UserError
 from storage.state.servers import areas_in_use
 
 log = logging.getLogger(__name__)
+_RETRY_AFTER = timedelta(hours=1)
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -40,13 +41,13 @@ class MenuDownloader:
     async def _run(self) -> None:
         try:
             while area := await self._next_area():
-                self._due[area] = self._next_run()
+                self._due[area] = self._context.now() + _RETRY_AFTER
                 try:
                     await self._fetch_batch(area)
                 except UserError as error:
-                    log.warning("The menus of %s wait for the next run: %s", area, error)
+                    log.warning("The menus of %s will be tried again: %s", area, error)
                 except Exception:
-                    log.exception("The menus of %s wait for the next run.", area)
+                    log.exception("The menus of %s will be tried again.", area)
                 if self._due[area] > self._context.now():
                     self._finish(area)
         finally:
@@ -65,8 +66,7 @@ class MenuDownloader:
         download, _ = self._unfinished[area]
         self._progress[area] = download.progress
         await download.fetch_batch()
-        if download.due:
-            self._due[area] = self._context.now()
+        self._due[area] = self._context.now() if download.due else self._next_run()
 
     def _finish(self, area: str) -> None:
         if area in self._unfinished:

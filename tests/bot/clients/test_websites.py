@@ -67,8 +67,12 @@ async def test_robots_txt_is_obeyed_after_a_redirect_too_and_read_once():
         assert {visit.headers["User-Agent"] for visit in sites.visits} == {"Fairfork/1 (test)"}
 
 
-async def test_a_site_that_cannot_serve_robots_txt_is_left_alone_for_as_long_as_it_asks():
-    async with WebStandIn({"mill.test/robots.txt": answering(503, Retry_After="600")}) as sites:
+@pytest.mark.parametrize(
+    "refusal",
+    [answering(503, Retry_After="600"), answering(503, Retry_After="Fri, 01 Jan 2100 00:00:00 GMT"), answering(429)],
+)
+async def test_a_site_that_cannot_serve_robots_txt_is_left_alone_for_as_long_as_it_asks(refusal):
+    async with WebStandIn({"mill.test/robots.txt": refusal}) as sites:
         websites = client(sites)
         for reason in ("busy", "later"):
             with pytest.raises(WebsiteError, match=reason):

@@ -169,18 +169,34 @@ async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanw
     monkeypatch.setattr("bot.services.operations.menu_downloads._SITES_AT_ONCE", 1)
     install(tmp_path, "town", [MILL, OTTER])
     install(tmp_path, "unused", [place("Heron", website="http://heron.test/")])
-    async with WebStandIn(OTTER_SITE | mill_site(never_ending)) as sites:
-        async with running(tmp_path, web=sites.policy(seconds=600)) as world:
-            await world.admin.do("admin setup", area="town")
-            await world.admin.do("place save", restaurant="Otter")
-            await world.bot.menu_downloader.tick()  # simcord would wait for a task that the bot's clock started.
-            await sites.reached("mill.test/menu")
-            assert "found for 1 place · 1 of 2 websites checked" in (await world.admin.do("admin status")).text
-            assert (await world.admin.dinner()).picks
-            assert sites.visited[0] == "otter.test/robots.txt"
+    pages = OTTER_SITE | mill_site(never_ending)
+    async with WebStandIn(pages) as sites, running(tmp_path, web=sites.policy(seconds=600)) as world:
+        await world.admin.do("admin setup", area="town")
+        await world.admin.do("place save", restaurant="Otter")
+        await world.bot.menu_downloader.tick()  # simcord would wait for a task that the bot's clock started.
+        await sites.reached("mill.test/menu")
+        assert "found for 1 place · 1 of 2 websites checked" in (await world.admin.do("admin status")).text
+        assert (await world.admin.dinner()).picks
+        assert sites.visited[0] == "otter.test/robots.txt"
 
-            sites.pages["mill.test/menu"] = menu_page("Menu", DISHES)
-            sites.visits.clear()
-            await world.restart()
-            assert "found for 2 places" in (await world.admin.do("admin status")).text
-            assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]
+        sites.pages["mill.test/menu"] = menu_page("Menu", DISHES)
+        sites.visits.clear()
+        world.bot.menu_downloader.stop()
+        await world.restart()
+        assert "found for 2 places" in (await world.admin.do("admin status")).text
+        assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]
+
+
+async def test_a_vegan_on_a_budget_gets_real_dishes_at_real_prices(tmp_path):
+    install(tmp_path, "town", [MILL, OTTER])
+    vegan = [("Chickpea curry (vegan)", "With rice", 9), ("Lentil stew (vegan)", "With bread", 8), DISHES[2]]
+    pages = OTTER_SITE | mill_site(menu_page("Menu", vegan))
+    async with WebStandIn(pages) as sites, running(tmp_path, web=sites.policy()) as world:
+        await world.admin.do("admin setup", area="town")
+        await world.wait(seconds=15)
+        vera = world.member("Vera")
+        await vera.state_taste(share=True, needs=["vegan"])
+        card = await vera.dinner(price=1)
+        assert card.picks[0] == "Old Mill"
+        assert "Chickpea curry $9" in card.text or "Lentil stew $8" in card.text
+        assert not any(name in card.text for name, *_ in (DISHES[2], *OTHERS))
