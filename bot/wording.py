@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot import menu_wording
+from bot.request_wording import journey
 from bot.services.places.advice import Advice
-from core.geo import parse_point
 from core.menus.menu import Basis, Dish
 from core.places.cuisines import all_cuisines, cuisines_of
 from core.places.diets import Need, Support
@@ -13,13 +13,9 @@ from core.ranking.no_results import NoResults
 from core.ranking.orders import TableOrder
 from core.ranking.picks import Pick
 from core.ranking.weights import REASONS
-from core.requests.amounts import KM_PER_MILE
 from core.requests.request import DinnerRequest
 
 OSM_ATTRIBUTION = "© OpenStreetMap contributors"
-LONGEST_WALK_KM = 1.5
-WALKING_MINUTES_A_KM = 15
-"""For a kilometre in a straight line, which is about a quarter longer along the streets."""
 NEEDS = {
     Need.VEGAN: "vegan options",
     Need.VEGETARIAN: "vegetarian options",
@@ -45,15 +41,6 @@ def attribution(source: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def distance(km: float, miles: bool = False) -> str:
-    amount, unit = (km / KM_PER_MILE, "mi") if miles else (km, "km")
-    return f"{max(amount, 0.1):.1f}".removesuffix(".0") + f" {unit}"
-
-
-def journey(km: float, miles: bool = False) -> str:
-    return f"{max(round(km * WALKING_MINUTES_A_KM), 1)} min walk" if km <= LONGEST_WALK_KM else distance(km, miles)
 
 
 def cuisine(place: Place) -> str:
@@ -121,19 +108,6 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def limits(request: DinnerRequest, miles: bool = False) -> list[str]:
-    # Coordinates may be someone's home, and a posted card outlives /me forget.
-    spot = "the chosen spot" if parse_point(request.near) else request.near
-    return [
-        f"within {distance(request.within_km, miles)} of {spot}".removesuffix(" of ")
-        if request.within_km
-        else spot and f"near {spot}",
-        f"up to {'$' * request.max_price}" if request.max_price else "",
-        " or ".join(all_cuisines()[name].label for name in request.cuisines),
-        f"craving {request.craving}" if request.craving else "",
-    ]
-
-
 GUESSES = "A guess, from the cuisine"
 
 
@@ -192,13 +166,3 @@ def support(dish: Dish) -> str:
 
 def dead_end(no_results: NoResults) -> str:
     return f"Every place is ruled out by {' together with '.join(no_results.limits)}."
-
-
-def loosening(request: DinnerRequest, loosened: DinnerRequest, miles: bool = False) -> str:
-    changes = [
-        f"at {loosened.at:%a %H:%M}" if loosened.at != request.at else "",
-        *(new for old, new in zip(limits(request, miles), limits(loosened, miles), strict=True) if new != old),
-        "with any cuisine" if loosened.cuisines != request.cuisines else "",
-        "without the craving" if loosened.craving != request.craving else "",
-    ]
-    return "Try " + ", ".join(filter(None, changes))

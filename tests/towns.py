@@ -1,5 +1,7 @@
 """Small areas, made in memory or put in a data folder."""
 
+from msgspec.structs import replace
+
 from bot.services.operations.training import train_area
 from core.area import Area, AreaFacts
 from core.menus.training import fit_menus
@@ -13,6 +15,11 @@ from storage.files import DataFolder
 
 def place(name, *cuisines, **facts):
     return Place(f"csv:{name[:40]}", name, categories=("Restaurants", *cuisines), **facts)
+
+
+def at(number, name, *cuisines, **facts):
+    """About a kilometre north of the one before."""
+    return replace(place(name, *cuisines, lat=50 + number / 100, lon=10.0, **facts), id=f"csv:{number}")
 
 
 def area_of(places):

@@ -4,7 +4,7 @@ from typing import Any
 
 import typer
 
-from bot import wording
+from bot import request_wording, wording
 from bot.cli.common import progress
 from bot.wording import attribution, bar, dotted
 from core.errors import UserError
@@ -38,14 +38,16 @@ def picks_json(found: Recommendation) -> dict[str, Any]:
         }
         for pick, happiness in zip(found.picks(), found.happiness.values(), strict=True)
     ]
-    return {"at": found.request.at, "picks": picks, "impasse": found.no_results}
+    return {"at": found.request.at, "picks": picks, "impasse": found.no_results, "unknown": found.unknown}
 
 
 def print_picks(found: Recommendation, title: str, source: str) -> None:
     if found.no_results:
         raise UserError(_dead_end(found.request, found.no_results))
     request, alone = found.request, all(len(each) == 1 for each in found.happiness.values())
-    typer.secho(dotted(title, f"{request.at:%a %d %b %H:%M}", *wording.limits(request)), bold=True)
+    typer.secho(dotted(title, f"{request.at:%a %d %b %H:%M}", *request_wording.summary(request)), bold=True)
+    if found.unknown:
+        typer.echo(request_wording.unknown(found.unknown))
     picks = found.picks()
     if wording.nothing_is_known(picks):
         typer.echo("This area has no reviews, so nothing is known of how good these are.")
@@ -55,6 +57,7 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
         figures = f"{bar(least)} " + (f"{least}" if alone else f"least happy {least} · average {average}")
         why = ", ".join(wording.distinctive_reasons(pick, picks))
         details = [
+            dotted(*wording.misfits(pick)),
             figures * pick.reviewed,
             dotted(f"{heading}: {', '.join(dishes)}" * bool(dishes), wording.cost(pick.table_order)),
             wording.unfed(pick.table_order),
@@ -73,7 +76,7 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
 
 def _dead_end(request: DinnerRequest, no_results: NoResults) -> str:
     offer = (
-        f" {wording.loosening(request, no_results.loosened)}."
+        f" {request_wording.loosening(request, no_results.loosened)}."
         if no_results.loosened
         else " Import more places, or ask for less."
     )

@@ -17,7 +17,7 @@ class Stage(StrEnum):
     """How far a dinner has got. The names are stored."""
 
     PICKING = auto()
-    """The host is still choosing the diners."""
+    """The host is still choosing the diners, or has a question to answer."""
     SCHEDULING = auto()
     """The diners are saying which of several times they can make."""
     VOTING = auto()
@@ -124,6 +124,8 @@ class CardContext(msgspec.Struct, frozen=True, omit_defaults=True):
     """How many of the diners have never used /taste."""
     no_results: NoResults | None = None
     has_places: bool = True
+    unknown: list[str] = []
+    """The wishes that no fitting place is known to meet."""
 
 
 class Dinner(msgspec.Struct, frozen=True):
@@ -166,6 +168,11 @@ class Dinner(msgspec.Struct, frozen=True):
     def is_being_planned(self) -> bool:
         """Its card is waiting for the diners."""
         return self.stage in (Stage.SCHEDULING, Stage.VOTING)
+
+    @property
+    def awaits_answer(self) -> bool:
+        """It does not start until the host has answered a question about the request."""
+        return self.stage is Stage.PICKING and self.request.question is not None
 
     @property
     def picks(self) -> list[Pick]:

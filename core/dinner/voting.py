@@ -58,7 +58,8 @@ def start(
         deadline = min(now.astimezone(deadline.tzinfo) + timedelta(minutes=minutes), max(meal_at, deadline))
     dinner = Dinner(dinner_id, server_id, channel, host, party, request, meal_at, deadline, Stage.PICKING, deadline)
     dinner = replace(dinner, remark=remark, weekly=weekly, alternatives=list(alternatives))
-    change = ask_diners(dinner) if party.participants else Change(dinner)
+    dinner = with_named_places(dinner, request)
+    change = ask_diners(dinner) if party.participants and not request.question else Change(dinner)
     return change.sending(MessageKind.CARD) if weekly else change
 
 
@@ -97,6 +98,10 @@ def veto(dinner: Dinner, member: int, numbers: Collection[int]) -> Change:
 
 def check_suggesting(dinner: Dinner, member: int) -> None:
     check_host_or_voter(dinner, member)
+    _check_room(dinner)
+
+
+def _check_room(dinner: Dinner) -> None:
     if _suggestion_count(dinner) >= min(MOST_SUGGESTIONS, MOST_ON_CARD - len(dinner.ranked_picks)):
         raise UserError(
             f"The card is full: it holds {MOST_ON_CARD} places, of which {MOST_SUGGESTIONS} can be suggestions. "
@@ -106,7 +111,23 @@ def check_suggesting(dinner: Dinner, member: int) -> None:
 
 def suggest(dinner: Dinner, member: int, place_id: str) -> Change:
     """Put a place on the card whatever the limits say, since leaving it off would give away someone's veto or need."""
-    check_suggesting(dinner, member)
+    check_host_or_voter(dinner, member)
+    return Change(_with_suggestion(dinner, member, place_id), rerank=Rerank(dinner.picks))
+
+
+def with_named_places(dinner: Dinner, request: DinnerRequest) -> Dinner:
+    """The places that a request names become the host's suggestions, and those that it rules out cease to be any."""
+    refused = {place.id for place in request.not_places}
+    candidates = [replace(one, origin=Origin.RANKING) if one.place_id in refused else one for one in dinner.candidates]
+    dinner = replace(dinner, candidates=candidates)
+    for place in request.places:
+        if not any(one.place_id == place.id and (one.vetoed or one.is_suggested) for one in dinner.candidates):
+            dinner = _with_suggestion(dinner, dinner.host, place.id)
+    return dinner
+
+
+def _with_suggestion(dinner: Dinner, member: int | None, place_id: str) -> Dinner:
+    _check_room(dinner)
     candidates = list(dinner.candidates)
     number = next((n for n, one in enumerate(candidates) if one.place_id == place_id), len(candidates))
     known = candidates[number] if number < len(candidates) else Candidate(place_id)
@@ -115,7 +136,7 @@ def suggest(dinner: Dinner, member: int, place_id: str) -> Change:
     if known.is_suggested:
         raise UserError("That place is on the card already. Press Vote beside it.")
     candidates[number : number + 1] = [replace(known, origin=Origin.MEMBER, added_by=member, passed_over=False)]
-    return Change(replace(dinner, candidates=candidates), rerank=Rerank(dinner.picks))
+    return replace(dinner, candidates=candidates)
 
 
 def _suggestion_count(dinner: Dinner) -> int:

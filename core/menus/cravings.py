@@ -38,6 +38,8 @@ class Craving(NamedTuple):
     dish: str
     scores: Floats
     """For each place: 0 is no sign that it serves the dish, and 1 that it does it very well."""
+    devoted: Ints
+    """The places that are named or tagged after it."""
 
 
 class CravingIndex:
@@ -97,7 +99,7 @@ class CravingIndex:
         confidence[likely] = np.maximum(confidence[likely], MENUS.cuisine_confidence)
         by_tag = np.where(few_reviews[tagged], MENUS.tag_confidence, MENUS.unmentioned_tag_confidence)
         confidence[tagged] = np.maximum(confidence[tagged], by_tag)
-        return Craving(dish.name, confidence * (liked + 1) / (liked + disliked + 2))
+        return Craving(dish.name, confidence * (liked + 1) / (liked + disliked + 2), np.append(named, tagged))
 
     def satisfying(self, craving: str, dishes: list[ScoredDish]) -> list[ScoredDish]:
         """Those of the dishes that count as the craved one."""

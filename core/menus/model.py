@@ -145,9 +145,12 @@ class MenuModel:
         craving: str = "",
         published: PublishedMenu | None = None,
         budget: float | None = None,
+        unwanted: Sequence[str] = (),
     ) -> list[Dish]:
         """About three dishes, with a main course for everyone where one is known. None costs more than `budget`."""
         scored = self._scored(place, row, notes, published)
+        refused = {dish.term.name for name in unwanted for dish in self.cravings.satisfying(name, scored)}
+        scored = [dish for dish in scored if dish.term.name not in refused]
         if budget:
             scored = [dish for dish in scored if not (dish.item and (dish.item.price or 0) > budget)]
         good = edible((dish for dish in scored if dish.orderable), diners)

@@ -1,6 +1,6 @@
 """How each place stands towards one meal, whoever is dining."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -15,13 +15,16 @@ from core.places.diets import Food
 from core.places.table import PlaceTable
 from core.ranking.opinions import NO_OPINIONS, Opinions
 from core.ranking.weights import MEALS, RATINGS
+from core.requests.occasions import BRIEF
 from core.requests.request import DinnerRequest, UnknownCravingError
 from core.requests.times import meal_at
 
 
-def opening_for_meal(area: Area, at: datetime) -> Ints:
+def opening_for_meal(area: Area, at: datetime, wants: Collection[str] = ()) -> Ints:
     """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
     minutes = MEALS[meal_at(at.time())].minutes
+    if BRIEF.intersection(wants):
+        return area.opening(at, int(minutes.fast_food))
     needed, lengths = area.table.by_kind(minutes), set(minutes)
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
@@ -52,7 +55,7 @@ class RankingContext:
     ) -> "RankingContext":
         table = area.table
         km = distance_km(request.origin, table.lat, table.lon) if request.origin else np.full_like(table.lat, np.nan)
-        return cls(area, request, notes, opinions, visits, opening_for_meal(area, request.at), km)
+        return cls(area, request, notes, opinions, visits, opening_for_meal(area, request.at, request.wants), km)
 
     def for_request(self, request: DinnerRequest) -> "RankingContext":
         """The same meal under other limits. The request must have the same time and origin."""

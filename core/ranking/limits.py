@@ -14,6 +14,8 @@ from core.places.table import PlaceTable
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.weights import RATINGS
+from core.ranking.wishes import foods_offered, lacking, left_out, meal_diner
+from core.requests.occasions import EATEN_ELSEWHERE
 
 
 class Limit(StrEnum):
@@ -29,6 +31,9 @@ class Limit(StrEnum):
     NEEDS = "diet or access needs"
     CLOSED = "closures"
     TAKEAWAY = "having no tables"
+    OCCASION = "the occasion"
+    LEFT_OUT = "what was left out"
+    MEAL_NEEDS = "this meal's needs"
     PERSONAL = "the diners' own limits"
 
 
@@ -36,13 +41,21 @@ class Limit(StrEnum):
 def public_limits(context: RankingContext) -> Mapping[Limit, Mask]:
     """The places that each limit of the request itself removes, whoever is dining."""
     table, request = context.table, context.request
-    out = {Limit.CLOSED: table.closed, Limit.TAKEAWAY: table.takeaway_only, Limit.HOURS: context.opening == CLOSED}
+    out = {Limit.CLOSED: table.closed, Limit.HOURS: context.opening == CLOSED}
+    if EATEN_ELSEWHERE.isdisjoint(request.wants):
+        out[Limit.TAKEAWAY] = table.takeaway_only
+    if request.wants:
+        out[Limit.OCCASION] = lacking(context)
+    if request.not_cuisines or request.not_dishes or request.not_kinds or request.not_places:
+        out[Limit.LEFT_OUT] = left_out(context)
+    if request.needs or request.avoids:
+        out[Limit.MEAL_NEEDS] = _unfit(table, [meal_diner(request)])
     if request.within_km is not None:
         out[Limit.DISTANCE] = context.km > request.within_km
     if request.max_price:
         out[Limit.PRICE] = table.price_known & (table.price > request.max_price)
-    if request.cuisines:
-        out[Limit.CUISINE] = ~table.offering(request.cuisines)
+    if offered := foods_offered(context):
+        out[Limit.CUISINE] = np.max(offered, axis=0) <= 0
     if context.craving is not None:
         out[Limit.CRAVING] = context.craving <= 0
     return out

@@ -16,8 +16,8 @@ from core.ranking.limits import Limit, left_by, public_limits
 from core.ranking.weights import LOOSENING
 from core.requests.request import DinnerRequest
 
-# The group's own options, the cheapest to give up first. What a diner needs is never on offer.
-NEGOTIABLE = (Limit.DISTANCE, Limit.PRICE, Limit.HOURS, Limit.CUISINE, Limit.CRAVING)
+# The group's own options, the cheapest to give up first. Needs and what was left out are never on offer.
+NEGOTIABLE = (Limit.DISTANCE, Limit.PRICE, Limit.OCCASION, Limit.HOURS, Limit.CUISINE, Limit.CRAVING)
 
 
 class NoResults(msgspec.Struct, frozen=True):
@@ -42,9 +42,10 @@ def widened(context: RankingContext) -> list[DinnerRequest]:
         farthest = float(np.sort(np.nan_to_num(context.km[elsewhere]))[: LOOSENING.enough_places][-1])
         reach = min(math.ceil(farthest * 10) / 10, request.within_km + LOOSENING.most_extra_km)
         request = replace(request, within_km=max(reach, request.within_km))
-    any_food = replace(request, cuisines=(), craving="")
+    any_food = replace(request.with_any_food(), craving="")
     anywhere = replace(any_food, within_km=None)
-    return list(dict.fromkeys([request, any_food, anywhere, replace(anywhere, max_price=None)]))
+    any_price = replace(anywhere, max_price=None)
+    return list(dict.fromkeys([request, any_food, anywhere, any_price, any_price.without_amenities()]))
 
 
 def explain_no_results(context: RankingContext, out: Mapping[Limit, Mask], earliest: datetime) -> NoResults:
@@ -71,15 +72,18 @@ def _loosen(
     if Limit.HOURS in culprits:
         shifts = (sign * step * LOOSENING.time_step for step in range(1, LOOSENING.time_steps + 1) for sign in (-1, 1))
         times = (request.at + shift for shift in shifts if request.at + shift >= earliest)
-        at = next((at for at in times if (freed & (opening_for_meal(context.area, at) != CLOSED)).any()), None)
+        options = ((at, freed & (opening_for_meal(context.area, at, request.wants) != CLOSED)) for at in times)
+        at, freed = next(((at, left) for at, left in options if left.any()), (None, freed))
         if at is None:
             return None
-        request, freed = replace(request, at=at), freed & (opening_for_meal(context.area, at) != CLOSED)
+        request = replace(request, at=at)
     if Limit.PRICE in culprits:
         price = int(context.table.price[freed].min())
         request, freed = replace(request, max_price=price), freed & (context.table.price <= price)
     if Limit.DISTANCE in culprits:
         request = replace(request, within_km=math.ceil(np.nan_to_num(context.km[freed]).min() * 2) / 2)
     if Limit.CUISINE in culprits:
-        request = replace(request, cuisines=())
+        request = request.with_any_food()
+    if Limit.OCCASION in culprits:
+        request = request.without_amenities()
     return replace(request, craving="") if Limit.CRAVING in culprits else request

@@ -46,7 +46,13 @@ class TableOrder(msgspec.Struct, frozen=True):
 
 
 def table_order(
-    area: Area, row: int, view: PublicView, notes: Sequence[Note] = (), craving: str = "", budget: float | None = None
+    area: Area,
+    row: int,
+    view: PublicView,
+    notes: Sequence[Note] = (),
+    craving: str = "",
+    budget: float | None = None,
+    unwanted: Sequence[str] = (),
 ) -> TableOrder:
     place, model_row, published = area.places[row], area.model_row(row), area.published.menu(row)
     stated = [diner.preferences for diner in view.diners]
@@ -57,13 +63,14 @@ def table_order(
     for most, diners in product(
         [budget, None] if budget and published else [None], [cautious, tastes] if avoided else [tastes]
     ):
-        known = area.menus.order(place, model_row, diners, notes, craving, published, most)
+        known = area.menus.order(place, model_row, diners, notes, craving, published, most, unwanted)
         if known and all(_feeds(known, taste, place) for taste in tastes):
             break
     if published:
         known = _trimmed(known, tastes, view.size, budget)
     hungry = [one for one, taste in zip(stated, tastes, strict=True) if not _feeds(known, taste, place)]
-    dishes = known if known or published else _guesses(area, row, cautious, notes, craving)
+    guesses = [] if known or published else _guesses(area, row, cautious, notes, craving)
+    dishes = known or [dish for dish in guesses if not any(name in dish.name for name in unwanted)]
     return TableOrder(
         [
             SuggestedDish(

@@ -72,7 +72,7 @@ def describe_pick(
     happiness = ranking.figures_at(row)
     is_shut = context.opening[row] == CLOSED or context.table.closed[row]
     is_open = bool(context.opening[row] == OPEN and not is_shut)
-    order = table_order(area, row, view, notes, request.craving, request.budget)
+    order = table_order(area, row, view, notes, request.craving, request.budget, request.unwanted_dishes)
     return Pick(
         place=msgspec.structs.replace(place, attributes={}),
         least=float(happiness.min()),

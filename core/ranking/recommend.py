@@ -1,7 +1,7 @@
 """The main use case: the places to offer some diners for one request."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from core.area import Area
@@ -13,6 +13,7 @@ from core.ranking.no_results import NEGOTIABLE, NoResults, explain_no_results, w
 from core.ranking.opinions import NO_OPINIONS, Opinions
 from core.ranking.picks import Pick, describe_pick
 from core.ranking.rank import Ranking, rank
+from core.ranking.wishes import meal_diner, unknown_wishes, with_meal_needs
 from core.requests.request import DinnerRequest
 
 FIRST_PICKS = 3
@@ -44,6 +45,8 @@ class Recommendation:
     happiness: dict[str, list[float]]
     """For each chosen place's ID, each diner's happiness there."""
     no_results: NoResults | None
+    unknown: list[str]
+    """The wishes that no fitting place is known to meet."""
     _rankings: Mapping[int, Ranking]
     _view: PublicView
     _beyond_request: Collection[int]
@@ -76,6 +79,11 @@ def recommend(
     `now` is on the area's wall clock. A dead end suggests no time before it.
     """
     context = RankingContext.for_meal(area, request, notes, opinions, visits)
+    if has_needs := request.needs or request.avoids:
+        diners = [with_meal_needs(diner, request) for diner in diners]
+    view = PublicView.of(diners) if public else PublicView.unrestricted(diners)
+    if has_needs and not view.diners:
+        view = replace(view, diners=[meal_diner(request)])
     kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
     chosen: dict[int, Ranking] = {}
     held_back: list[int] = []
@@ -105,8 +113,9 @@ def recommend(
         request,
         {area.places[row].id: ranking.happiness_at(row).tolist() for row, ranking in chosen.items()},
         no_results,
+        unknown_wishes(context, fitting) if fitting.any() else [],
         chosen,
-        PublicView.of(diners) if public else PublicView.unrestricted(diners),
+        view,
         [row for row in chosen if not asked_for[row]],
         suggested,
     )

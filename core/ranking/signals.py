@@ -34,6 +34,7 @@ from core.ranking.menu_signals import (
 from core.ranking.needs import food_to_eat, needs
 from core.ranking.travel import distance_cost, journeys
 from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST, VARIETY
+from core.ranking.wishes import food_wishes, money_by_level, new_to_the_diners, occasion
 from core.requests.times import Meal, meal_at
 from core.taste.model import stated_offsets
 from core.taste.ratings import neutral_stars
@@ -223,6 +224,7 @@ def _high_aspects(menus: MenuModel) -> Floats:
 PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     craving,
     craving_on_menu,
+    occasion,
     server_opinions,
     usual_districts,
     crowd_taste,
@@ -233,6 +235,8 @@ PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     menu_prices,
     diet_as_cuisine,
     guessed_cuisine,
+    food_wishes,
+    money_by_level,
 )
 """These are given no diner, so their words may go on the card, in this order."""
 PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (
@@ -250,6 +254,7 @@ GROUP_SIGNALS: Sequence[Callable[[RankingContext, Sequence[Diner]], Contribution
     affordable_diets,
     edible_craving,
     break_after_visit,
+    new_to_the_diners,
     journeys,
 )
 """These weigh the diners together. Their words are seen only by a diner whom the contribution names."""

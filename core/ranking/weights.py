@@ -44,6 +44,27 @@ class TravelWeights(NamedTuple):
     """With `close_km`, for the words under For me."""
 
 
+class WishWeights(NamedTuple):
+    """For what a request wishes for, beyond its limits."""
+
+    met: float = 3.0
+    unmet: float = -1.0
+    """Where a place is known to lack something that is a matter of opinion."""
+    confirmed_need: float = 4.0
+    """A need that was asked for is the point of the meal, so it counts at a counter too."""
+    every_food: float = 6.0
+    unwanted_dish: float = -4.0
+    not_nearby: float = -6.0
+    next_door_km: float = 0.3
+    half_as_near_km: float = 1.0
+    meal_by_level: tuple[float, ...] = (10, 20, 45, 80)
+    """A meal at each price level, in dollars, euros or pounds."""
+    over_budget: float = -3.0
+    """Where that is 40% over the budget. It doubles as that reaches twice the budget."""
+    level_too_plain: float = -3.0
+    estimated_price_share: float = 0.4
+
+
 class NeedWeights(NamedTuple):
     """For diet and access needs."""
 
@@ -157,6 +178,6 @@ MEALS = {
     Meal.LATE: MealWeights(ByKind(restaurant=0.0, fast_food=-0.5, cafe=-2.0, pub=-0.2, sweets=-2.0), -1.5),
 }
 REQUEST, NEEDS, RATINGS, VARIETY = RequestWeights(), NeedWeights(), RatingWeights(), VarietyWeights()
-PUBLISHED = PublishedWeights()
+PUBLISHED, WISHES = PublishedWeights(), WishWeights()
 FAIRNESS, REASONS, LOOSENING = FairnessWeights(), ReasonThresholds(), LooseningLimits()
 TRAVEL = TravelWeights()

@@ -7,15 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.area import Area
-from core.dishes.vocabulary import shipped_vocabulary
 from core.errors import UserError
 from core.geo import distance_km
-from core.places.cuisines import all_cuisines
 from core.places.diets import RULED_OUT_BY
 from core.places.landmarks import Spot
 from core.requests.amounts import LOCAL_CURRENCY
 from core.requests.people import without_names
-from core.requests.request import WALKING_MINUTES_A_KM, DinnerRequest, NamedPlace, RequestOptions
+from core.requests.request import WALKING_MINUTES_A_KM, DinnerRequest, NamedPlace, RequestOptions, dish_of
 from core.requests.sentence import key_of
 from core.requests.understood import Understood
 
@@ -40,12 +38,6 @@ def with_words(request: DinnerRequest, options: RequestOptions) -> DinnerRequest
     """Others' names are left out, so that nothing of theirs stays when they are forgotten."""
     typed = (*request.typed, replace(options, text=without_names(options.text)))
     return replace(request, typed=typed[-_KEPT_WORDINGS:])
-
-
-def dish_of(cuisine: str) -> str:
-    """The dish that a cuisine such as pizza is named after, or nothing."""
-    label = all_cuisines()[cuisine].label
-    return label.lower() if shipped_vocabulary().get(key_of(label)) else ""
 
 
 def _with_occasion(request: DinnerRequest, said: Understood) -> DinnerRequest:

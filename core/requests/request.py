@@ -4,10 +4,14 @@ from datetime import datetime
 
 import msgspec
 
+from core.dishes.spelling import key_of
+from core.dishes.vocabulary import shipped_vocabulary
 from core.errors import UserError
 from core.geo import Point
+from core.places.cuisines import all_cuisines
 from core.places.diets import RULED_OUT_BY, Food, Need
 from core.places.place import Kind
+from core.requests.occasions import OCCASIONS
 from core.requests.understood import Question
 
 MAX_DINERS = 25
@@ -44,6 +48,12 @@ def check_party_size(size: int) -> None:
         raise UserError(f"A dinner takes up to {MAX_DINERS} people, guests included.")
 
 
+def dish_of(cuisine: str) -> str:
+    """The dish that a cuisine such as pizza is named after, or nothing."""
+    dish = shipped_vocabulary().get(key_of(all_cuisines()[cuisine].label))
+    return dish.name if dish else ""
+
+
 class RequestOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     """A request as it was typed: the named options, and the sentence."""
 
@@ -54,6 +64,8 @@ class RequestOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     cuisine: str = ""
     craving: str = ""
     text: str = ""
+    deadline: int = 0
+    """Minutes until the vote closes."""
 
 
 class NamedPlace(msgspec.Struct, frozen=True):
@@ -108,6 +120,18 @@ class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def minds_distance(self) -> bool:
         return bool(self.within_km) or "nearby" in self.wants
+
+    @property
+    def unwanted_dishes(self) -> list[str]:
+        """To rule out pizza is to rule out the dish as well as the cuisine."""
+        return [*self.not_dishes, *filter(None, map(dish_of, self.not_cuisines))]
+
+    def with_any_food(self) -> "DinnerRequest":
+        """What was ruled out stays so."""
+        return msgspec.structs.replace(self, cuisines=(), dishes=(), kinds=(), every_food=False)
+
+    def without_amenities(self) -> "DinnerRequest":
+        return msgspec.structs.replace(self, wants=tuple(want for want in self.wants if not OCCASIONS[want].is_limit))
 
     def without_hosts_words(self) -> "DinnerRequest":
         """What stays when the host is forgotten. The spot goes too, since it may be their home."""

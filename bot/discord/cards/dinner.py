@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, ui
 from discord.utils import format_dt
 
-from bot import wording
+from bot import request_wording, wording
 from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
 from bot.discord.cards.text import contacts, lines, listed, plain, within
@@ -50,7 +50,8 @@ def dinner_card(dinner: Dinner) -> ui.LayoutView:
         result = f"Decided: **{plain(dinner.winner.place.name)}**"
         remarks = map(small, [*tally, _VOTES_FELL * dinner.votes_fell, attribution(dinner.card.source)])
         return card(_heading(dinner), lines(result, *remarks), colour=GREEN)
-    heading, footer = _heading(dinner), _footer(dinner)
+    caveats = f"{dinner.remark} {request_wording.unknown(dinner.card.unknown)}".strip()
+    heading, footer = lines(_heading(dinner), small(plain(caveats, 400))), _footer(dinner)
     dead_end, loosen = _dead_end(dinner)
     room = (MOST_TEXT - len(heading) - len(footer) - len(dead_end)) // max(len(dinner.picks), 1)
     picks = [_pick(dinner, rank, pick, room) for rank, pick in enumerate(dinner.picks, 1)]
@@ -77,7 +78,7 @@ def table_order(pick: Pick) -> str:
 
 def _heading(dinner: Dinner) -> str:
     at, meal = dinner.request.at, meal_at(dinner.request.at.time())
-    asked = plain(dotted(*wording.limits(dinner.request, dinner.card.miles)), 160)
+    asked = plain(dotted(*request_wording.summary(dinner.request, dinner.card.miles)), 300)
     title = f"{meal} for {names(dinner.party)}" if dinner.party.participants else meal
     return f"### {title}\n{dotted(f'{at:%a} {at.day} {at:%b, %H:%M}', asked)}"
 
@@ -133,7 +134,7 @@ def _dead_end(dinner: Dinner) -> tuple[str, Part]:
     """Why the ranking found nothing, and a button for the nearest request that would find something."""
     no_results = dinner.card.no_results
     if no_results and no_results.loosened:
-        label = wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
+        label = request_wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
         loosen = button(label, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
         return f"**Nothing {'else ' * bool(dinner.picks)}fits.** {wording.dead_end(no_results)}", row(loosen)
     if dinner.picks:
@@ -153,7 +154,6 @@ def _footer(dinner: Dinner) -> str:
     return lines(
         _NOTHING_KNOWN * (bool(picks) and picks == ranked and wording.nothing_is_known(picks)),
         small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
-        small(plain(dinner.remark, 250)),
         small(_VOTES_FELL * dinner.votes_fell),
         small(ZONE_REMARK * dinner.card.zone_is_guessed),
         small("Few places fit, so I looked further" * any(pick.beyond_request for pick in ranked)),

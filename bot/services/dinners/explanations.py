@@ -19,6 +19,7 @@ from core.ranking.needs import doubts
 from core.ranking.orders import TableOrder, table_order
 from core.ranking.picks import Pick, objections
 from core.ranking.rank import Ranking, rank
+from core.ranking.wishes import with_meal_needs
 from core.requests.request import DinnerRequest
 from storage.state.members import load_profile, load_ratings
 from storage.state.saves import load_saves
@@ -60,12 +61,11 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
 
     def explanation(pick: Pick, ranking: Ranking) -> Explanation:
         row = area.rows[pick.place_id]
-        place, model_row = area.as_published(row), area.model_row(row)
+        place, model_row, request = area.as_published(row), area.model_row(row), dinner.request
         stars = None if model_row is None else area.taste.expected_stars(evidence, row)
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
-        order = table_order(
-            area, row, PublicView.unrestricted([diner]), notes[row], dinner.request.craving, dinner.request.budget
-        )
+        view = PublicView.unrestricted([with_meal_needs(diner, request)])
+        order = table_order(area, row, view, notes[row], request.craving, request.budget, request.unwanted_dishes)
         happiness = seat.happiness[place.id] if pick.reviewed or has_taste else None
         unconfirmed = doubts(diner.as_found(place, row), diner.preferences.needs)
         against = objections(ranking.context, [diner], row)

@@ -103,7 +103,7 @@ async def _shortlist(context: Context, server: ServerContext, dinner: Dinner, re
         context, server, dinner.channel, request, party.members, party.guests, selection
     )
     source, miles = server.area.facts.source, server.settings.miles
-    card = CardContext(source, miles, server.zone_is_guessed, found.strangers, found.no_results)
+    card = CardContext(source, miles, server.zone_is_guessed, found.strangers, found.no_results, unknown=found.unknown)
     return Shortlist(request, found.picks, found.happiness, card)
 
 

@@ -27,6 +27,7 @@ class ServerPicks:
     no_results: NoResults | None
     strangers: int
     """How many of the members have never used /taste."""
+    unknown: list[str]
 
 
 async def recommend_for_members(
@@ -56,7 +57,8 @@ async def recommend_for_members(
         member: {place: each[number] for place, each in found.happiness.items()}
         for number, member in enumerate(members)
     }
-    return ServerPicks(picks, happiness, found.no_results, sum(not diner.has_used_taste for diner in known))
+    strangers = sum(not diner.has_used_taste for diner in known)
+    return ServerPicks(picks, happiness, found.no_results, strangers, found.unknown)
 
 
 async def notes_by_row(context: Context, server: ServerContext, place_ids: Sequence[str]) -> dict[int, list[Note]]:

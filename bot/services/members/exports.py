@@ -125,8 +125,9 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
 
 
 def _hosting(is_host: bool, request: DinnerRequest) -> Json:
-    """Say whether they hosted. Only the host gets the request, since the spot in it may be their home."""
-    return {"hosted": is_host} | ({"request": request} if is_host else {})
+    """Say whether they hosted. Only the host gets the request, since it has their words and may have their home."""
+    readable = msgspec.to_builtins(request) | {"avoids": [str(food.name).lower() for food in request.avoids]}
+    return {"hosted": is_host} | ({"request": readable} if is_host else {})
 
 
 def _at(timestamp: float) -> Json:

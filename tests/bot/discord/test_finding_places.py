@@ -1,16 +1,11 @@
 """Naming a place, choosing it from the list, or giving an address."""
 
 import pytest
-from msgspec.structs import replace
 
 from tests.harness import parts, running
-from tests.towns import install, place
+from tests.towns import at, install
 
 LONG = "The Very Long and Winding Tale of the Heron, the Otter and the Marmalade Pot at "
-
-
-def at(number, name, *cuisines, **facts):
-    return replace(place(name, *cuisines, lat=50 + number / 100, lon=10.0, **facts), id=f"csv:{number}")
 
 
 PLACES = [
