@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from benchmarks.speed import corrections, importing, latency, load, place_lists, ranking, terminal, training, uploads
+from benchmarks.speed import (
+    corrections,
+    importing,
+    latency,
+    load,
+    menus,
+    place_lists,
+    ranking,
+    terminal,
+    training,
+    uploads,
+)
 from benchmarks.speed.report import HEADING, Figure, machine
 from benchmarks.speed.workspace import Workspace
 
@@ -28,6 +39,7 @@ ROWS = {
     "uploads": uploads.both_kinds,
     "large-server": latency.largest_server,
     "guide": latency.full_guide,
+    "menus": menus.many_menus,
     "notes": latency.many_notes,
     "corrections": corrections.many_servers_and_places,
     "autocomplete": latency.autocomplete,

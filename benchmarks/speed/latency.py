@@ -74,8 +74,8 @@ async def many_notes(workspace: Workspace) -> AsyncIterator[Figure]:
         await finished(await dinner())
         yield Figure(f"The first craving after a start, with {len(notes):,} notes", await finished(await craving()))
         times = workspace.scaled(100, least=2)
-        baseline = Baseline("the same with no craving", await _p95(dinner, times))
-        yield Figure("`/dinner` with a craving there, p95", await _p95(craving, times), baseline, within=1.5)
+        baseline = Baseline("the same with no craving", await p95(dinner, times))
+        yield Figure("`/dinner` with a craving there, p95", await p95(craving, times), baseline, within=1.5)
         await finished(await servers.slash("rate", restaurant=servers.any_place(), stars=5, note="Great pizza."))
         yield Figure("The first craving after a new note", await finished(await craving()))
 
@@ -91,14 +91,14 @@ async def _figures(
     servers: Servers, asks: dict[str, Ask], times: int, under: float | None = None
 ) -> AsyncIterator[Figure]:
     await finished(await servers.type_name())  # Loads the area.
-    baseline = Baseline("`/help`", await _p95(partial(servers.slash, "help"), times))
+    baseline = Baseline("`/help`", await p95(partial(servers.slash, "help"), times))
     for work, ask in asks.items():
         with Peak(servers.bot.pid, children=False) as peak:
-            seconds = await _p95(ask, times)
+            seconds = await p95(ask, times)
         yield Figure(f"{work}, p95", seconds, baseline, peak.mb, under=under)
 
 
-async def _p95(ask: Ask, times: int) -> float:
+async def p95(ask: Ask, times: int) -> float:
     seconds = []
     for _ in range(times):
         seconds.append(await finished(await ask()))

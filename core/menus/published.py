@@ -8,17 +8,18 @@ from statistics import median, mode
 import msgspec
 
 from core.dishes.spelling import key_of
-from core.dishes.vocabulary import Course
+from core.dishes.vocabulary import ANY_FILLING, Course, Detail, shipped_vocabulary
 from core.errors import UserError
-from core.menus.contents import item_contents
+from core.menus.contents import ItemContents, item_contents
 from core.menus.items import Mark, MenuItem
-from core.places.diets import Need
+from core.places.diets import Food, Need
 from core.text import clip
 
 MOST_ITEMS = 1000
 _LONGEST_NAME, _LONGEST_DESCRIPTION = 120, 300
-_MAIN_PRICE_SHARE = 0.7
-"""An item of no known course is a main if it costs this much of a typical one."""
+_LEAST_MAIN_SHARE = {Course.MAIN: 0.45, None: 0.7}
+"""By the course that its words give an item, how much of the usual main course's price it must cost to be one."""
+_MISREAD_PRICE_SHARE = 100
 _MARKS = {
     Need.VEGAN: {Mark.VEGAN, Mark.VEGAN_OPTION},
     Need.VEGETARIAN: {Mark.VEGAN, Mark.VEGAN_OPTION, Mark.VEGETARIAN, Mark.VEGETARIAN_OPTION},
@@ -76,21 +77,40 @@ class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
         judged = [(item, item_contents(item)) for item in items]
         mains = [item.price for item, contents in judged if item.price and contents.course is Course.MAIN]
         others = [item.price for item, contents in judged if item.price and contents.course is None]
-        least = _MAIN_PRICE_SHARE * median(mains or others or [0])
+        usual = median(mains or others or [0])
         currency = mode([item.currency for item in items if item.currency] or [""])
         entries = []
         for item, contents in judged:
-            course = contents.course or (Course.SIDE if item.price and item.price < least else Course.MAIN)
-            short = _tidied(item, currency)
-            entries.append(Entry(short, key_of(short.name), course, contents.contains, contents.optional))
+            tidy = _tidied(item, usual, currency)
+            key, course = key_of(tidy.name), _course(contents.course, tidy.price, usual)
+            entries.append(Entry(tidy, key, course, contents.contains, contents.optional | _on_asking(key, contents)))
         return cls(source, entries)
 
 
-def _tidied(item: MenuItem, currency: str) -> MenuItem:
+def _tidied(item: MenuItem, usual_price: float, currency: str) -> MenuItem:
     """Many menus print their currency only here and there, so every item takes the one that is printed most."""
     name, section = clip(item.name, _LONGEST_NAME), clip(item.section, _LONGEST_NAME)
-    description = clip(item.description, _LONGEST_DESCRIPTION)
-    return msgspec.structs.replace(item, name=name, section=section, description=description, currency=currency)
+    is_misread = usual_price and (item.price or 0) > _MISREAD_PRICE_SHARE * usual_price
+    description, price = clip(item.description, _LONGEST_DESCRIPTION), None if is_misread else item.price
+    return MenuItem(name, section, description, price, currency, item.course, item.marks)
+
+
+def _course(stated: Course | None, price: float | None, usual_price: float) -> Course:
+    """A heading often runs on over the side dishes, so a main course must also cost enough to be one."""
+    if stated not in (None, Course.MAIN):
+        return stated
+    return Course.SIDE if price and price < _LEAST_MAIN_SHARE[stated] * usual_price else Course.MAIN
+
+
+def _on_asking(key: str, contents: ItemContents) -> int:
+    """The ghee in a dal: what kitchens often leave out of a known dish, unless this menu says that it is there."""
+    if not contents.vegetarian or contents.vegan is not None:
+        return 0
+    words = key.split()
+    endings = (shipped_vocabulary().get(" ".join(words[start:])) for start in range(len(words)))
+    dish = next(filter(None, endings), None)
+    is_plain = dish and dish.detail >= Detail.PLAIN and not dish.essential & ANY_FILLING.value
+    return contents.contains & (Food.DAIRY | Food.EGG).value if is_plain else 0
 
 
 class PriceRange(msgspec.Struct, frozen=True, gc=False):

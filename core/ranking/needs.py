@@ -102,13 +102,13 @@ def _total(assurances: Mapping[Need, Floats]) -> Floats:
 
 
 def _with_menus(area: Area, avoided: Food) -> Ints:
-    """A place's own menu settles its prospect. If it has nothing, the kitchen may still cater for the diet."""
+    """A main course on a place's own menu settles it. Dishes are judged warily, so finding none costs only a step."""
     prospects = _prospects(area, avoided)
     if not area.published:
         return prospects
     mains, caters = area.measure_menus(mains_without, avoided.value), area.table.catered_without & avoided.value != 0
-    by_menu = [Prospect.KNOWN, Prospect.UNKNOWN, Prospect.UNLIKELY]
-    return np.select([mains > 0, (mains == 0) & caters, mains == 0], by_menu, prospects)
+    doubted = np.clip(prospects - 1, Prospect.UNLIKELY, Prospect.UNKNOWN)
+    return np.select([mains > 0, (mains == 0) & ~caters], [Prospect.KNOWN, doubted], prospects)
 
 
 def _prospects(area: Area, avoided: Food) -> Ints:

@@ -1,0 +1,199 @@
+"""A restaurant's own menu, from storing it to the cards."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import date
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli.app import app
+from bot.services.places.menu_storing import remove_supplied_menu, save_area_menu, supply_menu
+from core.errors import UserError
+from core.menus.items import Mark, MenuItem
+from core.menus.published import MenuSource, Provider, PublishedMenu
+from storage.files import DataFolder
+from storage.state import menus as supplied
+from tests.bot.discord.test_redrawn_places import OUTLINE, POINT, refresh
+from tests.harness import Server, running
+from tests.towns import install, place
+
+PLACES = OTTER, HERON, MARTEN, *_ = [
+    place(name, "Thai") for name in ("Otter", "Heron", "Marten", "Stoat", "Vole", "Wren", "Newt")
+]
+MEATS = ["Lamb stew", "Beef stew", "Roast chicken", "Pork chop", "Roast duck", "Grilled salmon"]
+
+
+def menu(*items, provider=Provider.WEBSITE):
+    return PublishedMenu.of(items, MenuSource(provider, date(2026, 1, 3), "https://otter.example/menu"))
+
+
+def mains(price, *names, **facts):
+    return [MenuItem(name, "Mains", price=price, currency="€", **facts) for name in names]
+
+
+MIXED = menu(
+    MenuItem("Pork dumplings", "Starters", price=6),
+    *mains(19, *MEATS),
+    *mains(14, "Tofu curry", "Bean chilli", marks=(Mark.VEGAN,)),
+    *mains(17, "The Terrible Lighthouse", description="beef, onion, mustard"),
+)
+
+
+@pytest.fixture
+async def town(tmp_path):
+    install(tmp_path, "exley", PLACES)
+    return DataFolder(tmp_path)
+
+
+async def set_up(world):
+    await world.admin.do("admin setup", area="exley")
+    return world.member("Ana"), world.member("Ben")
+
+
+async def test_a_menu_shows_at_the_next_command_with_prices_date_and_link_and_follows_the_diet(town):
+    async with running(town.root) as world:
+        ana, ben = await set_up(world)
+        assert "A guess" in (await ana.do("menu", restaurant="Otter")).text
+        save_area_menu(town, "exley", [OTTER], MIXED)
+        text = (await ana.do("menu", restaurant="Otter")).text
+        for expected in ("mains €14-19", "Lamb stew · €19", "read 3 Jan 2026", "(https://otter.example/menu)"):
+            assert expected in text
+        assert "A guess" not in text
+        assert "10 items · mains €14-19" in (await ana.do("place show", restaurant="Otter")).text
+
+        await ben.state_taste(needs=["vegan"])
+        text = (await ben.do("menu", restaurant="Otter")).text
+        assert "2 of 10 items look right for you" in text
+        assert "Tofu curry €14 · about €14 a head" in text
+        assert "Lamb" not in text
+
+        save_area_menu(town, "exley", [OTTER], None)
+        assert "€" not in (await ana.do("menu", restaurant="Otter")).text
+
+
+async def test_a_vegan_gets_dishes_to_eat_and_a_private_need_changes_no_order(town):
+    save_area_menu(town, "exley", [MARTEN], MIXED)
+    save_area_menu(town, "exley", [OTTER], menu(*mains(12, *MEATS)))
+    async with running(town.root) as world:
+        ana, ben = await set_up(world)
+        await ben.state_taste(share=True, needs=["vegan"])
+        card = await ana.dinner(ben)
+        assert card.picks[0] == "Marten"
+        assert "Otter" not in card.picks
+        assert "Order: " in card.text
+        assert "Tofu curry €14 (vegan)" in card.text
+
+        chi, dev = world.member("Chi"), world.member("Dev")
+        await chi.state_taste(needs=["vegan"])
+        await dev.state_taste(avoids=["BEEF"])
+        seen = [(await ana.do("menu", restaurant="Marten", who=other.mention)).text for other in (chi, dev)]
+        assert seen[0] == seen[1]
+        card = await ana.dinner(chi)
+        assert "Order: " not in card.text
+        assert "a head" not in card.text
+        assert "Tofu curry €14" in (await chi.press(card, "For me")).text
+
+
+async def test_notes_attach_to_house_dishes_and_dishes_that_left_the_menu_drop_out(town):
+    save_area_menu(town, "exley", [OTTER], MIXED)
+    async with running(town.root) as world:
+        ana, ben = await set_up(world)
+        note = "The terrible lighthouse was delicious. Great pad thai. The lamb stew was awful."
+        assert "Terrible Lighthouse" in (await ana.do("rate", restaurant="Otter", stars=4, note=note)).text
+        text = (await ben.do("menu", restaurant="Otter")).text
+        assert "The Terrible Lighthouse · €17 · 1 of 1" in text
+        assert "**For you**: The Terrible Lighthouse €17" in text
+        assert "**Skip**\nLamb stew" in text
+        assert "pad thai" not in text.lower()
+
+
+async def test_a_long_menu_is_paged_within_the_limits_and_its_text_stays_text(town):
+    items = [
+        MenuItem(f"Stew {n} @everyone " + "*" * 200, f"Part {n // 10} " + "_" * 200, "[x](y)" * 200, 10 + n % 7)
+        for n in range(400)
+    ]
+    save_area_menu(town, "exley", [OTTER], menu(*items))
+    async with running(town.root) as world:
+        ana, _ = await set_up(world)
+        first = await ana.press(await ana.do("menu", restaurant="Otter"), "See all 400")
+        second = await ana.press(first, "Next")
+        assert "11 to 20 of 400" in second.text
+        assert "@everyone" not in second.text
+        assert len(second.text) <= 4000
+        section = await ana.choose(second, ("Part 7 " + "_" * 200)[:99] + "…")
+        assert "71 to 80 of 400" in section.text
+        assert "On the menu" in (await ana.press(section, "Back")).text
+
+
+async def test_a_members_menu_outranks_the_areas_in_their_server_alone(town, monkeypatch):
+    save_area_menu(town, "exley", [OTTER], MIXED)
+    async with running(town.root) as world:
+        (ana, _), (stranger, _) = await set_up(world), await set_up(Server(world.env, "Others"))
+        own = menu(*mains(9, "Fish pie"), provider=Provider.MEMBER)
+        await supply_menu(world.context, world.guild.id, OTTER, own)
+        assert "Fish pie · €9" in (await ana.do("menu", restaurant="Otter")).text
+        assert "mains €14-19" in (await stranger.do("menu", restaurant="Otter")).text
+
+        monkeypatch.setattr(supplied, "MOST_MENUS", 1)
+        await supply_menu(world.context, world.guild.id, OTTER, own)
+        with pytest.raises(UserError, match="limit"):
+            await supply_menu(world.context, world.guild.id, HERON, own)
+        assert await remove_supplied_menu(world.context, world.guild.id, OTTER)
+        assert "mains €14-19" in (await ana.do("menu", restaurant="Otter")).text
+
+
+async def test_menus_outlast_an_import_that_gives_their_place_another_id(tmp_path):
+    refresh(tmp_path, POINT)
+    async with running(tmp_path) as world:
+        (ana, _), (stranger, _) = await set_up(world), await set_up(Server(world.env, "Others"))
+        area = await world.context.areas.get("exley", world.now)
+        otter = area.places[area.rows["osm:node/1"]]
+        save_area_menu(DataFolder(tmp_path), "exley", [otter], MIXED)
+        await supply_menu(world.context, world.guild.id, otter, menu(*mains(9, "Fish pie")))
+        refresh(tmp_path, OUTLINE)
+        assert "Fish pie" in (await ana.do("menu", restaurant="Otter")).text
+        assert "Lamb stew" in (await stranger.do("menu", restaurant="Otter")).text
+
+
+async def test_a_menu_file_that_cannot_be_read_costs_only_its_menus(town):
+    save_area_menu(town, "exley", [OTTER], MIXED)
+    async with running(town.root) as world:
+        ana, _ = await set_up(world)
+        with closing(sqlite3.connect(town.menus("exley"))) as database:
+            database.execute("PRAGMA user_version = 99")
+        with pytest.raises(UserError, match="newer"):
+            save_area_menu(town, "exley", [HERON], MIXED)
+        town.menus("exley").write_bytes(b"not a database" * 100)
+        assert "A guess" in (await ana.do("menu", restaurant="Otter")).text
+        town.menus("exley").unlink()
+        save_area_menu(town, "exley", [HERON], MIXED)
+        assert "Lamb stew" in (await ana.do("menu", restaurant="Heron")).text
+
+
+def test_the_terminal_imports_a_menu_and_ranks_by_real_prices_and_cravings(tmp_path, monkeypatch):
+    def fairfork(*arguments):
+        result = CliRunner().invoke(app, [*map(str, arguments), "--area", "exley"], catch_exceptions=False)
+        return json.loads(result.stdout) if "--json" in arguments else result.stdout
+
+    def ranked(*arguments):
+        return fairfork("dinner", "--top", 9, "--json", *arguments)["picks"]
+
+    monkeypatch.setenv("FAIRFORK_DATA_DIR", str(tmp_path))
+    install(tmp_path, "exley", PLACES)
+    (tmp_path / "menu.txt").write_text("Mains:\nPork ramen €9\nLamb stew €11\nBeef stew €16\nDesserts:\nApple pie €5\n")
+    assert "4 items" in fairfork("import", "menu", tmp_path / "menu.txt", "--place", "wren")
+    with pytest.raises(UserError, match="Did you mean"):
+        fairfork("import", "menu", tmp_path / "menu.txt", "--place", "Martin")
+    save_area_menu(DataFolder(tmp_path), "exley", [OTTER], menu(*mains(45, *MEATS)))
+    save_area_menu(DataFolder(tmp_path), "exley", [HERON], MIXED)
+
+    dishes = fairfork("menu", "Wren", "--json")["dishes"]
+    assert [(dish["basis"], dish["price"]) for dish in dishes] == [("menu", price) for price in (9, 11, 16, 5)]
+    for limit in (["--price", 1], ["under 12 a head"]):
+        names = [pick["name"] for pick in ranked(*limit)]
+        assert (names[0], names[-1]) == ("Wren", "Otter")
+    assert ranked("under 12 a head")[0]["cost_a_head"] <= 12
+    [craved] = ranked("--craving", "ramen")
+    assert (craved["dishes"][0]["name"], craved["reasons"]) == ("Pork ramen", ["ramen is on the menu"])
