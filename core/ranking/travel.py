@@ -27,20 +27,25 @@ def journeys(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contr
     if context.request.near or not (centre and any(diner.start for diner in diners)):
         return
     starts = {diner.start or centre for diner in diners}
-    km, replaced = {start: distance_km(start, table.lat, table.lon) for start in starts}, distance_cost(context)
+    km = {start: distance_km(start, table.lat, table.lon) for start in starts}
     # Picks for one person would gather round their home, on a card that the channel sees.
-    costs = {start: _journey_cost(km[start]) - replaced if len(diners) > 1 else 0.0 for start in starts}
+    counts = len(diners) > 1
+    lengths, replaced = {start: _length(km[start]) for start in starts}, distance_cost(context)
+    costs = {start: counts * (_cost(lengths[start], TRAVEL.farthest) - replaced) for start in starts}
     for number, diner in enumerate(diners):
         if start := diner.start:
             yield Contribution("journey", costs[start], partial(_words, km[start]), diner=number, in_figures=False)
         else:
             # Otherwise the picks would go all the way to the only diner who gave a starting point.
             yield Contribution("journey from the centre", costs[centre], diner=number, steers=True)
+    if counts and not context.area.facts.reviews:
+        longest = np.max([*lengths.values()], axis=0)
+        yield Contribution("longest journey", _cost(longest, TRAVEL.longest_without_reviews), steers=True)
 
 
-def _journey_cost(km: Floats) -> Floats:
+def _length(km: Floats) -> Floats:
     """The way to the nearest place is free: no choice can spare it, and it would only buy a say in the food."""
-    return _cost(np.maximum(km - np.nanmin(km) - TRAVEL.free_km, 0), TRAVEL.farthest)
+    return np.maximum(km - np.nanmin(km) - TRAVEL.free_km, 0)
 
 
 def _cost(km: Floats, farthest: float) -> Floats:

@@ -37,6 +37,9 @@ class TravelWeights(NamedTuple):
     """For the journey from a diner's starting point."""
 
     farthest: float = -4.0
+    longest_without_reviews: float = -16.0
+    """Where how good a place is can only be guessed, the longest journey counts for more. It counts for all diners
+    alike, since in one diner's score it would drown the others' tastes and needs."""
     free_km: float = 1.0
     """A starting point is only so exact."""
     close_km: float = 2.0

@@ -8,6 +8,7 @@ import pytest
 
 from core.geo import Point, distance_km, to_nearest_km
 from tests.harness import running
+from tests.standins.maps import MapStandIn, hit
 from tests.towns import install, place
 
 KM = 1 / 111.2
@@ -113,3 +114,13 @@ def test_rounding_is_to_about_a_kilometre_at_any_latitude():
         assert distance_km(exact, *rounded) < 0.8
         neighbours = {to_nearest_km(Point(exact.lat, exact.lon + step / 2000)) for step in range(100)}
         assert all(distance_km(rounded, *other) > 1 for other in neighbours - {rounded})
+
+
+async def test_an_address_is_looked_up_and_then_kept_nowhere(folder):
+    home = hit("12 Secret Lane", 60.031234, 25.0, kind="house")
+    async with MapStandIn(hits=[home]) as maps, running(folder, **maps.addresses) as world:
+        ana, *_ = await friends_in(world)
+        for _ in range(2):
+            assert "60.03&" in (await ana.do("me start", near="12 Secret Lane")).text
+        assert len(maps.calls) == 2, "The second answer came from a cache"
+        assert not any(b"Secret" in file.read_bytes() for file in folder.glob("state.sqlite*"))
