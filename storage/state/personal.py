@@ -6,7 +6,7 @@ from datetime import datetime
 from core.dinner.events import forget_member
 from core.dinner.model import Stage
 from storage.state.database import Session, to_json
-from storage.state.dinners import dinners_of, save_change
+from storage.state.dinners import dinners_of, revisit_votes, save_change
 from storage.state.members import EVERY_SERVER, known_members, opt_out
 from storage.state.weeklies import leave_weekly, load_weeklies
 
@@ -60,6 +60,7 @@ async def erase(db: Session, member: int, now: datetime) -> None:
 
 
 async def erase_in_server(db: Session, server: int, member: int, now: datetime) -> None:
+    await _erase_from_reasons(db, server, member)
     for table in ("profiles", "opt_outs", "absences"):
         await db.run(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
     for dinner in await dinners_of(db, member):
@@ -72,6 +73,21 @@ async def erase_in_server(db: Session, server: int, member: int, now: datetime) 
     for weekly in await load_weeklies(db, server or None):
         if weekly.involves(member):
             await leave_weekly(db, weekly, member)
+
+
+async def _erase_from_reasons(db: Session, server: int, member: int) -> None:
+    """Any stored pick may name the member, as in "Ana's favourite", and by a name that they no longer use.
+
+    So all reasons go. Only open votes show them, and those are ranked again.
+    """
+    for joined in await hyperplanes_of(db, member):
+        if server in (joined, EVERY_SERVER):
+            await db.run(
+                "UPDATE candidates SET pick = json_set(pick, '$.reasons', json('[]'))"
+                " WHERE dinner IN (SELECT id FROM dinners WHERE server = ?) AND json_array_length(pick, '$.reasons')",
+                joined,
+            )
+            await revisit_votes(db, joined)
 
 
 async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:
