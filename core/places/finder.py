@@ -10,6 +10,7 @@ from itertools import product, starmap
 from core.errors import UserError
 from core.geo import Point, distance_km
 from core.places.addresses import clearly_differ, is_at
+from core.places.chains import names_a_trade
 from core.places.cuisines import cuisines_of, find_cuisine
 from core.places.name_index import MAX_TEXT, SAME_PLACE_KM, NameIndex
 from core.places.name_matching import Fit, fit
@@ -18,10 +19,12 @@ from core.places.place import Place
 from core.text import clip, visible, words_of
 
 _DOT = " · "
-_NUMBERED = re.compile(r"(.*) \(([1-9]\d{0,2})\)")
+_NUMBERED = re.compile(r"(.*) \(([1-9]\d{0,2})\)(?: near .*)?")
+_LONGEST_LABEL = 100
 _CANDIDATES = 60
 _SUGGESTED = 5
 _MAX_WORDS = 16
+_RARE_USES = 2
 _ANOTHER_BRANCH_KM = 1.0
 _ALIKE_NEXT_DOOR = 70
 
@@ -67,7 +70,11 @@ class Finder:
         for row in rows:
             description = _description(self._places[row])
             alike = describe(*_name_in(description)).get(description, [])
-            labels.append(f"{description} ({alike.index(row) + 1})" if len(alike) > 1 and row in alike else description)
+            if len(alike) > 1 and row in alike:
+                description = f"{description} ({alike.index(row) + 1})"
+                longer = visible(f"{description} {self.whereabouts(row)}")
+                description = longer if len(longer) <= _LONGEST_LABEL else description
+            labels.append(description)
         return labels
 
     def chosen(self, text: str) -> list[int]:
@@ -133,6 +140,21 @@ class Finder:
             if not elsewhere and score >= (_ALIKE_NEXT_DOOR if km <= SAME_PLACE_KM else ALIKE):
                 scores[row] = score + (km <= SAME_PLACE_KM)
         return [self._places[row] for row in sorted(scores, key=lambda row: -scores[row])]
+
+    def beginning_like(self, name: str) -> list[int]:
+        """The places whose names start with this one's first word, if that is rare. People add a street to it."""
+        first = significant_words(words_of(name[:MAX_TEXT]))[:1]
+        if not first or len(first[0]) < 4 or names_a_trade(first[0]) or self._uses(first[0]) > _RARE_USES:
+            return []
+        rows = self._from_all(lambda index: index.using(first[0]))
+        return [row for row in rows if significant_words(words_of(self._places[row].name))[:1] == first]
+
+    def whereabouts(self, row: int) -> str:
+        """For a place with no address, such as "near 4 Mill Lane": that of its nearest neighbour with one."""
+        place = self._places[row]
+        near = self.near(place.position) if place.position and not place.address else {}
+        addresses = (self._places[other].address for other in sorted(near, key=near.__getitem__))
+        return next((f"near {address.partition(',')[0]}" for address in addresses if address), "")
 
     def not_found(self, text: str) -> PlaceNotFoundError:
         rows = [*self.search(text), *self.search(text, loosely=True)]

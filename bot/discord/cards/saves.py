@@ -1,6 +1,6 @@
 """The cards and forms for saving places, and the invitation to a server to name its favourites."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from typing import Any
 
@@ -32,9 +32,12 @@ class Step(StrEnum):
     UNDO = auto()
 
 
-def place_options(places: Sequence[Place]) -> dict[str, str]:
+def place_options(places: Sequence[Place], whereabouts: Mapping[str, str] = {}) -> dict[str, str]:
     """Return a select's labels by place ID, with enough to tell branches apart."""
-    return {place.id: dotted(clip(place.name, 55), place.address or wording.cuisine(place)) for place in places}
+    return {
+        place.id: dotted(clip(place.name, 55), place.address or whereabouts.get(place.id) or wording.cuisine(place))
+        for place in places
+    }
 
 
 def invitation_card() -> ui.LayoutView:
@@ -118,7 +121,7 @@ def _saved(saving: Saving) -> str:
 
 def _question(question: WhichPlace, token: str, leave: str) -> list[Part]:
     choices, new = question.choices, question.new
-    options = place_options(choices)
+    options = place_options(choices, question.whereabouts)
     only = choices[0] if len(choices) == 1 else None
     ask = (
         "" if question.problem.endswith("?") else "Is it one of these?" if choices else "What is it called?" * (not new)

@@ -5,11 +5,12 @@ from discord import ui
 from bot.discord.cards.controls import Action, custom_id, form, select
 from bot.discord.cards.layout import GREY, card, row, small
 from bot.discord.cards.saves import place_options
-from bot.discord.cards.text import lines, plain
+from bot.discord.cards.text import lines, plain, within
 from bot.services.places.resolving import LONGEST_TEXT, MOST_CHOICES, NewPlace, WhichPlace
 from core.geo import parse_point
 from core.places.place import Place
 
+_LONGEST_VALUE = 100
 _NEW = "+"
 """It begins the value of the option that adds a place, and no place's ID."""
 
@@ -23,18 +24,30 @@ def suggestion_form(dinner_id: int) -> ui.Modal:
 
 
 def which_place_panel(dinner_id: int, question: WhichPlace) -> ui.LayoutView:
-    """The select holds a new place's name and position, so that it works after a restart."""
-    new, options = question.new, place_options(question.choices[: MOST_CHOICES - bool(question.new)])
+    """The select holds a new place's name, address and position, so that it works after a restart."""
+    new, options = (
+        question.new,
+        place_options(question.choices[: MOST_CHOICES - bool(question.new)], question.whereabouts),
+    )
     if new:
-        options[f"{_NEW}{new.name}"[:100]] = f"Add “{new.name}” as a new place"
+        options[_written(new)] = f"Add “{new.name}” as a new place"
     position = "{:.6f},{:.6f}".format(*new.position) if new and new.position else ""
     choice = select(custom_id(Action.SUGGEST_CHOSEN, dinner_id, position), "Choose the place", options)
     hint = "Or press Suggest a place again" if options else "Press Suggest a place again, and type its name"
     return card(lines(plain(question.problem, 300), small(hint)), row(choice) if options else None, colour=GREY)
 
 
+def _written(new: NewPlace) -> str:
+    """The name's length, the name, and as much of the address as an option's value has room for."""
+    name = f"{_NEW}{len(new.name)} {new.name}"[:_LONGEST_VALUE]
+    return name + within(new.address.split(", "), _LONGEST_VALUE - len(name), ", ")
+
+
 def new_place_chosen(value: str, position: str) -> NewPlace | None:
-    return NewPlace(value.removeprefix(_NEW), parse_point(position)) if value.startswith(_NEW) else None
+    if not value.startswith(_NEW):
+        return None
+    length, _, text = value.removeprefix(_NEW).partition(" ")
+    return NewPlace(text[: int(length)], parse_point(position), text[int(length) :])
 
 
 def added_notice(place: Place) -> str:

@@ -98,8 +98,8 @@ class Saves(Cog):
         await interaction.response.defer()
         saver = saver_of(interaction)
         if step is Step.UNDO:
-            await saves.undo(self.context, saver.server, saver.member, saving)
-            stays = " What I added to this server's places stays, unless you `/place remove` it." * bool(saving.added)
+            kept = await saves.undo(self.context, saver, saving)
+            stays = " What I added to this server's places stays, unless you `/place remove` it." * bool(kept)
             await show(interaction, f"Undone. Your saves are as they were.{stays}")
             return
         if step in (Step.FAVOURITE, Step.WANT_TO_TRY):

@@ -1,9 +1,9 @@
 """From a typed name or a pasted link to a place of the server, a place that it lacks, or a question."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from string import capwords
 
 from bot.clients.websites import WebsiteError
@@ -17,6 +17,7 @@ from core.places.addresses import clearly_differ, is_at
 from core.places.cuisines import find_cuisine
 from core.places.names import is_same_name, numbers_in, significant_words
 from core.places.place import Place
+from core.places.plausibility import is_plausible_name
 from core.text import clip, fold, visible, words_of
 from storage.sources.place_links import (
     LONGEST_LINK,
@@ -59,6 +60,8 @@ class WhichPlace:
     """A sentence, which may quote the member's own words."""
     choices: tuple[Place, ...] = ()
     new: NewPlace | None = None
+    whereabouts: Mapping[str, str] = field(default_factory=dict)
+    """By ID, roughly where the choices with no address are."""
 
 
 Resolved = Place | NewPlace | WhichPlace
@@ -69,7 +72,7 @@ async def resolve(context: Context, server: ServerContext, text: str) -> Resolve
     links = find_links(text[:LONGEST_TEXT])
     # A few places are called something like "Noodles.com".
     if not links or await context.compute(lambda: _is_a_name(server.area, text)):
-        return await context.compute(lambda: _by_name(server.area, visible(text[:LONGEST_TEXT])))
+        return await context.compute(lambda: _located(server.area, _by_name(server.area, visible(text[:LONGEST_TEXT]))))
     return await resolve_message(context, server, text)
 
 
@@ -77,7 +80,7 @@ async def resolve_message(context: Context, server: ServerContext, text: str) ->
     """Resolve free text by its links, or else by the names that it mentions. Its words never become a name."""
     text = text[: 2 * LONGEST_TEXT]
     links = await asyncio.gather(*(_read(context, url) for url in find_links(text)[:_MOST_LINKS]))
-    return await context.compute(lambda: _by_message(server, links, without_links(text)))
+    return await context.compute(lambda: _located(server.area, _by_message(server, links, without_links(text))))
 
 
 async def add_place(context: Context, editor: editing.Editor, new: NewPlace) -> Place:
@@ -111,6 +114,12 @@ async def _read(context: Context, url: str) -> PlaceLink:
     return read_link(url)
 
 
+def _located(area: Area, found: Resolved) -> Resolved:
+    if not isinstance(found, WhichPlace):
+        return found
+    return replace(found, whereabouts={one.id: area.finder.whereabouts(area.rows[one.id]) for one in found.choices})
+
+
 def _is_a_name(area: Area, text: str) -> bool:
     return bool(area.finder.chosen(text)) or any(
         area.places[row].name.casefold() == text.strip().casefold() for row in area.finder.named(text)
@@ -129,10 +138,11 @@ def _by_name(area: Area, name: str) -> Resolved:
         if len(name) <= LONGEST_NAME and not find_cuisine(name)
         else None
     )
-    if places:
-        return WhichPlace(f"Which “{clip(name, 60)}” do you mean?", places, new)
+    if places:  # With only a name, one more branch could not be told from the others.
+        return WhichPlace(f"Which “{clip(name, 60)}” do you mean?", places, None if area.finder.named(name) else new)
     similar = _places(area, area.finder.search(name, _SIMILAR)) or area.finder.duplicates_of(Place("", name))
-    if new and not similar:
+    similar = similar or _places(area, area.finder.beginning_like(name))
+    if new and not similar and is_plausible_name(name):
         return new
     return no_match(name, similar, new)
 
@@ -185,7 +195,8 @@ def _by_label(area: Area, link: PlaceLink) -> Resolved:
     similar += _places(area, area.finder.at(new.name))
     # A link to a street address or a town looks like one to a restaurant, but for a label such as "12 High St, Leith".
     may_be_address = link.address.startswith(link.name) or numbers_in(new.name.split())
-    return new if link.position and not (similar or may_be_address) else no_match(new.name, similar, new)
+    is_sure = link.position and is_plausible_name(new.name) and not (similar or may_be_address)
+    return new if is_sure else no_match(new.name, similar, new)
 
 
 def _at_the_pin(area: Area, link: PlaceLink, pin: Point) -> list[int]:

@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.services.context import Context
 from bot.services.members.ratings import day_number
-from bot.services.places.editing import Editor
+from bot.services.places.editing import Editor, remove
 from bot.services.places.resolving import NewPlace, Resolved, WhichPlace, add_place, no_match, resolve, resolve_message
 from bot.services.servers import ServerContext, open_server
 from core.errors import UserError
 from core.places.place import Place
 from core.places.saves import LONGEST_WHY, MOST_SAVES, Save, SaveKind
 from core.text import clip, words_of
-from storage.state.saves import delete_saves, load_saves, store_saves
+from storage.state.dinners import dinners_at
+from storage.state.saves import delete_saves, load_saves, saves_of_place, store_saves
 
 MOST_AT_ONCE = 10
 MOST_OFFERED = 25
@@ -110,12 +112,31 @@ async def save_again(context: Context, saver: Saver, saving: Saving) -> Saving:
     return await save_places(context, saver, saving, [place.id for place, _ in saving.saved])
 
 
-async def undo(context: Context, server_id: int, member: int, saving: Saving) -> None:
-    """Put the member's saves back as they were. One that has been removed or erased since stays so."""
+async def undo(context: Context, saver: Saver, saving: Saving) -> list[Place]:
+    """Put the member's saves back as they were. One that has been removed or erased since stays so.
+
+    The places that were added go too, or a slip would be offered for dinner. Return those that must stay.
+    """
+    server_id, member = saver.server, saver.member
     async with context.db.transaction() as writing:
         still = {save.place for save in await load_saves(writing, server_id, [member])}
         await delete_saves(writing, server_id, member, [place.id for place, _ in saving.saved])
         await store_saves(writing, server_id, [save for save in saving.replaced if save.place in still])
+    return [place for place in saving.added if not await _withdraw(context, saver, place)]
+
+
+async def _withdraw(context: Context, saver: Saver, place: Place) -> bool:
+    """Remove an added place unless it has since been edited, saved or put on a card. Return whether it is gone."""
+    area, db = (await open_server(context, saver.server, needs_places=False)).area, context.db
+    if place.id not in area.rows:
+        return True
+    in_use = await saves_of_place(db, saver.server, place.id) or await dinners_at(db, saver.server, [place.id])
+    if in_use or area.places[area.rows[place.id]] != place:
+        return False
+    with suppress(UserError):  # Editing may have been left to admins since.
+        await remove(context, saver, place.id)
+        return True
+    return False
 
 
 async def friends_favourites(context: Context, server_id: int, member: int) -> list[Place]:
