@@ -80,7 +80,9 @@ def provisions(place: Place) -> list[str]:
 
 
 def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
-    opening = f"open until {pick.closes:%H:%M}" if pick.closes else "open" if pick.open else "hours unknown"
+    opening = "open, no closing time listed" if pick.open else "hours unknown"
+    if pick.closes:
+        opening = f"open until {pick.closes:%H:%M}"
     how_far = "distance unknown" * bool(request.within_km) if pick.km is None else journey(pick.km, miles)
     prices = menu_wording.mains(pick.mains) or known_price(pick.place)
     return [cuisine(pick.place), prices, how_far, opening * (pick.open is not False)]

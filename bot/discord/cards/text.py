@@ -1,13 +1,15 @@
 """Escaping and shortening untrusted text for messages, and making links."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
+from itertools import accumulate
 from urllib.parse import quote, quote_plus
 
 from core.places.place import Place
 from core.text import clip as clip
-from core.text import fold, visible
+from core.text import visible
 
 # discord.py's escape_markdown misses <...> tokens, numbered lists and any masked link after the first.
 _MARKUP = re.compile(r"[\\*_~`|\[\]<>#]|^[-+]|(?<=\d)\.(?= )")
@@ -19,6 +21,8 @@ _LIVE = re.compile(
 )
 _COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
 _ZERO_WIDTH_SPACE = "\u200b"
+_LONGEST_QUERY = 180
+"""Twenty Chinese characters, once they are encoded."""
 _MAPS_SEARCH = "https://www.google.com/maps/search/?api=1&query="
 
 
@@ -95,7 +99,11 @@ def reviews_link(place: Place) -> str:
 
 
 def _name_query(place: Place) -> str:
-    return quote_plus(fold(f"{place.name} {place.address}")[:70])
+    """As much of the name and address as fits, in their own script: a search finds no transliteration."""
+    text = visible(f"{place.name} {place.address}").lower().replace("'", "")
+    words = "".join(" " if unicodedata.category(one)[0] in "PS" else one for one in text).split()
+    queries = accumulate(map(quote_plus, " ".join(words)[:70]))
+    return max((query for query in queries if len(query) <= _LONGEST_QUERY), key=len, default="")
 
 
 def website_link(place: Place) -> str:
