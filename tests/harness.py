@@ -85,7 +85,9 @@ class Person:
     async def choose(self, card, *values):
         """Takes options by their labels, and people as they are."""
         message = card.message if isinstance(card, Reply) else card
-        [select] = [part for part in parts(message) if part["type"] in SELECTS]
+        selects = [part for part in parts(message) if part["type"] in SELECTS]
+        offering = [one for one in selects if any(option["label"] in values for option in one.get("options", ()))]
+        [select] = offering or selects
         by_label = {option["label"]: option["value"] for option in select.get("options", ())}
         chosen = [value.actor if isinstance(value, Person) else by_label[value] for value in values]
         return Reply(await self.actor.select(message, chosen, custom_id=select["custom_id"]))

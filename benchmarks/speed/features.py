@@ -62,6 +62,7 @@ class Features:
             "place add": lambda name: slash(name, name=self._new_name(), position=servers.any_place()),
             "place remove": self._remove_a_place,
             "admin setup": partial(servers.as_admin, units="miles"),
+            "defaults": partial(slash, request="12:15, under 30"),
             "weekly start": partial(slash, who="me", when="thu 7pm"),
             **dict.fromkeys(("me link", "me unlink"), self._link_oneself),
         }
@@ -96,6 +97,9 @@ class Features:
             Action.ANSWER_PLACE: partial(self._on_a_new_card, "place add", name="Far Stall", position=out_of_town),
             Action.UNDO_PLACE: lambda action: self._on_a_new_card("place add", action, name=self._new_name()),
             Action.STOP_WEEKLY: partial(self._on_a_new_card, "weekly start", who="me", when="thu 7pm"),
+            Action.SKIP_WEEKLY: self._skip_a_date,
+            Action.CLEAR_DEFAULTS: partial(self._on_a_new_card, "defaults", request="12:15"),
+            Action.REMOVE_SPOT: self._remove_a_spot,
             Action.LEAVE_WEEKLY: self._leave_a_weekly,
             Action.FORGET: partial(self._on_a_new_card, "me forget"),
             Action.LOVE: self._love_a_listed_place,
@@ -166,6 +170,15 @@ class Features:
         shown = await _settled(await self._servers.slash("place menu", restaurant=self._servers.any_place()))
         token = buttons(shown.answer, "Paste")[0].split(":")[1]
         return await self._discord.submit(shown.member, shown.answer, custom_id(action, token), text=["Leek pie 12"])
+
+    async def _skip_a_date(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))
+        weekly = buttons(shown.answer, "Stop")[0].split(":")[1]
+        return await self._discord.use(shown.member, shown.answer, action, f"{weekly}:2099-01-01:skip")
+
+    async def _remove_a_spot(self, action: Action) -> Exchange:
+        shown = await _settled(await self._servers.slash("defaults", spot="office", address=self._servers.any_place()))
+        return await self._discord.use(shown.member, shown.answer, custom_id(action, 0), "office")
 
     async def _leave_a_weekly(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("weekly start", who="me", when="thu 7pm"))

@@ -14,6 +14,7 @@ from bot.clients.tls import connector
 from bot.discord.client import Fairfork, invite_link
 from bot.discord.commands import (
     admin,
+    defaults,
     departures,
     dinner,
     guide,
@@ -35,6 +36,7 @@ from core.errors import UserError
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
     *(saves.Saves, guide.GuideCommand, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
+    defaults.Defaults,
     menu_upload.MenuUpload,
 )
 LOGINS_IN_RESERVE = 100

@@ -44,6 +44,10 @@ class ServerContext:
         return request if request.near else replace(request, origin=origin)
 
 
+async def settings_of(context: Context, server_id: int) -> ServerSettings:
+    return await load_server(context.db, server_id)
+
+
 async def chosen_area(context: Context, server_id: int) -> str | None:
     """Return the name of the server's area, without loading it."""
     return (await load_server(context.db, server_id)).area

@@ -1,19 +1,26 @@
-"""A standing dinner, which opens a vote every week."""
+"""A standing dinner, which opens a vote before each of its meals."""
 
-from datetime import datetime, time, timedelta
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import count, pairwise, takewhile
 
 import msgspec
 from msgspec.structs import replace
 
 from core.dinner.model import Dinner, Party, Stage
 from core.dinner.rules import TIMING
+from core.errors import UserError
 from core.requests.request import DinnerRequest
 
 WEEK = timedelta(weeks=1)
+MOST_WEEKS_APART = 8
+_MORNING, _EVENING = time(9), time(19)
+_EARLIEST_LUNCH = time(10, 30)
+_SATURDAY = 5
 
 
 class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
-    """The same people, asked to the same meal each week."""
+    """The same people, asked to the same meal on the same days of the week."""
 
     id: int
     server: int
@@ -23,6 +30,33 @@ class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
     request: DinnerRequest
     """Its time is the next meal on the wall clock, so that 19:00 stays 19:00 when the clocks change."""
     due_at: datetime
+    weekdays: tuple[int, ...] = ()
+    """Monday is 0. If there are none, it is the weekday of the request."""
+    every_weeks: int = 1
+    skipped: tuple[date, ...] = ()
+    votes_that_morning: bool = False
+    """Whether the vote on a weekday's lunch opens that morning. Those that 0.1.2 stored open the evening before."""
+
+    @property
+    def days(self) -> tuple[int, ...]:
+        return self.weekdays or (self.request.at.weekday(),)
+
+    def meals(self) -> Iterator[datetime]:
+        """The next meal and all after it, on the wall clock. Skipped ones are included."""
+        first = self.request.at
+        for week in count(0, self.every_weeks):
+            meals = (first + timedelta(weeks=week, days=day - first.weekday()) for day in self.days)
+            yield from (meal for meal in meals if meal >= first)
+
+    def skipping(self, day: date, is_skipped: bool) -> "Weekly":
+        if day < self.request.at.date():
+            raise UserError("The vote for that date has been and gone, or is open. Call it off on its card.")
+        return replace(self, skipped=tuple(sorted({*self.skipped, day} if is_skipped else {*self.skipped} - {day})))
+
+    def waiting_for(self, meal: datetime, zone: tzinfo | None) -> "Weekly":
+        skipped = tuple(day for day in self.skipped if day >= meal.date())
+        due_at = self.opens_at(meal).replace(tzinfo=zone)
+        return replace(self, request=replace(self.request, at=meal), skipped=skipped, due_at=due_at)
 
     def involves(self, member: int) -> bool:
         return member == self.host or member in self.party.members
@@ -34,23 +68,39 @@ class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
 
     def duplicates(self, other: "Weekly") -> bool:
         """Nobody eats two meals at once, so with a diner in common it is the same dinner asked for again."""
-        apart = (self.request.at - other.request.at) % WEEK
-        same_meal = min(apart, WEEK - apart) < TIMING.same_meal
+        end = max(self.request.at, other.request.at) + WEEK * self.every_weeks * other.every_weeks
+        meals = sorted(meal for one in (self, other) for meal in takewhile(lambda at: at <= end, one.meals()))
+        same_meal = any(later - earlier < TIMING.same_meal for earlier, later in pairwise(meals))
         same_origin = self.channel == other.channel or self.host == other.host
         return same_meal and same_origin and bool(set(self.party.members) & set(other.party.members))
 
     def schedule(self, now: datetime) -> tuple[datetime | None, datetime]:
         """Return the meal whose vote should be open, if any, and the next one to wait for, all on the wall clock."""
-        at = self.request.at
-        while at < now:
-            at += WEEK
-        return (at, at + WEEK) if opens_at(at) <= now else (None, at)
+        coming = (meal for meal in self.meals() if meal >= now)
+        meal = next(coming)
+        if self.opens_at(meal) > now:
+            return None, meal
+        return None if meal.date() in self.skipped else meal, next(coming)
+
+    def opens_at(self, meal: datetime) -> datetime:
+        """Nobody wants a ping before dawn, so such a vote opens later that morning, or else the evening before."""
+        opening = meal - TIMING.weekly_notice
+        if opening.hour >= 8:
+            return opening
+        if self.votes_that_morning and meal.weekday() < _SATURDAY and meal.time() >= _EARLIEST_LUNCH:
+            return datetime.combine(meal.date(), _MORNING)
+        return datetime.combine(opening.date() - timedelta(days=1), _EVENING)
 
 
-def opens_at(meal: datetime) -> datetime:
-    """Nobody wants the ping for lunch before dawn, so that vote opens the evening before."""
-    opening = meal - TIMING.weekly_notice
-    return opening if opening.hour >= 8 else datetime.combine(opening.date() - timedelta(days=1), time(19))
+def weekdays_of(times: Sequence[datetime], every_weeks: int) -> tuple[int, ...]:
+    """The days of a weekly that is asked for at these times, or a refusal of a rhythm that it cannot keep."""
+    if not times:
+        raise UserError("Name the days, such as thu 7pm, mon-fri 12:15 or every other thu.")
+    if len({at.time() for at in times}) > 1:
+        raise UserError("A weekly dinner has one time of day. Start another for each other time.")
+    if every_weeks > MOST_WEEKS_APART:
+        raise UserError(f"Weekly dinners can be up to {MOST_WEEKS_APART} weeks apart.")
+    return tuple(sorted({at.weekday() for at in times}))
 
 
 def repeats(dinner: Dinner, other: Dinner) -> bool:

@@ -58,6 +58,17 @@ class Day(NamedTuple):
     """Whether it is a weekday, which means next week's once its time has passed."""
 
 
+def read_rhythm(sentence: Sentence, found: Understood) -> None:
+    """How many weeks there are from one meal to the next."""
+    for match in sentence.take_all(r"every ([1-9]\d?)(?:nd|rd|th)? weeks?"):
+        found.every_weeks = int(match[1])
+    alternate = rf"(?:every (?:other|second|2nd)|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"
+    if sentence.take_all(rf"{alternate}|fortnightly|every fortnight|bi-?weekly"):
+        found.every_weeks = 2
+    if sentence.take_all("weekly|(?:every|each) week"):
+        found.every_weeks = found.every_weeks or 1
+
+
 def read_dates(sentence: Sentence, setting: Setting, found: Understood) -> list[Day]:
     """The days that are written with numbers, which no other reader may then take for its own."""
     today, days = setting.now.date(), []
@@ -100,9 +111,10 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
         yield from (Day(*match.span(), _on(today, month, day)) for match in sentence.take_all(pattern))
     for match in sentence.take_all(_NAMED_WEEKDAYS):
         start = monday + timedelta(weeks=1) if match[1] or match[5] else today + timedelta(days=match[2] == "next")
-        first = start + timedelta(days=(_weekday(match[3]) - start.weekday()) % 7)
-        count = (_weekday(match[4] or match[3]) - first.weekday()) % 7 + 1
-        yield Day(*match.span(), [first + timedelta(days=n) for n in range(count)], weekly=True)
+        first, last = _weekday(match[3]), _weekday(match[4] or match[3])
+        yield Day(*match.span(), _next_of(range(first, first + (last - first) % 7 + 1), start), weekly=True)
+    for pattern, count in (("(?:every )?(?:week|work|working )days?", 5), ("every ?day|daily", 7)):
+        yield from (Day(*match.span(), _next_of(range(count), today), True) for match in sentence.take_all(pattern))
     for match in sentence.take_all(r"(?:(this|next|the) )?(?:week-?end|wknd)|(this|next) week"):
         start = monday + timedelta(weeks="next" in match.groups())
         dates = (start + timedelta(days=n) for n in range(0 if match[2] else 5, 7))
@@ -112,6 +124,10 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
 def which_day(typed: str, dates: list[date]) -> Question:
     answers = tuple(f"{day:%A} {day.day} {day:%B}" for day in sorted(dates))
     return Question.between(typed, answers)
+
+
+def _next_of(weekdays: range, start: date) -> list[date]:
+    return sorted(start + timedelta(days=(weekday - start.weekday()) % 7) for weekday in weekdays)
 
 
 def _weekday(word: str) -> int:

@@ -3,7 +3,7 @@
 from core.area import Area
 from core.errors import UserError
 from core.requests.amounts import read_distance, read_money, share_budget
-from core.requests.days import read_dates
+from core.requests.days import read_dates, read_rhythm
 from core.requests.people import read_mentions, read_party, without_names
 from core.requests.sentence import Sentence
 from core.requests.times import read_moments, read_times
@@ -22,12 +22,13 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> Underst
     # Each reader takes its words, so those whose words are the least mistakable go first.
     read_moments(sentence, setting, found)
     read_mentions(sentence, found)
+    read_rhythm(sentence, found)
     read_address(sentence, found)
     read_dropped(sentence, found)
     read_spots(sentence, setting.spots, found)
     if area:
         read_places(sentence, area, found)
-        read_spots(sentence, area.landmarks.names, found, needs_lead=True)
+        read_spots(sentence, area.landmarks.names, found)
     read_distance(sentence, setting, found)
     dates = read_dates(sentence, setting, found)
     budget_in_all = read_money(sentence, setting, found)

@@ -41,6 +41,7 @@ def understand_options(area: Area, options: RequestOptions, setting: Setting, al
         stated = replace(setting, instead_of=found.times[0]) if found.times else setting
         when = _understand_time(options.when, stated, allow_past)
         found.times, found.questions = when.times, when.questions + found.questions
+        found.every_weeks = when.every_weeks or found.every_weeks
     if options.within:
         within = _understand_distance(options.within, setting.miles)
         found.within_km, found.walk_minutes = within.within_km, within.walk_minutes
@@ -84,7 +85,7 @@ def _understand_time(text: str, setting: Setting, allow_past: bool) -> Understoo
                 at = datetime.combine(at.date(), DINNER_TIME)
             return Understood(times=[(at.astimezone(setting.now.tzinfo) if at.tzinfo else at).replace(tzinfo=None)])
     found = understand(re.sub(r"\bfor\b", "at", text.lower()), setting)  # Here "for 7" is no party of seven.
-    if not found.questions and (not found.times or _says_more(found, "times", "leeway_minutes")):
+    if not found.questions and (not found.times or _says_more(found, "times", "leeway_minutes", "every_weeks")):
         raise UserError(f"I can't read “{text}” as a time. Try 7, 19:30, tomorrow, fri 8pm, lunch, now or 14 Mar 7pm.")
     return found
 

@@ -15,6 +15,7 @@ FARTHEST_AHEAD = timedelta(days=366)
 DINNER_TIME = time(19)
 _MEAL_LASTS = timedelta(hours=2)
 """For so long after its usual time, a meal that is named is the present one, and starts in half an hour."""
+_LUNCH_TIME = time(12, 30)
 MIDNIGHT = time(0)
 NOON = time(12)
 _TONIGHT = r"toni(?:gh?t|te|ht)|2ni(?:ght|te)"
@@ -27,7 +28,7 @@ _PARTS_OF_DAY = {
     "breakfast|brekkie|morning": time(8, 30),
     "brunch": time(11),
     "noon|mid-?day": NOON,
-    "lunch(?: ?time|es)?": time(12, 30),
+    "lunch(?: ?time|es)?": _LUNCH_TIME,
     "afternoon|arvo": time(15),
     f"dinner(?: ?time|s)?|supper|evening|eve|night|{_TONIGHT}": DINNER_TIME,
     "midnight": MIDNIGHT,
@@ -132,7 +133,7 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
     if pieces and not (found.times and all(isinstance(piece, _Part) for piece in pieces)):
         typed = sentence.typed(pieces[0].start, pieces[-1].end)
         for option in _options(sentence, pieces, found):
-            moments = list(_moments(option, now, setting.instead_of, found))
+            moments = list(_moments(option, now, setting, found))
             for moment in [moment for moment in moments if moment >= now] or moments:
                 _keep(moment, typed, now, found)
 
@@ -154,7 +155,7 @@ def _without_refused(sentence: Sentence, pieces: list[_Piece], found: Understood
 def usual_time(setting: Setting) -> datetime:
     """The time of a meal for which none is named."""
     now = setting.now.replace(second=0, microsecond=0)
-    return next(_moments(_Option(), now, setting.instead_of, Understood())).replace(tzinfo=None)
+    return next(_moments(_Option(), now, setting, Understood())).replace(tzinfo=None)
 
 
 def _keep(moment: datetime, typed: str, now: datetime, found: Understood) -> None:
@@ -251,9 +252,9 @@ def _agreed(sentence: Sentence, one: Day, other: Day, found: Understood) -> Day:
     return Day(one.start, other.end, agreed)
 
 
-def _moments(option: _Option, now: datetime, instead_of: datetime | None, found: Understood) -> Iterator[datetime]:
+def _moments(option: _Option, now: datetime, setting: Setting, found: Understood) -> Iterator[datetime]:
     today, usual = now.date(), option.part.usual if option.part else None
-    clock = usual if usual is not None else instead_of.time() if instead_of else DINNER_TIME
+    clock, instead_of = _unstated_clock(usual, setting), setting.instead_of
     if option.clock:
         clock, found.leeway_minutes = _start_and_leeway(option.clock, usual)
     said_today = bool(option.part and option.part.today)
@@ -263,7 +264,7 @@ def _moments(option: _Option, now: datetime, instead_of: datetime | None, found:
     for day in option.day.dates if option.day else [unnamed]:
         moment, weekly = datetime.combine(day + overnight, clock, now.tzinfo), bool(option.day and option.day.weekly)
         if moment < now and day == today and not weekly:
-            vague = not option.clock and clock == DINNER_TIME
+            vague = not option.clock and DINNER_TIME in (clock, usual)
             if not option.clock and usual not in (NOON, MIDNIGHT) and now - moment < _MEAL_LASTS:
                 moment = _after(now, timedelta(minutes=30 + -now.minute % 15))
             elif vague and (said_today or option.day):
@@ -271,6 +272,14 @@ def _moments(option: _Option, now: datetime, instead_of: datetime | None, found:
         if moment < now and (weekly or not (option.day or said_today)):
             moment += timedelta(days=7 if weekly else 1)
         yield _after(moment, timedelta())
+
+
+def _unstated_clock(usual: time | None, setting: Setting) -> time:
+    """The time of day when no hour is given. `usual` is that of the part of the day which was named."""
+    own = setting.usual_time
+    if usual is None:
+        return setting.instead_of.time() if setting.instead_of else own or DINNER_TIME
+    return own if own and usual in (_LUNCH_TIME, DINNER_TIME) and meal_at(own) is meal_at(usual) else usual
 
 
 def _between(early: time, late: time) -> timedelta:

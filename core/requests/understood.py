@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, time
 
 from core.places.diets import Food, Need
 from core.places.place import Kind
@@ -22,6 +22,8 @@ class Setting:
     """The spots that the server has named, such as "the office". Stations and districts come with the area."""
     instead_of: datetime | None = None
     """The time that is being changed. It gives the day or the hour, if only the other is named."""
+    usual_time: time | None = None
+    """The channel's own. It is meant if no hour is named, or only the meal that it falls in."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Understood:
     """On the local wall clock, soonest first. Several are alternatives."""
     leeway_minutes: int = 0
     """How much later than its time the meal may start: 60 for "7-8pm"."""
+    every_weeks: int | None = None
+    """2 for "every other thu"."""
 
     cuisines: list[str] = field(default_factory=list)
     """As in `Cuisine.name`. Any one of the cuisines, dishes and kinds will do."""

@@ -39,8 +39,8 @@ def read_address(sentence: Sentence, found: Understood) -> None:
         found.near = sentence.typed(*match.span(1))
 
 
-def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood, needs_lead: bool = False) -> None:
-    """Spots that are known by name. With `needs_lead` a name counts only after "near" or the like, or by itself."""
+def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood) -> None:
+    """Spots that are known by name. A name counts only after "near" or the like, or by itself."""
     for words, [row, *_] in _named(sentence, _spot_index(tuple(spots))):
         start, end = words[0].start, words[-1].end
         lead = rf"(?:{_NEAR}|{_LOOSELY_NEAR}|at|from)(?: (?:the|our))?"
@@ -48,7 +48,7 @@ def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood, need
             continue
         if sentence.after(end, rf"{_STREET}|(?:train|railway|bus) station|metro|subway|tube"):
             continue  # "Victoria Street" is not Victoria.
-        stands_out = _is_distinctive(words) and (not needs_lead or words in sentence.runs())
+        stands_out = _is_distinctive(words) and words in sentence.runs()
         if sentence.take_before(start, lead) or stands_out:
             sentence.take(start, end)
             found.near = spots[row]

@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from discord import ui
 from discord.utils import format_dt
 from icalendar import Calendar, Event
 
 from bot import wording
-from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.dinner import UNCONFIRMED, ZONE_REMARK, names, table_order, warnings
+from bot.discord.cards.controls import Action, button
+from bot.discord.cards.dinner import UNCONFIRMED, names, table_order, warnings
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
 from bot.discord.cards.text import contacts, lines, plain, unlinked, within
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
-from core.dinner.weekly import Weekly
 from core.ranking.picks import Pick
 from core.requests.times import meal_at
 
@@ -104,25 +102,3 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
     ]
     listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
     return card("### Outings", listing, small(dotted(*{attribution(dinner.card.source) for dinner in outings})))
-
-
-def weeklies_card(weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool) -> ui.LayoutView:
-    entries: list[ui.Item[Any]] = [
-        ui.Section(
-            f"**{weekly.request.at:%As at %H:%M}** in <#{weekly.channel}>\n"
-            + small(dotted(names(weekly.party), f"next on {weekly.request.at.day} {weekly.request.at:%b}")),
-            accessory=button("Stop", Action.STOP_WEEKLY, weekly.id),
-        )
-        for weekly in weeklies
-    ]
-    hint = (
-        "The vote opens seven hours ahead, or the evening before an early meal."
-        if entries
-        else "There are none. `/weekly start` makes one."
-    )
-    joined = {
-        str(weekly.id): f"{weekly.request.at:%As at %H:%M}" for weekly in weeklies if viewer in weekly.party.members
-    }
-    leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", joined)) if joined else None
-    remarks = lines(plain(remark, 250), small(hint), small(ZONE_REMARK * zone_is_guessed))
-    return card("### Weekly dinners", *entries, leave, remarks)

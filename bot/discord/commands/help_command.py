@@ -23,7 +23,8 @@ It picks the places where the least happy of you is happiest, and remembers who 
 
 **Regulars**
 `/dinner again` · the same group as last time
-`/weekly start` · a dinner that posts itself
+`/weekly start @a @b mon-fri 12:15` · a meal that posts itself
+`/defaults` · this channel's usual spot, time and budget
 `/rate` and `/history` · how it went
 
 **Put me right**

@@ -1,17 +1,19 @@
 """/weekly."""
 
+from datetime import date
+
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values
 from bot.discord.cards.layout import acknowledge, show
-from bot.discord.cards.outing import weeklies_card
+from bot.discord.cards.regulars import weeklies_card
 from bot.discord.channels import check_can_post
 from bot.discord.commands import completions
-from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, is_admin, server_of
+from bot.discord.commands.base import PRICES, Cog, Interaction, Short, at_most, control, editor_of, is_admin, server_of
 from bot.discord.commands.who import find_people
 from bot.services.dinners import weeklies
 from bot.services.dinners.requests import read_server_request
-from bot.services.servers import open_server
+from bot.services.servers import open_server, settings_of
 from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.request import RequestOptions
@@ -26,8 +28,8 @@ class Weeklies(Cog):
 
     @weekly.command(description="Post a dinner in this channel every week")
     @app_commands.describe(
-        who="Mention people, a role or a channel. Or: me, again",
-        when="The day and time, such as thu 7pm",
+        who="Who, when and what you like: @ben @chi mon-fri 12:15, near the office",
+        when="The days and time, such as thu 7pm, mon-fri 12:15 or every other thu",
         near="A restaurant, an address or coordinates",
         within="How far, such as 3, 800 m or 2 mi",
         price="The most to pay",
@@ -39,7 +41,7 @@ class Weeklies(Cog):
         self,
         interaction: Interaction,
         who: app_commands.Range[str, 1, 1500],
-        when: Short,
+        when: Short = "",
         near: Short = "",
         within: Short = "",
         price: int | None = None,
@@ -49,14 +51,14 @@ class Weeklies(Cog):
         await check_can_post(interaction)
         channel, options = interaction.channel_id or 0, RequestOptions(when, near, within, price, text=who)
         reading = await read_server_request(self.context, server, channel, options)
-        request, coming = reading.settled(), await find_people(interaction, reading.said)
+        coming = await find_people(interaction, reading.said)
         if not coming.party.participants:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
-        is_new = await weeklies.start(self.context, server, channel, interaction.user.id, coming.party, request)
+        is_new = await weeklies.start(self.context, server, channel, interaction.user.id, coming.party, reading)
         remark = f"{coming.remark} {reading.remark}".strip()
         await self._show(interaction, remark if is_new else ALREADY_STANDING, server.zone_is_guessed)
 
-    @weekly.command(description="See the weekly dinners, and stop or leave one")
+    @weekly.command(description="See the weekly dinners, and skip a date, leave or stop one")
     async def stop(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         await self._show(interaction)
@@ -68,6 +70,14 @@ class Weeklies(Cog):
         ended = await weeklies.stop(self.context, server, int(weekly_id), member, is_admin(interaction))
         await self._show_ended(interaction, ended)
 
+    @control(Action.SKIP_WEEKLY)
+    async def skip_date(self, interaction: Interaction) -> None:
+        [choice] = chosen_values(interaction)
+        weekly_id, day, skip = choice.split(":")
+        await interaction.response.defer()
+        await weeklies.skip(self.context, editor_of(interaction), int(weekly_id), date.fromisoformat(day), bool(skip))
+        await self._show(interaction)
+
     @control(Action.LEAVE_WEEKLY)
     async def leave_one(self, interaction: Interaction) -> None:
         [weekly_id] = chosen_values(interaction)
@@ -76,11 +86,12 @@ class Weeklies(Cog):
         await self._show_ended(interaction, ended)
 
     async def _show_ended(self, interaction: Interaction, votes: list[Dinner]) -> None:
-        await self._show(interaction, "This week's vote is called off." if votes else "")
+        await self._show(interaction, "Its open vote is called off." if votes else "")
         for dinner in votes:
             await self.bot.notifier.send_due(dinner.server, dinner.id)
 
     async def _show(self, interaction: Interaction, remark: str = "", zone_is_guessed: bool = False) -> None:
         standing = await weeklies.standing(self.context, server_of(interaction))
         theirs = [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
-        await show(interaction, weeklies_card(theirs, interaction.user.id, remark, zone_is_guessed))
+        miles = (await settings_of(self.context, server_of(interaction))).miles
+        await show(interaction, weeklies_card(theirs, interaction.user.id, remark, zone_is_guessed, miles))

@@ -8,17 +8,19 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.geocoding import Geocoder, find_spot
-from bot.services.servers import ServerContext
+from bot.services.servers import ServerContext, fitting_rows
 from core.area import Area
 from core.errors import UserError
 from core.geo import Point
-from core.places.landmarks import Spot
+from core.places.landmarks import Spot, spot_key
 from core.requests.building import build_request, with_words
+from core.requests.defaults import NO_DEFAULTS, NO_SPOTS, ChannelDefaults, Spots
 from core.requests.reading import setting_for, understand_options
 from core.requests.request import DinnerRequest, NamedPlace, RequestOptions
 from core.requests.times import usual_time
 from core.requests.understood import Setting, Understood
 from core.text import clip
+from storage.state.defaults import load_defaults, load_spots
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,18 @@ class Reading:
 async def read_server_request(
     context: Context, server: ServerContext, channel: int, options: RequestOptions, base: DinnerRequest | None = None
 ) -> Reading:
-    """What the words do not name is taken from `base`."""
+    """What the words do not name is taken from `base`, or else from the channel's defaults."""
     setting = setting_for(server.area, server.now, server.settings.miles)
-    return await read_request(server.area, options, setting, context.geocoder, server.settings.centre, base)
+    defaults, spots = await channel_defaults(context, server.id, channel)
+    return await read_request(
+        server.area, options, setting, context.geocoder, server.settings.centre, base, defaults=defaults, spots=spots
+    )
+
+
+async def channel_defaults(context: Context, server_id: int, channel: int) -> tuple[ChannelDefaults, Spots]:
+    """With the spots that the server has named."""
+    defaults = await load_defaults(context.db, server_id)
+    return defaults.get(channel, NO_DEFAULTS), await load_spots(context.db, server_id)
 
 
 async def read_request(
@@ -54,9 +65,12 @@ async def read_request(
     centre: Point | None = None,
     base: DinnerRequest | None = None,
     allow_past: bool = False,
+    defaults: ChannelDefaults = NO_DEFAULTS,
+    spots: Spots = NO_SPOTS,
 ) -> Reading:
-    setting = dataclasses.replace(setting, instead_of=base.at if base else None)
-    base = with_words(base or DinnerRequest(usual_time(setting), centre), options)
+    names, instead_of = [spot.name for spot in spots.values()], base.at if base else None
+    setting = dataclasses.replace(setting, spots=names, instead_of=instead_of, usual_time=defaults.usual_time)
+    base = with_words(base or defaults.request(usual_time(setting), centre), options)
     said = await asyncio.to_thread(understand_options, area, options, setting, allow_past)
     if unanswerable := [question.text for question in said.questions if not question.answers]:
         raise UserError(unanswerable[0])
@@ -64,7 +78,9 @@ async def read_request(
         return Reading(replace(base, question=said.questions[0]), said)
     spot = None
     try:
-        spot = await find_spot(area, said.near, geocode, centre) if said.near else None
+        if said.near:
+            here = defaults.origin or centre
+            spot = spots.get(spot_key(said.near)) or await find_spot(area, said.near, geocode, here)
     except UserError:
         if options.near:  # In a sentence, the words after "in" or "by" may be no place at all.
             raise
@@ -84,7 +100,7 @@ def _remarks(area: Area, said: Understood, request: DinnerRequest, spot: Spot | 
     return [
         f"Not understood: {clip(', '.join(f'“{words}”' for words in unread), 120)}." * bool(unread),
         f"I can't find “{clip(said.near, 60)}”, so I left it out." if said.near and not spot else "",
-        _which_branch(area, area.branches(said.near), spot.point) if said.near and spot else "",
+        _which_branch(area, fitting_rows(area.finder, said.near)[0], spot.point) if said.near and spot else "",
         *(_which_suggestion(area, said, place) for place in request.places if place.id in said.places),
         f"I read {', '.join(typos[:3])}." * bool(typos),
         "Of the times that you gave, this is the first." * (len(said.times) > 1),

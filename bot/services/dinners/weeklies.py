@@ -2,18 +2,21 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import date
 
 from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import complete
+from bot.services.dinners.requests import Reading
+from bot.services.places.editing import Editor
 from bot.services.servers import ServerContext, open_server
 from core.dinner import voting
 from core.dinner.change import MessageKind
 from core.dinner.model import Dinner, Participant, Party, Stage
-from core.dinner.weekly import WEEK, Weekly, opens_at, repeats
+from core.dinner.weekly import WEEK, Weekly, repeats, weekdays_of
 from core.errors import UserError
-from core.requests.request import DinnerRequest, check_party_size
+from core.requests.request import check_party_size
 from storage.state.database import Session
 from storage.state.dinners import save_change, weekly_dinners
 from storage.state.outbox import new_id
@@ -29,11 +32,23 @@ async def standing(context: Context, server_id: int) -> list[Weekly]:
 
 
 async def start(
-    context: Context, server: ServerContext, channel: int, host: int, party: Party, request: DinnerRequest
+    context: Context, server: ServerContext, channel: int, host: int, party: Party, reading: Reading
 ) -> bool:
     """Return False, having changed nothing, if the same dinner is already standing."""
     check_party_size(party.size)
-    weekly = Weekly(new_id(), server.id, channel, host, party, request, context.now())
+    request, every_weeks = reading.settled(), reading.said.every_weeks or 1
+    weekly = Weekly(
+        new_id(),
+        server.id,
+        channel,
+        host,
+        party,
+        request,
+        context.now(),
+        weekdays=weekdays_of(reading.said.times, every_weeks),
+        every_weeks=every_weeks,
+        votes_that_morning=True,
+    )
     async with context.db.transaction() as writing:
         others = await load_weeklies(writing, server.id)
         if any(weekly.duplicates(other) for other in others):
@@ -48,11 +63,22 @@ async def stop(context: Context, server_id: int, weekly_id: int, member: int, is
     """Return the votes that end with it."""
     async with _changing(context, server_id, weekly_id) as (writing, weekly, votes):
         if weekly:
-            if not is_admin and not weekly.involves(member):
-                raise UserError("Only its diners, or an admin, can stop a weekly dinner.")
+            _check_regular(weekly, member, is_admin)
             await delete_weekly(writing, weekly)
             return await _call_off(writing, votes, member)
     return []
+
+
+async def skip(context: Context, editor: Editor, weekly_id: int, day: date, is_skipped: bool) -> None:
+    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
+        if weekly:
+            _check_regular(weekly, editor.member, editor.is_admin)
+            await save_weekly(writing, weekly.skipping(day, is_skipped))
+
+
+def _check_regular(weekly: Weekly, member: int, is_admin: bool) -> None:
+    if not is_admin and not weekly.involves(member):
+        raise UserError("Only its diners, or an admin, can stop a weekly dinner or skip a date.")
 
 
 async def leave(context: Context, server_id: int, weekly_id: int, member: int) -> list[Dinner]:
@@ -64,7 +90,7 @@ async def leave(context: Context, server_id: int, weekly_id: int, member: int) -
 
 
 async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> Dinner | None:
-    """Save this week's dinner if its day has come. One that the bot slept through is skipped."""
+    """Save the next dinner if its day has come. One that the bot slept through is skipped."""
     server = await open_server(context, weekly.server)
     meal, following = weekly.schedule(server.now.replace(tzinfo=None))
     change = None
@@ -75,10 +101,9 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
         )
         change = await complete(context, opening, server)
     async with _changing(context, server.id, weekly.id) as (writing, current, _):
-        # It may have been stopped, or a diner forgotten, while the picks were ranked.
-        if current and (current.host, current.party) == (weekly.host, weekly.party):
-            due_at = opens_at(following).replace(tzinfo=server.now.tzinfo)
-            await save_weekly(writing, replace(current, request=replace(current.request, at=following), due_at=due_at))
+        # It may have been stopped, a date skipped or a diner forgotten while the picks were ranked.
+        if current and (current.host, current.party, current.skipped) == (weekly.host, weekly.party, weekly.skipped):
+            await save_weekly(writing, current.waiting_for(following, server.now.tzinfo))
             if change and not await _was_opened(writing, change.dinner):
                 await save_change(writing, change)
                 return change.dinner

@@ -16,7 +16,7 @@ from storage.sources.demo_town import FRIENDS
 from storage.state.weeklies import load_weeklies
 from tests.harness import Reply, Server, controls
 
-FOR_ANYONE_IN_THE_SERVER = {Action.JOIN}
+FOR_ANYONE_IN_THE_SERVER = {Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT, Action.JOIN}
 ON_ONE_S_OWN_DATA = {
     Action.LOVE,
     Action.ASK_FAVOURITES,
@@ -111,9 +111,11 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     [control] = controls((await ana.do("place menu", restaurant="Saffron Court")).message, "Paste")
     token = control["custom_id"].split(":")[1]
     arguments |= {Action.MENU_DRAFT: f"{token}:paste", Action.MENU_TEXT: token}
+    await ana.do("defaults", request="12:15", spot="the office", address="Saffron Court")
+    arguments |= dict.fromkeys((Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT), world.channel.id)
     assert world.bot.controls.keys() == set(Action)
 
-    tried = set(Action) - ON_ONE_S_OWN_DATA
+    tried = set(Action) - ON_ONE_S_OWN_DATA - {Action.SKIP_WEEKLY}  # test_office_lunch.py gives it a real date.
     if intruder == "non-diner":
         actor, channel, tried = world.member("Mallory").actor, world.channel, tried - FOR_ANYONE_IN_THE_SERVER
     elif intruder == "in a DM":

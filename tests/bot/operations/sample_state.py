@@ -41,6 +41,7 @@ async def live_a_little(world):
     await chi.do("place save", restaurant="Saffron Court", why="The naan")
     await others[0].do("me unlink")
     await others[1].press(await others[1].do("me forget"), "Forget me")
+    await ana.do("defaults", request="near the office, 20 km", spot="the office", address="Saffron Court")
     await ana.do("weekly start", who=ben.mention, when="sun 7")
     decided = await world.saved(ballot := await ana.dinner(ben))
     await ana.press(ballot, "Decide now")

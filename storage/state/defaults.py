@@ -1,0 +1,39 @@
+"""A server's named spots and its channels' defaults in SQLite."""
+
+import msgspec
+
+from core.geo import Point
+from core.places.landmarks import Spot, spot_key
+from core.requests.defaults import NO_DEFAULTS, ChannelDefaults, Spots
+from storage.state.database import Session, to_json
+from storage.state.servers import ensure_server
+
+
+async def load_spots(db: Session, server: int) -> Spots:
+    rows = await db.run("SELECT key, name, lat, lon FROM spots WHERE server = ? ORDER BY key", server)
+    return {key: Spot(name, Point(lat, lon)) for key, name, lat, lon in rows}
+
+
+async def save_spot(db: Session, server: int, spot: Spot) -> None:
+    await ensure_server(db, server)
+    await db.run(
+        "INSERT OR REPLACE INTO spots VALUES (?, ?, ?, ?, ?)", server, spot_key(spot.name), spot.name, *spot.point
+    )
+
+
+async def delete_spot(db: Session, server: int, key: str) -> None:
+    await db.run("DELETE FROM spots WHERE server = ? AND key = ?", server, key)
+
+
+async def load_defaults(db: Session, server: int) -> dict[int, ChannelDefaults]:
+    """By channel."""
+    rows = await db.run("SELECT channel, details FROM channel_defaults WHERE server = ?", server)
+    return {channel: msgspec.json.decode(details, type=ChannelDefaults) for channel, details in rows}
+
+
+async def save_defaults(db: Session, server: int, channel: int, defaults: ChannelDefaults) -> None:
+    if defaults == NO_DEFAULTS:
+        await db.run("DELETE FROM channel_defaults WHERE server = ? AND channel = ?", server, channel)
+    else:
+        await ensure_server(db, server)
+        await db.run("INSERT OR REPLACE INTO channel_defaults VALUES (?, ?, ?)", server, channel, to_json(defaults))
