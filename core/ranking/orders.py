@@ -71,6 +71,8 @@ def table_order(
     hungry = [one for one, taste in zip(stated, tastes, strict=True) if not _feeds(known, taste, place)]
     guesses = [] if known or published else _guesses(area, row, cautious, notes, craving)
     dishes = known or [dish for dish in guesses if not any(name in dish.name for name in unwanted)]
+    # Under dishes that do not suit, only a kitchen devoted to the diet needs no warning.
+    enough = [Support.ONLY] if known or published else [Support.ONLY, Support.YES]
     return TableOrder(
         [
             SuggestedDish(
@@ -86,7 +88,7 @@ def table_order(
             for dish in dishes
         ],
         suits_everyone=view.is_complete and not hungry,
-        unfed=list(dict.fromkeys(filter(None, (_diet_name(one) for one in hungry if not _serves_only(place, one))))),
+        unfed=list(dict.fromkeys(filter(None, (_diet_name(one) for one in hungry if not _caters(place, one, enough))))),
         cost_a_head=_cost_a_head(dishes, view.size),
     )
 
@@ -125,10 +127,9 @@ def _guesses(
     return list({dish.name: dish for dish in dishes}.values())[: REASONS.most_guessed_dishes]
 
 
-def _serves_only(place: Place, stated: Preferences) -> bool:
-    """Whether everything there suits this diet, as at an all-vegan restaurant."""
+def _caters(place: Place, stated: Preferences, enough: Sequence[Support]) -> bool:
     diets = [need for need in stated.needs if RULED_OUT_BY[need]]
-    return not stated.avoids and all(place.support(need) is Support.ONLY for need in diets)
+    return not stated.avoids and all(place.support(need) in enough for need in diets)
 
 
 def _diet_name(stated: Preferences) -> str:

@@ -1,6 +1,6 @@
 """The menus that a server's members supplied."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Container, Mapping
 
 import msgspec
 
@@ -29,6 +29,13 @@ async def save_supplied_menu(db: Session, server: int, place: str, encoded: tupl
         raise UserError(f"This server has {MOST_MENUS} menus of its own, which is the limit. Remove one first.")
     await ensure_server(db, server)
     await db.run("REPLACE INTO menus VALUES (NULL, ?, ?, ?, ?)", server, place, *encoded)
+
+
+async def make_room_for_menu(db: Session, server: int, listed: Container[str]) -> None:
+    """At the limit, drop the oldest menu of a place that is no longer listed, which no member could remove."""
+    ids = await supplied_menu_ids(db, server)
+    if len(ids) >= MOST_MENUS and (unlisted := [place for place in ids if place not in listed]):
+        await delete_supplied_menu(db, server, min(unlisted, key=ids.__getitem__))
 
 
 async def delete_supplied_menu(db: Session, server: int, place: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.services.areas import existing_area
 from bot.services.context import Context
 from bot.services.places.documents import read_menu_file
-from bot.services.servers import fitting_rows
+from bot.services.servers import fitting_rows, open_server
 from core.errors import UserError
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.finder import Finder
@@ -17,7 +17,7 @@ from storage.areas.catalogue import Catalogue
 from storage.areas.menus import save_menu
 from storage.files import DataFolder
 from storage.menu_encoding import encode_menu
-from storage.state.menus import delete_supplied_menu, save_supplied_menu
+from storage.state.menus import delete_supplied_menu, make_room_for_menu, save_supplied_menu
 
 
 def save_area_menu(folder: DataFolder, area: str, places: Collection[Place], menu: PublishedMenu | None) -> None:
@@ -54,7 +54,9 @@ def _branches(places: Sequence[Place], name: str) -> list[Place]:
 async def supply_menu(context: Context, server_id: int, place: Place, menu: PublishedMenu) -> None:
     """Store a member's menu for their server, where it outranks the area's."""
     encoded = await context.compute(lambda: encode_menu(menu))
+    listed = (await open_server(context, server_id)).area.rows
     async with context.db.transaction() as writing:
+        await make_room_for_menu(writing, server_id, listed)
         await save_supplied_menu(writing, server_id, place.id, encoded)
 
 

@@ -109,6 +109,16 @@ async def test_notes_attach_to_house_dishes_and_dishes_that_left_the_menu_drop_o
         assert "pad thai" not in text.lower()
 
 
+def test_reviews_attach_to_the_one_item_that_they_name(demo_area):
+    [row] = demo_area.branches("Saffron Court")
+    court, menus = demo_area.places[row], demo_area.menus
+    best, *others = menus.menu(court, row).dishes
+    item = MenuItem(f"Grandmother's {best.name}", price=12, course=best.course)
+    [attached] = menus.menu(court, row, published=menu(*mains(12, "Fish pie"), item)).dishes
+    assert others
+    assert (attached.name, attached.basis, attached.price, attached.liked) == (item.name, "menu", 12, best.liked)
+
+
 async def test_a_long_menu_is_paged_within_the_limits_and_its_text_stays_text(town):
     items = [
         MenuItem(f"Stew {n} @everyone " + "*" * 200, f"Part {n // 10} " + "_" * 200, "[x](y)" * 200, 10 + n % 7)
@@ -141,6 +151,8 @@ async def test_a_members_menu_outranks_the_areas_in_their_server_alone(town, mon
         with pytest.raises(UserError, match="limit"):
             await supply_menu(world.context, world.guild.id, HERON, own)
         assert await remove_supplied_menu(world.context, world.guild.id, OTTER)
+        await supply_menu(world.context, world.guild.id, place("No longer listed"), own)
+        await supply_menu(world.context, world.guild.id, HERON, own)
         assert "mains €14-19" in (await ana.do("menu", restaurant="Otter")).text
 
 
