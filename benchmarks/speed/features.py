@@ -51,6 +51,7 @@ class Features:
             **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
             **dict.fromkeys(("guide", "me list"), slash),
             **dict.fromkeys(("place show", "place menu"), at_a_place),
+            "me start": lambda name: slash(name, near=servers.any_place()),
             "me remove": self._remove_a_rating,
             **dict.fromkeys(("admin status", "admin links"), servers.as_admin),
             **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
@@ -83,6 +84,7 @@ class Features:
             Action.CHANGE_TIME: partial(during, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
             Action.CALL_OFF: during,
             Action.JOIN: self._join,
+            **dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), self._choose_a_day),
             Action.SEAT: self._pick_diners,
             Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),
             **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
@@ -216,6 +218,13 @@ class Features:
     async def _join(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="me"))
         return await self._control(dinner, action, by=self._others(dinner.member)[0])
+
+    async def _choose_a_day(self, action: Action) -> Exchange:
+        """Alone, so that the one answer also brings the picks."""
+        day = datetime.now(UTC) + timedelta(days=2)
+        when = f"{day:%Y-%m-%d} or {day + timedelta(days=1):%Y-%m-%d}"
+        dinner = await _settled(await self._servers.slash("dinner", who="me", when=when))
+        return await self._control(dinner, action, chosen=[f"{day:%Y%m%d}T1900"] * (action is Action.CAN_MAKE))
 
     async def _pick_diners(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="pick"))

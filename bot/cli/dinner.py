@@ -49,8 +49,8 @@ def dinner(
     diners = read_diners(loaded, named, guests or more, avoid or [], need or [])
     if said.mentions or said.out or said.again:
         progress("People are left out here. Name each with --diner.")
-    if reading.remark:
-        progress(reading.remark)
+    if reading.remark_without_asking:
+        progress(reading.remark_without_asking)
     found = suggest(loaded, diners, request, top)
     if json:
         print_json(picks_json(found))

@@ -17,6 +17,8 @@ class Action(StrEnum):
     """What a control does, which begins its ID. The names are in messages that Discord keeps: never change them."""
 
     SEAT = auto()
+    CAN_MAKE = auto()
+    CHOOSE_DAY = auto()
     VOTE = auto()
     WHY = auto()
     ASK_VETO = auto()

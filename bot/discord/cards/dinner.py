@@ -10,7 +10,8 @@ from discord.utils import format_dt
 from bot import request_wording, wording
 from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
-from bot.discord.cards.text import contacts, lines, listed, plain, within
+from bot.discord.cards.scheduling import day_question
+from bot.discord.cards.text import contacts, day_and_time, lines, listed, plain, within
 from bot.services.dinners.explanations import Explanation
 from bot.wording import attribution, bar, dotted
 from core.dinner.model import Dinner, Party, Stage
@@ -40,6 +41,8 @@ _OBJECTIONS = {
 def dinner_card(dinner: Dinner) -> ui.LayoutView:
     if dinner.stage is Stage.PICKING:
         return _picker(dinner)
+    if dinner.stage is Stage.SCHEDULING:
+        return card(_heading(dinner), *day_question(dinner))
     if dinner.stage is Stage.CANCELLED:
         return card(_heading(dinner), "Called off. `/dinner` starts another.", colour=GREY)
     if dinner.winner:
@@ -77,10 +80,13 @@ def table_order(pick: Pick) -> str:
 
 
 def _heading(dinner: Dinner) -> str:
-    at, meal = dinner.request.at, meal_at(dinner.request.at.time())
+    times = dinner.alternatives or [dinner.request.at]
+    when = "Which day?" if dinner.stage is Stage.SCHEDULING else " or ".join(map(day_and_time, times))
+    meals = {meal_at(at.time()) for at in times}
+    meal = meals.pop() if len(meals) == 1 else "A meal"
     asked = plain(dotted(*request_wording.summary(dinner.request, dinner.card.miles)), 300)
     title = f"{meal} for {names(dinner.party)}" if dinner.party.participants else meal
-    return f"### {title}\n{dotted(f'{at:%a} {at.day} {at:%b, %H:%M}', asked)}"
+    return f"### {title}\n{dotted(when, asked)}"
 
 
 def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> ui.Section[Any]:

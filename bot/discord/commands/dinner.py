@@ -57,7 +57,9 @@ class DinnerCommand(Cog):
         coming = await find_people(interaction, reading.said)
         party = replace(coming.party, guests=guests or coming.party.guests)
         remark = f"{coming.remark} {reading.remark}".strip()
-        dinner = await lifecycle.start(context, server, channel, host, party, reading.settled(), deadline, remark)
+        dinner = await lifecycle.start(
+            context, server, channel, host, party, reading.settled(), deadline, remark, reading.alternatives
+        )
         message: discord.InteractionMessage | None = None
         try:
             message = await show(interaction, dinner_card(dinner))

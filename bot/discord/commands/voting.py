@@ -9,6 +9,7 @@ from bot.discord.cards.controls import ID_TIME, Action, chosen_values, custom_id
 from bot.discord.cards.dinner import more_panel, veto_panel, why_panel
 from bot.discord.cards.layout import acknowledge, send_ephemeral, show
 from bot.discord.cards.notices import call_off_panel, new_time_panel
+from bot.discord.cards.scheduling import times_chosen
 from bot.discord.cards.suggestion import added_notice, new_place_chosen, suggestion_form, which_place_panel
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, is_admin, server_of
 from bot.discord.commands.who import participants_sent_with
@@ -17,7 +18,7 @@ from bot.discord.members import participants_for
 from bot.services.dinners import lifecycle, member_suggestions
 from bot.services.dinners.explanations import explain
 from bot.services.places.resolving import NewPlace, Resolved, WhichPlace
-from core.dinner import rules, voting
+from core.dinner import rules, scheduling, voting
 from core.dinner.change import Change, Transition
 from core.dinner.model import Dinner
 from core.errors import UserError
@@ -57,6 +58,17 @@ class Voting(Cog):
         await self._apply(
             interaction, dinner_id, lambda dinner: voting.choose_party(dinner, interaction.user.id, chosen)
         )
+
+    @control(Action.CAN_MAKE)
+    async def say_which_days(self, interaction: Interaction, dinner_id: str) -> None:
+        member, now = interaction.user.id, await self._local_time(interaction)
+        times = times_chosen(chosen_values(interaction))
+        await self._apply(interaction, dinner_id, lambda dinner: scheduling.answer(dinner, member, times, now))
+
+    @control(Action.CHOOSE_DAY)
+    async def choose_day(self, interaction: Interaction, dinner_id: str) -> None:
+        member, now = interaction.user.id, await self._local_time(interaction)
+        await self._apply(interaction, dinner_id, lambda dinner: scheduling.choose_now(dinner, member, now))
 
     @control(Action.VOTE)
     async def vote(self, interaction: Interaction, dinner_id: str, number: str) -> None:

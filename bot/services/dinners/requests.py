@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 from dataclasses import dataclass
+from datetime import datetime
 
 from msgspec.structs import replace
 
@@ -32,6 +33,16 @@ class Reading:
     said: Understood
     """It has what a request does not hold: who is coming, and alternative times."""
     remark: str = ""
+
+    @property
+    def alternatives(self) -> list[datetime]:
+        """The times to choose between, if there are several. The request has the first."""
+        return self.said.times if len(self.said.times) > 1 and not self.request.question else []
+
+    @property
+    def remark_without_asking(self) -> str:
+        """For a caller that does not ask who can make which of the alternatives."""
+        return f"{self.remark} {'Of the times that you gave, this is the first.' * bool(self.alternatives)}".strip()
 
     def settled(self) -> DinnerRequest:
         """The request, for a caller that has no buttons to ask a question with."""
@@ -103,7 +114,6 @@ def _remarks(area: Area, said: Understood, request: DinnerRequest, spot: Spot | 
         _which_branch(area, fitting_rows(area.finder, said.near)[0], spot.point) if said.near and spot else "",
         *(_which_suggestion(area, said, place) for place in request.places if place.id in said.places),
         f"I read {', '.join(typos[:3])}." * bool(typos),
-        "Of the times that you gave, this is the first." * (len(said.times) > 1),
     ]
 
 

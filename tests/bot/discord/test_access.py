@@ -100,6 +100,8 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments = dict.fromkeys(Action, voting.id) | dict.fromkeys(after_the_meal, decided.id)
     arguments |= {Action.SEAT: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
     arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
+    scheduling = await world.saved(await ana.dinner(ben, when="fri or sat"))
+    arguments |= dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), scheduling.id)
     arguments |= {Action.ANSWER_FACT: f"{decided.id}:price:1:2"}
     for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
@@ -143,8 +145,9 @@ async def use_control(world, actor, channel, custom_id, action):
         world.bot.controls["open"] = open_form
         message = await where.send(view=card(row(button("Open", "open"))))
         return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": "8pm"}))
-    message = await where.send(view=card(row(select(custom_id, "Choose", {"1": "One"}))))
-    return Reply(await actor.select(message, ["1"]))
+    value = "20260109T1900" if action is Action.CAN_MAKE else "1"
+    message = await where.send(view=card(row(select(custom_id, "Choose", {value: "One"}))))
+    return Reply(await actor.select(message, [value]))
 
 
 async def test_admins_are_told_of_damage_but_not_the_machine_s_paths(world, data_dir):
