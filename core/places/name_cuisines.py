@@ -16,12 +16,12 @@ from core.places.place import Kind, Place
 from core.places.table import DIETS
 from core.text import UNSPACED, words_of
 
-_BELIEF = {"sure": 0.95, "likely": 0.75}
+_BELIEF = {"sure": 0.95, "alias": 0.7, "likely": 0.5}
 """How often a listed term is taken to be right, until the town shows otherwise."""
-# How many of the town's places it takes to outweigh a belief about a row of the list, one of its terms, or any other.
-_ROW_PLACES, _TERM_PLACES, _UNLISTED_PLACES = 5, 5, 3
-_LIKELY_ENOUGH = 0.7
-_SECOND_GUESS = 0.85
+# How many of the town's places count for as much as what the list says of a term, or as its silence.
+_LISTED_PLACES, _UNLISTED_PLACES = 2, 4
+_LIKELY_ENOUGH = 0.65
+_SECOND_GUESS = 0.9
 _SECOND_TERM = 0.4
 _SHORTEST_PART = 5
 _LONGEST_UNSPACED = 4
@@ -61,14 +61,18 @@ class _Town:
 
     def guess(self, place: Place) -> tuple[str, ...]:
         if branch := self._chains.get(place.chain):
-            return tuple(one.name for one in cuisines_of(branch.categories) if one.name not in _NEVER_GUESSED)
+            return tuple(one.name for one in cuisines_of(branch.categories) if one.name not in _NEVER_GUESSED)[:1]
         votes = defaultdict[str, list[float]](list)
-        for term in _terms(place):
+        terms = _terms(place)
+        for term in terms:
             for name, chance in self._chances(term).items():
                 votes[name].append(chance)
         chances = {name: _combined(each) for name, each in sorted(votes.items()) if name not in _NEVER_GUESSED}
         likely = sorted((name for name in chances if chances[name] >= _LIKELY_ENOUGH), key=lambda name: -chances[name])
         kept = [*likely[:1], *(name for name in likely[1:] if chances[name] >= _SECOND_GUESS)]
+        # Mappers often tag a sushi bar only as Japanese, which says nothing against sushi.
+        named = {_listed()[term].cuisine for term in terms if term in _listed()} - _NEVER_GUESSED
+        kept += sorted(name for name in named.difference(kept) if all_cuisines()[name].parent in kept)
         parents = {all_cuisines()[name].parent for name in kept}
         return tuple(name for name in kept if name not in parents)
 
@@ -80,7 +84,7 @@ class _Town:
         if (entry := _listed().get(term)) is None:
             return self._updated({}, _UNLISTED_PLACES, term)
         believed = dict.fromkeys(with_parents((entry.cuisine,)), _BELIEF[entry.strength])
-        return self._updated(self._updated(believed, _ROW_PLACES, entry), _TERM_PLACES, term)
+        return self._updated(self._updated(believed, _LISTED_PLACES, entry), _LISTED_PLACES, term)
 
     def _updated(self, shares: dict[str, float], worth: float, key: str | Entry) -> dict[str, float]:
         """The shares after seeing the town's places, if they were worth so many places before."""
@@ -103,7 +107,15 @@ def _terms(place: Place) -> set[str]:
         for word in words:
             terms.update(_runs(word) if UNSPACED.match(word) else (word, *_listed_parts(word), *_endings(word)))
     terms.update(_listed_parts(site_of(place)[0][:_LONGEST_NAME]))
-    return terms - FILLERS
+    return _deciding({term for term in terms if term in _listed() or term not in FILLERS})
+
+
+def _deciding(terms: set[str]) -> set[str]:
+    """A sure term silences those of other cuisines, so "Luigi's Tacos" neither suggests nor teaches Italian."""
+    entries = {term: _listed()[term] for term in terms if term in _listed()}
+    if sure := with_parents(tuple(entry.cuisine for entry in entries.values() if entry.strength == "sure")):
+        return {term for term, entry in entries.items() if sure & with_parents((entry.cuisine,))}
+    return terms
 
 
 def _runs(word: str) -> Iterable[str]:
@@ -131,11 +143,11 @@ def _sure_words() -> re.Pattern[str]:
 @cache
 def _listed() -> dict[str, Entry]:
     """The list's terms, after the cuisines' own names and aliases."""
-    listed = {"kind:cafe": Entry("Coffee & Tea", "likely")}
+    listed = {"kind:cafe": Entry("Coffee & Tea", "alias")}
     for cuisine in all_cuisines().values():
         for word in (cuisine.label, *cuisine.aliases):
             is_nationality = word.endswith(("an", "ese", "ish"))
-            listed[_term(word)] = Entry(cuisine.name, "sure" if is_nationality else "likely")
+            listed[_term(word)] = Entry(cuisine.name, "sure" if is_nationality else "alias")
     for row in read_csv("name_words.csv"):
         listed |= dict.fromkeys(map(_term, row["words"].split(";")), Entry(row["cuisine"], row["strength"]))
     return listed

@@ -42,6 +42,8 @@ def offered(area, **request):
         ("Пицерија Езеро", ["Pizza"]),
         ("青禾越南河粉", ["Vietnamese"]),
         ("Harbour Pizza & Kebab", ["Kebab", "Pizza"]),
+        ("Luigi's Tacos", ["Tacos"]),
+        ("Ristorante Airone", ["Italian"]),
         ("The Quiet Heron", []),
         ("Vegan Heron", []),
     ],
@@ -57,6 +59,11 @@ def test_the_word_list_names_only_known_cuisines():
 def test_the_town_teaches_a_word_that_no_list_has():
     tagged = [place(f"{letter}ona Zorbel", "Georgian") for letter in "BDGKLMST"]
     assert inferred([*tagged, place("Nika Zorbel")])[-1].guessed_cuisines == ("Georgian",)
+
+
+def test_a_sushi_bar_is_guessed_as_one_where_its_like_are_tagged_japanese():
+    tagged = [place(f"{letter}ona Sushi", "Japanese") for letter in "BDGKLMST"]
+    assert inferred([*tagged, place("Heron Sushi")])[-1].guessed_cuisines == ("Sushi Bars",)
 
 
 def test_guessed_places_follow_tagged_ones_until_a_member_says_what_they_serve():
