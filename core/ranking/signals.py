@@ -59,6 +59,13 @@ def server_opinions(context: RankingContext) -> Contributions:
     yield Contribution("want to try", amounts, lambda row, amount: opinions.wishes(row) if amount else [], steers=True)
 
 
+def vouched_for(context: RankingContext) -> Contributions:
+    """A listing only guesses. What it holds against a place that the server likes, such as its branches, is dropped."""
+    if context.opinions.approval[0].size and not context.area.facts.reviews:
+        amounts = np.minimum(-context.area.crowd_happiness, context.approval).clip(min=0)
+        yield Contribution("vouched for", amounts, steers=True)
+
+
 def usual_districts(context: RankingContext) -> Contributions:
     """Of the places that the server likes, those among others that it likes gain. With reviews, hyperplanes do this."""
     table, approval = context.table, context.approval
@@ -226,6 +233,7 @@ PUBLIC_SIGNALS: Sequence[Callable[[RankingContext], Contributions]] = (
     craving_on_menu,
     occasion,
     server_opinions,
+    vouched_for,
     usual_districts,
     crowd_taste,
     past_outings,

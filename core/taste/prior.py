@@ -38,9 +38,7 @@ _HOURS_A_DAY = (6, 16)
 _BROAD_CUISINES = frozenset(
     {"American (Traditional)", "Buffets", "Burgers", "Chicken Wings", "International", "Pan Asian", "Pub Food"}
 )
-_SPECIALITIES = frozenset(
-    {"Barbeque", "Creperies", "Delis", "Dumplings", "Empanadas", "Falafel", "Ramen", "Tacos", "Vegan"}
-)
+_SPECIALITIES = frozenset({"Barbeque", "Creperies", "Delis", "Dumplings", "Empanadas", "Falafel", "Ramen", "Tacos"})
 _BROAD_WORDS = frozenset(
     words_of(
         "bar pub tavern saloon lounge club sports cantina brewery brewing inn hotel resort casino"

@@ -35,6 +35,14 @@ def test_places_rise_with_each_member_who_likes_them(area):
     assert (order[0], set(order[1:3]), order[-1]) == (0, {1, 2}, 3)
 
 
+def test_a_lone_favourite_reaches_the_card_whatever_its_listing_says():
+    independents = [place(f"{cuisine} Kitchen", cuisine) for cuisine in CUISINES]
+    area = area_of([*independents, place("Heron Sports Bar", "Burgers", brand="Heron")])
+    chain = len(independents)
+    assert chain not in card(area, Opinions())
+    assert chain in card(area, Opinions(favourites={chain: ["Ben"]}), varied=False)
+
+
 def test_saves_and_published_stars_are_given_as_reasons(area):
     favourites = {0: ["Ben"], 1: ["Ana", "Ben"], 2: ["Ana", "Ben", "Chi"]}
     reasons = everything(area, Opinions({}, {0: 4.5, 5: 4.0}, favourites, {3: ["Chi"], 4: ["Ana", "Chi"]}))
