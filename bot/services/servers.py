@@ -16,7 +16,7 @@ from core.places.name_matching import Fit
 from core.places.place import Place
 from core.requests.request import DinnerRequest
 from storage.state.answers import public_answers_json
-from storage.state.corrections import load_corrections
+from storage.state.corrections import defer_to_listing, load_corrections, unlisted_places
 from storage.state.place_ids import move_to_current_ids
 from storage.state.servers import ServerSettings as ServerSettings
 from storage.state.servers import load_server
@@ -79,11 +79,27 @@ async def _shared_area(context: Context, server_id: int, settings: ServerSetting
     if context.settings.folder.menus(settings.area).exists() or len(area.published):
         await context.compute(partial(context.areas.refresh_menus, settings.area))
     if context.followed.get(server_id) is not area:
-        if current := {other: place.id for place in area.places for other in place.other_ids}:
-            async with context.db.transaction() as writing:
-                await move_to_current_ids(writing, server_id, current)
+        await _follow(context, server_id, area)
         context.followed[server_id] = area
     return area
+
+
+async def _follow(context: Context, server_id: int, area: Area) -> None:
+    """Move the server's data from places' former IDs, and from places that it added before the area listed them."""
+    added = await unlisted_places(context.db, server_id)
+    listed = await context.compute(partial(_listed_as, area, added)) if added else {}
+    current = {other: place.id for place in area.places for other in place.other_ids}
+    if current := current | {own: place.id for own, place in listed.items()}:
+        async with context.db.transaction() as writing:
+            for own, place in listed.items():
+                await defer_to_listing(writing, server_id, own, place)
+            await move_to_current_ids(writing, server_id, current)
+
+
+def _listed_as(area: Area, added: list[Place]) -> dict[str, Place]:
+    """By an added place's ID, the one open place of the area that it surely is."""
+    rows = {place.id: area.names.match(place.name, place.position, place.address) for place in added}
+    return {own: area.places[row] for own, row in rows.items() if row is not None and not area.places[row].closed}
 
 
 async def follow_places(context: Context, server_id: int) -> None:

@@ -6,10 +6,13 @@ from typing import Any
 
 import msgspec
 
-from core.places.place import Place
+from core.overlay import corrected_place
+from core.places.place import OWN_PREFIX, Place
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
 
+UNLISTED = "unlisted"
+"""Marks a place that was added when nothing like it was known. An area that lists it later may take it over."""
 _FIELDS = set(Place.__struct_fields__) - {"supports"}
 
 
@@ -23,6 +26,23 @@ async def load_corrections(db: Session, server: int) -> str:
 
 async def count_corrections(db: Session, server: int) -> int:
     return (await db.run("SELECT count(*) FROM corrections WHERE server = ?", server))[0][0]
+
+
+async def unlisted_places(db: Session, server: int) -> list[Place]:
+    added = msgspec.json.decode(await load_corrections(db, server))
+    return [
+        corrected_place(Place(place_id, ""), changes)
+        for place_id, changes in added.items()
+        if place_id.startswith(OWN_PREFIX) and changes.get(UNLISTED)
+    ]
+
+
+async def defer_to_listing(db: Session, server: int, place_id: str, listed: Place) -> None:
+    """Drop from an added place what only identified it, and keep what members know of it."""
+    given = ["name", *["lat", "lon"] * bool(listed.position), *["address"] * bool(listed.address)]
+    dropped = {UNLISTED, *given, *(f"{name}_on" for name in given)}
+    changes = await load_correction(db, server, [place_id])
+    await save_correction(db, server, [place_id], {name: changes[name] for name in changes if name not in dropped})
 
 
 async def load_correction(db: Session, server: int, place_ids: Sequence[str]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from core.places.diets import Need
 from core.places.hours import edit_hours, in_business, read_hours
 from core.places.place import OWN_PREFIX, Place, kind_serving
 from core.requests.reading import read_cuisines
-from storage.state.corrections import combined, count_corrections, dated, load_correction, save_correction
+from storage.state.corrections import UNLISTED, combined, count_corrections, dated, load_correction, save_correction
 from storage.state.database import Session
 from storage.state.dinners import revisit_votes
 from storage.state.weeklies import reschedule_weeklies
@@ -110,9 +110,11 @@ async def submit(context: Context, editor: Editor, draft: Draft) -> Change | Que
         draft, changes["lat"], changes["lon"] = replace(draft, confirmed_position=point), *point
     if not changes:
         raise UserError("Fill in at least one option to change, such as `price` or `hours`.")
-    if place is None and not draft.confirmed_new:
+    if place is None:
         new = corrected_place(Place("", ""), changes)
-        if similar := await context.compute(lambda: server.area.finder.duplicates_of(new)):
+        if not (similar := await context.compute(lambda: server.area.finder.duplicates_of(new))):
+            changes[UNLISTED] = True
+        elif not draft.confirmed_new:
             return _ask_about_duplicates(draft, similar)
     return await _save(context, server, place, changes)
 
