@@ -1,5 +1,7 @@
 """Small areas, made in memory or put in a data folder."""
 
+from contextlib import asynccontextmanager
+
 from msgspec.structs import replace
 
 from bot.services.operations.training import train_area
@@ -11,6 +13,7 @@ from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.areas.catalogue import write_catalogue
 from storage.files import DataFolder
+from tests.harness import running
 
 
 def place(name, *cuisines, **facts):
@@ -31,3 +34,12 @@ def install(data_dir, name, places, source="osm"):
     folder = DataFolder(data_dir)
     write_catalogue(folder.catalogue(name), source, places)
     train_area(folder, name)
+
+
+@asynccontextmanager
+async def in_town(data_dir, places):
+    """The real bot, in a server that has chosen a town of these places."""
+    install(data_dir, "town", places)
+    async with running(data_dir) as world:
+        await world.admin.do("admin setup", area="town")
+        yield world

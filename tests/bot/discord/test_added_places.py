@@ -1,7 +1,7 @@
 """Places that members add in passing leave no twins and no rubbish, and a forgotten member leaves no name."""
 
 import sqlite3
-from contextlib import asynccontextmanager, closing
+from contextlib import closing
 from urllib.parse import quote_plus
 
 import pytest
@@ -10,7 +10,7 @@ from bot.discord.cards.text import reviews_link
 from core.places.place import Place
 from core.places.plausibility import is_plausible_name
 from tests.harness import controls, running
-from tests.towns import install, place
+from tests.towns import in_town, install, place
 
 OPEN = {"hours": "Mo-Su 11:00-23:00", "lon": 8.0}
 TOWN = [
@@ -20,14 +20,6 @@ TOWN = [
     Place("csv:north", "Noodle Loft", **OPEN, lat=50.0105),
 ]
 FAVOURITE = {"as": "favourite"}
-
-
-@asynccontextmanager
-async def in_town(tmp_path):
-    install(tmp_path, "town", TOWN)
-    async with running(tmp_path) as world:
-        await world.admin.do("admin setup", area="town")
-        yield world
 
 
 def options_of(reply):
@@ -58,14 +50,14 @@ async def test_a_place_added_before_the_town_was_chosen_becomes_the_map_s(tmp_pa
 
 
 async def test_a_namesake_that_was_added_on_purpose_stays_apart(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         await town.admin.press(await town.admin.do("place add", name="Otter"), "Add")
         await town.restart()
         assert "nearest of 2" in (await town.admin.do("place show", restaurant="Otter")).text
 
 
 async def test_doubtful_names_get_a_question_and_undo_removes_an_unused_place(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         museum = "https://www.google.com/maps/place/Exley+Toy+Museum/data=!3d50.004!4d8.0"
         for text in (museum, "somewhere cheap"):
@@ -91,7 +83,7 @@ def test_a_restaurant_may_be_named_after_another_place(name):
 
 
 async def test_branches_with_no_address_are_told_apart_by_their_neighbours(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana = town.member("Ana")
         question = await ana.do("place save", restaurant="noodle loft")
         assert sorted(options_of(question)) == ["Noodle Loft · near 2 Mill Lane", "Noodle Loft · near 7 Hay Road"]
@@ -103,7 +95,7 @@ async def test_branches_with_no_address_are_told_apart_by_their_neighbours(tmp_p
 
 
 async def test_a_suggested_link_keeps_its_address_through_the_question(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         form = await ana.press(await ana.dinner(ben), "Suggest a place")
         link = "https://maps.apple.com/?q=Wren+9&address=5+Fox+Row,+Exley&ll=50.004,8.0"
@@ -112,7 +104,7 @@ async def test_a_suggested_link_keeps_its_address_through_the_question(tmp_path)
 
 
 async def test_a_forgotten_member_is_named_on_no_pick_even_of_dinners_that_they_were_not_at(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben, zelda = map(town.member, ("Ana", "Ben", "Zelda"))
         await zelda.do("place save", restaurant="Otter", **FAVOURITE)
         await ben.do("place save", restaurant="Quince Hog Roast", **FAVOURITE)

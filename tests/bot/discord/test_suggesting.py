@@ -1,11 +1,9 @@
 """Any diner can put a place on the card, and what the card says of its picks helps people to choose."""
 
-from contextlib import asynccontextmanager
-
 from core.dinner.voting import MOST_ON_CARD, MOST_SUGGESTIONS
 from core.places.diets import Need, Support
 from tests.harness import parts, picks_on, running, text_of
-from tests.towns import install, place
+from tests.towns import in_town, place
 
 OPEN = {"hours": "Mo-Su 11:00-23:00", "lat": 50.0, "lon": 8.0}
 FAR = {"hours": "Mo-Su 11:00-23:00", "lat": 50.1, "lon": 8.0}
@@ -19,14 +17,6 @@ TOWN = [
 ]
 
 
-@asynccontextmanager
-async def in_town(tmp_path):
-    install(tmp_path, "town", TOWN)
-    async with running(tmp_path) as world:
-        await world.admin.do("admin setup", area="town")
-        yield world
-
-
 async def suggest(person, card, text):
     return await person.submit(await person.press(card, "Suggest a place"), text=text)
 
@@ -36,7 +26,7 @@ async def vote_for(person, card, name):
 
 
 async def test_a_suggestion_is_shown_with_its_faults_and_stays_until_it_is_vetoed(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben, chi = map(town.member, ("Ana", "Ben", "Chi"))
         card = await ana.dinner(ben, cuisine="thai")
         ranked = card.picks
@@ -59,7 +49,7 @@ async def test_a_suggestion_is_shown_with_its_faults_and_stays_until_it_is_vetoe
 
 
 async def test_an_ambiguous_name_gets_a_choice_and_an_unknown_one_is_added(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         card = await ana.dinner(ben)
         question = await suggest(ana, card, "Quay")
@@ -74,7 +64,7 @@ async def test_an_ambiguous_name_gets_a_choice_and_an_unknown_one_is_added(tmp_p
 
 
 async def test_a_private_limit_neither_hides_a_suggestion_nor_loses_a_tie_to_it(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
 
         async def suggested():
@@ -102,7 +92,7 @@ async def test_a_private_limit_neither_hides_a_suggestion_nor_loses_a_tie_to_it(
 
 
 async def test_a_dead_end_takes_suggestions_up_to_the_limit(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         card = await ana.dinner(ben, when="1am")
         assert "Nothing fits" in card.text
@@ -131,7 +121,7 @@ async def test_a_server_with_no_places_can_vote_on_suggestions(tmp_path):
 
 
 async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_guesses(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         card = await ana.dinner(ben, cuisine="thai", near="50.005,8.0", within="1 km")
         assert "I don't know yet if these are any good" in card.text
@@ -148,7 +138,7 @@ async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_g
 
 
 async def test_only_a_reason_that_sets_a_pick_apart_is_given(tmp_path):
-    async with in_town(tmp_path) as town:
+    async with in_town(tmp_path, TOWN) as town:
         ana, ben = map(town.member, ("Ana", "Ben"))
         await ben.do("place save", restaurant=NEARBY[0], **{"as": "favourite"})
         card = await ana.dinner(ben, when="fri 7")
