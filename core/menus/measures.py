@@ -5,22 +5,20 @@ from statistics import median_low
 
 import msgspec
 
-from core.dishes.vocabulary import ANYTHING, Detail, DishTerm
+from core.dishes.vocabulary import Detail, DishTerm
 from core.menus.menu import MEAL_COURSES
 from core.menus.published import MenuSummary
 from core.places.diets import Need, Support
 from core.places.place import Place
 
-_ANYTHING = ANYTHING.value
 _ENOUGH_MAINS = 6
 """With fewer than so many that are understood, a menu may be a part of the whole, and what it lacks is unknown."""
 
 
 def mains_without(menu: MenuSummary, avoided: int) -> float:
     """How many of its main courses are free of these foods."""
-    understood = [foods for foods, _ in menu.mains if foods != _ANYTHING]
-    count = sum(not foods & avoided for foods in understood)
-    return count if count or len(understood) >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
+    count = sum([number for foods, number in menu.understood.items() if not foods & avoided])
+    return count if count or sum(menu.understood.values()) >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
 
 
 def mains_marked(menu: MenuSummary, need: Need) -> float:

@@ -1,14 +1,16 @@
 """A restaurant's own menu as it is stored, and the summary of it that ranking keeps in memory."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from statistics import median, mode
 
 import msgspec
 
 from core.dishes.spelling import key_of
-from core.dishes.vocabulary import ANY_FILLING, Course, Detail, shipped_vocabulary
+from core.dishes.vocabulary import ANY_FILLING, ANYTHING, Course, Detail, shipped_vocabulary
 from core.errors import UserError
 from core.menus.contents import ItemContents, item_contents
 from core.menus.items import Mark, MenuItem
@@ -126,14 +128,16 @@ class MenuSummary(msgspec.Struct, frozen=True, gc=False):
 
     source: MenuSource
     currency: str
-    mains: list[tuple[int, float]]
+    mains: tuple[tuple[int, float], ...]
     """The `Food` essential to each main course, and its price, the cheapest first. Unpriced ones end it, at 0."""
+    understood: dict[int, int]
+    """For those whose contents are known, how many have each set of essential foods."""
     words: str
     """A line for each item: the base forms of its name and section, between spaces."""
-    foods: list[int]
+    foods: tuple[int, ...]
     """For each line, the `Food` essential to the item."""
-    courses: list[Course]
-    marked: dict[Need, int] = {}
+    courses: tuple[Course, ...]
+    marked: dict[Need, int]
     """How many main courses the menu itself marks for each diet."""
 
     @classmethod
@@ -145,10 +149,11 @@ class MenuSummary(msgspec.Struct, frozen=True, gc=False):
         return cls(
             menu.source,
             entries[0].item.currency,
-            sorted(mains, key=lambda main: (not main[1], main[1])),
+            tuple(sorted(mains, key=lambda main: (not main[1], main[1]))),
+            dict(Counter(foods for foods, _ in mains if foods != ANYTHING.value)),
             "".join(f" {searched_words(entry)} \n" for entry in entries),
-            [entry.essential for entry in entries],
-            [entry.course for entry in entries],
+            tuple(entry.essential for entry in entries),
+            tuple(entry.course for entry in entries),
             {need: count for need, count in marked.items() if count},
         )
 
@@ -166,5 +171,10 @@ class MenuSummary(msgspec.Struct, frozen=True, gc=False):
 
 def searched_words(entry: Entry) -> str:
     """Its name, and its section if that is short: a "Margherita" under "Pizzas" is a pizza."""
-    section = key_of(entry.item.section)
-    return f"{entry.key} | {section}" if section.count(" ") < 2 and "and" not in section.split() else entry.key
+    return entry.key + _section_words(entry.item.section)
+
+
+@lru_cache(256)
+def _section_words(section: str) -> str:
+    words = key_of(section).split()
+    return f" | {' '.join(words)}" if 0 < len(words) <= 2 and "and" not in words else ""

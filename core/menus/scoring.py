@@ -73,6 +73,8 @@ def edible(dishes: Iterable[ScoredDish], diners: Sequence[DishPreferences]) -> l
 
 def _as_asked(dish: ScoredDish, diets: set[int]) -> ScoredDish:
     term, without = dish.term, 0
+    if not term.optional:
+        return dish
     for avoids in diets:
         if term.contains & avoids and not term.essential & avoids:
             left_out = term.optional & avoids
