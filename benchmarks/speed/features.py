@@ -80,6 +80,9 @@ class Features:
             Action.ASK_SUGGESTION: during,
             Action.SUGGEST: lambda action: during(action, text=servers.any_place()),
             Action.SUGGEST_CHOSEN: lambda action: during(action, chosen=[self._random.choice(servers.area.places).id]),
+            Action.ASK_REFINE: during,
+            Action.REFINE: partial(during, text="under 25, not pizza, outside"),
+            Action.ANSWER: self._settle_the_request,
             Action.TIME: partial(during, text="sat 8pm"),
             Action.CHANGE_TIME: partial(during, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
             Action.CALL_OFF: during,
@@ -214,6 +217,10 @@ class Features:
         if answers := buttons(shown.answer, ""):
             return await self._discord.use(shown.member, shown.answer, answers[0])
         return await self._answer_a_question(action)
+
+    async def _settle_the_request(self, action: Action) -> Exchange:
+        asked = await _settled(await self._servers.slash("dinner", who="me fri 7, around 20"))
+        return await self._discord.use(asked.member, asked.answer, buttons(asked.answer, "20 a head")[0])
 
     async def _join(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="me"))

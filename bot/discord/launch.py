@@ -24,6 +24,7 @@ from bot.discord.commands import (
     menu_upload,
     outing,
     place,
+    refining,
     saves,
     taste,
     voting,
@@ -36,8 +37,7 @@ from core.errors import UserError
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
     *(saves.Saves, guide.GuideCommand, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
-    defaults.Defaults,
-    menu_upload.MenuUpload,
+    *(defaults.Defaults, menu_upload.MenuUpload, refining.Refining),
 )
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3

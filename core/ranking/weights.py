@@ -50,7 +50,8 @@ class TravelWeights(NamedTuple):
 class WishWeights(NamedTuple):
     """For what a request wishes for, beyond its limits."""
 
-    met: float = 3.0
+    met: float = 6.0
+    """It outweighs what a listing can say for a place where the wish is unknown."""
     unmet: float = -1.0
     """Where a place is known to lack something that is a matter of opinion."""
     confirmed_need: float = 4.0
@@ -64,8 +65,9 @@ class WishWeights(NamedTuple):
     """A meal at each price level, in dollars, euros or pounds."""
     over_budget: float = -3.0
     """Where that is 40% over the budget. It doubles as that reaches twice the budget."""
-    level_too_plain: float = -3.0
-    estimated_price_share: float = 0.4
+    level_off: float = -3.0
+    """For each `$` too few, or by an estimate too many."""
+    estimated_price_share: float = 0.5
 
 
 class NeedWeights(NamedTuple):
@@ -85,7 +87,7 @@ class NeedWeights(NamedTuple):
 class PublishedWeights(NamedTuple):
     """For what a restaurant's own menu says."""
 
-    craving: float = 0.6
+    craving: float = 1.5
     wide_choice: float = 1.0
     half_choice: float = 4.0
     """So many main courses that suit a diner earn half of `wide_choice`."""

@@ -49,9 +49,13 @@ def meal_diner(request: DinnerRequest) -> Diner:
 
 
 def foods_offered(context: RankingContext) -> list[Floats]:
-    """For each of the cuisines, kinds and dishes, how surely each place has it, from 0 to 1."""
+    """For each of the cuisines, kinds and dishes, how surely each place has it, from 0 to 1.
+
+    A kind that the area has none of is left out, since its source may not tell them apart.
+    """
     table, request = context.table, context.request
-    masks = [table.offering([name]) for name in request.cuisines] + [_of_kinds(context, [k]) for k in request.kinds]
+    masks = [table.offering([name]) for name in request.cuisines]
+    masks += [mask for kind in request.kinds if (mask := _of_kinds(context, [kind])).any()]
     dishes = [found.scores / (found.scores.max() or 1) for found in _cravings(context, request.dishes)]
     return [*(mask.astype(np.float32) for mask in masks), *dishes]
 
@@ -77,6 +81,9 @@ def unknown_wishes(context: RankingContext, fitting: Mask) -> list[str]:
     request, table = context.request, context.table
     asked = [want for want in request.wants if want not in ("indoor", "nearby")] + list(request.not_wants)
     unknown = [OCCASIONS[want].label for want in asked if not (_answers(context, want)[fitting] == YES).any()]
+    unknown += [kind for kind in request.kinds if not _of_kinds(context, [kind]).any()]
+    if not context.area.published:  # A menu may show what the map does not.
+        unknown += [need for need in request.needs if table.meets(need, None)[fitting].all()]
     if request.budget or request.max_price:
         by_level = table.price_known & bool(request.currency or not request.budget)
         unknown += ["prices"] * (not (by_level | _priced(context))[fitting].any())
@@ -85,8 +92,7 @@ def unknown_wishes(context: RankingContext, fitting: Mask) -> list[str]:
 
 def food_wishes(context: RankingContext) -> Iterator[Contribution]:
     request, table = context.request, context.table
-    if request.dishes or request.every_food:
-        offered = np.array(foods_offered(context))
+    if (request.dishes or request.every_food) and len(offered := np.array(foods_offered(context))):
         yield Contribution("foods asked for", REQUEST.worst_at_craving * (1 - offered.max(axis=0)), steers=True)
         if request.every_food:
             yield Contribution("every food", WISHES.every_food * offered.mean(axis=0), steers=True)
@@ -95,22 +101,23 @@ def food_wishes(context: RankingContext) -> Iterator[Contribution]:
     for need in request.needs:
         confirmed = table.meets(need, Support.ONLY, Support.YES)
         yield Contribution("need of the meal", confirmed * np.float32(WISHES.confirmed_need), steers=True)
-    # Whoever asks for a cafe, or for something quick, has said that it suits this meal.
-    if kinds := [*request.kinds, *[Kind.FAST_FOOD] * bool(BRIEF.intersection(request.wants))]:
+    # Whoever asks for a cafe, or for something quick or cheap, has said that such a place suits this meal.
+    is_cheap = request.max_price == 1 or bool(request.currency and (request.budget or 0) < WISHES.meal_by_level[1])
+    if kinds := [*request.kinds, *[Kind.FAST_FOOD] * (is_cheap or not BRIEF.isdisjoint(request.wants))]:
         usual = table.by_kind(MEALS[meal_at(request.at.time())].fit)
         yield Contribution("kind asked for", -usual * _of_kinds(context, kinds), steers=True)
 
 
 def money_by_level(context: RankingContext) -> Iterator[Contribution]:
-    """Where a restaurant's own menu has prices, a budget is compared with those instead."""
+    """Where a restaurant's own menu has prices, those count instead."""
     request, table = context.request, context.table
     if request.budget and request.currency:
         costs = np.array(WISHES.meal_by_level, np.float32).take(table.price - 1)
         excess = np.clip(2 * np.log2(costs / request.budget), 0, 2)
         yield Contribution("budget", WISHES.over_budget * _sureness(context) * excess * ~_priced(context), steers=True)
-    if request.min_price:
-        shortfall = np.maximum(request.min_price - table.price, 0)
-        yield Contribution("somewhere nice", WISHES.level_too_plain * _sureness(context) * shortfall, steers=True)
+    if request.max_price:
+        off = np.abs(table.price - np.clip(table.price, request.min_price or 1, request.max_price))
+        yield Contribution("price level", WISHES.level_off * _sureness(context) * off * ~_priced(context), steers=True)
 
 
 def occasion(context: RankingContext) -> Iterator[Contribution]:

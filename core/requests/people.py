@@ -16,7 +16,7 @@ _IS_OUT = (
 _CALLER_OUT = (
     rf"(?:{_WITHOUT}) (?:me|myself)|(?<!\w)-me|count me out|i(?:'?m| am) (?:out|away)(?! \w)|i(?:'?m)? (?:{_IS_OUT})"
 )
-_EVERYONE = r"(?<!\w\s)(?:everyone|anyone)(?= ?(?:$|[,;<@?]|but|except|for|\d))"
+_EVERYONE = r"(?<!\w\s)(?:everyone|anyone)(?!'| (?:is|are|has|can|likes?|loves?|wants?|hates?)\b)"
 _CALLER_IN = r"(?:(?:just|only) )?(?:me|myself)|solo|alone|on my own|^ ?i ?$"
 _ADDRESSING = r"near|to|by|around|from|find|get|give|show|tell|help|take|book|let|surprise"
 _COMPANION = (

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from zlib import crc32
 
 from core.places.diets import Food, Need
 from core.places.place import Kind
@@ -35,6 +36,11 @@ class Question:
     text: str
     answers: tuple[str, ...] = ()
     """Each is a wording to put in place of `about`. With none, the words must be typed afresh."""
+
+    @property
+    def tag(self) -> str:
+        """Tells its buttons from those of an earlier question."""
+        return f"{crc32(self.text.encode()):x}"
 
     @classmethod
     def between(cls, about: str, answers: tuple[str, ...]) -> "Question":

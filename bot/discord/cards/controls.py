@@ -34,6 +34,9 @@ class Action(StrEnum):
     ASK_TIME = auto()
     TIME = auto()
     CHANGE_TIME = auto()
+    ASK_REFINE = auto()
+    REFINE = auto()
+    ANSWER = auto()
     LOOSEN = auto()
     CANCEL = auto()
     CALL_OFF = auto()
@@ -100,8 +103,8 @@ def form(title: str, identifier: str, *fields: ui.Label[Any]) -> ui.Modal:
     return modal
 
 
-def text_form(title: str, identifier: str, label: str, example: str) -> ui.Modal:
-    field: ui.TextInput[Any] = ui.TextInput(custom_id="text", placeholder=example, max_length=100)
+def text_form(title: str, identifier: str, label: str, example: str, longest: int = 100) -> ui.Modal:
+    field: ui.TextInput[Any] = ui.TextInput(custom_id="text", placeholder=example, max_length=longest)
     return form(title, identifier, ui.Label(text=label, component=field))
 
 

@@ -39,6 +39,8 @@ _OBJECTIONS = {
 
 
 def dinner_card(dinner: Dinner) -> ui.LayoutView:
+    if dinner.awaits_answer:
+        return question_panel(dinner)
     if dinner.stage is Stage.PICKING:
         return _picker(dinner)
     if dinner.stage is Stage.SCHEDULING:
@@ -190,16 +192,32 @@ def _picker(dinner: Dinner) -> ui.LayoutView:
     return card(_heading(dinner), lines("Who is coming?", small(plain(dinner.remark, 250))), row(picker), row(cancel))
 
 
+def question_panel(dinner: Dinner) -> ui.LayoutView:
+    """The open question about a request: in place of the card, or in private after a refinement."""
+    question = dinner.request.question
+    assert question
+    answers = [
+        button(answer, Action.ANSWER, dinner.id, question.tag, number, style=ButtonStyle.primary)
+        for number, answer in enumerate(question.answers[:4])
+    ]
+    cancel = [button("Cancel", Action.CANCEL, dinner.id)] * dinner.awaits_answer
+    return card(plain(question.text, 500), row(*answers, *cancel))
+
+
 def veto_panel(dinner: Dinner) -> ui.LayoutView:
     labels = {str(dinner.number_of(pick)): pick.place.name for pick in dinner.picks}
     choice = select(custom_id(Action.VETO, dinner.id), "Take off the list", labels, max_values=len(labels))
     return card("Nobody will see that it was you. The next best place takes its spot.", row(choice))
 
 
-def more_panel(dinner: Dinner) -> ui.LayoutView:
-    labels = {Action.MORE_PICKS: "More picks", Action.ASK_TIME: "Change time", Action.LEAVE: "Leave"}
+def more_panel(dinner: Dinner, member: int) -> ui.LayoutView:
+    changes = {Action.MORE_PICKS: "More picks", Action.ASK_TIME: "Change time"}
+    changes |= {Action.ASK_REFINE: "Refine"} if member == dinner.host else {}
     cancel = button("Cancel dinner", Action.CANCEL, dinner.id, style=ButtonStyle.danger)
-    return card(row(*(button(label, action, dinner.id) for action, label in labels.items()), cancel))
+    return card(
+        row(*(button(label, action, dinner.id) for action, label in changes.items())),
+        row(button("Leave", Action.LEAVE, dinner.id), cancel),
+    )
 
 
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:

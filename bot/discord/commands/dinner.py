@@ -52,13 +52,13 @@ class DinnerCommand(Cog):
         await acknowledge(interaction, public=True)
         context, host, channel = self.context, interaction.user.id, interaction.channel_id or 0
         server = await open_server(context, server_of(interaction), needs_places=False)
-        options = RequestOptions(when, near, within, price, cuisine, craving, who)
+        options = RequestOptions(when, near, within, price, cuisine, craving, who, deadline)
         reading = await read_server_request(context, server, channel, options)
         coming = await find_people(interaction, reading.said)
         party = replace(coming.party, guests=guests or coming.party.guests)
         remark = f"{coming.remark} {reading.remark}".strip()
         dinner = await lifecycle.start(
-            context, server, channel, host, party, reading.settled(), deadline, remark, reading.alternatives
+            context, server, channel, host, party, reading.request, deadline, remark, reading.alternatives
         )
         message: discord.InteractionMessage | None = None
         try:

@@ -16,6 +16,11 @@ It picks the places where the least happy of you is happiest, and remembers who 
 `/dinner @a @b` · picks, a vote and a decision
 `/menu` · what to order
 
+**Say it in one sentence**
+`/dinner @a @b fri 7, under 25 a head, near the station, not pizza`
+`/dinner @a +1 sushi or thai, gluten-free, 10 min walk`
+`/dinner me quick lunch, somewhere new`
+
 **Your guide**
 `/place save` · a favourite, or a place to try
 `/guide` · everyone's favourites, places to try and best rated

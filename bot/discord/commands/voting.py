@@ -149,7 +149,7 @@ class Voting(Cog):
         dinner = await self._fetch(interaction, dinner_id)
         if not is_admin(interaction):
             rules.check_host_or_voter(dinner, interaction.user.id)
-        await send_ephemeral(interaction, more_panel(dinner))
+        await send_ephemeral(interaction, more_panel(dinner, interaction.user.id))
 
     @control(Action.MORE_PICKS)
     async def more_picks(self, interaction: Interaction, dinner_id: str) -> None:

@@ -17,7 +17,7 @@ from core.places.landmarks import Spot, spot_key
 from core.requests.building import build_request, with_words
 from core.requests.defaults import NO_DEFAULTS, NO_SPOTS, ChannelDefaults, Spots
 from core.requests.reading import setting_for, understand_options
-from core.requests.request import DinnerRequest, NamedPlace, RequestOptions
+from core.requests.request import DinnerRequest, RequestOptions
 from core.requests.times import usual_time
 from core.requests.understood import Setting, Understood
 from core.text import clip
@@ -107,25 +107,23 @@ async def read_request(
 
 def _remarks(area: Area, said: Understood, request: DinnerRequest, spot: Spot | None) -> list[str]:
     unread = [*said.unread, *(dish for dish in said.dishes + said.not_dishes if not area.craving_named(dish))]
+    suggested = area.rows_of(place.id for place in request.places if place.id in said.places)
     typos = [f"“{typed}” as {meant.lower()}" for typed, meant in said.corrections.items()]
     return [
         f"Not understood: {clip(', '.join(f'“{words}”' for words in unread), 120)}." * bool(unread),
         f"I can't find “{clip(said.near, 60)}”, so I left it out." if said.near and not spot else "",
         _which_branch(area, fitting_rows(area.finder, said.near)[0], spot.point) if said.near and spot else "",
-        *(_which_suggestion(area, said, place) for place in request.places if place.id in said.places),
+        *(_which_branch(area, area.rows_of(said.places), area.places[row].position) for row in suggested),
         f"I read {', '.join(typos[:3])}." * bool(typos),
     ]
 
 
-def _which_suggestion(area: Area, said: Understood, place: NamedPlace) -> str:
-    rows = [row for row in area.rows_of(said.places) if area.places[row].name == place.name]
-    return _which_branch(area, rows, area.places[area.rows[place.id]].position)
-
-
 def _which_branch(area: Area, rows: list[int], at: Point | None) -> str:
-    branches = [area.places[row] for row in rows]
-    meant = next((place for place in branches if place.position == at), None)
-    if meant is None or len(branches) == 1:
+    """Of the places in `rows`, the one at this point, if others there have its name."""
+    named = [area.places[row] for row in rows]
+    meant = next((place for place in named if place.position == at), None)
+    count = sum(meant is not None and place.chain == meant.chain for place in named)
+    if meant is None or count == 1:
         return ""
     which = f"the one at {meant.address}" if meant.address else "the nearest"
-    return f"Of {len(branches)} places called {clip(meant.name, 40)}, I took {clip(which, 70)}."
+    return f"Of {count} places called {clip(meant.name, 40)}, I took {clip(which, 70)}."

@@ -102,6 +102,8 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
     scheduling = await world.saved(await ana.dinner(ben, when="fri or sat"))
     arguments |= dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), scheduling.id)
+    asking = await world.saved(await ana.do("dinner", who="me around 20"))
+    arguments |= {Action.ANSWER: f"{asking.id}:{asking.request.question.tag}:0"}
     arguments |= {Action.ANSWER_FACT: f"{decided.id}:price:1:2"}
     for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
@@ -137,7 +139,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
 async def use_control(world, actor, channel, custom_id, action):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.SUGGEST, Action.ELSEWHERE):
+    if action in (Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.REFINE, Action.SUGGEST, Action.ELSEWHERE):
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))
