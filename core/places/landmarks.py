@@ -59,7 +59,7 @@ class Landmark(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def spot_key(name: str) -> str:
     """The same for "The Office", "our office" and "office"."""
-    return re.sub("^(?:the|our) ", "", fold(name))
+    return re.sub("^(?:the|our) ", "", fold(name)).replace("centre", "center")
 
 
 class Landmarks:
@@ -79,6 +79,8 @@ class Landmarks:
         name, kinds = _split_station(key)
         if not is_any_station(text):
             named = self._by_name.get(key) or [one for one in self._by_name.get(name, ()) if one.kind in kinds]
+            if not named and (kinds or " " in key):
+                named = self._ending_in(name, kinds or [LandmarkKind.SQUARE])
             return _nearest(_likeliest(named, list(LandmarkKind)), here or centre)
         if name in ("nearest", "closest") or (here and not name):
             on_rails = [one for one in self.all if one.kind in kinds[:2]]
@@ -86,6 +88,11 @@ class Landmarks:
         stations = _likeliest(self.all, kinds)
         called_main = [one for one in stations if _MAIN.search(fold(" ".join(one.names)))]
         return _nearest(called_main or stations, centre)
+
+    def _ending_in(self, name: str, kinds: Sequence[LandmarkKind]) -> list[Landmark]:
+        """Maps often put the town first, as in "Exley Parkway", and people leave it out."""
+        keys = (key for key in self._by_name if key.endswith(f" {name}"))
+        return [one for key in keys for one in self._by_name[key] if one.kind in kinds]
 
     @cached_property
     def _by_name(self) -> dict[str, list[Landmark]]:

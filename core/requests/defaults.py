@@ -43,6 +43,12 @@ class ChannelDefaults(msgspec.Struct, frozen=True, omit_defaults=True):
         fields = {name: getattr(self, name) for name in _SHARED_FIELDS}
         return replace(DinnerRequest(at, **fields), origin=self.origin or centre)
 
+    def placing(self, request: DinnerRequest) -> DinnerRequest:
+        """The request at this spot and distance, if it has neither of its own."""
+        if request.near or request.within_km:
+            return request
+        return replace(request, near=self.near, origin=self.origin, within_km=self.within_km, on_foot=self.on_foot)
+
     def following(self, spots: Spots) -> "ChannelDefaults":
         """Measured from where its spot is now, if the server has moved that."""
         return replace(self, origin=spot.point) if (spot := spots.get(spot_key(self.near))) else self

@@ -10,7 +10,6 @@ from core.places.landmarks import spot_key
 from core.requests.phrases import FOODS, LONGEST, Meaning, is_time_word, phrase_at, respelt
 from core.requests.sentence import TAKEN, Sentence, Word, compiled
 from core.requests.understood import Understood
-from core.text import fold
 
 _NEAR = r"near(?:by| to| by)?|nr|close(?:st)? (?:to|by)|nearest to|next to|not (?:too )?far from|opposite|across from"
 _LOOSELY_NEAR = rf"in|around|by|outside|{TAKEN} (?:of|from)"
@@ -189,7 +188,7 @@ def _is_common(word: Word) -> bool:
 def _named(sentence: Sentence, index: _Names) -> Iterator[tuple[list[Word], list[int]]]:
     """The longest names in the sentence, with their rows."""
     for run in sentence.runs():
-        folded = [fold(word.text).replace(" ", "") for word in run]
+        folded = [spot_key(word.text).replace(" ", "") for word in run]
         for at in range(len(run)):
             for end in range(min(at + LONGEST, len(run)), at, -1):
                 if (rows := index.get("".join(folded[at:end]))) and sentence.left[run[at].start] != TAKEN:

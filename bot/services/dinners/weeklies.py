@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import complete
-from bot.services.dinners.requests import Reading
+from bot.services.dinners.requests import Reading, channel_defaults
 from bot.services.places.editing import Editor
 from bot.services.servers import ServerContext, open_server
 from core.dinner import voting
@@ -96,6 +96,9 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
     change = None
     if meal and (coming := await still_there(server.id, weekly.party.participants)):
         party, request = replace(weekly.party, participants=coming), replace(weekly.request, at=meal)
+        if weekly.host is None:  # Its spot was forgotten with its host.
+            defaults, _ = await channel_defaults(context, server.id, weekly.channel)
+            request = defaults.placing(request)
         opening = voting.start(
             new_id(), server.id, weekly.channel, weekly.host, party, request, server.now, weekly=weekly.id
         )

@@ -11,10 +11,11 @@ from tests.standins.maps import MapStandIn, node
 ZONE = ZoneInfo("Europe/Helsinki")
 WEDNESDAY = datetime(2026, 3, 25, 16, tzinfo=ZONE).astimezone(UTC)  # The clocks go forward on Sunday.
 OPEN = {"opening_hours": "11:00-23:00"}
-BY_THE_OFFICE = {"Thai Hatch", "Greek Hatch", "Indian Hatch"}
+CUISINES = "Thai Greek Indian Korean Turkish Spanish Chinese German Polish Cuban Irish Nepalese"
+BY_THE_OFFICE = {f"{cuisine} Hatch" for cuisine in CUISINES.split()}
 EXLEY = [
-    *(node(n, name, 60.2 + n / 1000, cuisine=name.split()[0], **OPEN) for n, name in enumerate(sorted(BY_THE_OFFICE))),
-    *(node(10 + n, f"{c} Hall", cuisine=c, **OPEN) for n, c in enumerate(["French", "Sushi", "Pizza", "Mexican"])),
+    *(node(n, name, 60.2 + n / 2000, cuisine=name.split()[0], **OPEN) for n, name in enumerate(sorted(BY_THE_OFFICE))),
+    *(node(20 + n, f"{c} Hall", cuisine=c, **OPEN) for n, c in enumerate(["French", "Sushi", "Pizza", "Mexican"])),
     node(50, "Exley", 60.171, amenity="", railway="station"),
     node(51, "Millbrook", 60.203, amenity="", railway="station"),
 ]
@@ -44,10 +45,11 @@ async def test_lunch_on_working_days_through_a_skipped_date_and_a_change_of_cloc
 
         listing = await ana.do("weekly start", who=f"{ben.mention} mon-fri, not greek")
         assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "from 09:00", "the office"))
+        assert "first" not in listing.text
         assert "already" in (await ben.do("weekly start", who=f"{ana.mention} every other tue 12")).text
         assert not await votes_at(3, 26, 8, 59)
         [vote] = await votes_at(3, 26, 9)
-        assert set(picks_on(vote)) == {"Thai Hatch", "Indian Hatch"}
+        assert set(picks_on(vote)) < BY_THE_OFFICE - {"Greek Hatch"}
         second = picks_on(vote)[1]
         await ben.press(vote, "Vote", 1)
         await votes_at(3, 26, 11, 15)
@@ -73,7 +75,7 @@ async def test_a_request_overrides_the_defaults_which_stay_in_their_channel(tmp_
     async with office(tmp_path) as (world, ana, _):
         usual = await ana.do("dinner", who="me")
         assert all(text in heading(usual) for text in ("Thu 26 Mar, 12:15", "the office", "$"))
-        assert set(usual.picks) == BY_THE_OFFICE
+        assert set(usual.picks) < BY_THE_OFFICE
         assert "Fri 27 Mar, 12:15" in heading(await ana.do("dinner", who="me fri lunch"))
         assert "Millbrook station" in heading(await ana.do("dinner", who="me near the station"))
         evening = await ana.do("dinner", who="me after work near exley station")
@@ -120,3 +122,12 @@ async def test_what_cannot_be_kept_is_refused_and_changes_nothing(tmp_path):
         await ana.choose(await ana.do("weekly stop"), "Fridays at 12:15")
         assert "Only its diners" in (await ana.choose(old_card, "Skip Fri 27 Mar, 12:15")).text
         assert not any(weekly.skipped for weekly in await load_weeklies(world.context.db))
+
+
+async def test_the_lunch_stays_by_the_office_when_its_host_is_forgotten(tmp_path):
+    async with office(tmp_path) as (world, ana, ben):
+        await ana.do("weekly start", who=f"{ben.mention} weekdays near Sushi Hall, any price")
+        await ana.press(await ana.do("me forget"), "Forget me")
+        await world.wait(hours=17)
+        [vote] = world.posted("Lunch for Ben")
+        assert heading(vote) == "Thu 26 Mar, 12:15 · within 10 min walk of the office"

@@ -27,6 +27,8 @@ LANDMARKS = [
     node(53, "Corn Hall", 60.171, amenity="", railway="station", station="subway"),
     node(54, "Quayside", 60.16, amenity="bus_station"),
     node(55, "Little Italy", 60.18, amenity="", place="quarter"),
+    node(56, "Exley Parkway", 60.1, amenity="", railway="station"),
+    node(57, "City Center", amenity="", place="neighbourhood"),
 ]
 MAP = [
     node(1, "Millbrook Grill"),
@@ -84,6 +86,8 @@ async def test_a_downloaded_town_has_them(area, tmp_path):
         ("near Millbrook station fri", None, "Millbrook station"),
         ("near corn hall metro", None, "Corn Hall metro station"),
         ("fri 7, kvarnback", None, "Millbrook station"),
+        ("near parkway station", None, "Exley Parkway station"),
+        ("in the city centre", None, "City Center"),
         ("sushi in little italy", None, "Little Italy"),
     ],
 )
