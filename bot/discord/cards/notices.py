@@ -24,7 +24,7 @@ def day_chosen(dinner: Dinner) -> str:
     left_out = " ".join(f"<@{member}>" for member in dinner.left_out if not dinner.participant(member))
     return lines(
         f"{_card_link(dinner)} is on **{day_and_time(dinner.request.at)}**. Vote for a place: {_closing(dinner)}.",
-        left_out and f"{left_out} sorry, no time suited everyone. Press Join if you can make it after all.",
+        left_out and f"{left_out} sorry that you can't make it then. Press Join if that changes.",
     )
 
 

@@ -21,7 +21,7 @@ def day_question(dinner: Dinner) -> list[Part]:
     silent = _names([one for one in diners if one.can_make is None])
     labels = {f"{at:{ID_TIME}}": day_and_time(at) for at in dinner.alternatives} | {_NONE: "None of these"}
     choice = select(custom_id(Action.CAN_MAKE, dinner.id), "Tick all that you can make", labels, max_values=len(labels))
-    closing = f"I take the one that most can make {format_dt(dinner.deadline, 'R')}"
+    closing = f"The one that most can make wins · closes {format_dt(dinner.deadline, 'R')}"
     buttons = {Action.JOIN: "Join", Action.CHOOSE_DAY: "Choose now", Action.CANCEL: "Cancel"}
     return [
         lines(*tally, unable and f"**None of these** · {unable}"),

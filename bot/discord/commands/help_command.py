@@ -34,6 +34,7 @@ It picks the places where the least happy of you is happiest, and remembers who 
 
 **Put me right**
 `/place` · add, edit, close or veto a place
+`/me start` · where you set out from, in private, to meet halfway
 `/me list` · see or remove your ratings, notes, saves and vetoes
 `/me` · link Yelp, import ratings, export or erase your data
 `/admin` · the town, members' links and the model"""

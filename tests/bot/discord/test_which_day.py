@@ -1,9 +1,15 @@
 """Which day? Several times are offered, and the picks are for those who can make the one that is chosen."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
+from bot.services.dinners import lifecycle
+from bot.services.members import privacy
+from core.dinner.scheduling import choose_now
 from tests.harness import picks_on, running, text_of
 from tests.towns import install, place
 
@@ -141,3 +147,36 @@ async def test_a_forgotten_member_s_answer_goes_and_nobody_waits_for_them(world,
 async def test_too_many_alternatives_are_refused(world, people):
     when = ", ".join(f"{day} Jan" for day in range(10, 21))
     assert "up to 10 times" in (await people[0].dinner(when=when)).text
+
+
+async def test_the_rest_of_the_request_holds_for_the_chosen_day(world, people):
+    ana, ben, _ = people
+    card = await ana.do("dinner", who=f"{ben.mention} fri or sat, thai, let's go to Saffron Court, blorp")
+    assert card.text.count("blorp") == 1
+    await ben.choose(card, SAT)
+    await ana.press(card, "Choose now")
+    assert heading(world, card)[1].startswith(f"{SAT} · Thai")
+    assert "Saffron Court" in picks_on(shown(world, card))
+
+
+async def test_a_member_who_is_forgotten_before_being_told_is_not_named(world, people):
+    ana, ben, chi = people
+    card = await ana.dinner(ben, chi, when="fri or sat")
+    await ana.choose(card, SAT)
+    await ben.choose(card, FRI)
+    dinner = await world.saved(card)
+    chosen = await lifecycle.apply(
+        world.context, dinner.server, dinner.id, lambda asking: choose_now(asking, ana.id, world.now)
+    )
+    assert chosen.left_out == [ben.id]
+    await privacy.forget(world.context, ben.id)
+    await world.wait()
+    [news] = world.posted(f"is on **{SAT}**")
+    assert ben.mention not in news.content
+
+
+def test_the_terminal_picks_for_the_first_and_says_so(data_dir):
+    settings = {"FAIRFORK_DATA_DIR": str(data_dir), "FAIRFORK_TOWN_DOWNLOADS": "false"}
+    command = [sys.executable, "-m", "bot.cli", "dinner", "--area", "demo", "fri 7 or sat lunch"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | settings, check=True)
+    assert "this is the first" in done.stderr
