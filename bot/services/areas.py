@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 import msgspec
@@ -22,6 +23,7 @@ from core.overlay import Overlay
 from core.places.answers import Answer, with_answers
 from core.places.hours import Timetable
 from core.places.place import Place
+from core.requests.reader import warm_reader
 from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.areas.catalogue import timezone_of
@@ -73,6 +75,12 @@ class _CachedOverlay(NamedTuple):
     own: Area | None
 
 
+def _load_warmed(model: Path) -> Area:
+    area = read_area(model).warmed()
+    warm_reader(area)
+    return area
+
+
 @dataclass
 class _CachedArea:
     """An area in memory, with the identity of the file that it was read from and when it was last used."""
@@ -102,7 +110,7 @@ class AreaCache:
             if name in self._areas and self._areas[name].file != file:
                 await self._unload_if_replaced(name, file)
             if name not in self._areas:
-                area = await asyncio.to_thread(lambda: read_area(self._folder.model(name)).warmed())
+                area = await asyncio.to_thread(_load_warmed, self._folder.model(name))
                 menus = AreaMenus(self._folder.menus(name), area)
                 await asyncio.to_thread(menus.refresh)
                 self._areas[name] = _CachedArea(area, file, now, menus)

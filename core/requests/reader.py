@@ -1,5 +1,7 @@
 """The request reader: from a sentence to everything that it says."""
 
+from datetime import UTC, datetime
+
 from core.area import Area
 from core.errors import UserError
 from core.requests.amounts import read_distance, read_money, share_budget
@@ -41,3 +43,8 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> Underst
     read_times(sentence, setting, dates, found)
     found.unread += unread_words(sentence)
     return found
+
+
+def warm_reader(area: Area) -> None:
+    """Load the word lists and index the area's names now, so that no command has to wait for them."""
+    understand("@a +1 fri 7, under 25, near the station, not pizaz", Setting(datetime(2000, 1, 1, tzinfo=UTC)), area)

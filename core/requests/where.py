@@ -1,12 +1,16 @@
 """Where to eat: named restaurants, and the spot to be near."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from core.area import Area
+from core.menus.model import MenuModel
+from core.overlay import Overlay
 from core.places.landmarks import spot_key
+from core.places.place import Place
 from core.requests.phrases import FOODS, LONGEST, Meaning, is_time_word, phrase_at, respelt
 from core.requests.sentence import TAKEN, Sentence, Word, compiled
 from core.requests.understood import Understood
@@ -30,7 +34,8 @@ _NAME = Meaning("name")
 _ARTICLES = ("the", "a", "an", "our", "my")
 
 _Names = Mapping[str, list[int]]
-_indexes: WeakKeyDictionary[Area, _Names] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[MenuModel | Overlay, dict[str, list[int]]] = WeakKeyDictionary()
+"""By what the copies of an area share: its model, and one server's corrections."""
 
 
 def read_address(sentence: Sentence, found: Understood) -> None:
@@ -210,9 +215,15 @@ def _spot_index(spots: tuple[str, ...]) -> _Names:
 
 def _place_index(area: Area) -> _Names:
     """Whole names only, which is far quicker to build than the index that `Finder` searches."""
-    if area not in _indexes:
-        rows = area.overlay.entries if area.shared else range(len(area.places))
-        own = _index((row, name) for row in rows for name in (area.places[row].name, *area.places[row].other_names))
-        shared = _place_index(area.shared) if area.shared else {}
-        _indexes[area] = {**shared, **{name: [*shared.get(name, []), *rows] for name, rows in own.items()}}
-    return _indexes[area]
+    if area.menus not in _indexes:
+        listed = (area.shared or area).places
+        _indexes[area.menus] = _index(_names_at(listed, range(len(listed))))
+    shared = _indexes[area.menus]
+    if area.overlay not in _indexes:
+        own = _index(_names_at(area.places, area.overlay.entries))
+        _indexes[area.overlay] = {name: [*shared.get(name, []), *rows] for name, rows in own.items()}
+    return ChainMap(_indexes[area.overlay], shared)
+
+
+def _names_at(places: Sequence[Place], rows: Iterable[int]) -> Iterator[tuple[int, str]]:
+    return ((row, name) for row in rows for name in (places[row].name, *places[row].other_names))

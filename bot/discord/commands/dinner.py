@@ -17,6 +17,8 @@ from bot.services.servers import open_server
 from core.dinner.events import card_shown
 from core.requests.request import MAX_DINERS, RequestOptions
 
+_ONE_MEAL = "This is one meal. /weekly start makes it repeat."
+
 
 class DinnerCommand(Cog):
     """The /dinner command."""
@@ -56,7 +58,7 @@ class DinnerCommand(Cog):
         reading = await read_server_request(context, server, channel, options)
         coming = await find_people(interaction, reading.said)
         party = replace(coming.party, guests=guests or coming.party.guests)
-        remark = f"{coming.remark} {reading.remark}".strip()
+        remark = " ".join(filter(None, [coming.remark, reading.remark, _ONE_MEAL * bool(reading.said.every_weeks)]))
         dinner = await lifecycle.start(
             context, server, channel, host, party, reading.request, deadline, remark, reading.alternatives
         )

@@ -33,6 +33,21 @@ def test_the_demo_says_that_it_is_fiction_and_gives_picks_with_menus(fairfork):
     assert output.count("Order: ") == 5
 
 
+def test_dinner_takes_a_sentence(fairfork):
+    asked = "dinner", "--area", "demo", "--top", 9999, "--json"
+    everything, found = fairfork(*asked, "fri 7"), fairfork(*asked, "fri 7 +2, not pizza, no fries, dog friendly")
+
+    def named(answer, key):
+        return " ".join(str(pick[key]) for pick in answer["picks"]).lower()
+
+    for key, word in (("categories", "pizza"), ("dishes", "pizza"), ("dishes", "fries")):
+        assert word in named(everything, key)
+        assert word not in named(found, key)
+    assert {len(pick["happiness"]) for pick in found["picks"]} == {3}
+    assert found["unknown"] == ["dogs allowed"]
+    assert "mean 20:00 or 20 a head" in fairfork("dinner", "--area", "demo", "around 20", status=1)
+
+
 def test_dinner_top_is_every_allowed_place_in_max_min_order(fairfork):
     picks = fairfork("dinner", "--area", "Demo", *DINERS, "--at", "2020-01-10T19:00", "--top", 9999, "--json")["picks"]
     least = [pick["group_happiness"] for pick in picks]

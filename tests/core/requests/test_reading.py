@@ -2,9 +2,17 @@ import asyncio
 from datetime import UTC, datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.services.dinners import requests
 from core.errors import UserError
+from core.places.cuisines import with_parents
+from core.places.diets import Support
+from core.ranking.diner import Diner
+from core.ranking.recommend import Selection, recommend
+from core.requests.occasions import OCCASIONS
+from core.requests.phrases import meanings
 from core.requests.reading import read_cuisines, read_time, setting_for, understand_options
 from core.requests.request import RequestOptions
 
@@ -91,3 +99,25 @@ def test_the_named_options_take_everyday_words(demo_area, options, expected):
 def test_what_an_option_cannot_hold_is_refused_and_not_dropped(demo_area, options, refusal):
     with pytest.raises(UserError, match=refusal):
         read_request(demo_area, RequestOptions(**options), NOW)
+
+
+def test_every_wish_that_is_read_has_an_effect():
+    assert {meaning.value for meaning in meanings().values() if meaning.sort == "want"} == OCCASIONS.keys()
+
+
+WISHES = "thai|sushi or ramen|pizza and pasta|vegan burger|pub|cheap|under 12 dollars|within 100 m|near Saffron Court"
+LIMITS = "not pizza|no indian or sushi|no fast food|not Saffron Court|step-free|vegan|no pork|not quiet"
+
+
+@given(
+    st.lists(st.sampled_from([*WISHES.split("|"), *OCCASIONS]), max_size=4), st.sets(st.sampled_from(LIMITS.split("|")))
+)
+def test_no_pick_is_excluded_or_breaks_a_need_however_narrow_the_request(demo_area, wishes, limits):
+    request = read_request(demo_area, RequestOptions(text="; ".join(["fri 7", *wishes, *sorted(limits)])), NOW)
+    found = recommend(demo_area, request, [Diner(demo_area.taste.crowd)], Selection(6), public=True)
+    assert found.happiness or found.no_results
+    for place in (pick.place for pick in found.picks()):
+        assert with_parents(place.categories).isdisjoint(request.not_cuisines)
+        assert place.kind not in request.not_kinds
+        assert place.id not in {one.id for one in request.not_places}
+        assert Support.NO not in map(place.support, request.needs)
