@@ -59,9 +59,9 @@ class MenuBook:
         if measured is menus and len(earlier) == size:
             return earlier
         column = np.full(size, np.nan, np.float32)
-        kept = [row for row, menu in menus.items() if measured.get(row) is menu]
-        column[kept] = earlier[kept]
-        for row in menus.keys() - kept:
-            column[row] = measure(menus[row].summary, *arguments)
+        column[: len(earlier)] = earlier[:size]
+        column[[row for row in measured if row not in menus and row < size]] = np.nan
+        changed = [row for row, menu in menus.items() if measured.get(row) is not menu]
+        column[changed] = [measure(menus[row].summary, *arguments) for row in changed]
         self._columns[key] = menus, column
         return column
