@@ -110,13 +110,13 @@ async def test_only_the_diners_are_pinged_and_only_twice(world):
 
 
 async def test_a_mistake_is_explained_in_private_and_leaves_no_public_message(world):
-    ana = world.member("Ana")
+    ana, before = world.member("Ana"), len(world.posted(""))
     for options in ({"when": "someday"}, {"within": "far"}, {"cuisine": "qqq"}, {"craving": "qqq"}, {"near": "qqq"}):
         reply = await ana.dinner(**options)
         assert reply.private
         assert next(iter(options.values())) in reply.text
     assert "up to 25" in (await ana.dinner(guests=25)).text
-    assert not world.posted("")
+    assert len(world.posted("")) == before
 
 
 async def test_a_dead_end_offers_the_smallest_loosening(world):
