@@ -16,11 +16,11 @@ from core.places.place import Kind, Place
 from core.places.table import DIETS
 from core.text import UNSPACED, words_of
 
-_BELIEF = {"sure": 0.95, "alias": 0.7, "likely": 0.5}
+_BELIEF = {"sure": 0.95, "alias": 0.75, "likely": 0.5}
 """How often a listed term is taken to be right, until the town shows otherwise."""
 # How many of the town's places count for as much as what the list says of a term, or as its silence.
 _LISTED_PLACES, _UNLISTED_PLACES = 2, 4
-_LIKELY_ENOUGH = 0.65
+_LIKELY_ENOUGH = 0.68
 _SECOND_GUESS = 0.9
 _SECOND_TERM = 0.4
 _SHORTEST_PART = 5
@@ -142,7 +142,7 @@ def _sure_words() -> re.Pattern[str]:
 
 @cache
 def _listed() -> dict[str, Entry]:
-    """The list's terms, after the cuisines' own names and aliases."""
+    """The list's terms, after the cuisines' own names and aliases. All but the shortest may take an "s"."""
     listed = {"kind:cafe": Entry("Coffee & Tea", "alias")}
     for cuisine in all_cuisines().values():
         for word in (cuisine.label, *cuisine.aliases):
@@ -150,7 +150,7 @@ def _listed() -> dict[str, Entry]:
             listed[_term(word)] = Entry(cuisine.name, "sure" if is_nationality else "alias")
     for row in read_csv("name_words.csv"):
         listed |= dict.fromkeys(map(_term, row["words"].split(";")), Entry(row["cuisine"], row["strength"]))
-    return listed
+    return {f"{term}s": entry for term, entry in listed.items() if term.isascii() and len(term) > 3} | listed
 
 
 def _term(written: str) -> str:

@@ -57,7 +57,7 @@ def test_the_word_list_names_only_known_cuisines():
 
 
 def test_the_town_teaches_a_word_that_no_list_has():
-    tagged = [place(f"{letter}ona Zorbel", "Georgian") for letter in "BDGKLMST"]
+    tagged = [place(f"{letter}ona Zorbel", "Georgian") for letter in "BDFGKLMNRST"]
     assert inferred([*tagged, place("Nika Zorbel")])[-1].guessed_cuisines == ("Georgian",)
 
 
