@@ -49,7 +49,7 @@ class Features:
 
         return {
             **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
-            **dict.fromkeys(("guide", "me list"), slash),
+            **dict.fromkeys(("guide", "me reminders", "me list"), slash),
             **dict.fromkeys(("place show", "place menu"), at_a_place),
             "me start": lambda name: slash(name, near=servers.any_place()),
             "me remove": self._remove_a_rating,
@@ -91,6 +91,12 @@ class Features:
             Action.SEAT: self._pick_diners,
             Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),
             **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
+            **dict.fromkeys((Action.BOOKED, Action.PLAN, Action.DROP_OUT, Action.GUEST), after),
+            **dict.fromkeys((Action.ASK_MOVE, Action.ASK_SWITCH), after),
+            Action.JOIN_MEAL: self._join_the_meal,
+            Action.MOVE_TO: partial(after, text="sat 8pm"),
+            Action.MOVE: partial(after, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
+            Action.SWITCH: partial(after, more=[1]),
             Action.STARS: partial(after, more=[4]),
             Action.FACT: after,
             Action.ANSWER_FACT: self._answer_a_question,
@@ -225,6 +231,12 @@ class Features:
     async def _join(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="me"))
         return await self._control(dinner, action, by=self._others(dinner.member)[0])
+
+    async def _join_the_meal(self, action: Action) -> Exchange:
+        dinner = await _settled(await self._servers.slash("dinner", who="me", when="fri 7pm"))
+        ballot = replace(dinner, answer=dict(dinner.answer))
+        await _settled(await self._control(dinner, Action.DECIDE))
+        return await self._control(ballot, action, by=self._others(dinner.member)[0])
 
     async def _choose_a_day(self, action: Action) -> Exchange:
         """Alone, so that the one answer also brings the picks."""

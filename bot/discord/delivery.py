@@ -1,7 +1,7 @@
 """How each kind of message about a dinner reaches Discord, and where it goes if the channel refuses it."""
 
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import discord
 from msgspec.structs import replace
 
-from bot.discord.cards import notices
+from bot.discord.cards import notices, plans
 from bot.discord.cards.dinner import dinner_card
 from bot.discord.cards.layout import card, show, uploads
 from bot.discord.cards.outing import (
@@ -27,8 +27,10 @@ from bot.discord.cards.text import unlinked
 from bot.discord.channels import is_public
 from bot.services.context import Context
 from bot.services.dinners import lifecycle, outings
+from bot.services.dinners.plans import diners_to_remind
 from core.dinner.change import Change, MessageKind, QueuedMessage
 from core.dinner.model import Dinner, Stage
+from core.dinner.reminders import is_timely
 from core.dinner.rules import TIMING
 from core.ranking.picks import Pick
 
@@ -49,7 +51,7 @@ class MessageSender:
     """The one that caused the change. A reply to it is allowed even where the bot may not post."""
 
     async def deliver(self, message: QueuedMessage) -> int | None:
-        """Return the ID of the card or event that was made. A message that is out of date is dropped."""
+        """Return the ID of the card, decision or event that was made. A message that is out of date is dropped."""
         dinner, now = self.dinner, self.context.now()
         is_ahead = now < dinner.meal_at + TIMING.ask_after
         is_open = is_ahead and dinner.is_being_planned
@@ -79,10 +81,21 @@ class MessageSender:
             case MessageKind.NEW_TIME if is_open:
                 await self._tell_diners(message, notices.new_time(dinner))
             case MessageKind.DECISION if winner:
-                await self._announce(message, winner)
+                return await self._announce(message, winner)
+            case MessageKind.MOVED if winner:
+                await self._tell_diners(message, plans.moved(dinner, winner))
+            case MessageKind.SWITCHED if winner:
+                await self._tell_diners(message, plans.switched(dinner, winner))
+            case MessageKind.NUDGE if is_open and member and member not in dinner.votes and is_timely(dinner, now):
+                if member in await diners_to_remind(self.context, dinner):
+                    await self._direct(message, member, plans.nudge(dinner))
+            case MessageKind.REMINDER if winner and is_timely(dinner, now):
+                await self._remind(message, winner)
             case MessageKind.UNCONFIRMED_NEEDS if winner and member:
                 if needs := await outings.unconfirmed_needs(self.context, dinner, winner, member):
                     await self._tell_privately(message, member, notices.unconfirmed_needs(dinner, winner, needs))
+            case MessageKind.EVENT if winner and dinner.event:
+                return await self._update_event(message, winner, dinner.event)
             case MessageKind.EVENT if winner and now < dinner.meal_at:
                 return await self._create_event(message, winner)
             case MessageKind.CALLED_OFF if is_ahead and dinner.message:
@@ -92,17 +105,31 @@ class MessageSender:
         return None
 
     async def redraw(self) -> None:
-        """Bring the card up to date and, once the dinner is called off, take back its decision and event."""
+        """Bring the card and the decision up to date. Once the dinner is called off, take back its event."""
         dinner, interaction = self.dinner, self.interaction
         pressed = public_message(interaction) if interaction else None
-        if interaction and pressed:
+        if interaction and pressed and pressed != dinner.announcement:
             await _unless_refused(show(interaction, dinner_card(dinner)))
         if dinner.message and dinner.message != pressed and not await self._edit(dinner.message):
             await self._replace_card()
         if dinner.announcement:
-            await self._edit(dinner.announcement, attachments=[])
+            await self._redraw_decision(dinner.announcement)
         if dinner.event and dinner.stage is Stage.CANCELLED:
             await _unless_refused(self.client.http.delete_scheduled_event(dinner.server, dinner.event))
+
+    async def _redraw_decision(self, message_id: int) -> None:
+        dinner, winner = self.dinner, self.dinner.winner
+        if dinner.stage is Stage.CANCELLED or not winner:
+            await self._edit(message_id, attachments=[])
+            return
+        shown = self._channel.get_partial_message(message_id)
+        edit: Callable[..., Awaitable[discord.Message]] = shown.edit
+        if self.interaction and public_message(self.interaction) == message_id:
+            edit = self.interaction.edit_original_response
+        for files in ({CALENDAR_FILE: calendar_file(dinner, winner)}, {}):
+            view = decision_card(dinner, winner, with_calendar=bool(files))
+            if await _unless_refused(edit(view=view, attachments=uploads(files))):
+                return
 
     async def _edit(self, message_id: int, **more: Any) -> discord.Message | None:
         shown = self._channel.get_partial_message(message_id)
@@ -123,16 +150,22 @@ class MessageSender:
             send = self._reply if self.interaction else partial(self._post, message)
             await send(content=f"{called} {notices.invitation(self.dinner)}", **self._pinging)
 
-    async def _announce(self, message: QueuedMessage, winner: Pick) -> None:
-        dinner = self.dinner
-
-        async def told(send: Callable[..., Awaitable[object]], with_calendar: bool = True) -> bool:
+    async def _announce(self, message: QueuedMessage, winner: Pick) -> int | None:
+        dinner, post = self.dinner, partial(self._post, message)
+        ways: list[tuple[Callable[..., Awaitable[discord.Message | None]], bool]]
+        ways = [(post, True), (self._reply, True), (post, False)]
+        for send, with_calendar in ways:
             files = uploads({CALENDAR_FILE: calendar_file(dinner, winner)} if with_calendar else {})
-            return bool(await send(view=decision_card(dinner, winner, with_calendar), files=files, **self._pinging))
+            if sent := await send(view=decision_card(dinner, winner, with_calendar), files=files, **self._pinging):
+                return sent.id
+        await self._tell_each(message, decision_card(dinner, winner, with_calendar=False, with_buttons=False))
+        return None
 
-        post = partial(self._post, message)
-        if not (await told(post) or await told(self._reply) or await told(post, with_calendar=False)):
-            await self._tell_each(message, decision_card(dinner, winner, with_calendar=False, with_buttons=False))
+    async def _remind(self, message: QueuedMessage, winner: Pick) -> None:
+        if wanting := await diners_to_remind(self.context, self.dinner):
+            called, news = " ".join(f"<@{member}>" for member in wanting), plans.reminder(self.dinner, winner)
+            if not await self._post(message, content=f"{called} {news}", suppress_embeds=True, **self._pinging):
+                await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"), wanting)
 
     async def _tell_diners(self, message: QueuedMessage, news: str) -> None:
         if called := mentions(self.dinner, but=message.member):
@@ -140,8 +173,8 @@ class MessageSender:
             if not (await self._post(message, **ping) or await self._reply(**ping)):
                 await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"))
 
-    async def _tell_each(self, message: QueuedMessage, view: discord.ui.LayoutView) -> None:
-        for member in self._audience:
+    async def _tell_each(self, message: QueuedMessage, view: discord.ui.LayoutView, only: Sequence[int] = ()) -> None:
+        for member in only or self._audience:
             with suppress(discord.HTTPException):  # To try again would repeat it to the others.
                 await self._direct(message, member, view)
 
@@ -156,21 +189,30 @@ class MessageSender:
         # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
         if len(dinner.party.participants) == 1 or not is_public(guild, dinner.channel):
             return None
-        name = unlinked(event_name(dinner, winner), 100)
+        details = _event_details(dinner, winner)
         with suppress(discord.HTTPException):
             # An event has no nonce, but the bot may list them.
             for event in await guild.fetch_scheduled_events() if message.claimed_at else ():
-                if (event.creator_id, event.name, event.start_time) == (guild.me.id, name, dinner.meal_at):
+                if (event.creator_id, event.name, event.start_time) == (guild.me.id, details["name"], dinner.meal_at):
                     return event.id
             event = await guild.create_scheduled_event(
-                name=name,
-                start_time=dinner.meal_at,
-                end_time=dinner.meal_at + MEAL_LENGTH,
-                entity_type=discord.EntityType.external,
-                privacy_level=discord.PrivacyLevel.guild_only,
-                location=unlinked(winner.place.address or winner.place.name, 100),
+                entity_type=discord.EntityType.external, privacy_level=discord.PrivacyLevel.guild_only, **details
             )
             return event.id
+        return None
+
+    async def _update_event(self, message: QueuedMessage, winner: Pick, event_id: int) -> int | None:
+        """One that has begun cannot be given a new start, so it is replaced. One that an admin deleted stays so."""
+        guild = self.client.get_guild(self.dinner.server)
+        if not (guild and (event := await _unless_refused(guild.fetch_scheduled_event(event_id)))):
+            return None
+        details, is_ahead = _event_details(self.dinner, winner), self.context.now() < self.dinner.meal_at
+        if event.status is not discord.EventStatus.scheduled and is_ahead:
+            await _unless_refused(event.delete())
+            return await self._create_event(message, winner)
+        if not is_ahead:
+            del details["start_time"]
+        await _unless_refused(event.edit(**details))
         return None
 
     async def _post(self, message: QueuedMessage, **what: Any) -> discord.Message | None:
@@ -204,6 +246,15 @@ def public_message(interaction: discord.Interaction[Any]) -> int | None:
     """The ID of the message whose control was used, unless that was a private panel."""
     pressed = interaction.message
     return pressed.id if pressed and not pressed.flags.ephemeral else None
+
+
+def _event_details(dinner: Dinner, winner: Pick) -> dict[str, Any]:
+    return {
+        "name": unlinked(event_name(dinner, winner), 100),
+        "start_time": dinner.meal_at,
+        "end_time": dinner.meal_at + MEAL_LENGTH,
+        "location": unlinked(winner.place.address or winner.place.name, 100),
+    }
 
 
 def _nonce(message: QueuedMessage, recipient: int = 0) -> str:

@@ -24,6 +24,7 @@ from bot.discord.commands import (
     menu_upload,
     outing,
     place,
+    plans,
     refining,
     saves,
     taste,
@@ -37,7 +38,7 @@ from core.errors import UserError
 COGS = (
     *(dinner.DinnerCommand, voting.Voting, outing.Outings, weekly.Weeklies, menu.MenuCommand, place.Places),
     *(saves.Saves, guide.GuideCommand, taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures),
-    *(defaults.Defaults, menu_upload.MenuUpload, refining.Refining),
+    *(defaults.Defaults, menu_upload.MenuUpload, refining.Refining, plans.Plans),
 )
 LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3

@@ -27,6 +27,10 @@ class MessageKind(StrEnum):
     DECISION = auto()
     UNCONFIRMED_NEEDS = auto()
     EVENT = auto()
+    MOVED = auto()
+    SWITCHED = auto()
+    NUDGE = auto()
+    REMINDER = auto()
     CALLED_OFF = auto()
     HOW_WAS_IT = auto()
 

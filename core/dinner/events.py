@@ -84,14 +84,14 @@ RECORDED_KINDS = (MessageKind.CARD, MessageKind.DAY_CHOSEN, MessageKind.DECISION
 
 
 def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Change:
-    """`made` is the ID of the card or event, if Discord made one."""
+    """`made` is the ID of the card, decision or event, if Discord made one."""
     match message.kind:
         case MessageKind.EVENT:
-            return Change(replace(dinner, event=made))
+            return Change(replace(dinner, event=made or dinner.event))
         case MessageKind.DAY_CHOSEN:
             return Change(replace(dinner, left_out=[]))
         case MessageKind.DECISION if dinner.stage is Stage.DECIDED:
-            return Change(replace(dinner, stage=Stage.ANNOUNCED))
+            return Change(replace(dinner, stage=Stage.ANNOUNCED, announcement=made or dinner.announcement))
         case MessageKind.CARD if made and not dinner.message:
             return card_shown(dinner, made)
         # A card that was claimed before a kill may be there after all. The first press on it will tell.
@@ -111,7 +111,7 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
         )
         return replace(one, pick=pick, added_by=None if one.added_by == member else one.added_by)
 
-    dinner = dinner.with_participants(dinner.party.without(member).participants)
+    dinner = dinner.without(member)
     dinner = replace(dinner, left_out=[other for other in dinner.left_out if other != member])
     if was_host:
         card = replace(dinner.card, no_results=None)

@@ -58,6 +58,8 @@ class Participant(msgspec.Struct, frozen=True, omit_defaults=True):
     """Their earlier rating of the same place, which comes back if the meal's is withdrawn."""
     can_make: list[datetime] | None = None
     """Which of the dinner's alternatives suit them. None until they have said."""
+    guests: int = 0
+    """How many of the party's guests they added after the decision."""
 
 
 class Party(msgspec.Struct, frozen=True, omit_defaults=True, rename={"participants": "seats"}):
@@ -77,7 +79,9 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True, rename={"participan
         return len(self.participants) + self.guests
 
     def without(self, member: int) -> "Party":
-        return replace(self, participants=[one for one in self.participants if one.member != member])
+        """The guests that they were bringing go too."""
+        guests = self.guests - sum(one.guests for one in self.participants if one.member == member)
+        return replace(self, participants=[one for one in self.participants if one.member != member], guests=guests)
 
 
 class Origin(StrEnum):
@@ -96,7 +100,7 @@ class Candidate(msgspec.Struct, frozen=True):
     vetoed: bool = False
     """Nothing records whose veto it was."""
     passed_over: bool = False
-    """It had no votes when other picks were asked for."""
+    """It had no votes when other picks were asked for, or it won and turned out to be full."""
     position: int | None = None
     pick: Pick | None = None
     """Its description on the card. It goes with the position, since it tells of diners who may then leave."""
@@ -152,7 +156,7 @@ class Dinner(msgspec.Struct, frozen=True):
     weekly: int | None = None
     message: int | None = None
     announcement: int | None = None
-    """The decision's message, if the dinner was called off from it."""
+    """The decision's message."""
     event: int | None = None
     card: CardContext = CardContext()
     remark: str = ""
@@ -163,6 +167,14 @@ class Dinner(msgspec.Struct, frozen=True):
     """The times on offer until one is chosen, on the wall clock and soonest first. The request has the first."""
     left_out: list[int] = []
     """The members who cannot make the chosen time, until they have been told."""
+    revision: int = 0
+    """How many times the plan has changed since the decision."""
+    tally: list[int] = []
+    """Each candidate's votes at the decision, kept from the first such change."""
+    booked_for: int = 0
+    """The head count when someone said that they had booked."""
+    remind_at: datetime | None = None
+    """When the nudge or the reminder is due, if one is."""
 
     @property
     def is_being_planned(self) -> bool:
@@ -205,12 +217,18 @@ class Dinner(msgspec.Struct, frozen=True):
         return [one for one in self.party.participants if at in (one.can_make or ())]
 
     def votes_for(self, pick: Pick) -> int:
+        if self.tally:
+            return self.tally[self.number_of(pick)]
         return sum(vote.place_id == pick.place_id for vote in self.votes.values())
 
     def with_participants(self, participants: list[Participant]) -> "Dinner":
         """Anyone who is no longer among them takes their vote along."""
         party = replace(self.party, participants=participants)
         return replace(self, party=party, votes={who: vote for who, vote in self.votes.items() if who in party.members})
+
+    def without(self, member: int) -> "Dinner":
+        party = self.party.without(member)
+        return replace(self.with_participants(party.participants), party=party)
 
     def showing(self, picks: list[Pick]) -> "Dinner":
         """With these picks on the card. A candidate that leaves it keeps its number, its origin and its marks."""

@@ -18,6 +18,10 @@ class Timing:
     """Two times that are closer than this mean one meal."""
     ask_after: timedelta = timedelta(hours=2)
     weekly_notice: timedelta = timedelta(hours=7)
+    nudge_before: timedelta = timedelta(minutes=30)
+    fresh_news: timedelta = timedelta(minutes=30)
+    """Nobody is reminded of what they were told less than this long before."""
+    latest_reminder: timedelta = timedelta(minutes=10)
 
 
 TIMING = Timing()

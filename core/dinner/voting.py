@@ -158,7 +158,7 @@ def join(dinner: Dinner, participant: Participant) -> Change:
 
 def leave(dinner: Dinner, member: int) -> Change:
     check_voter(dinner, member)
-    dinner = replace(dinner.with_participants(dinner.party.without(member).participants), party_changed=True)
+    dinner = replace(dinner.without(member), party_changed=True)
     if not dinner.party.participants:
         return call_off(dinner)
     return Change(dinner, rerank=Rerank(dinner.picks_with_votes)).then(decide_if_all_voted)
@@ -275,16 +275,19 @@ def _choose_winner(dinner: Dinner) -> Change:
         least = min(one.happiness[pick.place_id] for one in participants)
         return dinner.votes_for(pick), not pick.ruled_out, pick.open is not False, least
 
-    winner = max(_contenders(dinner), key=standing)
-    owed = compromises(np.array([one.happiness[winner.place_id] for one in participants])).tolist()
-    dinner = replace(
-        dinner.with_participants([replace(one, owed=amount) for one, amount in zip(participants, owed, strict=True)]),
-        winner_number=dinner.number_of(winner),
-        went_to=(winner.place_id, winner.place.name),
-        stage=Stage.DECIDED,
-        due_at=dinner.meal_at + TIMING.ask_after,
-    )
+    dinner = with_winner(dinner, max(_contenders(dinner), key=standing))
+    dinner = replace(dinner, stage=Stage.DECIDED, due_at=dinner.meal_at + TIMING.ask_after)
     return Change(dinner, [Message(MessageKind.REDRAW), Message(MessageKind.DECISION), Message(MessageKind.EVENT)])
+
+
+def with_winner(dinner: Dinner, winner: Pick) -> Dinner:
+    """Whoever joined after the decision has no scores, and so made no compromise."""
+    scores = {one.member: one.happiness[winner.place_id] for one in dinner.party.participants if one.happiness}
+    owed = dict(zip(scores, compromises(np.array([*scores.values()])).tolist(), strict=True)) if scores else {}
+    dinner = dinner.with_participants(
+        [replace(one, owed=owed.get(one.member, 0.0)) for one in dinner.party.participants]
+    )
+    return replace(dinner, winner_number=dinner.number_of(winner), went_to=(winner.place_id, winner.place.name))
 
 
 def warn_about_needs(dinner: Dinner, needs: Mapping[int, Sequence[Need]]) -> Change:

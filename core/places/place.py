@@ -64,6 +64,7 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """1 to 4, and only if the source says so."""
     website: str = ""
     menu_url: str = ""
+    booking_url: str = ""
     phone: str = ""
     """Digits, with the source's own spacing and punctuation."""
     brand: str = ""

@@ -32,14 +32,14 @@ class Visit(NamedTuple):
 
 _PLAIN_COLUMNS = (
     *("id", "server", "channel", "host", "stage", "winner_number", "weekly"),
-    *("message", "announcement", "event", "remark", "party_changed", "votes_fell"),
+    *("message", "announcement", "event", "remark", "party_changed", "votes_fell", "revision", "booked_for"),
 )
 """Those that hold the dinner's field of the same name as it is."""
 # One statement, so that it cannot see half of another task's change.
 _SELECT = f"""
-SELECT meal_at, utc_offset, deadline, due_at, json_object(
+SELECT meal_at, utc_offset, deadline, due_at, remind_at, json_object(
     {", ".join(f"'{column}', {column}" for column in _PLAIN_COLUMNS)}, 'request', json(request), 'card', json(card),
-    'alternatives', json(alternatives), 'left_out', json(left_out),
+    'alternatives', json(alternatives), 'left_out', json(left_out), 'tally', json(tally),
     'went_to', json(iif(went_to IS NULL, NULL, json_array(went_to, went_to_name))),
     'party', json_object('guests', guests, 'is_open', is_open, 'seats', json((
         SELECT json_group_array(json(details))
@@ -56,11 +56,14 @@ FROM dinners"""
 
 async def _select(db: Session, condition: str, *values: Any) -> list[Dinner]:
     dinners = []
-    for meal_at, utc_offset, deadline, due_at, fields in await db.run(f"{_SELECT} WHERE {condition}", *values):
+    for meal_at, utc_offset, deadline, due_at, remind_at, fields in await db.run(
+        f"{_SELECT} WHERE {condition}", *values
+    ):
         times = {
             "meal_at": datetime.fromtimestamp(meal_at, timezone(timedelta(seconds=utc_offset))),
             "deadline": datetime.fromtimestamp(deadline, UTC),
             "due_at": None if due_at is None else datetime.fromtimestamp(due_at, UTC),
+            "remind_at": None if remind_at is None else datetime.fromtimestamp(remind_at, UTC),
         }
         dinners.append(msgspec.convert(msgspec.json.decode(fields) | times, Dinner, strict=False))
     return dinners
@@ -79,6 +82,8 @@ async def save_change(db: Session, change: Change) -> None:
         "card": to_json(dinner.card),
         "alternatives": to_json(dinner.alternatives),
         "left_out": to_json(dinner.left_out),
+        "tally": to_json(dinner.tally),
+        "remind_at": dinner.remind_at and dinner.remind_at.timestamp(),
         "guests": dinner.party.guests,
         "is_open": dinner.party.is_open,
         "meal_at": dinner.meal_at.timestamp(),
@@ -117,7 +122,8 @@ async def _save_parts(db: Session, dinner: Dinner) -> None:
 
 async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
     """Server and dinner IDs."""
-    return await db.run("SELECT server, id FROM dinners WHERE due_at <= ? ORDER BY due_at", now.timestamp())
+    due = "SELECT server, id FROM dinners WHERE due_at <= ?1 OR remind_at <= ?1 ORDER BY +due_at"
+    return await db.run(due, now.timestamp())
 
 
 async def dinners_with_messages(db: Session, now: datetime) -> list[tuple[int, int]]:

@@ -38,6 +38,7 @@ class Profile(msgspec.Struct, omit_defaults=True):
     """Whether the table may see their needs and avoided foods; None until they have been asked."""
     start: Point | None = None
     """Where they set out from, to the nearest kilometre."""
+    wants_reminders: bool = True
 
     @property
     def has_used_taste(self) -> bool:

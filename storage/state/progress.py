@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import aiosqlite
+from msgspec.structs import replace
 
 from core.dinner.change import Change, Message, MessageKind
 from core.dinner.model import Dinner, Stage
@@ -41,6 +42,9 @@ async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
             await outbox.save_messages(restored, messages)
             await outbox.enqueue(restored, theirs.id, [Message(MessageKind.REDRAW)])
             continue
+        if ours.remind_at and ours.remind_at != theirs.remind_at:
+            # The other copy may have sent it.
+            await save_change(restored, Change(replace(ours, remind_at=None)))
         if ours.is_being_planned and ours.stage is theirs.stage and ours != theirs:
             # Its card may show picks and votes that the restore takes away.
             await outbox.enqueue(restored, ours.id, [Message(MessageKind.REDRAW)])
@@ -61,5 +65,5 @@ async def _that_matter(restored: Session, other: Session) -> list[Dinner]:
     return list({dinner.id: dinner for dinner in found if dinner}.values())
 
 
-def _progress(dinner: Dinner) -> tuple[int, bool, bool]:
-    return _STEPS[dinner.stage], dinner.message is not None, dinner.event is not None
+def _progress(dinner: Dinner) -> tuple[int, bool, int, bool]:
+    return _STEPS[dinner.stage], dinner.message is not None, dinner.revision, dinner.event is not None

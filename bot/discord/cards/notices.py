@@ -23,26 +23,26 @@ def invitation(dinner: Dinner) -> str:
 def day_chosen(dinner: Dinner) -> str:
     left_out = " ".join(f"<@{member}>" for member in dinner.left_out if not dinner.participant(member))
     return lines(
-        f"{_card_link(dinner)} is on **{day_and_time(dinner.request.at)}**. Vote for a place: {_closing(dinner)}.",
+        f"{card_link(dinner)} is on **{day_and_time(dinner.request.at)}**. Vote for a place: {closing(dinner)}.",
         left_out and f"{left_out} sorry that you can't make it then. Press Join if that changes.",
     )
 
 
 def no_day(dinner: Dinner) -> str:
-    return f"nobody can make any of the times left for {_card_link(dinner)}, so it is off. `/dinner` offers others."
+    return f"nobody can make any of the times left for {card_link(dinner)}, so it is off. `/dinner` offers others."
 
 
 def votes_fell(dinner: Dinner) -> str:
     """For the whole table, so it names neither the voters nor the cause."""
-    return f"a pick that had votes has left {_card_link(dinner)}. If it was yours, vote again: {_closing(dinner)}."
+    return f"a pick that had votes has left {card_link(dinner)}. If it was yours, vote again: {closing(dinner)}."
 
 
 def vote_again(dinner: Dinner) -> str:
-    return f"The place that you voted for has left {_card_link(dinner)}. Please vote again: {_closing(dinner)}."
+    return f"The place that you voted for has left {card_link(dinner)}. Please vote again: {closing(dinner)}."
 
 
 def new_time(dinner: Dinner) -> str:
-    return f"{_card_link(dinner)} has a new time, **{day_and_time(dinner.request.at)}**, and {_closing(dinner)}."
+    return f"{card_link(dinner)} has a new time, **{day_and_time(dinner.request.at)}**, and {closing(dinner)}."
 
 
 def called_off(dinner: Dinner) -> str:
@@ -80,9 +80,9 @@ def _meal(dinner: Dinner) -> str:
     return f"the meal{where} on {' or '.join(map(day_and_time, dinner.alternatives or [dinner.request.at]))}"
 
 
-def _closing(dinner: Dinner) -> str:
+def closing(dinner: Dinner) -> str:
     return f"the vote closes {format_dt(dinner.deadline, 'R')}"
 
 
-def _card_link(dinner: Dinner) -> str:
-    return f"[this dinner](https://discord.com/channels/{dinner.server}/{dinner.channel}/{dinner.message})"
+def card_link(dinner: Dinner, label: str = "this dinner", message: int | None = None) -> str:
+    return f"[{label}](https://discord.com/channels/{dinner.server}/{dinner.channel}/{message or dinner.message})"

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from discord import ui
+from discord import ButtonStyle, ui
 from discord.utils import format_dt
 from icalendar import Calendar, Event
 
@@ -11,7 +12,7 @@ from bot import wording
 from bot.discord.cards.controls import Action, button
 from bot.discord.cards.dinner import UNCONFIRMED, names, table_order, warnings
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
-from bot.discord.cards.text import contacts, lines, plain, unlinked, within
+from bot.discord.cards.text import contacts, lines, plain, unlinked, web_link, within
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
 from core.ranking.picks import Pick
@@ -27,11 +28,13 @@ def mentions(dinner: Dinner, but: int | None = None) -> str:
 
 def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_buttons: bool = True) -> ui.LayoutView:
     place = winner.place
+    booking = [plain(place.phone, 30), web_link(place.booking_url) or web_link(place.website)]
     details = lines(
         f"## {plain(place.name, 100)}",
+        small(_why_it_won(dinner, winner)),
         f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
         plain(place.address, 150),
-        dotted(*contacts(place)),
+        dotted(*(link for link in contacts(place) if link not in booking)),
         dotted(
             wording.capitalised(wording.cuisine(place)),
             wording.known_price(place),
@@ -41,15 +44,43 @@ def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with
         UNCONFIRMED * winner.doubtful,
         table_order(winner),
     )
-    buttons = button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)
+    to_book = f"To book: {dotted(*booking)}" * any(booking)
     return card(
         details,
-        mentions(dinner),
+        lines(head_count(dinner), to_book, mentions(dinner)),
         ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
-        row(*buttons) if with_buttons else None,
+        *(_decision_buttons(dinner) if with_buttons else ()),
         small(dotted(*wording.provisions(place), attribution(dinner.card.source))),
         colour=GREEN,
     )
+
+
+def head_count(dinner: Dinner) -> str:
+    size, guests = dinner.party.size, dinner.party.guests
+    booking = "✓ booked" if dinner.booked_for == size else f"⚠ booked for {dinner.booked_for}"
+    count = f"**Table for {size}**" + f", including {wording.counted(guests, 'guest')}" * bool(guests)
+    return dotted(count, booking * bool(dinner.booked_for))
+
+
+def _why_it_won(dinner: Dinner, winner: Pick) -> str:
+    """How a tie was broken is left vague, since that rests on what diners have said in private."""
+    if any(one.passed_over and one.pick for one in dinner.candidates):
+        return "The runner-up, since the first choice was full"
+    votes, tally = dinner.votes_for(winner), [*map(dinner.votes_for, dinner.picks)]
+    if not any(tally):
+        return "Nobody voted, so it is my first pick"
+    if tally.count(votes) > 1:
+        return f"A tie at {wording.counted(votes, 'vote')} each, so I chose the fairest to everyone"
+    return f"Won with {votes} of {wording.counted(sum(tally), 'vote')}"
+
+
+def _decision_buttons(dinner: Dinner) -> list[ui.ActionRow[Any]]:
+    is_booked = dinner.booked_for == dinner.party.size
+    booked = None if is_booked else button("I've booked", Action.BOOKED, dinner.id, style=ButtonStyle.primary)
+    return [
+        row(booked, button("Join", Action.JOIN_MEAL, dinner.id), button("More…", Action.PLAN, dinner.id)),
+        row(button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)),
+    ]
 
 
 def event_name(dinner: Dinner, winner: Pick) -> str:
@@ -60,6 +91,7 @@ def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
     start = dinner.meal_at.astimezone(UTC)
     event = Event.new(
         uid=f"{dinner.id}@fairfork",
+        sequence=dinner.revision,
         start=start,
         end=start + MEAL_LENGTH,
         summary=unlinked(event_name(dinner, winner), 200),

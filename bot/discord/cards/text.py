@@ -24,6 +24,7 @@ _ZERO_WIDTH_SPACE = "\u200b"
 _LONGEST_QUERY = 180
 """Twenty Chinese characters, once they are encoded."""
 _MAPS_SEARCH = "https://www.google.com/maps/search/?api=1&query="
+_MAPS_DIRECTIONS = "https://www.google.com/maps/dir/?api=1&destination="
 
 
 def unlinked(text: str, limit: int) -> str:
@@ -89,8 +90,17 @@ def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
 def map_link(place: Place) -> str:
     if place.id.startswith("osm:"):
         return f"[Map](https://www.openstreetmap.org/{place.id.removeprefix('osm:')})"
+    return f"[Map]({_MAPS_SEARCH}{_position_query(place)})"
+
+
+def directions_link(place: Place) -> str:
+    """Return a link that has Google Maps find the way from wherever its reader is."""
+    return f"[Directions]({_MAPS_DIRECTIONS}{_position_query(place)})"
+
+
+def _position_query(place: Place) -> str:
     by_name = place.lat is None or (place.address and place.id.startswith("yelp:"))
-    return f"[Map]({_MAPS_SEARCH}{_name_query(place) if by_name else f'{place.lat:.5f},{place.lon:.5f}'})"
+    return _name_query(place) if by_name else f"{place.lat:.5f},{place.lon:.5f}"
 
 
 def reviews_link(place: Place) -> str:

@@ -10,12 +10,14 @@ from bot.discord.cards.controls import Action, button, chosen_values
 from bot.discord.cards.imports import ratings_card
 from bot.discord.cards.layout import acknowledge, card, row, show
 from bot.discord.cards.paging import Page
+from bot.discord.cards.plans import reminders_reply
 from bot.discord.cards.records import records_card, removed_reply
 from bot.discord.cards.starting_point import starting_point_card
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, read_upload, server_of
 from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
+from bot.services.dinners.plans import set_reminders
 from bot.services.members import exports, links, privacy, ratings, records, starting_points
 from bot.services.members.records import RecordKind
 from bot.services.places import saves
@@ -54,6 +56,13 @@ class Me(Cog):
             await starting_points.remove_starting_point(self.context, server_id, member)
         start = await starting_points.starting_point(self.context, server_id, member)
         await show(interaction, starting_point_card(start))
+
+    @me.command(description="Turn off, or on, the nudge before a vote closes and the reminder before a meal")
+    @app_commands.describe(on="True turns them back on")
+    async def reminders(self, interaction: Interaction, on: bool = False) -> None:
+        await acknowledge(interaction)
+        await set_reminders(self.context, server_of(interaction), interaction.user.id, on)
+        await show(interaction, reminders_reply(on))
 
     @me.command(description="Use your Yelp reviews")
     @app_commands.describe(yelp="Your Yelp user ID, or the address of your profile")

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.services.context import Context
 from bot.services.dinners.recommendations import recommend_for_members
 from bot.services.servers import ServerContext, follow_places, open_server
-from core.dinner import events, voting
+from core.dinner import events, reminders, voting
 from core.dinner.change import Change, Rerank, Transition
 from core.dinner.model import CardContext, Dinner, Party, Shortlist
 from core.dinner.rules import TIMING
@@ -52,6 +52,9 @@ async def advance(context: Context, server_id: int, dinner_id: int) -> None:
     """Take the step that the clock has made due."""
     async with context.lock("dinner", dinner_id):
         dinner, zone = await fetch(context, server_id, dinner_id), None
+        if dinner.remind_at and dinner.due_at and context.now() < dinner.due_at:
+            await _apply(context, dinner, lambda due: reminders.remind(due, context.now()))
+            return
         called_again = await dinners.was_called_again(context.db, dinner, TIMING.same_meal)
         if dinner.is_being_planned:
             with suppress(UserError):
@@ -109,15 +112,18 @@ async def _shortlist(context: Context, server: ServerContext, dinner: Dinner, re
 
 async def _apply(context: Context, dinner: Dinner, transition: Transition) -> Dinner:
     change = await complete(context, transition(dinner))
-    if change.dinner.winner and not dinner.winner:
+    if change.dinner.winner:
         # Last, so that not even the timing of a public message depends on anyone's needs.
-        profiles = await members.load_profiles(context.db, dinner.server, change.dinner.party.members)
+        warned = dinner.party.members if change.dinner.winner_number == dinner.winner_number else []
+        diners = [member for member in change.dinner.party.members if member not in warned]
+        profiles = await members.load_profiles(context.db, dinner.server, diners)
         needs = {member: profile.preferences.needs for member, profile in profiles.items()}
         change = change.then(lambda decided: voting.warn_about_needs(decided, needs))
     return await _save(context, change)
 
 
 async def _save(context: Context, change: Change) -> Dinner:
+    change = change.then(lambda dinner: reminders.schedule(dinner, context.now()))
     async with context.db.transaction() as writing:
         await dinners.save_change(writing, change)
     return change.dinner

@@ -15,6 +15,7 @@ from bot.services.dinners.lifecycle import fetch
 from core.dinner.change import MessageKind, QueuedMessage
 from core.dinner.events import RECORDED_KINDS, message_sent
 from core.dinner.model import Dinner
+from core.dinner.reminders import schedule
 from core.dinner.weekly import Weekly
 from storage.state import outbox
 from storage.state.dinners import dinners_with_messages, due_dinners, load_dinner, save_change
@@ -104,4 +105,5 @@ class Outbox:
         async with self._context.lock("dinner", message.dinner), self._context.db.transaction() as writing:
             await outbox.finish(writing, message)
             if message.kind in RECORDED_KINDS and (dinner := await load_dinner(writing, server_id, message.dinner)):
-                await save_change(writing, message_sent(dinner, message, made))
+                change = message_sent(dinner, message, made)
+                await save_change(writing, change.then(lambda sent: schedule(sent, self._context.now())))

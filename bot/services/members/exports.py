@@ -85,6 +85,7 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
         "foods_avoided": [str(food.name).lower() for food in preferences.avoids],
         "needs_shared_with_the_table": bool(profile.shares_needs),
         "price_limit": "$" * preferences.max_price if preferences.max_price else None,
+        "reminders": profile.wants_reminders,
         "starting_point": profile.start,
         "yelp": profile.yelp_id
         and {"id": profile.yelp_id, "linked_by_admin": profile.linked_by_admin, "cuisines": profile.cuisines_elsewhere},
@@ -116,6 +117,7 @@ def _dinner(dinner: Dinner, member: int, named: PlaceNamer) -> Json:
         "seat": participant
         and {
             "name": participant.name,
+            "guests": participant.guests,
             "can_make": participant.can_make,
             "vote": vote and named(vote.place_id),
             "voted_among": vote and [*map(named, vote.shown)],

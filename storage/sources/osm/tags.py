@@ -23,6 +23,7 @@ _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "mi
 _PADDING = re.compile(r"([ _](street|food|cuisine|kitchen|restaurant|style))+$|(料理|菜|店)$")
 _PHONE = re.compile(r"\(?\+?\d([ ().-]{0,3}\d){4,16}(?!\d)", re.ASCII)
 _NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
+_BOOKING_KEYS = ("website:reservation", "reservation:website", "reservation:url", "website:booking", "reservation")
 
 
 def reason_to_skip(element: Element) -> str | None:
@@ -77,6 +78,7 @@ def to_place(element: Element, region: str) -> Place:
         takeaway_only=_has_no_seats(tags),
         website=_first(tags, ("website", "contact:website", "url"), read_website),
         menu_url=_first(tags, ("website:menu", "contact:menu", "menu:url", "url:menu", "menu:website"), read_website),
+        booking_url=_first(tags, _BOOKING_KEYS, read_website),
         phone=_first(tags, ("phone", "contact:phone", "mobile", "contact:mobile"), _read_phone),
         brand=chain.brand if chain else one_line(tags.get("brand", "")),
         other_names=tuple(other_names),

@@ -177,7 +177,7 @@ def _merged(twins: Sequence[Place]) -> Place:
     supports = {need: _support(twins, need) for twin in twins for need in twin.supports}
     refused = {need.title() for need, support in supports.items() if support is Support.NO}
     attributes = [twin.attributes for twin in twins]
-    texts = ("hours", "kitchen_hours", "website", "menu_url", "phone", "brand")
+    texts = ("hours", "kitchen_hours", "website", "menu_url", "booking_url", "phone", "brand")
     return replace(
         first,
         **{field: next(filter(None, (getattr(twin, field) for twin in twins)), "") for field in texts},

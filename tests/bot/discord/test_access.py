@@ -16,7 +16,7 @@ from storage.sources.demo_town import FRIENDS
 from storage.state.weeklies import load_weeklies
 from tests.harness import Reply, Server, controls
 
-FOR_ANYONE_IN_THE_SERVER = {Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT, Action.JOIN}
+FOR_ANYONE_IN_THE_SERVER = {Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT, Action.JOIN, Action.JOIN_MEAL}
 ON_ONE_S_OWN_DATA = {
     Action.LOVE,
     Action.ASK_FAVOURITES,
@@ -104,6 +104,9 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments |= dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), scheduling.id)
     asking = await world.saved(await ana.do("dinner", who="me around 20"))
     arguments |= {Action.ANSWER: f"{asking.id}:{asking.request.question.tag}:0"}
+    on_the_decision = (Action.JOIN_MEAL, Action.BOOKED, Action.PLAN, Action.DROP_OUT, Action.GUEST)
+    arguments |= dict.fromkeys((*on_the_decision, Action.ASK_MOVE, Action.MOVE_TO, Action.ASK_SWITCH), decided.id)
+    arguments |= {Action.MOVE: f"{decided.id}:20260109T2000", Action.SWITCH: f"{decided.id}:1"}
     arguments |= {Action.ANSWER_FACT: f"{decided.id}:price:1:2"}
     for action, label in ((Action.UNDO_PLACE, "Undo"), (Action.ANSWER_PLACE, "Add as a new place")):
         [control] = controls((await ana.do("place add", name="Zuzu's Hatch")).message, label)
@@ -139,7 +142,15 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
 async def use_control(world, actor, channel, custom_id, action):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.REFINE, Action.SUGGEST, Action.ELSEWHERE):
+    if action in (
+        Action.SAVE_TEXT,
+        Action.MENU_TEXT,
+        Action.TIME,
+        Action.MOVE_TO,
+        Action.REFINE,
+        Action.SUGGEST,
+        Action.ELSEWHERE,
+    ):
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))

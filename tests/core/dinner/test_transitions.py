@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from core.dinner import events, scheduling, voting
+from core.dinner import events, plans, reminders, scheduling, voting
 from core.dinner.change import Message, MessageKind, QueuedMessage
 from core.dinner.model import CardContext, Participant, Party, Shortlist, Stage
 from core.errors import UserError
@@ -19,7 +19,7 @@ from core.requests.request import DinnerRequest
 START = datetime(2026, 1, 7, 16, tzinfo=UTC)
 PLACES = "abcdefghij"
 TIMES = [datetime.fromisoformat(at) for at in ("2026-01-07T19:00", "2026-01-07T21:00", "2026-01-08T19:00")]
-ONCE_A_DINNER = ["INVITATION", "DAY_CHOSEN", "NO_DAY", "DECISION", "EVENT", "CALLED_OFF", "HOW_WAS_IT"]
+ONCE_A_DINNER = ["INVITATION", "DAY_CHOSEN", "NO_DAY", "DECISION", "CALLED_OFF", "HOW_WAS_IT"]
 members, positions = st.integers(1, 4), st.integers(0, 5)
 
 
@@ -37,6 +37,7 @@ class DinnerLife(RuleBasedStateMachine):
     def start(self, size, is_open, votes, alternatives):
         self.now, self.shut, self.has_model = START, set(), True
         self.sent, self.winners, self.ballots, self.answers = Counter(), set(), {}, {}
+        self.reminded, self.tally = set(), None
         party = Party([Participant(member, "") for member in range(1, size + 1)], is_open=is_open)
         change = voting.start(1, 1, 1, 1, party, DinnerRequest(TIMES[0]), START, alternatives=alternatives)
         self.dinner = self.complete(change).dinner
@@ -49,7 +50,7 @@ class DinnerLife(RuleBasedStateMachine):
             if not (self.has_model or rerank.optional):
                 raise UserError("No model")
             change = voting.with_picks(change, self.rank(change.dinner, rerank) if self.has_model else None, self.now)
-        return change
+        return change.then(lambda dinner: reminders.schedule(dinner, self.now))
 
     def rank(self, dinner, rerank):
         out = self.shut | {one.place_id for one in dinner.candidates if one.vetoed or one.passed_over}
@@ -73,6 +74,10 @@ class DinnerLife(RuleBasedStateMachine):
         self.sent.update(message.kind for message in change.messages)
         numbered = [[one.place_id for one in dinner.candidates] for dinner in (before, after)]
         assert numbered[1][: len(numbered[0])] == numbered[0], "An old button would mean another place"
+        if before.winner and (before.winner_number, before.meal_at) != (after.winner_number, after.meal_at):
+            assert {MessageKind.REDRAW, MessageKind.EVENT} < {message.kind for message in change.messages}
+            assert after.revision > before.revision
+            assert not after.booked_for
         if transition is voting.vote:
             self.ballots[arguments[0]] = before.candidates[arguments[1]].place_id
         if transition is scheduling.answer:
@@ -142,6 +147,38 @@ class DinnerLife(RuleBasedStateMachine):
     def cancel(self, member):
         self.apply(voting.cancel, member, False, 98, self.now)
 
+    @rule(member=members, presses=st.lists(st.sampled_from([plans.drop_out, plans.add_guest, plans.remove_guest])))
+    def change_who_is_coming(self, member, presses):
+        self.apply(plans.join, Participant(member, ""), self.now)
+        for press in presses:
+            self.apply(press, member, self.now)
+
+    @rule(member=members, is_booked=st.booleans())
+    def book(self, member, is_booked):
+        self.apply(plans.note_booking, member, is_booked, self.now)
+
+    @rule(member=members, hours=st.integers(-1, 30))
+    def move(self, member, hours):
+        at, opening = self.now.replace(tzinfo=None) + timedelta(hours=hours), dict.fromkeys(self.shut, False)
+        self.apply(plans.move, member, at, opening, self.now)
+
+    @rule(member=members)
+    def switch(self, member):
+        if other := plans.runner_up(self.dinner):
+            for _ in range(2):
+                self.apply(plans.switch, member, self.dinner.number_of(other), self.now)
+
+    @rule(late=st.sampled_from([0, 5, 20]))
+    def the_reminder_falls_due(self, late):
+        if at := self.dinner.remind_at:
+            self.now = max(self.now, at + timedelta(minutes=late))
+            for _ in range(2):
+                for message in self.apply(reminders.remind, self.now).messages:
+                    assert (message, at) not in self.reminded
+                    assert self.now - at <= timedelta(minutes=10)
+                    assert message.member not in self.dinner.votes
+                    self.reminded.add((message, at))
+
     @rule(shut=st.sets(st.sampled_from(PLACES[:4])), has_model=st.sampled_from([True, True, False]))
     def the_town_changes(self, shut, has_model):
         self.shut, self.has_model = shut, has_model
@@ -158,14 +195,26 @@ class DinnerLife(RuleBasedStateMachine):
     @invariant()
     def each_vote_is_as_cast_and_for_a_pick_on_the_card(self):
         assert {member: vote.place_id for member, vote in self.dinner.votes.items()} == self.ballots
-        assert sum(map(self.dinner.votes_for, self.dinner.picks)) == len(self.ballots)
+        assert self.dinner.winner or sum(map(self.dinner.votes_for, self.dinner.picks)) == len(self.ballots)
 
     @invariant()
     def there_is_one_winner_and_it_has_the_most_votes(self):
-        if winner := self.dinner.winner:
+        dinner, switches = self.dinner, self.sent[MessageKind.SWITCHED]
+        if winner := dinner.winner:
             self.winners.add(winner.place_id)
-            assert self.dinner.votes_for(winner) == max(map(self.dinner.votes_for, self.dinner.picks))
-        assert len(self.winners) == self.sent[MessageKind.DECISION] == bool(winner)
+            assert switches or dinner.votes_for(winner) == max(map(dinner.votes_for, dinner.picks))
+        assert len(self.winners) - switches == self.sent[MessageKind.DECISION] == bool(winner)
+
+    @invariant()
+    def the_tally_does_not_change_after_the_decision(self):
+        if self.dinner.winner:
+            tally = [*map(self.dinner.votes_for, self.dinner.picks)]
+            self.tally = self.tally or tally
+            assert tally == self.tally
+
+    @invariant()
+    def every_guest_comes_with_a_diner(self):
+        assert self.dinner.party.guests == sum(one.guests for one in self.dinner.party.participants)
 
     @invariant()
     def suggestions_stay_on_a_card_that_fits_and_win_only_with_a_vote(self):

@@ -1,0 +1,43 @@
+"""The nudge before a vote closes, and the reminder before the meal."""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from core.dinner.change import Change, Message, MessageKind
+from core.dinner.model import Dinner, Stage
+from core.dinner.rules import TIMING
+
+
+def schedule(dinner: Dinner, now: datetime) -> Change:
+    """Follow any other transition. Diners who have only just heard of a deadline or a meal need no reminding."""
+    at = _reminder_time(dinner)
+    is_wanted = at is not None and (at == dinner.remind_at or at >= now + TIMING.fresh_news)
+    return Change(replace(dinner, remind_at=at if is_wanted else None))
+
+
+def remind(dinner: Dinner, now: datetime) -> Change:
+    """Each nudge is private, since who has voted is."""
+    if dinner.remind_at is None or now < dinner.remind_at:
+        return Change(dinner)
+    dinner = replace(dinner, remind_at=None)
+    if not is_timely(dinner, now):
+        return Change(dinner)
+    if dinner.winner:
+        return Change(dinner).sending(MessageKind.REMINDER)
+    waited_for = [member for member in dinner.party.members if member not in dinner.votes]
+    return Change(dinner, [Message(MessageKind.NUDGE, member) for member in waited_for])
+
+
+def is_timely(dinner: Dinner, now: datetime) -> bool:
+    """One that an outage has held up is dropped."""
+    at = _reminder_time(dinner)
+    return at is not None and at <= now <= at + TIMING.latest_reminder
+
+
+def _reminder_time(dinner: Dinner) -> datetime | None:
+    if dinner.stage is Stage.VOTING and dinner.picks and len(dinner.party.participants) > 1:
+        return dinner.deadline.astimezone(UTC) - TIMING.nudge_before
+    if dinner.stage in (Stage.DECIDED, Stage.ANNOUNCED):
+        return dinner.meal_at.astimezone(UTC) - TIMING.travel
+    return None

@@ -1,0 +1,165 @@
+"""From the decision to the table: who is coming, the booking, another time or place, and the reminders."""
+
+from datetime import UTC, datetime
+
+import pytest
+from icalendar import Calendar
+
+from tests.harness import controls, running, text_of
+from tests.towns import install, place
+
+
+@pytest.fixture
+def town(tmp_path):
+    facts = {"hours": "Mo-Su 12:00-22:00", "phone": "555 0101", "website": "https://site.example"}
+    places = [place(name, booking_url="https://book.example/table", **facts) for name in ("Alder", "Birch", "Cedar")]
+    install(tmp_path, "town", places)
+    return tmp_path
+
+
+async def diners(world):
+    await world.admin.do("admin setup", area="town")
+    return [world.member(name) for name in ("Ana", "Ben", "Chi")]
+
+
+async def decided(ana, ben, votes=(0, 0)):
+    """Return the picks of a dinner for two, three hours from now."""
+    card = await ana.dinner(ben, when="7pm")
+    picks = card.picks
+    for person, number in zip((ana, ben), votes, strict=False):
+        await person.press(card, "Vote", number)
+    if len(votes) < 2:
+        await ana.press(card, "Decide now")
+    return picks
+
+
+def decision(world):
+    [message] = [message for message in world.posted("Table for") if message.components]
+    return message
+
+
+async def under_more(world, person, label):
+    return await person.press(await person.press(decision(world), "More"), label)
+
+
+async def move(world, host, when):
+    return await host.submit(await under_more(world, host, "Change time"), text=when)
+
+
+async def calendar_entry(world):
+    [file] = decision(world).attachments
+    [event] = Calendar.from_ical(await file.read()).walk("VEVENT")
+    return event
+
+
+def direct(person, containing):
+    return [message for message in person.actor.user.dm_channel.history() if containing in text_of(message)]
+
+
+@pytest.mark.parametrize(
+    ("votes", "why"), [((1, 1), "Won with 2 of 2 votes"), ((0, 1), "A tie at 1 vote each"), ((), "Nobody voted")]
+)
+async def test_the_decision_says_why_and_how_to_book(town, votes, why):
+    async with running(town) as world:
+        ana, ben, _ = await diners(world)
+        await decided(ana, ben, votes)
+        assert why in text_of(decision(world))
+        assert "To book: 555 0101 · [book.example](https://book.example/table)" in text_of(decision(world))
+
+
+async def test_the_head_count_follows_who_is_coming(town):
+    async with running(town) as world:
+        ana, ben, chi = await diners(world)
+        await chi.state_taste(needs=["step-free"])
+        await decided(ana, ben)
+        await ben.press(decision(world), "I've booked")
+        assert "**Table for 2** · ✓ booked" in text_of(decision(world))
+        assert not controls(decision(world), "I've booked")
+        await world.restart()
+        await chi.press(decision(world), "Join")
+        await under_more(world, ben, "Bring a guest")
+        assert "**Table for 4**, including 1 guest · ⚠ booked for 2" in text_of(decision(world))
+        assert len(direct(chi, "Not confirmed")) == 1
+        assert not controls((await ben.press(decision(world), "More")).message, "Change time")
+
+        await under_more(world, ben, "Drop out")
+        text = text_of(decision(world))
+        assert "**Table for 2** · ✓ booked" in text
+        assert chi.mention in text
+        assert ben.mention not in text
+        assert "2 of 2 votes" in text, "The tally would show how Ben voted"
+        for person in (chi, ana):
+            await under_more(world, person, "Drop out")
+        assert len(world.posted("Called off")) == 2
+        assert not await world.bot.guilds[0].fetch_scheduled_events()
+
+
+async def test_everything_follows_a_new_time_and_the_runner_up(town):
+    async with running(town) as world:
+        ana, ben, _ = await diners(world)
+        await ben.state_taste(needs=["step-free"])
+        first, second, _ = await decided(ana, ben)
+        before = await calendar_entry(world)
+        await ana.press(decision(world), "I've booked")
+        assert "shut then" in (await move(world, ana, "11pm")).text
+        await ana.press(await move(world, ana, "8pm"), "Yes")
+        assert "✓ booked" not in text_of(decision(world))
+        question = await under_more(world, ana, "It's full")
+        again = await under_more(world, ana, "It's full")
+        await ana.press(question, "Yes")
+        assert "plan has changed" in (await ana.press(again, "Yes")).text
+
+        assert f"## {second}\n-# The runner-up" in text_of(decision(world))
+        for news in ("has moved to", "was full, so"):
+            [message] = world.posted(news)
+            assert [user.id for user in message.mentions] == [ben.id]
+        eight, after = datetime(2026, 1, 7, 20, tzinfo=UTC), await calendar_entry(world)
+        assert (after.uid, after.start, after["SUMMARY"]) == (before.uid, eight, f"Dinner at {second}")
+        assert after.sequence > before.sequence
+        [event] = await world.bot.guilds[0].fetch_scheduled_events()
+        assert (event.name, event.start_time) == (f"Dinner at {second}", eight)
+        assert [len(direct(ben, name)) for name in (first, second)] == [1, 1]
+
+        await world.wait(hours=2)
+        assert not world.posted("see you at")
+        await world.wait(hours=1)
+        assert len(world.posted(f"see you at **{second}**")) == 1
+        await world.wait(hours=3)
+        assert world.posted(f"How was {second}")
+        assert "is over" in (await ben.press(decision(world), "More")).text
+
+
+async def test_one_private_nudge_and_one_reminder_for_those_who_want_them(town):
+    async with running(town) as world:
+        ana, ben, chi = await diners(world)
+        await chi.do("me reminders")
+        card = await ana.dinner(ben, chi, when="tomorrow 7pm")
+        await ana.press(card, "Vote")
+        in_channel = len(world.posted(""))
+        await world.wait(hours=23, minutes=31)
+        await world.restart(minutes=1)
+        await world.wait(minutes=1)
+        assert [len(direct(person, "not voted")) for person in (ana, ben, chi)] == [0, 1, 0]
+        assert len(world.posted("")) == in_channel
+
+        await world.wait(minutes=27)
+        await world.wait(hours=2)
+        await world.restart(minutes=1)
+        await world.wait(minutes=1)
+        [reminder] = world.posted("see you at")
+        assert "[Directions](https://www.google.com/maps/dir/" in text_of(reminder)
+        assert {user.id for user in reminder.mentions} == {ana.id, ben.id}
+
+
+async def test_nothing_is_sent_late_after_an_outage(town):
+    async with running(town) as world:
+        ana, ben, _ = await diners(world)
+        await ana.dinner(ben, when="tomorrow 7pm")
+        await world.restart(hours=23, minutes=50)
+        await world.wait(minutes=1)
+        await world.wait(minutes=10)
+        assert decision(world)
+        await world.restart(hours=2, minutes=30)
+        await world.wait(minutes=1)
+        assert not direct(ben, "not voted")
+        assert not world.posted("see you at")
