@@ -172,6 +172,11 @@ def test_details():
     assert found.attributes == {"OutdoorSeating": True, "RestaurantsDelivery": False}
 
 
+def test_a_reservation_tag_gives_a_booking_link_only_if_it_is_an_address():
+    assert place(website__reservation="book.example/saffron").booking_url == "https://book.example/saffron"
+    assert not place(reservation="recommended").booking_url
+
+
 def test_price_is_only_ever_an_estimate():
     assert (place().price, place().likely_price, place(amenity="fast_food").likely_price) == (None, 2, 1)
 
