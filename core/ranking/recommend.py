@@ -88,7 +88,8 @@ def recommend(
     chosen: dict[int, Ranking] = {}
     held_back: list[int] = []
     suggested = area.rows_of(selection.suggested)
-    for wider in widened(context) if public else [request]:
+    attempts = widened(context) if public else [request]
+    for wider in attempts:
         ranking = rank(context.for_request(wider), diners, [*vetoed, *held_back, *suggested])
         count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
         if selection.varied:
@@ -113,12 +114,16 @@ def recommend(
         request,
         {area.places[row].id: ranking.happiness_at(row).tolist() for row, ranking in chosen.items()},
         no_results,
-        unknown_wishes(context, fitting) if fitting.any() else [],
+        _unknown(context.for_request(attempts[0])) if fitting.any() else [],
         chosen,
         view,
         [row for row in chosen if not asked_for[row]],
         suggested,
     )
+
+
+def _unknown(context: RankingContext) -> list[str]:
+    return unknown_wishes(context, left_by(public_limits(context).values()))
 
 
 def _is_every_fit(context: RankingContext, rows: Sequence[int]) -> bool:

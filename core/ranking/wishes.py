@@ -1,6 +1,6 @@
 """How places stand towards what a request wishes for: several foods, none of some, a budget and the occasion.
 
-The signals here only steer, since a wish is the table's and no part of any one diner's happiness.
+Nearly all the signals here only steer, since a wish is the table's and no part of any one diner's happiness.
 """
 
 from collections.abc import Iterator, Sequence
@@ -105,7 +105,7 @@ def food_wishes(context: RankingContext) -> Iterator[Contribution]:
     is_cheap = request.max_price == 1 or bool(request.currency and (request.budget or 0) < WISHES.meal_by_level[1])
     if kinds := [*request.kinds, *[Kind.FAST_FOOD] * (is_cheap or not BRIEF.isdisjoint(request.wants))]:
         usual = table.by_kind(MEALS[meal_at(request.at.time())].fit)
-        yield Contribution("kind asked for", -usual * _of_kinds(context, kinds), steers=True)
+        yield Contribution("kind asked for", -usual * _of_kinds(context, kinds))
 
 
 def money_by_level(context: RankingContext) -> Iterator[Contribution]:

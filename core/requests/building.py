@@ -14,8 +14,8 @@ from core.places.landmarks import Spot
 from core.requests.amounts import LOCAL_CURRENCY
 from core.requests.people import without_names
 from core.requests.request import WALKING_MINUTES_A_KM, DinnerRequest, NamedPlace, RequestOptions, dish_of
-from core.requests.sentence import key_of
 from core.requests.understood import Understood
+from core.text import fold
 
 T = TypeVar("T")
 NEAR_KM = 5.0
@@ -113,7 +113,7 @@ def _with_places(area: Area, request: DinnerRequest, said: Understood) -> Dinner
         km = distance_km(origin, area.table.lat[rows], area.table.lon[rows])
         rows = [rows[at] for at in np.argsort(km, kind="stable")]
     for place in _named(area, rows):
-        nearest.setdefault(key_of(place.name), place)
+        nearest.setdefault(fold(place.name).replace(" ", ""), place)
     refused = _named(area, area.rows_of(said.not_places))
     return replace(
         request,

@@ -32,6 +32,8 @@ def understand_options(area: Area, options: RequestOptions, setting: Setting, al
     """The sentence, with the named options on top. An option that cannot be read is refused."""
     cuisines, more = _read_cuisine(options.cuisine)
     dish, also = _read_craving(area, options.craving)
+    if cuisine := find_cuisine(also):
+        cuisines, also = (*cuisines, cuisine.name), ""
     found = understand(", ".join(filter(None, [options.text, more, also])), setting, area)
     found.cuisines = list(dict.fromkeys([*cuisines, *found.cuisines]))
     found.dishes += [dish] * bool(dish)
@@ -131,9 +133,8 @@ def _cuisines(words: str) -> list[str]:
 def _read_cuisine(text: str) -> tuple[tuple[str, ...], str]:
     """A plain list of cuisines, or else words such as "not pizza" to add to the sentence."""
     found = understand(text, _ANY_TIME)
-    is_list = bool(re.search(r"[,;/&]|\b(?:or|and)\b", text.lower()))
-    has_conditions = _says_more(found, *_FOODS, "unread", *["needs"] * is_list) or found.dishes or found.kinds
-    if has_conditions and not found.unread and not find_cuisine(text) and not (is_list and found.times):
+    is_plain = find_cuisine(text) or all(map(find_cuisine, re.split(r"[,;/]|\bor\b", text)))
+    if not is_plain and not found.unread and _says_more(found, "cuisines", "every_food", "times"):
         return (), text
     return read_cuisines(text), ""
 
@@ -149,7 +150,7 @@ def _read_craving(area: Area, text: str) -> tuple[str, str]:
     has_conditions = is_list or _says_more(found, *_FOODS, "unread", "times")
     if (is_name or not has_conditions) and (dish := area.craving_named(text)):
         return dish, ""
-    if found.unread and not has_conditions:
+    if not has_conditions and not find_cuisine(text) and _says_more(found, *_FOODS):
         raise UnknownCravingError(text)
     return "", text
 

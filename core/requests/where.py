@@ -17,6 +17,8 @@ from core.requests.understood import Understood
 
 _NEAR = r"near(?:by| to| by)?|nr|close(?:st)? (?:to|by)|nearest to|next to|not (?:too )?far from|opposite|across from"
 _LOOSELY_NEAR = rf"in|around|by|outside|{TAKEN} (?:of|from)"
+_DISTANCE = r"walk|stroll|drive|ride|distance|away|\d*(?:k?ms?|mi|miles?|mins?|minutes?|\w*met(?:er|re)s?|blocks?)"
+_FROM = r"(?:of|from)(?: the)?"
 _NOT = r"(?:not|no|except|any\w+ but|other than|avoid|skip|without|sick of|tired of|bored of)(?: (?:at|to|the))*"
 _STREET = (
     r"st|street|rd|road|ave?|avenue|blvd|boulevard|lane|square|sq|park|quarter|district|station|market|town|village"
@@ -74,7 +76,8 @@ def read_places(sentence: Sentence, area: Area, found: Understood) -> None:
         if len(words) == 1 and _has_unknown_neighbour(sentence, words[0]):
             continue  # Nor is "Olive Garden" about one called Garden.
         sentence.take(start, end)
-        if not found.near and sentence.take_before(start, _NEAR):
+        lead = _FROM if sentence.before(start, rf"(?<!take\s)(?:{_DISTANCE}) {_FROM}") else f"{_NEAR}|by|around"
+        if not found.near and sentence.take_before(start, lead):
             found.near = places[0].name
             continue
         listed = refused_until >= 0 and sentence.left[refused_until:start].strip() in ("or", "nor", "and", "/")

@@ -70,6 +70,8 @@ async def test_the_sentence_is_echoed_and_its_unread_words_are_named(town):
         assert card.picks[0] == "Baan Suan"
         assert not {*PIZZERIAS, "Kaito"} & set(card.picks)
         assert "2 places called Twin Olives, I took the one at 1 Dock" in (await ask(world, "near Twin Olives")).text
+        assert echo(await ask(world, "10 min walk from Baan Suan")).endswith("within 10 min walk of Baan Suan")
+        assert "Suggested by" in (await ask(world, "take away from Baan Suan")).text
         assert "can't find “Atlantis”" in (await ask(world, "in Atlantis")).text
 
 
@@ -95,6 +97,16 @@ async def test_food_needs_money_and_occasion_choose_the_places(town):
         card = await ask(world, "dog friendly, one of our favourites")
         assert len(card.picks) == 3
         assert "Not known for any place that fits: dogs allowed, a favourite" in card.text
+
+
+async def test_somewhere_new_and_one_of_our_favourites(town):
+    async with running(town) as world:
+        ana, ben, _ = await moved_in(world)
+        await ben.do("place save", restaurant="Kaito", **{"as": "favourite"})
+        await ana.do("rate", restaurant="Saffron Court", stars=5)
+        assert (await ana.dinner()).picks[0] == "Saffron Court"
+        assert (await ana.do("dinner", who="me, one of our favourites")).picks[0] == "Kaito"
+        assert not {"Kaito", "Saffron Court"} & set((await ana.do("dinner", who="me, somewhere new")).picks)
 
 
 async def test_looking_further_never_brings_back_what_was_ruled_out(town):

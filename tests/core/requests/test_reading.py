@@ -68,7 +68,9 @@ def test_a_past_time_is_read_only_where_it_is_allowed():
         ({"craving": "sushi or thai"}, {"cuisines": ("Sushi Bars", "Thai"), "craving": ""}),
         ({"cuisine": "vegan, thai"}, {"cuisines": ("Vegan", "Thai")}),
         ({"cuisine": "halal"}, {"cuisines": ("Halal",)}),
-        ({"craving": "halal"}, {"needs": ("halal",)}),
+        ({"craving": "halal"}, {"cuisines": ("Halal",)}),
+        ({"craving": "breakfast"}, {"cuisines": ("Breakfast & Brunch",), "at": datetime(2026, 1, 7, 19)}),
+        ({"cuisine": "local or thai"}, {"wants": ()}),
         ({"cuisine": "breakfast"}, {"cuisines": ("Breakfast & Brunch",)}),
         ({"craving": "vegan burger"}, {"needs": ("vegan",), "craving": "burger"}),
         ({"cuisine": "vegan burger"}, {"needs": ("vegan",), "craving": "burger"}),
@@ -93,6 +95,7 @@ def test_the_named_options_take_everyday_words(demo_area, options, expected):
     ("options", "refusal"),
     [
         ({"when": "Saturday 11 February"}, "Wednesday 11 February or Saturday 14 February"),
+        ({"craving": "tomorrow"}, "a dish called"),
         ({"when": "fri thai"}, "as a time"),
     ],
 )
