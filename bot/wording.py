@@ -122,7 +122,9 @@ def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
     ]
     if is_guessed(order):
         return GUESSES, names
-    return heading if order.suits_everyone else "Known for", names
+    if order.suits_everyone:
+        return heading, names
+    return "On the menu" if order.dishes[0].basis == Basis.MENU else "Known for", names
 
 
 def cost(order: TableOrder) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from core.area import Area
 from core.arrays import Floats
@@ -26,18 +28,18 @@ def menu_prices(context: RankingContext) -> Iterator[Contribution]:
     if area.published and request.budget:
         yield Contribution("menu prices", _against_budget(area, request.budget))
     elif area.published and request.max_price:
-        yield Contribution("menu prices", _against_level(area, request.max_price))
+        yield Contribution("menu prices", _against_level(context, request.max_price))
 
 
 def own_menu_prices(context: RankingContext, diner: Diner) -> Iterator[Contribution]:
     if context.area.published and diner.preferences.max_price:
-        yield Contribution("menu prices", _against_level(context.area, diner.preferences.max_price))
+        yield Contribution("menu prices", _against_level(context, diner.preferences.max_price))
 
 
 def choice_of_mains(context: RankingContext, diner: Diner) -> Iterator[Contribution]:
     """That there is one main course for the diner counts under "food to eat". This is for having several."""
     if context.area.published and (avoided := diner.preferences.off_the_plate):
-        counts = np.nan_to_num(context.area.measure_menus(mains_without, avoided.value))
+        counts = np.fmax(context.area.measure_menus(mains_without, avoided.value), 0)
 
         def words(row: int, _: float) -> list[str]:
             return saying(f"{counts[row]:.0f} mains on its menu look right for you", counts[row] > 1)
@@ -54,9 +56,10 @@ def affordable_diets(context: RankingContext, diners: Sequence[Diner]) -> Iterat
         yield Contribution("affordable diets", only_for_some * np.float32(PUBLISHED.over_budget), steers=True)
 
 
-def price_levels(area: Area) -> Floats:
+@cached(WeakKeyDictionary(), key=lambda context: context)
+def price_levels(context: RankingContext) -> Floats:
     """1 to 4, by where a place's usual main course comes among the town's. NaN is unknown."""
-    prices = area.measure_menus(usual_price, 0)
+    prices = context.area.measure_menus(usual_price, 0)
     known = ~np.isnan(prices)
     levels, spread = np.full_like(prices, np.nan), np.unique(prices[known])  # A chain's branches count once.
     if len(spread) >= PUBLISHED.enough_prices:
@@ -64,9 +67,9 @@ def price_levels(area: Area) -> Floats:
     return levels
 
 
-def _against_level(area: Area, max_price: int) -> Floats:
-    over = price_levels(area) - max_price
-    return np.nan_to_num(np.where(over <= 0, PUBLISHED.within_budget, PUBLISHED.level_over * over)).astype(np.float32)
+def _against_level(context: RankingContext, max_price: int) -> Floats:
+    over = price_levels(context) - max_price
+    return (over <= 0) * np.float32(PUBLISHED.within_budget) + np.fmax(over, 0) * np.float32(PUBLISHED.level_over)
 
 
 def _against_budget(area: Area, budget: float) -> Floats:

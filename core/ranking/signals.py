@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from cachetools import cached
 
-from core.area import Area
 from core.arrays import Floats, Mask
 from core.geo import Point, distance_km
 from core.menus.model import MenuModel
@@ -124,7 +123,7 @@ def time_of_day(context: RankingContext) -> Contributions:
 
 def requested_price(context: RankingContext) -> Contributions:
     if context.request.max_price:
-        yield Contribution("unknown price", _price_doubt(context.area, context.request.max_price))
+        yield Contribution("unknown price", _price_doubt(context, context.request.max_price))
 
 
 def diet_as_cuisine(context: RankingContext) -> Contributions:
@@ -165,7 +164,7 @@ def stated_cuisines(context: RankingContext, diner: Diner) -> Contributions:
 
 def own_price_limit(context: RankingContext, diner: Diner) -> Contributions:
     if diner.preferences.max_price:
-        yield Contribution("unknown price", _price_doubt(context.area, diner.preferences.max_price))
+        yield Contribution("unknown price", _price_doubt(context, diner.preferences.max_price))
 
 
 def own_ratings(context: RankingContext, diner: Diner) -> Contributions:
@@ -212,8 +211,8 @@ def break_after_visit(context: RankingContext, diners: Sequence[Diner]) -> Contr
     yield Contribution("break", -penalty, rows=rows, steers=True)
 
 
-def _price_doubt(area: Area, max_price: int) -> Floats:
-    dear, unknown = area.table.price > max_price, ~area.table.price_known & np.isnan(price_levels(area))
+def _price_doubt(context: RankingContext, max_price: int) -> Floats:
+    dear, unknown = context.table.price > max_price, ~context.table.price_known & np.isnan(price_levels(context))
     return _where(unknown & dear, REQUEST.probably_too_dear) + _where(unknown & ~dear, REQUEST.unknown_price)
 
 
