@@ -1,6 +1,7 @@
 """`fairfork understand`."""
 
 import sys
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -43,10 +44,14 @@ def understand(
 def understood_json(found: "Understood") -> dict[str, Any]:
     from core.places.cuisines import all_cuisines
 
+    def as_options(cuisines: Iterable[str], kinds: Iterable[str]) -> list[str]:
+        """As `--cuisine` takes them, which includes kinds of place."""
+        return [*(all_cuisines()[name].label.lower() for name in cuisines), *kinds]
+
     question = found.questions[0] if found.questions else None
     return {name: value for name, value in vars(found).items() if name != "questions"} | {
-        "cuisines": [all_cuisines()[name].label.lower() for name in found.cuisines],
-        "not_cuisines": [all_cuisines()[name].label.lower() for name in found.not_cuisines],
+        "cuisines": as_options(found.cuisines, found.kinds),
+        "not_cuisines": as_options(found.not_cuisines, found.not_kinds),
         "avoids": [str(food.name).lower() for food in found.avoids],
         "wants": [*found.wants, *found.kinds],
         "question": question and question.text,

@@ -26,9 +26,12 @@ _IN_WORDS = {
     r"an?": 1,
 }
 _AT_MOST = (
-    r"under|below|less th[ae]n|(?:no|not|nothing) (?:more th[ae]n|over|above|f[au]rther than)|up ?to|at most"
-    r"|max(?:imum)?|cheaper than|(?:won'?t|don'?t want to|can'?t) (?:spend|pay) (?:more th[ae]n|over)|<=?|≤"
+    r"under|below|less th[ae]n|up ?to|at most"
+    r"|(?:no|not|nothing|nowhere) (?:more th[ae]n|over|above|f[au]rther than)"
+    r"|max(?:imum)?|cheaper than|<=?|≤"
+    r"|(?:won'?t|don'?t want to|can'?t|rather not|not) (?:spend|pay|go|walk|travel)(?:ing)? (?:more th[ae]n|over)"
 )
+_AT_LEAST = r"at least|over|above|(?:more|f[au]rther) th[ae]n|minimum|>=?"
 _LIMIT = rf"(?:(?:{_AT_MOST}|with ?in|inside) ?)?"
 _LEAD = rf"{_LIMIT}(?:an? )?(?:\d{{1,4}} ?(?:-|to) ?)?"
 _REACH = r"(?: (?:radius|away|max|or less|tops|distance)){0,2}"
@@ -55,7 +58,8 @@ _CURRENCY = "|".join(
 _A_HEAD = r"(?:a|per|/) ?(?:head|person|plate|meal|dish|entree|main)|each|pp|p\.p\.?|apiece"
 _IN_ALL = r"(?:in )?total|altogether|in all|between us|for (?:all|both)(?: of us)?"
 _SUM = (
-    rf"(?P<limit>(?:{_AT_MOST}|budget(?: is| of|:)?) ?)?(?:(?:around|about|~) ?)?(?:[$€£]?\d{{1,5}} ?(?:-|to) ?)?"
+    rf"(?P<limit>(?:{_AT_MOST}|budget(?: is| of|:)?) ?)?(?:(?:around|about|~) ?)?"
+    r"(?:(?P<between>between )?(?P<first_sign>[$€£])?\d{1,5} ?(?(between)and|(?:-|to)) ?)?"
     rf"(?P<sign>[$€£¥₹])? ?(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|a(?= dollar| buck))(?![.,:]?\d)"
     rf"(?: ?(?P<unit>{_CURRENCY}))?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
     r"(?: (?P<cap>max|or (?:less|under)|tops|budget))?"
@@ -84,11 +88,21 @@ def read_distance(sentence: Sentence, setting: Setting, found: Understood) -> No
 
 def _keep_distance(sentence: Sentence, match: re.Match[str], km: float, found: Understood) -> None:
     sentence.take(*match.span())
+    if _left_as_minimum(sentence, match, found):
+        return
     if NEAREST_KM <= km <= FARTHEST_KM:
         found.within_km = round(km, 3)
     else:
         typed = sentence.typed(*match.span())
         found.questions.append(Question(typed, f"How far? “{typed}” is not between 50 m and {FARTHEST_KM:.0f} km."))
+
+
+def _left_as_minimum(sentence: Sentence, match: re.Match[str], found: Understood) -> bool:
+    """A request has only upper limits, so "over 40" is reported as unread. Returns whether this is such an amount."""
+    if minimum := sentence.before(match.start(), _AT_LEAST):
+        sentence.take(*minimum.span())
+        found.unread.append(sentence.typed(minimum.start(), match.end()))
+    return bool(minimum)
 
 
 def _look_up(table: dict[str, float], text: str) -> float:
@@ -99,13 +113,15 @@ def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
     """Returns the words of the budget if it is for the whole party, whose size is not known yet."""
     in_all = ""
     for match in sentence.find(_SUM):
-        currency = match["sign"] or match["unit"] or ""
+        currency = match["sign"] or match["first_sign"] or match["unit"] or ""
         if not (currency or match["limit"] or match["each"] or match["cap"]) or sentence.after(match.end(), _NO_MONEY):
             continue
         amount = 1.0 if match["amount"] == "a" else number(re.sub(r",(?=\d{3})|\s+00", "", match["amount"]))
         if not amount:
             continue
         sentence.take(*match.span())
+        if _left_as_minimum(sentence, match, found):
+            continue
         found.budget, typed, local = amount, sentence.typed(*match.span()), LOCAL_CURRENCY.get(setting.country)
         in_all = typed if match["all"] else ""
         if local and currency and not re.fullmatch(_CURRENCIES[local], currency):

@@ -65,7 +65,7 @@ def read_rhythm(sentence: Sentence, found: Understood) -> None:
     alternate = rf"(?:every (?:other|second|2nd)|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"
     if sentence.take_all(rf"{alternate}|fortnightly|every fortnight|bi-?weekly"):
         found.every_weeks = 2
-    if sentence.take_all("weekly|(?:every|each) week"):
+    if sentence.take_all(rf"weekly|(?:every|each) week|every(?= (?:{WEEKDAY})\b)"):
         found.every_weeks = found.every_weeks or 1
 
 

@@ -37,6 +37,10 @@ _PARTY = (
     rf"|(?:(?:party|group|table) of|seats?|feed) {_COUNT}"
     rf"|(?:we are|we'?re|we'?ll be|there(?: are|'?ll be| will be)) {_COUNT}(?! \w)"
 )
+_SOME_OF_US = (
+    rf"{_COUNT} of us(?= (?:is|are|has|have|needs?|eats?|uses?|can'?t|do(?:es)?n'?t)\b"
+    r"(?! (?:going|coming|meeting|eating|looking|hungry|free)\b))"
+)
 _FOR = rf"for {_COUNT}(?![:./]\d| ?(?:[ap]\.?\s?m\b|o'? ?clock|ish|sec|min|h(?:ou)?r|day|week|month|year)| for 1\b)"
 
 
@@ -78,6 +82,7 @@ def without_names(text: str) -> str:
 
 def read_party(sentence: Sentence, found: Understood) -> None:
     """Dates and amounts must have been taken, so that "for 20 euros" is no party of twenty."""
+    sentence.take_all(_SOME_OF_US)  # "One of us is vegan" is no party of one.
     for match in sentence.take_all(_PARTY) or sentence.take_all(_FOR + rf"(?! {_COMPANION})"):
         found.party = int(match[match.lastindex or 0])
     found.guests = sum(int(match[1] or match[2]) for match in sentence.take_all(_GUESTS))

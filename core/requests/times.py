@@ -49,6 +49,7 @@ _AT = r"at|@|around|about|from|after|by|between|say|klo|~"
 _NOT = r"(?:not|except|any day but|can'?t do)(?: on| at| for)?"
 _AFTER_HOUR = rf"$|[{TAKEN},.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works"
 _OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
+_STARTING = r"from|(?:starting|beginning)(?: on| from)?|as of"
 _BOUND = r"before|until|till?|past"
 
 
@@ -120,7 +121,7 @@ def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> Non
 def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Understood) -> None:
     """Comes after the other readers, so that a number that stands alone is an hour."""
     now = setting.now.replace(second=0, microsecond=0)
-    days = [*dates, *read_named_days(sentence, now.date())]
+    days = _from_start(sentence, [*dates, *read_named_days(sentence, now.date())])
     parts = [
         _Part(*match.span(), usual, today=bool(re.search(f"this|{_TONIGHT}", match[0])))
         for words, usual in _PARTS_OF_DAY.items()
@@ -136,6 +137,15 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
             moments = list(_moments(option, now, setting, found))
             for moment in [moment for moment in moments if moment >= now] or moments:
                 _keep(moment, typed, now, found)
+
+
+def _from_start(sentence: Sentence, days: list[Day]) -> list[Day]:
+    """In "mon-fri from 18 Jan" the date is only where the weekdays start."""
+    dated, weekdays = [day for day in days if not day.weekly], [day for day in days if day.weekly]
+    if not (weekdays and len(dated) == 1 and dated[0].dates and sentence.take_before(dated[0].start, _STARTING)):
+        return days
+    week = {day.weekday(): day for day in (dated[0].dates[0] + timedelta(days=ahead) for ahead in range(7))}
+    return [day._replace(dates=sorted(week[one.weekday()] for one in day.dates)) for day in weekdays]
 
 
 def _without_refused(sentence: Sentence, pieces: list[_Piece], found: Understood) -> list[_Piece]:

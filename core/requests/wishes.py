@@ -16,8 +16,13 @@ T = TypeVar("T")
 _LINKS = ("or", "nor", "and", "&")
 _MAX_MODIFIERS = 2
 _RULED_OUT_AFTER = (
-    r"(?:(?:is|are) |(?<='s.))(?:out|a no(?:[ -]go)?|off the table|banned|gross)|sucks|(?:no|nope|nah)(?= ?(?:$|[,.!]))"
+    r"(?:(?:is|are) |(?<='s.))(?:out|a no(?:[ -]go)?|off the table|banned|gross)|sucks"
+    r"|(?:\? ?)?(?:no|nope|nah)(?: thanks| way)?(?= ?(?:$|[,.!]))"
+    r"|(?:(?:options?|access|food) )?(?:(?:is |are )?not|isn'?t|aren'?t) (?:needed|necessary|required)"
 )
+_CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot|do(?:es)?n'?t) (?:eat|have)"
+_FREE_OF = r"free|allerg(?:y|ies)|intoleran(?:t|ces?)"
+_NEVER_CRAVED = Food.GLUTEN | Food.DAIRY | Food.EGG | Food.PEANUTS | Food.NUTS | Food.SOY | Food.SESAME
 _DROPPED = {
     "price": r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money) (?:is no object|doesn'?t matter)",
     "food": r"any (?:food|cuisine)(?! (?:but|except))|^ ?anything ?$",
@@ -44,7 +49,26 @@ def read_dropped(sentence: Sentence, found: Understood) -> None:
     found.dropped = [what for what, pattern in _DROPPED.items() if sentence.take_all(pattern)]
 
 
+def _read_avoided_lists(sentence: Sentence, found: Understood) -> None:
+    """Ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
+    one = rf"(?:{'|'.join(sorted(ingredients(), key=len, reverse=True))})s?\b"
+    listed = rf"{one}(?:-?(?: ?[,/&] ?|,? (?:and|n?or) ){one})+"
+    for match in sentence.find(rf"(?:({_CANNOT_EAT}) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"):
+        cannot_eat, no, words, free_of = match.groups()
+        foods = [Food.named([ingredients()[key_of(word.removesuffix("s"))]]) for word in re.findall(one, words)]
+        # "No pork, chicken or fish" may ask for the last two, and "chicken, nut free" for the first.
+        doubtful = foods[1:] if no else foods[:-1]
+        if cannot_eat or ((no or free_of) and any(food in _NEVER_CRAVED for food in doubtful)):
+            sentence.take(*match.span())
+            for food in foods:
+                if food is Food.GLUTEN:
+                    _add(found.needs, Need.GLUTEN_FREE)
+                else:
+                    found.avoids |= food
+
+
 def read_wishes(sentence: Sentence, found: Understood) -> None:
+    _read_avoided_lists(sentence, found)
     foods: list[tuple[int, int]] = []
     for run in sentence.runs():
         phrases = list(_phrases(sentence, run, found))
