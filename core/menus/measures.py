@@ -8,11 +8,13 @@ import msgspec
 from core.dishes.vocabulary import Detail, DishTerm
 from core.menus.menu import MEAL_COURSES
 from core.menus.published import MenuSummary
-from core.places.diets import Need, Support
+from core.places.diets import RULED_OUT_BY, Need, Support
 from core.places.place import Place
 
 _ENOUGH_MAINS = 6
 """With fewer than so many that are understood, a menu may be a part of the whole, and what it lacks is unknown."""
+_MOST_IMITATIONS = 2
+"""So many main courses may always be imitations, as the "chicken burger" of a vegan cafe is."""
 
 
 def mains_without(menu: MenuSummary, avoided: int) -> float:
@@ -47,10 +49,21 @@ def offers(menu: MenuSummary, dish: DishTerm, avoided: int) -> float:
     return 0 if len(menu.mains) >= _ENOUGH_MAINS else nan
 
 
+def _mostly_holds(menu: MenuSummary, foods: int) -> bool:
+    holding = sum(number for own, number in menu.understood.items() if own & foods)
+    return holding > max(_MOST_IMITATIONS, sum(menu.understood.values()) / 2)
+
+
 def with_menu_facts(place: Place, menu: MenuSummary | None) -> Place:
-    """The place with its menu's link, and the diets that the menu marks where nothing else is known of them."""
+    """The place with its menu's link, and the diets that the menu marks where nothing else is known of them.
+
+    A kitchen is not wholly vegan or vegetarian, whatever its listing says, if its own menu shows otherwise.
+    """
     if menu is None:
         return place
     marked = {need: Support.YES if count > 1 else Support.LIMITED for need, count in menu.marked.items()}
     supports = {need: level for need, level in marked.items() if not place.support(need)} | place.supports
+    for need in (Need.VEGAN, Need.VEGETARIAN):
+        if supports.get(need) is Support.ONLY and _mostly_holds(menu, RULED_OUT_BY[need].value):
+            supports[need] = Support.YES
     return msgspec.structs.replace(place, supports=supports, menu_url=menu.source.url or place.menu_url)

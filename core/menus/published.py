@@ -70,7 +70,7 @@ class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
     entries: list[Entry]
 
     @classmethod
-    def of(cls, items: Sequence[MenuItem], source: MenuSource) -> "PublishedMenu":
+    def of(cls, items: Sequence[MenuItem], source: MenuSource, local_currency: str = "") -> "PublishedMenu":
         """Judge each item's course and contents. It is slow, so keep it off the event loop."""
         if not items:
             raise UserError("No dishes were found there. Try the page or file that lists them.")
@@ -80,7 +80,7 @@ class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
         mains = [item.price for item, contents in judged if item.price and contents.course is Course.MAIN]
         others = [item.price for item, contents in judged if item.price and contents.course is None]
         usual = median(mains or others or [0])
-        currency = mode([item.currency for item in items if item.currency] or [""])
+        currency = mode([item.currency for item in items if item.currency] or [local_currency])
         entries = []
         for item, contents in judged:
             tidy = _tidied(item, usual, currency)

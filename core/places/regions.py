@@ -1,4 +1,4 @@
-"""The time zone, country and region of a position, and the public holidays there."""
+"""The time zone, country and region of a position, and the money and public holidays there."""
 
 from datetime import date
 from functools import cache, lru_cache
@@ -11,6 +11,11 @@ from core.geo import Point, distance_km
 from core.places.data import read_csv
 from core.places.place import Place
 from core.text import fold
+
+_EURO_COUNTRIES = "AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MT NL PT SI SK"
+LOCAL_CURRENCY = (
+    {"GB": "£"} | dict.fromkeys(("US", "CA", "AU", "NZ"), "$") | dict.fromkeys(_EURO_COUNTRIES.split(), "€")
+)
 
 
 def is_holiday(day: date, region: str) -> bool:
@@ -55,6 +60,11 @@ def country_at(point: Point) -> str:
 
 def country_of(timezone: str) -> str:
     return _zone_countries().get(timezone, "")
+
+
+def currency_in(timezone: str | None) -> str:
+    """The sign of the money that is used there; empty if it is unknown."""
+    return LOCAL_CURRENCY.get(country_of(timezone or ""), "")
 
 
 @cache

@@ -12,6 +12,7 @@ from core.area import Area
 from core.arrays import Floats, Ints
 from core.menus.measures import mains_marked, mains_without
 from core.menus.prospects import Prospect
+from core.menus.published import MenuSummary
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Place
 from core.ranking.context import RankingContext
@@ -31,13 +32,21 @@ def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
     return [need for need in needs if place.support(need) not in (Support.ONLY, Support.YES)]
 
 
+def _is_met(place: Place, menu: MenuSummary | None, need: Need) -> bool:
+    """A listing's "vegan options" are not enough where the place's own menu shows no such main course."""
+    if menu and need in (Need.VEGAN, Need.VEGETARIAN) and place.support(need) is Support.YES:
+        return bool(mains_marked(menu, need)) or mains_without(menu, RULED_OUT_BY[need].value) > 0
+    return not doubts(place, [need])
+
+
 def needs(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
     wants = {n: (one.preferences.needs, one.findings) for n, one in enumerate(diners) if one.preferences.needs}
     holders = {want: diners[n] for n, want in wants.items()}
 
     def words(want: OwnNeeds, row: int, _: float) -> list[str]:
         place = holders[want].as_found(context.area.as_published(row), row)
-        return [f"meets your {need} need" for need in want[0] if not doubts(place, [need])]
+        menu = context.area.published.summary(row)
+        return [f"meets your {need} need" for need in want[0] if _is_met(place, menu, need)]
 
     if wants:
         assurances = {want: {need: _assurance(context.area, need, want[1]) for need in want[0]} for want in holders}

@@ -54,7 +54,7 @@ def table_order(
     budget: float | None = None,
     unwanted: Sequence[str] = (),
 ) -> TableOrder:
-    place, model_row, published = area.places[row], area.model_row(row), area.published.menu(row)
+    place, model_row, published = area.as_published(row), area.model_row(row), area.published.menu(row)
     stated = [diner.preferences for diner in view.diners]
     tastes = [diner.dish_preferences for diner in view.diners]
     # Plates get shared, so a food that one diner avoids stays off the table if everyone can still be fed.

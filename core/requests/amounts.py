@@ -2,6 +2,7 @@
 
 import re
 
+from core.places.regions import LOCAL_CURRENCY
 from core.requests.sentence import NUMBER, Sentence, compiled, number
 from core.requests.understood import Question, Setting, Understood
 
@@ -48,10 +49,6 @@ _LENGTH = (
 )
 
 _CURRENCIES = {"$": r"\$|dollars?|bucks?|usd", "€": r"€|euros?|eur|e", "£": r"£|pounds?|quid|gbp"}
-_EURO_COUNTRIES = "AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MT NL PT SI SK"
-LOCAL_CURRENCY = (
-    {"GB": "£"} | dict.fromkeys(("US", "CA", "AU", "NZ"), "$") | dict.fromkeys(_EURO_COUNTRIES.split(), "€")
-)
 _CURRENCY = "|".join(
     [*_CURRENCIES.values(), r"[¥₹]|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"]
 )

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.geo import distance_km
 from core.places.diets import RULED_OUT_BY
 from core.places.landmarks import Spot
-from core.requests.amounts import LOCAL_CURRENCY
+from core.places.regions import LOCAL_CURRENCY
 from core.requests.people import without_names
 from core.requests.request import WALKING_MINUTES_A_KM, DinnerRequest, NamedPlace, RequestOptions, dish_of
 from core.requests.understood import Understood

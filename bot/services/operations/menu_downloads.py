@@ -19,6 +19,7 @@ from bot.services.places.menu_storing import save_area_menu
 from core.errors import UserError
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.place import Kind, Place
+from core.places.regions import currency_in
 from core.places.websites import group_by_website
 from core.text import fold
 from storage.areas.catalogue import Catalogue
@@ -78,6 +79,7 @@ class AreaDownload:
         self._websites = context.need_websites()
         with Catalogue(folder.catalogue(area)) as catalogue:
             places = [] if catalogue.info.source == "demo" else stored_places(catalogue)
+            self._currency = currency_in(catalogue.info.timezone)
         stored, _ = menus_since(folder.menus(area), Position())
         providers = {place: menu.summary.source.provider for place, menu in stored.items() if menu}
         groups = group_by_website(
@@ -134,7 +136,7 @@ class AreaDownload:
             return replace(kept, source=replace(kept.source, read=today)), last.pages
         found = await search.find(*site.addresses)
         source = MenuSource(Provider.WEBSITE, today, found.url)
-        return await asyncio.to_thread(PublishedMenu.of, found.items, source), found.pages
+        return await asyncio.to_thread(PublishedMenu.of, found.items, source, self._currency), found.pages
 
     def _stored(self, place: Place) -> PublishedMenu | None:
         path = self._context.settings.folder.menus(self._area)

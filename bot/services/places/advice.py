@@ -38,7 +38,7 @@ def advise(
 ) -> Advice:
     """Rank the first branch's menu for its `readers`, and suggest an order for the `table`, or else for them."""
     row = branches[0]
-    place, *others = (area.places[branch] for branch in branches)
+    place, others = area.as_published(row), [area.places[branch] for branch in branches[1:]]
     preferences, model_row = [diner.dish_preferences for diner in readers], area.model_row(row)
     published = area.published.menu(row)
     menu = area.menus.menu(place, model_row, preferences, notes, published)
@@ -46,4 +46,4 @@ def advise(
     needs_guesses = not published and (order.unfed or not menu.dishes)
     guesses = area.menus.guesses(place, model_row, preferences, notes) if needs_guesses else []
     summary = area.published.summary(row) if published else None
-    return Advice(area.as_published(row), others, area.facts.source, menu, guesses, order, table, summary)
+    return Advice(place, others, area.facts.source, menu, guesses, order, table, summary)

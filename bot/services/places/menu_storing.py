@@ -13,6 +13,7 @@ from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.finder import Finder
 from core.places.name_index import NameIndex
 from core.places.place import Place
+from core.places.regions import currency_in
 from storage.areas.catalogue import Catalogue
 from storage.areas.menus import save_menu
 from storage.files import DataFolder
@@ -28,9 +29,9 @@ def save_area_menu(folder: DataFolder, area: str, places: Collection[Place], men
 def import_menu(folder: DataFolder, area: str, name: str, file: Path, today: date) -> tuple[list[Place], PublishedMenu]:
     """Give the menu in a file to the place with this ID, or to every branch with this name."""
     with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
-        places = _branches(catalogue.places(), name)
+        places, currency = _branches(catalogue.places(), name), currency_in(catalogue.info.timezone)
     try:
-        menu = PublishedMenu.of(read_menu_file(file), MenuSource(Provider.OPERATOR, today))
+        menu = PublishedMenu.of(read_menu_file(file), MenuSource(Provider.OPERATOR, today), currency)
     except UserError as error:
         raise UserError(f"{file}: {error}") from None
     save_area_menu(folder, area, places, menu)

@@ -15,6 +15,7 @@ from core.errors import UserError
 from core.menus.items import MenuItem
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.place import Place
+from core.places.regions import currency_in
 from storage.sources.menu_documents.limits import MOST_BYTES as MOST_BYTES
 from storage.sources.place_links import with_scheme
 
@@ -92,7 +93,8 @@ async def _read(
     async with turn:
         items, url = await read()
     source = MenuSource(Provider.MEMBER, server.now.date(), url)
-    return replace(draft, menu=await asyncio.to_thread(PublishedMenu.of, items, source))
+    currency = currency_in(server.area.facts.timezone)
+    return replace(draft, menu=await asyncio.to_thread(PublishedMenu.of, items, source, currency))
 
 
 def _row_of(server: ServerContext, place: Place) -> int:

@@ -13,6 +13,7 @@ from bot.services.places.menu_storing import remove_supplied_menu, save_area_men
 from core.errors import UserError
 from core.menus.items import Mark, MenuItem
 from core.menus.published import MenuSource, Provider, PublishedMenu
+from core.places.diets import Need, Support
 from storage.files import DataFolder
 from storage.state import menus as supplied
 from tests.bot.discord.test_redrawn_places import OUTLINE, POINT, refresh
@@ -182,6 +183,24 @@ async def test_a_menu_file_that_cannot_be_read_costs_only_its_menus(town):
         town.menus("exley").unlink()
         save_area_menu(town, "exley", [HERON], MIXED)
         assert "Lamb stew" in (await ana.do("menu", restaurant="Heron")).text
+
+
+async def test_a_menu_full_of_meat_outranks_a_listing_that_says_all_vegan(tmp_path):
+    stale, vegan = (place(name, "Thai", supports={Need.VEGAN: Support.ONLY}) for name in ("Ferret", "Clover"))
+    install(tmp_path, "exley", [stale, vegan, *PLACES])
+    save_area_menu(DataFolder(tmp_path), "exley", [stale], menu(*mains(19, *MEATS)))
+    save_area_menu(DataFolder(tmp_path), "exley", [vegan], menu(*mains(12, "Chicken burger", "Tofu curry")))
+    async with running(tmp_path) as world:
+        _, ben = await set_up(world)
+        await ben.state_taste(share=True, needs=["vegan"])
+        assert "Chicken burger" in (await ben.do("menu", restaurant="Clover")).text
+        card = await ben.do("dinner", who="me, let's go to Ferret")
+        own = (await ben.press(card, "For me")).text
+        at_ferret = own.split("**Ferret**")[1].split("**")[0]
+        assert "No main course is known" in at_ferret
+        assert "meets your" not in at_ferret
+        shown = card.text + own + (await ben.do("menu", restaurant="Ferret")).text
+        assert not any(meat in shown for meat in MEATS)
 
 
 def test_the_terminal_imports_a_menu_and_ranks_by_real_prices_and_cravings(tmp_path, monkeypatch):

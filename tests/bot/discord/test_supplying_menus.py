@@ -22,7 +22,7 @@ async def test_a_menu_is_shown_then_saved_added_to_and_removed_for_one_server(wo
     await other.admin.do("admin setup", area="demo")
     shown = await ana.do("place menu", restaurant=PLACE, file=FILE)
     assert shown.private
-    assert "Barley risotto · 13.50" in shown.text
+    assert "Barley risotto · $13.50" in shown.text
     assert not await dishes_in(world, world)
     await ana.press(shown, "Save")
     assert (await dishes_in(world, world), await dishes_in(world, other)) == (["Barley risotto", "Fish stew"], None)
