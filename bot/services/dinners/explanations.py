@@ -31,7 +31,7 @@ class Explanation:
 
     pick: Pick
     happiness: float | None
-    """None where nothing is known of either the place or the diner's taste."""
+    """None where nothing is known of either the place or the diner's taste, or they joined after the decision."""
     expected_stars: float | None
     reasons: list[str]
     order: TableOrder
@@ -66,7 +66,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
         view = PublicView.unrestricted([with_meal_needs(diner, request)])
         order = table_order(area, row, view, notes[row], request.craving, request.budget, request.unwanted_dishes)
-        happiness = seat.happiness[place.id] if pick.reviewed or has_taste else None
+        happiness = seat.happiness.get(place.id) if pick.reviewed or has_taste else None
         unconfirmed = doubts(diner.as_found(place, row), diner.preferences.needs)
         against = objections(ranking.context, [diner], row)
         return Explanation(pick, happiness, stars, reasons, order, unconfirmed, against, can_veto=not dinner.winner)

@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 import pytest
 from icalendar import Calendar
 
+from bot.services.operations.backups import back_up
+from tests.bot.discord.test_sent_once import restored
 from tests.harness import controls, running, text_of
 from tests.towns import install, place
 
@@ -163,3 +165,42 @@ async def test_nothing_is_sent_late_after_an_outage(town):
         await world.wait(minutes=1)
         assert not direct(ben, "not voted")
         assert not world.posted("see you at")
+
+
+async def test_a_restore_undoes_no_change_and_repeats_no_reminder(town):
+    async with running(town) as world:
+        ana, ben, _ = await diners(world)
+        _, second, _ = await decided(ana, ben)
+        backup = back_up(world.settings.folder, None)
+        await ana.press(await under_more(world, ana, "It's full"), "Yes")
+        await restored(world, backup)
+        backup = back_up(world.settings.folder, None)
+        await world.wait(hours=2)
+        await restored(world, backup)
+        assert len(world.posted("was full, so")) == len(world.posted(f"see you at **{second}**")) == 1
+
+
+async def test_the_place_can_be_full_at_the_door_and_the_meal_put_back(town):
+    async with running(town) as world:
+        ana, ben, _ = await diners(world)
+        _, second, _ = await decided(ana, ben)
+        await world.wait(hours=3, minutes=5)
+        [begun] = await world.bot.guilds[0].fetch_scheduled_events()
+        await begun.start()
+        await ana.press(await under_more(world, ana, "It's full"), "Yes")
+        [event] = await world.bot.guilds[0].fetch_scheduled_events()
+        assert (event.id, event.name) == (begun.id, f"Dinner at {second}")
+        await ana.press(await move(world, ana, "7:45pm"), "Yes")
+        [event] = await world.bot.guilds[0].fetch_scheduled_events()
+        assert event.id != begun.id
+        assert event.start_time == datetime(2026, 1, 7, 19, 45, tzinfo=UTC)
+
+
+async def test_a_newcomer_takes_part_like_any_diner(world, friends):
+    ana, ben, chi, *_ = friends
+    _, second, _ = await decided(ana, ben)
+    await chi.press(decision(world), "Join")
+    await ana.press(await under_more(world, ana, "It's full"), "Yes")
+    assert second in (await chi.press(decision(world), "For me")).text.replace("\\", "")
+    await world.wait(days=1)
+    assert second in (await chi.press(*world.posted("How was"), "5★")).text.replace("\\", "")
