@@ -109,6 +109,9 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
         yield from (Day(*match.span(), [today + timedelta(days=ahead)]) for match in sentence.take_all(pattern))
     for pattern, (month, day) in _FIXED.items():
         yield from (Day(*match.span(), _on(today, month, day)) for match in sentence.take_all(pattern))
+    for match in sentence.take_all(rf"(?:a|1) week (?:on|from) ({WEEKDAY})|({WEEKDAY}) (?:week|after next)"):
+        weekday = _weekday(match[1] or match[2])
+        yield Day(*match.span(), _next_of(range(weekday, weekday + 1), today + timedelta(weeks=1)), weekly=True)
     for match in sentence.take_all(_NAMED_WEEKDAYS):
         start = monday + timedelta(weeks=1) if match[1] or match[5] else today + timedelta(days=match[2] == "next")
         first, last = _weekday(match[3]), _weekday(match[4] or match[3])

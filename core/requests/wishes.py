@@ -24,7 +24,10 @@ _CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot|do
 _FREE_OF = r"free|allerg(?:y|ies)|intoleran(?:t|ces?)"
 _NEVER_CRAVED = Food.GLUTEN | Food.DAIRY | Food.EGG | Food.PEANUTS | Food.NUTS | Food.SOY | Food.SESAME
 _DROPPED = {
-    "price": r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money) (?:is no object|doesn'?t matter)",
+    "price": (
+        r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money) (?:is no object|doesn'?t matter)"
+        r"|(?:doesn'?t (?:have|need) to|needn'?t) be cheap"
+    ),
     "food": r"any (?:food|cuisine)(?! (?:but|except))|^ ?anything ?$",
     "distance": r"any distance|anywhere(?= ?(?:$|,))",
     "all": r"start over|start afresh|reset",
