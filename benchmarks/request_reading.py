@@ -49,6 +49,7 @@ def outcomes(slots: list[dict[str, Any]], found: Understood) -> Iterator[tuple[s
         yield "Names food: not read, and nothing reported", not read and not found.unread
     elif labelled("restaurant_type") in ("", "restaurant"):  # A bakery or a steakhouse says what food.
         yield "Names no food: given a cuisine or dish", food
+        yield "Names no food: given a cuisine, dish or kind of place", food or bool(found.kinds or found.not_kinds)
         if not labelled("Restaurant_Name", "restaurant_name"):
             yield "Names no food and no restaurant: given a cuisine or dish", food
     if re.search(rf"\bcheap|\bunder {COUNT}\b", labelled("Price")):
