@@ -110,7 +110,7 @@ def test_everyone_who_can_be_fed_is_and_nothing_is_wasted(row, diners):
 @pytest.mark.parametrize("text", ["ramen", "Raman", "some good ramen please"])
 def test_a_craving_ranks_praise_over_cuisine_over_complaints(text):
     own = Place("own:1", "New", categories=("Ramen",))
-    dish, scores = trained().cravings.search(text, [*PLACES, own])
+    dish, scores, _ = trained().cravings.search(text, [*PLACES, own])
     assert dish == "ramen"
     assert 1 >= scores[RAMEN] > scores[QUIET] == scores[-1] > scores[DINER] > scores[THAI] == 0
     assert np.array_equal(
