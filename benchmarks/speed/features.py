@@ -96,7 +96,7 @@ class Features:
             Action.JOIN_MEAL: self._join_the_meal,
             Action.MOVE_TO: partial(after, text="sat 8pm"),
             Action.MOVE: partial(after, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
-            Action.SWITCH: partial(after, more=[1]),
+            Action.SWITCH: self._switch_places,
             Action.STARS: partial(after, more=[4]),
             Action.FACT: after,
             Action.ANSWER_FACT: self._answer_a_question,
@@ -237,6 +237,11 @@ class Features:
         ballot = replace(dinner, answer=dict(dinner.answer))
         await _settled(await self._control(dinner, Action.DECIDE))
         return await self._control(ballot, action, by=self._others(dinner.member)[0])
+
+    async def _switch_places(self, action: Action) -> Exchange:
+        asked = await _settled(await self._after_a_vote(Action.ASK_SWITCH))
+        [confirm] = (one for one in buttons(asked.answer, "") if one.startswith(action))
+        return await self._discord.use(asked.member, asked.answer, confirm)
 
     async def _choose_a_day(self, action: Action) -> Exchange:
         """Alone, so that the one answer also brings the picks."""
