@@ -9,7 +9,7 @@ from functools import partial
 from benchmarks.speed.members import random_yelp_id
 from benchmarks.speed.servers import SETTLE_SECONDS, Servers, finished
 from bot.discord.cards.controls import Action, custom_id
-from tests.standins.discord_api import Exchange
+from tests.standins.discord_api import PATIENCE, Exchange
 from tests.standins.discord_guilds import Member, buttons
 
 Ask = Callable[[], Awaitable[Exchange]]
@@ -91,11 +91,11 @@ class Features:
             Action.SEAT: self._pick_diners,
             Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),
             **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
-            **dict.fromkeys((Action.BOOKED, Action.PLAN, Action.DROP_OUT, Action.GUEST), after),
-            **dict.fromkeys((Action.ASK_MOVE, Action.ASK_SWITCH), after),
+            **dict.fromkeys((Action.BOOKED, Action.PLAN), self._on_the_decision),
+            **dict.fromkeys((Action.DROP_OUT, Action.GUEST, Action.ASK_MOVE, Action.ASK_SWITCH), self._under_more),
             Action.JOIN_MEAL: self._join_the_meal,
-            Action.MOVE_TO: partial(after, text="sat 8pm"),
-            Action.MOVE: partial(after, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
+            Action.MOVE_TO: partial(self._under_more, text="sat 8pm"),
+            Action.MOVE: partial(self._under_more, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
             Action.SWITCH: self._switch_places,
             Action.STARS: partial(after, more=[4]),
             Action.FACT: after,
@@ -232,14 +232,28 @@ class Features:
         dinner = await _settled(await self._servers.slash("dinner", who="me"))
         return await self._control(dinner, action, by=self._others(dinner.member)[0])
 
+    async def _decision(self, dinner: Exchange) -> Exchange:
+        """It is a message of its own, which follows the answer to Decide now."""
+        more = custom_id(Action.PLAN, buttons(dinner.answer, "")[0].split(":")[1])
+        await finished(await self._control(dinner, Action.DECIDE))
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                await asyncio.sleep(SETTLE_SECONDS)
+                if sent := next((one for one in reversed(self._discord.posted) if more in buttons(one, "")), None):
+                    return replace(dinner, answer=sent)
+
+    async def _on_the_decision(self, action: Action) -> Exchange:
+        return await self._control(await self._decision(await self._dinner()), action)
+
+    async def _under_more(self, action: Action, **how: object) -> Exchange:
+        return await self._control(await _settled(await self._on_the_decision(Action.PLAN)), action, **how)
+
     async def _join_the_meal(self, action: Action) -> Exchange:
         dinner = await _settled(await self._servers.slash("dinner", who="me", when="fri 7pm"))
-        ballot = replace(dinner, answer=dict(dinner.answer))
-        await _settled(await self._control(dinner, Action.DECIDE))
-        return await self._control(ballot, action, by=self._others(dinner.member)[0])
+        return await self._control(await self._decision(dinner), action, by=self._others(dinner.member)[0])
 
     async def _switch_places(self, action: Action) -> Exchange:
-        asked = await _settled(await self._after_a_vote(Action.ASK_SWITCH))
+        asked = await _settled(await self._under_more(Action.ASK_SWITCH))
         [confirm] = (one for one in buttons(asked.answer, "") if one.startswith(action))
         return await self._discord.use(asked.member, asked.answer, confirm)
 

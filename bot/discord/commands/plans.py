@@ -42,7 +42,7 @@ class Plans(Cog):
         dinner = await self._save(interaction, dinner_id, press)
         if done and not public_message(interaction):
             await show(interaction, done)
-        await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)
+        await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)
 
     async def _fetch_for_host(self, interaction: Interaction, dinner_id: str) -> Dinner:
         dinner = await lifecycle.fetch(self.context, server_of(interaction), int(dinner_id))
