@@ -6,7 +6,7 @@ from bot import menu_wording
 from bot.request_wording import journey
 from bot.services.places.advice import Advice
 from core.menus.menu import Basis, Dish
-from core.places.cuisines import all_cuisines, cuisines_of
+from core.places.cuisines import main_cuisines
 from core.places.diets import Need, Support
 from core.places.place import Kind, Place
 from core.ranking.no_results import NoResults
@@ -52,10 +52,7 @@ def cuisine(place: Place) -> str:
 
 
 def _cuisine_labels(categories: Sequence[str]) -> str:
-    parents = {one.parent for one in cuisines_of(categories)}
-    # The table lists the best-known cuisines first.
-    labels = [one.label for one in all_cuisines().values() if one.name in categories and one.name not in parents]
-    return ", ".join(labels[:2])
+    return ", ".join(one.label for one in main_cuisines(categories)[:2])
 
 
 def price(place: Place) -> str:

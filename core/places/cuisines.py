@@ -1,6 +1,6 @@
 """The cuisines that people can name, and the Yelp categories that they stand for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -57,6 +57,12 @@ def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:
     """The categories that are cuisines, which "Restaurants" and "Nightlife" are not."""
     known = all_cuisines()
     return [known[name] for name in categories if name in known]
+
+
+def main_cuisines(categories: Collection[str]) -> list[Cuisine]:
+    """The narrowest cuisines, so sushi rather than Japanese. As in the table, the best known come first."""
+    parents = {one.parent for one in cuisines_of(categories)}
+    return [one for one in all_cuisines().values() if one.name in categories and one.name not in parents]
 
 
 @lru_cache(4096)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle, MediaGalleryItem, ui
 from discord.utils import format_dt
 from icalendar import Calendar, Event
 
@@ -12,9 +12,11 @@ from bot import wording
 from bot.discord.cards.controls import Action, button
 from bot.discord.cards.dinner import UNCONFIRMED, names, table_order, warnings
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
+from bot.discord.cards.recap import RECAP_FILE, recap_description
 from bot.discord.cards.text import contacts, lines, plain, unlinked, web_link, within
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
+from core.dinner.recap import Recap
 from core.ranking.picks import Pick
 from core.requests.times import meal_at
 
@@ -121,7 +123,7 @@ def rating_prompt(dinner: Dinner) -> ui.LayoutView:
     )
 
 
-def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
+def history_card(outings: Sequence[Dinner], now: datetime, recap: Recap | None = None) -> ui.LayoutView:
     entries = [
         lines(
             dotted(
@@ -133,4 +135,6 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
         if dinner.went_to
     ]
     listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
-    return card("### Outings", listing, small(dotted(*{attribution(dinner.card.source) for dinner in outings})))
+    picture = recap and MediaGalleryItem(f"attachment://{RECAP_FILE}", description=recap_description(recap))
+    sources = small(dotted(*{attribution(dinner.card.source) for dinner in outings}))
+    return card("### Outings", ui.MediaGallery(picture) if picture else None, listing, sources)

@@ -1,11 +1,14 @@
 """/history, and the controls on the question after a meal."""
 
+from functools import partial
+
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, custom_id, form_values, text_form
 from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.outing import history_card, rating_prompt
 from bot.discord.cards.questions import questions_card
+from bot.discord.cards.recap import RECAP_FILE, recap_picture
 from bot.discord.cards.text import plain
 from bot.discord.channels import asker_can_see
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
@@ -25,7 +28,9 @@ class Outings(Cog):
         # A dinner planned in a private channel or thread stays with those who were there.
         seen = {one for one in {dinner.channel for dinner in latest} if await asker_can_see(interaction, one)}
         visible = [dinner for dinner in latest if dinner.participant(interaction.user.id) or dinner.channel in seen]
-        await show(interaction, history_card(visible[:SHOWN], self.context.now()))
+        recap = await outings.recap(self.context, server_of(interaction), visible)
+        picture = {RECAP_FILE: await self.context.compute(partial(recap_picture, recap))} if recap else {}
+        await show(interaction, history_card(visible[:SHOWN], self.context.now(), recap), picture)
 
     @control(Action.STARS)
     async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:

@@ -1,6 +1,6 @@
-"""After the decision: ratings, and where the group really went."""
+"""After the decision: ratings, where the group really went, and the history of outings."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from bot.services.members.ratings import day_number
 from bot.services.servers import identify, open_server
 from core.dinner.change import Change
 from core.dinner.model import Dinner, Participant, Rating
+from core.dinner.recap import MIN_OUTINGS, Recap
 from core.dinner.rules import check_attended, place_visited
 from core.dinner.voting import correct_outing
 from core.places.answers import agreed
@@ -22,10 +23,22 @@ from storage.state.answers import private_answers
 from storage.state.database import Session
 from storage.state.dinners import latest_outings, save_change
 from storage.state.members import delete_rating, load_profile, load_ratings, save_ratings
+from storage.state.stars import published_stars
 
 
 async def latest(context: Context, server_id: int, count: int) -> list[Dinner]:
     return await latest_outings(context.db, server_id, count)
+
+
+async def recap(context: Context, server_id: int, dinners: Sequence[Dinner]) -> Recap | None:
+    """Summarise those of the dinners that have happened, if there are enough."""
+    past = [dinner for dinner in dinners if dinner.meal_at <= context.now()]
+    if len(past) < MIN_OUTINGS:
+        return None
+    area = (await open_server(context, server_id, needs_places=False)).area
+    rows = area.rows_of(dinner.went_to[0] for dinner in past if dinner.went_to)
+    places = {area.places[row].id: area.places[row] for row in rows}
+    return Recap.of(past, places, await published_stars(context.db, server_id))
 
 
 async def unconfirmed_needs(context: Context, dinner: Dinner, winner: Pick, member: int) -> list[Need]:

@@ -1,0 +1,96 @@
+"""The picture in /history: a recap as lists of bars, narrow enough for a phone."""
+
+import io
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from anyascii import anyascii
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.discord.cards.layout import GREEN, SAFFRON
+from bot.discord.cards.text import calendar_day, clip
+from bot.wording import counted
+from core.dinner.recap import Recap
+from core.ranking.opinions import half_stars
+from core.text import visible
+
+RECAP_FILE = "recap.png"
+_LONGEST_DESCRIPTION = 256
+_WIDTH, _MARGIN, _LINE = 720, 36, 46
+_BAR_START, _BAR_LENGTH = 430, 180
+_BACKGROUND, _TEXT, _MUTED = "#232428", "#f2f3f5", "#b5bac1"
+# The font has Latin, Greek and Cyrillic letters, and punctuation.
+_NOT_IN_FONT = re.compile(r"[^\u0020-\u04ff\u1e00-\u2044]+")
+
+
+@dataclass(frozen=True)
+class _Chart:
+    """One titled list. A row is a name, its figure in words, and the length of its bar from 0 to 1."""
+
+    title: str
+    colour: str
+    rows: list[tuple[str, str, float]]
+
+
+def recap_picture(recap: Recap) -> bytes:
+    charts = _charts(recap)
+    height = 2 * _MARGIN + 2 * _LINE + sum(round((len(chart.rows) + 1.5) * _LINE) for chart in charts)
+    picture = Image.new("RGB", (_WIDTH, height), _BACKGROUND)
+    draw = ImageDraw.Draw(picture)
+    draw.text((_MARGIN, _MARGIN), _headline(recap), _TEXT, _font(40, bold=True))
+    draw.text((_MARGIN, _MARGIN + _LINE + 8), f"since {calendar_day(recap.since)}", _MUTED, _font(26))
+    y = _MARGIN + 2 * _LINE
+    for chart in charts:
+        y += _LINE
+        draw.text((_MARGIN, y), chart.title, chart.colour, _font(26, bold=True), "lm")
+        for name, figure, share in chart.rows:
+            y += _LINE
+            end = _BAR_START + max(round(share * _BAR_LENGTH), 12)
+            draw.text((_MARGIN, y), _fitted(name), _TEXT, _font(26), "lm")
+            draw.rounded_rectangle((_BAR_START, y - 11, end, y + 11), 6, chart.colour)
+            draw.text((end + 12, y), figure, _MUTED, _font(26), "lm")
+        y += _LINE // 2
+    picture.save(png := io.BytesIO(), "PNG", compress_level=1)
+    return png.getvalue()
+
+
+def recap_description(recap: Recap) -> str:
+    """The picture in words, for screen readers."""
+    lists = (
+        f"{chart.title}: {', '.join(f'{clip(name, 30)} {figure}' for name, figure, _ in chart.rows)}"
+        for chart in _charts(recap)
+    )
+    return clip(". ".join([_headline(recap), *lists]), _LONGEST_DESCRIPTION)
+
+
+def _headline(recap: Recap) -> str:
+    return f"{counted(recap.outings, 'outing')}, {counted(recap.places, 'place')}"
+
+
+def _charts(recap: Recap) -> list[_Chart]:
+    def counts(listed: list[tuple[str, int]]) -> list[tuple[str, str, float]]:
+        return [(name, f"×{count}", count / listed[0][1]) for name, count in listed]
+
+    rated = [(name, f"{half_stars(stars)}★", stars / 5) for name, stars in recap.best_rated]
+    charts = (
+        _Chart("Places", str(SAFFRON), counts(recap.most_visited)),
+        _Chart("Cuisines", "#7aa7f7", counts(recap.cuisines)),
+        _Chart("Best rated", str(GREEN), rated),
+    )
+    return [chart for chart in charts if chart.rows]
+
+
+def _fitted(name: str) -> str:
+    """The name in letters that the font has, shortened to end before the bars."""
+    name = _NOT_IN_FONT.sub(lambda run: anyascii(run[0]), visible(name))
+    shorter = (clip(name, length) for length in range(min(len(name), 40), 0, -1))
+    return next((one for one in shorter if _font(26).getlength(one) < _BAR_START - _MARGIN - 16), "")
+
+
+@cache
+def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
+    """DejaVu Sans, which comes with matplotlib."""
+    path = files("matplotlib") / f"mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
+    return ImageFont.truetype(str(path), size)
