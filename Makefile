@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The tests start many child processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test preview
+.PHONY: install demo test preview preview-yelp
 
 install: .venv/.app
 
@@ -20,6 +20,9 @@ test: .venv/.dev
 
 preview: .venv/.preview
 	$(BIN)/python -m tests.preview
+
+preview-yelp: .venv/.preview
+	$(BIN)/python -m tests.preview --yelp
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

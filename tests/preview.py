@@ -1,4 +1,4 @@
-"""`make preview`: the real bot on the demo town, in simcord's browser preview."""
+"""`make preview` and `make preview-yelp`: the real bot in a fictional town, in simcord's browser preview."""
 
 import asyncio
 import dataclasses
@@ -12,10 +12,12 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from bot.services.operations.demo import MAP_AREA, build_map_area
 from bot.services.operations.training import DEMO_AREA, build_demo_area
 from storage.areas.models import read_area, save_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
+from storage.sources.demo_town.map_town import SAVES, SENTENCE
 from tests.harness import WEDNESDAY, running
 
 HOURS_A_PRESS = 3
@@ -34,21 +36,36 @@ def match_clocks(world):
     world.env.backend.advance_clock(max((world.now - world.env.now()).total_seconds(), 0))
 
 
+async def friends_with_saves(world):
+    await world.admin.do("admin setup", area=MAP_AREA)
+    friends = [world.member(name) for name in SAVES]
+    for friend, saved in zip(friends, SAVES.values(), strict=True):
+        for kind, names in saved.items():
+            for name in names:
+                await friend.do("place save", restaurant=name, **{"as": kind.value})
+    return friends
+
+
+async def friends_with_reviews(world):
+    await world.admin.do("admin setup", area=DEMO_AREA, centre="Saffron Court")
+    return await world.link(FRIENDS)
+
+
 @asynccontextmanager
-async def previewing(data_dir):
-    zone = backdate_model(DataFolder(data_dir).model(DEMO_AREA)).timezone
+async def previewing(data_dir, area):
+    zone = backdate_model(DataFolder(data_dir).model(area)).timezone
     async with running(data_dir, retrain_cron="0 4 * * *") as world:
         match_clocks(world)
-        await world.admin.do("admin setup", area=DEMO_AREA, centre="Saffron Court")
-        friends = await world.link(FRIENDS)
-        await friends[0].dinner(*friends[1:3])
+        friends = await (friends_with_saves if area == MAP_AREA else friends_with_reviews)(world)
+        ana, ben, chi = friends[:3]
+        await ana.do("dinner", who=SENTENCE.replace("@ben", ben.mention).replace("@chi", chi.mention))
         viewers = [person.actor for person in (*friends, world.member("Newcomer"), world.admin)]
         async with world.env.preview(world.channel, viewers=viewers, layout="channel", timezone=zone) as preview:
             yield world, preview
 
 
-async def serve(data_dir):
-    async with previewing(data_dir) as (world, preview):
+async def serve(data_dir, area):
+    async with previewing(data_dir, area) as (world, preview):
         print(f"Open {preview.url}\nType / for the commands, and change the viewer to act as someone else.")
         print(f"The clock stands still. Enter lets {HOURS_A_PRESS} hours pass, and Ctrl+C stops.", flush=True)
 
@@ -69,5 +86,11 @@ async def serve(data_dir):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch, suppress(KeyboardInterrupt):
-        build_demo_area(DataFolder(Path(scratch)), print)
-        asyncio.run(serve(Path(scratch)))
+        folder = DataFolder(Path(scratch))
+        if "--yelp" in sys.argv:
+            build_demo_area(folder, print)
+            asyncio.run(serve(folder.root, DEMO_AREA))
+        else:
+            build_map_area(folder, WEDNESDAY, print)
+            print("This town has a map, menus and friends' saves. `make preview-yelp` shows one with Yelp reviews.")
+            asyncio.run(serve(folder.root, MAP_AREA))

@@ -5,12 +5,33 @@ from datetime import timedelta
 
 import pytest
 
+from bot.services.operations.demo import MAP_AREA, build_map_area
+from bot.services.operations.training import DEMO_AREA
+from storage.files import DataFolder
+from tests.harness import WEDNESDAY, text_of
 from tests.preview import previewing
+
+pytest.importorskip("linkify_it", reason="Needs the preview extra.")
+
+
+async def test_the_first_card_has_friends_saves_and_dishes_with_prices(tmp_path):
+    build_map_area(DataFolder(tmp_path), WEDNESDAY)
+    async with previewing(tmp_path, MAP_AREA) as (world, _):
+        [card] = map(text_of, world.posted("### Dinner for Ana, Ben and Chi"))
+        assert "up to $40 · within 3 km · no pizza" in card
+        assert "'s favourite" in card and "to try it" in card
+        assert len(re.findall(r"Order: .* \$\d+.* a head", card)) == 3
+        assert "[Map]" in card and "openstreetmap.org" not in card  # The real map has none of these places.
+
+
+async def test_the_yelp_towns_first_card_scores_linked_friends(data_dir):
+    async with previewing(data_dir, DEMO_AREA) as (world, _):
+        [card] = map(text_of, world.posted("### Dinner for Ana, Ben and Chi"))
+        assert card.count("Least happy") == card.count("Order: ") == 3
 
 
 async def test_times_are_the_towns_and_agree_with_the_clock(data_dir):
-    pytest.importorskip("linkify_it", reason="Needs the preview extra.")
-    async with previewing(data_dir) as (world, preview):
+    async with previewing(data_dir, DEMO_AREA) as (world, preview):
         assert preview.timezone == "America/Chicago"
         assert abs(preview.capture_time - world.now) < timedelta(minutes=1)
         status = (await world.admin.do("admin status")).text

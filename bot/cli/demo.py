@@ -1,28 +1,37 @@
 """`fairfork demo`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.common import progress
 
+if TYPE_CHECKING:
+    from bot.services.operations.demo import DemoDinner
+
+_MAP_TOWN = "Like most towns it has no reviews: only a map, restaurants' own menus and the places that friends saved."
+_YELP_TOWN = "It has generated Yelp reviews, which give each linked friend a taste and each place its best dishes."
+
 
 def demo(
-    keep: Annotated[bool, typer.Option("--keep", help="Keep the town in the data folder, as the area demo.")] = False,
+    keep: Annotated[bool, typer.Option("--keep", help="Keep the towns, as the areas demo-map and demo.")] = False,
 ) -> None:
-    """Pick a dinner for three friends in a fictional town. Needs no token or network."""
+    """Pick a dinner for three friends in two fictional towns. Needs no token or network."""
+    from bot.services.operations.demo import demo_folder, map_dinner, yelp_dinner
+
+    with demo_folder(keep) as folder:
+        _print_dinner(map_dinner(folder, progress), _MAP_TOWN)
+        typer.echo()
+        _print_dinner(yelp_dinner(folder, progress), _YELP_TOWN)
+
+
+def _print_dinner(dinner: "DemoDinner", about: str) -> None:
     from bot.cli.menu import print_menu
     from bot.cli.picks import print_picks
-    from bot.services.dinners.suggestions import read, suggest
-    from bot.services.operations.demo import load_demo
-    from bot.services.places.advice import advise
-    from core.ranking.diner import PublicView
-    from core.requests.request import RequestOptions
 
-    town, area, friends = load_demo(keep, progress)
-    (first, second, third), diners = friends, list(friends.values())
-    found = suggest(area, diners, read(area, RequestOptions(when="fri 7pm"), centre=area.centre).request, top=None)
-    typer.echo(f"\n{town} is a fictional town: its restaurants, people and reviews are generated.\n")
-    print_picks(found, f"Dinner for {first}, {second} and {third}", source="")
+    first, second, third = dinner.friends
+    typer.secho(f"\n{dinner.town} is a fictional town.", bold=True, underline=True)
+    typer.echo(f"{about}\n\n{first} types: /dinner {dinner.sentence}\n")
+    print_picks(dinner.found, f"Dinner for {first}, {second} and {third}", source="")
     typer.echo()
-    print_menu(advise(area, area.rows_of(found.happiness)[:1], diners, PublicView.unrestricted(diners)))
+    print_menu(dinner.advice)

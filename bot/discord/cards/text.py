@@ -88,7 +88,7 @@ def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
 
 
 def map_link(place: Place) -> str:
-    if place.id.startswith("osm:"):
+    if place.id.startswith("osm:") and "/-" not in place.id:  # An element with a negative ID was never uploaded.
         return f"[Map](https://www.openstreetmap.org/{place.id.removeprefix('osm:')})"
     return f"[Map]({_MAPS_SEARCH}{_position_query(place)})"
 

@@ -23,7 +23,7 @@ async def load_opinions(context: Context, server: ServerContext) -> Opinions:
     version = await opinions_version(db, server.id), area.facts.version
     if server.id not in loaded or loaded[server.id][0] != version:
         stored = await star_totals(db, server.id), await published_stars(db, server.id), await load_saves(db, server.id)
-        loaded[server.id] = version, await context.compute(lambda: _by_row(area.rows, *stored))
+        loaded[server.id] = version, await context.compute(lambda: opinions_by_row(area.rows, *stored))
     return loaded[server.id][1]
 
 
@@ -34,7 +34,7 @@ async def load_visits(context: Context, server: ServerContext, channel: int) -> 
     return {rows[place]: datetime.fromtimestamp(at, zone).date() for place, at in visits if place in rows}
 
 
-def _by_row(
+def opinions_by_row(
     rows: Mapping[str, int],
     totals: Sequence[tuple[str, float, int]],
     published: Mapping[str, float],

@@ -1,34 +1,97 @@
-"""The fictional town that `fairfork demo` shows."""
+"""The fictional towns that `fairfork demo` shows: one with a map and menus, and one with Yelp reviews."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.services.areas import load_area
-from bot.services.operations.training import DEMO_AREA, build_demo_area
+from bot.services.dinners.opinions import opinions_by_row
+from bot.services.dinners.suggestions import read
+from bot.services.importing import save_listing
+from bot.services.members.diners import evidence_of
+from bot.services.operations.training import DEMO_AREA, build_demo_area, train_area
+from bot.services.places.advice import Advice, advise
+from bot.services.places.menu_storing import save_area_menu
 from bot.services.status import area_status
 from bot.settings import load_settings
 from core.area import Area
 from core.errors import UserError
-from core.ranking.diner import Diner
+from core.menus.published import MenuSource, Provider, PublishedMenu
+from core.places.saves import Save
+from core.ranking.diner import Diner, PublicView
+from core.ranking.opinions import NO_OPINIONS, Opinions
+from core.ranking.recommend import Recommendation, Selection, recommend
+from core.requests.request import RequestOptions
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS, TOWN_NAME
+from storage.sources.demo_town.map_town import MAP_TOWN_NAME, SAVES, SENTENCE, map_json, menu_pages
+from storage.sources.menu_documents.reading import read_document
+from storage.sources.osm import read_osm_json
+from storage.state.members import Profile
+
+MAP_AREA = "demo-map"
 
 
-class Demo(NamedTuple):
-    """The town, trained, and three of its people by name."""
+class DemoDinner(NamedTuple):
+    """A request in a fictional town, its picks, and what to order at the first of them."""
 
     town: str
-    area: Area
-    friends: dict[str, Diner]
+    friends: list[str]
+    sentence: str
+    found: Recommendation
+    advice: Advice
 
 
-def load_demo(keep: bool, progress: Callable[[str], None]) -> Demo:
+@contextmanager
+def demo_folder(keep: bool) -> Iterator[DataFolder]:
+    """The data folder if the towns are to be kept, and otherwise a temporary one."""
     with TemporaryDirectory() as scratch:
         folder = load_settings().folder if keep else DataFolder(Path(scratch))
-        if area_status(folder, DEMO_AREA).source not in ("", "demo"):
-            raise UserError("You have a real area called demo, which --keep would replace.")
-        build_demo_area(folder, progress)
-        area = load_area(folder, DEMO_AREA)
-    return Demo(TOWN_NAME, area, {name: Diner.from_yelp(area, FRIENDS[name]) for name in list(FRIENDS)[:3]})
+        for name in (DEMO_AREA, MAP_AREA):
+            if area_status(folder, name).source not in ("", "demo"):
+                raise UserError(f"You have a real area called {name}, which --keep would replace.")
+        yield folder
+
+
+def build_map_area(folder: DataFolder, now: datetime, progress: Callable[[str], None] = lambda _: None) -> None:
+    listing, pages = read_osm_json(map_json()), menu_pages()
+    save_listing(folder, MAP_AREA, "demo", listing)
+    progress(f"Reading the menus of {len(pages)} of the map's {len(listing.places)} places")
+    for place in listing.places:
+        if place.name in pages:
+            menu = PublishedMenu.of(read_document(pages[place.name]), MenuSource(Provider.OPERATOR, now.date()))
+            save_area_menu(folder, MAP_AREA, [place], menu)
+    train_area(folder, MAP_AREA)
+
+
+def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:
+    """The friends are known only by the places that they have saved."""
+    now = datetime.now(UTC)
+    build_map_area(folder, now, progress)
+    area, day = load_area(folder, MAP_AREA), int(now.timestamp() // 86400)
+    ids = {place.name: place.id for place in area.places}
+    diners, everyones = [], []
+    for member, (friend, saved) in enumerate(SAVES.items()):
+        saves = [Save(member, friend, ids[name], kind, day) for kind, names in saved.items() for name in names]
+        diners.append(Diner(area.taste.hyperplane(evidence_of(area, Profile(), [], saves)), known=True))
+        everyones += saves
+    return _dinner(MAP_TOWN_NAME, area, diners, Selection(), opinions_by_row(area.rows, [], {}, everyones))
+
+
+def yelp_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:
+    """The same friends are known only by their reviews."""
+    build_demo_area(folder, progress)
+    area = load_area(folder, DEMO_AREA)
+    return _dinner(TOWN_NAME, area, [Diner.from_yelp(area, FRIENDS[friend]) for friend in SAVES], Selection(2))
+
+
+def _dinner(
+    town: str, area: Area, diners: list[Diner], selection: Selection, opinions: Opinions = NO_OPINIONS
+) -> DemoDinner:
+    request = read(area, RequestOptions(text=SENTENCE), centre=area.centre).request
+    found = recommend(area, request, diners, selection, opinions=opinions)
+    advice = advise(area, area.rows_of(found.happiness)[:1], diners, PublicView.unrestricted(diners))
+    return DemoDinner(town, list(SAVES), SENTENCE, found, advice)

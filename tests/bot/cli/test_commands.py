@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -27,10 +28,26 @@ def fairfork(data_dir, tmp_path):
 
 
 def test_the_demo_says_that_it_is_fiction_and_gives_picks_with_menus(fairfork):
-    output = fairfork("demo")
-    assert "fictional" in output
-    assert "Dinner for Ana, Ben and Chi" in output
-    assert output.count("Order: ") == 5
+    _, with_a_map, with_reviews = fairfork("demo").split("is a fictional town")
+    for output in (with_a_map, with_reviews):
+        assert re.search("Dinner for Ana, Ben and Chi · Fri .* 19:00 · up to .40 · within 3 km · no pizza", output)
+    assert len(re.findall(r"Order: .* \$\d+.* a head", with_a_map)) == 3
+    assert "'s favourite" in with_a_map and "to try it" in with_a_map
+    assert "The Leaning Oven" not in with_a_map  # Two friends' favourite, but a pizzeria.
+    assert with_reviews.count("Order: ") == with_reviews.count("least happy") == 2
+    assert re.search(r"liked in \d+ of \d+ reviews", with_reviews)
+    assert [area["name"] for area in fairfork("status", "--json")["areas"]] == ["demo"]
+
+
+def test_the_demo_keeps_both_towns_but_replaces_no_real_area(fairfork, tmp_path):
+    fairfork("demo", "--keep")
+    areas = fairfork("status", "--json")["areas"]
+    assert {area["name"]: area["reviews"] for area in areas if area["trained"]} == {"demo": 6000, "demo-map": 0}
+    assert re.search(r"Butter chicken +\$\d+", fairfork("menu", "--area", "demo-map", "Saffron Court"))
+
+    (tmp_path / "list.csv").write_text("name,cuisine\nNonna Rosa,italian\n")
+    fairfork("import", "csv", "list.csv", "--area", "demo-map")
+    assert "real area called demo-map" in fairfork("demo", "--keep", status=1)
 
 
 def test_dinner_takes_a_sentence(fairfork):
