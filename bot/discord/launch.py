@@ -1,6 +1,7 @@
 """Checking the token, and running the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -87,6 +88,8 @@ def run(settings: Settings) -> None:
     token = token_of(settings)
     discord.utils.setup_logging()
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
+    # Needed to keep event-loop stalls under 100 ms: a full collection would go through all the libraries' objects.
+    gc.freeze()
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
     with sole_instance(settings), threadpool_limits(1):
         asyncio.run(_serve(settings, token))
