@@ -82,7 +82,7 @@ def choose_party(dinner: Dinner, member: int, participants: list[Participant]) -
 
 def vote(dinner: Dinner, member: int, number: int) -> Change:
     check_voter(dinner, member)
-    chosen, shown = dinner.candidates[number].place_id, [pick.place_id for pick in dinner.picks]
+    chosen, shown = _place_id(dinner, number), [pick.place_id for pick in dinner.picks]
     if chosen not in shown:
         raise UserError("That pick has just left the list. Vote for one of the others.")
     dinner = replace(dinner, votes=dinner.votes | {member: Vote(chosen, shown)})
@@ -91,9 +91,16 @@ def vote(dinner: Dinner, member: int, number: int) -> Change:
 
 def veto(dinner: Dinner, member: int, numbers: Collection[int]) -> Change:
     check_voter(dinner, member)
-    places = {dinner.candidates[number].place_id for number in numbers}
+    places = {_place_id(dinner, number) for number in numbers}
     candidates = [replace(one, vetoed=True) if one.place_id in places else one for one in dinner.candidates]
     return Change(replace(dinner, candidates=candidates), rerank=Rerank(dinner.picks))
+
+
+def _place_id(dinner: Dinner, number: int) -> str:
+    """A control can be newer than a restored dinner, if every later copy of the state was lost."""
+    if number >= len(dinner.candidates):
+        raise UserError("That pick is no longer on the list. Choose one of the others.")
+    return dinner.candidates[number].place_id
 
 
 def check_suggesting(dinner: Dinner, member: int) -> None:

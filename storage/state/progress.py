@@ -6,8 +6,8 @@ from pathlib import Path
 import aiosqlite
 from msgspec.structs import replace
 
-from core.dinner.change import Change, Message, MessageKind
-from core.dinner.model import Dinner, Stage
+from core.dinner.change import Change, Message, MessageKind, QueuedMessage
+from core.dinner.model import Candidate, Dinner, Stage
 from storage.state import outbox
 from storage.state.database import MIGRATIONS, Session
 from storage.state.dinners import load_dinner, save_change, unfinished_dinners, weekly_dinners
@@ -42,9 +42,8 @@ async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
             await outbox.save_messages(restored, messages)
             await outbox.enqueue(restored, theirs.id, [Message(MessageKind.REDRAW)])
             continue
-        if ours.remind_at and ours.remind_at != theirs.remind_at:
-            # The other copy may have sent it.
-            await save_change(restored, Change(replace(ours, remind_at=None)))
+        ours = await _carry_candidates(restored, ours, theirs)
+        await _carry_reminders(restored, ours, messages)
         if ours.is_being_planned and ours.stage is theirs.stage and ours != theirs:
             # Its card may show picks and votes that the restore takes away.
             await outbox.enqueue(restored, ours.id, [Message(MessageKind.REDRAW)])
@@ -53,6 +52,23 @@ async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
                 await outbox.finish(restored, message)
             elif message.claimed_at:
                 await outbox.claim(restored, message, datetime.fromtimestamp(message.claimed_at, UTC))
+
+
+async def _carry_candidates(restored: Session, ours: Dinner, theirs: Dinner) -> Dinner:
+    """Buttons in Discord name later candidates by their numbers, which must not pass to other places."""
+    if later := [Candidate(one.place_id) for one in theirs.candidates[len(ours.candidates) :]]:
+        ours = replace(ours, candidates=[*ours.candidates, *later])
+        await save_change(restored, Change(ours))
+    return ours
+
+
+async def _carry_reminders(restored: Session, ours: Dinner, messages: list[QueuedMessage]) -> None:
+    """A nudge or reminder that the other copy has queued takes the place of the one that this copy is waiting for."""
+    kind = MessageKind.REMINDER if ours.winner else MessageKind.NUDGE
+    known = {message.id for message in await outbox.load_messages(restored, ours.id)}
+    if queued := [message for message in messages if message.kind is kind and message.id not in known]:
+        await outbox.save_messages(restored, queued)
+        await save_change(restored, Change(replace(ours, remind_at=None)))
 
 
 async def _that_matter(restored: Session, other: Session) -> list[Dinner]:
