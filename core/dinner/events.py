@@ -90,8 +90,10 @@ def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Ch
             return Change(replace(dinner, event=made or dinner.event))
         case MessageKind.DAY_CHOSEN:
             return Change(replace(dinner, left_out=[]))
-        case MessageKind.DECISION if dinner.stage is Stage.DECIDED:
-            return Change(replace(dinner, stage=Stage.ANNOUNCED, announcement=made or dinner.announcement))
+        case MessageKind.DECISION:
+            # One that was called off meanwhile still needs the ID, to take the decision back.
+            stage = Stage.ANNOUNCED if dinner.stage is Stage.DECIDED else dinner.stage
+            return Change(replace(dinner, stage=stage, announcement=made or dinner.announcement))
         case MessageKind.CARD if made and not dinner.message:
             return card_shown(dinner, made)
         # A card that was claimed before a kill may be there after all. The first press on it will tell.

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -64,6 +65,12 @@ async def show(
     message = await interaction.edit_original_response(view=reply, attachments=uploads(files or {}))
     interaction.extras["shown"] = True
     return message
+
+
+async def confirm(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:
+    """Show that a change has been saved. If Discord fails, an error would only invite the same change again."""
+    with suppress(discord.HTTPException):
+        await show(interaction, reply)
 
 
 async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:

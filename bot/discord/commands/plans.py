@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from bot.discord.cards.controls import Action, custom_id, form_values, text_form
-from bot.discord.cards.layout import send_ephemeral, show
+from bot.discord.cards.layout import confirm, send_ephemeral
 from bot.discord.cards.plans import move_panel, plan_panel, switch_panel
 from bot.discord.commands.base import Cog, Interaction, control, server_of
 from bot.discord.delivery import public_message
@@ -41,7 +41,7 @@ class Plans(Cog):
         """`done` replaces the private panel that the control was on."""
         dinner = await self._save(interaction, dinner_id, press)
         if done and not public_message(interaction):
-            await show(interaction, done)
+            await confirm(interaction, done)
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)
 
     async def _fetch_for_host(self, interaction: Interaction, dinner_id: str) -> Dinner:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards.controls import Action, custom_id, form_values, text_form
 from bot.discord.cards.dinner import question_panel
-from bot.discord.cards.layout import show
+from bot.discord.cards.layout import confirm
 from bot.discord.commands.base import Cog, Interaction, control, server_of
 from bot.discord.commands.who import find_people
 from bot.discord.delivery import public_message
@@ -67,5 +67,6 @@ class Refining(Cog):
 
         after = await lifecycle.apply(self.context, dinner.server, dinner.id, transition)
         if not pressed:
-            await show(interaction, question_panel(after) if after.request.question else "The card has been changed.")
+            reply = question_panel(after) if after.request.question else "The card has been changed."
+            await confirm(interaction, reply)
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)

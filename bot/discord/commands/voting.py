@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, custom_id, form_values, text_form
 from bot.discord.cards.dinner import more_panel, veto_panel, why_panel
-from bot.discord.cards.layout import acknowledge, send_ephemeral, show
+from bot.discord.cards.layout import acknowledge, confirm, send_ephemeral, show
 from bot.discord.cards.notices import call_off_panel, new_time_panel
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.cards.suggestion import added_notice, new_place_chosen, suggestion_form, which_place_panel
@@ -40,7 +40,7 @@ class Voting(Cog):
 
         await lifecycle.apply(self.context, server_id, int(dinner_id), on_this_card)
         if done and not pressed:
-            await show(interaction, done)
+            await confirm(interaction, done)
         await self.bot.notifier.send_due(server_id, int(dinner_id), interaction, redraw=True)
 
     async def _fetch(self, interaction: Interaction, dinner_id: str) -> Dinner:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import fetch
-from core.dinner.change import MessageKind, QueuedMessage
+from core.dinner.change import Message, MessageKind, QueuedMessage
 from core.dinner.events import RECORDED_KINDS, message_sent
 from core.dinner.model import Dinner
 from core.dinner.reminders import schedule
@@ -24,6 +24,7 @@ from storage.state.weeklies import due_weeklies
 log = logging.getLogger(__name__)
 Deliver = Callable[[Dinner, QueuedMessage], Awaitable[int | None]]
 """Sends a message, and returns the ID of the card or event that it made."""
+Redraw = Callable[[Dinner], Awaitable[None]]
 RETRY_AFTER = timedelta(minutes=1)
 NONCE_LASTS = timedelta(minutes=2)
 """Discord promises only "a few minutes"."""
@@ -51,22 +52,25 @@ class Outbox:
         self._unrecorded: dict[int, int | None] = {}
         """Messages that were sent but could not yet be marked as done, with the ID of what each one made."""
 
-    async def send_due(
-        self,
-        server_id: int,
-        dinner_id: int,
-        deliver: Deliver,
-        redraw: Callable[[Dinner], Awaitable[None]] | None = None,
-    ) -> None:
+    async def send_due(self, server_id: int, dinner_id: int, deliver: Deliver, redraw: Redraw | None = None) -> None:
         """`redraw` goes first, and stands for any redrawing that is due."""
         async with self._context.lock("outbox", dinner_id):
-            try:
-                if redraw:
-                    due = await self._due(dinner_id)
-                    await redraw(await fetch(self._context, server_id, dinner_id))
-                    self._unrecorded |= {one.id: None for one in due if one.kind is MessageKind.REDRAW}
-            finally:
-                await self._send_all(server_id, dinner_id, deliver)
+            if redraw:
+                await self._redraw(server_id, dinner_id, redraw)
+            await self._send_all(server_id, dinner_id, deliver)
+
+    async def _redraw(self, server_id: int, dinner_id: int, redraw: Redraw) -> None:
+        """The change is saved by now, so a failure is retried here: a second press might make the change twice."""
+        due = await self._due(dinner_id)
+        dinner = await fetch(self._context, server_id, dinner_id)
+        try:
+            await redraw(dinner)
+        except Exception:
+            log.exception("Redrawing dinner %s failed, and will be tried again.", dinner_id)
+            async with self._context.db.transaction() as writing:
+                await outbox.enqueue(writing, dinner_id, [Message(MessageKind.REDRAW)])
+        else:
+            self._unrecorded |= {one.id: None for one in due if one.kind is MessageKind.REDRAW}
 
     async def _send_all(self, server_id: int, dinner_id: int, deliver: Deliver) -> None:
         """Including those that fall due on the way. One that fails does not hold up the next."""

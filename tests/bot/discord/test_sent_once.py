@@ -4,10 +4,13 @@ import asyncio
 import sqlite3
 from datetime import timedelta
 from fnmatch import fnmatch
+from functools import partial
 
 import pytest
 
+from bot.services.dinners import lifecycle
 from bot.services.operations.backups import back_up, restore
+from core.dinner.voting import cancel
 from storage.state.snapshots import copy_database
 from tests.bot.operations.helpers import query, until
 from tests.bot.operations.next_release import open_and_close
@@ -171,6 +174,40 @@ async def test_a_restore_opens_no_weekly_vote_again_and_revives_no_cancelled_one
     await world.wait(hours=6)
     assert len(world.posted("Thu 8 Jan")) == len(world.posted("Vote above")) == len(decisions(world)) == 1
     assert "Called off" in card.text
+
+
+async def test_an_older_backup_costs_a_restored_dinner_no_reminder(world, friends):
+    card = await friends[0].dinner(friends[1], when="7")
+    meal_at = (await world.saved(card)).meal_at
+    back_up(world.settings.folder, None)
+    await friends[0].press(card, "Decide now")
+    await restored(world, back_up(world.settings.folder, None))
+    await world.wait(hours=-1, seconds=(meal_at - world.now).total_seconds())
+    assert len(world.posted("see you at")) == 1
+
+
+async def test_a_decision_that_is_called_off_as_it_is_sent_is_taken_back(world, friends):
+    ana, ben, *_ = friends
+    dinner = await world.saved(await ana.dinner(ben, when="7", deadline=5))
+    cancelling = [partial(cancel, member=ana.id, is_admin=False, announcement=None, now=world.now)]
+
+    async def call_off():
+        if cancelling:
+            await lifecycle.apply(world.context, dinner.server, dinner.id, cancelling.pop())
+
+    around(world, *POST, before=call_off)
+    await world.wait(minutes=5)
+    assert not decisions(world)
+    assert len(world.posted("Called off")) == 2
+
+
+async def test_a_change_that_discord_fails_to_show_is_drawn_again_and_not_called_a_failure(world, friends):
+    card = await friends[0].dinner(friends[1], when="7")
+    world.env.inject_error("PATCH", "/webhooks/*")
+    reply = await friends[0].press(card, "Vote")
+    assert "1 of 2 voted" in card.text
+    assert not reply.result.followups
+    world.faults.clear()
 
 
 async def test_a_server_that_discord_does_not_answer_for_holds_up_no_other(world, friends):
