@@ -12,28 +12,38 @@ from discord import app_commands
 
 from bot.discord.cards.controls import Action, button, select, text_form
 from bot.discord.cards.layout import card, row
+from bot.services.areas import load_area
 from storage.sources.demo_town import FRIENDS
 from storage.state.weeklies import load_weeklies
 from tests.harness import Reply, Server, controls
 
 FOR_ANYONE_IN_THE_SERVER = {Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT, Action.JOIN, Action.JOIN_MEAL}
+FOR_THE_HOST = {
+    *(Action.SEAT, Action.CHOOSE_DAY, Action.ANSWER, Action.ASK_REFINE, Action.REFINE, Action.CANCEL, Action.CALL_OFF),
+    *(Action.ASK_MOVE, Action.MOVE_TO, Action.MOVE, Action.ASK_SWITCH, Action.SWITCH),
+}
 ON_ONE_S_OWN_DATA = {
-    Action.LOVE,
-    Action.ASK_FAVOURITES,
-    Action.FAVOURITES,
-    Action.SHARE_NEEDS,
-    Action.MENU,
-    Action.MENU_PAGE,
-    Action.GUIDE,
-    Action.GUIDE_FILES,
-    Action.RECORDS,
-    Action.REMOVE_RECORDS,
-    Action.LEAVE_WEEKLY,
-    Action.ASK_TASTE,
-    Action.TASTE,
-    Action.DUEL,
-    Action.PORTRAIT,
-    Action.FORGET,
+    Action.FORGET: "",  # First, or it would clear the reasons on every card, in case one named them.
+    Action.LOVE: "0",
+    Action.ASK_FAVOURITES: "",
+    Action.FAVOURITES: "",
+    Action.SHARE_NEEDS: "yes",
+    Action.MENU: "Saffron Court",
+    Action.MENU_PAGE: "Saffron Court:0",
+    Action.GUIDE: "0:all:0",
+    Action.GUIDE_FILES: "0",
+    Action.RECORDS: "saves:0",
+    Action.REMOVE_RECORDS: "saves:0",
+    Action.LEAVE_WEEKLY: "",
+    Action.ASK_TASTE: "",
+    Action.TASTE: "",
+    Action.DUEL: "1:0:0",
+    Action.PORTRAIT: "",
+}
+"""With the arguments for each one's ID."""
+FORMS = {
+    *(Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.MOVE_TO, Action.REFINE, Action.SUGGEST),
+    *(Action.ELSEWHERE, Action.FAVOURITES, Action.TASTE),
 }
 FINE_IN_A_DM = {"help", "me export", "me forget"}
 
@@ -87,7 +97,7 @@ async def test_no_command_reaches_a_server_from_a_dm(world, friends, data_dir):
     assert state(data_dir) == before
 
 
-@pytest.mark.parametrize("intruder", ["non-diner", "another server's admin", "in a DM"])
+@pytest.mark.parametrize("intruder", ["diner but not host", "non-diner", "another server's admin", "in a DM"])
 async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder):
     ana, ben, *_ = friends
     voting, picking = await world.saved(await ana.dinner(ben)), await world.saved(await ana.do("dinner", who="pick"))
@@ -122,8 +132,18 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     arguments |= dict.fromkeys((Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT), world.channel.id)
     assert world.bot.controls.keys() == set(Action)
 
-    tried = set(Action) - ON_ONE_S_OWN_DATA - {Action.SKIP_WEEKLY}  # test_office_lunch.py gives it a real date.
-    if intruder == "non-diner":
+    arguments |= {Action.SKIP_WEEKLY: ""} | ON_ONE_S_OWN_DATA
+    saved = next(place.id for place in load_area(world.settings.folder, "demo").places if place.name == "Saffron Court")
+    values = dict.fromkeys((Action.LOVE, Action.REMOVE_RECORDS), saved) | {
+        Action.CAN_MAKE: "20260109T1900",
+        Action.SKIP_WEEKLY: f"{weekly.id}:2026-01-11:skip",
+        Action.LEAVE_WEEKLY: str(weekly.id),
+    }
+
+    tried = set(Action) - ON_ONE_S_OWN_DATA.keys()
+    if intruder == "diner but not host":
+        actor, channel, tried = ben.actor, world.channel, FOR_THE_HOST
+    elif intruder == "non-diner":
         actor, channel, tried = world.member("Mallory").actor, world.channel, tried - FOR_ANYONE_IN_THE_SERVER
     elif intruder == "in a DM":
         actor = ana.actor.user
@@ -131,26 +151,32 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     else:
         other = Server(world.env, "Other")
         actor, channel = other.admin.actor, other.channel
+
+    async def use(action):
+        custom_id = f"{action}:{arguments[action]}".removesuffix(":")
+        return await use_control(world, actor, channel, custom_id, action, values.get(action, "1"))
+
     before = state(data_dir)
     for action in sorted(tried):
-        reply = await use_control(world, actor, channel, f"{action}:{arguments[action]}", action)
+        reply = await use(action)
         assert not reply.result.modal
         assert not any(name in reply.text for name in ("Ana", "Ben", *(pick.place.name for pick in voting.picks)))
     assert state(data_dir) == before
 
+    if intruder in ("non-diner", "another server's admin"):
+        theirs = {line for line in before if not line.startswith('INSERT INTO "servers"')}  # It marks any change.
+        for action in ON_ONE_S_OWN_DATA:
+            await use(action)
+            assert theirs <= set(state(data_dir)), f"{action} changed what is somebody else's"
+    elif intruder == "in a DM":
+        for action in sorted(ON_ONE_S_OWN_DATA.keys() - {Action.FORGET}):
+            assert "only in a server" in (await use(action)).text, action
 
-async def use_control(world, actor, channel, custom_id, action):
+
+async def use_control(world, actor, channel, custom_id, action, value):
     """Put the control within the actor's reach, in the form that it normally has, and use it."""
     where = world.bot.get_partial_messageable(channel.id)
-    if action in (
-        Action.SAVE_TEXT,
-        Action.MENU_TEXT,
-        Action.TIME,
-        Action.MOVE_TO,
-        Action.REFINE,
-        Action.SUGGEST,
-        Action.ELSEWHERE,
-    ):
+    if action in FORMS:
 
         async def open_form(interaction):
             await interaction.response.send_modal(text_form("Form", custom_id, "Text", ""))
@@ -158,7 +184,6 @@ async def use_control(world, actor, channel, custom_id, action):
         world.bot.controls["open"] = open_form
         message = await where.send(view=card(row(button("Open", "open"))))
         return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": "8pm"}))
-    value = "20260109T1900" if action is Action.CAN_MAKE else "1"
     message = await where.send(view=card(row(select(custom_id, "Choose", {value: "One"}))))
     return Reply(await actor.select(message, [value]))
 
