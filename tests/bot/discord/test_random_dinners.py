@@ -36,7 +36,7 @@ TYPED = {
     Action.ELSEWHERE: NAMES,
     Action.REFINE: ("+1", "9pm", "not Alder", "start over"),
 }
-ODDS = {Action.CANCEL: 0.2, Action.WHY: 0.2, Action.DECIDE: 0.7, Action.MORE: 2, Action.PLAN: 5}
+ODDS = {Action.CANCEL: 0.2, Action.WHY: 0.2, Action.DECIDE: 0.7, Action.MORE: 2, Action.PLAN: 5, Action.ASK_MOVE: 2}
 """Against 1 for any other control, so that most dinners last and the panels get their turn."""
 ERRORS = (
     (*POST, 500),
@@ -130,7 +130,7 @@ class Evening:
                 return
             odds = [ODDS.get(action_of(control), 1) for _, control in offered]
             reply = await self.use(person, *self.random.choices(offered, odds)[0])
-            messages = [message for message in reply.messages if message.ephemeral and self.controls_on(message)]
+            messages = [message for message in reply.messages if message.ephemeral and self.controls_on(message)][-1:]
             self.panels += [(person, message) for message in messages]
             if self.random.random() < 0.2:
                 return
