@@ -77,7 +77,7 @@ def test_a_damaged_state_is_restored_with_the_bot_stopped_and_later_backups_say_
         async with database.open_database(folder.state) as db, db.transaction() as writing:
             await erase(writing, member, datetime.now(UTC))
 
-    [(member,)], backup = query(folder.state, "SELECT member FROM ratings"), back_up(folder, None)
+    [(member,)], backup = query(folder.state, "SELECT member FROM ratings WHERE stars = 5"), back_up(folder, None)
     asyncio.run(forget(member))
     back_up(folder, None)
     folder.state.write_bytes(b"Overwritten" * 1000)
@@ -114,7 +114,7 @@ def test_a_backup_never_overwrites_a_file(folder):
 def test_a_migration_keeps_every_row_and_its_backup_takes_the_operator_back(folder):
     before = dump(folder.state)
     upgrade(folder, NEXT_MIGRATION)
-    assert query(folder.state, "SELECT half_stars FROM ratings") == [(10,)]
+    assert query(folder.state, "SELECT half_stars FROM ratings ORDER BY 1") == [(8,), (8,), (10,)]
     [backup] = list_snapshots(folder.state)
     assert dump(backup) == before
 
