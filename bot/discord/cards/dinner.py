@@ -156,7 +156,8 @@ def _dead_end(dinner: Dinner) -> tuple[str, Part]:
 def _footer(dinner: Dinner) -> str:
     picks, ranked = dinner.picks, dinner.ranked_picks
     voted = f"{len(dinner.votes)} of {len(dinner.party.participants)} voted"
-    newcomers = f"{dinner.card.newcomers} of you could tell me more with `/taste`"
+    who = f"{dinner.card.newcomers} of you" if len(dinner.party.participants) > 1 else "You"
+    newcomers = f"{who} could tell me more with `/taste`"
     from_centre = not dinner.request.near and any(pick.km is not None for pick in picks)
     notes = "Distances are from the centre" * from_centre, "Diet and access are unknown unless listed" * bool(picks)
     return lines(
