@@ -79,7 +79,10 @@ class Person:
         return await self.do("dinner", who=" ".join(other.mention for other in others) or "me", **options)
 
     async def press(self, card, label, number=0):
-        message = getattr(card, "message", card) if isinstance(card, Reply) else card
+        """Looks under More… for a button that is not on the card."""
+        message = card.message if isinstance(card, Reply) else card
+        if not controls(message, label) and controls(message, "More…"):
+            message = (await self.press(message, "More…")).message
         return Reply(await self.actor.click(message, custom_id=controls(message, label)[number]["custom_id"]))
 
     async def choose(self, card, *values):

@@ -48,6 +48,7 @@ class Diner:
     notes: Sequence[Note] = ()
     known: bool = False
     """Whether anything sets this diner apart from the crowd."""
+    has_favourites: bool = False
     has_used_taste: bool = False
     shares_needs: bool = False
     findings: tuple[Finding, ...] = ()
