@@ -25,7 +25,12 @@ from core.errors import UserError
 
 log = logging.getLogger(__name__)
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True, create_events=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    attach_files=True,
+    create_events=True,
 )
 TICK_SECONDS = 15
 

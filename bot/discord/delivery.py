@@ -2,11 +2,9 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import partial
-from typing import Any, TypeVar
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import discord
 from msgspec.structs import replace
@@ -25,6 +23,7 @@ from bot.discord.cards.outing import (
 )
 from bot.discord.cards.text import unlinked
 from bot.discord.channels import is_public
+from bot.discord.sending import Outgoing, unless_refused
 from bot.services.context import Context
 from bot.services.dinners import lifecycle, outings
 from bot.services.dinners.plans import diners_to_remind
@@ -35,9 +34,7 @@ from core.dinner.rules import TIMING
 from core.ranking.picks import Pick
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 TOO_LATE_TO_ASK = timedelta(days=3)
-_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED = 50083, 50007
 
 
 @dataclass(frozen=True)
@@ -81,7 +78,7 @@ class MessageSender:
             case MessageKind.NEW_TIME if is_open:
                 await self._tell_diners(message, notices.new_time(dinner))
             case MessageKind.DECISION if winner:
-                return await self._announce(message, winner)
+                return dinner.announcement or await self._announce(message, winner)
             case MessageKind.MOVED if winner:
                 await self._tell_diners(message, plans.moved(dinner, winner))
             case MessageKind.SWITCHED if winner:
@@ -102,6 +99,12 @@ class MessageSender:
                 await self._tell_diners(message, notices.called_off(dinner))
             case MessageKind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
                 await self._post(message, view=rating_prompt(dinner), silent=True)
+            # These are out of date, but what an earlier try made must still be redrawn or taken back.
+            case MessageKind.CARD | MessageKind.DECISION:
+                posted = await self._outgoing(message).find(self._channel)
+                return posted.id if posted else None
+            case MessageKind.EVENT:
+                return await self._find_event(message)
         return None
 
     async def redraw(self) -> None:
@@ -109,13 +112,13 @@ class MessageSender:
         dinner, interaction = self.dinner, self.interaction
         pressed = public_message(interaction) if interaction else None
         if interaction and pressed and pressed != dinner.announcement:
-            await _unless_refused(show(interaction, dinner_card(dinner)))
+            await unless_refused(show(interaction, dinner_card(dinner)))
         if dinner.message and dinner.message != pressed and not await self._edit(dinner.message):
             await self._replace_card()
         if dinner.announcement:
             await self._redraw_decision(dinner.announcement)
         if dinner.event and dinner.stage is Stage.CANCELLED:
-            await _unless_refused(self.client.http.delete_scheduled_event(dinner.server, dinner.event))
+            await unless_refused(self.client.http.delete_scheduled_event(dinner.server, dinner.event))
 
     async def _redraw_decision(self, message_id: int) -> None:
         dinner, winner = self.dinner, self.dinner.winner
@@ -128,12 +131,12 @@ class MessageSender:
             edit = self.interaction.edit_original_response
         for files in ({CALENDAR_FILE: calendar_file(dinner, winner)}, {}):
             view = decision_card(dinner, winner, with_calendar=bool(files))
-            if await _unless_refused(edit(view=view, attachments=uploads(files))):
+            if await unless_refused(edit(view=view, attachments=uploads(files))):
                 return
 
     async def _edit(self, message_id: int, **more: Any) -> discord.Message | None:
         shown = self._channel.get_partial_message(message_id)
-        return await _unless_refused(shown.edit(view=dinner_card(self.dinner), **more))
+        return await unless_refused(shown.edit(view=dinner_card(self.dinner), **more))
 
     async def _replace_card(self) -> None:
         """It is gone or out of the bot's reach, but a reply is always allowed."""
@@ -147,16 +150,15 @@ class MessageSender:
     async def _invite(self, message: QueuedMessage) -> None:
         """A mention that is edited into a message notifies nobody, so the ping is a message of its own."""
         if called := mentions(self.dinner, but=message.member):
-            send = self._reply if self.interaction else partial(self._post, message)
-            await send(content=f"{called} {notices.invitation(self.dinner)}", **self._pinging)
+            send = self._reply if self.interaction and not message.claimed_at else self._post
+            await send(message, content=f"{called} {notices.invitation(self.dinner)}", **self._pinging)
 
     async def _announce(self, message: QueuedMessage, winner: Pick) -> int | None:
-        dinner, post = self.dinner, partial(self._post, message)
-        ways: list[tuple[Callable[..., Awaitable[discord.Message | None]], bool]]
-        ways = [(post, True), (self._reply, True), (post, False)]
-        for send, with_calendar in ways:
+        dinner, ways = self.dinner, [(self._post, True), (self._reply, True), (self._post, False)]
+        for send, with_calendar in () if await self._began_by_dm(message) else ways:
             files = uploads({CALENDAR_FILE: calendar_file(dinner, winner)} if with_calendar else {})
-            if sent := await send(view=decision_card(dinner, winner, with_calendar), files=files, **self._pinging):
+            view = decision_card(dinner, winner, with_calendar)
+            if sent := await send(message, view=view, files=files, **self._pinging):
                 return sent.id
         await self._tell_each(message, decision_card(dinner, winner, with_calendar=False, with_buttons=False))
         return None
@@ -164,23 +166,38 @@ class MessageSender:
     async def _remind(self, message: QueuedMessage, winner: Pick) -> None:
         if wanting := await diners_to_remind(self.context, self.dinner):
             called, news = " ".join(f"<@{member}>" for member in wanting), plans.reminder(self.dinner, winner)
-            if not await self._post(message, content=f"{called} {news}", suppress_embeds=True, **self._pinging):
+            ping = {"content": f"{called} {news}", "suppress_embeds": True, **self._pinging}
+            if await self._began_by_dm(message) or not await self._post(message, **ping):
                 await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"), wanting)
 
     async def _tell_diners(self, message: QueuedMessage, news: str) -> None:
         if called := mentions(self.dinner, but=message.member):
             ping = {"content": f"{called} {news}", **self._pinging}
-            if not (await self._post(message, **ping) or await self._reply(**ping)):
+            by_dm = await self._began_by_dm(message)
+            if by_dm or not (await self._post(message, **ping) or await self._reply(message, **ping)):
                 await self._tell_each(message, card(f"In <#{self.dinner.channel}>, {news}"))
 
     async def _tell_each(self, message: QueuedMessage, view: discord.ui.LayoutView, only: Sequence[int] = ()) -> None:
+        """A failure is raised only when everyone has had their turn."""
+        failures = []
         for member in only or self._audience:
-            with suppress(discord.HTTPException):  # To try again would repeat it to the others.
+            try:
                 await self._direct(message, member, view)
+            except discord.HTTPException as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
+
+    async def _began_by_dm(self, message: QueuedMessage) -> bool:
+        """If an earlier try told some diners directly, a post in the channel would tell them twice."""
+        for member in self._audience:
+            if await self._outgoing(message).find_direct(member):
+                return True
+        return False
 
     async def _tell_privately(self, message: QueuedMessage, member: int, text: str) -> None:
         if not await self._direct(message, member, card(text)) and self._is_asking(member):
-            await self._reply(view=card(text), ephemeral=True)
+            await self._reply(message, view=card(text), ephemeral=True)
 
     async def _create_event(self, message: QueuedMessage, winner: Pick) -> int | None:
         dinner, guild = self.dinner, self.client.get_guild(self.dinner.server)
@@ -189,41 +206,56 @@ class MessageSender:
         # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
         if len(dinner.party.participants) == 1 or not is_public(guild, dinner.channel):
             return None
-        details = _event_details(dinner, winner)
-        with suppress(discord.HTTPException):
-            # An event has no nonce, but the bot may list them.
-            for event in await guild.fetch_scheduled_events() if message.claimed_at else ():
-                if (event.creator_id, event.name, event.start_time) == (guild.me.id, details["name"], dinner.meal_at):
-                    return event.id
-            event = await guild.create_scheduled_event(
-                entity_type=discord.EntityType.external, privacy_level=discord.PrivacyLevel.guild_only, **details
-            )
-            return event.id
-        return None
+        if made := await self._find_event(message):
+            return made
+        kind: dict[str, Any] = {
+            "entity_type": discord.EntityType.external,
+            "privacy_level": discord.PrivacyLevel.guild_only,
+        }
+        try:
+            return (await guild.create_scheduled_event(**kind, **_event_details(dinner, winner))).id
+        except discord.DiscordServerError:
+            raise
+        except discord.HTTPException:  # Such as the server's limit on events.
+            return None
+
+    async def _find_event(self, message: QueuedMessage) -> int | None:
+        """Return the event that an earlier try made. An event has no nonce, but the bot may list them."""
+        dinner, guild = self.dinner, self.client.get_guild(self.dinner.server)
+        if not (message.claimed_at and dinner.winner and guild and guild.me):
+            return None
+        ours = guild.me.id, _event_details(dinner, dinner.winner)["name"], dinner.meal_at
+        events = await unless_refused(guild.fetch_scheduled_events()) or ()
+        return next((event.id for event in events if (event.creator_id, event.name, event.start_time) == ours), None)
 
     async def _update_event(self, message: QueuedMessage, winner: Pick, event_id: int) -> int | None:
         """One that has begun cannot be given a new start, so it is replaced. One that an admin deleted stays so."""
         guild = self.client.get_guild(self.dinner.server)
-        if not (guild and (event := await _unless_refused(guild.fetch_scheduled_event(event_id)))):
+        if not (guild and (event := await unless_refused(guild.fetch_scheduled_event(event_id)))):
             return None
         details, is_ahead = _event_details(self.dinner, winner), self.context.now() < self.dinner.meal_at
         if event.status is not discord.EventStatus.scheduled and is_ahead:
-            await _unless_refused(event.delete())
+            await unless_refused(event.delete())
             return await self._create_event(message, winner)
         if not is_ahead:
             del details["start_time"]
-        await _unless_refused(event.edit(**details))
+        await unless_refused(event.edit(**details))
         return None
 
     async def _post(self, message: QueuedMessage, **what: Any) -> discord.Message | None:
-        return await _unless_refused(self._channel.send(nonce=_nonce(message), **what))
+        return await self._outgoing(message).send(self._channel, **what)
 
-    async def _reply(self, **what: Any) -> discord.Message | None:
-        return await _unless_refused(self.interaction.followup.send(wait=True, **what)) if self.interaction else None
+    async def _reply(self, message: QueuedMessage, **what: Any) -> discord.Message | None:
+        if not self.interaction:
+            return None
+        return await unless_refused(self.interaction.followup.send(wait=True, **self._outgoing(message).tagged(what)))
 
     async def _direct(self, message: QueuedMessage, member: int, view: discord.ui.LayoutView) -> discord.Message | None:
-        direct = await _unless_refused(self.client.create_dm(discord.Object(member)))
-        return await _unless_refused(direct.send(view=view, nonce=_nonce(message, member))) if direct else None
+        return await self._outgoing(message).send_direct(member, view)
+
+    def _outgoing(self, message: QueuedMessage) -> Outgoing:
+        tried_at = datetime.fromtimestamp(message.claimed_at, UTC) if message.claimed_at else None
+        return Outgoing(self.client, f"outbox {message.id}", tried_at, follows=self.dinner.message or 0)
 
     def _is_asking(self, member: int) -> bool:
         return self.interaction is not None and self.interaction.user.id == member
@@ -255,18 +287,3 @@ def _event_details(dinner: Dinner, winner: Pick) -> dict[str, Any]:
         "end_time": dinner.meal_at + MEAL_LENGTH,
         "location": unlinked(winner.place.address or winner.place.name, 100),
     }
-
-
-def _nonce(message: QueuedMessage, recipient: int = 0) -> str:
-    """At most 25 characters. Discord compares an author's nonces across channels, so each recipient needs their own."""
-    return f"{message.id:x}-{recipient % 2**40:x}"
-
-
-async def _unless_refused(request: Awaitable[T]) -> T | None:
-    """A refusal would only be repeated. Any other failure is raised, and the message is tried again."""
-    try:
-        return await request
-    except discord.HTTPException as error:
-        if error.status in (403, 404) or error.code in (_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED):
-            return None
-        raise

@@ -9,8 +9,9 @@ from typing import Any
 import discord
 
 from bot.discord.cards.admin import job_report, late_report, setup_card
-from bot.discord.cards.layout import show
+from bot.discord.cards.layout import confirm, show
 from bot.discord.cards.saves import invitation_card
+from bot.discord.sending import Outgoing
 from bot.services.context import Context
 from bot.services.operations import jobs
 from bot.services.operations.jobs import Job, Kind
@@ -37,10 +38,9 @@ class JobRunner:
 
     async def start(self, interaction: discord.Interaction[Any], job: Job, promise: str) -> None:
         """Store and start a job. The reply shows `promise`, and then the result if that comes soon enough."""
-        await show(interaction, promise)
         async with self._context.lock("jobs"):
             await jobs.add(self._context, job, interaction.user.id)
-            self._launch(job, interaction)
+            self._launch(job, interaction, promise)
 
     async def tick(self) -> None:
         async with self._context.lock("jobs"):
@@ -53,13 +53,15 @@ class JobRunner:
         for task in self._running.values():
             task.cancel()
 
-    def _launch(self, job: Job, interaction: discord.Interaction[Any] | None = None) -> None:
-        self._running[job.id] = asyncio.create_task(self._run(job, interaction))
+    def _launch(self, job: Job, interaction: discord.Interaction[Any] | None = None, promise: str = "") -> None:
+        self._running[job.id] = asyncio.create_task(self._run(job, interaction, promise))
 
-    async def _run(self, job: Job, interaction: discord.Interaction[Any] | None) -> None:
-        began = self._context.now()
+    async def _run(self, job: Job, interaction: discord.Interaction[Any] | None, promise: str) -> None:
+        began, had_ended = self._context.now(), job.succeeded is not None
         try:
-            if job.succeeded is None:
+            if interaction:
+                await confirm(interaction, promise)
+            if not had_ended:
                 await jobs.attempt(self._context, self._retrainer, job)
             # Saving first keeps a full disk from having the result sent again and again.
             if job.succeeded is not None and not await jobs.save(self._context, job):
@@ -67,10 +69,10 @@ class JobRunner:
             seen = interaction and await self._show(interaction, job) and self._context.now() - began < STILL_WATCHING
             if job.succeeded is not None:
                 if not seen:
-                    await self._notify(job)
+                    await self._notify(job, self._outgoing(job, "result", had_ended))
+                if job.kind is Kind.SETUP and job.succeeded:
+                    await self._outgoing(job, "invitation", had_ended).send(self._channel(job), view=invitation_card())
                 await jobs.save(self._context, job, delay=None)
-            if job.kind is Kind.SETUP and job.succeeded:
-                await invite_server(self._client, job.server, job.channel)
         except Exception:
             log.exception("A job of server %s will be tried again.", job.server)
         finally:
@@ -85,15 +87,17 @@ class JobRunner:
             return True
         return False
 
-    async def _notify(self, job: Job) -> None:
+    async def _notify(self, job: Job, result: Outgoing) -> None:
         """Send the result by DM, or else in the channel. If both are refused, `/admin status` still shows it."""
         if (member := await jobs.requester(self._context, job)) is None:
             return
-        try:
-            direct = await self._client.create_dm(discord.Object(member))
-            await direct.send(view=late_report(job, member))
-        except (discord.Forbidden, discord.NotFound):
-            with suppress(discord.Forbidden, discord.NotFound):
-                pinging = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(member)])
-                channel = self._client.get_partial_messageable(job.channel, guild_id=job.server)
-                await channel.send(view=late_report(job, member), allowed_mentions=pinging)
+        if not await result.send_direct(member, late_report(job, member)):
+            pinging = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(member)])
+            await result.send(self._channel(job), view=late_report(job, member), allowed_mentions=pinging)
+
+    def _outgoing(self, job: Job, what: str, may_be_sent: bool) -> Outgoing:
+        """The time is in the key because a restore frees a job's ID for another."""
+        return Outgoing(self._client, f"job {job.id} {job.tried_at} {what}", job.tried_at if may_be_sent else None)
+
+    def _channel(self, job: Job) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(job.channel, guild_id=job.server)

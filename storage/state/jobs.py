@@ -32,6 +32,8 @@ class Job(msgspec.Struct):
     succeeded: bool | None = None
     """None until it has ended."""
     outcome: str = ""
+    tried_at: datetime | None = None
+    """When its latest try ended, which is before any message about its result."""
     id: int = 0
 
 

@@ -44,9 +44,8 @@ async def claim(db: Session, message: QueuedMessage, at: datetime) -> None:
 
 
 async def postpone(db: Session, message: QueuedMessage, until: datetime) -> None:
-    """Also takes back a claim that was made since the message was loaded."""
-    values = message.claimed_at, until.timestamp(), message.id
-    await db.run("UPDATE outbox SET claimed_at = ?, due_at = ? WHERE id = ?", *values)
+    """The claim stays, since an error does not show that the message failed to arrive."""
+    await db.run("UPDATE outbox SET due_at = ? WHERE id = ?", until.timestamp(), message.id)
 
 
 async def finish(db: Session, message: QueuedMessage) -> None:

@@ -1,8 +1,7 @@
 """Sending each message in the outbox once.
 
-Discord cannot be asked afterwards whether it has a message. So a message is claimed in the database, then sent, then
-marked as done. After a kill in between, it is sent again only while Discord would drop a repeat of its nonce. The
-card is always redrawn, since an edit can be repeated, so a decision is not lost even then.
+A message is claimed in the database, then sent, then marked as done. One that is found claimed may have reached
+Discord before a kill or an error, so its sender looks for it there before sending it again.
 """
 
 import logging
@@ -26,9 +25,6 @@ Deliver = Callable[[Dinner, QueuedMessage], Awaitable[int | None]]
 """Sends a message, and returns the ID of the card or event that it made."""
 Redraw = Callable[[Dinner], Awaitable[None]]
 RETRY_AFTER = timedelta(minutes=1)
-NONCE_LASTS = timedelta(minutes=2)
-"""Discord promises only "a few minutes"."""
-SAFE_TO_REPEAT = (MessageKind.REDRAW, MessageKind.EVENT)
 
 
 class DueWork(NamedTuple):
@@ -93,9 +89,6 @@ class Outbox:
 
     async def _send(self, server_id: int, message: QueuedMessage, deliver: Deliver) -> int | None:
         db, now = self._context.db, self._context.now()
-        claimed_for = now.timestamp() - (message.claimed_at or now.timestamp())
-        if claimed_for > NONCE_LASTS.total_seconds() and message.kind not in SAFE_TO_REPEAT:
-            return None
         async with db.transaction() as writing:
             await outbox.claim(writing, message, now)
         try:
@@ -110,4 +103,6 @@ class Outbox:
             await outbox.finish(writing, message)
             if message.kind in RECORDED_KINDS and (dinner := await load_dinner(writing, server_id, message.dinner)):
                 change = message_sent(dinner, message, made)
+                if made and message.claimed_at:  # What an earlier try made shows the dinner as it was then.
+                    change = change.sending(MessageKind.REDRAW)
                 await save_change(writing, change.then(lambda sent: schedule(sent, self._context.now())))

@@ -51,6 +51,7 @@ async def attempt(context: Context, retrainer: Retrainer, job: Job) -> None:
     except Exception:
         log.exception("A job of server %s failed.", job.server)
         job.succeeded, job.outcome = False, "Something went wrong on my side. The bot's log has the details."
+    job.tried_at = context.now()
     await save(context, job, delay)
 
 

@@ -21,7 +21,7 @@ from core.dinner.change import MessageKind
 from core.dinner.model import Stage
 from storage.state.dinners import load_dinner
 from storage.state.outbox import load_messages
-from tests.bot.discord.test_sent_once import POST, around, fill_disk
+from tests.bot.discord.test_sent_once import POST, around, fill_disk, keep_discord_on_time, lose_answers
 from tests.harness import Reply, controls, picks_on, text_of
 from tests.towns import in_town, place
 
@@ -91,6 +91,7 @@ class Evening:
         await self.back_up()
         steps = {self.press: 24, self.wait: 3, self.jump: 2, self.restart: 1, self.back_up: 3, self.restore: 3}
         steps |= {self.fill_disk: 1, self.fill_disk_after_a_post: 1, self.break_discord: 3, self.mend: 4}
+        steps |= {self.lose_an_answer: 2}
         left = MOST_STEPS
         while left := left - 1:
             [step] = self.random.choices([*steps], [*steps.values()])
@@ -170,8 +171,7 @@ class Evening:
         await self.world.wait(seconds=(due - self.world.now + late).total_seconds())
 
     async def restart(self):
-        """For longer than a nonce lasts, since simcord does not drop a repeat of one as Discord does."""
-        await self.world.restart(minutes=self.random.choice((3, 3, 15, 90)))
+        await self.world.restart(minutes=self.random.choice((0, 3, 15, 90)))
 
     async def back_up(self):
         self.backups.append((back_up(self.world.settings.folder, None), self.dinner))
@@ -205,6 +205,9 @@ class Evening:
     async def break_discord(self):
         method, path, status = self.random.choice(ERRORS)
         self.world.env.inject_error(method, path, status=status, times=self.random.choice((1, 2, 5)))
+
+    async def lose_an_answer(self):
+        lose_answers(self.world, *POST)
 
     async def mend(self):
         self.world.env.backend.faults.clear()
@@ -283,4 +286,5 @@ class Evening:
 async def test_whatever_befalls_a_dinner(tmp_path, seed):
     hours = ("Mo-Su 12:00-22:00", "Mo-Su 17:00-24:00")
     async with in_town(tmp_path, [place(name, hours=hours[n % 2]) for n, name in enumerate(NAMES)]) as world:
+        keep_discord_on_time(world)
         await Evening(world, seed).play()

@@ -5,7 +5,9 @@ import sqlite3
 from datetime import timedelta
 from fnmatch import fnmatch
 from functools import partial
+from types import SimpleNamespace
 
+import discord
 import pytest
 
 from bot.services.dinners import lifecycle
@@ -38,6 +40,27 @@ def around(world, method, path, before=None, after=None):
         return answer
 
     world.bot.http.request = watched
+
+
+def lose_answers(world, method, path, times=1):
+    """Discord does as it is asked, but the bot gets an error."""
+    errors = [discord.DiscordServerError(SimpleNamespace(status=504, reason="Timeout"), "injected by test")] * times
+
+    async def fail():
+        if errors:
+            raise errors.pop()
+
+    around(world, method, path, after=fail)
+
+
+def keep_discord_on_time(world):
+    """Date messages by the bot's clock. simcord's own is days behind."""
+    backend = world.env.backend
+    backend.snowflake = lambda: backend._allocate_at(discord.utils.time_snowflake(world.now) >> 22)
+
+
+def direct_messages(person, containing):
+    return [one for one in person.actor.user.dm_channel.history() if containing in text_of(one)]
 
 
 async def fill_disk(world, is_full=True):
@@ -96,6 +119,7 @@ async def test_a_kill_just_after_an_announcement_and_a_start_a_day_later(world, 
     if request_made == POST:  # A killed bot would not have got as far as the event.
         world.env.inject_error("POST", "*/scheduled-events")
     await ana.press(card, "Decide now")
+    world.faults.clear()
     await kill.restart(days=1)
     [decision] = [one for one in world.posted("## ") if text_of(one).startswith("## ")]
     assert len(await world.bot.guilds[0].fetch_scheduled_events()) == 1
@@ -129,18 +153,106 @@ async def test_a_kill_before_the_card_shows_the_decision_loses_nothing(world, fr
     assert len(decisions(world)) == 1
 
 
-@pytest.mark.parametrize(("downtime", "announced"), [({"seconds": 30}, 1), ({"days": 1}, 0)])
-async def test_a_message_that_may_have_arrived_is_tried_again_only_while_its_nonce_lasts(
-    world, friends, downtime, announced
-):
-    card = await friends[0].dinner(friends[1], when="sat 7pm", deadline=5)
+@pytest.mark.parametrize("downtime", [{"seconds": 30}, {"days": 1}])
+async def test_a_kill_just_before_an_announcement_loses_nothing(world, friends, downtime):
+    await friends[0].dinner(friends[1], when="sat 7pm", deadline=5)
     kill = Kill(world, "before", *POST)
     world.env.inject_error(*POST)
     await world.wait(minutes=5)
     world.faults.clear()
     await kill.restart(**downtime)
-    assert len(decisions(world)) == announced
-    assert f"Decided: **{(await friends[0].do('history')).text.split('**')[1]}**" in card.text
+    assert len(decisions(world)) == 1
+
+
+@pytest.mark.parametrize("request_made", [POST, ("POST", "/scheduled-events")])
+@pytest.mark.parametrize("called_off", [False, True])
+async def test_what_discord_made_without_answering_is_not_made_again_and_follows_its_dinner(
+    world, friends, request_made, called_off
+):
+    ana, ben, *_ = friends
+    card = await ana.dinner(ben, when="sat 7pm")
+    dinner, more = await world.saved(card), await ana.press(card, "More…")
+    asked = await ana.press(more, "Cancel")
+    lose_answers(world, *request_made)
+    await ana.press(card, "Decide now")
+    if called_off and request_made == POST:
+        await ana.press(asked, "Yes")
+    elif called_off:
+        await ana.press(await ana.press(world.posted("Table for")[0], "Call off"), "Yes")
+    await world.wait(minutes=30)
+    assert len(world.faults) == 1
+    world.faults.clear()
+    assert len(decisions(world)) == len(await world.bot.guilds[0].fetch_scheduled_events()) == (not called_off)
+    assert (await lifecycle.fetch(world.context, dinner.server, dinner.id)).announcement
+
+
+async def test_a_message_is_found_under_pages_of_later_ones(world, friends):
+    card = await friends[0].dinner(friends[1], when="sat 7pm")
+    keep_discord_on_time(world)
+    lose_answers(world, *POST)
+    await friends[0].press(card, "Decide now")
+    for _ in range(120):
+        world.env.backend.create_message(world.channel.id, friends[1].id, "Chatter")
+    await world.wait(minutes=30)
+    world.faults.clear()
+    assert len(decisions(world)) == 1
+
+
+@pytest.mark.parametrize("arrived", [False, True])
+async def test_a_ping_in_doubt_is_not_mistaken_for_an_earlier_one_in_the_same_words(world, friends, arrived):
+    ana, ben, *_ = friends
+    card = await ana.dinner(ben, when="7")
+    await ana.press(card, "Decide now")
+
+    async def move(to):
+        form = await ana.press(await ana.press(world.posted("Table for")[0], "More…"), "Change time")
+        await ana.press(await ana.submit(form, text=to), "Yes")
+
+    await move("8pm")
+    [first] = [one.content for one in world.posted(ben.mention) if one.content][1:]
+    await move("7pm")
+    await world.wait(minutes=5)
+    keep_discord_on_time(world)
+    lose_answers(world, *POST) if arrived else world.env.inject_error(*POST)
+    await move("8pm")
+    await world.wait(minutes=5)
+    world.faults.clear()
+    assert len(world.posted(first)) == 2
+
+
+async def test_a_decision_that_goes_by_dm_reaches_each_diner_once_through_errors(world, friends):
+    ana, ben, chi, *_ = friends
+    await ana.dinner(ben, chi, when="sat 7pm", deadline=5)
+    world.env.inject_error("POST", f"/channels/{world.channel.id}/messages", status=403, times=2)
+    world.env.inject_error("POST", f"/channels/{chi.actor.user.dm_channel.id}/messages")
+    lose_answers(world, "POST", f"/channels/{ben.actor.user.dm_channel.id}/messages")
+    await world.wait(minutes=5)
+    await world.wait(minutes=30)
+    world.faults.clear()
+    assert [len(direct_messages(diner, "Table for")) for diner in (ana, ben, chi)] == [1, 1, 1]
+    assert not decisions(world)
+
+
+async def test_without_the_channel_s_history_a_message_in_doubt_is_sent(world, friends):
+    card = await friends[0].dinner(friends[1], when="sat 7pm")
+    await world.bot.get_channel(world.channel.id).set_permissions(world.bot.guilds[0].me, read_message_history=False)
+    world.env.inject_error(*POST)
+    await friends[0].press(card, "Decide now")
+    await world.wait(minutes=30)
+    world.faults.clear()
+    assert len(decisions(world)) == 1
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+async def test_a_kill_as_an_admin_is_told_of_a_job(world, when):
+    world.env.inject_error("PATCH", "/webhooks/*", times=2)
+    kill = Kill(world, when, *POST)
+    if when == "before":
+        world.env.inject_error(*POST)
+    await world.admin.do("admin retrain")
+    world.faults.clear()
+    await kill.restart(hours=1)
+    assert len(direct_messages(world.admin, "/admin retrain")) == 1
 
 
 @pytest.mark.parametrize("who_knows", ["the live state", "a later backup"])

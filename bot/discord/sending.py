@@ -1,0 +1,100 @@
+"""Sending a message once, even if an earlier try ended without Discord's answer.
+
+Discord drops a repeated nonce for only a few minutes, and does not store it with the message. So before another try,
+the bot looks for the message in the channel. A card is known by its container's ID, and plain text by its words.
+"""
+
+import hashlib
+from collections.abc import Awaitable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, TypeVar
+
+import discord
+from discord import ui
+
+T = TypeVar("T")
+CLOCKS_DIFFER_BY = timedelta(minutes=1)
+_PAGE = 100
+_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED = 50083, 50007
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """One of the bot's own messages, on any try to send it."""
+
+    client: discord.Client
+    key: str
+    """The same on every try, and for no other message."""
+    tried_at: datetime | None = None
+    """When the first try began, if this is a later one."""
+    follows: int = 0
+    """The ID of a message that is known to have come before it."""
+
+    async def send(self, channel: discord.abc.Messageable, **what: Any) -> discord.Message | None:
+        """Return the message, whichever try sent it, or None if Discord refuses it."""
+        if sent := await self.find(channel, what.get("content")):
+            return sent
+        return await unless_refused(channel.send(nonce=self._nonce(channel), **self.tagged(what)))
+
+    async def send_direct(self, member: int, view: ui.LayoutView) -> discord.Message | None:
+        direct = await self._open_dm(member)
+        return await self.send(direct, view=view) if direct else None
+
+    def tagged(self, what: dict[str, Any]) -> dict[str, Any]:
+        """Give the card in a send's arguments, if there is one, the ID by which it can be found."""
+        if view := what.get("view"):
+            view.children[0].id = self._tag
+        return what
+
+    async def find(self, channel: discord.abc.Messageable, text: str | None = None) -> discord.Message | None:
+        """Return the card, or the text, that an earlier try left. Without Read Message History, Discord lists none."""
+        if self.tried_at is None:
+            return None
+        since, read = self.tried_at - CLOCKS_DIFFER_BY, 0
+        with suppress(discord.Forbidden, discord.NotFound):
+            async for message in channel.history(limit=None):
+                is_recent, read = message.created_at >= since, read + 1
+                if message.author == self.client.user and self._matches(message, text, is_recent):
+                    return message
+                if read >= _PAGE and not is_recent:
+                    break
+        return None
+
+    async def find_direct(self, member: int) -> discord.Message | None:
+        direct = await self._open_dm(member) if self.tried_at else None
+        return await self.find(direct) if direct else None
+
+    async def _open_dm(self, member: int) -> discord.DMChannel | None:
+        return await unless_refused(self.client.create_dm(discord.Object(member)))
+
+    def _matches(self, message: discord.Message, text: str | None, is_recent: bool) -> bool:
+        """The same words may have been said before, so text must also be recent."""
+        if text:
+            return is_recent and message.id > self.follows and message.content == text.strip()
+        return any(isinstance(part, discord.Container) and part.id == self._tag for part in message.components)
+
+    @property
+    def _tag(self) -> int:
+        """It fits a signed 32-bit integer, and is far above the IDs that Discord counts out by itself."""
+        return 2**30 + int(_digest(self.key), 16) % 2**30
+
+    def _nonce(self, channel: Any) -> str:
+        """Discord compares an author's nonces across channels, so each channel needs its own."""
+        return _digest(f"{self.key} {channel.id}")
+
+
+async def unless_refused(request: Awaitable[T]) -> T | None:
+    """A refusal would only be repeated. Any other failure is raised, and the message is tried again."""
+    try:
+        return await request
+    except discord.HTTPException as error:
+        if error.status in (403, 404) or error.code in (_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED):
+            return None
+        raise
+
+
+def _digest(text: str) -> str:
+    """A nonce has at most 25 characters."""
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
