@@ -2,25 +2,25 @@
 
 import asyncio
 import errno
+import math
 import socket
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import aiohttp
 from aiohttp.abc import AbstractResolver
 from cachetools import TTLCache
-from protego import Protego
 from yarl import URL
 
+from bot.clients.retry_after import retry_after
+from bot.clients.robots import Robots
 from bot.clients.tls import trusted
 from core.errors import UserError
 
-ROBOT_NAME = "Fairfork"
 _REDIRECTS = {301, 302, 303, 307, 308}
 _GLOBAL_UNICAST, _NAT64, _IETF_RESERVED = map(ip_network, ("2000::/3", "64:ff9b::/96", "192.0.0.0/24"))
 _DAY = 24 * 3600
@@ -75,7 +75,8 @@ class _Host:
 
     gap: float
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    not_before: float = 0
+    last_asked: float = -math.inf
+    paused_until: float = -math.inf
 
 
 class Websites:
@@ -84,7 +85,7 @@ class Websites:
     def __init__(self, user_agent: str, policy: WebPolicy | None = None) -> None:
         self._user_agent, self._policy = user_agent, policy or WebPolicy()
         self._hosts: TTLCache[str, _Host] = TTLCache(10_000, _DAY)
-        self._robots: TTLCache[URL, Protego] = TTLCache(200, _DAY)
+        self._robots: TTLCache[URL, Robots] = TTLCache(200, _DAY)
 
     async def fetch(self, address: str, validators: dict[str, str] | None = None) -> Page:
         """The document at an address, if the site's robots.txt allows it."""
@@ -132,34 +133,38 @@ class Websites:
                 if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
                     raise WebsiteError("That site is busy or broken.")
                 text = await _read(reply, self._policy.most_robots_bytes) if reply.status < 300 else b""
-            rules = await asyncio.to_thread(Protego.parse, text.decode("utf-8-sig", "replace"))
+            if len(text) == self._policy.most_robots_bytes:  # Half a rule would cover paths that the whole does not.
+                text = text[: max(map(text.rfind, (b"\n", b"\r"))) + 1]
+            rules = await asyncio.to_thread(Robots, text.decode("utf-8-sig", "replace"))
             self._robots[origin] = rules
         host = self._host(url)
-        host.gap = max(self._policy.gap, rules.crawl_delay(ROBOT_NAME) or 0)
-        if host.gap > self._policy.longest_gap or not await asyncio.to_thread(rules.can_fetch, str(url), ROBOT_NAME):
+        host.gap = max(self._policy.gap, rules.crawl_delay)
+        if host.gap > self._policy.longest_gap or not await asyncio.to_thread(rules.allows, str(url)):
             raise WebsiteError("That site asks robots to stay away from that page.")
 
     @asynccontextmanager
     async def _request(self, url: URL, headers: dict[str, str]) -> AsyncIterator[aiohttp.ClientResponse]:
         host = self._host(url)
         async with host.turn:
-            if (wait := host.not_before - time.monotonic()) > self._policy.longest_gap:
+            now, longest = time.monotonic(), self._policy.longest_gap
+            if host.paused_until - now > longest:
                 raise WebsiteError("That site has asked me to come back later.")
-            await asyncio.sleep(wait)
-            pause = 0.0
+            await asyncio.sleep(max(host.paused_until, host.last_asked + min(host.gap, longest)) - now)
             try:
                 async with (
                     self._session() as session,
                     session.get(url, headers=headers, allow_redirects=False) as reply,
                 ):
-                    pause = 0 if reply.ok else min(_retry_after(reply), _DAY)
+                    if not reply.ok:
+                        usual = _PAUSE_WHEN_TOO_MANY if reply.status == HTTPStatus.TOO_MANY_REQUESTS else 0
+                        host.paused_until = time.monotonic() + min(retry_after(reply, usual), _DAY)
                     yield reply
             except TimeoutError:
                 raise WebsiteError("That site is too slow.") from None
             except (aiohttp.ClientError, ValueError):
                 raise WebsiteError("That site is out of reach, or is not on the public internet.") from None
             finally:
-                host.not_before = time.monotonic() + max(pause, min(host.gap, self._policy.longest_gap))
+                host.last_asked = time.monotonic()
 
     def _host(self, url: URL) -> _Host:
         return self._hosts.setdefault(url.host or "", _Host(self._policy.gap))
@@ -192,16 +197,6 @@ def _web_address(text: str, base: URL | None = None) -> URL:
 
 def _redirect(url: URL, reply: aiohttp.ClientResponse) -> URL | None:
     return _web_address(reply.headers.get("Location", ""), url) if reply.status in _REDIRECTS else None
-
-
-def _retry_after(reply: aiohttp.ClientResponse) -> float:
-    """The seconds that a site asks to be left alone for, which it may give as a date."""
-    asked = reply.headers.get("Retry-After", "")
-    if asked.isdecimal():
-        return float(asked)
-    with suppress(ValueError, OverflowError):
-        return parsedate_to_datetime(asked).timestamp() - time.time()
-    return _PAUSE_WHEN_TOO_MANY if reply.status == HTTPStatus.TOO_MANY_REQUESTS else 0
 
 
 async def _read(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:
