@@ -8,6 +8,7 @@ from typing import Any
 
 import aiohttp
 
+from bot.clients.retry_after import retry_after
 from bot.clients.tls import connector
 from bot.settings import Settings
 from core.errors import UserError
@@ -36,7 +37,7 @@ class TimedOutError(BusyError):
 
 
 class MapServer:
-    """A shared server. It is sent one request at a time, `gap` seconds apart, or `pause` after it was busy."""
+    """A shared server. It is sent one request at a time, `gap` seconds apart, or `pause` after an error."""
 
     def __init__(
         self, name: str, url: str, settings: Settings, *, gap: float, pause: float, timeout: float, max_bytes: int
@@ -71,9 +72,9 @@ class MapServer:
             finally:
                 self._hold_off(self.gap)
 
-    def busy(self, retry_after: float = 0, kind: type[BusyError] = BusyError) -> BusyError:
+    def busy(self, asked_wait: float = 0, kind: type[BusyError] = BusyError) -> BusyError:
         """Begin the pause, and return the error to raise."""
-        self._hold_off(max(self.pause, retry_after))
+        self._hold_off(max(self.pause, asked_wait))
         return kind(f"{self._name} is busy or out of reach. Try again in a few minutes.")
 
     def _hold_off(self, seconds: float) -> None:
@@ -89,10 +90,10 @@ class MapServer:
     async def _body(self, reply: aiohttp.ClientResponse) -> bytes:
         # Overpass also reports overload as a web page with status 200.
         if reply.status in _BUSY or (reply.ok and reply.content_type == "text/html"):
-            wait = reply.headers.get("Retry-After", "")
             kind = TimedOutError if reply.status == HTTPStatus.GATEWAY_TIMEOUT else BusyError
-            raise self.busy(min(float(wait), 3600) if wait.isdecimal() else 0, kind)
+            raise self.busy(min(retry_after(reply), 3600), kind)
         if not reply.ok:
+            self._hold_off(self.pause)  # Overpass asks for the pause after a 406 too.
             raise UserError(
                 f"{self._name} refused the request (HTTP {reply.status}). "
                 "The operator should check its address and FAIRFORK_CONTACT in the settings."

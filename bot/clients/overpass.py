@@ -1,9 +1,9 @@
 """Fetching a town's places to eat and landmarks from whichever Overpass instance will send them."""
 
 import asyncio
+import re
 
 import msgspec
-from tenacity import AsyncRetrying, retry_if_exception_type, stop_after_attempt
 
 from bot.clients.map_servers import BusyError, MapServer, TimedOutError, TooLargeError
 from bot.clients.nominatim import Town
@@ -14,14 +14,20 @@ from storage.sources.osm.landmarks import LANDMARK_TAGS
 from storage.sources.osm.tags import KINDS
 
 _QUERY_SECONDS = 180
+_MOST_MIB = 512
+"""The memory that a query declares at first, which is Overpass's default."""
+_ROUNDS = 3
+_OUT_OF_RESOURCES = re.compile("timed out|out of memory")
+_EMPTY_ARRAY = re.compile(rb"\[\s*]")
 _HOPEFUL = (TooLargeError, TimedOutError, BusyError)
 
 
 class _Answer(msgspec.Struct):
     """The part of Overpass's answer that says whether it is complete."""
 
+    elements: msgspec.Raw
     remark: str = ""
-    """Set, under HTTP 200, when the query ran out of time or memory."""
+    """Set, under HTTP 200, when the query ran out of time or memory, or the server failed on the way."""
 
 
 class Overpass:
@@ -35,36 +41,51 @@ class Overpass:
 
     async def places_in(self, town: Town) -> bytes:
         """Return the whole answer, as JSON. A town that was cut down has used up its retries, and gets one try."""
-        rounds = stop_after_attempt(1 if town.cut_km else 3)
-        return await AsyncRetrying(stop=rounds, retry=retry_if_exception_type(BusyError), reraise=True)(self._ask, town)
+        if town.cut_km:
+            return await self._ask(town, _MOST_MIB // 2)
+        mebibytes = _MOST_MIB
+        for _ in range(_ROUNDS - 1):
+            try:
+                return await self._ask(town, mebibytes)
+            except TimedOutError:
+                # A loaded server admits a query by the memory that it declares, however little it would use.
+                mebibytes //= 2
+            except BusyError:
+                continue
+        return await self._ask(town, mebibytes)
 
-    async def _ask(self, town: Town) -> bytes:
+    async def _ask(self, town: Town, mebibytes: int) -> bytes:
         """Ask each instance in turn. If none answers, raise the error that is easiest to recover from."""
         errors = []
         for server in sorted(self.servers, key=lambda server: server.seconds_to_wait > server.gap):
             try:
-                return await _whole_answer(server, _query(town))
+                return await _whole_answer(server, town, mebibytes)
             except UserError as error:
                 errors.append(error)
         raise max(errors, key=lambda error: [isinstance(error, kind) for kind in _HOPEFUL])
 
 
-async def _whole_answer(server: MapServer, query: str) -> bytes:
-    data = await server.fetch("POST", data={"data": query})
+async def _whole_answer(server: MapServer, town: Town, mebibytes: int) -> bytes:
+    data = await server.fetch("POST", data={"data": _query(town, mebibytes)})
     try:
-        remark = (await asyncio.to_thread(msgspec.json.decode, data, type=_Answer)).remark
+        answer = await asyncio.to_thread(msgspec.json.decode, data, type=_Answer)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise server.busy() from None
-    if remark:
-        raise TooLargeError(f"Overpass stopped early ({remark[:120]}), so places are missing. Try again later.")
+    if _OUT_OF_RESOURCES.search(answer.remark):
+        raise TooLargeError(f"Overpass stopped early ({answer.remark[:120]}), so places are missing. Try again later.")
+    if answer.remark:
+        raise server.busy()
+    # Each instance builds its own outlines, hours late. One that it lacks is no error, but has nothing inside it.
+    if not (town.cut_km or town.radius_km) and _EMPTY_ARRAY.fullmatch(answer.elements):
+        raise TooLargeError("Overpass found no places inside the town's outline. Try again later.")
     return data
 
 
-def _query(town: Town) -> str:
+def _query(town: Town, mebibytes: int) -> str:
     if radius_km := town.cut_km or town.radius_km:
         outline, within = "", f"around:{radius_km * 1000:.0f},{town.centre.lat:.6f},{town.centre.lon:.6f}"
     else:
         outline, within = f"{'rel' if town.key[0] == 'r' else 'way'}({town.key[1:]});map_to_area->.town;", "area.town"
     wanted = {**LANDMARK_TAGS, "amenity": [*KINDS, *LANDMARK_TAGS["amenity"]]}
     searches = "".join(f'nwr["{key}"~"^({"|".join(values)})$"]({within});' for key, values in wanted.items())
-    return f"[out:json][timeout:{_QUERY_SECONDS}];{outline}({searches});out center;"
+    return f"[out:json][timeout:{_QUERY_SECONDS}][maxsize:{mebibytes << 20}];{outline}({searches});out center;"

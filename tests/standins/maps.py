@@ -20,11 +20,17 @@ from bot.settings import Settings
 from core.geo import Point, distance_km
 
 _QUERY = re.compile(
-    r"\[out:json]\[timeout:\d+];(?:(?P<type>rel|way)\((?P<id>\d+)\);map_to_area->\.town;)?"
+    r"\[out:json]\[timeout:\d+](?:\[maxsize:(?P<maxsize>\d+)])?;"
+    r"(?:(?P<type>rel|way)\((?P<id>\d+)\);map_to_area->\.town;)?"
     r'\((?:nwr\["\w+"~"[^"]+"]\((?:area\.town|around:(?P<around>[-\d.,]+))\);)+\);out center;'
 )
 _FILTER = re.compile(r'\["(\w+)"~"([^"]+)"]')
 _SETTLEMENTS = {"state", "province", "city", "town", "village", "suburb"}
+_REMARKS = {
+    "remark": 'runtime error: Query timed out in "query" at line 1',
+    "memory": "runtime error: Query run out of memory using about 2048 MB of RAM.",
+    "disk": "runtime error: open64: 2 No such file or directory /db/nodes.bin File_Blocks::File_Blocks::1",
+}
 _BUSY_PAGE = "<html><body><p><strong>Error</strong>: runtime error: The server is probably too busy.</p></body></html>"
 
 
@@ -64,7 +70,7 @@ class Call:
 
 
 class MapStandIn:
-    """Each queued failure spoils one request: a status such as "429", or html, remark, empty, cut, junk or stall."""
+    """Each queued failure spoils one request: a status such as "429", html, empty, cut, junk, stall or a remark."""
 
     def __init__(self, elements=(), hits=None):
         self.elements = list(elements)
@@ -73,6 +79,9 @@ class MapStandIn:
         self.retry_after = None
         self.widest_km = math.inf
         """A query that reaches further, or over an outline, times out."""
+        self.free_mib = 12 * 1024
+        """A query that declares more than half of this memory is not admitted."""
+        self.has_areas = True
         self.on_download = lambda: None
 
     async def __aenter__(self):
@@ -122,6 +131,8 @@ class MapStandIn:
         reply = {"version": 0.6, "generator": "Overpass API", "elements": found}
         if (float(query["around"].split(",")[0]) / 1000 if query["around"] else math.inf) > self.widest_km:
             self.overpass_failures.insert(0, "remark")
+        if int(query["maxsize"] or 2**29) > self.free_mib * 2**19:
+            self.overpass_failures.insert(0, "504")
         self.on_download()
         return await self._answer(request, form, reply, self.overpass_failures)
 
@@ -133,7 +144,7 @@ class MapStandIn:
         outlines = (
             one for one in self.hits if (one["osm_type"][:3], one["osm_id"]) == (query["type"], int(query["id"]))
         )
-        return any(_in_box(at, *one["boundingbox"]) for one in outlines)
+        return self.has_areas and any(_in_box(at, *one["boundingbox"]) for one in outlines)
 
     async def _answer(self, request, query, reply, failures):
         self.calls.append(Call(request.path, query, request.headers.get("User-Agent", ""), time.monotonic()))
@@ -146,11 +157,8 @@ class MapStandIn:
             return web.Response(status=status, text=_BUSY_PAGE, content_type="text/html", headers=headers)
         if failure == "stall":
             await asyncio.sleep(0.5)
-        if failure == "remark":
-            reply |= {
-                "elements": reply["elements"][:-1],
-                "remark": 'runtime error: Query timed out in "query" at line 1',
-            }
+        if failure in _REMARKS:
+            reply |= {"elements": reply["elements"][:-1], "remark": _REMARKS[failure]}
         if failure == "empty":
             reply = reply | {"elements": []} if isinstance(reply, dict) else []
         text = json.dumps(reply)

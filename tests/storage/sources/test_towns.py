@@ -121,13 +121,47 @@ async def test_a_town_that_times_out_is_cut_down_until_a_refresh_gets_it_whole(w
     assert (whole.info.places, whole.warnings) == (6, [])
 
 
+async def test_a_loaded_overpass_admits_a_query_that_declares_less_memory(world, maps):
+    world.free_mib = 300
+    whole = await maps.download(await maps.nominatim.town("r1001"), "exley")
+    assert (whole.info.places, whole.warnings) == (5, [])
+
+
+@pytest.mark.parametrize(("remark", "is_cut"), [("remark", True), ("memory", True), ("disk", False)])
+async def test_only_a_query_that_was_too_much_has_its_town_cut_down(world, maps, remark, is_cut):
+    world.overpass_failures.append(remark)
+    town = await maps.download(await maps.nominatim.town("r1001"), "exley")
+    assert (town.info.places, bool(town.warnings)) == (5, is_cut)
+
+
+async def test_an_outline_that_an_instance_lacks_comes_from_the_next_or_is_replaced_by_a_circle(world, maps, tmp_path):
+    world.has_areas = False
+    town = await maps.nominatim.town("r1001")
+    circle = await maps.download(town, "exley")
+    assert (circle.info.places, "within 10 km" in circle.warnings[0]) == (5, True)
+    async with MapStandIn(world.elements, HITS) as other:
+        both = world.maps(tmp_path, overpass_url=" ".join(one.addresses["overpass_url"] for one in (world, other)))
+        assert (await both.download(town, "exley")).warnings == []
+
+
+@pytest.mark.parametrize("status", ["429", "406"])
+async def test_an_instance_that_refuses_is_left_alone_for_a_while(world, maps, exley, status):
+    [server] = maps.overpass.servers
+    world.overpass_failures, world.calls, server.pause = [status], [], 600
+    for _ in range(2):
+        with pytest.raises(UserError):
+            await maps.refresh("exley")
+    assert len(world.calls) == 1
+
+
 async def test_the_public_instances_are_only_for_operators_with_none_of_their_own(world):
     assert len(Settings(_env_file=None).overpass_urls) > 1
     assert Settings(_env_file=None, **world.addresses).overpass_urls == [world.addresses["overpass_url"]]
 
 
-async def test_a_long_retry_after_is_obeyed(world, maps, exley):
-    world.overpass_failures, world.retry_after, world.calls = ["429"], 600, []
+@pytest.mark.parametrize("wait", [600, "Fri, 01 Jan 2100 00:00:00 GMT"])
+async def test_a_long_retry_after_is_obeyed(world, maps, exley, wait):
+    world.overpass_failures, world.retry_after, world.calls = ["429"], wait, []
     for _ in range(2):
         with pytest.raises(UserError, match="busy"):
             await maps.refresh("exley")
