@@ -25,7 +25,7 @@ def read_menu(files: FilesArgument, json: JsonOption = False) -> None:
     for file in files:
         name = typer.format_filename(file)
         try:
-            items, error = read_menu_file(file), None
+            items, error = read_menu_file(file, progress), None
         except UserError as problem:
             items, error, failed = [], str(problem), True
             progress(f"{name}: {error}")

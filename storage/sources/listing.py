@@ -23,6 +23,7 @@ class ColumnUse:
     unread_sheets: list[str]
     first_name: str = ""
     """Only of a plain list, whose first line may be a heading in another language."""
+    encoding_warning: str = ""
 
     def sentences(self) -> list[str]:
         used = [one if fold(one) == fold(read) else f"{one} (as {read})" for one, read in self.used.items()]
@@ -33,7 +34,9 @@ class ColumnUse:
             ]
         else:
             lines = [f"Columns used: {', '.join(used)}.", f"Columns ignored: {_some(self.ignored) or 'none'}."]
-        return lines + [f"Sheets not read: {_some(self.unread_sheets)}."] * bool(self.unread_sheets)
+        if self.unread_sheets:
+            lines.append(f"Sheets not read: {_some(self.unread_sheets)}.")
+        return [self.encoding_warning, *lines] if self.encoding_warning else lines
 
 
 def _some(names: list[str], most: int = 20) -> str:

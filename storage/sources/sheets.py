@@ -1,7 +1,6 @@
 """Opening a file of any format that holds rows: CSV, a workbook, KML, Takeout's JSON, or a zip of such files."""
 
 import io
-import math
 import re
 import subprocess
 import sys
@@ -15,10 +14,10 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 import msgspec
-from charset_normalizer import from_bytes
 
 from core.errors import UserError
 from storage.sources import workbook_cells
+from storage.sources.decoding import decode
 from storage.sources.delimited import SEPARATORS, Record, read_records
 from storage.sources.google_maps import read_kml, read_takeout
 
@@ -30,8 +29,6 @@ TITLE_ROWS = 30
 
 _MOST_RECORDS = MAX_ROWS + TITLE_ROWS + 1
 _WORKBOOK_SECONDS = 15
-# What spreadsheets save in, the likeliest first. Left to itself, the library takes a short "Café Léon" for Urdu.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _ZIP, _XLS = (b"PK\3\4", b"PK\5\6"), b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _TEXT_FILES = {".csv", ".tsv", ".txt", ".json", ".geojson", ".kml"}
@@ -50,6 +47,7 @@ class Sheet(NamedTuple):
     separator: str = ""
     unit: str = "line"
     """What its records are called."""
+    encoding_warning: str = ""
 
     @property
     def name(self) -> str:
@@ -134,7 +132,17 @@ def _workbook(data: bytes) -> list[Sheet]:
 
 
 def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
-    text = _decode(data)
+    if not (decoded := decode(data)):
+        raise UserError(
+            "That is not a kind of file that I can read, or its text is not UTF-8. "
+            'Save it as a workbook, or as "CSV UTF-8".'
+        )
+    text = decoded.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _parse(text, recognise)._replace(encoding_warning=decoded.warning)
+
+
+def _parse(text: str, recognise: Recognise) -> Sheet:
+    """Takeout's JSON, KML, or CSV with whichever separator fits best."""
     if re.match(r'\s*(\{|\[\s*[\[\]{"])', text) or '"FeatureCollection"' in text[:200]:
         return Sheet(read_takeout(text, _MOST_RECORDS), unit="entry")
     if re.match(r"\s*<[?!A-Za-z]", text):
@@ -150,11 +158,3 @@ def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
 
     separator = max(SEPARATORS, key=fit)
     return Sheet(list(islice(read_records(text, separator), _MOST_RECORDS)), separator=separator)
-
-
-def _decode(data: bytes) -> str:
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise UserError('That is not a kind of file that I can read. Save it as a workbook, or as "CSV UTF-8".')
-    return str(text).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -199,7 +199,8 @@ def _column_use(headers: list[_Header], sheets: list[Sheet], first_name: str) ->
         ignored += [_shown(cell) or f"column {at + 1}" for at, cell in enumerate(header.cells) if at in unused]
     read = {header.sheet.name for header in headers}
     unread = [_shown(sheet.name) for sheet in sheets if sheet.name not in read]
-    return ColumnUse(used, list(dict.fromkeys(ignored)), unread, first_name)
+    warning = max(header.sheet.encoding_warning for header in headers)
+    return ColumnUse(used, list(dict.fromkeys(ignored)), unread, first_name, warning)
 
 
 def _key(heading: str) -> str:

@@ -1,6 +1,7 @@
 """Reading the menu in a document."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -21,10 +22,13 @@ async def read_in_turn(
         return await read_isolated(data, url)
 
 
-def read_menu_file(file: Path) -> list[MenuItem]:
+def read_menu_file(file: Path, warn: Callable[[str], None]) -> list[MenuItem]:
     try:
         with file.open("rb") as opened:
             data = opened.read(MOST_BYTES + 1)
     except OSError as error:
         raise UserError(f"{error.strerror}.") from None
-    return asyncio.run(read_isolated(data)).items
+    reading = asyncio.run(read_isolated(data))
+    if reading.warning:
+        warn(f"{file.name}: {reading.warning}")
+    return reading.items

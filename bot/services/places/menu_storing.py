@@ -1,6 +1,6 @@
 """Giving a place its menu: for a whole area, or for one server."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -26,12 +26,14 @@ def save_area_menu(folder: DataFolder, area: str, places: Collection[Place], men
     save_menu(folder.menus(area), [place.id for place in places], menu)
 
 
-def import_menu(folder: DataFolder, area: str, name: str, file: Path, today: date) -> tuple[list[Place], PublishedMenu]:
+def import_menu(
+    folder: DataFolder, area: str, name: str, file: Path, today: date, warn: Callable[[str], None]
+) -> tuple[list[Place], PublishedMenu]:
     """Give the menu in a file to the place with this ID, or to every branch with this name."""
     with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
         places, currency = _branches(catalogue.places(), name), currency_in(catalogue.info.timezone)
     try:
-        menu = PublishedMenu.of(read_menu_file(file), MenuSource(Provider.OPERATOR, today), currency)
+        menu = PublishedMenu.of(read_menu_file(file, warn), MenuSource(Provider.OPERATOR, today), currency)
     except UserError as error:
         raise UserError(f"{file}: {error}") from None
     save_area_menu(folder, area, places, menu)

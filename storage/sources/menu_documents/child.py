@@ -11,7 +11,7 @@ from core.errors import UserError
 from storage.sources.menu_documents.identity import heading_of, is_parked
 from storage.sources.menu_documents.isolation import Reading
 from storage.sources.menu_documents.links import menu_links
-from storage.sources.menu_documents.reading import read_document, web_page
+from storage.sources.menu_documents.reading import encoding_warning, read_document, web_page
 
 _MOST_LINKS = 50
 
@@ -20,7 +20,7 @@ def read(data: bytes, url: str) -> Reading:
     items = read_document(data)
     if url and (page := web_page(data)):
         return Reading(items, [*menu_links(page, url)[:_MOST_LINKS]], True, heading_of(page), is_parked(page))
-    return Reading(items)
+    return Reading(items, warning=encoding_warning(data))
 
 
 def main() -> None:

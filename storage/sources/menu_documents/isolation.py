@@ -23,6 +23,7 @@ class Reading(msgspec.Struct):
     heading: str = ""
     """The words by which a web page names itself."""
     is_parked: bool = False
+    warning: str = ""
     error: str = ""
 
 

@@ -98,7 +98,7 @@ class Legend:
             rf"|(?:^|(?<=[\t)\]])|(?<=[-–|] )) ?(?:{one}{joint}){{1,8}}(?=\t|$|[(\[$€£\d])"
             rf"|(?<=[\s/])(?:{code}(?: {_ON_REQUEST})*{joint}){{1,8}}(?=\t|$|[(\[$€£\d.])"
             r"|(?<=\s)(?:[A-Z]{1,2}, ?){1,8}[A-Z]{1,3}(?=\t|$| [\d$€£])"
-            rf"|{_SYMBOL}{{1,3}}\ufe0f?"
+            rf"|{_SYMBOL}{{1,3}}[\ufe0f\u200d]*"
         )
 
     def take_marks(self, text: str) -> tuple[str, set[Mark]]:

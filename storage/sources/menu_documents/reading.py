@@ -1,14 +1,12 @@
 """A document of any kind in, its menu's items out."""
 
-import math
 import re
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding
 from selectolax.lexbor import LexborHTMLParser
 
 from core.errors import UserError
 from core.menus.items import MenuItem
+from storage.sources.decoding import Decoded, decode
 from storage.sources.menu_documents.dishes import read_items
 from storage.sources.menu_documents.pages import page_lines
 from storage.sources.menu_documents.photos import photo_lines
@@ -32,22 +30,28 @@ def read_document(data: bytes) -> list[MenuItem]:
         return read_items(pdf_lines(data), least_food=_FOOD_IN_PRINT)
     if _PHOTO.match(data):
         return read_items(photo_lines(data), least_food=_FOOD_IN_PRINT)
-    text = _decode(data)
+    text = _decoded(data).text
     return _read_page(text) if _MARKUP.search(text) else read_items(text_lines(text), least_food=0)
 
 
 def web_page(data: bytes) -> LexborHTMLParser | None:
     """The document's tree, unless it is a PDF or a photo."""
-    return None if _PDF.match(data) or _PHOTO.match(data) else LexborHTMLParser(_decode(data))
+    return LexborHTMLParser(_decoded(data).text) if _is_text(data) else None
 
 
-def _decode(data: bytes) -> str:
-    encodings = ["utf_8", "utf_16", "utf_32", any_specified_encoding(data) or "cp1252", "cp1252"]
-    readings = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
-    if text is None or "\0" in str(text):
-        raise UserError("That is not a kind of file that I can read. Give me a web page, a PDF, a JPEG, a PNG or text.")
-    return str(text)
+def encoding_warning(data: bytes) -> str:
+    """What to tell the user if the document's encoding had to be assumed; otherwise empty."""
+    return _decoded(data).warning if _is_text(data) else ""
+
+
+def _is_text(data: bytes) -> bool:
+    return not (_PDF.match(data) or _PHOTO.match(data))
+
+
+def _decoded(data: bytes) -> Decoded:
+    if decoded := decode(data):
+        return decoded
+    raise UserError("That is not a kind of file that I can read. Give me a web page, a PDF, a photo or UTF-8 text.")
 
 
 def _read_page(html: str) -> list[MenuItem]:

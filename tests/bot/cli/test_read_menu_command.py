@@ -39,6 +39,16 @@ def test_a_bad_file_does_not_lose_the_others(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("encoding", "warns"), [("cp1250", True), ("utf-8", False)])
+def test_an_assumed_encoding_is_named(tmp_path, encoding, warns):
+    (tmp_path / "menu.txt").write_text("Svíčková 189 Kč\nGuláš 169 Kč", encoding=encoding)
+    assert ("menu.txt: The file is not UTF-8" in run(tmp_path / "menu.txt").stderr) == warns
+
+
+def test_a_joined_emoji_leaves_nothing_behind():
+    assert [item.name for item in read_document("Fish Pie 👩\u200d🍳 $14".encode())] == ["Fish Pie"]
+
+
 def test_items_are_printed_under_their_sections(tmp_path):
     (tmp_path / "menu.txt").write_text("Sides:\nChips \x1b(V) $4")
     result = run(tmp_path / "menu.txt")

@@ -72,6 +72,23 @@ def test_a_short_file_keeps_its_accents(imported, name, encoding):
     assert list(imported(f"name\n{name}\n".encode(encoding))[0]) == [name]
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("U Černého Vola", "cp1250"), ("青山麵館", "big5"), ("Café Léon", "mac_roman"), ("Скара Бар", "cp1251")],
+)
+def test_another_encoding_is_never_garbled_in_silence(imported, name, encoding):
+    places, said = imported(f"name\nOtter\n{name}\n".encode(encoding))
+    assert "not UTF-8" in said
+    assert any(word in said for garbled in places for word in garbled.split() if not word.isascii())
+    assert "UTF-8" not in imported(f"name\nOtter\n{name}\n")[1]
+
+
+def test_a_declared_encoding_is_followed(imported):
+    text = '<?xml version="1.0" encoding="windows-1250"?><kml><Placemark><name>Żółty Słoń</name></Placemark></kml>'
+    places, said = imported(text.encode("cp1250"))
+    assert list(places) == ["Żółty Słoń"] and "UTF-8" not in said
+
+
 def test_the_reply_names_what_was_used_and_what_was_not(imported):
     _, said = imported(xlsx(Places=[["Venue", "Phone", "Cuisine"], ["Otter", "1", "thai"]], Notes=[["Pay Ben"]]))
     assert "Columns used: Venue (as name), Cuisine.\n  Columns ignored: Phone.\n  Sheets not read: Notes." in said
