@@ -51,12 +51,12 @@ async def answers_at(db: Session, dinner: int) -> list[tuple[int, Question]]:
 async def save_answer(db: Session, server: int, member: int, dinner: int, question: Question) -> None:
     """Store the question's answer, or withdraw the stored one if it has none."""
     key = server, member, dinner, question.topic
-    await db.run("DELETE FROM answers WHERE (server, member, dinner, topic) = (?, ?, ?, ?)", *key)
+    await db.write("DELETE FROM answers WHERE (server, member, dinner, topic) = (?, ?, ?, ?)", *key)
     if question.answer is None:
         return
-    await db.run("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", server, member)
-    await db.run("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", *key, question.answer, question.is_public)
-    await db.run(
+    await db.write("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", server, member)
+    await db.write("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", *key, question.answer, question.is_public)
+    await db.write(
         "DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers"
         " WHERE server = ? AND member = ? AND is_public = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
         server,

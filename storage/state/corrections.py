@@ -61,7 +61,7 @@ async def save_correction(db: Session, server: int, place_ids: Sequence[str], co
     await ensure_server(db, server)
     await db.run_many("DELETE FROM corrections WHERE server = ? AND place = ?", [(server, one) for one in place_ids])
     if correction:
-        await db.run("INSERT INTO corrections VALUES (?, ?, ?)", server, place_ids[0], to_json(correction))
+        await db.write("INSERT INTO corrections VALUES (?, ?, ?)", server, place_ids[0], to_json(correction))
 
 
 def combined(correction: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

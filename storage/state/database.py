@@ -2,12 +2,13 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import aiosqlite
 import msgspec
@@ -22,6 +23,8 @@ MIGRATIONS = [
 ]
 # FULL makes an acknowledged write survive a power cut; secure_delete overwrites what a member asks to have forgotten.
 _PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+_CHUNK = 64
+_Statement = tuple[str, Sequence[Any]]
 
 
 class Session:
@@ -33,33 +36,60 @@ class Session:
     async def run(self, sql: str, *values: Any) -> list[Any]:
         return list(await self.connection.execute_fetchall(sql, values))
 
-    async def run_many(self, sql: str, rows: Iterable[Iterable[Any]]) -> None:
+    async def write(self, sql: str, *values: Any) -> None:
+        await self.run_many(sql, [values])
+
+    async def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         await self.connection.executemany(sql, rows)
+
+
+class _Writer(aiosqlite.Connection):
+    """A connection that takes several statements in one trip to its thread. A trip costs more than most statements."""
+
+    async def run_all(self, statements: Sequence[_Statement]) -> list[Any]:
+        """Return the rows of the last."""
+        execute = self._conn.execute
+        return await self._execute(lambda: [execute(*statement).fetchall() for statement in statements][-1])
+
+
+class _Transaction(Session):
+    """Its writes wait for its next read or its commit, so that is where their errors are raised."""
+
+    def __init__(self, writer: _Writer) -> None:
+        super().__init__(writer)
+        self._writer = writer
+        self._waiting: list[_Statement] = [("BEGIN IMMEDIATE", ())]
+
+    async def run(self, sql: str, *values: Any) -> list[Any]:
+        statements, self._waiting = [*self._waiting, (sql, values)], []
+        return await self._writer.run_all(statements)
+
+    async def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        self._waiting += [(sql, values) for values in rows]
 
 
 class Database(Session):
     """Reads see what is committed. Tasks on one connection would share a transaction, so writers take turns."""
 
-    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+    def __init__(self, reader: aiosqlite.Connection, writer: _Writer) -> None:
         super().__init__(reader)
-        self._writer = Session(writer)
+        self._writer = writer
         self._turn = asyncio.Lock()
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Session]:
         async with self._turn:
             try:
-                await self._writer.run("BEGIN IMMEDIATE")
-                yield self._writer
-                await self._writer.connection.commit()
+                yield (writing := _Transaction(self._writer))
+                await writing.run("COMMIT")
             except BaseException:
-                await self._writer.connection.rollback()
+                await self._writer.rollback()
                 raise
 
     async def scrub(self) -> None:
         """Empty the write-ahead log, which would otherwise keep deleted rows for a while."""
         async with self._turn:
-            await self._writer.run("PRAGMA wal_checkpoint(TRUNCATE)")
+            await self._writer.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @asynccontextmanager
@@ -67,14 +97,11 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
     check_sqlite()
     make_private_file(path)
     await asyncio.to_thread(_migrate, path)
-    async with AsyncExitStack() as connections:
-        reader, writer = [
-            await connections.enter_async_context(aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS))
-            for _ in range(2)
-        ]
+    connect = partial(sqlite3.connect, path, isolation_level=None, timeout=BUSY_SECONDS)
+    async with aiosqlite.Connection(connect, _CHUNK) as reader, _Writer(connect, _CHUNK) as writer:
         await writer.executescript(_PRAGMAS)
         await reader.executescript("PRAGMA query_only = ON")
-        yield Database(reader, writer)
+        yield Database(reader, cast(_Writer, writer))
 
 
 def check_sqlite() -> None:

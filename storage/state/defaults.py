@@ -16,13 +16,13 @@ async def load_spots(db: Session, server: int) -> Spots:
 
 async def save_spot(db: Session, server: int, spot: Spot) -> None:
     await ensure_server(db, server)
-    await db.run(
+    await db.write(
         "INSERT OR REPLACE INTO spots VALUES (?, ?, ?, ?, ?)", server, spot_key(spot.name), spot.name, *spot.point
     )
 
 
 async def delete_spot(db: Session, server: int, key: str) -> None:
-    await db.run("DELETE FROM spots WHERE server = ? AND key = ?", server, key)
+    await db.write("DELETE FROM spots WHERE server = ? AND key = ?", server, key)
 
 
 async def load_defaults(db: Session, server: int) -> dict[int, ChannelDefaults]:
@@ -33,7 +33,7 @@ async def load_defaults(db: Session, server: int) -> dict[int, ChannelDefaults]:
 
 async def save_defaults(db: Session, server: int, channel: int, defaults: ChannelDefaults) -> None:
     if defaults == NO_DEFAULTS:
-        await db.run("DELETE FROM channel_defaults WHERE server = ? AND channel = ?", server, channel)
+        await db.write("DELETE FROM channel_defaults WHERE server = ? AND channel = ?", server, channel)
     else:
         await ensure_server(db, server)
-        await db.run("INSERT OR REPLACE INTO channel_defaults VALUES (?, ?, ?)", server, channel, to_json(defaults))
+        await db.write("INSERT OR REPLACE INTO channel_defaults VALUES (?, ?, ?)", server, channel, to_json(defaults))

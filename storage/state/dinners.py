@@ -94,7 +94,7 @@ async def save_change(db: Session, change: Change) -> None:
         "went_to_name": went_to_name,
     }
     await ensure_server(db, dinner.server)
-    await db.run(
+    await db.write(
         f"INSERT INTO dinners ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in row)}",
         *row.values(),
@@ -114,7 +114,7 @@ async def _save_parts(db: Session, dinner: Dinner) -> None:
         ],
     }
     for table, rows in tables.items():
-        await db.run(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
+        await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
         if rows:
             insert = f"INSERT INTO {table} VALUES (?{', ?' * len(rows[0])})"
             await db.run_many(insert, [(dinner.id, *row) for row in rows])
@@ -182,7 +182,7 @@ async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta)
 
 async def revisit_votes(db: Session, server: int) -> None:
     """Have the open cards drawn again, since the server's settings or places have changed."""
-    await db.run(
+    await db.write(
         "UPDATE dinners SET due_at = 0 WHERE server = ? AND stage = ? AND message IS NOT NULL", server, Stage.VOTING
     )
 
@@ -255,4 +255,4 @@ async def dinners_of(db: Session, member: int) -> list[Dinner]:
 
 
 async def delete_abandoned(db: Session, before: datetime) -> None:
-    await db.run("DELETE FROM dinners WHERE went_to IS NULL AND due_at IS NULL AND meal_at < ?", before.timestamp())
+    await db.write("DELETE FROM dinners WHERE went_to IS NULL AND due_at IS NULL AND meal_at < ?", before.timestamp())

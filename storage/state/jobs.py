@@ -73,11 +73,11 @@ async def who_asked(db: Session, job: Job) -> int | None:
 
 
 async def drop_job(db: Session, server: int, kind: Kind) -> None:
-    await db.run("DELETE FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
+    await db.write("DELETE FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
 
 
 async def disown_jobs(db: Session, member: int) -> None:
-    await db.run("UPDATE admin_jobs SET member = NULL WHERE member = ?", member)
+    await db.write("UPDATE admin_jobs SET member = NULL WHERE member = ?", member)
 
 
 async def jobs_asked_by(db: Session, member: int) -> list[Job]:
@@ -99,4 +99,4 @@ async def load_run(db: Session, area: str) -> Run | None:
 
 
 async def save_run(db: Session, area: str, run: Run) -> None:
-    await db.run("INSERT OR REPLACE INTO training_runs VALUES (?, ?)", area, to_json(run))
+    await db.write("INSERT OR REPLACE INTO training_runs VALUES (?, ?)", area, to_json(run))

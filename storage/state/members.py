@@ -69,7 +69,7 @@ async def links_without_tastes(db: Session) -> list[tuple[int, int, str]]:
 
 async def save_profile(db: Session, server: int, member: int, profile: Profile) -> None:
     await ensure_server(db, server)
-    await db.run(
+    await db.write(
         "INSERT INTO profiles VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET details = excluded.details",
         server,
         member,
@@ -133,7 +133,7 @@ async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> N
 
 
 async def delete_rating(db: Session, server: int, rating: Rating) -> None:
-    await db.run(
+    await db.write(
         "DELETE FROM ratings WHERE server = ? AND member = ? AND place = ?", server, rating.member, rating.place
     )
 
@@ -158,7 +158,7 @@ async def save_hyperplanes(db: Session, server: int, hyperplanes: dict[tuple[int
 
 
 async def opt_out(db: Session, server: int, member: int, now: datetime) -> None:
-    await db.run("INSERT OR REPLACE INTO opt_outs VALUES (?, ?, ?)", server, member, now.timestamp())
+    await db.write("INSERT OR REPLACE INTO opt_outs VALUES (?, ?, ?)", server, member, now.timestamp())
 
 
 async def has_opted_out(db: Session, server: int, member: int) -> bool:

@@ -28,7 +28,7 @@ async def save_supplied_menu(db: Session, server: int, place: str, encoded: tupl
     if len((await supplied_menu_ids(db, server)).keys() - {place}) >= MOST_MENUS:
         raise UserError(f"This server has {MOST_MENUS} menus of its own, which is the limit. Remove one first.")
     await ensure_server(db, server)
-    await db.run("REPLACE INTO menus VALUES (NULL, ?, ?, ?, ?)", server, place, *encoded)
+    await db.write("REPLACE INTO menus VALUES (NULL, ?, ?, ?, ?)", server, place, *encoded)
 
 
 async def make_room_for_menu(db: Session, server: int, listed: Container[str]) -> None:
@@ -50,4 +50,4 @@ async def move_supplied_menus(db: Session, server: int, current: Mapping[str, st
         if place in current and ids[place] < ids.get(current[place], 0):
             await delete_supplied_menu(db, server, place)
         elif place in current:
-            await db.run("UPDATE OR REPLACE menus SET place = ? WHERE id = ?", current[place], ids[place])
+            await db.write("UPDATE OR REPLACE menus SET place = ? WHERE id = ?", current[place], ids[place])

@@ -40,7 +40,7 @@ async def members_on_record(db: Session, server: int) -> list[int]:
 
 
 async def record_absences(db: Session, server: int, absent: Collection[int], now: datetime) -> None:
-    await db.run(
+    await db.write(
         "DELETE FROM absences WHERE server = ? AND member NOT IN (SELECT value FROM json_each(?))",
         server,
         to_json(list(absent)),
@@ -62,14 +62,14 @@ async def erase(db: Session, member: int, now: datetime) -> None:
 async def erase_in_server(db: Session, server: int, member: int, now: datetime) -> None:
     await _erase_from_reasons(db, server, member)
     for table in ("profiles", "opt_outs", "absences"):
-        await db.run(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
+        await db.write(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
     for dinner in await dinners_of(db, member):
         if server in (dinner.server, EVERY_SERVER):
             change = forget_member(dinner, member, now)
             if change.dinner.party.participants and dinner.stage is not Stage.PICKING:
                 await save_change(db, change)
             else:
-                await db.run("DELETE FROM dinners WHERE id = ?", dinner.id)
+                await db.write("DELETE FROM dinners WHERE id = ?", dinner.id)
     for weekly in await load_weeklies(db, server or None):
         if weekly.involves(member):
             await leave_weekly(db, weekly, member)
@@ -82,7 +82,7 @@ async def _erase_from_reasons(db: Session, server: int, member: int) -> None:
     """
     for joined in await hyperplanes_of(db, member):
         if server in (joined, EVERY_SERVER):
-            await db.run(
+            await db.write(
                 "UPDATE candidates SET pick = json_set(pick, '$.reasons', json('[]'))"
                 " WHERE dinner IN (SELECT id FROM dinners WHERE server = ?) AND json_array_length(pick, '$.reasons')",
                 joined,
@@ -93,14 +93,14 @@ async def _erase_from_reasons(db: Session, server: int, member: int) -> None:
 async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:
     """With their notes."""
     values = server, member, to_json(list(places))
-    await db.run(f"DELETE FROM ratings WHERE {_RATINGS}", *values)
+    await db.write(f"DELETE FROM ratings WHERE {_RATINGS}", *values)
     await _change_copies(db, "json_remove(details, ?4)", values)
 
 
 async def erase_notes(db: Session, server: int, member: int, places: Collection[str]) -> None:
     """The stars stay."""
     values = server, member, to_json(list(places))
-    await db.run(f"UPDATE ratings SET note = '', note_stars = NULL WHERE {_RATINGS}", *values)
+    await db.write(f"UPDATE ratings SET note = '', note_stars = NULL WHERE {_RATINGS}", *values)
     await _change_copies(db, "json_set(details, ?4 || '.note', '', ?4 || '.note_stars', NULL)", values)
 
 

@@ -39,7 +39,7 @@ async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
         await db.run_many(move, [(current[place], server, place) for place in rated])
     columns = "member, place, stars, day, note, note_stars"
     twice = await db.run(f"DELETE FROM ratings {rows} RETURNING {columns}", server, ids)
-    await db.run(f"DELETE FROM published_stars {rows}", server, ids)
+    await db.write(f"DELETE FROM published_stars {rows}", server, ids)
     ratings = [Rating(member, current[place], *rest) for member, place, *rest in twice]
     pairs = {(one.member, one.place) for one in ratings}
     stayed = await load_ratings(db, server, {one.member for one in ratings})

@@ -25,12 +25,12 @@ async def load_server(db: Session, server: int) -> ServerSettings:
 
 
 async def ensure_server(db: Session, server: int) -> None:
-    await db.run("INSERT OR IGNORE INTO servers (id) VALUES (?)", server)
+    await db.write("INSERT OR IGNORE INTO servers (id) VALUES (?)", server)
 
 
 async def save_server(db: Session, server: int, settings: ServerSettings) -> None:
     await ensure_server(db, server)
-    await db.run("UPDATE servers SET details = ? WHERE id = ?", to_json(settings), server)
+    await db.write("UPDATE servers SET details = ? WHERE id = ?", to_json(settings), server)
 
 
 async def areas_in_use(db: Session) -> set[str]:
@@ -38,7 +38,7 @@ async def areas_in_use(db: Session) -> set[str]:
 
 
 async def record_presence(db: Session, present: Collection[int], now: datetime) -> None:
-    await db.run(
+    await db.write(
         "UPDATE servers SET left_at = iif(id IN (SELECT value FROM json_each(?)), NULL, coalesce(left_at, ?))",
         to_json(list(present)),
         now.timestamp(),
@@ -47,7 +47,7 @@ async def record_presence(db: Session, present: Collection[int], now: datetime) 
 
 async def record_use(db: Session, server: int, now: datetime) -> None:
     """Restart the countdown of a server that counts as left. An hour's slack spares a write for every keystroke."""
-    await db.run("UPDATE servers SET left_at = ?1 WHERE id = ?2 AND left_at < ?1 - 3600", now.timestamp(), server)
+    await db.write("UPDATE servers SET left_at = ?1 WHERE id = ?2 AND left_at < ?1 - 3600", now.timestamp(), server)
 
 
 async def delete_departed(db: Session, left_before: datetime) -> None:
@@ -61,12 +61,12 @@ async def shared_areas(db: Session, server: int) -> set[str]:
 
 
 async def share_area(db: Session, area: str, server: int) -> None:
-    await db.run("INSERT OR IGNORE INTO shared_areas VALUES (?, ?)", area, server)
+    await db.write("INSERT OR IGNORE INTO shared_areas VALUES (?, ?)", area, server)
 
 
 async def unshare_area(db: Session, area: str, server: int) -> None:
-    await db.run("DELETE FROM shared_areas WHERE area = ? AND server = ?", area, server)
-    await db.run(
+    await db.write("DELETE FROM shared_areas WHERE area = ? AND server = ?", area, server)
+    await db.write(
         "UPDATE servers SET details = json_remove(details, '$.area')"
         " WHERE id = ? AND json_extract(details, '$.area') = ?",
         server,

@@ -24,13 +24,10 @@ async def published_stars(db: Session, server: int) -> dict[str, float]:
 
 async def publish_stars(db: Session, server: int, places: Collection[str]) -> None:
     """Bring the averages of these places up to date, where enough members' ratings have changed."""
-    published = await db.run(
-        "INSERT OR REPLACE INTO published_stars SELECT server, place, round(2 * avg(stars)) / 2 FROM ratings"
-        f" WHERE {_AT_PLACES} GROUP BY place HAVING sum(NOT counted) >= {MIN_GROUP} RETURNING place",
-        server,
-        to_json(list(places)),
-    )
-    await db.run(f"UPDATE ratings SET counted = 1 WHERE {_AT_PLACES}", server, to_json([row[0] for row in published]))
+    due = f"FROM ratings WHERE {_AT_PLACES} GROUP BY place HAVING sum(NOT counted) >= {MIN_GROUP}"
+    values = server, to_json(list(places))
+    await db.write(f"REPLACE INTO published_stars SELECT server, place, round(2 * avg(stars)) / 2 {due}", *values)
+    await db.write(f"UPDATE ratings SET counted = 1 WHERE server = ?1 AND place IN (SELECT place {due})", *values)
 
 
 async def opinions_version(db: Session, server: int) -> int:

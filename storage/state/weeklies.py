@@ -21,7 +21,7 @@ async def due_weeklies(db: Session, now: datetime) -> list[Weekly]:
 
 async def save_weekly(db: Session, weekly: Weekly) -> None:
     await ensure_server(db, weekly.server)
-    await db.run(
+    await db.write(
         "INSERT OR REPLACE INTO weeklies VALUES (?, ?, ?, ?)",
         weekly.id,
         weekly.server,
@@ -39,8 +39,8 @@ async def leave_weekly(db: Session, weekly: Weekly, member: int) -> bool:
 
 async def reschedule_weeklies(db: Session, server: int) -> None:
     """Have them looked at again, since the server's time zone may have changed."""
-    await db.run("UPDATE weeklies SET due_at = 0 WHERE server = ?", server)
+    await db.write("UPDATE weeklies SET due_at = 0 WHERE server = ?", server)
 
 
 async def delete_weekly(db: Session, weekly: Weekly) -> None:
-    await db.run("DELETE FROM weeklies WHERE id = ?", weekly.id)
+    await db.write("DELETE FROM weeklies WHERE id = ?", weekly.id)

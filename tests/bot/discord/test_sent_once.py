@@ -67,7 +67,7 @@ async def fill_disk(world, is_full=True):
     def refuse_commits(action, name, *_):
         return sqlite3.SQLITE_DENY if (action, name) == (sqlite3.SQLITE_TRANSACTION, "COMMIT") else sqlite3.SQLITE_OK
 
-    await world.context.db._writer.connection.set_authorizer(refuse_commits if is_full else None)
+    await world.context.db._writer.set_authorizer(refuse_commits if is_full else None)
 
 
 class Kill:
