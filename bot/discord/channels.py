@@ -3,23 +3,29 @@
 from contextlib import suppress
 
 import discord
+from cachetools import TTLCache
 
+from bot.discord.sending import unless_refused
 from core.errors import UserError
 
+_archived = TTLCache[int, discord.Thread | None](maxsize=10_000, ttl=60 * 60)
+"""What Discord said of channels that its gateway leaves out. Refusals are kept too, since too many bring a ban."""
 
-def is_public(guild: discord.Guild, channel_id: int) -> bool:
+
+async def is_public(guild: discord.Guild, channel_id: int) -> bool:
     """Whether every member of the server can see the channel."""
-    channel = guild.get_channel_or_thread(channel_id)
+    channel = await _find(guild, channel_id)
     if isinstance(channel, discord.Thread):
-        channel = None if channel.is_private() else channel.parent
+        channel = None if channel.is_private() else guild.get_channel(channel.parent_id)
     return channel is not None and channel.permissions_for(guild.default_role).view_channel
 
 
 async def can_see(member: discord.Member, channel_id: int) -> bool:
     """Return whether the member can see the channel. One that is hidden from the bot counts as hidden from them."""
-    channel = member.guild.get_channel_or_thread(channel_id)
+    channel = await _find(member.guild, channel_id)
     if isinstance(channel, discord.Thread):
-        permissions = channel.parent.permissions_for(member) if channel.parent else discord.Permissions.none()
+        parent = member.guild.get_channel(channel.parent_id)
+        permissions = parent.permissions_for(member) if parent else discord.Permissions.none()
         return await _is_admitted(channel, member.id, permissions)
     # Being connected to a voice channel shows it, whatever its permissions say.
     connected = isinstance(channel, discord.VoiceChannel | discord.StageChannel) and member.id in channel.voice_states
@@ -43,6 +49,16 @@ async def check_can_post(interaction: discord.Interaction[discord.Client]) -> No
             raise UserError("This thread is locked, so I can't post in it. Unlock it, or use a channel.")
         if not await _is_admitted(channel, interaction.client.user.id, allowed):
             raise UserError("I am not in this private thread, so I can't post in it. Mention me here to add me.")
+
+
+async def _find(guild: discord.Guild, channel_id: int) -> discord.abc.GuildChannel | discord.Thread | None:
+    """The gateway sends only active threads, so an archived one has to be asked for."""
+    if channel := guild.get_channel_or_thread(channel_id):
+        return channel
+    if channel_id not in _archived:
+        found = await unless_refused(guild.fetch_channel(channel_id))
+        _archived[channel_id] = found if isinstance(found, discord.Thread) else None
+    return _archived.get(channel_id)
 
 
 async def _is_admitted(thread: discord.Thread, user_id: int, permissions: discord.Permissions) -> bool:

@@ -23,7 +23,7 @@ from bot.discord.cards.outing import (
 )
 from bot.discord.cards.text import unlinked
 from bot.discord.channels import is_public
-from bot.discord.sending import Outgoing, unless_refused
+from bot.discord.sending import Outgoing, edit_reopening, unless_refused
 from bot.services.context import Context
 from bot.services.dinners import lifecycle, outings
 from bot.services.dinners.plans import diners_to_remind
@@ -136,7 +136,7 @@ class MessageSender:
 
     async def _edit(self, message_id: int, **more: Any) -> discord.Message | None:
         shown = self._channel.get_partial_message(message_id)
-        return await unless_refused(shown.edit(view=dinner_card(self.dinner), **more))
+        return await unless_refused(edit_reopening(self.client, shown, view=dinner_card(self.dinner), **more))
 
     async def _replace_card(self) -> None:
         """It is gone or out of the bot's reach, but a reply is always allowed."""
@@ -204,7 +204,7 @@ class MessageSender:
         if not (guild and guild.me and guild.me.guild_permissions.create_events):
             return None
         # The whole server sees an event, so a dinner for one, or in a private channel, gets none.
-        if len(dinner.party.participants) == 1 or not is_public(guild, dinner.channel):
+        if len(dinner.party.participants) == 1 or not await is_public(guild, dinner.channel):
             return None
         if made := await self._find_event(message):
             return made

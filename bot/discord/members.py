@@ -1,12 +1,14 @@
 """Looking up a server's members, with no privileged intent."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import discord
 
 from core.dinner.model import Participant
+from core.errors import UserError
 
-_IDS_A_QUERY = 100
+_MEMBERS_A_QUERY = 100
 
 
 def participants_for(users: Iterable[discord.Member | discord.User]) -> list[Participant]:
@@ -15,8 +17,8 @@ def participants_for(users: Iterable[discord.Member | discord.User]) -> list[Par
 
 async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discord.Member]:
     """Those who are in the server. Asking the gateway for given IDs needs no privileged intent."""
-    batches = (list(ids[start : start + _IDS_A_QUERY]) for start in range(0, len(ids), _IDS_A_QUERY))
-    return [m for batch in batches for m in await guild.query_members(user_ids=batch, limit=_IDS_A_QUERY, cache=False)]
+    batches = (list(ids[start : start + _MEMBERS_A_QUERY]) for start in range(0, len(ids), _MEMBERS_A_QUERY))
+    return [m for batch in batches for m in await _query(guild, user_ids=batch)]
 
 
 async def still_there(guild: discord.Guild, participants: Sequence[Participant]) -> list[Participant]:
@@ -29,8 +31,15 @@ async def still_there(guild: discord.Guild, participants: Sequence[Participant])
 async def member_named(guild: discord.Guild, name: str) -> discord.Member | None:
     """By username, or by a display name that only one member has."""
     name = name.removeprefix("@").casefold()
-    similar = await guild.query_members(name, limit=100, cache=False) if name else []
+    similar = await _query(guild, query=name) if name else []
     exact = [m for m in similar if m.name.casefold() == name] or [
         m for m in similar if m.display_name.casefold() == name
     ]
     return exact[0] if len(exact) == 1 else None
+
+
+async def _query(guild: discord.Guild, **query: Any) -> list[discord.Member]:
+    # Of a server that has the commands without the bot, Discord sends little but the ID. A query would time out.
+    if guild.owner_id is None:
+        raise UserError("I can't look up members until I am invited to this server. Mention each person instead.")
+    return await guild.query_members(**query, limit=_MEMBERS_A_QUERY, cache=False)

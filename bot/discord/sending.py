@@ -17,7 +17,19 @@ from discord import ui
 T = TypeVar("T")
 CLOCKS_DIFFER_BY = timedelta(minutes=1)
 _PAGE = 100
-_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED = 50083, 50007
+_THREAD_IS_ARCHIVED = 50083
+_REFUSALS = {
+    20009,  # Explicit content cannot be sent to that recipient.
+    50007,  # Their DMs are closed.
+    50278,  # They share no server with the bot.
+    _THREAD_IS_ARCHIVED,
+    160005,  # The thread is locked.
+    180000,  # The event is over.
+    200000,  # AutoMod blocked it.
+    240000,  # A link counts as harmful.
+    400001,  # The server may not have uploads.
+}
+"""Discord's error codes that refuse a request, whichever HTTP status they come with."""
 
 
 @dataclass(frozen=True)
@@ -85,12 +97,23 @@ class Outgoing:
         return _digest(f"{self.key} {channel.id}")
 
 
+async def edit_reopening(client: discord.Client, message: discord.PartialMessage, **what: Any) -> discord.Message:
+    """Edit a message, even in a thread that has gone quiet. A new message reopens one by itself, but an edit fails."""
+    try:
+        return await message.edit(**what)
+    except discord.HTTPException as error:
+        if error.code != _THREAD_IS_ARCHIVED:
+            raise
+    await client.http.edit_channel(message.channel.id, archived=False)
+    return await message.edit(**what)
+
+
 async def unless_refused(request: Awaitable[T]) -> T | None:
     """A refusal would only be repeated. Any other failure is raised, and the message is tried again."""
     try:
         return await request
     except discord.HTTPException as error:
-        if error.status in (403, 404) or error.code in (_THREAD_IS_ARCHIVED, _DMS_ARE_CLOSED):
+        if error.status in (403, 404) or error.code in _REFUSALS:
             return None
         raise
 

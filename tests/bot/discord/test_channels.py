@@ -1,8 +1,13 @@
-"""Private threads and hidden voice channels."""
+"""Private and archived threads, and hidden voice channels."""
+
+from types import SimpleNamespace
 
 import discord
+import pytest
 from simcord.builders import ChannelHandle
 
+from bot.discord import channels
+from tests.bot.discord.test_sent_once import around
 from tests.harness import Person
 
 
@@ -46,3 +51,48 @@ async def test_a_hidden_voice_channel_shows_its_occupants_only_to_those_in_it(wo
     for command, options in (("dinner", {}), ("weekly start", {"when": "thu 7"})):
         assert "Ben" not in (await ana.do(command, who=hideout.mention, **options)).text
     assert "Dinner for Ben and Chi" in (await ben.do("dinner", who=hideout.mention)).text
+
+
+@pytest.fixture
+async def in_a_thread(world):
+    """Ana's dinner with Ben, in a public thread that Discord has since archived."""
+    channels._archived.clear()
+    ana, ben = map(world.member, ("Ana", "Ben"))
+    thread = world.env.backend.create_thread(world.channel.id, "Friday", ana.id)
+    card = await Person(ana.actor, ChannelHandle(world.env, world.guild, thread)).dinner(ben, when="7pm")
+
+    async def refuse_while_archived():
+        if thread.thread_metadata.archived:
+            raise discord.HTTPException(SimpleNamespace(status=400, reason="Bad Request"), {"code": 50083})
+
+    around(world, "PATCH", f"/channels/{thread.id}/messages/*", before=refuse_while_archived)
+    await archive(world, thread)
+    yield thread, card
+    channels._archived.clear()
+
+
+async def archive(world, thread):
+    await world.bot.http.edit_channel(thread.id, archived=True)
+    await world.env.settle()
+    assert world.bot.get_channel(thread.id) is None
+
+
+async def test_a_vote_that_closes_in_an_archived_thread_is_closed_on_its_card(world, in_a_thread):
+    _, card = in_a_thread
+    await world.wait(hours=8)
+    assert "Decided" in card.text
+
+
+async def test_an_outing_from_an_archived_thread_stays_in_everyones_history(world, in_a_thread):
+    thread, _ = in_a_thread
+    await world.wait(hours=8)
+    await archive(world, thread)
+    asked = []
+
+    async def note():
+        asked.append(thread)
+
+    around(world, "GET", f"/channels/{thread.id}", before=note)
+    for name in ("Chi", "Dev"):
+        assert "Ana and Ben" in (await world.member(name).do("history")).text
+    assert len(asked) == 1

@@ -20,6 +20,14 @@ async def test_a_server_with_only_the_commands_is_kept_while_it_is_used_and_is_s
     assert await profiles_after(world, days=31) == 0
 
 
+async def test_a_server_with_only_the_commands_is_told_at_once_that_members_cannot_be_looked_up(world, friends):
+    ana, ben, *_ = friends
+    await ana.press(await ana.dinner(ben), "Decide now")
+    world.env.backend.emit("GUILD_DELETE", {"id": str(world.guild.id)})
+    for who in ("@Ben", "again"):
+        assert any("until I am invited" in text_of(one) for one in (await ana.do("dinner", who=who)).messages)
+
+
 async def test_an_unavailable_server_is_kept(world, friends):
     world.env.backend.emit("GUILD_DELETE", {"id": str(world.guild.id), "unavailable": True})
     assert await profiles_after(world, days=1) == await profiles_after(world, days=31) == 5
