@@ -21,7 +21,8 @@ _NEEDS = {Need(row["need"]): row for row in read_csv("data/needs.csv", "storage.
 _SUPPORTS = {support.value: support for support in Support} | {"designated": Support.YES}
 _NOT_PUBLIC = {"private", "no", "employees", "staff", "students", "members", "military", "permit"}
 _PADDING = re.compile(r"([ _](street|food|cuisine|kitchen|restaurant|style))+$|(料理|菜|店)$")
-_PHONE = re.compile(r"\(?\+?\d([ ().-]{0,3}\d){4,16}(?!\d)", re.ASCII)
+_PHONE = re.compile(r"\(?(\+ ?)?\d([ ().-]{0,3}\d){4,16}(?!\d)", re.ASCII)
+_SLASH_AFTER_AREA_CODE = re.compile(r"^((?:[ +().-]*\d){1,6}\)?) ?/ ?")
 _NAME_KEY = re.compile(r"name:[a-z]{2,3}([-_]\w+)?|(alt|int|short|official|loc)_name(:\w+)?")
 _BOOKING_KEYS = ("website:reservation", "reservation:website", "reservation:url", "website:booking", "reservation")
 
@@ -100,7 +101,7 @@ def _first(tags: Tags, keys: Iterable[str], read: Callable[[str], str]) -> str:
 
 
 def _read_phone(text: str) -> str:
-    number = _PHONE.match(one_line(text))
+    number = _PHONE.match(_SLASH_AFTER_AREA_CODE.sub(r"\1 ", one_line(text)))
     return number[0] if number else ""
 
 

@@ -234,3 +234,11 @@ def test_twins_in_a_catalogue_of_format_2_merge_at_the_next_training(fairfork, o
         database.execute("PRAGMA user_version = 2")
     fairfork("train")
     assert offered("--cuisine", "finnish") == ["Otter"]
+
+
+@pytest.mark.parametrize(
+    ("written", "phone"),
+    [("+ 358 9 555 0101", "+ 358 9 555 0101"), ("+49 221/555010", "+49 221 555010"), ("555-0101/555-0102", "555-0101")],
+)
+def test_a_phone_number_is_read_whole(written, phone):
+    assert [place.phone for place in read(node(1, "Otter", phone=written))] == [phone]
