@@ -46,7 +46,7 @@ MAPS_LINK = re.compile(
 _PIN_LINK = re.compile(rf"/maps/search/{_DEGREES},[+ ]?{_DEGREES}|\?q={_DEGREES},{_DEGREES}$")
 # The position after "@" in a link is only the middle of the screen.
 _PLACE_IN_LINK = re.compile(rf"!3d{_DEGREES}!4d{_DEGREES}")
-_UNLIKE_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
+_TWO_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -83,7 +83,7 @@ def _point(lat_cell: str, lon_cell: str) -> Point | None:
 
 
 def map_marking(cells: Mapping[str, str], name: str) -> str:
-    """ "a dropped pin" or "a line or an area" for a row that only marks the map; otherwise empty."""
+    """What a row is if it only marks the map: "a dropped pin" or "a line or an area". Otherwise empty."""
     if _WKT_SHAPE.match(cells["position"]):
         return "a line or an area"
     unnamed = cells["position"].startswith("POINT") and re.fullmatch(r"Point \d+", name)
@@ -115,7 +115,7 @@ def read_day(cell: str, day_first: bool | None) -> date | None:
         readings = {
             parser.parse(cell, default=default, dayfirst=order, ignoretz=True).date()
             for order in ((False, True) if day_first is None else (day_first,))
-            for default in _UNLIKE_DEFAULTS  # These differ if "March 2024" leaves a part out.
+            for default in _TWO_DEFAULTS  # These differ if "March 2024" leaves a part out.
         }
         return day if len(readings) == 1 and (day := readings.pop()).year >= 1970 else None
     return None

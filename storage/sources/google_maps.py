@@ -48,7 +48,8 @@ def read_kml(text: str, most: int) -> list[Record]:
 
 def _records(rows: list[dict[str, str]]) -> list[Record]:
     headings = list(dict.fromkeys(key for row in rows for key, value in row.items() if value))[:_MOST_HEADINGS]
-    return list(enumerate([headings, *([row.get(key, "") for key in headings] for row in rows)])) if headings else []
+    cells = ([row.get(key, "") for key in headings] for row in rows)
+    return list(enumerate([headings, *cells])) if headings else []
 
 
 def _feature(feature: Any) -> dict[str, str]:
@@ -64,13 +65,14 @@ def _feature(feature: Any) -> dict[str, str]:
 
 
 def _dig(value: Any, *keys: str) -> Any:
+    """The value under these nested keys, or None."""
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
 
 
 def _placemark(placemark: Element) -> dict[str, str]:
-    """With its shape as My Maps writes it in a CSV."""
+    """A placemark's fields, with its shape in WKT as My Maps writes it in a CSV."""
     row = {data.get("name", ""): data.findtext("{*}value", "") for data in placemark.iterfind(".//{*}Data")}
     row |= {data.get("name", ""): data.text or "" for data in placemark.iterfind(".//{*}SimpleData")}
     own = {tag: text for tag in ("name", "address", "description") if (text := placemark.findtext("{*}" + tag))}

@@ -65,6 +65,7 @@ _YES_NO = {
     **dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔", "✅", "☑"), True),
     **dict.fromkeys(("no", "n", "false", "0", "none", "✗", "✘", "❌"), False),
 }
+_CLOSED = _YES_NO | {"closed": True}
 _SUPPORTS = {
     **{word: Support.YES if yes else Support.NO for word, yes in _YES_NO.items()},
     **{support.value: support for support in Support},
@@ -92,7 +93,9 @@ def read_places(data: bytes, previous: Sequence[Place] = (), columns: str = "") 
         place = reader.place()
         key = (place.id, "") if place.id else _identity(place)
         reason = row.problem or map_marking(row.cells, place.name) or _reason_to_skip(place)
-        if reason := reason or ("listed twice" if key in places else ""):
+        if not reason and key in places:
+            reason = "listed twice"
+        if reason:
             skipped[reason] += 1
             warnings.append(f"{row.where} was skipped: {reason}.")
         else:
@@ -124,7 +127,9 @@ class _RowReader:
         ]
         cuisines = [cuisine.name for word in dishes if (cuisine := self._read("cuisine", find_cuisine, word))]
         kind = next((_KINDS[word] for word in map(fold, words) if word in _KINDS), kind_serving(cuisines))
-        lat, lon = position_of(cells) or self._read("position", lambda _: None, written_position(cells)) or (None, None)
+        if (position := position_of(cells)) is None and (written := written_position(cells)):
+            self._warn("position", written)
+        lat, lon = position or (None, None)
         return Place(
             id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",
             name=one_line(cells["name"]),
@@ -136,9 +141,8 @@ class _RowReader:
             address="" if is_blank(cells["address"]) else one_line(cells["address"]),
             hours=self._read("hours", read_hours) or "",
             price=self._read("price", read_price),
-            website=self._read("website", lambda text: "" if MAPS_LINK.match(text) else read_website(text) or None)
-            or "",
-            closed=self._read("closed", lambda text: (_YES_NO | {"closed": True}).get(text.lower())) or False,
+            website=self._read("website", _website) or "",
+            closed=self._read("closed", lambda text: _CLOSED.get(text.lower())) or False,
         )
 
     def _read(self, field: str, parse: Callable[[str], T | None], text: str | None = None) -> T | None:
@@ -146,8 +150,11 @@ class _RowReader:
         if is_blank(text):
             return None
         if (value := parse(text)) is None:
-            self.warnings.append(f'{self._row.where}: {field} "{one_line(text[:60])}" was not understood.')
+            self._warn(field, text)
         return value
+
+    def _warn(self, field: str, text: str) -> None:
+        self.warnings.append(f'{self._row.where}: {field} "{one_line(text[:60])}" was not understood.')
 
     def _supports(self, cuisine_words: Iterable[str]) -> dict[Need, Support]:
         needs = [_NEEDS.get(fold(word)) for word in cuisine_words]
@@ -159,6 +166,11 @@ class _RowReader:
         if supports.get(Need.VEGAN) in (Support.YES, Support.ONLY):
             supports.setdefault(Need.VEGETARIAN, supports[Need.VEGAN])
         return supports
+
+
+def _website(text: str) -> str | None:
+    """A link to Google Maps is understood, but is not the place's website."""
+    return "" if MAPS_LINK.match(text) else read_website(text) or None
 
 
 def _support(text: str) -> Support | None:

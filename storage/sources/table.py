@@ -10,11 +10,11 @@ from core.text import fold
 from storage.sources.listing import ColumnUse, one_line
 from storage.sources.sheets import MAX_ROWS, TITLE_ROWS, Sheet, read_sheets, too_many_rows
 
-_TITLES_OF_A_LIST = 3
+_MOST_TITLES_OVER_A_LIST = 3
 _MOST_COLUMNS = 200
 _LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
-_OF_A_FORM = {"timestamp", "completiontime"}
+_FORM_HEADINGS = {"timestamp", "completiontime"}
 _NEGATED = re.compile(r"^(no|not|non|without|lacks?)\b|\b(not|isnt|inaccessible|unsuitable|unfriendly)\b")
 _TICKS = {"", "yes", "no", "y", "n", "x", "true", "false", "0", "1", "✓"}
 _BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
@@ -28,6 +28,7 @@ class Layout(NamedTuple):
     required: tuple[str, ...]
     """The first is the name. If it is the only one, a plain list of names will do."""
     instead_of_name: str = ""
+    """A field that makes the name optional."""
 
 
 class Row(NamedTuple):
@@ -113,7 +114,7 @@ class _HeaderFinder:
             if ranked := [(cell != heading, at) for at, cell in free.items() if keys[at] == _key(heading)]:
                 fields[field] = min(ranked)[1]
                 del free[fields[field]]
-        if _OF_A_FORM.intersection(keys.values()):
+        if _FORM_HEADINGS.intersection(keys.values()):
             keys |= {at: "respondentname" for at, key in keys.items() if key == "name"}
         # "Yes" under "Not wheelchair accessible" means no, so such a column is named as ignored rather than misread.
         free = {at: cell for at, cell in free.items() if not _NEGATED.search(fold(cell.partition("(")[0]))}
@@ -124,7 +125,9 @@ class _HeaderFinder:
         return fields
 
     def missing(self, header: _Header) -> list[str]:
-        has = {*header.fields, *self._layout.required[: self._layout.instead_of_name in header.fields]}
+        has = set(header.fields)
+        if self._layout.instead_of_name in has:
+            has.add(self._layout.required[0])
         return [field for field in (*self._chosen, *self._layout.required) if field not in has]
 
     def header(self, sheet: Sheet) -> _Header:
@@ -133,7 +136,7 @@ class _HeaderFinder:
         for above, (line, cells) in enumerate(sheet.records[:TITLE_ROWS]):
             fields, width = self.fields(cells), _width(cells)
             # Under a row that is as wide, a lone "restaurant" or "vegan" is data.
-            if width > widest or len(fields) > 1 or (widest == 1 and fields and above <= _TITLES_OF_A_LIST):
+            if width > widest or len(fields) > 1 or (widest == 1 and fields and above <= _MOST_TITLES_OVER_A_LIST):
                 headers.append(_Header(sheet, line, cells, fields))
             widest = max(widest, width)
         titles = min(widest - 1, 1) if _is_wide(sheet) else 0
@@ -178,7 +181,7 @@ def _read_choices(text: str, layout: Layout) -> dict[str, str]:
 
 
 def _worth_reading(headers: list[_Header]) -> list[_Header]:
-    """Of each file, the fullest sheet and those laid out like it. Another tab may well list people."""
+    """Each file's sheet with the most fields, and those laid out like it. Another tab may well list people."""
     chosen = []
     for _, group in groupby(headers, key=lambda header: header.sheet.file):
         tabs = list(group)
@@ -213,7 +216,7 @@ def _width(cells: list[str]) -> int:
 
 
 def _is_wide(sheet: Sheet) -> bool:
-    """Whether it has columns. In a plain list, only the odd name holds a comma."""
+    """Whether most rows have several cells. In a plain list, only the odd name holds a comma."""
     width = len if sheet.separator else _width
     return 2 * sum(width(cells) > 1 for _, cells in sheet.records) > len(sheet.records)
 

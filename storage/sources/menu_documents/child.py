@@ -19,7 +19,8 @@ _MOST_LINKS = 50
 def read(data: bytes, url: str) -> Reading:
     items = read_document(data)
     if url and (page := web_page(data)):
-        return Reading(items, [*menu_links(page, url)[:_MOST_LINKS]], True, heading_of(page), is_parked(page))
+        links = menu_links(page, url)[:_MOST_LINKS]
+        return Reading(items, [*links], is_page=True, heading=heading_of(page), is_parked=is_parked(page))
     return Reading(items, warning=encoding_warning(data))
 
 

@@ -29,7 +29,7 @@ def read_items(lines: Sequence[Line], *, least_food: float) -> list[MenuItem]:
     entries = group_rows(rows)
     _share_prices(entries)
     _shorten_names(entries)
-    items = list(dict.fromkeys(_items(entries, _item_test(entries))))
+    items = list(dict.fromkeys(_items(entries, _ItemTest(entries).is_item)))
     return items if not least_food or _are_food(items, least_food) else []
 
 
@@ -43,11 +43,9 @@ def make_item(
 
 
 def _is_listed(entry: Entry) -> bool:
-    return (
-        not entry.title.line.emphasis
-        and not entry.title.heading
-        and (entry.score > -1.4 or len(entry.title.label) < 90)
-    )
+    """Whether an entry of a list without prices is an item, and not a heading or a paragraph."""
+    title = entry.title
+    return not (title.line.emphasis or title.heading) and (entry.score > -1.4 or len(title.label) < 90)
 
 
 def _could_be_item(entry: Entry) -> bool:
@@ -59,49 +57,56 @@ def _could_be_item(entry: Entry) -> bool:
     )
 
 
-def _item_test(entries: Sequence[Entry]) -> Callable[[Entry], bool]:
-    """An entry with no price is an item if it is set or numbered like the priced ones, or like many that name food."""
-    entries = [entry for entry in entries if entry.price or not entry.title.line.navigation]
-    counts = Counter(entry.style for entry in entries)
-    priced = mean_by((entry.style, entry.price is not None) for entry in entries)
-    leads = mean_by((a.style, a.style != b.style and a.rank > b.rank) for a, b in pairwise(entries))
-    headed = Counter(b.style for a, b in pairwise(entries) if not a.price and a.rank > b.rank)
-    dishlike = {id(entry) for entry in entries if entry.price or _reads_as_dish(entry)}
-    edible = mean_by((entry.style, id(entry) in dishlike) for entry in entries)
-    among_dishes = {
-        id(entry)
-        for before, entry, after in zip(entries, entries[1:], entries[2:], strict=False)
-        if any(other.style == entry.style and id(other) in dishlike for other in (before, after))
-    }
-    few_prices = sum(entry.price is not None for entry in entries) < max(3, len(entries) / 8)
-    numbered = [entry.price is not None for entry in entries if entry.title.numbered]
-    numbers_are_priced = sum(numbered) > 0.8 * len(numbered)
+class _ItemTest:
+    """Tells items from headings and notices, by comparing each entry with the others in its style."""
 
-    def is_item(entry: Entry) -> bool:
-        style = entry.style
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        entries = [entry for entry in entries if entry.price or not entry.title.line.navigation]
+        self._dishlike = {id(entry) for entry in entries if entry.price or _reads_as_dish(entry)}
+        self._among_dishes = {
+            id(entry)
+            for before, entry, after in zip(entries, entries[1:], entries[2:], strict=False)
+            if any(other.style == entry.style and id(other) in self._dishlike for other in (before, after))
+        }
+        self._few_prices = sum(entry.price is not None for entry in entries) < max(3, len(entries) / 8)
+        numbered = [entry.price is not None for entry in entries if entry.title.numbered]
+        self._numbers_are_priced = sum(numbered) > 0.8 * len(numbered)
+        # The rest are by style.
+        self._count = Counter(entry.style for entry in entries)
+        self._under_headings = Counter(b.style for a, b in pairwise(entries) if not a.price and a.rank > b.rank)
+        self._priced_share = mean_by((entry.style, entry.price is not None) for entry in entries)
+        self._dish_share = mean_by((entry.style, id(entry) in self._dishlike) for entry in entries)
+        self._heading_share = mean_by((a.style, a.style != b.style and a.rank > b.rank) for a, b in pairwise(entries))
+
+    def is_item(self, entry: Entry) -> bool:
         if not _could_be_item(entry):
             return False
         if entry.price:
             return entry.price.amount > 0
-        if not few_prices and (entry.title.follows_course or (entry.title.numbered and numbers_are_priced)):
+        title, style = entry.title, entry.style
+        if not self._few_prices and (title.follows_course or (title.numbered and self._numbers_are_priced)):
             return True
-        if entry.title.line.navigation or entry.score < 0 or (leads.get(style, 0) > 0.6 and priced[style] < 0.5):
-            return False
-        if few_prices:
-            return counts[style] >= 6 and edible[style] >= 0.4 and (id(entry) in dishlike or id(entry) in among_dishes)
-        if counts[style] < 4 or edible[style] < 0.5:
+        set_as_heading = self._heading_share.get(style, 0) > 0.6 and self._priced_share[style] < 0.5
+        return not (title.line.navigation or entry.score < 0 or set_as_heading) and self._is_set_like_dishes(entry)
+
+    def _is_set_like_dishes(self, entry: Entry) -> bool:
+        """Whether an entry with no price is set like the priced ones, or like many that name food."""
+        count, dishes, priced = self._count[entry.style], self._dish_share[entry.style], self._priced_share[entry.style]
+        is_dishlike, is_among_dishes = id(entry) in self._dishlike, id(entry) in self._among_dishes
+        if self._few_prices:
+            return count >= 6 and dishes >= 0.4 and (is_dishlike or is_among_dishes)
+        if count < 4 or dishes < 0.5:
             return False
         # Where headings have a style of their own, what is set like a name is one.
-        set_as_name = entry.title.line.emphasis > 0.3 and headed[style] >= 2 and priced[style] > 0.1
-        if id(entry) not in dishlike:
-            return set_as_name and priced[style] < 0.6 and id(entry) in among_dishes
-        return set_as_name or (bool(entry.description) and (priced[style] >= 0.5 or entry.title.line.emphasis > 0.3))
-
-    return is_item
+        is_bold = entry.title.line.emphasis > 0.3
+        set_as_name = is_bold and self._under_headings[entry.style] >= 2 and priced > 0.1
+        if not is_dishlike:
+            return set_as_name and priced < 0.6 and is_among_dishes
+        return set_as_name or (bool(entry.description) and (priced >= 0.5 or is_bold))
 
 
 def _reads_as_dish(entry: Entry) -> bool:
-    """Not so an article's headline and paragraph, or a recipe's "2 eggs"."""
+    """Whether it is brief and names food, unlike an article's headline and paragraph, or a recipe's "2 eggs"."""
     label = entry.title.label
     brief = len(label.split()) <= 7 and len(entry.description) < 300 and not re.match(r"\d\S* (?-i:[a-z])", label)
     return brief and entry.score > 0 and mentions_food(f"{label} {entry.description[:120]}")
@@ -132,6 +137,7 @@ def _share_prices(entries: Sequence[Entry]) -> None:
 
 
 def _items(entries: Sequence[Entry], is_item: Callable[[Entry], bool]) -> Iterator[MenuItem]:
+    """The items, each under the last heading before it."""
     heading: Entry | None = None
     for entry in entries:
         row = entry.title
@@ -147,6 +153,6 @@ def _items(entries: Sequence[Entry], is_item: Callable[[Entry], bool]) -> Iterat
 
 
 def _are_food(items: Sequence[MenuItem], share: float) -> bool:
-    """A shop, a tariff and an article with a price in it also give items, but few that are food."""
+    """Whether enough of the items are food. A shop, a tariff or an article with prices also gives items."""
     edible = sum(item.course is not None or mentions_food(f"{item.name} {item.description[:120]}") for item in items)
     return edible >= 2 and len(items) >= 3 and edible >= share * len(items)

@@ -4,7 +4,7 @@ A menu sets all its names alike, so each row is judged by its own wording and by
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import inf
 
@@ -49,6 +49,7 @@ class Entry(msgspec.Struct):
 
 
 def group_rows(rows: Sequence[Row]) -> list[Entry]:
+    """Group the rows of a menu with prices."""
     singles = [
         Entry(row, title_likeness(row.label) + 0.5 * row.numbered + row.line.emphasis, row.price) for row in rows
     ]
@@ -75,21 +76,8 @@ def group_rows(rows: Sequence[Row]) -> list[Entry]:
 
 
 def _cards(singles: Sequence[Entry]) -> dict[int, list[Entry]]:
-    """The runs of rows that are set apart and hold one item, by where they start. Each has its title first."""
-    gaps = [inf, *(entry.title.line.gap for entry in singles[1:]), inf]
-    runs: list[tuple[int, list[Entry]]] = []
-    for start in range(len(singles)):
-        widest = -inf
-        for end in range(start + 2, min(start + _LONGEST_CARD, len(singles)) + 1):
-            widest = max(widest, gaps[end - 1])
-            if widest >= gaps[start]:
-                break
-            if widest < gaps[end]:
-                run = list(singles[start:end])
-                # "Chef's pick" may stand over the name.
-                badge = not run[0].price and not run[0].title.heading and run[1].score > run[0].score + 0.5
-                badge &= run[1].title.line.emphasis > run[0].title.line.emphasis
-                runs.append((start, [run[1], run[0], *run[2:]] if badge else run))
+    """The runs of rows that gaps set apart and that hold one item, by where they start. Each has its title first."""
+    runs = list(_runs_set_apart(singles))
     counts = Counter(entry.title.line.style for entry in singles)
     simple = [(start, run) for start, run in runs if _is_one_item(run)]
     titles = Counter(style for style, _ in {(run[0].title.line.style, start) for start, run in simple})
@@ -104,23 +92,38 @@ def _cards(singles: Sequence[Entry]) -> dict[int, list[Entry]]:
     return {start: run for start, run in [*simple, *choices] if titles[run[0].title.line.style] >= usual}
 
 
+def _runs_set_apart(singles: Sequence[Entry]) -> Iterator[tuple[int, list[Entry]]]:
+    """Each run of rows whose inner gaps are all narrower than the two around it, and where it starts."""
+    gaps = [inf, *(entry.title.line.gap for entry in singles[1:]), inf]
+    for start in range(len(singles)):
+        widest = -inf
+        for end in range(start + 2, min(start + _LONGEST_CARD, len(singles)) + 1):
+            widest = max(widest, gaps[end - 1])
+            if widest >= gaps[start]:
+                break
+            if widest < gaps[end]:
+                run = list(singles[start:end])
+                # "Chef's pick" may stand over the name.
+                badge = not run[0].price and not run[0].title.heading and run[1].score > run[0].score + 0.5
+                badge &= run[1].title.line.emphasis > run[0].title.line.emphasis
+                yield start, [run[1], run[0], *run[2:]] if badge else run
+
+
 def _is_one_item(run: Sequence[Entry]) -> bool:
+    """Whether a run of rows is one title with its details, and at most one price."""
     title, *others = run
     priced = [entry for entry in run if entry.price]
-    if (
-        any(entry.title.heading for entry in run)
-        or len(run) > 5
-        or any(other.score > title.score + 0.7 for other in others)
-    ):
+    has_heading = any(entry.title.heading for entry in run)
+    if has_heading or len(run) > 5 or any(other.score > title.score + 0.7 for other in others):
         return False
     if any(other.title.numbered or (other.score > 1.3 and len(run) > 2) for other in others):
         return False
     if len(priced) == 2:  # Some pages print each price twice, and hide one.
         first, second = (entry.price.amount for entry in priced if entry.price)
         return first == second and priced[1].title.line.style != title.title.line.style and priced[0] is title
-    return len(priced) == 1 or (
-        not priced and len(run) < 4 and all(other.score < title.score - 0.5 for other in others)
-    )
+    if priced:
+        return len(priced) == 1
+    return len(run) < 4 and all(other.score < title.score - 0.5 for other in others)
 
 
 def _prices_come_last(singles: Sequence[Entry]) -> bool:
@@ -169,9 +172,8 @@ def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], pri
         return True
     if row.line.emphasis > title.line.emphasis + 0.3:
         return False
-    if (
-        price_last and not above.price and not title.heading and len(above.details) < 4
-    ):  # A name still awaits its price.
+    awaits_price = price_last and not above.price and not title.heading and len(above.details) < 4
+    if awaits_price:
         alike = row.line.style == title.line.style and row.label.isupper() <= title.label.isupper()
         if alike and above.score > -0.3 and entry.score <= above.score + 0.6 * bool(row.price):
             return bool(row.price) or entry.score < above.score
@@ -186,19 +188,17 @@ def _describes(entry: Entry, above: Entry, describing: set[tuple[str, str]], pri
 
 
 def group_list(rows: Sequence[Row]) -> list[Entry]:
-    """Without prices or type to go by, a line is a name unless it clearly reads as a description."""
+    """Group the rows of a list without prices. A line is a name unless it clearly reads as a description."""
     likeness = [title_likeness(row.label) for row in rows]
     described = sum(a - b > 0.7 and b < 0 for a, b in pairwise(likeness)) > 0.15 * len(rows)
-    in_paragraphs = len(rows) / 3 <= 1 + sum(row.line.gap > 0 for row in rows[1:]) > 1
+    highest = 0.5 if described else -0.7  # The most that a description may look like a title.
+    paragraphs = 1 + sum(row.line.gap > 0 for row in rows[1:])
+    in_paragraphs = paragraphs > 1 and paragraphs >= len(rows) / 3
     entries: list[Entry] = []
     for row, score in zip(rows, likeness, strict=True):
         above = entries[-1] if entries and not entries[-1].title.heading and not row.line.gap else None
-        bar = 0.5 if described else -0.7
-        if (
-            above
-            and not above.title.line.emphasis
-            and (in_paragraphs or (score < min(bar, above.score - 0.5) and not row.label.isupper()))
-        ):
+        reads_as_description = above and score < min(highest, above.score - 0.5) and not row.label.isupper()
+        if above and not above.title.line.emphasis and (in_paragraphs or reads_as_description):
             above.details.append(row)
         else:
             entries.append(Entry(row, score, row.price))

@@ -16,6 +16,8 @@ _CHILD = "storage.sources.menu_documents.child"
 
 
 class Reading(msgspec.Struct):
+    """What the child process found in one document."""
+
     items: list[MenuItem] = []
     links: list[tuple[str, float]] = []
     """Addresses that may lead to the menu, with their scores, best first."""

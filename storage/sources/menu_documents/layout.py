@@ -31,7 +31,7 @@ class Box(msgspec.Struct):
 
 
 def printed_lines(boxes: Sequence[Box], *, slack: float = 0.6) -> list[Line]:
-    """`slack` is how many lines' heights a price may stand above or below its name."""
+    """The boxes as lines in reading order. A price may stand `slack` line heights above or below its name."""
     for box in boxes:
         box.priced = bool(find_prices(box.text))
     ordered = _join_wrapped_names(list(_in_order(_join_prices(boxes, slack))))
@@ -74,11 +74,12 @@ def _is_set_under(price: Box, box: Box) -> bool:
 
 
 def _mismatch(box: Box, price: Box) -> float:
+    """How badly a price fits the text beside it. The lowest gets the price."""
     return abs(box.y - price.y) / price.height - 0.4 * title_likeness(box.text) + 0.5 * box.priced
 
 
 def _in_order(boxes: list[Box]) -> Iterator[Box]:
-    """Cut at the leftmost gutter if there is one, or else around what crosses one, or else across the widest space."""
+    """Order the boxes by XY-cut: at the leftmost gutter, around titles that cross one, or at the widest gap."""
     pending = [boxes] if boxes else []
     while pending:
         group = pending.pop()
@@ -99,13 +100,13 @@ def _in_order(boxes: list[Box]) -> Iterator[Box]:
 
 
 def _span(box: Box) -> tuple[float, float]:
-    """A little narrower than the box, so that a slightly long line does not close a gutter."""
+    """A box's horizontal extent, trimmed so that a slightly long line does not close a gutter."""
     margin = min(box.height / 3, (box.right - box.left) / 3)
     return box.left + margin, box.right - margin
 
 
 def _bands(boxes: Sequence[Box]) -> list[list[Box]]:
-    """Where only a few titles or notices cross a gutter: each of those, and the columns between them, top first."""
+    """Split the boxes, top first, into the few titles that cross a gutter and the stretches of columns between them."""
     starts, ends = (sorted(_span(box)[side] for box in boxes) for side in (0, 1))
     fifth = len(boxes) // 5
     crossings = [(bisect_left(starts, x) - at, x) for at, x in enumerate(ends, 1) if at > fifth]

@@ -15,6 +15,8 @@ _ASIDE = re.compile(r"\([^()]*\)")
 
 
 class Line(msgspec.Struct, gc=False):
+    """A line of a document, and how it is set."""
+
     text: str
     """A tab stands wherever the type changes or a wide space falls."""
     style: str = ""
@@ -40,7 +42,7 @@ def is_add_on(text: str) -> bool:
 
 
 def continues(text: str) -> bool:
-    """Whether it starts as "with fries" and "+ bacon" do."""
+    """Whether the text continues the line above, as "with fries" and "+ bacon" do."""
     return text.startswith(("(", "&")) or is_add_on(text) or CONNECTIVES.start(fold(text[:12]))
 
 

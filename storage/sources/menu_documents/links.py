@@ -15,6 +15,8 @@ _MENU_ENDINGS = ("menu", "karte", "kaart", "meny", "lista")
 
 
 class MenuLink(NamedTuple):
+    """An address that may lead to the menu."""
+
     url: str
     score: float
     """Above 0. A link that says "Menu" scores 3 or more."""
@@ -41,12 +43,13 @@ def _label(link: LexborNode) -> str:
 
 
 def _score(target: str, label: str, source: str) -> float:
+    """How likely a link is to lead to the menu, by its text and its address. 0 or less is not at all."""
     parts = urlsplit(target)
     path = unquote(parts.path).lower()
     if parts.scheme not in ("http", "https") or not parts.hostname or path.endswith(_UNREADABLE):
         return 0
     label, address = fold(label[:200]), fold(f"{path} {unquote(parts.query)}")
-    score = 3 * _promise(label) / (1 + len(label.split()) // 6) + 2 * _promise(address)
+    score = 3 * _word_score(label) / (1 + len(label.split()) // 6) + 2 * _word_score(address)
     if path.endswith(_DOCUMENTS):
         score += 0.5 if score or path.endswith(".pdf") else 0
     if OCCASIONAL.within(f"{label} {address}"):
@@ -57,7 +60,8 @@ def _score(target: str, label: str, source: str) -> float:
     return score if same_site else 0.7 * score
 
 
-def _promise(folded: str) -> float:
+def _word_score(folded: str) -> float:
+    """1 if the text names a menu, 0.5 if it names a meal or a course, and otherwise 0."""
     if MENU.within(folded) or any(word.endswith(_MENU_ENDINGS) for word in folded.split()):
         return 1
     return 0.5 if MEALS.within(folded) or HEADINGS.within(folded) else 0

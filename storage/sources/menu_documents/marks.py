@@ -94,6 +94,7 @@ class Legend:
         self._code = re.compile(rf"(?i)\b(?:{codes}|veg)\b(?: {_ON_REQUEST})*|{_SYMBOL}{{1,3}}")
         one = rf"(?:{_PHRASE}|{code}(?: {_ON_REQUEST})*)"
         self._marks = re.compile(
+            # In brackets; set apart by a tab or a dash; codes that end a name; a list of allergen codes; symbols.
             rf"[(\[]{joint}(?:(?:{one}|(?i:veg|spicy)|[A-Z]{{1,2}}\b)\*?{joint}){{1,8}}[)\]]"
             rf"|(?:^|(?<=[\t)\]])|(?<=[-–|] )) ?(?:{one}{joint}){{1,8}}(?=\t|$|[(\[$€£\d])"
             rf"|(?<=[\s/])(?:{code}(?: {_ON_REQUEST})*{joint}){{1,8}}(?=\t|$|[(\[$€£\d.])"
@@ -115,7 +116,8 @@ class Legend:
             stated = set[Mark]().union(*map(marks_in, _ANY_DIET.findall(found[0])))
             for written in self._code.findall(found[0]):
                 code, _, on_request = written.lower().partition(" ")
-                meant = self._meanings.get(code) or self._meanings.get(code[0] * (not code.isalpha()), set())
+                symbol = "" if code.isalpha() else code[0]  # Two chillies mean what one does.
+                meant = self._meanings.get(code) or self._meanings.get(symbol, set())
                 stated |= _as_options(meant) if on_request else meant
             marks.update(_as_options(stated) if _ALTERNATIVE.search(before) else stated)
             return "\t" if "\t" in found[0] else " "
@@ -134,7 +136,7 @@ def _entries(line: str) -> list[tuple[str, str]]:
     entries = min(filter(None, [first, last]), default=[])
     if len(entries) == 1:
         rest = (_CODE_FIRST if entries is first else _CODE_LAST).sub("", line)
-        if "=" not in line and len(re.findall(r"\w+", rest)) > 0:
+        if "=" not in line and re.search(r"\w", rest):
             return []
     # "GF Vegan" is two marks on a dish, since GF never means vegan.
     return [

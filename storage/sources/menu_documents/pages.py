@@ -10,52 +10,14 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from storage.sources.menu_documents.lines import Line
 from storage.sources.menu_documents.marks import marks_in
 
-_UNREAD = frozenset(
-    [
-        "script",
-        "style",
-        "noscript",
-        "template",
-        "head",
-        "title",
-        "nav",
-        "select",
-        "textarea",
-        "iframe",
-        "del",
-        "s",
-        "strike",
-        "video",
-        "audio",
-        "-comment",
-    ]
-)
-_INLINE = frozenset(
-    [
-        "a",
-        "abbr",
-        "b",
-        "bdi",
-        "big",
-        "cite",
-        "code",
-        "data",
-        "em",
-        "font",
-        "i",
-        "ins",
-        "label",
-        "mark",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-        "time",
-        "u",
-        "wbr",
-    ]
-)
+_UNREAD = {
+    *("script", "style", "noscript", "template", "head", "title", "nav", "select", "textarea", "iframe"),
+    *("del", "s", "strike", "video", "audio", "-comment"),
+}
+_INLINE = {
+    *("a", "abbr", "b", "bdi", "big", "cite", "code", "data", "em", "font", "i", "ins", "label", "mark", "small"),
+    *("span", "strong", "sub", "sup", "time", "u", "wbr"),
+}
 _TAG_EMPHASIS = {f"h{level}": 1.9 - 0.15 * level for level in range(1, 7)}
 _TAG_EMPHASIS |= {"b": 0.7, "strong": 0.7, "dt": 0.7, "th": 0.7, "summary": 1, "caption": 1}
 _TAG_EMPHASIS |= {"i": -0.3, "em": -0.3, "small": -0.4, "dd": -0.3}
@@ -71,7 +33,7 @@ _UNSEEN = re.compile(r"sr-only|screen-reader|visually-?hidden|w-condition-invisi
 _RUN_TOGETHER = re.compile(r"[a-zà-ÿ)][A-Z\d$€£]|[A-Z][\d$€£]|\d[A-Z]")
 
 
-class _Type(NamedTuple):
+class _Format(NamedTuple):
     """How the text inside an element is set."""
 
     block: str = ""
@@ -82,9 +44,9 @@ class _Type(NamedTuple):
 
 
 def page_lines(page: LexborHTMLParser) -> list[Line]:
-    writer = _Writer()
+    writer = _LineWriter()
     # A stack, since pages may nest deeper than Python recurses. None stands for the end of a block.
-    pending: list[tuple[LexborNode | None, _Type, int]] = [(page.body, _Type(), 0)]
+    pending: list[tuple[LexborNode | None, _Format, int]] = [(page.body, _Format(), 0)]
     while pending:
         node, setting, depth = pending.pop()
         if node is None:
@@ -114,13 +76,15 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
                 pending.append((None, setting, depth))
             if child:
                 style = attributes.get("style") or ""
-                pending.append((child, _inside(setting, tag, classes, style if "font" in style else ""), depth + 1))
+                inside = _format_inside(setting, tag, classes, style if "font" in style else "")
+                pending.append((child, inside, depth + 1))
     writer.end_line(0)
     return writer.lines
 
 
 @lru_cache(4096)
-def _inside(outer: _Type, tag: str, classes: str, style: str) -> _Type:
+def _format_inside(outer: _Format, tag: str, classes: str, style: str) -> _Format:
+    """The format of an element's contents, from its parent's and from its own tag, classes and inline style."""
     classes = classes.lower()
     hint = next((emphasis for pattern, emphasis in _CLASS_EMPHASIS if pattern.search(classes)), 0)
     own = _TAG_EMPHASIS.get(tag, 0.7 * bool(_BOLD.search(style)))
@@ -136,28 +100,30 @@ def _inside(outer: _Type, tag: str, classes: str, style: str) -> _Type:
     kind = next((name for name in classes.split() if not re.search(r"\d", name)), "")
     navigation = outer.navigation or tag in ("a", "footer")
     if tag in _INLINE:
-        return _Type(outer.block, kind or outer.inline, weight, size, navigation)
-    return _Type(f"{tag}.{kind or outer.block.partition('.')[2]}", "", weight, size, navigation)
+        return _Format(outer.block, kind or outer.inline, weight, size, navigation)
+    return _Format(f"{tag}.{kind or outer.block.partition('.')[2]}", "", weight, size, navigation)
 
 
 @lru_cache(1024)
 def _icon(label: str) -> str:
-    """A diet's icon as words. A longer label is that of a photo."""
+    """The diets that an icon's label names, such as " (vegan) ". A label that says more is a photo's."""
     words = re.sub(r"(?i)\b(?:icon|fa|symbol|logo|diet\w*|label|tag|badge|menu|item)\b", "", re.sub("[-_]", " ", label))
     marks = marks_in(words)
     named = len(set(words.split())) <= sum(len(re.split("[- ]", mark)) for mark in marks)
     return f" ({', '.join(sorted(marks))}) " if marks and named else ""
 
 
-class _Writer:
+class _LineWriter:
+    """Collects a page's text into lines, with a tab wherever the format changes."""
+
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self._text = ""
-        self._first: _Type | None = None
-        self._last = _Type()
+        self._first: _Format | None = None
+        self._last = _Format()
         self._shallowest = 0
 
-    def write(self, text: str, setting: _Type) -> None:
+    def write(self, text: str, setting: _Format) -> None:
         words = " ".join(text.split())
         if not words:
             self._text += " " if text and self._text else ""
@@ -171,7 +137,7 @@ class _Writer:
         self._text += " " * text[0].isspace() + words + " " * text[-1].isspace()
         self._last = setting
 
-    def write_raised(self, text: str, setting: _Type) -> None:
+    def write_raised(self, text: str, setting: _Format) -> None:
         """Raised text is a price's cents or currency, a diet mark, or a footnote's number."""
         if self._text[-1:].isdigit() and re.fullmatch(r"[.,]?\d\d", text):
             self._text += f".{text[-2:]}"
@@ -179,7 +145,7 @@ class _Writer:
             self.write(f" ({text}) " if text[:1].isalpha() else text, setting)
 
     def end_line(self, depth: int) -> None:
-        """Two lines are the further apart, the nearer to the root lies the element that holds both."""
+        """End the line. Its gap is the larger, the nearer to the root is the element that it shares with the last."""
         if self._text:
             text = "\t".join(" ".join(part.split()) for part in self._text.strip().split("\t"))
             first = self._first or self._last

@@ -23,6 +23,8 @@ _ITALIC = re.compile("italic|oblique", re.IGNORECASE)
 
 
 class _Letter(NamedTuple):
+    """A character, and its place along its baseline."""
+
     text: str
     """With the space before it, if there is one."""
     left: float
@@ -63,7 +65,7 @@ def _scanned_lines(document: pdfium.PdfDocument) -> list[Line]:
 
 
 def _letters(text: pdfium.PdfTextPage) -> Iterator[_Letter]:
-    """Each measured along its own baseline, so that a page printed sideways reads like any other."""
+    """A page's characters. Each is measured along its own baseline, so that a sideways page reads like any other."""
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     x, y = ctypes.c_double(), ctypes.c_double()
     space = ""
@@ -87,6 +89,7 @@ def _letters(text: pdfium.PdfTextPage) -> Iterator[_Letter]:
 
 
 def _boxes(text: pdfium.PdfTextPage) -> list[Box]:
+    """A page's text, split wherever a wide space falls."""
     runs: list[list[_Letter]] = []
     for letter in _letters(text):
         if runs and _follows(runs[-1][-1], letter, 0.9):
@@ -115,6 +118,7 @@ def _follows(before: _Letter, letter: _Letter, widest_space: float) -> bool:
 
 
 def _box(letters: list[_Letter]) -> Box:
+    """Join a run of letters, with a tab where the type changes. Raised digits are cents or a footnote's number."""
     first = next((letter for letter in letters if letter.text[-1].isalpha()), letters[0])
     text, last = "", letters[0]
     letters = [each for _, run in groupby(letters, lambda letter: letter.font) for each in _without_tracking([*run])]
@@ -126,17 +130,13 @@ def _box(letters: list[_Letter]) -> Box:
         elif raised and letter.text.isdigit() and is_only_prices(text.rpartition(" ")[2]):
             text += "."
         changed = letter.font != last.font or abs(letter.size - last.size) > 0.1 * last.size
-        text += (
-            "\t" + letter.text[1:]
-            if changed and letter.text[0] == " " and len(text) > 2 and _sets_apart(letter, last)
-            else letter.text
-        )
+        needs_tab = changed and letter.text[0] == " " and len(text) > 2 and _sets_apart(letter, last)
+        text += "\t" + letter.text[1:] if needs_tab else letter.text
         last = letter if not raised or text[-1].isdigit() else last
     emphasis = 0.7 * bool(_BOLD.search(first.font)) - 0.3 * bool(_ITALIC.search(first.font))
     style = f"{first.font} {first.size:.1f}"
-    return Box(
-        text.strip(), letters[0].left, letters[-1].right, first.baseline - first.size / 3, first.size, style, emphasis
-    )
+    middle = first.baseline - first.size / 3
+    return Box(text.strip(), letters[0].left, letters[-1].right, middle, first.size, style, emphasis)
 
 
 def _without_tracking(letters: list[_Letter]) -> list[_Letter]:

@@ -42,6 +42,8 @@ _WORD = re.compile("[a-z]+")
 
 
 class Price(NamedTuple):
+    """A price, and where it stands in its line."""
+
     amount: float
     currency: str
     start: int
@@ -66,6 +68,7 @@ def find_prices(text: str) -> list[Price]:
 
 
 def _price(found: re.Match[str]) -> Price | None:
+    """The price in a match, or None if the number is a surcharge, a size, a time, a year or a count."""
     text, (start, end) = found.string, found.span()
     amount, currency = parse_number(found["number"]), (found["before"] or found["after"] or "").rstrip(".")
     if amount is None or _SURCHARGE.search(text[max(0, start - 80) : start]) or _NOT_A_COST.match(text, end):

@@ -1,4 +1,4 @@
-"""A document of any kind in, its menu's items out."""
+"""Reading a menu's items from a document of any format."""
 
 import re
 
@@ -13,7 +13,7 @@ from storage.sources.menu_documents.photos import photo_lines
 from storage.sources.menu_documents.schema_org import declared_items
 from storage.sources.menu_documents.texts import text_lines
 
-# Somebody chose a PDF or a photo, and pasted text all the more. A web page may be anything.
+# The share of items that must mention food. A web page may be about anything, whereas somebody chose a PDF or a photo.
 _FOOD_IN_PRINT, _FOOD_ON_A_PAGE = 0.12, 0.3
 _PDF = re.compile(rb".{0,1024}?%PDF-", re.DOTALL)
 _PHOTO = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP", re.DOTALL)
@@ -21,7 +21,7 @@ _MARKUP = re.compile(r"(?i)<(?:!doctype|html|head|body|meta|script|div|p|h[1-6]|
 
 
 def read_document(data: bytes) -> list[MenuItem]:
-    """The content tells the kind, whatever a name or a server says. For others' documents, use `read_isolated`."""
+    """The items in a document, whose format is told by its content. For an untrusted one, use `read_isolated`."""
     if not data:
         raise UserError("That file is empty. Save it again.")
     if _PDF.match(data):
@@ -60,8 +60,9 @@ def _read_page(html: str) -> list[MenuItem]:
     shown = read_items(lines, least_food=_FOOD_ON_A_PAGE)
     declared = declared_items(page, lines)
     # Some pages declare only a few of their dishes, or leave out the prices.
-    return declared if _worth(declared) >= 0.7 * _worth(shown) else shown
+    return declared if _completeness(declared) >= 0.7 * _completeness(shown) else shown
 
 
-def _worth(items: list[MenuItem]) -> int:
+def _completeness(items: list[MenuItem]) -> int:
+    """The number of dishes plus the number of those with prices."""
     return len({item.name for item in items}) + len({item.name for item in items if item.price})

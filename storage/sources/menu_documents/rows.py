@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 from typing import NamedTuple
 
@@ -39,6 +39,8 @@ _MARKET_PRICE = re.compile(r"(?i:\(?\bmarket price\)?|\bmarket$(?<=\tmarket))|\b
 
 
 class Row(msgspec.Struct, gc=False):
+    """A line, or one item's part of it, taken apart."""
+
     line: Line
     label: str
     """The name, if the line starts an item. Empty for a price or marks alone."""
@@ -81,7 +83,7 @@ class _Parsed(NamedTuple):
 def read_rows(lines: Sequence[Line]) -> list[Row]:
     """A row for each line of text, with the prices and marks that stood on lines of their own."""
     rows = [
-        Row(line, *_divided(part, price), price, set(marks), numbered)
+        Row(line, *_label_and_rest(part, price), price, set(marks), numbered)
         for line, text, prices, marks, numbered in _without_stray_numbers(list(_parse(lines)))
         for part, price in _parts(text, prices)
     ]
@@ -125,14 +127,15 @@ def _without_stray_numbers(parsed: list[_Parsed]) -> list[_Parsed]:
 
 
 def _join_wrapped(rows: Sequence[Row]) -> list[Row]:
-    """Mend a sentence that goes on over several lines, with one price among them."""
+    """Join the rows of a sentence that wraps over several lines, with one price among them."""
     joined: list[Row] = []
     for row in rows:
         above = joined[-1] if joined else None
         if above and above.label and row.label and not (row.price and above.price) and _runs_on(above, row):
-            label, rest = (
-                (above.label, f"{above.rest} {row.text}") if above.rest else (f"{above.label} {row.label}", row.rest)
-            )
+            if above.rest:
+                label, rest = above.label, f"{above.rest} {row.text}"
+            else:
+                label, rest = f"{above.label} {row.label}", row.rest
             joined[-1] = Row(above.line, label, rest, above.price or row.price, above.marks | row.marks, above.numbered)
         else:
             joined.append(row)
@@ -184,7 +187,7 @@ def _without_portion(text: str) -> str:
     return re.sub(r"(?i)\s(?:\d+ for|from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
 
 
-def _divided(text: str, price: Price | None) -> tuple[str, str]:
+def _label_and_rest(text: str, price: Price | None) -> tuple[str, str]:
     """The name and the description that shares its line."""
     text = text.strip(_EDGES)
     if not _LETTER.search(text) or _says_nothing(text):
@@ -194,7 +197,7 @@ def _divided(text: str, price: Price | None) -> tuple[str, str]:
         before, after = text[: found.start()].strip(_EDGES), text[found.end() :].strip(_EDGES)
         folded = fold(before)
         if (folded in DAYS.all or (folded in COURSE_LABELS.all and found[0] == ": ")) and _LETTER.search(after):
-            return _divided(after, price)
+            return _label_and_rest(after, price)
         if len(_LETTER.findall(before)) < 2 or before.count("(") > before.count(")") or not after:
             continue
         if found[0] == "\t" or _is_description(after.partition("\t")[0]) or (price and fold(after) in PORTIONS.all):
@@ -228,17 +231,16 @@ def _pair_columns(rows: list[Row]) -> None:
     """Where a list of names is followed by a list of their prices, give each name its own."""
     start = 0
     for end, row in enumerate([*rows, None]):
-        if row is None or row.label or not row.price:
-            prices, names = rows[start:end], list[Row]()
-            if len(prices) > 4:
-                for name in reversed(rows[max(0, start - 3 * len(prices)) : start]):
-                    if name.price or not name.label:
-                        break
-                    names += [] if continues(name.label) else [name]
+        if row and row.price and not row.label:
+            continue
+        if len(prices := rows[start:end]) > 4:
+            above = reversed(rows[max(0, start - 3 * len(prices)) : start])
+            unpriced = takewhile(lambda name: name.label and not name.price, above)
+            names = [name for name in unpriced if not continues(name.label)]
             if len(names) >= len(prices):
                 for name, price in zip(names, reversed(prices), strict=False):
                     name.price, price.price = price.price, None
-            start = end + 1
+        start = end + 1
 
 
 def _prices_come_first(rows: Sequence[Row]) -> bool:

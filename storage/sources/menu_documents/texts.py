@@ -13,9 +13,8 @@ def text_lines(text: str) -> list[Line]:
     lines, gap = [], 0
     bullet = "* " if len(re.findall(r"(?m)^\* ", text)) > 2 else ""  # One or two are footnotes.
     for written in unicodedata.normalize("NFC", text).splitlines():
-        written = (
-            _BOLD.sub("\\2\t", written.replace("\xa0", " ").strip(" \t|\ufeff")[:1000]).removeprefix(bullet).strip()
-        )
+        written = written.replace("\xa0", " ").strip(" \t|\ufeff")[:1000]
+        written = _BOLD.sub("\\2\t", written).removeprefix(bullet).strip()
         if not any(map(str.isalnum, written)):
             gap = 1
             continue

@@ -12,6 +12,8 @@ _LISTS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encod
 
 
 class Phrases:
+    """A list of phrases, to be found in folded text."""
+
     def __init__(self, listed: str) -> None:
         self.all = frozenset(fold(phrase) for phrase in listed.split(","))
         self._pattern = re.compile(rf"\b(?:{'|'.join(sorted(self.all))})\b")

@@ -20,7 +20,6 @@ from storage.sources.osm.regions import regions_of
 from storage.sources.osm.tags import reason_to_skip, to_place, with_local_cuisine
 from storage.sources.osm.twins import Candidate, merge_twins
 
-CREDIT = "© OpenStreetMap contributors"
 MAX_PLACES = 100_000
 
 
@@ -45,7 +44,7 @@ def read_osm_json(data: bytes, region: str = "") -> Listing:
 
 
 def stored_places(catalogue: Catalogue) -> list[Place]:
-    """A catalogue's places. A map that was stored before format 3 gets what today's rules can tell without its tags."""
+    """A catalogue's places. A map stored before format 3 gets those corrections that need no tags."""
     places = catalogue.places()
     if catalogue.info.source != "osm" or catalogue.format >= 3:
         return places
@@ -58,10 +57,10 @@ def _reread(place: Place) -> Place:
 
 
 def _listing(elements: Iterable[Element], region: str = "") -> Listing:
-    kept, marks, skipped = [], [], Counter[str]()
+    kept, landmarks, skipped = [], [], Counter[str]()
     for element in {element.id: element for element in elements}.values():
         if is_landmark := landmark_kind(element.tags):
-            marks.append(element)
+            landmarks.append(element)
         if not (reason := reason_to_skip(element)):
             kept.append(element)
         elif not is_landmark:
@@ -72,4 +71,4 @@ def _listing(elements: Iterable[Element], region: str = "") -> Listing:
     places = merge_twins(Candidate(to_place(one, code), one.tags) for one, code in zip(kept, regions, strict=True))
     if twins := len(kept) - len(places):
         skipped["mapped twice"] = twins
-    return Listing(places, dict(skipped.most_common()), landmarks=landmarks_among(marks))
+    return Listing(places, dict(skipped.most_common()), landmarks=landmarks_among(landmarks))

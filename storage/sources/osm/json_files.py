@@ -21,19 +21,19 @@ _TYPES = {"n": "node", "w": "way", "r": "relation"}
 _ID = re.compile(r"(n|w|r)(?:ode|ay|elation)?/?(-?\d+)")
 
 
-class _Corner(msgspec.Struct, gc=False):
+class _Position(msgspec.Struct, gc=False):
     """A position in Overpass JSON."""
 
     lat: float | None = None
     lon: float | None = None
 
 
-class _Member(_Corner):
+class _Member(_Position):
     """A relation's member in Overpass JSON."""
 
     type: str = ""
     ref: int = 0
-    geometry: tuple[_Corner | None, ...] = ()
+    geometry: tuple[_Position | None, ...] = ()
 
 
 class _Item(_Member):
@@ -41,7 +41,7 @@ class _Item(_Member):
 
     id: int = 0
     tags: dict[str, Any] = {}
-    center: _Corner | None = None
+    center: _Position | None = None
     bounds: dict[str, float] = {}
     nodes: tuple[int, ...] = ()
     members: tuple[_Member, ...] = ()
@@ -107,18 +107,18 @@ def _text_tags(tags: dict[str, Any]) -> dict[str, str]:
 
 def _item_points(item: _Item, items: dict[tuple[str, int], _Item]) -> list[Point]:
     """An element's points: from `out center`, `out geom` or `out bb`, or from the nodes and ways listed beside it."""
-    box = (_Corner(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max"))
+    box = (_Position(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max"))
     if stated := _points([item, item.center]) or _points(box):
         return stated
     parts = [item, *(items.get(key) for key in {(member.type, member.ref) for member in item.members})]
-    corners: list[_Corner | None] = [corner for member in item.members for corner in (member, *member.geometry)]
+    positions: list[_Position | None] = [position for member in item.members for position in (member, *member.geometry)]
     for part in filter(None, parts):
-        corners += (part, *part.geometry, *(items.get(("node", node)) for node in part.nodes))
-    return _points(corners)
+        positions += (part, *part.geometry, *(items.get(("node", node)) for node in part.nodes))
+    return _points(positions)
 
 
-def _points(corners: Iterable[_Corner | None]) -> list[Point]:
-    return [Point(at.lat, at.lon) for at in corners if at and at.lat is not None and at.lon is not None]
+def _points(positions: Iterable[_Position | None]) -> list[Point]:
+    return [Point(at.lat, at.lon) for at in positions if at and at.lat is not None and at.lon is not None]
 
 
 def _from_feature(feature: _Feature) -> Element:

@@ -39,7 +39,7 @@ _AFTER_NUMBER = {"chinese": "号", "japanese": "", "taiwanese": "號"}
 
 
 def regions_of(elements: Sequence[Element], town_region: str = "") -> list[str]:
-    """An ISO 3166 code for each. Few addresses name their region, so the nearest one that does speaks for the rest."""
+    """An ISO 3166 code for each element. Few addresses name their region, so the rest take that of the nearest one."""
     from scipy.spatial import KDTree
 
     positions = [element.position or Point(0, 0) for element in elements]

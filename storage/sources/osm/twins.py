@@ -23,7 +23,7 @@ _SAME_BUILDING = 100
 _MOST_COMPARED = 20
 """Bounds the work on a file that puts thousands of namesakes in one spot."""
 
-_TRADE = frozenset(
+_TRADE_WORDS = frozenset(
     words_of(
         "cafe caffe kahvila kafe bar baari pub krog bistro grill grilli kitchen keittiö kök house shop takeaway"
         " lounasravintola restauracja restaurace étterem restoranas restorant gasthaus gasthof lokanta taverna"
@@ -48,7 +48,7 @@ class Candidate:
         spellings = (without_closed_mark(place.name), *place.other_names)
         self.names = [frozenset(without_fillers(words_of(name))) for name in spellings]
         # Twins share a key, which is a name without words such as "pizza", and are at most one band of latitude apart.
-        proper = ({word for word in name - _TRADE if not find_cuisine(word)} or name for name in self.names)
+        proper = ({word for word in name - _TRADE_WORDS if not find_cuisine(word)} or name for name in self.names)
         self.keys = {" ".join(sorted(words)) for words in proper if words} | {self.joined_name or place.name}
         self.band = int((place.lat or 0) * KM_A_DEGREE * 1000 // _SAME_BUILDING)
 
@@ -77,9 +77,8 @@ def merge_twins(candidates: Iterable[Candidate]) -> list[Place]:
     )
     index, groups, chains = _Index(), dict[str, list[Candidate]](), _names_with_branches(in_order)
     for candidate in in_order:
-        twins = (
-            other for other in index.near(candidate) if _metres(candidate, other) <= _reach(candidate, other, chains)
-        )
+        near = index.near(candidate)
+        twins = (other for other in near if _metres(candidate, other) <= _most_metres(candidate, other, chains))
         if first := next(twins, None):
             groups[first.place.id].append(candidate)
         else:
@@ -98,13 +97,13 @@ def inherit_ids(places: Sequence[Place], before: Sequence[Place]) -> list[Place]
             newcomers.add(Candidate(place))
     inherited = defaultdict[str, set[str]](set)
     for old in before:
-        successor = next((holders[key] for key in _ids(old) if key in holders), None) or _redrawn(old, newcomers)
+        successor = next((holders[key] for key in _ids(old) if key in holders), None) or _replacement_of(old, newcomers)
         if successor:
             inherited[successor].update(key for key in _ids(old) if key not in holders)
     return [replace(place, other_ids=tuple(sorted({*place.other_ids, *inherited[place.id]}))) for place in places]
 
 
-def _redrawn(place: Place, newcomers: _Index) -> str | None:
+def _replacement_of(place: Place, newcomers: _Index) -> str | None:
     """The ID of the new element that replaced a vanished one. They may be further apart than twins."""
     old = Candidate(place)
     for new in newcomers.near(old):
@@ -121,7 +120,7 @@ def _names_with_branches(candidates: Sequence[Candidate]) -> set[frozenset[str]]
     return {one.names[0] for one, other in pairs if one is not other and _metres(one, other) > _SAME_BUILDING}
 
 
-def _reach(one: Candidate, other: Candidate, chains: set[frozenset[str]]) -> float:
+def _most_metres(one: Candidate, other: Candidate, chains: set[frozenset[str]]) -> float:
     """How many metres apart the two can be and still be one place; below zero if they are two wherever they are."""
     a, b = one.place, other.place
     in_building = one.is_outline != other.is_outline
@@ -157,6 +156,7 @@ def _is_named_alike(one: Candidate, other: Candidate) -> bool:
 
 
 def _differ(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether each set has something that the other lacks. An empty one differs from none."""
     return not (one <= other or other <= one)
 
 

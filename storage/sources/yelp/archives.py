@@ -46,8 +46,8 @@ class Table:
 
 
 def tables(path: Path) -> Generator[Table]:
-    """Each table can be read until the next is asked for. Businesses come first, unless a tar says otherwise."""
-    with _explaining(path.name):
+    """The business and review files, each readable until the next is asked for. Only a tar may put reviews first."""
+    with _as_user_error(path.name):
         if not path.exists():
             raise UserError(f"There is no file or folder at {path}.")
         for file in _files_in(path) if path.is_dir() else [path]:
@@ -77,6 +77,7 @@ def _preference(path: PurePosixPath) -> tuple[Any, ...]:
 
 
 def _only(copies: list[PurePosixPath]) -> PurePosixPath:
+    """The preferred copy of one table. Files that are not copies of each other are refused."""
     first = copies[0]
     for other in copies:
         if (other.parent, other.name.split(".")[0]) != (first.parent, first.name.split(".")[0]):
@@ -177,7 +178,7 @@ class _Guard(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _explaining(self._name):
+        with _as_user_error(self._name):
             data = self._read(len(buffer))
         self._bytes_left -= len(data)
         if self._bytes_left < 0:
@@ -187,7 +188,7 @@ class _Guard(io.RawIOBase):
 
 
 @contextmanager
-def _explaining(name: str) -> Iterator[None]:
+def _as_user_error(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE:

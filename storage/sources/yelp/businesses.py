@@ -12,7 +12,7 @@ from core.places.diets import Need, Support
 from core.places.place import Kind, Place
 from core.text import fold
 from storage.sources.listing import on_earth, one_line
-from storage.sources.yelp.fields import plain, read_attributes, read_hours
+from storage.sources.yelp.fields import read_attributes, read_hours, unquoted
 
 YelpId = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
 
@@ -64,7 +64,7 @@ class Business(msgspec.Struct, gc=False):
 
     @property
     def category_names(self) -> tuple[str, ...]:
-        names = plain(self.categories)
+        names = unquoted(self.categories)
         if isinstance(names, list):
             names = ",".join(name for name in names if isinstance(name, str))
         return _split_names(names) if isinstance(names, str) else ()

@@ -55,7 +55,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-_TODAYS_NAMES = {_letters(name): name for name in (*_CHOICES, *_RENAMED.values(), *_ONLY_RESPELT.split())} | {
+_CURRENT_NAMES = {_letters(name): name for name in (*_CHOICES, *_RENAMED.values(), *_ONLY_RESPELT.split())} | {
     _letters(old): new for old, new in _RENAMED.items()
 }
 
@@ -65,7 +65,7 @@ def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
     flags: dict[str, bool] = {}
     price = None
     for key, value in _as_mapping(raw, ":").items():
-        name = _todays_name(key)
+        name = _current_name(key)
         if name == _PRICE:
             price = _PRICES.get(str(value)) if isinstance(value, str | int | float) else None
         elif isinstance(value, bool):
@@ -78,9 +78,9 @@ def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
 
 
 @lru_cache(maxsize=1024)
-def _todays_name(key: str) -> str:
+def _current_name(key: str) -> str:
     name, dot, part = key.partition(".")
-    return _TODAYS_NAMES.get(_letters(name), name) + dot + part
+    return _CURRENT_NAMES.get(_letters(name), name) + dot + part
 
 
 def read_hours(raw: Any) -> str:
@@ -124,7 +124,7 @@ def _within_day(today: Period, yesterday: Period) -> list[Period]:
     return [period for period in periods if period != _CLOSED]
 
 
-def plain(value: Any) -> Any:
+def unquoted(value: Any) -> Any:
     """The value inside a Python literal such as `"u'free'"` or `"{'lot': True}"`; any other value as it is."""
     return _from_text(value.strip()) if isinstance(value, str) else value
 
@@ -144,7 +144,9 @@ def _from_text(text: str) -> Any:
 
 def _as_mapping(value: Any, separator: str) -> dict[str, Any]:
     """An object, a literal of one, or a list of "key<separator>value", as a dict."""
-    value = plain(value)
+    value = unquoted(value)
     if isinstance(value, list):
         value = dict(item.partition(separator)[::2] for item in value if isinstance(item, str))
-    return {key: plain(item) for key, item in value.items() if isinstance(key, str)} if isinstance(value, dict) else {}
+    if not isinstance(value, dict):
+        return {}
+    return {key: unquoted(item) for key, item in value.items() if isinstance(key, str)}

@@ -28,7 +28,9 @@ def read_rows(table: Table, shape: type[Row], skipped: Counter[str]) -> Iterator
     """The rows that can be read. If most cannot, the file is of another kind and importing the rest would mislead."""
     good, bad, first_error = 0, 0, ""
     for rows, errors in _csv_batches(table, shape) if table.is_csv else _json_batches(table, shape):
-        good, bad, first_error = good + len(rows), bad + len(errors), first_error or "".join(errors[:1])
+        good, bad = good + len(rows), bad + len(errors)
+        if errors and not first_error:
+            first_error = errors[0]
         if bad > good + _TOLERATED_BAD_ROWS:
             break
         yield from rows
