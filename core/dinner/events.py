@@ -31,7 +31,7 @@ def advance(dinner: Dinner, now: datetime, zone: tzinfo | None, called_again: bo
 
 
 def _schedule(dinner: Dinner, now: datetime, called_again: bool) -> Change:
-    """Before the deadline, this follows the loss of a diner who was forgotten."""
+    """Choose the time, at the deadline or once all have answered. Forgetting a diner can bring on the latter."""
     if now < dinner.deadline and not all_answered(dinner):
         return Change(replace(dinner, due_at=dinner.deadline))
     if all(one.can_make is None for one in dinner.party.participants) and _is_trial(dinner, called_again):
@@ -40,6 +40,7 @@ def _schedule(dinner: Dinner, now: datetime, called_again: bool) -> Change:
 
 
 def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
+    """Decide at the deadline, or call off a dinner that nobody took up."""
     too_late = now > max(dinner.meal_at, dinner.deadline) + TIMING.same_meal
     abandoned = not dinner.votes and (too_late or _is_trial(dinner, called_again))
     if dinner.stage is Stage.PICKING or abandoned:
@@ -48,7 +49,7 @@ def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
 
 
 def _is_trial(dinner: Dinner, called_again: bool) -> bool:
-    """A look at the options, or a first try at the command, must not go down as an outing."""
+    """Whether it was only a look at the options or a first try at the command, which must not count as an outing."""
     return dinner.party.size == 1 or not dinner.message or called_again
 
 
@@ -69,7 +70,7 @@ def _redraw_if_open(dinner: Dinner) -> Change:
 
 
 def card_shown(dinner: Dinner, message_id: int | None) -> Change:
-    """A dinner whose card never appeared is called off, rather than decided behind everyone's back."""
+    """Record the card's message and invite the diners. With no card, call the dinner off rather than decide unseen."""
     dinner = replace(dinner, message=message_id)
     if message_id is None:
         return call_off(dinner)
@@ -84,7 +85,7 @@ RECORDED_KINDS = (MessageKind.CARD, MessageKind.DAY_CHOSEN, MessageKind.DECISION
 
 
 def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Change:
-    """`made` is the ID of the card, decision or event, if Discord made one."""
+    """Record that a message went out. `made` is the ID of the card, decision or event, if Discord made one."""
     match message.kind:
         case MessageKind.EVENT:
             return Change(replace(dinner, event=made or dinner.event))

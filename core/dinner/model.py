@@ -107,7 +107,7 @@ class Candidate(msgspec.Struct, frozen=True):
 
     @property
     def is_suggested(self) -> bool:
-        """A member put it on the card, where it stays whatever the ranking says, until it is vetoed."""
+        """Whether a member put it on the card, where it stays whatever the ranking says, until it is vetoed."""
         return self.origin is Origin.MEMBER and not self.vetoed
 
 
@@ -178,12 +178,12 @@ class Dinner(msgspec.Struct, frozen=True):
 
     @property
     def is_being_planned(self) -> bool:
-        """Its card is waiting for the diners."""
+        """Whether its card is waiting for the diners."""
         return self.stage in (Stage.SCHEDULING, Stage.VOTING)
 
     @property
     def awaits_answer(self) -> bool:
-        """It does not start until the host has answered a question about the request."""
+        """Whether it cannot start until the host has answered a question about the request."""
         return self.stage is Stage.PICKING and self.request.question is not None
 
     @property

@@ -1,4 +1,4 @@
-"""The transitions between the decision and the table: who is coming, the booking, another time or another place."""
+"""The transitions between the decision and the meal: who is coming, the booking, another time or another place."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind
 from core.dinner.model import Dinner, Participant, Stage
-from core.dinner.rules import TIMING, has_passed
+from core.dinner.rules import TIMING, check_diner, check_new_time
 from core.dinner.voting import call_off, with_winner
 from core.errors import UserError
 from core.places.hours import closes_at, hours_on
@@ -24,11 +24,11 @@ def check_planned(dinner: Dinner, now: datetime) -> None:
 def check_involved(dinner: Dinner, member: int, now: datetime) -> None:
     check_planned(dinner, now)
     if member != dinner.host:
-        _diner(dinner, member)
+        check_diner(dinner, member)
 
 
 def is_in_charge(dinner: Dinner, member: int) -> bool:
-    """The host is, or any diner once the host has been forgotten."""
+    """Whether the member is the host, or any diner once the host has been forgotten."""
     return member == dinner.host or (dinner.host is None and member in dinner.party.members)
 
 
@@ -51,7 +51,7 @@ def join(dinner: Dinner, participant: Participant, now: datetime) -> Change:
 
 def drop_out(dinner: Dinner, member: int, now: datetime) -> Change:
     check_planned(dinner, now)
-    _diner(dinner, member)
+    check_diner(dinner, member)
     dinner = _revised(dinner).without(member)
     return Change(dinner).sending(MessageKind.REDRAW) if dinner.party.participants else call_off(dinner)
 
@@ -59,11 +59,11 @@ def drop_out(dinner: Dinner, member: int, now: datetime) -> Change:
 def add_guest(dinner: Dinner, member: int, now: datetime) -> Change:
     check_planned(dinner, now)
     check_party_size(dinner.party.size + 1)
-    return _count_guests(dinner, _diner(dinner, member), 1)
+    return _count_guests(dinner, check_diner(dinner, member), 1)
 
 
 def has_guests(dinner: Dinner, member: int) -> bool:
-    """Those that the request named are the host's."""
+    """Whether the member is bringing a guest. Those that the request named are the host's."""
     diner, brought = dinner.participant(member), sum(one.guests for one in dinner.party.participants)
     return bool(diner and diner.guests) or (is_in_charge(dinner, member) and dinner.party.guests > brought)
 
@@ -90,10 +90,9 @@ def note_booking(dinner: Dinner, member: int, is_booked: bool, now: datetime) ->
 
 
 def move(dinner: Dinner, member: int, at: datetime, opening: Mapping[str, bool | None], now: datetime) -> Change:
-    """`at` is on the wall clock, and `now` in the server's time zone. `opening` says which picks are open then."""
+    """Move the meal to `at`, on the wall clock. `now` is in the server's zone; `opening` says which picks are open."""
     check_in_charge(dinner, member, now)
-    if has_passed(at, now):
-        raise UserError("That time has passed. Press Change time again.")
+    check_new_time(at, now)
     if at == dinner.request.at:
         raise UserError("The meal is at that time already.")
 
@@ -109,7 +108,7 @@ def move(dinner: Dinner, member: int, at: datetime, opening: Mapping[str, bool |
 
 
 def runner_up(dinner: Dinner) -> Pick | None:
-    """One that is not shut, by votes and then from the top of the card. As ever, a suggestion needs a vote."""
+    """The best other pick that is not shut, by votes and then from the top of the card. A suggestion needs a vote."""
     others = [
         pick
         for pick in dinner.picks
@@ -122,7 +121,7 @@ def runner_up(dinner: Dinner) -> Pick | None:
 
 
 def switch(dinner: Dinner, member: int, number: int, now: datetime) -> Change:
-    """The winner is full. `number` is the runner-up that the host was shown, so a second press changes nothing."""
+    """Go to the runner-up, as the winner is full. `number` is the one offered, so a second press is refused."""
     check_in_charge(dinner, member, now)
     if (pick := runner_up(dinner)) is None or dinner.number_of(pick) != number:
         raise UserError("The plan has changed since. Press More… under the decision again.")
@@ -134,19 +133,13 @@ def switch(dinner: Dinner, member: int, number: int, now: datetime) -> Change:
 
 
 def _tell_of_new_plan(dinner: Dinner, news: MessageKind, member: int) -> Change:
-    """Any booking was for the old one."""
+    """Announce a new time or place, and drop the booking, which was for the old one."""
     change = Change(replace(dinner, booked_for=0))
     return change.sending(MessageKind.REDRAW).sending(news, member).sending(MessageKind.EVENT)
 
 
 def _revised(dinner: Dinner) -> Dinner:
-    """The tally is fixed first, or it would show how someone who drops out had voted."""
+    """The dinner as its next revision. The tally is frozen, or it would show how someone who drops out had voted."""
     votes = {pick.place_id: dinner.votes_for(pick) for pick in dinner.picks}
     tally = [votes.get(one.place_id, 0) for one in dinner.candidates]
     return replace(dinner, tally=tally, revision=dinner.revision + 1)
-
-
-def _diner(dinner: Dinner, member: int) -> Participant:
-    if diner := dinner.participant(member):
-        return diner
-    raise UserError("That is for the diners. Press Join to be one.")

@@ -43,7 +43,10 @@ def restart(
 
 
 def refine(dinner: Dinner, read: Dinner, request: DinnerRequest, party: Party, remark: str, now: datetime) -> Change:
-    """`read` is the dinner as it stood when the host's words were read. Picks with votes stay if they still fit."""
+    """Change the request and the party. `read` is the dinner as it stood when the host's words were read.
+
+    Picks with votes stay if they still fit.
+    """
     check_voting(dinner)
     if (dinner.request, dinner.party.members) != (read.request, read.party.members):
         raise UserError("The dinner changed just then. Press Refine again.")
@@ -51,9 +54,9 @@ def refine(dinner: Dinner, read: Dinner, request: DinnerRequest, party: Party, r
         raise UserError("That would leave nobody. Cancel dinner is under More…")
     check_party_size(party.size)
     has_changed = dinner.party_changed or party.members != dinner.party.members
-    seated = dinner.with_participants([dinner.participant(one.member) or one for one in party.participants])
-    party = replace(party, participants=seated.party.participants)
-    dinner = with_named_places(replace(seated, party=party, party_changed=has_changed, remark=remark), request)
+    with_party = dinner.with_participants([dinner.participant(one.member) or one for one in party.participants])
+    party = replace(party, participants=with_party.party.participants)
+    dinner = with_named_places(replace(with_party, party=party, party_changed=has_changed, remark=remark), request)
     change = change_request(dinner, request, now, Rerank(dinner.picks_with_votes), dinner.host)
     if set(party.members) - set(read.party.members):
         return change.sending(MessageKind.INVITATION, dinner.host)

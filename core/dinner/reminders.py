@@ -10,14 +10,14 @@ from core.dinner.rules import TIMING
 
 
 def schedule(dinner: Dinner, now: datetime) -> Change:
-    """Follow any other transition. Diners who have only just heard of a deadline or a meal need no reminding."""
+    """Set the next reminder, after any transition. Diners who have only just heard the news get none."""
     at = _reminder_time(dinner)
     is_wanted = at is not None and (at == dinner.remind_at or at >= now + TIMING.fresh_news)
     return Change(replace(dinner, remind_at=at if is_wanted else None))
 
 
 def remind(dinner: Dinner, now: datetime) -> Change:
-    """Each nudge is private, since who has voted is."""
+    """Send the reminder, if it is due. A nudge to vote is private, like who has voted."""
     if dinner.remind_at is None or now < dinner.remind_at:
         return Change(dinner)
     dinner = replace(dinner, remind_at=None)
@@ -30,7 +30,7 @@ def remind(dinner: Dinner, now: datetime) -> Change:
 
 
 def is_timely(dinner: Dinner, now: datetime) -> bool:
-    """One that an outage has held up is dropped."""
+    """Whether the reminder is due about now. One that an outage has held up is dropped."""
     at = _reminder_time(dinner)
     return at is not None and at <= now <= at + TIMING.latest_reminder
 

@@ -44,6 +44,11 @@ def has_passed(at: datetime, now: datetime) -> bool:
     return at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote
 
 
+def check_new_time(at: datetime, now: datetime) -> None:
+    if has_passed(at, now):
+        raise UserError("That time has passed. Press Change time again.")
+
+
 def check_scheduling(dinner: Dinner) -> None:
     if dinner.stage is not Stage.SCHEDULING:
         raise UserError("The day is no longer being chosen. The dinner's card says where things stand.")
@@ -54,10 +59,15 @@ def check_voting(dinner: Dinner) -> None:
         raise UserError("This vote has closed. `/history` shows what was decided, and `/dinner` starts another.")
 
 
+def check_diner(dinner: Dinner, member: int) -> Participant:
+    if participant := dinner.participant(member):
+        return participant
+    raise UserError("That is for the diners. Press Join to be one.")
+
+
 def check_voter(dinner: Dinner, member: int) -> None:
     check_voting(dinner)
-    if not dinner.participant(member):
-        raise UserError("That is for the diners. Press Join to be one.")
+    check_diner(dinner, member)
 
 
 def check_host_or_voter(dinner: Dinner, member: int) -> None:

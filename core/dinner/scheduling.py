@@ -7,16 +7,15 @@ from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind, Rerank
 from core.dinner.model import Dinner, Stage
-from core.dinner.rules import check_scheduling, default_deadline, has_passed
+from core.dinner.rules import check_diner, check_scheduling, default_deadline, has_passed
 from core.dinner.voting import call_off
 from core.errors import UserError
 
 
 def answer(dinner: Dinner, member: int, times: Collection[datetime], now: datetime) -> Change:
-    """No times means that they can make none. Here and below, `now` is in the server's time zone."""
+    """Record which times a diner can make, perhaps none. Here and below, `now` is in the server's time zone."""
     check_scheduling(dinner)
-    if not dinner.participant(member):
-        raise UserError("That is for the diners. Press Join to be one.")
+    check_diner(dinner, member)
     can_make = [at for at in dinner.alternatives if at in times]
     answered = [replace(one, can_make=can_make) if one.member == member else one for one in dinner.party.participants]
     dinner = dinner.with_participants(answered)

@@ -14,10 +14,10 @@ from core.dinner.rules import (
     check_attended,
     check_cancelling,
     check_host_or_voter,
+    check_new_time,
     check_voter,
     check_voting,
     default_deadline,
-    has_passed,
     scheduling_deadline,
 )
 from core.errors import UserError
@@ -48,7 +48,7 @@ def start(
     weekly: int | None = None,
     alternatives: Sequence[datetime] = (),
 ) -> Change:
-    """`now` is in the server's time zone. With nobody in the party, the dinner waits for the host to pick them."""
+    """A new dinner. With nobody in the party, it waits for the host to pick them. `now` is in the server's zone."""
     check_party_size(party.size)
     if len(alternatives) > MOST_ALTERNATIVES:
         raise UserError(f"I can ask about up to {MOST_ALTERNATIVES} times, so please name fewer.")
@@ -64,7 +64,7 @@ def start(
 
 
 def ask_diners(dinner: Dinner) -> Change:
-    """Which day they can make if there are alternatives, and otherwise where to eat."""
+    """Ask which day they can make if there are alternatives, and otherwise where to eat."""
     if dinner.alternatives:
         return Change(replace(dinner, stage=Stage.SCHEDULING))
     return Change(replace(dinner, stage=Stage.VOTING), rerank=Rerank())
@@ -97,7 +97,7 @@ def veto(dinner: Dinner, member: int, numbers: Collection[int]) -> Change:
 
 
 def _place_id(dinner: Dinner, number: int) -> str:
-    """A control can be newer than a restored dinner, if every later copy of the state was lost."""
+    """The candidate's place. A button may name one that a dinner restored from a backup does not have."""
     if number >= len(dinner.candidates):
         raise UserError("That pick is no longer on the list. Choose one of the others.")
     return dinner.candidates[number].place_id
@@ -195,8 +195,7 @@ def more_picks(dinner: Dinner, member: int) -> Change:
 def change_time(dinner: Dinner, member: int, at: datetime, now: datetime) -> Change:
     """`at` is on the wall clock, and `now` in the server's time zone."""
     check_host_or_voter(dinner, member)
-    if has_passed(at, now):
-        raise UserError("That time has passed. Press Change time again.")
+    check_new_time(at, now)
     return change_request(dinner, replace(dinner.request, at=at), now, Rerank(dinner.picks_with_votes), member)
 
 
@@ -235,7 +234,7 @@ def _show(dinner: Dinner, shortlist: Shortlist) -> Dinner:
 
 
 def _drop_stranded_votes(dinner: Dinner, now: datetime) -> Change:
-    """Those whose pick has left the card are asked to vote again, and given time to."""
+    """Drop the votes for picks that have left the card, and give those voters time to vote again."""
     shown = {pick.place_id for pick in dinner.picks}
     votes = {member: vote for member, vote in dinner.votes.items() if vote.place_id in shown}
     if not (asked := [Message(MessageKind.VOTE_AGAIN, member) for member in dinner.votes if member not in votes]):
@@ -270,7 +269,7 @@ def decide(dinner: Dinner) -> Change:
 
 
 def _contenders(dinner: Dinner) -> list[Pick]:
-    """With no votes, the ranking's first. Never a suggestion, which some diner may have ruled out in private."""
+    """The picks with votes, or else the ranking's first. A suggestion needs a vote: a diner may have ruled it out."""
     return dinner.picks_with_votes or dinner.ranked_picks[:1]
 
 
@@ -288,12 +287,11 @@ def _choose_winner(dinner: Dinner) -> Change:
 
 
 def with_winner(dinner: Dinner, winner: Pick) -> Dinner:
-    """Whoever joined after the decision has no scores, and so made no compromise."""
+    """Record the winner and each diner's compromise. Whoever joined after the decision has no scores, and made none."""
     scores = {one.member: one.happiness[winner.place_id] for one in dinner.party.participants if one.happiness}
     owed = dict(zip(scores, compromises(np.array([*scores.values()])).tolist(), strict=True)) if scores else {}
-    dinner = dinner.with_participants(
-        [replace(one, owed=owed.get(one.member, 0.0)) for one in dinner.party.participants]
-    )
+    participants = [replace(one, owed=owed.get(one.member, 0.0)) for one in dinner.party.participants]
+    dinner = dinner.with_participants(participants)
     return replace(dinner, winner_number=dinner.number_of(winner), went_to=(winner.place_id, winner.place.name))
 
 
@@ -313,7 +311,7 @@ def call_off(dinner: Dinner) -> Change:
 
 
 def correct_outing(dinner: Dinner, member: int, place: Place | None) -> Change:
-    """They went somewhere else, or nowhere. Elsewhere, nobody made the compromise that the vote asked for."""
+    """Record that they went elsewhere, or nowhere. Elsewhere, nobody made the compromise that the vote asked for."""
     check_attended(dinner, member)
     if place:
         dinner = dinner.with_participants([replace(one, owed=0.0) for one in dinner.party.participants])

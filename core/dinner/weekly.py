@@ -62,12 +62,12 @@ class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
         return member == self.host or member in self.party.members
 
     def without(self, member: int) -> "Weekly":
-        """The spot that a host typed goes with them, since it may be their home."""
+        """Without this member. The spot that a host typed goes with them, since it may be their home."""
         weekly = replace(self, party=self.party.without(member))
         return replace(weekly, host=None, request=self.request.without_hosts_words()) if member == self.host else weekly
 
     def duplicates(self, other: "Weekly") -> bool:
-        """Nobody eats two meals at once, so with a diner in common it is the same dinner asked for again."""
+        """Whether the two are one dinner asked for twice: the same meal, channel or host, and a diner in common."""
         end = max(self.request.at, other.request.at) + WEEK * self.every_weeks * other.every_weeks
         meals = sorted(meal for one in (self, other) for meal in takewhile(lambda at: at <= end, one.meals()))
         same_meal = any(later - earlier < TIMING.same_meal for earlier, later in pairwise(meals))
@@ -83,7 +83,7 @@ class Weekly(msgspec.Struct, frozen=True, rename={"request": "wishes"}):
         return None if meal.date() in self.skipped else meal, next(coming)
 
     def opens_at(self, meal: datetime) -> datetime:
-        """Nobody wants a ping before dawn, so such a vote opens later that morning, or else the evening before."""
+        """When a meal's vote opens. One that would open before 08:00 moves to 09:00, or to the evening before."""
         opening = meal - TIMING.weekly_notice
         if opening.hour >= 8:
             return opening

@@ -165,14 +165,14 @@ class _Evidence:
 
 
 def _is_fragment(seen: list[_Seen]) -> bool:
-    """A whole name mostly follows a stop or a word such as "the". "Rico salad" follows "Puerto"."""
+    """Whether it is the end of a longer name, as "Rico salad" is. A whole name mostly follows a stop or "the"."""
     openers = word_classes()["before a name"]
     leads = Counter(s.lead for s in seen if s.lead and s.lead not in openers)
     return leads.total() > _MOSTLY * len(seen) or 2 * max(leads.values(), default=0) >= len(seen)
 
 
 def _is_two_things(known: Vocabulary, before: tuple[str, ...], head: DishTerm) -> bool:
-    """Words that run together in careless lists: "ham egg", "soup broth" and "cheese mac and cheese"."""
+    """Whether the words only ran together in a list, as in "ham egg" and "cheese mac and cheese"."""
     if not set(before).isdisjoint(head.keys[0].split()):
         return True
     if modifier := shipped_modifiers().get(before[-1]):

@@ -14,7 +14,7 @@ _LONGEST_NAME = 4
 
 
 def listed_dishes(text: str, found: list[tuple[DishTerm, Mention]]) -> list[DishTerm]:
-    """Nothing unless the text is such a list. `found` holds the dishes that were recognised in it."""
+    """The dishes in a text that only lists them; none in any other. `found` holds those already recognised."""
     rest = text
     for _, mention in found:
         rest = f"{rest[: mention.start]}{'_' * (mention.end - mention.start)}{rest[mention.end :]}"
@@ -30,7 +30,7 @@ def listed_dishes(text: str, found: list[tuple[DishTerm, Mention]]) -> list[Dish
 
 
 def _is_dish_name(item: str, forms: list[str]) -> bool:
-    """Others will see the name, so most of its words must be known from dishes, as in "khao kha moo"."""
+    """Whether most of its words are known from dishes, as in "khao kha moo". Others will see the name."""
     familiar = sum(form in _dish_words() for form in forms)
     return len(forms) > 1 and 2 * familiar > len(forms) and all(word.isalpha() for word in item.split())
 

@@ -85,7 +85,7 @@ class DishExtractor:
     def mentions_of(self, texts: Sequence[str], terms: Sequence[DishTerm]) -> list[list[tuple[DishTerm, Mention]]]:
         """Return each text's mentions of these dishes, whose words need not be in the vocabulary."""
         tokens, joined = tokenize(texts, self.words), " ".join(texts)
-        offsets = [0, *accumulate(len(text) + 1 for text in texts)]
+        offsets = _offsets(texts)
         forms = [key_of(joined[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
         found, in_names = [], self.find_foods(tokens).cover(len(tokens))
         for term in terms:
@@ -103,11 +103,11 @@ class DishExtractor:
         return mentions
 
     def read_all(self, texts: Sequence[str], full_names: bool = True) -> list[list[tuple[DishTerm, Mention]]]:
-        """The same for each of many texts. Without `full_names`, names stay as the vocabulary has them."""
+        """Return each text's dishes. Without `full_names`, names stay as the vocabulary has them."""
         tokens, foods, opinions = self.scan(texts)
-        joined, offsets = " ".join(texts), [0, *accumulate(len(text) + 1 for text in texts)]
+        joined, offsets = " ".join(texts), _offsets(texts)
         dishes: list[list[tuple[DishTerm, Mention]]] = [[] for _ in texts]
-        taken = len(tokens)
+        taken = len(tokens)  # It goes backwards, since a full name takes in the foods before it.
         columns = *foods, opinions.at(foods.last), tokens.text_of(foods.last)
         for first, last, number, sentiment, text in zip(*(column[::-1].tolist() for column in columns), strict=True):
             if last < taken:
@@ -119,7 +119,12 @@ class DishExtractor:
         return [found[::-1] for found in dishes]
 
 
+def _offsets(texts: Sequence[str]) -> list[int]:
+    """Where each text starts, once they are joined by spaces."""
+    return [0, *accumulate(len(text) + 1 for text in texts)]
+
+
 def _run_together(vocabulary: Vocabulary) -> dict[str, int]:
-    """People also write "lambchops" and "dimsum"."""
+    """Two-word names written as one, such as "lambchops" and "dimsum", with their indexes in the vocabulary."""
     pairs = (key for key in shipped_vocabulary().numbers if key.count(" ") == 1 and key in vocabulary.numbers)
     return {key.replace(" ", ""): vocabulary.numbers[key] for key in pairs}

@@ -64,7 +64,7 @@ def over_batches(
 
 
 def with_stars(sentiment: Floats, stars: Floats) -> Floats:
-    """Tip the balance by the rating: "I had the pho" in a five-star review is mild praise."""
+    """Blend the sentiment with the rating: "I had the pho" in a five-star review is mild praise."""
     return _TEXT_SHARE * sentiment + (1 - _TEXT_SHARE) * np.clip((stars - 3.2) / 1.8, -1, 1)
 
 

@@ -40,7 +40,7 @@ def full_name(vocabulary: Vocabulary, text: str, tokens: Tokens, name: Name) -> 
 
 
 def _brings_flesh(after: list[str], dish: DishTerm) -> bool:
-    """A "grilled cheese with ham" must not pass for a grilled cheese."""
+    """Whether the words after a meatless dish add meat or fish, as in "grilled cheese with ham"."""
     adds = (shipped_modifiers()[form].adds for form in after if form in shipped_modifiers())
     return after[:1] == ["with"] and not dish.contains & FLESH.value and any(food & FLESH.value for food in adds)
 

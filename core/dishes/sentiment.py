@@ -62,7 +62,7 @@ class Sentiment:
         self._hashes = np.array([zlib.crc32(form.encode()) for form in words.forms], np.uint32)
 
     def syntax(self, tokens: Tokens, literal: Mask) -> Syntax:
-        """Only `literal` words join or negate: not the "and" of "mac and cheese", nor the "can't" of "can't wait"."""
+        """Find clauses and negation. Only `literal` words count: not those in "mac and cheese" or "can't wait"."""
         negators = self._negators.find(tokens).last
         breaks = self._breaks.take(tokens.ids) * literal
         breaks[negators] = Gap.SPACE  # as in "anything but"
@@ -92,7 +92,7 @@ class Sentiment:
         return ((np.roll(hashes, 1) * np.uint32(31) + hashes) % np.uint32(PAIR_SLOTS)) * paired
 
     def opinions(self, tokens: Tokens, named: Mask) -> Opinions:
-        """Words in a dish's name carry no opinion: jerk chicken is not rude."""
+        """Score each token. Those that are `named`, as part of a dish, score 0: jerk chicken is not rude."""
         idioms = self._idioms.find(tokens)
         literal = ~(named | idioms.cover(len(tokens)))
         gap, negated = self.syntax(tokens, literal)

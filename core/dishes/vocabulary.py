@@ -14,7 +14,7 @@ FLESH = Food.MEAT | Food.SEAFOOD
 ANY_FILLING = FLESH | Food.DAIRY | Food.EGG
 ANYTHING = ~Food.NONE | NOT_KOSHER
 _ANY_FILLING = ANY_FILLING.value
-_NO_MEMBERS = {"unknown": ANYTHING, "unkosher": NOT_KOSHER, "varies": Food.NONE}
+_SPECIAL_NAMES = {"unknown": ANYTHING, "unkosher": NOT_KOSHER, "varies": Food.NONE}
 _LEFT_OUT_BY = {"meatless": Food.MEAT, "vegetarian": FLESH, "vegan": ANY_FILLING}
 _FREE_OF = {"gluten-free": Food.GLUTEN, "dairy-free": Food.DAIRY}
 
@@ -139,9 +139,8 @@ class Vocabulary:
 @cache
 def foods_named(names: str) -> int:
     """The `Food` that a word list's column names."""
-    foods = (
-        _NO_MEMBERS[name] if name in _NO_MEMBERS else Food[name.upper()] for name in names.replace("?", "").split()
-    )
+    listed = names.replace("?", "").split()
+    foods = (_SPECIAL_NAMES[name] if name in _SPECIAL_NAMES else Food[name.upper()] for name in listed)
     return reduce(or_, foods, Food.NONE).value
 
 

@@ -59,6 +59,7 @@ class Recommenders:
         return dishes[order[scores[order] > 0]]
 
     def most_mentioned(self, user: int, place: int) -> Floats:
+        """The same for every user."""
         return self.places[place].mentions
 
     def zero_sent(self, user: int, place: int) -> Floats:

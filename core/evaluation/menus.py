@@ -60,10 +60,10 @@ def evaluate_menus(
         return ["" if hidden else text for text, hidden in zip(texts(start, stop), held_out[start:stop], strict=True)]
 
     progress("Learning words from the training reviews")
-    reader = DishExtractor(*learn_words(places, reviews, training_texts))
+    extractor = DishExtractor(*learn_words(places, reviews, training_texts))
     progress(f"Mining {len(reviews):,} reviews")
-    remarks = mine_all(reader, texts, reviews.stars).remarks
-    remarks = remarks.where(reader.detail[remarks.dish] >= Detail.PLAIN.value)
+    remarks = mine_all(extractor, texts, reviews.stars).remarks
+    remarks = remarks.where(extractor.detail[remarks.dish] >= Detail.PLAIN.value)
     cases = _cases(remarks, reviews, held_out)
     if not cases:
         raise UserError(
@@ -72,7 +72,7 @@ def evaluate_menus(
         )
     progress(f"Recommending for {len(cases):,} reviews")
     training, tested_users = remarks.where(~held_out[remarks.review]), np.unique([case.user for case in cases])
-    recommenders = Recommenders(training, reviews, len(places), len(reader.detail), tested_users)
+    recommenders = Recommenders(training, reviews, len(places), len(extractor.detail), tested_users)
     sample = [text for rows in shuffled(batches_of(len(reviews)))[:20] for text in texts(rows.start, rows.stop) if text]
     people, dishes = len(tested_users), len(np.unique(remarks.dish))
     return MenuReport(people, len(cases), dishes, mixed_shares(sample), _results(recommenders, cases))

@@ -33,7 +33,12 @@ from core.taste.ratings import one_per_place, starts_by_user
 from core.taste.training import fit_taste
 from core.taste.validation import FEWEST_RATINGS, LIKED_STARS, TOP, split_by_person
 
-SIZES, SERVERS, FAVOURITES, DINNERS, MOST_AT_TABLE = (4, 8, 30), 100, 5, (5, 20), 8
+SIZES = (4, 8, 30)
+SERVERS = 100
+FAVOURITES = 5
+DINNERS = (5, 20)
+"""After how many a server is measured."""
+MOST_AT_TABLE = 8
 _FRIDAY = datetime.fromisoformat("2027-01-08T19:00")
 _WEEK = timedelta(weeks=1)
 
@@ -71,7 +76,7 @@ class Town:
         return rated.stars[~np.isin(rated.user, members)]
 
     def _nearest_independents_first(self) -> list[int]:
-        """The places on offer. Those that are equally near, or have no position, are in an order drawn by lot."""
+        """The places on offer. Those that are equally near, or have no position, are in random order."""
         context, places = RankingContext.for_meal(self.area, self.request), self.area.places
         chains = self.area.taste.chains
         independent = (np.bincount(chains)[chains] == 1) & [one.kind is Kind.RESTAURANT for one in places]
@@ -105,13 +110,13 @@ class Server:
         self.table = self._next_table()
         self.visits: dict[int, int] = {}
         self._strangers: dict[int, list[float]] = {}
-        self._to_lend: dict[int, int] = {}
+        self._borrowable: dict[int, int] = {}
 
     def picks(self, selection: Selection) -> list[int]:
         return self._pick(self, selection)
 
     def save_favourites(self) -> None:
-        """Each member saves their best rated places that are still there. Ties are drawn by lot."""
+        """Each member saves their best rated places that are still there. Ties are broken at random."""
         closed = self.town.area.table.closed
         for member in self.members:
             liked = [row for row, stars in member.own_stars.items() if stars >= LIKED_STARS and not closed[row]]
@@ -119,7 +124,7 @@ class Server:
             member.favourites, member.hyperplane = best_first[:FAVOURITES], None
 
     def dine(self) -> None:
-        """The table goes to one of the card's picks, drawn by lot, and those who have not rated it do so."""
+        """The table goes to one of the card's picks at random, and those who have not rated it do so."""
         if card := self.picks(Selection()):
             row = card[self._meals.integers(len(card))]
             self.visits[row] = self.week
@@ -151,15 +156,15 @@ class Server:
         if row not in self._strangers:
             stars = self.town.strangers_stars(row, self.people)
             self._strangers[row] = np.random.default_rng([row, *self.people]).permutation(stars).tolist()
-            self._to_lend[row] = len(stars) // 2
+            self._borrowable[row] = len(stars) // 2
         return self._strangers[row]
 
     def _borrow_stars(self, row: int) -> float | None:
-        """A stranger's rating stands in for the diner's, and leaves the true stars. Half of them may be used so."""
+        """A stranger's rating to stand in for the diner's. It leaves the true stars, which keep at least half."""
         unused = self._unused_stars(row)
-        if not self._to_lend[row]:
+        if not self._borrowable[row]:
             return None
-        self._to_lend[row] -= 1
+        self._borrowable[row] -= 1
         return unused.pop()
 
 
@@ -199,7 +204,7 @@ def _nearest_independent(server: Server, selection: Selection) -> list[int]:
 
 
 def _not_lately(server: Server, order: Sequence[int], count: int) -> list[int]:
-    """A baseline takes as long a break from a place as Fairfork does."""
+    """The first places that were not visited lately. A baseline takes as long a break from one as Fairfork does."""
     lately = {row for row, week in server.visits.items() if _WEEK.days * (server.week - week) < FAIRNESS.break_days[1]}
     return [row for row in order[: count + len(lately)] if row not in lately][:count]
 
@@ -211,7 +216,7 @@ PICKERS: dict[str, Picker] = {
 }
 
 
-class Judge:
+class ServerEvaluator:
     """Measures a server's picks against what was hidden."""
 
     def __init__(self, town: Town) -> None:
@@ -243,16 +248,16 @@ def evaluate_servers(
             f"Fewer than {SIZES[0]} people in this area have rated {FEWEST_RATINGS} places, so they make no server. "
             "Evaluate an area with more reviews."
         )
-    judge, sizes = Judge(town), {}
+    evaluator, sizes = ServerEvaluator(town), {}
     for size in (size for size in SIZES if size <= len(reviewers)):
         progress(f"Simulating {servers} servers of {size}")
-        sizes[size] = _simulate(town, judge, [(seed, size, number) for number in range(servers)], size)
+        sizes[size] = _simulate(town, evaluator, [(seed, size, number) for number in range(servers)], size)
     offered = (town.strangers_stars(row, reviewers[:0]) for row in town.nearest)
     mean_stars = _mean([stars.mean() for stars in offered if len(stars)])
     return ServersReport(servers, len(reviewers), round(mean_stars, 3), sizes)
 
 
-def _simulate(town: Town, judge: Judge, seeds: Sequence[Sequence[int]], size: int) -> dict[str, Table]:
+def _simulate(town: Town, evaluator: ServerEvaluator, seeds: Sequence[Sequence[int]], size: int) -> dict[str, Table]:
     """Every way of picking gets the same members, favourites and tables."""
     figures: defaultdict[tuple[str, str, str], list[float]] = defaultdict(list)
     for seed in seeds:
@@ -260,7 +265,7 @@ def _simulate(town: Town, judge: Judge, seeds: Sequence[Sequence[int]], size: in
         for name, picker in PICKERS.items():
             server = Server(town, people, picker, seed)
             for stage in _stages(server):
-                for measure, value in judge.measure(server).items():
+                for measure, value in evaluator.measure(server).items():
                     figures[stage, name, measure].append(value)
     tables: dict[str, Table] = {}
     for (stage, name, measure), values in figures.items():
