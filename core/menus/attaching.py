@@ -93,7 +93,7 @@ def _usual_prices(entries: Iterable[Entry]) -> dict[Course, float]:
 
 
 def _unreviewed_score(entry: Entry, usual: Mapping[Course, float]) -> float:
-    """It favours known dishes at their course's usual price, which passes over children's portions and platters."""
+    """A score that favours known dishes at their course's usual price, over children's portions and platters."""
     score, price = MENUS.unreviewed_item * COURSE_WEIGHTS[entry.course], entry.item.price
     if entry.course in usual:
         ratio = price / usual[entry.course] if price else 0.5

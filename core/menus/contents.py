@@ -8,22 +8,22 @@ from itertools import pairwise, takewhile
 from operator import or_
 from typing import NamedTuple
 
-from core.dishes.vocabulary import ANY_FILLING, FLESH, Course
+from core.dishes.vocabulary import ANY_FILLING, ANYTHING, FLESH, Course
 from core.menus.food_words import FoodWord, Role, food_words
 from core.menus.items import Mark, MenuItem
-from core.places.diets import NOT_KOSHER, Food, on_one_plate
+from core.places.diets import NOT_KOSHER, RULED_OUT_BY, Food, Need, on_one_plate
 
 _FLESH, _ANIMAL, _DAIRY_AND_EGG = FLESH.value, ANY_FILLING.value, (Food.DAIRY | Food.EGG).value
 _ALLERGENS = (Food.DAIRY | Food.EGG | Food.GLUTEN | Food.PEANUTS | Food.NUTS | Food.SOY | Food.SESAME).value
 _SUBSTITUTES = (Food.SOY | Food.NUTS | Food.GLUTEN).value
-_EVERYTHING = (~Food.NONE).value | NOT_KOSHER.value
+_EVERYTHING = ANYTHING.value
 _RULED_OUT = {
     Mark.VEGAN: _ANIMAL,
     Mark.VEGETARIAN: _FLESH,
     Mark.GLUTEN_FREE: Food.GLUTEN.value,
     Mark.DAIRY_FREE: Food.DAIRY.value,
-    Mark.HALAL: (Food.PORK | Food.ALCOHOL).value,
-    Mark.KOSHER: (Food.PORK | Food.SHELLFISH).value | NOT_KOSHER.value,
+    Mark.HALAL: RULED_OUT_BY[Need.HALAL].value,
+    Mark.KOSHER: RULED_OUT_BY[Need.KOSHER].value,
 }
 _ON_ASKING = {
     Mark.VEGAN_OPTION: _ANIMAL,
@@ -37,7 +37,7 @@ _INGREDIENTS = {*_FILLINGS, Role.FRUIT, Role.SEASONING}
 _MEAT_DISHES, _OPEN = {Role.MEAT_DISH, Role.ADAPTABLE_DISH}, {Role.OPEN_DISH, Role.BOWL}
 _DISHES = {Role.DISH, *_MEAT_DISHES, *_OPEN}
 _SWEET = (Course.DESSERT, Course.DRINK)
-_FEWEST_LISTED, _FOODS_A_STRANGE_WORD = 3, 4
+_FEWEST_LISTED, _FOODS_PER_UNKNOWN_WORD = 3, 4
 _SENTENCE_END, _PHRASE_END = re.compile(r"[.;|()\n]"), re.compile(r"[,:，、]")
 
 
@@ -59,7 +59,7 @@ class ItemContents(NamedTuple):
 
 
 def item_contents(item: MenuItem) -> ItemContents:
-    """The menu's marks count first, then what the description names, then the name."""
+    """Judge an item by the menu's marks first, then by its description, then by its name."""
     name, description = _read(item.name), _read(item.description)
     words, course = name + description, item.course or _course(name)
     ruled_out = _union(_RULED_OUT.get(mark, 0) for mark in item.marks) | _declared(item.name)
@@ -110,25 +110,25 @@ def _unstated(name: list[FoodWord], description: list[FoodWord], course: Course 
 
 
 def _lists_ingredients(description: list[FoodWord]) -> bool:
-    """Whether it names a filling among other foods, with few enough strange words that none is likely to be meat."""
+    """Whether it names a filling among other foods, with few enough unknown words that none is likely to be meat."""
     roles = Counter(word.role for word in description)
     foods = sum(roles[role] for role in _INGREDIENTS | _DISHES)
-    return not _FILLINGS.isdisjoint(roles) and foods >= _FEWEST_LISTED + _FOODS_A_STRANGE_WORD * roles[Role.UNKNOWN]
+    return not _FILLINGS.isdisjoint(roles) and foods >= _FEWEST_LISTED + _FOODS_PER_UNKNOWN_WORD * roles[Role.UNKNOWN]
 
 
 def _is_whole_name(name: list[FoodWord], course: Course | None) -> bool:
     """Whether the name leaves no room for a filling that it does not mention."""
     title, everything = _title(name), {word.role for word in name}
-    roles, is_strange = {word.role for word in title}, Role.UNKNOWN in everything
-    # In "Rosa's falafel" a strange word is only a name, but in "falafel and soujouk" it is another food.
-    if is_strange and not everything.isdisjoint({Role.AND, Role.WITH}) and course not in _SWEET:
+    roles, has_unknown = {word.role for word in title}, Role.UNKNOWN in everything
+    # In "Rosa's falafel" an unknown word is only a name, but in "falafel and soujouk" it is another food.
+    if has_unknown and not everything.isdisjoint({Role.AND, Role.WITH}) and course not in _SWEET:
         return False
     has_main = any(word.role in _DISHES - _OPEN and word.course is Course.MAIN for word in title)
     if Role.OPEN_DISH in roles or (Role.BOWL in roles and not has_main):
-        if is_strange:
+        if has_unknown:
             return Role.PROTEIN in roles or any(map(_is_flesh, title))
         return bool(roles & _FILLINGS) or (Role.FRUIT in roles and course not in (Course.MAIN, Course.STARTER))
-    if is_strange:
+    if has_unknown:
         return has_main or Role.PROTEIN in roles or (course in _SWEET and bool(roles & (_DISHES | _INGREDIENTS)))
     if roles & (_DISHES | {Role.PROTEIN}) or any(map(_is_flesh, title)):
         return True
@@ -192,7 +192,7 @@ def _declared_by_heading(section: str) -> int:
 
 
 def _course(name: list[FoodWord]) -> Course | None:
-    """That of the last dish before any "with", since "chicken curry soup" is a soup."""
+    """The course of the last dish before any "with", since "chicken curry soup" is a soup."""
     title = _title(name)
     course = next((word.course for word in reversed(title) if word.course), None)
     has_meat = any(map(_is_flesh, title))

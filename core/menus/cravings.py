@@ -78,20 +78,16 @@ class CravingIndex:
             return None
         kinds = self._kinds(dish)
         kinds = [number for number in kinds if not self._terms[number].usual & avoided.value] or kinds
-        mentions, liked, disliked = self._review_counts(kinds, len(places))
-        keys = {self._terms[number].keys[0] for number in kinds}
-        for _, rows, sentiments in (verdicts for verdicts in notes if verdicts.key in keys):
-            praise = MENUS.note_weight * np.bincount(rows[sentiments >= LIKED], minlength=len(places))
-            mentions = mentions + MENUS.note_weight * np.bincount(rows[sentiments > DISLIKED], minlength=len(places))
-            liked = liked + praise
-            disliked = disliked + MENUS.note_weight * np.bincount(rows[sentiments <= DISLIKED], minlength=len(places))
+        mentions, liked, disliked = self._counts(kinds, notes, len(places))
         # That no review names the dish counts against a likely place only if it has enough reviews.
         few_reviews = np.ones(len(places), bool)
         few_reviews[self._well_reviewed] = False
         named, tagged = self._named_and_tagged(dish, places, serves, corrected)
         # Many kitchens have a coffee or a burger, but whoever craves one means the places that are known for it.
         usual = rows_by_cuisine(dish, places, serves, avoided)
-        usual, likely = (usual, named) if len(tagged) >= MENUS.enough_tagged else (usual[:0], np.append(usual, named))
+        likely = named
+        if len(tagged) < MENUS.enough_tagged:
+            usual, likely = usual[:0], np.append(usual, named)
         usual = usual[few_reviews[usual] & (dish.course is not Course.DRINK)]
         likely = likely[few_reviews[likely]]
         confidence = mentions / (mentions + MENUS.confidence_prior)
@@ -119,7 +115,9 @@ class CravingIndex:
         inner = f" {typed}"
         found = [(name, folded) for name, folded in self._names if inner in folded]
         names = [name for name, folded in sorted(found, key=lambda pair: not pair[1].startswith(inner))]
-        return (names or [dish.name for dish in [self.dish_named(typed)] if dish])[:limit]
+        if not names and (nearest := self.dish_named(typed)):
+            names = [nearest.name]
+        return names[:limit]
 
     @cached_property
     def _names(self) -> list[tuple[str, str]]:
@@ -167,8 +165,17 @@ class CravingIndex:
             likely.update(number for number in self._foods if self._terms[number].cuisine == cuisine)
         return [number for number in sorted(likely) if satisfies(self._terms[number], dish)]
 
+    def _counts(self, dishes: list[int], notes: NotesByRow, places: int) -> tuple[Floats, Floats, Floats]:
+        """For each place, how many reviews and weighted notes name, like and dislike any of these."""
+        mentions, liked, disliked = self._review_counts(dishes, places)
+        keys = {self._terms[number].keys[0] for number in dishes}
+        for _, rows, sentiments in (verdicts for verdicts in notes if verdicts.key in keys):
+            mentions = mentions + MENUS.note_weight * np.bincount(rows[sentiments > DISLIKED], minlength=places)
+            liked = liked + MENUS.note_weight * np.bincount(rows[sentiments >= LIKED], minlength=places)
+            disliked = disliked + MENUS.note_weight * np.bincount(rows[sentiments <= DISLIKED], minlength=places)
+        return mentions, liked, disliked
+
     def _review_counts(self, dishes: list[int], places: int) -> list[Floats]:
-        """For each place, how many reviews name, like and dislike any of these."""
         starts = self._dish_starts
         cells = np.concatenate([self._by_dish[starts[n] : starts[n + 1]] for n in dishes], dtype=np.intp)
         rows, columns = self._places.row_of(cells), (self._places.mentions, self._places.liked, self._places.disliked)

@@ -23,6 +23,8 @@ class Mark(StrEnum):
 
 
 class MenuItem(msgspec.Struct, frozen=True, gc=False):
+    """One item, as the menu prints it."""
+
     name: str
     section: str = ""
     description: str = ""

@@ -28,12 +28,12 @@ def mains_marked(menu: MenuSummary, need: Need) -> float:
 
 
 def usual_price(menu: MenuSummary, avoided: int) -> float:
-    """That of the middle main course among those that are free of these foods."""
+    """The median price of the main courses that are free of these foods."""
     return median_low(prices) if (prices := menu.prices(avoided)) else nan
 
 
 def low_price(menu: MenuSummary, avoided: int) -> float:
-    """The low end of their prices, as in `MenuSummary.price_range`."""
+    """The low end of the prices of the main courses that are free of these foods, as in `MenuSummary.price_range`."""
     return prices[len(prices) // 10] if (prices := menu.prices(avoided)) else nan
 
 

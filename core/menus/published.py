@@ -90,7 +90,7 @@ class PublishedMenu(msgspec.Struct, frozen=True, gc=False):
 
 
 def _tidied(item: MenuItem, usual_price: float, currency: str) -> MenuItem:
-    """Many menus print their currency only here and there, so every item takes the one that is printed most."""
+    """The item with its text clipped, a misread price dropped, and the currency that its menu prints most."""
     name, section = clip(item.name, _LONGEST_NAME), clip(item.section, _LONGEST_NAME)
     is_misread = usual_price and (item.price or 0) > _MISREAD_PRICE_SHARE * usual_price
     description, price = clip(item.description, _LONGEST_DESCRIPTION), None if is_misread else item.price
@@ -98,14 +98,14 @@ def _tidied(item: MenuItem, usual_price: float, currency: str) -> MenuItem:
 
 
 def _course(stated: Course | None, price: float | None, usual_price: float) -> Course:
-    """A heading often runs on over the side dishes, so a main course must also cost enough to be one."""
+    """The item's course. A heading often runs on over the side dishes, so a main course must also cost enough."""
     if stated not in (None, Course.MAIN):
         return stated
     return Course.SIDE if price and price < _LEAST_MAIN_SHARE[stated] * usual_price else Course.MAIN
 
 
 def _on_asking(key: str, contents: ItemContents) -> int:
-    """The ghee in a dal: what kitchens often leave out of a known dish, unless this menu says that it is there."""
+    """The dairy and egg that kitchens leave out of a known dish when asked, unless this menu names them."""
     if not contents.vegetarian or contents.vegan is not None:
         return 0
     words = key.split()
@@ -158,19 +158,19 @@ class MenuSummary(msgspec.Struct, frozen=True, gc=False):
         )
 
     def prices(self, avoided: int = 0) -> list[float]:
-        """Those of the main courses that are free of these foods, the lowest first."""
+        """The prices of the main courses that are free of these foods, the lowest first."""
         return [price for foods, price in self.mains if price and not foods & avoided]
 
     @property
     def price_range(self) -> PriceRange | None:
-        """It leaves out a tenth at each end, where the children's portions and the platters for two are."""
+        """The main courses' prices, less a tenth at each end, where children's portions and platters for two are."""
         prices = self.prices()
         trimmed = len(prices) // 10
         return PriceRange(prices[trimmed], prices[-1 - trimmed], self.currency) if prices else None
 
 
 def searched_words(entry: Entry) -> str:
-    """Its name, and its section if that is short: a "Margherita" under "Pizzas" is a pizza."""
+    """The base forms of an item's name, and of a short section: a "Margherita" under "Pizzas" is a pizza."""
     return entry.key + _section_words(entry.item.section)
 
 

@@ -41,7 +41,7 @@ class ScoredDish(NamedTuple):
 
     @property
     def orderable(self) -> bool:
-        """An item of the restaurant's own menu needs no praise, so long as it is not disliked."""
+        """Whether it may be recommended. An item of the restaurant's own menu needs no praise, only no dislike."""
         return self.liked >= self.disliked if self.item else self.good
 
     @property
@@ -52,11 +52,23 @@ class ScoredDish(NamedTuple):
         return not self.term.contains & int(diner.avoids)
 
     def for_menu(self) -> Dish:
-        term, sentiment = self.term, round(self.sentiment, 2)
-        contents = Food(term.contains), term.course, bool(self.without), Food(self.without)
-        item, basis = (self.item, Basis.MENU) if self.item else (MenuItem(term.name), self.basis)
-        printed = item.price, item.currency, item.section, item.description, item.marks
-        return Dish(term.name, basis, self.mentions, self.liked, sentiment, *(*contents, *printed))
+        item = self.item or MenuItem(self.term.name)
+        return Dish(
+            name=self.term.name,
+            basis=Basis.MENU if self.item else self.basis,
+            mentions=self.mentions,
+            liked=self.liked,
+            sentiment=round(self.sentiment, 2),
+            contains=Food(self.term.contains),
+            course=self.term.course,
+            ask=bool(self.without),
+            without=Food(self.without),
+            price=item.price,
+            currency=item.currency,
+            section=item.section,
+            description=item.description,
+            marks=item.marks,
+        )
 
 
 def is_good(mentions: Any, liked: Any, disliked: Any, sentiment: Any) -> Any:
@@ -122,7 +134,7 @@ def best_first(dishes: Iterable[ScoredDish]) -> list[ScoredDish]:
 
 
 def as_served(place: Place, dishes: list[ScoredDish]) -> list[ScoredDish]:
-    """The dishes without whatever the place's own diet rules out."""
+    """The dishes, less the ingredients that the place's own diet rules out."""
     return [dish._replace(term=_as_served(place, dish.term)) for dish in dishes] if _never_served(place) else dishes
 
 
@@ -174,9 +186,9 @@ def _as_served(place: Place, term: DishTerm) -> DishTerm:
 
 
 def served_at(place: Place, dishes: list[ScoredDish]) -> list[ScoredDish]:
-    """The dishes as this place would serve them, leaving out those that its own diet rules out."""
+    """`as_served`, less the dishes that cannot be made without those ingredients."""
     absent = _never_served(place)
-    return [dish._replace(term=_as_served(place, dish.term)) for dish in dishes if not dish.term.essential & absent]
+    return as_served(place, [dish for dish in dishes if not dish.term.essential & absent])
 
 
 def alike(one: DishTerm, other: DishTerm) -> bool:

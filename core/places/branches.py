@@ -44,8 +44,8 @@ def with_local_brands(places: Sequence[Place]) -> list[Place]:
     return [replace(place, brand=place.brand or brands.get(root(place.chain), "")) for place in places]
 
 
-def site_of(place: Place) -> tuple[str, str]:
-    """Its website's host and page; both empty if it has none."""
+def host_and_page(place: Place) -> tuple[str, str]:
+    """The host and the path of a place's website; both empty if it has none."""
     address = _SITE.match(place.website.lower())
     return (address[1], address[2]) if address else ("", "")
 
@@ -72,7 +72,7 @@ def _own_words(words: Iterable[str]) -> list[str]:
 
 
 def _by_name(places: Sequence[Place]) -> Groups:
-    """Names that start alike and go on with a location. If they go on otherwise, the cuisines must agree too."""
+    """Group names that start alike and go on with a location. If they go on otherwise, the cuisines must agree too."""
     located, extended = defaultdict(list), defaultdict(list)
     for place in places:
         words, locations = _name_words(place), BRANCH_WORDS | set(words_of(place.address))
@@ -86,14 +86,14 @@ def _by_name(places: Sequence[Place]) -> Groups:
             else:
                 extended[stem].append((place, not any(map(names_a_trade, rest))))
     for group in located.values():
-        yield from _pairs(group, group, unless_unknown=False)
+        yield from _pairs(group, group, must_be_known=False)
     for stem, longer in extended.items():
         if len(stem) > 1:
             districts = [place for place, may_be_district in longer if may_be_district]
-            yield from _pairs([place for place, _ in longer], located.get(stem, []), unless_unknown=True)
+            yield from _pairs([place for place, _ in longer], located.get(stem, []), must_be_known=True)
             if len(_own_words(stem)) > 1 or names_a_trade(stem[-1]):
-                yield from _pairs(districts, districts, unless_unknown=True)
-                yield from _pairs(districts, located.get(stem, []), unless_unknown=False)
+                yield from _pairs(districts, districts, must_be_known=True)
+                yield from _pairs(districts, located.get(stem, []), must_be_known=False)
 
 
 def _by_unspaced_name(places: Sequence[Place]) -> Groups:
@@ -105,10 +105,10 @@ def _by_unspaced_name(places: Sequence[Place]) -> Groups:
 
 
 def _by_website(places: Sequence[Place]) -> Groups:
-    """One site and one first word, or one page and one cuisine. Unrelated places share Facebook, or a mall's page."""
+    """Group by one site and one first word, or one page and one cuisine. Unrelated places share Facebook or a mall."""
     sites, pages = defaultdict(list), defaultdict(list)
     for place in places:
-        host, page = site_of(place)
+        host, page = host_and_page(place)
         if host:
             pages[host, page].append(place)
             own = _own_words(_name_words(place))
@@ -116,13 +116,13 @@ def _by_website(places: Sequence[Place]) -> Groups:
                 sites[host, own[0]].append(place)
     yield from sites.values()
     for group in pages.values():
-        yield from _pairs(group, group, unless_unknown=True)
+        yield from _pairs(group, group, must_be_known=True)
 
 
-def _pairs(some: Sequence[Place], others: Sequence[Place], unless_unknown: bool) -> Groups:
-    """The pairs that share a cuisine. One whose cuisine is unknown pairs with any, `unless_unknown`."""
+def _pairs(some: Sequence[Place], others: Sequence[Place], must_be_known: bool) -> Groups:
+    """The pairs that share a cuisine. Unless it `must_be_known`, a place with no cuisine pairs with any."""
     for one in some:
         for other in others[:_MOST_COMPARED]:
             ours, theirs = with_parents(one.categories), with_parents(other.categories)
-            if one is not other and (ours & theirs or not (unless_unknown or (ours and theirs))):
+            if one is not other and (ours & theirs or not (must_be_known or (ours and theirs))):
                 yield [one, other]

@@ -150,7 +150,7 @@ class Finder:
         return [row for row in rows if significant_words(words_of(self._places[row].name))[:1] == first]
 
     def whereabouts(self, row: int) -> str:
-        """For a place with no address, such as "near 4 Mill Lane": that of its nearest neighbour with one."""
+        """Where a place with no address is, such as "near 4 Mill Lane", by its nearest neighbour that has one."""
         place = self._places[row]
         near = self.near(place.position) if place.position and not place.address else {}
         addresses = (self._places[other].address for other in sorted(near, key=near.__getitem__))
@@ -180,6 +180,7 @@ class Finder:
         return found
 
     def _uses(self, word: str) -> int:
+        """How many different restaurants have this word in a name."""
         return len({_chain(self._places[row]) for row in self._from_all(lambda index: index.using(word)[:_CANDIDATES])})
 
     def _from_all(self, look_up: Callable[[NameIndex], list[int]]) -> list[int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from core.places.branches import site_of
+from core.places.branches import host_and_page
 from core.places.cuisines import all_cuisines, cuisines_of, with_parents
 from core.places.data import read_csv
 from core.places.names import FILLERS
@@ -16,7 +16,7 @@ from core.places.place import Kind, Place
 from core.places.table import DIETS
 from core.text import UNSPACED, words_of
 
-_BELIEF = {"sure": 0.95, "alias": 0.75, "likely": 0.5}
+_PRIORS = {"sure": 0.95, "alias": 0.75, "likely": 0.5}
 """How often a listed term is taken to be right, until the town shows otherwise."""
 # How many of the town's places count for as much as what the list says of a term, or as its silence.
 _LISTED_PLACES, _UNLISTED_PLACES = 2, 4
@@ -30,7 +30,7 @@ _NEVER_GUESSED = frozenset({*DIETS, "Gluten-Free", "Halal", "Kosher", "Regional"
 """Somebody may rely on a diet, and "local" tells nothing."""
 
 
-class Entry(NamedTuple):
+class _Hint(NamedTuple):
     """What a row of the list says of its terms."""
 
     cuisine: str
@@ -51,8 +51,8 @@ class _Town:
 
     def __init__(self, places: Sequence[Place]) -> None:
         self._chains = {place.chain: place for place in places if cuisines_of(place.categories)}
-        self._served = defaultdict[str | Entry, Counter[str]](Counter)
-        self._named = Counter[str | Entry]()
+        self._served = defaultdict[str | _Hint, Counter[str]](Counter)
+        self._named = Counter[str | _Hint]()
         for place in self._chains.values():
             terms = _terms(place)
             for key in terms | {_listed()[term] for term in terms if term in _listed()}:
@@ -81,12 +81,12 @@ class _Town:
 
         A listed term starts from the share among all the terms of its row, which starts from what the list says.
         """
-        if (entry := _listed().get(term)) is None:
+        if (hint := _listed().get(term)) is None:
             return self._updated({}, _UNLISTED_PLACES, term)
-        believed = dict.fromkeys(with_parents((entry.cuisine,)), _BELIEF[entry.strength])
-        return self._updated(self._updated(believed, _LISTED_PLACES, entry), _LISTED_PLACES, term)
+        prior = dict.fromkeys(with_parents((hint.cuisine,)), _PRIORS[hint.strength])
+        return self._updated(self._updated(prior, _LISTED_PLACES, hint), _LISTED_PLACES, term)
 
-    def _updated(self, shares: dict[str, float], worth: float, key: str | Entry) -> dict[str, float]:
+    def _updated(self, shares: dict[str, float], worth: float, key: str | _Hint) -> dict[str, float]:
         """The shares after seeing the town's places, if they were worth so many places before."""
         served, total = self._served.get(key, Counter()), self._named[key] + worth
         return {name: (served[name] + worth * shares.get(name, 0)) / total for name in {*shares, *served}}
@@ -106,15 +106,15 @@ def _terms(place: Place) -> set[str]:
         terms.update(" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words) - size + 1))
         for word in words:
             terms.update(_runs(word) if UNSPACED.match(word) else (word, *_listed_parts(word), *_endings(word)))
-    terms.update(_listed_parts(site_of(place)[0][:_LONGEST_NAME]))
+    terms.update(_listed_parts(host_and_page(place)[0][:_LONGEST_NAME]))
     return _deciding({term for term in terms if term in _listed() or term not in FILLERS})
 
 
 def _deciding(terms: set[str]) -> set[str]:
     """A sure term silences those of other cuisines, so "Luigi's Tacos" neither suggests nor teaches Italian."""
-    entries = {term: _listed()[term] for term in terms if term in _listed()}
-    if sure := with_parents(tuple(entry.cuisine for entry in entries.values() if entry.strength == "sure")):
-        return {term for term, entry in entries.items() if sure & with_parents((entry.cuisine,))}
+    hints = {term: _listed()[term] for term in terms if term in _listed()}
+    if sure := with_parents(tuple(hint.cuisine for hint in hints.values() if hint.strength == "sure")):
+        return {term for term, hint in hints.items() if sure & with_parents((hint.cuisine,))}
     return terms
 
 
@@ -135,22 +135,22 @@ def _endings(word: str) -> Iterable[str]:
 
 @cache
 def _sure_words() -> re.Pattern[str]:
-    sure = (term for term, entry in _listed().items() if entry.strength == "sure")
+    sure = (term for term, hint in _listed().items() if hint.strength == "sure")
     long = [term for term in sure if term.isalpha() and (len(term) >= _SHORTEST_PART or term == "thai")]
     return re.compile("|".join(sorted(long, key=len, reverse=True)))
 
 
 @cache
-def _listed() -> dict[str, Entry]:
+def _listed() -> dict[str, _Hint]:
     """The list's terms, after the cuisines' own names and aliases. All but the shortest may take an "s"."""
-    listed = {"kind:cafe": Entry("Coffee & Tea", "alias")}
+    listed = {"kind:cafe": _Hint("Coffee & Tea", "alias")}
     for cuisine in all_cuisines().values():
         for word in (cuisine.label, *cuisine.aliases):
             is_nationality = word.endswith(("an", "ese", "ish"))
-            listed[_term(word)] = Entry(cuisine.name, "sure" if is_nationality else "alias")
+            listed[_term(word)] = _Hint(cuisine.name, "sure" if is_nationality else "alias")
     for row in read_csv("name_words.csv"):
-        listed |= dict.fromkeys(map(_term, row["words"].split(";")), Entry(row["cuisine"], row["strength"]))
-    return {f"{term}s": entry for term, entry in listed.items() if term.isascii() and len(term) > 3} | listed
+        listed |= dict.fromkeys(map(_term, row["words"].split(";")), _Hint(row["cuisine"], row["strength"]))
+    return {f"{term}s": hint for term, hint in listed.items() if term.isascii() and len(term) > 3} | listed
 
 
 def _term(written: str) -> str:

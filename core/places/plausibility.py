@@ -20,7 +20,7 @@ _MOST_WORDS = 8
 
 
 def is_plausible_name(name: str) -> bool:
-    """It is not if it reads as a remark, such as "somewhere cheap", or as another sort of place, such as a museum."""
+    """False for a remark, such as "somewhere cheap", and for another sort of place, such as a museum."""
     words = words_of(name)
     if not words or words[0] in _SENTENCE_STARTS or len(words) > _MOST_WORDS or name.endswith("?"):
         return False

@@ -135,11 +135,11 @@ class PlaceTable:
         return {name: rows[~self.guessed[rows]] for name, rows in self.serves.items()}
 
     def rests_on(self, foods: Food) -> Mask:
-        """Places with little else: a steakhouse for someone who avoids all meat."""
+        """The places whose cuisines have little but these foods: a steakhouse, for someone who avoids all meat."""
         return (self.built_on != 0) & (self.built_on & ~int(foods) == 0)
 
     def has_only(self, foods: Food) -> Mask:
-        """The same, less those that are known to serve food without them."""
+        """`rests_on`, less the places that are known to serve food without them."""
         return self.rests_on(foods) & ~self._does_without_staples
 
     @cached_property

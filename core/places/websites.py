@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from core.places.branches import site_of
+from core.places.branches import host_and_page
 from core.places.chains import names_a_trade
 from core.places.names import significant_words, without_fillers, written_names
 from core.places.place import Place
@@ -36,7 +36,7 @@ def group_by_website(places: Iterable[Place]) -> dict[str, list[Place]]:
     """
     groups, siteless = defaultdict[str, list[Place]](list), []
     for place in sorted(places, key=lambda place: (not place.menu_url, place.id)):
-        host, page = site_of(place if place.website else replace(place, website=place.menu_url))
+        host, page = host_and_page(place if place.website else replace(place, website=place.menu_url))
         if host:
             is_own_host = place.brand or is_named_in(host, place)
             groups[f"{place.chain} {host}{'' if is_own_host else page}"].append(place)

@@ -41,7 +41,6 @@ class Posterior(NamedTuple):
     """A Gaussian over one person's weights."""
 
     weights: Floats
-    """One row a person, from their weighted sum of (winner - loser) and their effective number of ratings."""
     covariance: Floats
 
 

@@ -117,9 +117,8 @@ def find_districts(positions: Floats, visits: Ints) -> Floats:
     to_flat = np.array([1, np.cos(np.radians(np.median(positions[:, 0])))])
     clusters = KMeans(count, random_state=0).fit(positions * to_flat, sample_weight=visits[known] + 1)
     centres = (clusters.cluster_centers_ / to_flat).round(5)
-    radius = max(
-        TASTE.district_overlap * float(np.median(_distances(positions, centres).min(axis=1))), TASTE.min_district_km
-    )
+    usual_km = float(np.median(_distances(positions, centres).min(axis=1)))
+    radius = max(TASTE.district_overlap * usual_km, TASTE.min_district_km)
     return np.column_stack([centres, np.full(count, radius)])
 
 

@@ -186,9 +186,8 @@ class TasteModel:
         both, known = np.concatenate([rated.place, rows]), self.features[rated.place]
         centre = known.sum(axis=0) / max(len(known), 1)
         kernel = (self.features[both] - centre) * weights @ (known - centre).T
-        kernel += TASTE.user_bias_variance + TASTE.chain_variance * (
-            self.chains[both, None] == self.chains[rated.place]
-        )
+        same_chain = self.chains[both, None] == self.chains[rated.place]
+        kernel += TASTE.user_bias_variance + TASTE.chain_variance * same_chain
         residuals = np.nan_to_num(rated.stars - self.stars[rated.place])
         dual = np.linalg.solve(kernel[: len(known)] + np.eye(len(known)), residuals)
         return np.clip(self.stars[rows] + kernel[len(known) :] @ dual, 1, 5)

@@ -59,9 +59,8 @@ def for_person(learner: Learner, names: Sequence[str], hyperplane: Floats, row: 
     if np.abs(leaning[learner.mean > 0.01]).max(initial=0) > 0.01:
         added = hyperplane * (row - learner.mean)
         # Co-visits take over part of a cuisine's weight, so one that counts at all is ranked by the whole leaning.
-        added = np.where(
-            [name.startswith(CUISINE) for name in names], leaning * (added > TASTE.min_cuisine_gain), added
-        )
+        is_cuisine = [name.startswith(CUISINE) for name in names]
+        added = np.where(is_cuisine, leaning * (added > TASTE.min_cuisine_gain), added)
         gains += zip((_personal_phrase(name, place) for name in names), added.tolist(), strict=True)
     return _strongest(gains)
 
@@ -71,9 +70,8 @@ def _strongest(gains: Gains) -> list[str]:
     for phrase, gain in gains:
         if phrase:
             totals[phrase] += gain
-    return sorted(
-        (phrase for phrase in totals if totals[phrase] >= TASTE.min_reason_gain), key=lambda phrase: -totals[phrase]
-    )
+    notable = (phrase for phrase in totals if totals[phrase] >= TASTE.min_reason_gain)
+    return sorted(notable, key=lambda phrase: -totals[phrase])
 
 
 def _crowd_gains(learner: Learner, names: Sequence[str], hyperplane: Floats, row: Floats) -> Gains:

@@ -224,6 +224,7 @@ def _on_a_24_hour_clock(opening: Time, closing: Time, typed: bool) -> bool:
 
 
 def _likeliest(opening: Time, closing: Time, earliest: int) -> tuple[int, int]:
+    """The start and end of a range that leaves morning or afternoon open, such as "11-3" or "6-10pm"."""
     start, ends = _start(opening, earliest), _readings(closing)
     if closing[2] == "p" and not opening[2] and start + _NOON + 120 < ends[0]:  # "6-10pm"
         start += _NOON
