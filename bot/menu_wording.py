@@ -7,20 +7,22 @@ _PROVIDERS = {Provider.WEBSITE: "from its website", Provider.OPERATOR: "imported
 
 
 def price(amount: float | None, currency: str) -> str:
-    """Such as "€14", "$9.50" or "120 kr"; nothing if there is no amount."""
+    """Write an amount as "€14", "$9.50" or "120 kr", or return nothing if there is no amount."""
     return _in_currency(f"{amount:,.2f}".removesuffix(".00"), currency) if amount else ""
 
 
 def mains(prices: PriceRange | None) -> str:
-    """Such as "mains €14-19"."""
+    """Write the main courses' price range, such as "mains €14-19"."""
     if prices is None:
         return ""
     ends = dict.fromkeys(f"{int(amount + 0.5):,}" for amount in (prices.low, prices.high))
     return f"mains {_in_currency('-'.join(ends), prices.currency)}"
 
 
-def cost_a_head(amount: float | None, currency: str) -> str:
-    return f"about {price(int(amount + 0.5), currency)} a head" if amount else ""
+def cost_a_head(amount: float | None, currency: str, alone: bool = False) -> str:
+    """Say what an order costs each diner, and that this counts one main course each."""
+    assuming = "with one main" if alone else "a head, with a main each"
+    return f"about {price(int(amount + 0.5), currency)} {assuming}" if amount else ""
 
 
 def provenance(source: MenuSource) -> str:

@@ -22,7 +22,7 @@ def journey(km: float, miles: bool = False) -> str:
 
 
 def summary(request: DinnerRequest, miles: bool = False) -> list[str]:
-    """Everything but the time and the suggested places, which are shown anyway."""
+    """List what was asked for, except the time and the suggested places, which are shown anyway."""
     foods = [*map(_cuisine, request.cuisines), *request.dishes, *request.kinds]
     unwanted = [*(dish_of(name) or _cuisine(name) for name in request.not_cuisines), *request.not_dishes]
     unwanted += [*request.not_kinds, *(str(food.name).lower() for food in request.avoids)]
@@ -53,7 +53,7 @@ def loosening(request: DinnerRequest, loosened: DinnerRequest, miles: bool = Fal
 
 
 def unknown(wishes: Sequence[str]) -> str:
-    return f"Not known for any place that fits: {', '.join(wishes)}." if wishes else ""
+    return f"I couldn't confirm: {', '.join(wishes)}." if wishes else ""
 
 
 def _money(request: DinnerRequest) -> str:

@@ -64,10 +64,10 @@ def known_price(place: Place) -> str:
 
 
 def provisions(place: Place) -> list[str]:
-    """What is known for and against. A need that is not named is unknown."""
+    """List the diets and access that a place is known to offer or lack. A need that is not named is unknown."""
     wording = {Support.ONLY: "{}", Support.YES: "{}", Support.LIMITED: "limited {}", Support.NO: "no {}"}
     known = dict(place.supports)
-    if known.get(Need.VEGAN) in (Support.ONLY, Support.YES):
+    if known.get(Need.VEGAN) in (Support.ONLY, Support.YES):  # Vegetarian food goes without saying.
         known.pop(Need.VEGETARIAN, None)
     return [
         f"all {need}" if level is Support.ONLY and need is not Need.STEP_FREE else wording[level].format(NEEDS[need])
@@ -86,7 +86,7 @@ def facts(pick: Pick, request: DinnerRequest, miles: bool = False) -> list[str]:
 
 
 def misfits(pick: Pick) -> list[str]:
-    """How a place fails the request, which anyone could check."""
+    """Say how a place fails the request, which anyone could check."""
     hours = "Shut that day" if pick.hours in ("", "closed") else f"Shut during this meal (open {pick.hours})"
     shut = "Closed for good" if pick.place.closed else hours
     beyond = "Takeaway only" if pick.place.takeaway_only else "Beyond what you asked for"
@@ -94,7 +94,7 @@ def misfits(pick: Pick) -> list[str]:
 
 
 def distinctive_reasons(pick: Pick, picks: Sequence[Pick]) -> list[str]:
-    """A reason that every pick shares is no help in choosing."""
+    """Return a pick's reasons, less those that every pick shares, which are no help in choosing."""
     shared = set(pick.reasons).intersection(*(one.reasons for one in picks)) if len(picks) > 1 else set()
     return [reason for reason in pick.reasons if reason not in shared][: REASONS.most_reasons]
 
@@ -111,7 +111,7 @@ GUESSES = "A guess, from the cuisine"
 
 
 def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
-    """A heading and the dishes under it. `heading` is used only for known dishes that suit everyone."""
+    """Return a heading and the dishes under it. `heading` is used only for known dishes that suit everyone."""
     names = [
         f"{dish.name} {menu_wording.price(dish.price, dish.currency)}".rstrip() + f" ({remarks})" * bool(remarks)
         for dish in order.dishes
@@ -124,10 +124,10 @@ def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
     return "On the menu" if order.dishes[0].basis == Basis.MENU else "Known for", names
 
 
-def cost(order: TableOrder) -> str:
-    """What an order comes to. Dishes that may not feed everyone are no order, and get nothing."""
+def cost(order: TableOrder, alone: bool = False) -> str:
+    """Say what an order comes to. Dishes that may not feed everyone are no order, and get nothing."""
     is_known = order.suits_everyone and order.dishes
-    return menu_wording.cost_a_head(order.cost_a_head, order.dishes[0].currency) if is_known else ""
+    return menu_wording.cost_a_head(order.cost_a_head, order.dishes[0].currency, alone) if is_known else ""
 
 
 def is_guessed(order: TableOrder) -> bool:
@@ -149,7 +149,7 @@ def priced(dish: Dish) -> str:
 
 
 def suiting(advice: Advice) -> str:
-    """How much of the restaurant's own menu is left once the reader's diet is applied, if it removes any."""
+    """Say how much of the restaurant's own menu is left once the reader's diet is applied, if it removes any."""
     shown, total = len(advice.menu.items), len(advice.published.foods) if advice.published else 0
     return f"{shown:,} of {counted(total, 'item')} {'looks' if shown == 1 else 'look'} right for you" * (shown < total)
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import discord
 import simcord
 
+from bot.discord.cards.controls import Action
 from bot.discord.client import TICK_SECONDS, Fairfork
 from bot.discord.launch import COGS
 from bot.services.context import open_context
@@ -15,7 +16,8 @@ from bot.settings import Settings
 from storage.state.dinners import load_dinner
 
 WEDNESDAY = datetime(2026, 1, 7, 16, tzinfo=UTC)
-SELECTS = (3, 5)
+ROW, BUTTON, SELECTS = 1, 2, (3, 5)
+MOST_PUBLIC_BUTTONS, MOST_PRIVATE_BUTTONS = 5, 6
 
 
 def parts(message):
@@ -38,6 +40,15 @@ def controls(message, label=""):
     return [part for part in parts(message) if "custom_id" in part and part.get("label", "").startswith(label)]
 
 
+def check_button_limit(message):
+    """A pick's Vote, or the button in place of missing picks, is not counted. A question's answers count once."""
+    rows = [part["components"] for part in parts(message) if part["type"] == ROW]
+    buttons = [part["custom_id"] for row in rows for part in row if part["type"] == BUTTON]
+    buttons = [one for one in buttons if not one.startswith(Action.LOOSEN)]
+    choices = {one.rpartition(":")[0] if one.startswith((Action.STARS, Action.ANSWER_FACT)) else one for one in buttons}
+    assert len(choices) <= (MOST_PRIVATE_BUTTONS if message.flags.ephemeral else MOST_PUBLIC_BUTTONS), buttons
+
+
 def picks_on(message):
     return [name.replace("\\", "") for name in re.findall(r"^\*\*\d · (.*)\*\*$", text_of(message), re.MULTILINE)]
 
@@ -48,6 +59,8 @@ class Reply:
     def __init__(self, result):
         self.result = result
         self.messages = [message for message in (result.response, *result.followups) if message]
+        for message in self.messages:
+            check_button_limit(message)
 
     @property
     def message(self):
@@ -175,6 +188,8 @@ async def running(data_dir, start=WEDNESDAY, web=None, **settings):
             await env.settle()
             yield world
             assert not world.faults
+            for message in world.channel.history():
+                check_button_limit(message)
     finally:
         logging.getLogger().removeHandler(watcher)
         await world._process.aclose()

@@ -26,6 +26,8 @@ _IN_OTHER_ROWS = {
 
 
 class Features:
+    """The steps that exercise each command and control."""
+
     def __init__(self, servers: Servers) -> None:
         self._servers, self._discord, self._random = servers, servers.discord, servers.random
 
@@ -51,8 +53,7 @@ class Features:
             **dict.fromkeys(("taste", "history", "me show", "me export", "me forget", "weekly stop"), slash),
             **dict.fromkeys(("guide", "me reminders", "me list"), slash),
             **dict.fromkeys(("place show", "place menu"), at_a_place),
-            "me start": lambda name: slash(name, near=servers.any_place()),
-            "me remove": self._remove_a_rating,
+            "me location": lambda name: slash(name, near=servers.any_place()),
             **dict.fromkeys(("admin status", "admin links"), servers.as_admin),
             **dict.fromkeys(("place veto", "place close", "place reopen"), at_a_place),
             **dict.fromkeys(("admin link", "admin unlink"), self._link_as_admin),
@@ -69,7 +70,7 @@ class Features:
         }
 
     def _controls(self) -> dict[Action, Callable[[Action], Awaitable[Exchange]]]:
-        """Those that take something away come last."""
+        """Return a way to use each control. Those that take something away come last."""
         during, after, servers = self._during_a_vote, self._after_a_vote, self._servers
         out_of_town = f"{servers.area.centre.lat + 1},{servers.area.centre.lon}"
         pressed = Action.WHY, Action.ASK_VETO, Action.MORE, Action.MORE_PICKS, Action.ASK_TIME, Action.LEAVE
@@ -88,7 +89,7 @@ class Features:
             Action.CALL_OFF: during,
             Action.JOIN: self._join,
             **dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), self._choose_a_day),
-            Action.SEAT: self._pick_diners,
+            Action.CHOOSE_DINERS: self._pick_diners,
             Action.LOOSEN: partial(self._on_a_new_card, "dinner", who="me", near=out_of_town, within="1 km"),
             **dict.fromkeys((Action.STAYED_HOME, Action.ASK_ELSEWHERE), after),
             **dict.fromkeys((Action.BOOKED, Action.PLAN), self._on_the_decision),
@@ -98,11 +99,11 @@ class Features:
             Action.MOVE: partial(self._under_more, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
             Action.SWITCH: self._switch_places,
             Action.STARS: partial(after, more=[4]),
-            Action.FACT: after,
+            Action.FACT: partial(after, more=["price"], chosen=[2]),
             Action.ANSWER_FACT: self._answer_a_question,
             Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
-            **dict.fromkeys((Action.ASK_TASTE, Action.DUEL), partial(self._on_a_new_card, "taste")),
-            **dict.fromkeys((Action.TASTE, Action.PORTRAIT, Action.SHARE_NEEDS), self._in_the_taste_quiz),
+            **dict.fromkeys((Action.ASK_TASTE, Action.COMPARE), partial(self._on_a_new_card, "taste")),
+            **dict.fromkeys((Action.TASTE, Action.SHOW_TASTE, Action.SHARE_NEEDS), self._in_the_taste_quiz),
             **dict.fromkeys((Action.GUIDE, Action.GUIDE_FILES, Action.RECORDS, Action.REMOVE_RECORDS), self._in_a_list),
             Action.MENU: self._choose_a_place,
             Action.ANSWER_PLACE: partial(self._on_a_new_card, "place add", name="Far Stall", position=out_of_town),
@@ -134,11 +135,6 @@ class Features:
         stall = self._new_name()
         added = await _settled(await self._servers.slash("place add", name=stall))
         return await self._discord.slash(added.member, name, restaurant=stall)
-
-    async def _remove_a_rating(self, name: str) -> Exchange:
-        place = self._servers.any_place()
-        rated = await _settled(await self._servers.slash("rate", restaurant=place, stars=4))
-        return await self._discord.slash(rated.member, name, what="ratings", restaurant=place)
 
     async def _in_a_list(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("guide"))
@@ -198,7 +194,7 @@ class Features:
 
     async def _in_the_taste_quiz(self, action: Action) -> Exchange:
         shown = await _settled(await self._servers.slash("taste"))
-        if action is Action.PORTRAIT:
+        if action is Action.SHOW_TASTE:
             return await self._discord.use(shown.member, shown.answer, action)
         if action is Action.SHARE_NEEDS:
             return await self._discord.use(shown.member, shown.answer, f"{action}:yes")
@@ -218,8 +214,8 @@ class Features:
         return await self._control(ballot, action, **how)
 
     async def _answer_a_question(self, action: Action) -> Exchange:
-        """A place of which everything is known has none, and then another dinner is tried."""
-        shown = await _settled(await self._after_a_vote(Action.FACT))
+        """Answer a question after a meal, trying another dinner if everything is known of the place."""
+        shown = await _settled(await self._after_a_vote(Action.STARS, more=[4]))
         if answers := buttons(shown.answer, ""):
             return await self._discord.use(shown.member, shown.answer, answers[0])
         return await self._answer_a_question(action)
@@ -233,7 +229,7 @@ class Features:
         return await self._control(dinner, action, by=self._others(dinner.member)[0])
 
     async def _decision(self, dinner: Exchange) -> Exchange:
-        """It is a message of its own, which follows the answer to Decide now."""
+        """Close the vote and wait for the decision, which is a message of its own."""
         more = custom_id(Action.PLAN, buttons(dinner.answer, "")[0].split(":")[1])
         await finished(await self._control(dinner, Action.DECIDE))
         async with asyncio.timeout(PATIENCE):
@@ -258,7 +254,7 @@ class Features:
         return await self._discord.use(asked.member, asked.answer, confirm)
 
     async def _choose_a_day(self, action: Action) -> Exchange:
-        """Alone, so that the one answer also brings the picks."""
+        """Choose a day for a dinner for one, where the one answer also brings the picks."""
         day = datetime.now(UTC) + timedelta(days=2)
         when = f"{day:%Y-%m-%d} or {day + timedelta(days=1):%Y-%m-%d}"
         dinner = await _settled(await self._servers.slash("dinner", who="me", when=when))
@@ -269,7 +265,7 @@ class Features:
         return await self._control(dinner, action, chosen=[one.id for one in self._others(dinner.member)[:4]])
 
     async def _dinner(self) -> Exchange:
-        """At an hour when most places are open, so that there are always picks to act on."""
+        """Call a dinner at an hour when most places are open, so that there are picks to act on."""
         host = self._servers.next_member()
         who = self._servers.company(host, diners=4)
         return await _settled(await self._discord.slash(host, "dinner", who=who, when="fri 7pm"))

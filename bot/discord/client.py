@@ -13,7 +13,7 @@ from discord import app_commands
 from discord.ext import commands, tasks
 
 from bot.clients.tls import connector
-from bot.discord.cards.admin import invite_notice
+from bot.discord.cards.admin import greeting_card, invite_notice
 from bot.discord.cards.layout import send_ephemeral, send_error
 from bot.discord.jobs import JobRunner
 from bot.discord.notifier import DinnerNotifier
@@ -21,6 +21,7 @@ from bot.services.context import Context
 from bot.services.members import links, privacy
 from bot.services.operations.menu_schedule import MenuDownloader
 from bot.services.operations.retraining import Retrainer
+from bot.services.servers import chosen_area
 from core.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -122,6 +123,9 @@ class Fairfork(commands.AutoShardedBot):
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await privacy.keep_server(self.context, guild.id)
+        if guild.system_channel and not await chosen_area(self.context, guild.id):
+            with suppress(discord.HTTPException):  # `/help` and `/dinner` say the same.
+                await guild.system_channel.send(view=greeting_card())
 
     async def on_app_command_completion(self, interaction: discord.Interaction[Any], _: object) -> None:
         await self._offer_invite(interaction)

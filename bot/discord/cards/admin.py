@@ -58,7 +58,7 @@ def links_report(rows: Sequence[RowReport], columns: Iterable[str]) -> tuple[str
 
 
 def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
-    """Text cannot run as a formula, and numbers stay numbers."""
+    """Write rows as CSV, in which text cannot run as a formula and numbers stay numbers."""
     text = io.StringIO()
     csv.writer(text).writerows([cell(value) if isinstance(value, str) else value for value in one] for one in rows)
     return text.getvalue().encode("utf-8-sig")
@@ -95,6 +95,13 @@ def late_report(job: Job, member: int) -> ui.LayoutView:
     )
 
 
+def greeting_card() -> ui.LayoutView:
+    return card(
+        "### Hello! I settle where you eat\n"
+        "To begin, someone with Manage Server names your town, as in `/admin setup town:Leeds, UK`."
+    )
+
+
 def invite_notice(link: str) -> str:
     return (
         "This server has my commands, but I am not a member of it, so I can't announce decisions or post weekly "
@@ -111,10 +118,10 @@ def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note
         )
     open_places = counted(int((~area.table.closed).sum()), "place")
     return card(
-        f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner`.",
+        f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner me`.",
         advice(note),
         *ruled(_settings(server.settings, str(server.now.tzinfo))),
-        row(button("Set my own taste", Action.PORTRAIT)),
+        row(button("Set my own taste", Action.SHOW_TASTE)),
         small(attribution(area.facts.source)),
         colour=GREEN,
     )

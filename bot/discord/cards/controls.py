@@ -14,9 +14,9 @@ ID_TIME = "%Y%m%dT%H%M"
 
 
 class Action(StrEnum):
-    """What a control does, which begins its ID. The names are in messages that Discord keeps: never change them."""
+    """What a control does, which begins its ID. The values are in messages that Discord keeps: never change them."""
 
-    SEAT = auto()
+    CHOOSE_DINERS = "seat"
     CAN_MAKE = auto()
     CHOOSE_DAY = auto()
     VOTE = auto()
@@ -58,8 +58,8 @@ class Action(StrEnum):
     ANSWER_FACT = auto()
     ASK_TASTE = auto()
     TASTE = auto()
-    DUEL = auto()
-    PORTRAIT = auto()
+    COMPARE = "duel"
+    SHOW_TASTE = "portrait"
     FORGET = auto()
     LOVE = auto()
     ASK_FAVOURITES = auto()

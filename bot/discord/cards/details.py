@@ -10,7 +10,7 @@ from discord.utils import format_dt
 from bot import menu_wording, wording
 from bot.discord.cards.guide import savers
 from bot.discord.cards.layout import card, ruled, small
-from bot.discord.cards.text import calendar_day, contacts, lines, listed, plain, web_link
+from bot.discord.cards.text import calendar_day, lines, links, listed, plain, web_link
 from bot.services.places.details import Origin, PlaceDetails, Source
 from core.menus.published import MenuSummary
 from core.places.cuisines import cuisines_of
@@ -32,9 +32,16 @@ def details_card(details: PlaceDetails, last_outing: datetime | None) -> ui.Layo
     outing = last_outing and f"Last outing: {format_dt(last_outing, 'D')}"
     opinions = lines(_opinions(details.entry), outing) or small("Nobody has saved it yet. `/place save` does.")
     return card(
-        lines(f"### {plain(place.name, 100)}", wording.dotted(*contacts(place)), small(branches or "")),
+        lines(
+            f"### {plain(place.name, 100)}",
+            wording.dotted(plain(place.phone, 30), *links(place)),
+            small(branches or ""),
+        ),
         *ruled(opinions, _menu(details.menu) if details.menu else None, *_by_source(details)),
-        small(wording.dotted(_unknown(place), "`/place edit` corrects it", wording.attribution(details.source))),
+        lines(
+            small(wording.dotted(_unknown(place), "`/place edit` corrects it")),
+            small(wording.attribution(details.source)),
+        ),
     )
 
 
@@ -60,7 +67,7 @@ def _menu(menu: MenuSummary) -> str:
 
 
 def _by_source(details: PlaceDetails) -> list[str]:
-    """The facts under a heading for each source, the most trusted first."""
+    """Return the facts under a heading for each source, the most trusted first."""
     facts = defaultdict(list)
     for field, text in _facts(details.entry.place):
         origin = details.origin(field)
@@ -71,17 +78,17 @@ def _by_source(details: PlaceDetails) -> list[str]:
 
 
 def _date(origin: Origin) -> str:
-    """An answer gets only its month, since the day would point to one table."""
+    """Return when a fact was given. An answer gets only its month, since the day would point to one table."""
     if origin.day is None:
         return ""
     return f"{origin.day:%B %Y}" if origin.source is Source.DINERS else calendar_day(origin.day)
 
 
 def _facts(place: Place) -> Iterator[tuple[str, str]]:
-    """Each known fact in words, after the name of its field or need."""
+    """Yield each known fact in words, after the name of its field or need."""
     facts = [
         ("closed", "Status", "**closed for good**" * place.closed),
-        ("first_day", "Opens", place.first_day and calendar_day(place.first_day)),
+        ("first_day", "First day", place.first_day and calendar_day(place.first_day)),
         ("last_day", "Last day", place.last_day and calendar_day(place.last_day)),
         ("kind", "Kind", place.kind is not Kind.RESTAURANT and place.kind),
         ("categories", "Cuisine", _cuisines(place.categories)),

@@ -9,9 +9,9 @@ from discord.utils import format_dt
 
 from bot import request_wording, wording
 from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Item, Part, card, row, rows, ruled, small
 from bot.discord.cards.scheduling import day_question
-from bot.discord.cards.text import contacts, day_and_time, lines, listed, plain, within
+from bot.discord.cards.text import day_and_time, lines, links, listed, plain, within
 from bot.services.dinners.explanations import Explanation
 from bot.wording import attribution, bar, dotted
 from core.dinner.model import Dinner, Party, Stage
@@ -24,12 +24,12 @@ from core.requests.times import meal_at
 from core.taste.model import display_score
 
 ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."
-UNCONFIRMED = "⚠ Not confirmed to meet every diet or access need"
+UNCONFIRMED = "⚠ Not confirmed for every diet or access need"
 _VOTES_FELL = "A pick that had votes is no longer listed or no longer fits, so those votes fell away."
-_NOTHING_KNOWN = "I don't know yet if these are any good. Know a good one? Press **Suggest a place**."
+_NOTHING_KNOWN = "I don't know yet if these are any good. Suggest a place, or name your favourites with `/taste`."
 _NO_PLACES = (
-    "**This server has no places yet.** Press **Suggest a place** for each that you have in mind. "
-    "An admin can name your town with `/admin setup`, and anyone can keep a list with `/place add`."
+    "**This server has no places yet.** An admin can name your town with `/admin setup`. "
+    "Until then, press **Suggest a place** for each that you have in mind."
 )
 _OBJECTIONS = {
     Limit.VETOES: "you have vetoed it or rated it low",
@@ -70,15 +70,18 @@ def names(party: Party) -> str:
     return listed([plain(participant.name, 24) for participant in party.participants] + guests, most=7)
 
 
-def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200) -> str:
+def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200, alone: bool = False) -> str:
+    """Return an order's dishes and cost, and a warning if it leaves a diet without a main course."""
     heading, dishes = wording.dishes(order, heading)
     named = f"{heading}: {within((plain(dish, 110) for dish in dishes), limit, ', ')}" if dishes else ""
-    named = dotted(named, plain(wording.cost(order)))
+    named = dotted(named, plain(wording.cost(order, alone)))
     return lines(small(named) if wording.is_guessed(order) else named, small(plain(wording.unfed(order), 160)))
 
 
-def table_order(pick: Pick) -> str:
-    return order_lines(pick.table_order)
+def known_order(dinner: Dinner, pick: Pick) -> str:
+    """Return the table's order, unless it is only a guess from the cuisine."""
+    order = pick.table_order
+    return "" if wording.is_guessed(order) else order_lines(order, alone=dinner.party.size == 1)
 
 
 def _heading(dinner: Dinner) -> str:
@@ -92,7 +95,7 @@ def _heading(dinner: Dinner) -> str:
 
 
 def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> ui.Section[Any]:
-    """When room is short, the dishes give way first and then the links."""
+    """Return one pick and its Vote button. When room is short, the dishes go first and then the links."""
     reasons = [plain(reason, 70) for reason in wording.distinctive_reasons(pick, dinner.picks)]
     essentials = within(
         [
@@ -104,13 +107,13 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> ui.Section[Any]:
         ],
         room,
     )
-    links = small(within(contacts(pick.place, "Website"), room - len(essentials) - len("\n-# "), " · "))
+    footer = small(within(links(pick.place, "Website"), room - len(essentials) - len("\n-# "), " · "))
     extras = [
         _figures(dinner, pick),
-        "" if wording.is_guessed(pick.table_order) else table_order(pick),
+        known_order(dinner, pick),
         small(wording.capitalised(dotted(*wording.provisions(pick.place)))),
     ]
-    text = lines(essentials, within(extras, room - len(lines(essentials, links)) - 1), links)
+    text = lines(essentials, within(extras, room - len(lines(essentials, footer)) - 1), footer)
     label = f"Vote · {votes}" if (votes := dinner.votes_for(pick)) else "Vote"
     vote = button(label, Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
     return ui.Section(text, accessory=vote)
@@ -132,14 +135,14 @@ def _suggested_by(dinner: Dinner, pick: Pick) -> str:
 
 
 def _figures(dinner: Dinner, pick: Pick) -> str:
-    """After someone joins or leaves, the change in the figures would be about that one person."""
+    """Return the group's scores, unless someone has joined or left: the change would be about that one person."""
     if not (pick.shows_figures and pick.reviewed) or dinner.party_changed:
         return ""
     return f"Least happy **{display_score(pick.least)}** · average {display_score(pick.average)}"
 
 
 def _dead_end(dinner: Dinner) -> tuple[str, Part]:
-    """Why the ranking found nothing, and a button for the nearest request that would find something."""
+    """Return why the ranking found nothing, and a button for the nearest request that would find something."""
     no_results = dinner.card.no_results
     if no_results and no_results.loosened:
         label = request_wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
@@ -156,35 +159,37 @@ def _dead_end(dinner: Dinner) -> tuple[str, Part]:
 def _footer(dinner: Dinner) -> str:
     picks, ranked = dinner.picks, dinner.ranked_picks
     voted = f"{len(dinner.votes)} of {len(dinner.party.participants)} voted"
-    who = f"{dinner.card.newcomers} of you" if len(dinner.party.participants) > 1 else "You"
-    newcomers = f"{who} could tell me more with `/taste`"
     from_centre = not dinner.request.near and any(pick.km is not None for pick in picks)
-    notes = "Distances are from the centre" * from_centre, "Diet and access are unknown unless listed" * bool(picks)
     return lines(
-        _NOTHING_KNOWN * (bool(picks) and picks == ranked and wording.nothing_is_known(picks)),
-        small(dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open)),
+        dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", "anyone can join" * dinner.party.is_open),
         small(_VOTES_FELL * dinner.votes_fell),
         small(ZONE_REMARK * dinner.card.zone_is_guessed),
         small("Few places fit, so I looked further" * any(pick.beyond_request for pick in ranked)),
-        small(newcomers * bool(dinner.card.newcomers)),
-        small(dotted(*notes, attribution(dinner.card.source))),
+        small(_tip(dinner)),
+        small("Distances are from the centre" * from_centre),
+        small(attribution(dinner.card.source)),
     )
 
 
+def _tip(dinner: Dinner) -> str:
+    """Return the one thing that would most improve the picks, if there is one."""
+    if dinner.picks and dinner.picks == dinner.ranked_picks and wording.nothing_is_known(dinner.picks):
+        return _NOTHING_KNOWN
+    who = f"{dinner.card.newcomers} of you" if len(dinner.party.participants) > 1 else "You"
+    return f"{who} could tell me more with `/taste`" * bool(dinner.card.newcomers)
+
+
 def _buttons(dinner: Dinner) -> list[ui.ActionRow[Any]]:
-    """Three in a row fit a phone."""
-    rows = [{Action.ASK_SUGGESTION: "Suggest a place", Action.JOIN: "Join", Action.MORE: "More…"}]
-    if dinner.picks:
-        rows = [
-            {Action.WHY: "For me", Action.ASK_SUGGESTION: "Suggest a place", Action.ASK_VETO: "Veto"},
-            {Action.JOIN: "Join", Action.DECIDE: "Decide now", Action.MORE: "More…"},
-        ]
-    return [row(*(button(label, action, dinner.id) for action, label in labels.items())) for labels in rows]
+    """Return two rows, each narrow enough for a phone."""
+    why, veto = button("For me", Action.WHY, dinner.id), button("Veto", Action.ASK_VETO, dinner.id)
+    suggest = button("Suggest a place", Action.ASK_SUGGESTION, dinner.id)
+    always = button("Join", Action.JOIN, dinner.id), button("More…", Action.MORE, dinner.id)
+    return [row(why, suggest), row(veto, *always)] if dinner.picks else [row(suggest), row(*always)]
 
 
 def _picker(dinner: Dinner) -> ui.LayoutView:
     picker: ui.UserSelect[Any] = ui.UserSelect(
-        custom_id=custom_id(Action.SEAT, dinner.id),
+        custom_id=custom_id(Action.CHOOSE_DINERS, dinner.id),
         placeholder="Choose the diners",
         max_values=MAX_DINERS,
         default_values=[discord.Object(dinner.host, type=discord.User)] if dinner.host else [],
@@ -194,7 +199,7 @@ def _picker(dinner: Dinner) -> ui.LayoutView:
 
 
 def question_panel(dinner: Dinner) -> ui.LayoutView:
-    """The open question about a request: in place of the card, or in private after a refinement."""
+    """Return the open question about a request. It is shown in place of the card, or in private after a refinement."""
     question = dinner.request.question
     assert question
     answers = [
@@ -211,23 +216,37 @@ def veto_panel(dinner: Dinner) -> ui.LayoutView:
     return card("Nobody will see that it was you. The next best place takes its spot.", row(choice))
 
 
-def more_panel(dinner: Dinner, member: int) -> ui.LayoutView:
-    changes = {Action.MORE_PICKS: "More picks", Action.ASK_TIME: "Change time"}
-    changes |= {Action.ASK_REFINE: "Refine"} if member == dinner.host else {}
-    cancel = button("Cancel dinner", Action.CANCEL, dinner.id, style=ButtonStyle.danger)
+def more_panel(dinner: Dinner, member: int, is_admin: bool) -> ui.LayoutView:
+    """Return the rarer controls of a vote, as far as this member may use them."""
+    is_host, is_diner = member == dinner.host, member in dinner.party.members
+    takes_part = is_host or is_diner
+
+    def offer(label: str, action: Action, allowed: bool, style: ButtonStyle = ButtonStyle.secondary) -> Item:
+        return button(label, action, dinner.id, style=style) if allowed else None
+
     return card(
-        row(*(button(label, action, dinner.id) for action, label in changes.items())),
-        row(button("Leave", Action.LEAVE, dinner.id), cancel),
+        *rows(
+            [
+                offer("Decide now", Action.DECIDE, takes_part and bool(dinner.picks), ButtonStyle.primary),
+                offer("More picks", Action.MORE_PICKS, takes_part),
+            ],
+            [offer("Change time", Action.ASK_TIME, takes_part), offer("Refine", Action.ASK_REFINE, is_host)],
+            [
+                offer("Leave", Action.LEAVE, is_diner),
+                offer("Cancel dinner", Action.CANCEL, is_host or is_admin, ButtonStyle.danger),
+            ],
+        ),
+        small("Refine takes words, such as “cheap, not sushi”." * is_host),
     )
 
 
 def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView:
     room = (MOST_TEXT - 200) // max(len(explanations), 1)
-    scale = "50 is an average place for you"
-    if all(one.happiness is None for one in explanations):
-        scale = "I have too little to score these on: `/taste` and `/rate` will help"
-    footer = dotted(scale, "Ask the restaurant about allergies", attribution(source))
-    return card("### For you", *ruled(*(_explained(one, room) for one in explanations), small(footer)))
+    is_scored = any(one.happiness is not None for one in explanations)
+    scale = "50 is an average place for you" if is_scored else "I have too little to score these on"
+    footer = lines(*map(small, [scale, "Ask the restaurant about allergies", attribution(source)]))
+    teach = None if is_scored else row(button("Tell me your taste", Action.SHOW_TASTE, style=ButtonStyle.primary))
+    return card("### For you", *ruled(*(_explained(one, room) for one in explanations), footer), teach)
 
 
 def _explained(explanation: Explanation, room: int) -> str:
@@ -240,7 +259,7 @@ def _explained(explanation: Explanation, room: int) -> str:
         objections and f"⚠ Not for you: {objections}.{' Veto takes it off the list in secret.' * explanation.can_veto}",
         "" if happiness is None or objections else f"{bar(display_score(happiness))} {display_score(happiness)}",
         unconfirmed and f"⚠ Not confirmed: {unconfirmed}",
-        order_lines(explanation.order),
+        order_lines(explanation.order, alone=True),
         small(dotted(reasons, stars and f"you might give it {stars:.1f}★")),
     ]
     return within(parts, room)

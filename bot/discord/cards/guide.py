@@ -30,7 +30,7 @@ _HOW_TO_START = """\
 
 
 def overview_card(found: ServerGuide) -> ui.LayoutView:
-    """The top of each list."""
+    """Show the top of each list."""
     if found.guide.is_empty:
         nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
         start = row(favourites_button("Add my favourites"))
@@ -48,7 +48,7 @@ def overview_card(found: ServerGuide) -> ui.LayoutView:
     return card(
         f"## {_title(found, 'The guide')}",
         *ruled(*tops),
-        small(wording.dotted("`/place show` tells more of a place", wording.attribution(found.source))),
+        lines(small("`/place show` tells more of a place"), small(wording.attribution(found.source))),
         row(*more, button("Download", Action.GUIDE_FILES, asked)),
     )
 
@@ -69,7 +69,7 @@ def read_filter(text: str) -> GuideFilter:
 
 
 def _written(found: ServerGuide) -> str:
-    """The filter for a control's ID. Cuisines go by number, since their names would not fit."""
+    """Write the filter for a control's ID. Cuisines go by number, since their names would not fit."""
     return ".".join(map(str, [found.asked.member or 0, *map(list(all_cuisines()).index, found.asked.cuisines)]))
 
 
@@ -87,7 +87,7 @@ def _entries(found: ServerGuide, section: Section, places: Sequence[Place]) -> l
 
 
 def _entry(entry: Entry, section: Section) -> str:
-    """Two short lines. Twelve of the longest fit in a card."""
+    """Describe a place in two short lines. Twelve of the longest fit in a card."""
     saves = entry.saved_as(_KINDS[section]) if section in _KINDS else []
     stars = entry.stars and f"{half_stars(entry.stars)}★"
     worded = next((save for save in saves if save.why), None)

@@ -18,7 +18,7 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
 def guide_files(found: ServerGuide) -> dict[str, bytes]:
-    """The guide must not be empty."""
+    """Return the files by name. The guide must not be empty."""
     credit = wording.attribution(found.source)
     entries = found.guide.entries(chain(*found.guide.sections.values()))
     rows = [_facts(entry) | _opinions(entry) | {"data from": credit} for entry in entries]
@@ -29,7 +29,7 @@ def guide_files(found: ServerGuide) -> dict[str, bytes]:
 
 
 def _facts(entry: Entry) -> dict[str, str | float | None]:
-    """No guess is among them, since it would come back as a fact."""
+    """Return a place's facts by column. Guesses are left out, since they would come back as facts."""
     place = entry.place
     return {
         "name": place.name,
@@ -47,7 +47,7 @@ def _facts(entry: Entry) -> dict[str, str | float | None]:
 
 
 def _opinions(entry: Entry) -> dict[str, str | float | None]:
-    """Under headings that an import does not take for the importer's own stars or notes."""
+    """Return the server's opinions, under headings that an import will not take for one's own stars or notes."""
 
     def saved_by(kind: SaveKind) -> str:
         return "; ".join(save.member_name + f": {save.why}" * bool(save.why) for save in entry.saved_as(kind))
@@ -60,7 +60,7 @@ def _opinions(entry: Entry) -> dict[str, str | float | None]:
 
 
 def _kml(found: ServerGuide, credit: str) -> bytes:
-    """A folder for each list. A place is pinned once, in the first list that has it."""
+    """Write a map with a folder for each list. A place is pinned once, in the first list that has it."""
     root = Element("kml", xmlns="http://www.opengis.net/kml/2.2")
     document, pinned = SubElement(root, "Document"), set()
     _add(document, "name", "Fairfork guide")

@@ -1,7 +1,7 @@
 """The frame that every reply shares, and how a reply is delivered."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +14,8 @@ SAFFRON = discord.Colour(0xF2A33A)
 GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
 MOST_TEXT = 4000
-Part = str | ui.Item[Any] | None
+Item = ui.Item[Any] | None
+Part = str | Item
 
 
 def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
@@ -25,8 +26,13 @@ def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
     return view
 
 
-def row(*items: ui.Item[Any] | None) -> ui.ActionRow[Any]:
+def row(*items: Item) -> ui.ActionRow[Any]:
     return ui.ActionRow(*filter(None, items))
+
+
+def rows(*groups: Sequence[Item]) -> list[ui.ActionRow[Any]]:
+    """Make a row of each group that has anything in it."""
+    return [row(*group) for group in groups if any(group)]
 
 
 def ruled(*parts: Part) -> list[Part]:
@@ -46,6 +52,12 @@ async def acknowledge(interaction: discord.Interaction[Any], public: bool = Fals
     """Defer the reply, which will be private unless `public` is set."""
     interaction.extras["public"] = public
     await interaction.response.defer(ephemeral=not public, thinking=True)
+
+
+async def defer(interaction: discord.Interaction[Any]) -> None:
+    """Tell Discord that a control has been heard, unless that has been done."""
+    if not interaction.response.is_done():
+        await interaction.response.defer()
 
 
 async def acknowledge_privately(interaction: discord.Interaction[Any]) -> None:

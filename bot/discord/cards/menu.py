@@ -10,7 +10,8 @@ from bot.discord.cards import published_menu
 from bot.discord.cards.controls import Action, custom_id, select
 from bot.discord.cards.dinner import order_lines
 from bot.discord.cards.layout import GREY, MOST_TEXT, card, row, ruled, small
-from bot.discord.cards.text import clip, lines, map_link, plain, within
+from bot.discord.cards.saves import place_options
+from bot.discord.cards.text import lines, links, plain, within
 from bot.services.places.advice import Advice
 from bot.wording import attribution, dotted
 from core.menus.menu import Basis, Dish
@@ -20,11 +21,12 @@ _ASPECTS = {"food": "Food", "service": "Service", "price": "Value", "ambience": 
 
 
 def place_summary(place: Place, price: str = "") -> str:
-    facts = dotted("**Closed for good**" * place.closed, wording.cuisine(place), price or wording.price(place))
+    facts = dotted("**Closed for good**" * place.closed, wording.cuisine(place), price or wording.known_price(place))
     return lines(
         f"### {plain(place.name, 100)}",
-        dotted(facts, plain(place.address, 100), map_link(place)),
-        small(dotted(*wording.provisions(place))),
+        wording.capitalised(dotted(facts, plain(place.address, 100))),
+        small(wording.capitalised(dotted(*wording.provisions(place)))),
+        small(dotted(*links(place, "Website"))),
     )
 
 
@@ -36,7 +38,7 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
     )
     summary = place_summary(advice.place, plain(menu_wording.mains(advice.mains), 40))
     heading = lines(summary, small(scores), small(wording.branches(advice)))
-    footer = small(dotted(plain(remark, 250), "Ask the restaurant about allergies", attribution(advice.source)))
+    footer = lines(*map(small, [plain(remark, 250), "Ask the restaurant about allergies", attribution(advice.source)]))
     sections = [
         _order(advice),
         _best(menu.dishes),
@@ -49,7 +51,7 @@ def menu_card(advice: Advice, remark: str = "") -> ui.LayoutView:
     while sum(map(len, [heading, *sections, footer])) > MOST_TEXT:
         sections.pop()
     branches = _choice("Another branch", advice.other_branches)
-    return card(heading, branches, *ruled(*sections), published_menu.opener(advice), footer)
+    return card(heading, branches, *ruled(*sections), published_menu.see_all_button(advice), footer)
 
 
 def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
@@ -58,14 +60,15 @@ def not_found_card(problem: str, nearest: Sequence[Place]) -> ui.LayoutView:
 
 
 def _choice(prompt: str, places: Sequence[Place]) -> ui.ActionRow[Any] | None:
-    labels = {place.id: dotted(clip(place.name, 55), place.address) for place in places[:25] if len(place.id) <= 100}
+    labels = place_options([place for place in places[:25] if len(place.id) <= 100])
     return row(select(custom_id(Action.MENU), prompt, labels)) if labels else None
 
 
 def _order(advice: Advice) -> str:
     """Return the suggested order or, if none suits everyone, say why."""
     if advice.order.suits_everyone:
-        return order_lines(advice.order, "**For the table**" if advice.table else "**For you**", 600)
+        heading = "**For the table**" if advice.table else "**For you**"
+        return order_lines(advice.order, heading, 600, alone=not advice.table)
     is_partial = advice.table and not advice.table.is_complete and (advice.menu.dishes or advice.menu.items)
     return lines(
         plain(wording.unfed(advice.order), 300),
@@ -84,7 +87,7 @@ def _guesses(advice: Advice) -> str:
         return ""
     return lines(
         f"{wording.GUESSES}: {guesses}" if guesses else not advice.order.unfed and "I know of no dishes here yet.",
-        small("Been there? Name the dishes in a `/rate` note, and I will learn them."),
+        small("Teach me: give its menu with `/place menu`, or name dishes in a `/rate` note."),
     )
 
 

@@ -33,7 +33,7 @@ def no_day(dinner: Dinner) -> str:
 
 
 def votes_fell(dinner: Dinner) -> str:
-    """For the whole table, so it names neither the voters nor the cause."""
+    """Tell the whole table that votes were lost. It names neither the voters nor the cause."""
     return f"a pick that had votes has left {card_link(dinner)}. If it was yours, vote again: {closing(dinner)}."
 
 

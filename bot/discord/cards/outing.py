@@ -10,10 +10,10 @@ from icalendar import Calendar, Event
 
 from bot import wording
 from bot.discord.cards.controls import Action, button
-from bot.discord.cards.dinner import UNCONFIRMED, names, table_order, warnings
-from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, small
-from bot.discord.cards.recap import RECAP_FILE, recap_description
-from bot.discord.cards.text import contacts, lines, plain, unlinked, web_link, within
+from bot.discord.cards.dinner import UNCONFIRMED, known_order, names, warnings
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, card, row, ruled, small
+from bot.discord.cards.recap import RECAP_FILE, recap_description, recap_key
+from bot.discord.cards.text import directions_link, lines, plain, reviews_link, unlinked, web_link, within
 from bot.wording import attribution, dotted
 from core.dinner.model import Dinner
 from core.dinner.recap import Recap
@@ -30,29 +30,28 @@ def mentions(dinner: Dinner, but: int | None = None) -> str:
 
 def decision_card(dinner: Dinner, winner: Pick, with_calendar: bool = True, with_buttons: bool = True) -> ui.LayoutView:
     place = winner.place
-    booking = [plain(place.phone, 30), web_link(place.booking_url) or web_link(place.website)]
-    details = lines(
+    hours = (f"open {plain(winner.hours)}" if winner.hours else "hours unknown") * (winner.open is not False)
+    plan = lines(
         f"## {plain(place.name, 100)}",
         small(_why_it_won(dinner, winner)),
         f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
         plain(place.address, 150),
-        dotted(*(link for link in contacts(place) if link not in booking)),
-        dotted(
-            wording.capitalised(wording.cuisine(place)),
-            wording.known_price(place),
-            (f"open {plain(winner.hours)}" if winner.hours else "hours unknown") * (winner.open is not False),
-        ),
+        dotted(directions_link(place), web_link(place.menu_url, "Menu"), reviews_link(place)),
+    )
+    facts = lines(
+        wording.capitalised(dotted(wording.cuisine(place), wording.known_price(place), hours)),
         warnings(winner) * (winner.open is False),
         UNCONFIRMED * winner.doubtful,
-        table_order(winner),
+        known_order(dinner, winner) or small(plain(wording.unfed(winner.table_order), 160)),
+        small(wording.capitalised(dotted(*wording.provisions(place)))),
     )
-    to_book = f"To book: {dotted(*booking)}" * any(booking)
+    booking = dotted(plain(place.phone, 30), web_link(place.booking_url) or web_link(place.website))
     return card(
-        details,
-        lines(head_count(dinner), to_book, mentions(dinner)),
+        plan,
+        *ruled(facts, lines(head_count(dinner), booking and f"To book: {booking}", mentions(dinner))),
         ui.File(f"attachment://{CALENDAR_FILE}") if with_calendar else None,
         *(_decision_buttons(dinner) if with_buttons else ()),
-        small(dotted(*wording.provisions(place), attribution(dinner.card.source))),
+        small(attribution(dinner.card.source)),
         colour=GREEN,
     )
 
@@ -65,7 +64,7 @@ def head_count(dinner: Dinner) -> str:
 
 
 def _why_it_won(dinner: Dinner, winner: Pick) -> str:
-    """How a tie was broken is left vague, since that rests on what diners have said in private."""
+    """Say why the place won. How a tie was broken is left vague, since that rests on what is private."""
     if any(one.passed_over and one.pick for one in dinner.candidates):
         return "The runner-up, since the first choice was full"
     votes, tally = dinner.votes_for(winner), [*map(dinner.votes_for, dinner.picks)]
@@ -80,8 +79,12 @@ def _decision_buttons(dinner: Dinner) -> list[ui.ActionRow[Any]]:
     is_booked = dinner.booked_for == dinner.party.size
     booked = None if is_booked else button("I've booked", Action.BOOKED, dinner.id, style=ButtonStyle.primary)
     return [
-        row(booked, button("Join", Action.JOIN_MEAL, dinner.id), button("More…", Action.PLAN, dinner.id)),
-        row(button("For me", Action.WHY, dinner.id), button("Call off", Action.CANCEL, dinner.id)),
+        row(booked, button("For me", Action.WHY, dinner.id)),
+        row(
+            button("Join", Action.JOIN_MEAL, dinner.id),
+            button("Call off", Action.CANCEL, dinner.id),
+            button("More…", Action.PLAN, dinner.id),
+        ),
     ]
 
 
@@ -113,13 +116,9 @@ def rating_prompt(dinner: Dinner) -> ui.LayoutView:
             colour=GREY,
         )
     return card(
-        f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private, and counts from the next dinner.",
+        f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private.",
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
-        row(
-            button("Quick questions", Action.FACT, dinner.id),
-            button("We didn't go", Action.STAYED_HOME, dinner.id),
-            elsewhere,
-        ),
+        row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere),
     )
 
 
@@ -134,7 +133,8 @@ def history_card(outings: Sequence[Dinner], now: datetime, recap: Recap | None =
         for dinner in outings
         if dinner.went_to
     ]
-    listing = within(entries, MOST_TEXT - 100) or "No outings yet. `/dinner` starts one."
+    key = recap_key(recap) if recap else ""
+    listing = within(entries, MOST_TEXT - 100 - len(key)) or "No outings yet. `/dinner` starts one."
     picture = recap and MediaGalleryItem(f"attachment://{RECAP_FILE}", description=recap_description(recap))
     sources = small(dotted(*{attribution(dinner.card.source) for dinner in outings}))
-    return card("### Outings", ui.MediaGallery(picture) if picture else None, listing, sources)
+    return card("### Outings", ui.MediaGallery(picture) if picture else None, key, listing, sources)

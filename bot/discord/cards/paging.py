@@ -23,18 +23,18 @@ class Page(Generic[T]):
 
     @classmethod
     def of(cls, items: Sequence[T], number: int) -> "Page[T]":
-        """A number past the end gives the last page, since the list may have shrunk since its button was made."""
+        """Return that page of the items, or the last if the list has shrunk since the button was made."""
         number = max(0, min(number, math.ceil(len(items) / PAGE_SIZE) - 1))
         return cls(items[number * PAGE_SIZE :][:PAGE_SIZE], number, len(items))
 
     @property
     def position(self) -> str:
-        """Such as "11 to 20 of 34", or nothing if there is one page."""
+        """The page's place in the list, such as "11 to 20 of 34", or nothing if there is one page."""
         before = self.number * PAGE_SIZE
         return f"{before + 1:,} to {before + len(self.items):,} of {self.total:,}" * (self.total > PAGE_SIZE)
 
     def buttons(self, action: Action, *arguments: object) -> list[ui.Button[Any]]:
-        """Previous and Next, where there is such a page. Its number is the last argument."""
+        """Return Previous and Next, where there is such a page. Its number is the last argument."""
         pages = {"Previous": self.number - 1, "Next": self.number + 1}
         return [
             button(label, action, *arguments, to) for label, to in pages.items() if 0 <= to * PAGE_SIZE < self.total

@@ -7,7 +7,7 @@ from discord.utils import format_dt
 
 from bot.discord.cards.controls import ID_TIME, Action, button
 from bot.discord.cards.dinner import warnings
-from bot.discord.cards.layout import card, row, small
+from bot.discord.cards.layout import card, row, rows, small
 from bot.discord.cards.notices import card_link, closing
 from bot.discord.cards.outing import head_count
 from bot.discord.cards.text import day_and_time, directions_link, lines, plain
@@ -20,21 +20,21 @@ _TURNING_OFF = "`/me reminders` turns these off"
 
 
 def plan_panel(dinner: Dinner, member: int) -> ui.LayoutView:
-    """Only the buttons that this member can use."""
+    """Return the rarer controls of a decision, as far as this member may use them."""
     is_diner, in_charge = member in dinner.party.members, plans.is_in_charge(dinner, member)
-    rows = [
-        row(
+    buttons = rows(
+        [
             button("Bring a guest", Action.GUEST, dinner.id) if is_diner else None,
             button("One guest fewer", Action.GUEST, dinner.id, "fewer") if plans.has_guests(dinner, member) else None,
             button("Drop out", Action.DROP_OUT, dinner.id) if is_diner else None,
-        ),
-        row(
+        ],
+        [
             button("Change time", Action.ASK_MOVE, dinner.id) if in_charge else None,
             button("It's full", Action.ASK_SWITCH, dinner.id) if in_charge else None,
             button("Not booked", Action.BOOKED, dinner.id, "undo") if dinner.booked_for else None,
-        ),
-    ]
-    return card(head_count(dinner), *(one for one in rows if one.children))
+        ],
+    )
+    return card(head_count(dinner), *buttons)
 
 
 def move_panel(dinner: Dinner, at: datetime, is_shut: bool) -> ui.LayoutView:
@@ -70,14 +70,18 @@ def reminder(dinner: Dinner, winner: Pick) -> str:
         f"see you at {_name(winner)} at {format_dt(dinner.meal_at, 't')}, {format_dt(dinner.meal_at, 'R')}.",
         dotted(plain(place.address, 150), directions_link(place), plain(place.phone, 30)),
         head_count(dinner),
-        small(dotted(_TURNING_OFF, attribution(dinner.card.source))),
+        small(_TURNING_OFF),
+        small(attribution(dinner.card.source)),
     )
 
 
 def reminders_reply(wanted: bool) -> str:
     if wanted:
         return "I'll nudge you before a vote closes, and remind you before the meal."
-    return "No more nudges or reminders in this server. You will still hear of invitations, decisions and changes."
+    return lines(
+        "No more nudges or reminders in this server. You will still hear of invitations, decisions and changes.",
+        small("`/me reminders on:True` turns them back on."),
+    )
 
 
 def _name(pick: Pick) -> str:

@@ -24,7 +24,7 @@ _LONGEST_ARGUMENT = 75
 
 
 def preview(advice: Advice) -> str:
-    """The first main courses that suit the reader, other than those that the card lists as best or to skip."""
+    """List the first main courses that suit the reader, less those that the card lists as best or to skip."""
     if advice.published is None:
         return ""
     listed = {dish.name for dish in advice.menu.dishes + advice.menu.skip}
@@ -33,7 +33,7 @@ def preview(advice: Advice) -> str:
     return lines("**On the menu**", within(shown, 700), small(_about(advice, advice.published)))
 
 
-def opener(advice: Advice) -> ui.ActionRow[Any] | None:
+def see_all_button(advice: Advice) -> ui.ActionRow[Any] | None:
     count = len(advice.menu.items)
     return row(button(f"See all {count:,}", Action.MENU_PAGE, _named(advice.place), 0)) if count else None
 
@@ -73,7 +73,7 @@ def _item(dish: Dish) -> str:
 
 
 def _sections(place: Place, dishes: Sequence[Dish]) -> ui.ActionRow[Any] | None:
-    """A list whose values are the position of each section's first item."""
+    """Return a select whose values are the position of each section's first item."""
     starts = {dish.section: at for at, dish in reversed(list(enumerate(dishes))) if dish.section}
     labels = {str(at): section for section, at in sorted(starts.items(), key=lambda start: start[1])[:25]}
     identifier = custom_id(Action.MENU_PAGE, _named(place), "section")

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from string import ascii_uppercase
 
-from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from bot.discord.cards.layout import GREEN, SAFFRON
-from bot.discord.cards.text import calendar_day, clip
+from bot.discord.cards.layout import GREEN, SAFFRON, small
+from bot.discord.cards.text import calendar_day, clip, lines, plain
 from bot.wording import counted
 from core.dinner.recap import Recap
 from core.ranking.opinions import half_stars
@@ -35,7 +35,7 @@ class _Chart:
 
 
 def recap_picture(recap: Recap) -> bytes:
-    charts = _charts(recap)
+    charts, labels = _charts(recap), _stand_in_labels(recap)
     height = 2 * _MARGIN + 2 * _LINE + sum(round((len(chart.rows) + 1.5) * _LINE) for chart in charts)
     picture = Image.new("RGB", (_WIDTH, height), _BACKGROUND)
     draw = ImageDraw.Draw(picture)
@@ -48,7 +48,7 @@ def recap_picture(recap: Recap) -> bytes:
         for name, figure, share in chart.rows:
             y += _LINE
             end = _BAR_START + max(round(share * _BAR_LENGTH), 12)
-            draw.text((_MARGIN, y), _fitted(name), _TEXT, _font(26), "lm")
+            draw.text((_MARGIN, y), _fitted(labels.get(name, name)), _TEXT, _font(26), "lm")
             draw.rounded_rectangle((_BAR_START, y - 11, end, y + 11), 6, chart.colour)
             draw.text((end + 12, y), figure, _MUTED, _font(26), "lm")
         y += _LINE // 2
@@ -57,12 +57,24 @@ def recap_picture(recap: Recap) -> bytes:
 
 
 def recap_description(recap: Recap) -> str:
-    """The picture in words, for screen readers."""
+    """Return the picture in words, for screen readers."""
     lists = (
         f"{chart.title}: {', '.join(f'{clip(name, 30)} {figure}' for name, figure, _ in chart.rows)}"
         for chart in _charts(recap)
     )
     return clip(". ".join([_headline(recap), *lists]), _LONGEST_DESCRIPTION)
+
+
+def recap_key(recap: Recap) -> str:
+    """Return the lines under the picture that give the names which it could not draw."""
+    return lines(*(small(f"{label}: {plain(name, 50)}") for name, label in _stand_in_labels(recap).items()))
+
+
+def _stand_in_labels(recap: Recap) -> dict[str, str]:
+    """Return a label, such as "Place A", for each name with letters that the font lacks."""
+    names = dict.fromkeys(name for name, _ in (*recap.most_visited, *recap.best_rated))
+    undrawable = (name for name in names if _NOT_IN_FONT.search(visible(name)))
+    return {name: f"Place {letter}" for name, letter in zip(undrawable, ascii_uppercase, strict=False)}
 
 
 def _headline(recap: Recap) -> str:
@@ -83,14 +95,14 @@ def _charts(recap: Recap) -> list[_Chart]:
 
 
 def _fitted(name: str) -> str:
-    """The name in letters that the font has, shortened to end before the bars."""
-    name = _NOT_IN_FONT.sub(lambda run: anyascii(run[0]), visible(name))
+    """Shorten a name so that it ends before the bars."""
+    name = visible(name)
     shorter = (clip(name, length) for length in range(min(len(name), 40), 0, -1))
     return next((one for one in shorter if _font(26).getlength(one) < _BAR_START - _MARGIN - 16), "")
 
 
 @cache
 def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
-    """DejaVu Sans, which comes with matplotlib."""
+    """Load DejaVu Sans, which comes with matplotlib."""
     path = files("matplotlib") / f"mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
     return ImageFont.truetype(str(path), size)

@@ -1,11 +1,11 @@
-"""The cards of /me list and /me remove."""
+"""The cards of /me list."""
 
 from collections.abc import Sequence
 
 from discord import ui
 
 from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.layout import card, row, small
+from bot.discord.cards.layout import Item, card, rows, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import calendar_day, clip, lines, listed, plain
 from bot.services.members.ratings import day_of
@@ -22,25 +22,31 @@ _HOW_TO_ADD = {
 
 
 def records_card(kind: RecordKind, page: Page[Record], removed: Sequence[Place] = ()) -> ui.LayoutView:
-    labels = {one.place.id: place_label(one.place) for one in page.items}
-    prompt = "Remove, with their notes…" if kind is RecordKind.RATINGS else "Remove…"
-    remove = select(custom_id(Action.REMOVE_RECORDS, kind, page.number), prompt, labels, max_values=len(labels))
-    turns = page.buttons(Action.RECORDS, kind)
+    gone = listed([plain(place.name, 40) for place in removed], most=4)
+    others = [button(other.capitalize(), Action.RECORDS, other, 0) for other in RecordKind if other is not kind]
     return card(
         lines(f"### Your {kind}", *map(_record, page.items), not page.items and f"None here. {_HOW_TO_ADD[kind]}"),
-        small(dotted(page.position, removed and removed_reply(kind, removed))),
-        row(remove) if labels else None,
-        row(*turns) if turns else None,
-        row(*(button(other.capitalize(), Action.RECORDS, other, 0) for other in RecordKind if other is not kind)),
+        small(dotted(page.position, gone and f"Removed from your {kind}: {gone}.")),
+        *rows([_removal(kind, page)], page.buttons(Action.RECORDS, kind), others),
     )
 
 
-def removed_reply(kind: RecordKind, places: Sequence[Place]) -> str:
-    return f"Removed from your {kind}: {listed([plain(place.name, 40) for place in places], most=4)}."
+def matches_card(kind: RecordKind, found: Sequence[Record], search: str) -> ui.LayoutView:
+    """Show the first page of the records that a search found."""
+    page = Page.of(found, 0)
+    return card(
+        lines(f"### Your {kind} · “{plain(search)}”", *map(_record, page.items), not found and "None fits."),
+        small(page.position and f"{page.position}. More words narrow it down."),
+        *rows([_removal(kind, page)], [button(f"All {kind}", Action.RECORDS, kind, 0)]),
+    )
 
 
-def place_label(place: Place) -> str:
-    return dotted(clip(place.name, 55), place.address)
+def _removal(kind: RecordKind, page: Page[Record]) -> Item:
+    """Return the select that removes records on the page, if there are any."""
+    labels = {one.place.id: dotted(clip(one.place.name, 55), one.place.address) for one in page.items}
+    prompt = "Remove, with their notes…" if kind is RecordKind.RATINGS else "Remove…"
+    identifier = custom_id(Action.REMOVE_RECORDS, kind, page.number)
+    return select(identifier, prompt, labels, max_values=len(labels)) if labels else None
 
 
 def _record(record: Record) -> str:

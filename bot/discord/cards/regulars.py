@@ -25,7 +25,7 @@ def weeklies_card(
     weeklies: Sequence[Weekly], viewer: int, remark: str, zone_is_guessed: bool, miles: bool = False
 ) -> ui.LayoutView:
     entries = [_entry(weekly, miles, _TEXT_FOR_WEEKLIES // len(weeklies)) for weekly in weeklies]
-    joined = {str(weekly.id): _rhythm(weekly) for weekly in weeklies if viewer in weekly.party.members}
+    joined = {str(weekly.id): _recurrence(weekly) for weekly in weeklies if viewer in weekly.party.members}
     skip = row(select(custom_id(Action.SKIP_WEEKLY), "Skip a date", _dates(weeklies))) if weeklies else None
     leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", joined)) if joined else None
     hint = "" if entries else "There are none. `/weekly start` makes one."
@@ -38,7 +38,7 @@ def _entry(weekly: Weekly, miles: bool, room: int) -> ui.Section[Any]:
     opening = weekly.opens_at(meal)
     opens = f"{opening:%H:%M}" if opening.day == meal.day else f"{opening:%a %H:%M}"
     details = [
-        f"**{_rhythm(weekly)}** in <#{weekly.channel}>",
+        f"**{_recurrence(weekly)}** in <#{weekly.channel}>",
         small(f"Next on {_day(meal)}, with the vote from {opens}"),
         small(names(weekly.party)),
         small(plain(dotted(*summary(weekly.request, miles)), 160)),
@@ -47,8 +47,8 @@ def _entry(weekly: Weekly, miles: bool, room: int) -> ui.Section[Any]:
     return ui.Section(within(details, room), accessory=button("Stop", Action.STOP_WEEKLY, weekly.id))
 
 
-def _rhythm(weekly: Weekly) -> str:
-    """Such as "Thursdays at 19:00", "Mon-Fri at 12:15" or "Every other Thursday at 19:00"."""
+def _recurrence(weekly: Weekly) -> str:
+    """Say how it repeats: "Thursdays at 19:00", "Mon-Fri at 12:15" or "Every other Thursday at 19:00"."""
     days, every = weekly.days, weekly.every_weeks
     if len(days) == 1:
         named = day_name[days[0]] + "s" * (every != 2)
@@ -61,7 +61,7 @@ def _rhythm(weekly: Weekly) -> str:
 
 
 def _dates(weeklies: Sequence[Weekly]) -> dict[str, str]:
-    """The coming meals, as many of each weekly's as a select has room for."""
+    """Return the options for the coming meals, as many of each weekly's as a select has room for."""
     each = _MOST_OPTIONS // len(weeklies)
     coming = [(meal, weekly) for weekly in weeklies for meal in islice(weekly.meals(), each)]
     return {

@@ -43,8 +43,7 @@ def place_options(places: Sequence[Place], whereabouts: Mapping[str, str] = {}) 
 def invitation_card() -> ui.LayoutView:
     return card(
         "### Where do you love to eat?\n"
-        "I pick dinners for this server, and I pick far better once I know what you think is good. "
-        "Name a few favourites: it takes a minute. Then try `/dinner`.",
+        "Name a few favourites, and I'll pick better dinners. Then try `/dinner @a @b fri 7`.",
         row(favourites_button("Name my favourites"), button("Set my diet and likes", Action.ASK_TASTE)),
         small("Favourites are visible in this server. Your diet and likes are private unless you share them."),
     )
@@ -99,7 +98,7 @@ def saving_card(saving: Saving, token: str, is_list: bool) -> ui.LayoutView:
         _saved(saving),
         lines(
             small(added and f"I added {added} to this server's places. `/place edit` fills in the details."),
-            small(f"{VISIBLE} `/guide` lists it all."),
+            small("Everyone in this server can see this in `/guide`, with your name."),
         ),
         *(_after_a_list(token) if is_list else [_after_one(saving.saved[0][1], token)]),
         colour=GREEN,
@@ -147,7 +146,7 @@ def _after_one(save: Save, token: str) -> ui.ActionRow[Any]:
 
 def _after_a_list(token: str) -> list[Part]:
     return [
-        *ruled("They count from your next `/dinner`. Do you have a diet, or cuisines that you avoid?"),
+        *ruled("Do you have a diet, or cuisines that you avoid?"),
         row(
             button("Set my diet and likes", Action.ASK_TASTE, style=ButtonStyle.primary),
             favourites_button("Add more", urged=False),

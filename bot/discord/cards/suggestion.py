@@ -24,7 +24,7 @@ def suggestion_form(dinner_id: int) -> ui.Modal:
 
 
 def which_place_panel(dinner_id: int, question: WhichPlace) -> ui.LayoutView:
-    """The select holds a new place's name, address and position, so that it works after a restart."""
+    """Ask which place was meant. The select holds a new place's details, so that it works after a restart."""
     new, options = (
         question.new,
         place_options(question.choices[: MOST_CHOICES - bool(question.new)], question.whereabouts),
@@ -38,7 +38,7 @@ def which_place_panel(dinner_id: int, question: WhichPlace) -> ui.LayoutView:
 
 
 def _written(new: NewPlace) -> str:
-    """The name's length, the name, and as much of the address as an option's value has room for."""
+    """Write a new place as an option's value: the name's length, the name, and as much address as fits."""
     name = f"{_NEW}{len(new.name)} {new.name}"[:_LONGEST_VALUE]
     return name + within(new.address.split(", "), _LONGEST_VALUE - len(name), ", ")
 

@@ -21,6 +21,7 @@ SKIP = 2
 _FOODS = {str(food.name): str(food.name).capitalize() for food in Food}
 _PRICES = {str(level): f"Up to {'$' * level}" for level in (1, 2, 3)}
 _SQUARES = 6
+_ASK_FOR_FAVOURITES = "Which places do you love here? A few names teach me the most."
 
 
 def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
@@ -58,13 +59,13 @@ def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
 def sharing_card() -> ui.LayoutView:
     return card(
         "### May the table see your needs?\n"
-        "If you share your diet, access needs and avoided foods, dinner cards suggest an order that suits you too. "
-        "If not, they still steer which places are picked, and your own order is under **For me**.",
+        "Your diet, access needs and avoided foods steer the picks either way. "
+        "Share them, and the table's order will suit you too.",
         row(
             button("Share them", Action.SHARE_NEEDS, "yes", style=ButtonStyle.primary),
             button("Keep them private", Action.SHARE_NEEDS, "no"),
         ),
-        small("Your cuisines, price limit, ratings and vetoes stay private either way. `/taste` changes your answer."),
+        small("Your likes, price limit, ratings and vetoes always stay private. `/taste` changes your answer."),
     )
 
 
@@ -87,16 +88,17 @@ def noted_dishes(dishes: Sequence[NotedDish]) -> str:
 def comparison_card(comparison: Comparison, step: int) -> ui.LayoutView:
     places = comparison.first, comparison.second
     options = (
-        f"**{plain(place.name)}**\n-# {dotted(wording.cuisine(place), wording.price(place))}" for place in places
+        lines(f"**{plain(place.name)}**", small(dotted(wording.cuisine(place), wording.known_price(place))))
+        for place in places
     )
     answers = (
-        button(clip(place.name, 30), Action.DUEL, step, comparison.number, side, style=ButtonStyle.primary)
+        button(clip(place.name, 30), Action.COMPARE, step, comparison.number, side, style=ButtonStyle.primary)
         for side, place in enumerate(places)
     )
     return card(
         lines(f"### This or that? {step} of {QUESTIONS_A_ROUND}", *options),
         row(*answers),
-        row(button("Can't say", Action.DUEL, step, comparison.number, SKIP), button("Finish", Action.PORTRAIT)),
+        row(button("Can't say", Action.COMPARE, step, comparison.number, SKIP), button("Finish", Action.SHOW_TASTE)),
         small(attribution(comparison.source)),
     )
 
@@ -105,9 +107,7 @@ def summary_card(summary: TasteSummary) -> ui.LayoutView:
     profile = summary.profile
     if summary.is_empty:
         return card(
-            "### Tell me your taste\n"
-            "Which places do you love here? A few names teach me the most. Then one short form asks about your diet "
-            "and likes. Both count from your very next `/dinner`.",
+            f"### Tell me your taste\n{_ASK_FOR_FAVOURITES}",
             row(favourites_button("Name my favourites"), button("Start with diet and likes", Action.ASK_TASTE)),
             small("Favourites are visible in this server. The rest is private. `/me forget` erases it all."),
         )
@@ -121,22 +121,23 @@ def summary_card(summary: TasteSummary) -> ui.LayoutView:
     }
     learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
     linked = f"Linked to Yelp ID {plain(profile.yelp_id or '')}{' by an admin' * profile.linked_by_admin}"
+    sharing = f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"
     # A few favourites, with nothing to compare them with, would be drawn as dislikes of everything else.
     only_favourites = favourites and favourites == sum(counts.values())
     return card(
         "### Your taste",
-        None if favourites else "Which places do you love here? A few names teach me the most.",
+        None if favourites else _ASK_FOR_FAVOURITES,
         *ruled(_stated(summary), None if only_favourites else _chart(summary.leanings, profile.preferences)),
         lines(
-            small(f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"),
+            small(sharing * profile.has_used_taste),
             small(learnt_from and f"Learnt from {learnt_from}"),
             profile.yelp_id and small(f"{linked}. `/me unlink` removes that."),
         ),
         row(
             favourites_button("Add favourites", urged=not favourites),
-            button("Edit likes and needs", Action.ASK_TASTE),
-            button("More questions", Action.DUEL, 0, 0, SKIP),
-            _sharing_switch(bool(profile.shares_needs)),
+            button("Edit diet and likes", Action.ASK_TASTE),
+            button("More questions", Action.COMPARE, 0, 0, SKIP),
+            _sharing_switch(bool(profile.shares_needs)) if profile.has_used_taste else None,
         ),
     )
 

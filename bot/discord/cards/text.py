@@ -23,6 +23,8 @@ _COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
 _ZERO_WIDTH_SPACE = "\u200b"
 _LONGEST_QUERY = 180
 """Twenty Chinese characters, once they are encoded."""
+_MOST_BYTES = 8000
+"""Discord is reported to fail on a card with about 10,000 bytes of text, however few characters they are."""
 _MAPS_SEARCH = "https://www.google.com/maps/search/?api=1&query="
 _MAPS_DIRECTIONS = "https://www.google.com/maps/dir/?api=1&destination="
 
@@ -82,7 +84,7 @@ def within(parts: Iterable[str], limit: int, separator: str = "\n") -> str:
     text = ""
     for part in filter(None, parts):
         longer = f"{text}{separator}{part}" if text else part
-        if len(longer) <= limit:
+        if len(longer) <= limit and len(longer.encode(errors="replace")) <= _MOST_BYTES:
             text = longer
     return text
 
@@ -109,7 +111,7 @@ def reviews_link(place: Place) -> str:
 
 
 def _name_query(place: Place) -> str:
-    """As much of the name and address as fits, in their own script: a search finds no transliteration."""
+    """Return as much of the name and address as fits, in their own script: a search finds no transliteration."""
     text = visible(f"{place.name} {place.address}").lower().replace("'", "")
     words = "".join(" " if unicodedata.category(one)[0] in "PS" else one for one in text).split()
     queries = accumulate(map(quote_plus, " ".join(words)[:70]))
@@ -129,7 +131,7 @@ def web_link(address: str, label: str = "") -> str:
     return f"[{label or _cut(_escaped(address.split('/')[2]), 60)}]({address})"
 
 
-def contacts(place: Place, website_label: str = "") -> list[str]:
-    """Return the place's phone number and links, as far as they are known."""
+def links(place: Place, website_label: str = "") -> list[str]:
+    """Return the links to the place's menu, website, reviews and position, as far as they are known."""
     menu, website = web_link(place.menu_url, "Menu"), web_link(place.website, website_label)
-    return list(filter(None, [plain(place.phone, 30), menu, website, reviews_link(place), map_link(place)]))
+    return list(filter(None, [menu, website, reviews_link(place), map_link(place)]))

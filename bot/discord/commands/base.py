@@ -44,7 +44,7 @@ def control(action: Action) -> Callable[[Handler], Handler]:
 
 
 def at_most(times: int, seconds: float) -> Callable[[Any], Any]:
-    """A rate limit for each member."""
+    """Limit how often each member can run a command."""
     return app_commands.checks.cooldown(times, seconds, key=lambda asking: (asking.client, asking.user.id))
 
 

@@ -1,8 +1,6 @@
 """Autocomplete. People can still submit any text, so every command checks what it gets."""
 
-from bot.discord.cards.records import place_label
 from bot.discord.commands.base import Choices, Interaction, choices, server_of
-from bot.services.members.records import RecordKind, search_records
 from bot.services.servers import open_server
 from core.area import Area
 from core.errors import UserError
@@ -31,7 +29,7 @@ def _places(area: Area, typed: str) -> Choices:
 
 
 async def cuisines(interaction: Interaction, typed: str) -> Choices:
-    """Completes the last item of a list."""
+    """Complete the last item of a list."""
     area = await _area(interaction)
     serves = area.table.serves if area else {}
     *done, last = (part.strip() for part in typed.split(","))
@@ -47,12 +45,3 @@ async def dishes(interaction: Interaction, typed: str) -> Choices:
     return choices(
         (name, name) for name in await interaction.client.context.compute(lambda: area.menus.dish_names(typed, 25))
     )
-
-
-async def own_records(interaction: Interaction, typed: str) -> Choices:
-    """The places among the member's own records of the kind that the `what` option names."""
-    if await _area(interaction) is None:
-        return []
-    context, kind = interaction.client.context, RecordKind(interaction.namespace.what or RecordKind.RATINGS)
-    found = await search_records(context, server_of(interaction), interaction.user.id, kind, typed)
-    return choices((place_label(one.place), one.place.id) for one in found[:25])

@@ -23,7 +23,7 @@ _ONE_MEAL = "This is one meal. /weekly start makes it repeat."
 class DinnerCommand(Cog):
     """The /dinner command."""
 
-    @app_commands.command(description="Find where to eat, so that the least happy of you is as happy as possible")
+    @app_commands.command(description="Pick where to eat, and put it to a vote")
     @app_commands.describe(
         who="Who, and what you like: @ben @chi fri 7, cheap, not pizza. Or: me, again, pick",
         when="7, 19:30, tomorrow, fri 8pm, lunch, now. The next dinner time if left out",

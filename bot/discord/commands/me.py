@@ -1,4 +1,4 @@
-"""/me: one's own link and data."""
+"""/me: a member's own settings and data."""
 
 from collections.abc import Sequence
 
@@ -11,9 +11,8 @@ from bot.discord.cards.imports import ratings_card
 from bot.discord.cards.layout import acknowledge, card, row, show
 from bot.discord.cards.paging import Page
 from bot.discord.cards.plans import reminders_reply
-from bot.discord.cards.records import records_card, removed_reply
+from bot.discord.cards.records import matches_card, records_card
 from bot.discord.cards.starting_point import starting_point_card
-from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, read_upload, server_of
 from bot.discord.commands.saves import remember, saver_of
 from bot.discord.commands.taste import show_summary
@@ -33,7 +32,7 @@ class Me(Cog):
     # Export and forget span all servers, so the group is offered in DMs too.
     me = app_commands.Group(
         name="me",
-        description="Your own link and data",
+        description="Your settings and data",
         allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
     )
 
@@ -43,9 +42,12 @@ class Me(Cog):
         await show_summary(interaction)
 
     @me.command(description="Say privately where you set out from, so that dinners meet you halfway")
-    @app_commands.describe(near="An address, a district, a station or coordinates", remove="Erase your starting point")
+    @app_commands.describe(
+        near="A district, a station, a street or coordinates. OpenStreetMap may be asked where it is",
+        remove="Erase your starting point",
+    )
     @at_most(10, seconds=60)
-    async def start(self, interaction: Interaction, near: Short = "", remove: bool = False) -> None:
+    async def location(self, interaction: Interaction, near: Short = "", remove: bool = False) -> None:
         await acknowledge(interaction)
         server_id, member = server_of(interaction), interaction.user.id
         if near and remove:
@@ -57,7 +59,7 @@ class Me(Cog):
         start = await starting_points.starting_point(self.context, server_id, member)
         await show(interaction, starting_point_card(start))
 
-    @me.command(description="Turn off, or on, the nudge before a vote closes and the reminder before a meal")
+    @me.command(description="Turn reminders off, or back on")
     @app_commands.describe(on="True turns them back on")
     async def reminders(self, interaction: Interaction, on: bool = False) -> None:
         await acknowledge(interaction)
@@ -99,23 +101,19 @@ class Me(Cog):
         await show(interaction, ratings_card(result, saving, over_limit, remember(interaction, saving)))
 
     @me.command(name="list", description="See your own ratings, notes, saves or vetoes, and remove any")
-    @app_commands.describe(what="Ratings, if left out")
+    @app_commands.describe(what="Ratings, if left out", search="Only places with these words in their name or address")
     @app_commands.choices(what=_KINDS)
     @at_most(20, seconds=60)
-    async def list_records(self, interaction: Interaction, what: str = RecordKind.RATINGS.value) -> None:
+    async def list_records(
+        self, interaction: Interaction, what: str = RecordKind.RATINGS.value, search: Short = ""
+    ) -> None:
         await acknowledge(interaction)
-        await self._show_records(interaction, RecordKind(what), 0)
-
-    @me.command(description="Remove one of your ratings, notes, saves or vetoes")
-    @app_commands.describe(what="A rating takes its note along", restaurant="Its name")
-    @app_commands.choices(what=_KINDS)
-    @app_commands.autocomplete(restaurant=completions.own_records)
-    @at_most(30, seconds=60)
-    async def remove(self, interaction: Interaction, what: str, restaurant: Short) -> None:
-        await acknowledge(interaction)
-        server_id, kind = server_of(interaction), RecordKind(what)
-        removed = await records.remove_named(self.context, server_id, interaction.user.id, kind, restaurant)
-        await show(interaction, removed_reply(kind, removed))
+        kind = RecordKind(what)
+        if not search:
+            await self._show_records(interaction, kind, 0)
+            return
+        found = await records.search_records(self.context, server_of(interaction), interaction.user.id, kind, search)
+        await show(interaction, matches_card(kind, found, search))
 
     @control(Action.RECORDS)
     async def turn_records(self, interaction: Interaction, what: str, page: str) -> None:

@@ -33,7 +33,7 @@ class MenuCommand(Cog):
 
     @control(Action.MENU)
     async def choose(self, interaction: Interaction, *place: str) -> None:
-        """The place is chosen from a list, or follows in the ID, where its own colons have split it."""
+        """Show the place that was chosen from a list, or that follows in the ID, split at its own colons."""
         await interaction.response.defer()
         await self._show(interaction, ":".join(place) or chosen_values(interaction)[0], [interaction.user.id])
 

@@ -21,7 +21,7 @@ _READING = "Reading the menu. This can take a minute."
 
 
 class MenuUpload(Cog):
-    """It adds to the /place group, so it is loaded after that."""
+    """The /place menu command. It adds to the /place group, so it is loaded after that."""
 
     def __init__(self, bot: Fairfork) -> None:
         super().__init__(bot)

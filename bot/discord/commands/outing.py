@@ -60,12 +60,11 @@ class Outings(Cog):
         await show(interaction, rating_prompt(dinner))
 
     @control(Action.FACT)
-    async def show_questions(self, interaction: Interaction, dinner_id: str, topic: str = "") -> None:
-        """Open the diner's questions. Messages from 0.1.2 have a list here, which brings an answer on one `topic`."""
+    async def answer_from_list(self, interaction: Interaction, dinner_id: str, topic: str) -> None:
+        """Take an answer from the list on a message that 0.1.2 posted, and open the diner's other questions."""
         await acknowledge(interaction)
-        diner = editor_of(interaction)
-        for value in chosen_values(interaction):
-            await questions.answer(self.context, diner, int(dinner_id), topic, True, value)
+        diner, [value] = editor_of(interaction), chosen_values(interaction)
+        await questions.answer(self.context, diner, int(dinner_id), topic, True, value)
         await show(interaction, questions_card(*await questions.ask(self.context, diner, int(dinner_id))))
 
     @control(Action.ANSWER_FACT)

@@ -51,14 +51,14 @@ def _restaurant(callback: Handler) -> Handler:
 class Places(Cog):
     """The /place commands."""
 
-    place = app_commands.Group(name="place", description="Add, correct or veto a place")
+    place = app_commands.Group(name="place", description="See, save, add or correct a place")
 
     def __init__(self, bot: Fairfork) -> None:
         super().__init__(bot)
         # What a card's buttons act on is too long for their IDs. By server, member and the token in the ID.
         self._pending = TTLCache[tuple[int, int, str], Change | Question](maxsize=5000, ttl=24 * 60 * 60)
 
-    @place.command(name="show", description="A place's facts, where they came from, who saved it, and its links")
+    @place.command(name="show", description="A place's hours, links and facts, and who saved it")
     @_restaurant
     @at_most(20, seconds=60)
     async def describe(self, interaction: Interaction, restaurant: Short) -> None:
@@ -125,7 +125,7 @@ class Places(Cog):
         details = Details(name, cuisine, kind, price, address, position, hours, supports)
         await self._submit(interaction, Draft(details, restaurant))
 
-    @place.command(description="Remove a place that was added here")
+    @place.command(description="Remove a place that a member added")
     @_restaurant
     async def remove(self, interaction: Interaction, restaurant: Short) -> None:
         await acknowledge(interaction)

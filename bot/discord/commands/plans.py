@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from bot.discord.cards.controls import Action, custom_id, form_values, text_form
-from bot.discord.cards.layout import confirm, send_ephemeral
+from bot.discord.cards.layout import confirm, defer, send_ephemeral
 from bot.discord.cards.plans import move_panel, plan_panel, switch_panel
 from bot.discord.commands.base import Cog, Interaction, control, server_of
 from bot.discord.delivery import public_message
@@ -27,18 +27,17 @@ class Plans(Cog):
     """Turns each press under a decision into a transition."""
 
     async def _save(self, interaction: Interaction, dinner_id: str, press: Press) -> Dinner:
-        if not interaction.response.is_done():
-            await interaction.response.defer()
+        await defer(interaction)
 
         def on_this_decision(dinner: Dinner) -> Change:
-            """The bot may have died before noting the decision's message."""
+            """Note the decision's message first, in case the bot died before doing so."""
             dinner = replace(dinner, announcement=dinner.announcement or public_message(interaction))
             return press(dinner, interaction.user.id, self.context.now())
 
         return await lifecycle.apply(self.context, server_of(interaction), int(dinner_id), on_this_decision)
 
     async def _apply(self, interaction: Interaction, dinner_id: str, press: Press, done: str = "") -> None:
-        """`done` replaces the private panel that the control was on."""
+        """Save the change and redraw. `done` replaces the private panel that the control was on."""
         dinner = await self._save(interaction, dinner_id, press)
         if done and not public_message(interaction):
             await confirm(interaction, done)

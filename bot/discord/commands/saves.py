@@ -128,7 +128,7 @@ class Saves(Cog):
 def _recall(interaction: Interaction, token: str) -> tuple[Saving, bool]:
     if pending := _pending.get((server_of(interaction), interaction.user.id, token)):
         return pending
-    raise UserError("That card has expired. What it saved is kept: use `/place save` or `/me remove` to change it.")
+    raise UserError("That card has expired. What it saved is kept: use `/place save` or `/me list` to change it.")
 
 
 async def _show(interaction: Interaction, saving: Saving, is_list: bool = False) -> None:

@@ -81,14 +81,14 @@ class Taste(Cog):
     async def _continue(self, interaction: Interaction, has_compared: bool) -> None:
         await (show_summary(interaction) if has_compared else self._ask(interaction, step=1))
 
-    @control(Action.DUEL)
+    @control(Action.COMPARE)
     async def compare(self, interaction: Interaction, step: str, number: str, side: str) -> None:
         await interaction.response.defer()
         if int(side) != SKIP:
             await tastes.answer(self.context, server_of(interaction), interaction.user.id, int(number), int(side))
         await self._ask(interaction, int(step) + 1)
 
-    @control(Action.PORTRAIT)
+    @control(Action.SHOW_TASTE)
     async def finish(self, interaction: Interaction) -> None:
         await interaction.response.defer()
         await show_summary(interaction)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, custom_id, form_values, text_form
 from bot.discord.cards.dinner import more_panel, veto_panel, why_panel
-from bot.discord.cards.layout import acknowledge, confirm, send_ephemeral, show
+from bot.discord.cards.layout import acknowledge, confirm, defer, send_ephemeral, show
 from bot.discord.cards.notices import call_off_panel, new_time_panel
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.cards.suggestion import added_notice, new_place_chosen, suggestion_form, which_place_panel
@@ -30,12 +30,11 @@ class Voting(Cog):
 
     async def _apply(self, interaction: Interaction, dinner_id: str, transition: Transition, done: str = "") -> None:
         """Acknowledge, change, save, then redraw. `done` replaces the private panel that the control was on."""
-        if not interaction.response.is_done():
-            await interaction.response.defer()
+        await defer(interaction)
         server_id, pressed = server_of(interaction), public_message(interaction)
 
         def on_this_card(dinner: Dinner) -> Change:
-            """The bot may have died before noting its card."""
+            """Note the card first, in case the bot died before doing so."""
             return transition(replace(dinner, message=dinner.message or pressed))
 
         await lifecycle.apply(self.context, server_id, int(dinner_id), on_this_card)
@@ -47,11 +46,11 @@ class Voting(Cog):
         return await lifecycle.fetch(self.context, server_of(interaction), int(dinner_id))
 
     async def _local_time(self, interaction: Interaction) -> datetime:
-        """Opening the server may load its model, so the press is acknowledged first."""
-        await interaction.response.defer()
+        """Return the server's time. That may load its model, so the press is acknowledged first."""
+        await defer(interaction)
         return await lifecycle.local_time(self.context, server_of(interaction))
 
-    @control(Action.SEAT)
+    @control(Action.CHOOSE_DINERS)
     async def choose_party(self, interaction: Interaction, dinner_id: str) -> None:
         users = map(int, chosen_values(interaction))
         chosen = [one for user in users for one in participants_sent_with(interaction, user) or ()]
@@ -142,14 +141,15 @@ class Voting(Cog):
 
     @control(Action.DECIDE)
     async def decide(self, interaction: Interaction, dinner_id: str) -> None:
-        await self._apply(interaction, dinner_id, lambda dinner: voting.decide_now(dinner, interaction.user.id))
+        done = "Done. The result is in the channel."
+        await self._apply(interaction, dinner_id, lambda dinner: voting.decide_now(dinner, interaction.user.id), done)
 
     @control(Action.MORE)
     async def more(self, interaction: Interaction, dinner_id: str) -> None:
         dinner = await self._fetch(interaction, dinner_id)
         if not is_admin(interaction):
             rules.check_host_or_voter(dinner, interaction.user.id)
-        await send_ephemeral(interaction, more_panel(dinner, interaction.user.id))
+        await send_ephemeral(interaction, more_panel(dinner, interaction.user.id, is_admin(interaction)))
 
     @control(Action.MORE_PICKS)
     async def more_picks(self, interaction: Interaction, dinner_id: str) -> None:
@@ -166,7 +166,7 @@ class Voting(Cog):
     async def confirm_time(self, interaction: Interaction, dinner_id: str) -> None:
         dinner, member = await self._fetch(interaction, dinner_id), interaction.user.id
         rules.check_host_or_voter(dinner, member)
-        [when], now = form_values(interaction)["text"], await lifecycle.local_time(self.context, dinner.server)
+        [when], now = form_values(interaction)["text"], await self._local_time(interaction)
         at = read_time(when, now, instead_of=dinner.request.at)
         if rules.concerns_others(dinner, member):
             await send_ephemeral(interaction, new_time_panel(dinner, at))

@@ -33,7 +33,7 @@ class Who:
 
 
 async def read_who(interaction: Interaction, text: str) -> Who:
-    """For a text that should name only people."""
+    """Find the people in a text that should name nothing else."""
     said = read_people(text)
     return await find_people(interaction, said, unread=said.unread)
 
@@ -41,7 +41,7 @@ async def read_who(interaction: Interaction, text: str) -> Who:
 async def find_people(
     interaction: Interaction, said: Understood, earlier: Party | None = None, unread: Sequence[str] = ()
 ) -> Who:
-    """Whoever names others is coming too, unless they say not, repeat a group or change an `earlier` one."""
+    """Build the party. Whoever names others is in it, unless they say not, repeat a group or change `earlier`."""
     tokens = [*said.mentions, *said.out]
     check_party_size(len(tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
     found = dict(zip(tokens, await asyncio.gather(*(_party_of(interaction, one) for one in tokens)), strict=True))
@@ -67,7 +67,7 @@ async def find_people(
 
 
 async def _last_party(interaction: Interaction) -> Party:
-    """Those of the last group who are still in the server, under today's names."""
+    """Return those of the last group who are still in the server, under today's names."""
     guild = guild_of(interaction)
     party = await lifecycle.last_party(interaction.client.context, guild.id, interaction.user.id)
     return Party(await still_there(guild, party.participants), party.guests)
@@ -96,7 +96,7 @@ async def _party_of(interaction: Interaction, token: str) -> Party | None:
 
 
 def participants_sent_with(interaction: Interaction, user_id: int) -> list[Participant] | None:
-    """Discord sends the members along with a picker's choice, and usually with mentions. A bot is no participant."""
+    """Return the member if Discord sent them along, as it does with a picker's choice. A bot gives an empty list."""
     data: Any = interaction.data or {}
     resolved, key = data.get("resolved", {}), str(user_id)
     if key in resolved.get("members", {}) and (user := resolved.get("users", {}).get(key)):

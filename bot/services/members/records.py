@@ -8,7 +8,6 @@ from typing import Any
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
 from bot.services.servers import ServerContext, open_server
-from core.errors import UserError
 from core.places.place import Place
 from core.places.saves import SaveKind
 from core.text import fold
@@ -56,25 +55,14 @@ async def list_records(context: Context, server_id: int, member: int, kind: Reco
 
 
 async def search_records(context: Context, server_id: int, member: int, kind: RecordKind, text: str) -> list[Record]:
-    """Return those whose place has this ID, or all of the text's words in its name and address."""
+    """Return those whose place has all of the text's words in its name and address."""
     records, words = await list_records(context, server_id, member, kind), fold(text).split()
 
     def fits(place: Place) -> bool:
         description = fold(f"{place.name} {place.address}")
         return all(word in description for word in words)
 
-    chosen = [one for one in records if one.place.id == text]
-    return chosen or await context.compute(lambda: [one for one in records if fits(one.place)])
-
-
-async def remove_named(context: Context, server_id: int, member: int, kind: RecordKind, name: str) -> list[Place]:
-    """It never guesses between places, since there is no undoing it."""
-    found = await search_records(context, server_id, member, kind, name) if fold(name) else []
-    found = [one for one in found if fold(one.place.name) == fold(name)] or found
-    if len(found) != 1:
-        problem = f"Several of your {kind} fit" if found else f"None of your {kind} fits"
-        raise UserError(f"{problem} “{name}”. Choose from the list that appears as you type, or use `/me list`.")
-    return await remove_records(context, server_id, member, kind, [found[0].place.id])
+    return await context.compute(lambda: [one for one in records if fits(one.place)])
 
 
 async def remove_records(

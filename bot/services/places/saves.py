@@ -172,4 +172,4 @@ def _check_count(places: int) -> None:
 
 def _check_room(saves: int) -> None:
     if saves > MOST_SAVES:
-        raise UserError(f"You can save {MOST_SAVES} places in a server. `/me remove` makes room.")
+        raise UserError(f"You can save {MOST_SAVES} places in a server. `/me list` makes room.")

@@ -19,7 +19,8 @@ from tests.harness import Reply, Server, controls
 
 FOR_ANYONE_IN_THE_SERVER = {Action.CLEAR_DEFAULTS, Action.REMOVE_SPOT, Action.JOIN, Action.JOIN_MEAL}
 FOR_THE_HOST = {
-    *(Action.SEAT, Action.CHOOSE_DAY, Action.ANSWER, Action.ASK_REFINE, Action.REFINE, Action.CANCEL, Action.CALL_OFF),
+    *(Action.CHOOSE_DINERS, Action.CHOOSE_DAY, Action.ANSWER, Action.ASK_REFINE, Action.REFINE),
+    *(Action.CANCEL, Action.CALL_OFF),
     *(Action.ASK_MOVE, Action.MOVE_TO, Action.MOVE, Action.ASK_SWITCH, Action.SWITCH),
 }
 ON_ONE_S_OWN_DATA = {
@@ -37,8 +38,8 @@ ON_ONE_S_OWN_DATA = {
     Action.LEAVE_WEEKLY: "",
     Action.ASK_TASTE: "",
     Action.TASTE: "",
-    Action.DUEL: "1:0:0",
-    Action.PORTRAIT: "",
+    Action.COMPARE: "1:0:0",
+    Action.SHOW_TASTE: "",
 }
 """With the arguments for each one's ID."""
 FORMS = {
@@ -59,7 +60,6 @@ def commands_of(world):
 
 def required_options(command, member):
     examples = {"member": member, "file": ("a.csv", b"a,b\n"), "stars": 5, "yelp": FRIENDS["Ana"], "when": "thu 7"}
-    examples |= {"what": "ratings"}
     return {one.name: examples.get(one.name, "Saffron Court") for one in command.parameters if one.required}
 
 
@@ -108,7 +108,7 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     [weekly] = await load_weeklies(world.context.db)
     after_the_meal = (Action.STAYED_HOME, Action.ASK_ELSEWHERE, Action.ELSEWHERE)
     arguments = dict.fromkeys(Action, voting.id) | dict.fromkeys(after_the_meal, decided.id)
-    arguments |= {Action.SEAT: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
+    arguments |= {Action.CHOOSE_DINERS: picking.id, Action.VOTE: f"{voting.id}:0", Action.STARS: f"{decided.id}:1"}
     arguments |= {Action.FACT: f"{decided.id}:price", Action.TOWN: "r1", Action.STOP_WEEKLY: weekly.id}
     scheduling = await world.saved(await ana.dinner(ben, when="fri or sat"))
     arguments |= dict.fromkeys((Action.CAN_MAKE, Action.CHOOSE_DAY), scheduling.id)

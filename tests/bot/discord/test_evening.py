@@ -121,7 +121,7 @@ async def test_changing_the_time_leaving_and_cancelling(world, friends):
 
     await chi.press(await chi.press(card, "More…"), "Leave")
     assert "Lunch for Ana and Ben" in card.text
-    assert "Only the person who called" in (await ben.press(await ben.press(card, "More…"), "Cancel")).text
+    assert not controls((await ben.press(card, "More…")).message, "Cancel")
     await ana.press(await ana.press(await ana.press(card, "More…"), "Cancel"), "Yes")
     await world.wait(days=3)
     assert "Called off" in card.text
@@ -182,7 +182,7 @@ async def test_the_prompt_learns_a_fact_and_where_the_group_really_went(data_dir
         assert other in (await ana.do("history")).text
 
         [prompt] = world.posted(f"How was {other}")
-        await ben.press(await ben.press(prompt, "Quick questions"), "$$$ dear")
+        await ben.press(await ben.press(prompt, "4★"), "$$$ dear")
         area = (await open_server(world.context, world.guild.id)).area
         assert [place.price for place in area.places if place.name == other] == [3]
 

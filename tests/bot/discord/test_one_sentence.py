@@ -96,7 +96,7 @@ async def test_food_needs_money_and_occasion_choose_the_places(town):
         assert set((await ask(world, "somewhere fancy")).picks[:2]) == {"Kaito", "Twin Olives"}
         card = await ask(world, "dog friendly, one of our favourites")
         assert len(card.picks) == 3
-        assert "Not known for any place that fits: dogs allowed, a favourite" in card.text
+        assert "I couldn't confirm: dogs allowed, a favourite" in card.text
 
 
 async def test_somewhere_new_and_one_of_our_favourites(town):

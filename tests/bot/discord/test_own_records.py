@@ -31,11 +31,11 @@ async def test_removing_each_kind_undoes_what_it_taught(world):
     assert "Great pad thai" in (await ana.do("me list", what="notes")).text
     assert "None here" in (await ben.do("me list", what="notes")).text
 
-    await ana.do("me remove", what="notes", restaurant="siam")
+    await ana.choose(await ana.do("me list", what="notes"), "Siam")
     assert "1 of 1 note" not in (await ben.do("menu", restaurant="Siam")).text
     assert "**Siam** · 5★ · 7 Jan 2026" in (await ana.do("me list")).text
     assert await hyperplane(world, ana) != before
-    await ana.do("me remove", what="ratings", restaurant="siam")
+    await ana.choose(await ana.do("me list", search="siam"), "Siam")
     assert await hyperplane(world, ana) == before
     assert "**Siam** · 2★" in (await ben.do("me list")).text
 
@@ -43,7 +43,7 @@ async def test_removing_each_kind_undoes_what_it_taught(world):
     await ana.choose(vetoes, "Siam")
     assert "None here" in vetoes.text
     assert "stays out" in (await ana.do("place veto", restaurant="Siam")).text
-    assert "None of your saves fits" in (await ana.do("me remove", what="saves", restaurant="Siam")).text
+    assert "None fits" in (await ana.do("me list", what="saves", search="Siam")).text
 
 
 async def test_every_record_can_be_reached_however_many_there_are(world, demo_area):
@@ -60,9 +60,10 @@ async def test_every_record_can_be_reached_however_many_there_are(world, demo_ar
     await ana.choose(listing, seen[-1]["label"])
     assert "21 to 30 of 30" in listing.text
 
-    assert "Several of your saves fit" in (await ana.do("me remove", what="saves", restaurant="e")).text
-    [gone] = await ana.actor.autocomplete(ana.channel, "me remove", "restaurant", "no longer", what="saves")
-    await ana.do("me remove", what="saves", restaurant=gone["value"])
+    assert "More words narrow it down" in (await ana.do("me list", what="saves", search="e")).text
+    found = await ana.do("me list", what="saves", search="no longer")
+    [gone] = options_on(found)
+    await ana.choose(found, gone["label"])
     assert "of 30" in (await ana.do("me list", what="saves")).text
 
 

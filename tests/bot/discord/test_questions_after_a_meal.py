@@ -72,7 +72,7 @@ async def test_a_private_need_changes_neither_the_public_message_nor_the_place(t
         ana, ben = server.member("Ana"), server.member("Ben")
         await ben.state_taste(needs=needs)
         prompt = await eat_at_addis(town, ana, ben, server=server)
-        reply = await ben.press(await ben.press(prompt, "Quick questions"), "$ cheap")
+        reply = await ben.press(await ben.press(prompt, "4★"), "$ cheap")
         assert len(asked(reply)) == 1 + bool(needs)
         if needs:
             assert asked(reply)[1] in needs
@@ -86,7 +86,7 @@ async def test_a_private_answer_ranks_the_place_for_its_member_alone(town):
     ana, ben = town.member("Ana"), town.member("Ben")
     for person in (ana, ben):
         await person.state_taste(needs=["kosher"])
-    reply = await ben.press(await eat_at_addis(town, ana, ben), "Quick questions")
+    reply = await ben.press(await eat_at_addis(town, ana, ben), "4★")
     town.now += timedelta(days=200)
     before = (await ana.dinner()).picks
     assert before[0] != "Addis"
@@ -118,7 +118,7 @@ async def test_diners_may_disagree_or_take_an_answer_back_and_an_edit_has_the_la
 async def test_answers_follow_the_outing_and_outrank_the_map(town, data_dir):
     ana = town.member("Ana")
     prompt = await eat_at_addis(town, ana, town.member("Ben"))
-    await ana.press(await ana.press(prompt, "Quick questions"), "$ cheap")
+    await ana.press(await ana.press(prompt, "4★"), "$ cheap")
     install(data_dir, "town", [place("Addis", "Ethiopian", price=4), *GRILLS])
     assert (await addis(town)).price == 1
     await ana.press(prompt, "We didn't go")
@@ -128,7 +128,7 @@ async def test_answers_follow_the_outing_and_outrank_the_map(town, data_dir):
 async def test_the_oldest_answers_make_way(town, monkeypatch):
     monkeypatch.setattr("storage.state.answers.MOST_ANSWERS", 1)
     ana = town.member("Ana")
-    reply = await ana.press(await eat_at_addis(town, ana, town.member("Ben")), "Quick questions")
+    reply = await ana.press(await eat_at_addis(town, ana, town.member("Ben")), "4★")
     await ana.press(await ana.press(reply, "$ cheap"), "Yes")
     assert ((await addis(town)).price, (await addis(town)).supports) == (None, {Need.STEP_FREE: "yes"})
 
@@ -137,19 +137,19 @@ async def test_where_only_admins_edit_others_get_only_private_questions(town):
     ana = town.member("Ana")
     await ana.state_taste(share=True, needs=["vegan"])
     prompt = await eat_at_addis(town, ana, town.admin)
-    stale = await ana.press(prompt, "Quick questions")
+    stale = await ana.press(prompt, "4★")
     await town.admin.do("admin setup", edits="admins")
     assert "no longer open" in (await ana.press(stale, "Yes")).text
-    reply = await ana.press(await ana.press(prompt, "Quick questions"), "Yes")
+    reply = await ana.press(await ana.press(prompt, "4★"), "Yes")
     assert asked(reply) == ["vegan"]
     assert await addis(town) == TOWN[0]
-    assert len(asked(await town.admin.press(prompt, "Quick questions"))) == 2
+    assert len(asked(await town.admin.press(prompt, "4★"))) == 2
 
 
 async def test_the_list_on_a_message_from_0_1_2_still_works(town):
     ana = town.member("Ana")
-    [control] = controls(await eat_at_addis(town, ana, town.member("Ben")), "Quick questions")
-    old = card(row(select(f"{control['custom_id']}:price", "How dear was it?", {"3": "$$$ dear"})))
+    [control] = controls(await eat_at_addis(town, ana, town.member("Ben")), "4★")
+    old = card(row(select(f"fact:{control['custom_id'].split(':')[1]}:price", "How dear was it?", {"3": "$$$ dear"})))
     reply = await ana.choose(await town.bot.get_partial_messageable(town.channel.id).send(view=old), "$$$ dear")
     assert reply.private
     assert (await addis(town)).price == 3

@@ -43,7 +43,10 @@ async def test_three_outings_bring_a_picture_of_places_cuisines_and_public_stars
         f"4 outings, 3 places. Places: Green Papaya ×2, {'W' * 29}… ×1, すし処 まつ ×1. "
         "Cuisines: Thai ×3, Sushi ×1. Best rated: Green Papaya 4½★"
     )
-    [attachment] = (await diners[1].do("history")).message.attachments
+    history = await diners[1].do("history")
+    assert "Place A: すし処 まつ" in history.text
+    assert "Place B" not in history.text
+    [attachment] = history.message.attachments
     assert Image.open(io.BytesIO(await attachment.read())).format == "PNG"
 
 

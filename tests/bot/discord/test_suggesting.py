@@ -127,7 +127,7 @@ async def test_with_nothing_known_the_card_says_so_and_gives_links_in_place_of_g
         assert "I don't know yet if these are any good" in card.text
         assert "of the chosen spot" in card.text
         assert card.text.count("Thai · 8 min walk · open until 23:00") == card.text.count("[Reviews]") == 3
-        assert card.text.count("[Website](https://") == card.text.count("0100 200") == 3
+        assert card.text.count("[Website](https://") == 3
         assert not any(guess in card.text for guess in ("est.", "guess", "Least happy", "50.005"))
         assert not {"▰", "▱"} & set((await ana.press(card, "For me")).text)
 

@@ -41,7 +41,7 @@ async def tell_secrets(person, names, rng):
         await person.do("rate", restaurant=name, stars=rng.randint(1, 5))
     for name in rng.sample(names, rng.randint(0, 2)):
         await person.do("place veto", restaurant=name)
-    await person.do("me start", near=rng.choice(names))
+    await person.do("me location", near=rng.choice(names))
 
 
 async def evening(world, users, places, plan_seed, secret_seed):
@@ -100,7 +100,7 @@ async def figures_and_scores(world, users, start):
     ana, ben, chi = people = [server.member(user.name, user) for user in users]
     for person in people:
         await server.admin.do("admin link", member=person, yelp=FRIENDS[person.actor.name])
-    assert ("You start from" in (await ben.do("me start", **start)).text) == bool(start)
+    assert ("You start from" in (await ben.do("me location", **start)).text) == bool(start)
     for options in ({}, {"within": "2 km"}, {"near": "Saffron Court"}):
         card = await ana.dinner(ben, chi, **options)
         assert FIGURES.search(card.text)
