@@ -84,6 +84,7 @@ class Fairfork(commands.AutoShardedBot):
             await self.add_cog(cog(self))
         await self.tree.sync()
         await self.retrainer.start()
+        await _logging_errors(self.notifier.find_lost_cards())
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers.", self.user, len(self.guilds))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
@@ -35,6 +36,7 @@ from core.ranking.picks import Pick
 
 log = logging.getLogger(__name__)
 TOO_LATE_TO_ASK = timedelta(days=3)
+MOST_MESSAGES_SEARCHED = 500
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class MessageSender:
             case MessageKind.SWITCHED if winner:
                 await self._tell_diners(message, plans.switched(dinner, winner))
             case MessageKind.NUDGE if is_open and member and member not in dinner.votes and is_timely(dinner, now):
-                if member in await diners_to_remind(self.context, dinner):
+                if dinner.message and member in await diners_to_remind(self.context, dinner):
                     await self._direct(message, member, plans.nudge(dinner))
             case MessageKind.REMINDER if winner and is_timely(dinner, now):
                 await self._remind(message, winner)
@@ -214,10 +216,10 @@ class MessageSender:
         }
         try:
             return (await guild.create_scheduled_event(**kind, **_event_details(dinner, winner))).id
-        except discord.DiscordServerError:
-            raise
-        except discord.HTTPException:  # Such as the server's limit on events.
-            return None
+        except discord.HTTPException as error:
+            if error.status >= 500:
+                raise
+            return None  # A refusal, such as at the server's limit on events.
 
     async def _find_event(self, message: QueuedMessage) -> int | None:
         """Return the event that an earlier try made. An event has no nonce, but the bot may list them."""
@@ -272,6 +274,17 @@ class MessageSender:
     def _pinging(self) -> dict[str, Any]:
         diners = [discord.Object(member) for member in self._audience]
         return {"allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=diners)}
+
+
+async def find_card(client: discord.Client, dinner: Dinner) -> int | None:
+    """Return the ID of the recent message in the dinner's channel whose controls are for it."""
+    channel = client.get_partial_messageable(dinner.channel, guild_id=dinner.server)
+    with suppress(discord.HTTPException):  # The first press on the card will also tell.
+        async for message in channel.history(limit=MOST_MESSAGES_SEARCHED):
+            parts = discord.ui.LayoutView.from_message(message).walk_children() if message.author == client.user else ()
+            if any(str(dinner.id) in (getattr(part, "custom_id", None) or "") for part in parts):
+                return message.id
+    return None
 
 
 def public_message(interaction: discord.Interaction[Any]) -> int | None:

@@ -10,11 +10,12 @@ from typing import Any
 
 import discord
 
-from bot.discord.delivery import MessageSender
+from bot.discord.delivery import MessageSender, find_card
 from bot.discord.members import still_there
 from bot.services.context import Context
 from bot.services.dinners import lifecycle, weeklies
-from bot.services.dinners.outbox import Outbox, due_work
+from bot.services.dinners.outbox import Outbox, dinners_without_a_card, due_work
+from core.dinner.events import card_shown
 from core.dinner.model import Dinner, Participant
 from core.dinner.weekly import Weekly
 from core.errors import UserError
@@ -29,6 +30,12 @@ class DinnerNotifier:
     def __init__(self, client: discord.Client, context: Context) -> None:
         self._client, self._context, self._outbox = client, context, Outbox(context)
         self._workers: dict[int, asyncio.Task[None]] = {}
+
+    async def find_lost_cards(self) -> None:
+        """Note the cards that were shown just before a kill. It runs before any command can be in mid-reply."""
+        for dinner in await dinners_without_a_card(self._context):
+            if card := await find_card(self._client, dinner):
+                await lifecycle.apply(self._context, dinner.server, dinner.id, partial(card_shown, message_id=card))
 
     async def tick(self) -> None:
         """Each server has a task of its own, so that one that Discord is slow to answer for holds up no other."""

@@ -6,7 +6,6 @@ the bot looks for the message in the channel. A card is known by its container's
 
 import hashlib
 from collections.abc import Awaitable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
@@ -64,14 +63,24 @@ class Outgoing:
         """Return the card, or the text, that an earlier try left. Without Read Message History, Discord lists none."""
         if self.tried_at is None:
             return None
-        since, read = self.tried_at - CLOCKS_DIFFER_BY, 0
-        with suppress(discord.Forbidden, discord.NotFound):
-            async for message in channel.history(limit=None):
-                is_recent, read = message.created_at >= since, read + 1
-                if message.author == self.client.user and self._matches(message, text, is_recent):
-                    return message
-                if read >= _PAGE and not is_recent:
-                    break
+        try:
+            return await unless_refused(self._search(channel, text, self.tried_at - CLOCKS_DIFFER_BY))
+        except discord.HTTPException:
+            # In an outage this fails too, and the message waits. Otherwise, only this history cannot be read.
+            await self.client.application_info()
+            return None
+
+    async def _search(
+        self, channel: discord.abc.Messageable, text: str | None, since: datetime
+    ) -> discord.Message | None:
+        """The first page is read whatever its age, in case the bot's clock is wrong."""
+        read = 0
+        async for message in channel.history(limit=None):
+            is_recent, read = message.created_at >= since, read + 1
+            if message.author == self.client.user and self._matches(message, text, is_recent):
+                return message
+            if read >= _PAGE and not is_recent:
+                break
         return None
 
     async def find_direct(self, member: int) -> discord.Message | None:

@@ -36,24 +36,24 @@ async def due_messages(db: Session, dinner: int, now: datetime) -> list[QueuedMe
 
 
 async def delete_messages(db: Session, dinner: int) -> None:
-    await db.run("DELETE FROM outbox WHERE dinner = ?", dinner)
+    await db.write("DELETE FROM outbox WHERE dinner = ?", dinner)
 
 
 async def claim(db: Session, message: QueuedMessage, at: datetime) -> None:
-    await db.run("UPDATE outbox SET claimed_at = coalesce(claimed_at, ?) WHERE id = ?", at.timestamp(), message.id)
+    await db.write("UPDATE outbox SET claimed_at = coalesce(claimed_at, ?) WHERE id = ?", at.timestamp(), message.id)
 
 
 async def postpone(db: Session, message: QueuedMessage, until: datetime) -> None:
     """The claim stays, since an error does not show that the message failed to arrive."""
-    await db.run("UPDATE outbox SET due_at = ? WHERE id = ?", until.timestamp(), message.id)
+    await db.write("UPDATE outbox SET due_at = ? WHERE id = ?", until.timestamp(), message.id)
 
 
 async def finish(db: Session, message: QueuedMessage) -> None:
-    await db.run("UPDATE outbox SET due_at = NULL, member = NULL WHERE id = ?", message.id)
+    await db.write("UPDATE outbox SET due_at = NULL, member = NULL WHERE id = ?", message.id)
 
 
 async def forget_all_but(db: Session, dinner: int, members: list[int]) -> None:
-    await db.run(
+    await db.write(
         "UPDATE outbox SET member = NULL WHERE dinner = ? AND member NOT IN (SELECT value FROM json_each(?))",
         dinner,
         to_json(members),

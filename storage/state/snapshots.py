@@ -1,11 +1,13 @@
 """Whole copies of the state database, safe to take and to put back while the bot runs."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from storage.files import replacing
+from storage.files import make_private_folder, replacing
 
 KEPT_FOR = timedelta(days=30)
 BUSY_SECONDS = 30
@@ -49,7 +51,14 @@ def write_snapshot(source: Path, target: Path) -> None:
     target.with_name(f".{target.name}.lock").unlink(missing_ok=True)
 
 
+def scratch_folder(state: Path) -> TemporaryDirectory[str]:
+    """For a working copy of the state. It is among the backups, so that it expires if a kill leaves it behind."""
+    make_private_folder(backups := state.parent / "backups")
+    return TemporaryDirectory(prefix=".", suffix=".sqlite.scratch", dir=backups)
+
+
 def expire_snapshots(state: Path, now: datetime) -> None:
     for path in state.parent.glob("backups/*.sqlite*"):
         if path.stat().st_mtime < (now - KEPT_FOR).timestamp():
-            path.unlink()
+            remove = shutil.rmtree if path.is_dir() else Path.unlink
+            remove(path)

@@ -17,7 +17,7 @@ from core.dinner.model import Dinner
 from core.dinner.reminders import schedule
 from core.dinner.weekly import Weekly
 from storage.state import outbox
-from storage.state.dinners import dinners_with_messages, due_dinners, load_dinner, save_change
+from storage.state.dinners import dinners_with_messages, due_dinners, load_dinner, save_change, unfinished_dinners
 from storage.state.weeklies import due_weeklies
 
 log = logging.getLogger(__name__)
@@ -38,6 +38,12 @@ class DueWork(NamedTuple):
 async def due_work(context: Context) -> DueWork:
     db, now = context.db, context.now()
     return DueWork(await due_dinners(db, now), await dinners_with_messages(db, now), await due_weeklies(db, now))
+
+
+async def dinners_without_a_card(context: Context) -> list[Dinner]:
+    """Those that a command started, and whose reply the bot did not live to note."""
+    unfinished = await unfinished_dinners(context.db)
+    return [dinner for dinner in unfinished if dinner.is_being_planned and not dinner.message and not dinner.weekly]
 
 
 class Outbox:

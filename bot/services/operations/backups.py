@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 
@@ -20,6 +19,7 @@ from storage.state.snapshots import (
     list_snapshots,
     new_snapshot_path,
     reading,
+    scratch_folder,
     write_snapshot,
 )
 
@@ -48,7 +48,7 @@ def restore(folder: DataFolder, source: Path) -> Path | None:
         if not _is_sound(source):
             raise UserError(f"{source} is not a whole Fairfork backup, so nothing was changed.")
         stored_version(source)
-        with TemporaryDirectory(dir=folder.root) as scratch:
+        with scratch_folder(folder.state) as scratch:
             copy_database(source, draft := Path(scratch) / folder.state.name)
             asyncio.run(_bring_up_to_date(draft, [*list_snapshots(folder.state), folder.state]))
             replaced = back_up(folder, None, "before-restore") if _is_sound(folder.state) else _set_aside(folder)

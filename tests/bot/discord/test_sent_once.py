@@ -233,14 +233,33 @@ async def test_a_decision_that_goes_by_dm_reaches_each_diner_once_through_errors
     assert not decisions(world)
 
 
-async def test_without_the_channel_s_history_a_message_in_doubt_is_sent(world, friends):
-    card = await friends[0].dinner(friends[1], when="sat 7pm")
-    await world.bot.get_channel(world.channel.id).set_permissions(world.bot.guilds[0].me, read_message_history=False)
+@pytest.mark.parametrize("history", ["forbidden", "broken"])
+async def test_without_the_channel_s_history_a_message_in_doubt_is_sent(world, friends, history):
+    card, me = await friends[0].dinner(friends[1], when="sat 7pm"), world.bot.guilds[0].me
+    if history == "forbidden":
+        await world.bot.get_channel(world.channel.id).set_permissions(me, read_message_history=False)
+    else:
+        world.env.inject_error("GET", "/channels/*/messages", times=None)
     world.env.inject_error(*POST)
     await friends[0].press(card, "Decide now")
     await world.wait(minutes=30)
     world.faults.clear()
     assert len(decisions(world)) == 1
+
+
+@pytest.mark.parametrize("is_shown", [False, True])
+async def test_after_a_kill_as_a_new_card_is_shown_its_diners_are_asked_only_if_it_is_there(world, friends, is_shown):
+    ana, ben, *_ = friends
+    world.env.inject_error("POST", "/webhooks/*")
+    card = await ana.dinner(ben, when="7", deadline=90)
+    world.faults.clear()
+    for undoing in ("UPDATE dinners SET message = NULL", "DELETE FROM outbox"):
+        query(world.settings.folder.state, undoing)
+    if not is_shown:
+        await world.bot.http.delete_message(world.channel.id, card.message.id)
+    await world.restart(minutes=30)
+    await world.wait(minutes=30)
+    assert len(world.posted("Vote above")) == len(direct_messages(ben, "You have not voted")) == is_shown
 
 
 @pytest.mark.parametrize("when", ["before", "after"])
