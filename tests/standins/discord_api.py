@@ -8,18 +8,22 @@ async with DiscordStandIn(guilds=50) as discord, running_bot(discord, data_dir) 
 """
 
 import asyncio
+import itertools
 import json
 import re
 import time
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 
 from aiohttp import web
 from aiohttp.test_utils import TestServer
+from discord.utils import time_snowflake
 
 from tests.standins.discord_gateway import Gateway
 from tests.standins.discord_guilds import (
     APPLICATION,
     BOT,
+    EPHEMERAL,
     EVERYDAY,
     Guild,
     Member,
@@ -28,6 +32,7 @@ from tests.standins.discord_guilds import (
     message,
     snowflake,
     text_of,
+    user,
 )
 
 TOKEN = "stand-in.t0ken.for-the-tests"
@@ -73,6 +78,11 @@ class DiscordStandIn:
         self.exchanges, self.messages, self._uploads = {}, {}, {}
         self.posted = []
         """What the bot sent to channels by itself, rather than in answer to an interaction."""
+        self.follow_ups, self.events, self.nonces = [], {}, {}
+        self.intercept = None
+        """If set, it is given each request and its handler."""
+        self.clock, self._serial = None, itertools.count()
+        """If set before the bot starts, a file that holds the time for both the bot and Discord."""
 
     async def __aenter__(self):
         api = web.Application(middlewares=[self._guard])
@@ -87,7 +97,11 @@ class DiscordStandIn:
                 web.post("/webhooks/{application}/{token}", self._follow_up),
                 web.route("*", "/webhooks/{application}/{token}/messages/@original", self._original),
                 web.post("/channels/{channel}/messages", self._post),
+                web.get("/channels/{channel}/messages", self._history),
                 web.patch("/channels/{channel}/messages/{message}", self._edit),
+                web.post("/users/@me/channels", self._open_dm),
+                web.route("*", "/guilds/{guild}/scheduled-events", self._events),
+                web.route("*", "/guilds/{guild}/scheduled-events/{event}", self._event),
             ]
         )
         app = web.Application(client_max_size=10 * 2**20)
@@ -103,6 +117,10 @@ class DiscordStandIn:
     async def __aexit__(self, *_):
         await self.gateway.drop()
         await self._server.close()
+
+    @property
+    def now(self):
+        return datetime.fromisoformat(self.clock.read_text()) if self.clock else datetime.now(UTC)
 
     @property
     def command_names(self):
@@ -178,7 +196,7 @@ class DiscordStandIn:
         if "token" not in request.match_info and request.headers.get("Authorization") != f"Bot {self.token}":
             return _reply({"message": "401: Unauthorized", "code": 0}, 401)
         if not self.failures:
-            return await handler(request)
+            return await (self.intercept(request, handler) if self.intercept else handler(request))
         if (status := self.failures.pop(0)) != 429:
             return _reply({"message": f"{status}: Failed", "code": 0}, status)
         # Without `Via`, discord.py takes a 429 for a ban by Cloudflare.
@@ -229,15 +247,45 @@ class DiscordStandIn:
     async def _follow_up(self, request):
         exchange = self.exchanges[request.match_info["token"]]
         sent = self._new_message(exchange.member.guild.channel, await _body(request))
+        self.follow_ups.append(sent)
         exchange.finish(sent)
         return _reply(sent)
 
     async def _post(self, request):
         body = await _body(request)
-        repeats = (sent for sent in self.posted if body.get("enforce_nonce") and sent.get("nonce") == body["nonce"])
-        if (sent := next(repeats, None)) is None:
+        if not (body.get("enforce_nonce") and (sent := self.nonces.get(body["nonce"]))):
             self.posted.append(sent := self._new_message(request.match_info["channel"], body))
+            self.nonces[body.get("nonce")] = sent
         return _reply(sent)
+
+    async def _history(self, request):
+        """Newest first, and without nonces, which Discord does not store."""
+        channel, before = request.match_info["channel"], int(request.query.get("before", 2**63))
+        public = (one for one in reversed(self.messages.values()) if not one["flags"] & EPHEMERAL)
+        found = [one | {"nonce": None} for one in public if one["channel_id"] == channel and int(one["id"]) < before]
+        return _reply(found[: int(request.query["limit"])])
+
+    async def _open_dm(self, request):
+        """Its ID is the member's."""
+        member = (await request.json())["recipient_id"]
+        return _reply({"id": str(member), "type": 1, "recipients": [user(member, "member")]})
+
+    async def _events(self, request):
+        guild = request.match_info["guild"]
+        if request.method == "GET":
+            return _reply([event for event in self.events.values() if event["guild_id"] == guild])
+        event = await request.json() | {"id": str(snowflake()), "guild_id": guild, "creator_id": BOT["id"], "status": 1}
+        self.events[event["id"]] = event
+        return _reply(event)
+
+    async def _event(self, request):
+        if (event := self.events.get(request.match_info["event"])) is None:
+            return _reply({"message": "Unknown Guild Scheduled Event", "code": 10070}, 404)
+        if request.method == "DELETE":
+            del self.events[event["id"]]
+        elif request.method == "PATCH":
+            event |= await request.json()
+        return _reply(event)
 
     async def _edit(self, request):
         if sent := self.messages.get(request.match_info["message"]):
@@ -245,7 +293,7 @@ class DiscordStandIn:
         return _reply({"message": "Unknown Message", "code": 10008}, 404)
 
     def _new_message(self, channel, body):
-        sent = message(channel, body)
+        sent = message(channel, body) | {"id": str(time_snowflake(self.now) + next(self._serial))}
         self.messages[sent["id"]] = sent
         return sent
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 _ids = itertools.count(1_400_000_000_000_000_000, 1 << 22)
 JOINED = "2026-01-01T00:00:00+00:00"
 EVERYDAY = 1 << 10 | 1 << 11 | 1 << 15 | 1 << 31  # View, send, attach, use commands.
-MANAGE_GUILD = 1 << 5
+MANAGE_GUILD, CREATE_EVENTS = 1 << 5, 1 << 44
 EPHEMERAL = 1 << 6
 
 
@@ -79,7 +79,7 @@ class Guild:
     """One text channel and some members, of whom the first may manage the server."""
 
     def __init__(self, size):
-        self.id, self.channel = snowflake(), snowflake()
+        self.id, self.channel, self.everyone_may = snowflake(), snowflake(), EVERYDAY
         self.admin = Member(self, "admin", EVERYDAY | MANAGE_GUILD)
         self.members = [self.admin, *(Member(self, f"member{number}") for number in range(1, size))]
 
@@ -93,7 +93,7 @@ class Guild:
     @property
     def payload(self):
         """Without the members intent, the only member listed is the bot."""
-        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(EVERYDAY), "colors": {}}
+        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(self.everyone_may), "colors": {}}
         return {
             **{"id": str(self.id), "name": "Friends", "owner_id": str(self.admin.id), "unavailable": False},
             **{"roles": [everyone], "channels": [self.channel_payload], "members": [membership(BOT)]},

@@ -72,6 +72,7 @@ async def started(*arguments, env, cwd, python=sys.executable):
 def fairfork(discord, data_dir, *arguments, token=None, python=sys.executable, **settings):
     """Runs beside the data folder, away from the developer's `.env`."""
     env = environment(data_dir, **settings) | {"DISCORD_TOKEN": discord.token if token is None else token}
+    env |= {"STAND_IN_CLOCK": str(discord.clock or "")}
     return started("-P", LAUNCHER, discord.port, *arguments, env=env, cwd=Path(data_dir).parent, python=python)
 
 

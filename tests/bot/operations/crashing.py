@@ -122,6 +122,6 @@ async def kill_migrations(data_dir, rng, kills, ratings):
 async def _rate_a_lot(state, ratings):
     await next_release.open_and_close(state)
     query(state, "INSERT INTO servers (id) VALUES (1)")
-    query(state, "INSERT INTO profiles VALUES (1, 1, '{}')")
+    query(state, "INSERT INTO profiles (server, member, details) VALUES (1, 1, '{}')")
     numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)"
     query(state, f"{numbers} INSERT INTO ratings SELECT 1, 1, 'place ' || i, 4, 0, 'A note', NULL, 0 FROM n", ratings)
