@@ -20,7 +20,7 @@ from scipy.sparse import csr_matrix
 from threadpoolctl import threadpool_limits
 
 from bot.cli.evaluate import print_table
-from bot.services.operations.evaluation import read_area
+from bot.services.operations.evaluation import places_and_reviews
 from bot.settings import load_settings
 from core.errors import UserError
 from core.evaluation.experiment import PER_PERSON, Experiment, experiments
@@ -132,7 +132,8 @@ def print_speeds(experiment: Experiment, tuned_als: Peer) -> None:
 
 
 def main(area: str) -> None:
-    for name, experiment in experiments(*read_area(load_settings().folder, area), partial(typer.echo, err=True)):
+    places, reviews = places_and_reviews(load_settings().folder, area)
+    for name, experiment in experiments(places, reviews, partial(typer.echo, err=True)):
         threadpool_limits(1)  # By now every library that runs threads is loaded.
         evaluator, trios, peers = experiment.evaluator, Trios(experiment.evaluator), dict(tuned_peers(experiment))
         scorers = {"fairfork": experiment.scorers["fairfork"]} | {

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from bot.cli import areas, demo, dinner, dishes, evaluate, fetch_menus, importing, menu, operate, read_menu
+from bot.cli import areas, demo, dinner, dishes, evaluate, importing, menu, operate, read_menu
 from bot.cli.common import shown
 from bot.cli.understand import understand
 from core.errors import UserError
@@ -25,7 +25,7 @@ evaluations = typer.Typer(help="Measure the models beside their baselines.", no_
 _COMMANDS: tuple[Callable[..., None], ...] = (
     *(demo.demo, operate.run, areas.train, dinner.dinner, menu.menu, dishes.dishes, dishes.owner, understand),
     *(areas.export, areas.status, operate.share, operate.doctor, operate.backup, operate.restore, operate.forget),
-    *(read_menu.read_menu, fetch_menus.fetch_menus),
+    *(read_menu.read_menu, operate.fetch_menus),
 )
 for command in _COMMANDS:
     takes_id = command in (menu.menu, dishes.owner)  # A Yelp ID may start with "-".

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json, progress
+from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
 
 if TYPE_CHECKING:
     from core.area import Area
@@ -36,13 +36,12 @@ def dinner(
     from bot.cli.picks import picks_json, print_picks
     from bot.services.areas import load_area
     from bot.services.dinners.suggestions import read, suggest
-    from bot.settings import load_settings
     from core.requests.reading import read_price
     from core.requests.request import RequestOptions
 
-    loaded = load_area(load_settings().folder, area)
+    loaded = load_area(settings().folder, area)
     options = RequestOptions(when, near, within, read_price(price), cuisine, craving, " ".join(text or ()))
-    reading = read(loaded, options, _geocode if load_settings().town_downloads else None)
+    reading = read(loaded, options, _geocode if settings().town_downloads else None)
     request, said, named = reading.settled(), reading.said, diner or []
     # With nobody named, the caller is the first guest.
     more = max(said.guests + (not named), (said.party or 0) - len(named)) if said.guests or said.party else 0
@@ -78,6 +77,5 @@ def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str],
 
 async def _geocode(address: str, near: "Point | None") -> "Point | None":
     from bot.clients.nominatim import Nominatim
-    from bot.settings import load_settings
 
-    return await Nominatim(load_settings()).locate(address, near)
+    return await Nominatim(settings()).locate(address, near)

@@ -18,21 +18,21 @@ ChartsOption = Annotated[
 ]
 
 
-def taste(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
+def taste(area: AreaOption, json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare the taste model with the paper's SVM, average stars and popularity."""
     from bot.services.operations.evaluation import measure_taste
 
     report = measure_taste(settings().folder, area, progress)
-    (print_json if as_json else _print_taste)(report)
+    (print_json if json else _print_taste)(report)
     _save_charts(report, charts)
 
 
-def groups(area: AreaOption, as_json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
+def groups(area: AreaOption, json: JsonOption = False, charts: ChartsOption = Path("charts")) -> None:
     """Compare max-min with other group rules, and simulate ten weekly dinners."""
     from bot.services.operations.evaluation import measure_groups
 
     report = measure_groups(settings().folder, area, progress)
-    (print_json if as_json else _print_groups)(report)
+    (print_json if json else _print_groups)(report)
     _save_charts(report, charts)
 
 
@@ -103,12 +103,12 @@ def menus(area: AreaOption, json: JsonOption = False) -> None:
                 typer.echo(f"  {name:<40}{s.precision:9.3f}{s.recall:8.3f}{s.f1:8.3f}{s.hit_rate:10.1%}")
 
 
-def servers(area: AreaOption, as_json: JsonOption = False) -> None:
+def servers(area: AreaOption, json: JsonOption = False) -> None:
     """Simulate small servers of real reviewers, with the area's reviews hidden from Fairfork."""
     from bot.services.operations.evaluation import measure_servers
 
     report = measure_servers(settings().folder, area, progress)
-    if as_json:
+    if json:
         print_json(report)
         return
     typer.echo(f"{report.servers} servers of each size, drawn from {report.reviewers:,} reviewers.")

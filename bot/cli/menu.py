@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, settings
 from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
@@ -25,36 +25,37 @@ def menu(
     """Say what to order."""
     from bot.services.areas import load_area
     from bot.services.places.advice import advise
-    from bot.settings import load_settings
     from core.ranking.diner import PublicView
 
-    loaded = load_area(load_settings().folder, area)
+    loaded = load_area(settings().folder, area)
     diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])
     table = PublicView.unrestricted(diners) if len(diners) > 1 else None
     advice = advise(loaded, find_branches(loaded, restaurant), diners, table)
-    place, found = advice.place, advice.menu
     if json:
-        named = {dish.name for dish in found.dishes + found.skip}
-        print_json(
-            {
-                "place_id": place.id,
-                "name": place.name,
-                "address": place.address,
-                "other_branches": [{"place_id": other.id, "address": other.address} for other in advice.other_branches],
-                "dishes": found.dishes + [dish for dish in found.items if dish.name not in named] or advice.guesses,
-                "menus": found.combinations,
-                "skip": found.skip,
-                "for_you": found.for_you,
-                "order": advice.order.dishes if advice.table and advice.order.suits_everyone else [],
-                "no_main_course_known": advice.order.unfed,
-                "aspects": found.aspects,
-                "cost_a_head": advice.order.cost_a_head if advice.order.suits_everyone else None,
-                "mains": advice.mains,
-                "menu_source": advice.published and advice.published.source,
-            }
-        )
+        print_json(_as_json(advice))
     else:
         print_menu(advice)
+
+
+def _as_json(advice: "Advice") -> dict[str, Any]:
+    place, found, order = advice.place, advice.menu, advice.order
+    named = {dish.name for dish in found.dishes + found.skip}
+    return {
+        "place_id": place.id,
+        "name": place.name,
+        "address": place.address,
+        "other_branches": [{"place_id": other.id, "address": other.address} for other in advice.other_branches],
+        "dishes": found.dishes + [dish for dish in found.items if dish.name not in named] or advice.guesses,
+        "menus": found.combinations,
+        "skip": found.skip,
+        "for_you": found.for_you,
+        "order": order.dishes if advice.table and order.suits_everyone else [],
+        "no_main_course_known": order.unfed,
+        "aspects": found.aspects,
+        "cost_a_head": order.cost_a_head if order.suits_everyone else None,
+        "mains": advice.mains,
+        "menu_source": advice.published and advice.published.source,
+    }
 
 
 def print_menu(advice: "Advice") -> None:

@@ -1,4 +1,4 @@
-"""`fairfork run`, `doctor`, `backup`, `restore`, `share` and `forget`."""
+"""`fairfork run`, `doctor`, `backup`, `restore`, `share`, `forget` and `fetch-menus`."""
 
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from bot.cli.common import AreaOption, settings
+from bot.cli.common import AreaOption, progress, settings
 
 if TYPE_CHECKING:
     from bot.services.context import Context
@@ -57,7 +57,7 @@ def forget(member: Annotated[int, typer.Argument(metavar="DISCORD_ID", min=1, ma
     """Erase a person, as /me forget does, when they can no longer reach the bot."""
     from bot.services.members import privacy
 
-    with_context(lambda context: privacy.forget(context, member))
+    _with_context(lambda context: privacy.forget(context, member))
     typer.echo(f"Nothing is held on {member} now, except the mark that stops admins from linking them.")
 
 
@@ -69,11 +69,20 @@ def share(
     """Let a Discord server choose an area that came from a CSV."""
     from bot.services.operations import setup
 
-    name = with_context(lambda context: setup.share(context, area, server_id, revoke))
+    name = _with_context(lambda context: setup.share(context, area, server_id, revoke))
     typer.echo(f"That server can {'no longer' if revoke else 'now'} choose {name} in /admin setup.")
 
 
-def with_context(work: Callable[["Context"], Awaitable[T]]) -> T:
+def fetch_menus(area: AreaOption) -> None:
+    """Read menus from the websites of an area's places, as the bot does on its schedule."""
+    from bot.services.operations import menu_downloads
+    from bot.wording import counted
+
+    done = _with_context(lambda context: menu_downloads.fetch_menus(context, area, progress))
+    typer.echo(f"Checked {counted(done.sites, 'website')}, with menus for {counted(done.places_with_menus, 'place')}.")
+
+
+def _with_context(work: Callable[["Context"], Awaitable[T]]) -> T:
     import asyncio
 
     from bot.services.context import open_context

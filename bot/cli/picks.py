@@ -17,7 +17,7 @@ from core.text import visible
 
 def picks_json(found: Recommendation) -> dict[str, Any]:
     if found.no_results:
-        progress(_dead_end(found.request, found.no_results))
+        progress(_explain_no_results(found.request, found.no_results))
     picks = [
         {
             "place_id": pick.place_id,
@@ -43,7 +43,7 @@ def picks_json(found: Recommendation) -> dict[str, Any]:
 
 def print_picks(found: Recommendation, title: str, source: str) -> None:
     if found.no_results:
-        raise UserError(_dead_end(found.request, found.no_results))
+        raise UserError(_explain_no_results(found.request, found.no_results))
     request, alone = found.request, all(len(each) == 1 for each in found.happiness.values())
     typer.secho(dotted(title, f"{request.at:%a %d %b %H:%M}", *request_wording.summary(request)), bold=True)
     if found.unknown:
@@ -65,19 +65,16 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
             visible(dotted(pick.place.website, pick.place.phone)),
             "Not confirmed to meet every diet or access need" * pick.doubtful,
         ]
-        typer.echo(
-            f"\n{rank:<2} {dotted(typer.style(visible(pick.place.name), bold=True), *wording.facts(pick, request))}"
-        )
+        name = typer.style(visible(pick.place.name), bold=True)
+        typer.echo(f"\n{rank:<2} {dotted(name, *wording.facts(pick, request))}")
         for line in filter(None, details):
             typer.echo(f"   {line}")
     if attribution(source):
         typer.echo(f"\n{attribution(source)}")
 
 
-def _dead_end(request: DinnerRequest, no_results: NoResults) -> str:
-    offer = (
-        f" {request_wording.loosening(request, no_results.loosened)}."
-        if no_results.loosened
-        else " Import more places, or ask for less."
-    )
-    return wording.dead_end(no_results) + offer
+def _explain_no_results(request: DinnerRequest, no_results: NoResults) -> str:
+    """Why nothing fits, and what to try."""
+    loosened = no_results.loosened
+    advice = request_wording.loosening(request, loosened) if loosened else "Import more places, or ask for less"
+    return f"{wording.dead_end(no_results)} {advice}."

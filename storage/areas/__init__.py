@@ -1,1 +1,1 @@
-"""An area's catalogue and model files."""
+"""An area's files: its catalogue, model, menus and visits to websites."""

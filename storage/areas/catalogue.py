@@ -31,7 +31,7 @@ from storage.files import replacing
 FORMAT_VERSION = 3
 _TEXTS_PER_PART = 1024
 _TEXT_END = b"\xff"  # It never occurs in UTF-8.
-_KEEP_HALVES = "surrogatepass"  # A text that was cut in the middle of an emoji holds half of it.
+_KEEP_SURROGATES = "surrogatepass"  # A text that was cut in the middle of an emoji holds half of it.
 _COLUMNS = ("user_ids", "user", "place", "stars", "day")
 
 # The draft is thrown away on failure, so it needs no journal.
@@ -118,7 +118,7 @@ def _write_draft(
             put("landmarks", msgspec.json.encode(landmarks))
         users, place, stars, day = [np.zeros(0, "S1")], array("i"), array("f"), array("i")
         while batch := list(islice(reviews, _TEXTS_PER_PART)):
-            texts = [review.text.encode("utf-8", _KEEP_HALVES) for review in batch]
+            texts = [review.text.encode("utf-8", _KEEP_SURROGATES) for review in batch]
             put(f"texts/{len(day) // _TEXTS_PER_PART}", _TEXT_END.join([*texts, b""]))
             users.append(np.array([review.user_id.encode() for review in batch]))
             place.fromlist([review.place for review in batch])
@@ -189,7 +189,7 @@ class Catalogue:
             if self.format == 1:
                 texts += msgspec.msgpack.decode(part)
             else:
-                texts += [text.decode("utf-8", _KEEP_HALVES) for text in part.split(_TEXT_END)[:-1]]
+                texts += [text.decode("utf-8", _KEEP_SURROGATES) for text in part.split(_TEXT_END)[:-1]]
         return texts[start - first : stop - first]
 
     def _part(self, name: str) -> bytes:

@@ -120,7 +120,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:
-    """zipfile overlooks entries that are lost from the index, and notices a garbled name only on opening it."""
+    """Check the zip's index. zipfile overlooks lost entries, and notices a garbled name only on opening it."""
     handle.seek(_ENTRY_COUNT_AT, os.SEEK_END)
     if len(file.namelist()) != int.from_bytes(handle.read(2), "little"):
         raise zipfile.BadZipFile
@@ -129,7 +129,7 @@ def _check_index(handle: BinaryIO, file: zipfile.ZipFile) -> None:
 
 
 def _array(file: zipfile.ZipFile, name: str) -> NDArray[Any]:
-    """Reading the whole member first checks its checksum, which `np.load` skips if the header is damaged."""
+    """One array. Reading the whole member first checks its checksum, which `np.load` skips if the header is damaged."""
     return np.load(io.BytesIO(file.read(f"{name}.npy")))
 
 

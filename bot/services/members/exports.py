@@ -69,10 +69,11 @@ async def _place_namer(context: Context, server_id: int) -> PlaceNamer:
     area = None
     with suppress(UserError):
         area = (await open_server(context, server_id, needs_places=False)).area
-    return lambda place: {
-        "place": place,
-        "name": area.places[area.rows[place]].name if area and place in area.rows else None,
-    }
+
+    def named(place: str) -> Json:
+        return {"place": place, "name": area.places[area.rows[place]].name if area and place in area.rows else None}
+
+    return named
 
 
 async def _taste(context: Context, server_id: int, member: int, named: PlaceNamer) -> Json:

@@ -78,10 +78,8 @@ async def ask(context: Context, server_id: int, member: int) -> Comparison | Non
     """Store and return the comparison that would teach the most, or None when there is nothing left to ask."""
     server = await open_server(context, server_id, needs_places=False)
     area, profile = server.area, await load_profile(context.db, server_id, member)
-    ratings, saves = (
-        await load_ratings(context.db, server_id, [member]),
-        await load_saves(context.db, server_id, [member]),
-    )
+    ratings = await load_ratings(context.db, server_id, [member])
+    saves = await load_saves(context.db, server_id, [member])
     evidence = evidence_of(area, profile, ratings, saves)
     asked = {area.rows[place] for q in profile.questions for place in (q.first, q.second) if place in area.rows}
     loved = [area.table.serves[name] for name in profile.preferences.likes if name in area.table.serves]

@@ -15,21 +15,26 @@ from storage.areas.catalogue import Catalogue
 from storage.files import DataFolder
 
 
-def read_area(folder: DataFolder, name: str) -> tuple[list[Place], Reviews]:
+def places_and_reviews(folder: DataFolder, name: str) -> tuple[list[Place], Reviews]:
     with Catalogue(folder.catalogue(existing_area(folder, name))) as catalogue:
         return catalogue.places(), catalogue.reviews()
 
 
 def measure_taste(folder: DataFolder, name: str, progress: Progress) -> TasteReport:
-    return evaluate_taste(*read_area(folder, name), progress)
+    return evaluate_taste(*places_and_reviews(folder, name), progress)
 
 
 def measure_groups(folder: DataFolder, name: str, progress: Progress) -> GroupsReport:
-    return evaluate_groups(*read_area(folder, name), progress)
+    return evaluate_groups(*places_and_reviews(folder, name), progress)
 
 
 def measure_servers(folder: DataFolder, name: str, progress: Progress) -> ServersReport:
-    return evaluate_servers(*read_area(folder, name), progress)
+    return evaluate_servers(*places_and_reviews(folder, name), progress)
+
+
+def measure_menus(folder: DataFolder, name: str, progress: Progress) -> MenuReport:
+    with Catalogue(folder.catalogue(existing_area(folder, name))) as catalogue:
+        return evaluate_menus(catalogue.places(), catalogue.reviews(), catalogue.texts, progress)
 
 
 def save_charts(report: TasteReport | GroupsReport, folder: Path) -> None:
@@ -37,8 +42,3 @@ def save_charts(report: TasteReport | GroupsReport, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, figure in charts:
         figure.savefig(folder / f"{name}.png", dpi=120)
-
-
-def measure_menus(folder: DataFolder, area: str, progress: Progress) -> MenuReport:
-    with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
-        return evaluate_menus(catalogue.places(), catalogue.reviews(), catalogue.texts, progress)

@@ -119,7 +119,8 @@ class AreaDownload:
         except Exception as error:
             if not isinstance(error, UserError):  # No one site may hold up the rest.
                 log.exception("The menu at %s could not be read.", site.addresses[0])
-            wait = REFRESH_AFTER if isinstance(error, NoMenuError) else RETRY_AFTER[: last.failures + 1][-1]
+            retry_after = RETRY_AFTER[min(last.failures, len(RETRY_AFTER) - 1)]
+            wait = REFRESH_AFTER if isinstance(error, NoMenuError) else retry_after
             visit, outcome = replace(last, due=now + wait, failures=last.failures + 1), str(error)
         else:
             await asyncio.to_thread(self._save, site.places, menu)
@@ -143,7 +144,7 @@ class AreaDownload:
         return load_menu(path, place.id) if path.exists() else None
 
     def _save(self, places: list[Place], menu: PublishedMenu) -> None:
-        """A pass takes hours, in which the operator may have imported a menu for one of the places."""
+        """Save the menu, except where the operator has imported one during this pass, which takes hours."""
         stored = zip(places, map(self._stored, places), strict=True)
         ours = [place for place, kept in stored if not kept or kept.source.provider is Provider.WEBSITE]
         save_area_menu(self._context.settings.folder, self._area, ours, menu)

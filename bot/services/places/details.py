@@ -52,7 +52,7 @@ class PlaceDetails:
 
 
 async def load_details(context: Context, server_id: int, viewer: int, name: str) -> PlaceDetails:
-    """Of several branches, the name means the one nearest the centre."""
+    """The details of the place that the name means: of several branches, the one nearest the centre."""
     server, db = await open_server(context, server_id), context.db
     row, *others = await context.compute(lambda: server.area.branches(name, server.settings.centre))
     place = server.area.places[row]
@@ -68,7 +68,8 @@ async def load_details(context: Context, server_id: int, viewer: int, name: str)
 async def _origins(context: Context, server: ServerContext, place: Place) -> dict[str, Origin]:
     answers = [one for one in await public_answers(context.db, server.id) if one.place == place.id]
     edits = edit_days(await load_correction(context.db, server.id, [place.id, *place.other_ids]))
-    return {
+    origins = {
         one.topic: Origin(Source.DINERS, datetime.fromtimestamp(one.at, server.now.tzinfo).date())
         for one in sorted(answers, key=lambda one: one.at)
-    } | {field: Origin(Source.EDIT, day) for field, day in edits.items()}
+    }
+    return origins | {field: Origin(Source.EDIT, day) for field, day in edits.items()}

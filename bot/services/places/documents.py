@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # `fairfork read-menu` starts sooner without the rest of the 
 async def read_in_turn(
     context: "Context", queue: Literal["members", "websites"], data: bytes, url: str = ""
 ) -> Reading:
-    """Each queue has one child process at a time, so that a member never waits behind a whole town."""
+    """Read a document in a child process. Each queue runs one at a time, so a member never waits behind a town."""
     async with context.lock("menu reader", queue):
         return await read_isolated(data, url)
 

@@ -102,7 +102,7 @@ class MenuSearch:
             raise NoMenuError("That site has closed, or its name is for sale.")
         if self._lists_places(reading.items):
             raise NoMenuError("That page lists restaurants, not dishes.")
-        if not self._is_the_place_s(address, page.url, reading, is_first):
+        if not self._belongs_to_place(address, page.url, reading, is_first):
             raise NoMenuError("That page does not seem to be this place's.")
         return page, reading
 
@@ -110,8 +110,8 @@ class MenuSearch:
         places = sum(fold(item.name) in self.names_in_town for item in items)
         return places >= max(3, _LISTING_SHARE * len(items))
 
-    def _is_the_place_s(self, asked: str, reached: str, reading: Reading, is_first: bool) -> bool:
-        """It is if it was given as the menu, names the place, or lies under such a page. Its path proves nothing."""
+    def _belongs_to_place(self, asked: str, reached: str, reading: Reading, is_first: bool) -> bool:
+        """Whether a page was given as the menu, names the place, or lies under such a page. Its path proves nothing."""
         site = site_of(reached)
         is_given = is_first and (self.vouched or site == site_of(self.place.menu_url))
         if is_given or is_named_in(f"{site[0]} {reading.heading}", self.place):

@@ -72,7 +72,8 @@ async def resolve(context: Context, server: ServerContext, text: str) -> Resolve
     links = find_links(text[:LONGEST_TEXT])
     # A few places are called something like "Noodles.com".
     if not links or await context.compute(lambda: _is_a_name(server.area, text)):
-        return await context.compute(lambda: _located(server.area, _by_name(server.area, visible(text[:LONGEST_TEXT]))))
+        name = visible(text[:LONGEST_TEXT])
+        return await context.compute(lambda: _with_whereabouts(server.area, _by_name(server.area, name)))
     return await resolve_message(context, server, text)
 
 
@@ -80,7 +81,8 @@ async def resolve_message(context: Context, server: ServerContext, text: str) ->
     """Resolve free text by its links, or else by the names that it mentions. Its words never become a name."""
     text = text[: 2 * LONGEST_TEXT]
     links = await asyncio.gather(*(_read(context, url) for url in find_links(text)[:_MOST_LINKS]))
-    return await context.compute(lambda: _located(server.area, _by_message(server, links, without_links(text))))
+    area = server.area
+    return await context.compute(lambda: _with_whereabouts(area, _by_message(server, links, without_links(text))))
 
 
 async def add_place(context: Context, editor: editing.Editor, new: NewPlace) -> Place:
@@ -99,9 +101,8 @@ async def add_place(context: Context, editor: editing.Editor, new: NewPlace) -> 
 
 def no_match(name: str, similar: Sequence[Place], new: NewPlace | None) -> WhichPlace:
     problem = "I have no exact match for" if similar else "I don't know a place called"
-    return WhichPlace(
-        f"{problem} “{clip(name, 60)}”.", tuple({one.id: one for one in similar}.values())[:_SIMILAR], new
-    )
+    choices = tuple({one.id: one for one in similar}.values())[:_SIMILAR]
+    return WhichPlace(f"{problem} “{clip(name, 60)}”.", choices, new)
 
 
 async def _read(context: Context, url: str) -> PlaceLink:
@@ -114,7 +115,7 @@ async def _read(context: Context, url: str) -> PlaceLink:
     return read_link(url)
 
 
-def _located(area: Area, found: Resolved) -> Resolved:
+def _with_whereabouts(area: Area, found: Resolved) -> Resolved:
     if not isinstance(found, WhichPlace):
         return found
     return replace(found, whereabouts={one.id: area.finder.whereabouts(area.rows[one.id]) for one in found.choices})
@@ -133,11 +134,8 @@ def _by_name(area: Area, name: str) -> Resolved:
     places = _places(area, fitting)
     if len(places) == 1 and (area.finder.named(name) or not find_cuisine(name)):
         return places[0]
-    new = (
-        NewPlace(capwords(name) if name.islower() else name)
-        if len(name) <= LONGEST_NAME and not find_cuisine(name)
-        else None
-    )
+    could_be_new = len(name) <= LONGEST_NAME and not find_cuisine(name)
+    new = NewPlace(capwords(name) if name.islower() else name) if could_be_new else None
     if places:  # With only a name, one more branch could not be told from the others.
         return WhichPlace(f"Which “{clip(name, 60)}” do you mean?", places, None if area.finder.named(name) else new)
     similar = _places(area, area.finder.search(name, _SIMILAR)) or area.finder.duplicates_of(Place("", name))

@@ -148,7 +148,7 @@ async def test_a_chain_is_read_once_and_an_imported_menu_is_left_alone(town_of, 
     north, south, west, east = (place(f"Otter {side}", brand="Otter", website=site) for side, site in sites.items())
     (file := tmp_path / "menu.txt").write_text("Leek pie 14")
     async with town_of([north, south, west, east], OTTER_SITE) as town:
-        await asyncio.to_thread(import_menu, town.folder, "town", east.id, file, WEDNESDAY.date())
+        await asyncio.to_thread(import_menu, town.folder, "town", east.id, file, WEDNESDAY.date(), print)
         assert await town.fetch() == ["otter.test/"]
         assert [len(town.dishes(branch)) for branch in (north, south, west, east)] == [3, 3, 3, 1]
         town.folder.visits("town").write_bytes(b"damaged" * 1000)

@@ -138,7 +138,7 @@ def test_a_negative_heading_is_never_read_as_its_opposite(imported, heading):
 
 
 @pytest.mark.parametrize("sheet", ["Name,Restaurant,Pub\nOtter,yes,no", "Name,Place\nOtter,Exley"])
-def test_elsewhere_the_name_is_the_place_s(imported, sheet):
+def test_elsewhere_the_name_is_the_place(imported, sheet):
     assert list(imported(sheet)[0]) == ["Otter"]
 
 
