@@ -20,7 +20,7 @@ async def test_the_first_card_has_friends_saves_and_dishes_with_prices(tmp_path)
         [card] = map(text_of, world.posted("### Dinner for Ana, Ben and Chi"))
         assert "up to $40 · within 3 km · no pizza" in card
         assert "'s favourite" in card and "to try it" in card
-        assert len(re.findall(r"Order: .* \$\d+.* a head", card)) == 3
+        assert len(re.findall(r"Order: .* \$\d+.*\n-# About \$\d+ a head, with a main each", card)) == 3
         assert "[Map]" in card and "openstreetmap.org" not in card  # The real map has none of these places.
 
 

@@ -24,7 +24,7 @@ from core.requests.times import meal_at
 from core.taste.model import display_score
 
 ZONE_REMARK = "Times are in UTC until an admin sets the time zone in `/admin setup`."
-UNCONFIRMED = "⚠ Not confirmed for every diet or access need"
+UNCONFIRMED = "⚠ Not confirmed for all your needs"
 _VOTES_FELL = "A pick that had votes is no longer listed or no longer fits, so those votes fell away."
 _NOTHING_KNOWN = "I don't know yet if these are any good. Suggest a place, or name your favourites with `/taste`."
 _NO_PLACES = (
@@ -74,8 +74,11 @@ def order_lines(order: TableOrder, heading: str = "Order", limit: int = 200, alo
     """Return an order's dishes and cost, and a warning if it leaves a diet without a main course."""
     heading, dishes = wording.dishes(order, heading)
     named = f"{heading}: {within((plain(dish, 110) for dish in dishes), limit, ', ')}" if dishes else ""
-    named = dotted(named, plain(wording.cost(order, alone)))
-    return lines(small(named) if wording.is_guessed(order) else named, small(plain(wording.unfed(order), 160)))
+    return lines(
+        small(named) if wording.is_guessed(order) else named,
+        small(plain(wording.capitalised(wording.cost(order, alone)))),
+        small(plain(wording.unfed(order), 160)),
+    )
 
 
 def known_order(dinner: Dinner, pick: Pick) -> str:
@@ -245,7 +248,7 @@ def why_panel(explanations: Sequence[Explanation], source: str) -> ui.LayoutView
     is_scored = any(one.happiness is not None for one in explanations)
     scale = "50 is an average place for you" if is_scored else "I have too little to score these on"
     footer = lines(*map(small, [scale, "Ask the restaurant about allergies", attribution(source)]))
-    teach = None if is_scored else row(button("Tell me your taste", Action.SHOW_TASTE, style=ButtonStyle.primary))
+    teach = None if is_scored else row(button("Set my taste", Action.SHOW_TASTE, style=ButtonStyle.primary))
     return card("### For you", *ruled(*(_explained(one, room) for one in explanations), footer), teach)
 
 

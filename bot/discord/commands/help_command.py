@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.discord.cards.layout import acknowledge, card, show
+from bot.discord.cards.layout import acknowledge, card, ruled, show
 from bot.discord.commands.base import Cog, Interaction
 from bot.services.servers import chosen_area
 
@@ -33,4 +33,4 @@ class Help(Cog):
     async def help(self, interaction: Interaction) -> None:
         await acknowledge(interaction)
         area = await chosen_area(self.context, interaction.guild_id or 0)
-        await show(interaction, card(None if area else _NO_AREA, _HELP))
+        await show(interaction, card(_HELP) if area else card(_NO_AREA, *ruled(_HELP)))

@@ -67,7 +67,7 @@ async def test_a_menu_shows_at_the_next_command_with_prices_date_and_link_and_fo
         await ben.state_taste(needs=["vegan"])
         text = (await ben.do("menu", restaurant="Otter")).text
         assert "2 of 10 items look right for you" in text
-        assert "Tofu curry €14 · about €14 with one main" in text
+        assert "Tofu curry €14\n-# About €14 with one main" in text
         assert "Lamb" not in text
 
         save_area_menu(town, "exley", [OTTER], None)
