@@ -97,8 +97,7 @@ def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Ch
             return Change(replace(dinner, stage=stage, announcement=made or dinner.announcement))
         case MessageKind.CARD if made and not dinner.message:
             return card_shown(dinner, made)
-        # A card that was claimed before a kill may be there after all. The first press on it will tell.
-        case MessageKind.CARD if not dinner.message and dinner.stage is Stage.VOTING and not message.claimed_at:
+        case MessageKind.CARD if not dinner.message and dinner.stage is Stage.VOTING:
             return call_off(dinner).sending(MessageKind.CARD_REFUSED)
     return Change(dinner)
 
