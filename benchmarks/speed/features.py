@@ -99,8 +99,7 @@ class Features:
             Action.MOVE: partial(self._under_more, more=[f"{datetime.now(UTC) + timedelta(days=2):%Y%m%d}T2000"]),
             Action.SWITCH: self._switch_places,
             Action.STARS: partial(after, more=[4]),
-            Action.FACT: partial(after, more=["price"], chosen=[2]),
-            Action.ANSWER_FACT: self._answer_a_question,
+            **dict.fromkeys((Action.FACT, Action.ANSWER_FACT), self._answer_a_question),
             Action.ELSEWHERE: lambda action: after(action, text=servers.any_place()),
             **dict.fromkeys((Action.ASK_TASTE, Action.COMPARE), partial(self._on_a_new_card, "taste")),
             **dict.fromkeys((Action.TASTE, Action.SHOW_TASTE, Action.SHARE_NEEDS), self._in_the_taste_quiz),
@@ -216,9 +215,12 @@ class Features:
     async def _answer_a_question(self, action: Action) -> Exchange:
         """Answer a question after a meal, trying another dinner if everything is known of the place."""
         shown = await _settled(await self._after_a_vote(Action.STARS, more=[4]))
-        if answers := buttons(shown.answer, ""):
+        if not (answers := buttons(shown.answer, "")):
+            return await self._answer_a_question(action)
+        if action is Action.ANSWER_FACT:
             return await self._discord.use(shown.member, shown.answer, answers[0])
-        return await self._answer_a_question(action)
+        _, dinner, topic, _, value = answers[0].split(":")
+        return await self._discord.use(shown.member, shown.answer, custom_id(action, dinner, topic), value)
 
     async def _settle_the_request(self, action: Action) -> Exchange:
         asked = await _settled(await self._servers.slash("dinner", who="me fri 7, around 20"))
