@@ -28,17 +28,17 @@ _DUE = " UNION ALL ".join(
 )
 
 
-async def kill_stories(data_dir, rng, kills, servers, story=STORY):
-    """The story is told again in new servers until every kill has had a step."""
+async def kill_stories(data_dir, rng, kills, servers, among=()):
+    """A step has one kill at most, so more kills tell the story again. `among` names the steps to choose from."""
     install(data_dir, "town", PLACES)
-    counts = Counter()
-    for done in range(0, kills, len(story)):
-        doomed = rng.sample(story, min(kills - done, len(story)))
+    counts, targets = Counter(), among or [step.name for step in STORY]
+    for done in range(0, kills, len(targets)):
+        doomed = rng.sample(targets, min(kills - done, len(targets)))
         for path in data_dir.glob("state.sqlite*"):
             path.unlink()
         async with DiscordStandIn(servers + 1) as discord, Telling(discord, data_dir, rng, counts) as telling:
-            for step in story:
-                await telling.take(step, step in doomed)
+            for step in STORY:
+                await telling.take(step, step.name in doomed)
     return counts
 
 
