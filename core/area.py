@@ -18,7 +18,7 @@ from core.menus.cravings import Craving, cuisine_covered_by
 from core.menus.measures import offers, with_menu_facts
 from core.menus.menu import NotesByRow
 from core.menus.model import MenuModel
-from core.overlay import Corrections, Overlay
+from core.overlay import CorrectedPlaces, Corrections, Overlay
 from core.places.diets import Food
 from core.places.finder import Finder
 from core.places.hours import Timetable
@@ -90,10 +90,9 @@ class Area:
         """A copy that shares the models. It is quick to make, so only the overlay is worth keeping."""
         if not overlay.entries:
             return self
-        places = list(self.places)
-        for row, entry in overlay.entries.items():
-            places[row : row + 1] = [entry.place]
-        rows = ChainMap(overlay.rows, self.rows)  # type: ignore[arg-type]
+        places, rows = CorrectedPlaces(self.places, overlay), self.rows
+        if overlay.added:
+            rows = ChainMap(overlay.rows, rows)  # type: ignore[arg-type]
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
         return replace(self, facts=facts, places=places, rows=rows, shared=self, overlay=overlay)
 
@@ -105,6 +104,16 @@ class Area:
         rows = {self.rows[place]: menu for place, menu in supplied.items() if place in self.rows}
         vars(area)["published"] = self.published.under(rows)
         return area
+
+    @property
+    def row_version(self) -> object:
+        """Changes whenever a place's row might. A correction to a listed place leaves it as it is."""
+        return (self.shared or self).facts, self.overlay.added
+
+    @cached_property
+    def current_ids(self) -> dict[str, str]:
+        """From each place's other IDs to its own."""
+        return {other: place.id for place in self.places for other in place.other_ids}
 
     @property
     def corrected(self) -> Mapping[int, Floats]:
@@ -124,7 +133,7 @@ class Area:
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
         self.finder.at("a")
-        _ = self.centre, self.favourites
+        _ = self.centre, self.favourites, self.current_ids
         self.craving("pizza")
         self.menus.read("The pizza was good.")
         return self

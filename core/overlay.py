@@ -57,6 +57,8 @@ class Overlay:
     """By row. Added places follow the area's own."""
     blocks: list[tuple[Block, list[int]]]
     """Each with the rows of its places."""
+    listed: int
+    """How many places the area has."""
 
     @classmethod
     def of(
@@ -79,7 +81,7 @@ class Overlay:
                     changes, place, describe(place, row if row < len(places) else None) if describe else None
                 )
             entries[row] = entry
-        return cls(entries, _blocks(entries, [block for block, _ in earlier.blocks] if earlier else []))
+        return cls(entries, _blocks(entries, [block for block, _ in earlier.blocks] if earlier else []), len(places))
 
     @cached_property
     def places(self) -> list[Place]:
@@ -88,6 +90,11 @@ class Overlay:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {entry.place.id: row for row, entry in self.entries.items()}
+
+    @cached_property
+    def added(self) -> list[str]:
+        """The IDs of the places that follow the area's own."""
+        return [place for place, row in self.rows.items() if row >= self.listed]
 
     @cached_property
     def features(self) -> dict[int, Floats]:
@@ -100,6 +107,22 @@ class Overlay:
     @cached_property
     def table(self) -> PlaceTable:
         return PlaceTable.of(self.places)
+
+
+class CorrectedPlaces(Sequence[Place]):
+    """An area's places as one server sees them, without a copy of the list."""
+
+    def __init__(self, listed: Sequence[Place], overlay: Overlay) -> None:
+        self._listed, self._entries, self._rows = listed, overlay.entries, range(len(listed) + len(overlay.added))
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, at: Any) -> Any:
+        row = self._rows[at]
+        if isinstance(row, range):
+            return [self[one] for one in row]
+        return self._entries[row].place if row in self._entries else self._listed[row]
 
 
 def corrected_place(place: Place, changes: Changes) -> Place:

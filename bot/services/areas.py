@@ -28,7 +28,7 @@ from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.areas.catalogue import timezone_of
 from storage.areas.models import read_area, read_facts
-from storage.files import DataFolder, area_name
+from storage.files import DataFolder, area_name, file_identity
 
 log = logging.getLogger(__name__)
 IDLE_AFTER = timedelta(hours=6)
@@ -70,9 +70,15 @@ class _CachedOverlay(NamedTuple):
     """A server's corrections applied to the `shared` area, or its `own` area if it has chosen none."""
 
     shared: Area | None
-    version: str
+    version: int | None
+    digest: str
+    """Of the corrections themselves, so that it is the same after a restart."""
     overlay: Overlay
     own: Area | None
+
+    @property
+    def area(self) -> Area:
+        return self.shared.with_overlay(self.overlay, self.digest) if self.shared else cast(Area, self.own)
 
 
 def _load_warmed(model: Path) -> Area:
@@ -86,7 +92,7 @@ class _CachedArea:
     """An area in memory, with the identity of the file that it was read from and when it was last used."""
 
     area: Area
-    file: tuple[int, int] | None
+    file: object
     used: datetime
     menus: AreaMenus
 
@@ -106,7 +112,7 @@ class AreaCache:
 
     async def get(self, name: str, now: datetime) -> Area:
         async with self._loading[name]:
-            file = self._identity(name)
+            file = file_identity(self._folder.model(name))
             if name in self._areas and self._areas[name].file != file:
                 await self._unload_if_replaced(name, file)
             if name not in self._areas:
@@ -117,31 +123,42 @@ class AreaCache:
             self._areas[name].used = now
             return self._areas[name].area
 
+    def has_new_menus(self, name: str) -> bool:
+        return name in self._areas and self._areas[name].menus.is_stale
+
     def refresh_menus(self, name: str) -> None:
         """Take in new menus. Call it on the engine's thread, so that they never change in the middle of a ranking."""
         if cached := self._areas.get(name):
             cached.menus.refresh()
 
-    def corrected(self, server_id: int, area: Area | None, corrections: str, answers: str = "[]") -> Area:
-        """Return the area with a server's corrections and answers. It is cached, and an edit rebuilds only its part."""
-        version = hashlib.sha256((corrections + answers).encode()).hexdigest()[:16]
+    def kept(self, server_id: int, area: Area | None, version: int | None) -> Area | None:
+        """Return what `corrected` last gave the server, if that was for this area and version."""
         with self._lock:
             kept = self._corrected.get(server_id)
-        if kept is None or kept.shared is not area or kept.version != version:
+        return kept.area if kept and kept.shared is area and kept.version == version else None
+
+    def corrected(
+        self, server_id: int, area: Area | None, corrections: str, answers: str = "[]", version: int | None = None
+    ) -> Area:
+        """Return the area with a server's corrections and answers. An edit rebuilds only its own part."""
+        with self._lock:
+            kept = self._corrected.get(server_id)
+        digest = hashlib.sha256((corrections + answers).encode()).hexdigest()[:16]
+        if kept is None or kept.shared is not area or kept.digest != digest:
             changes = msgspec.json.decode(corrections, type=dict[str, dict[str, Any]])
             changes = with_answers(changes, msgspec.json.decode(answers, type=list[Answer]))
             earlier = kept.overlay if kept and kept.shared is area else None
             overlay = area.overlay_for(changes, earlier) if area else Overlay.of(changes, earlier=earlier)
-            kept = _CachedOverlay(area, version, overlay, None if area else _own_area(overlay, version))
-            with self._lock:
-                self._corrected[server_id] = kept
-        return area.with_overlay(kept.overlay, version) if area else cast(Area, kept.own)
+            kept = _CachedOverlay(area, version, digest, overlay, None if area else _own_area(overlay, digest))
+        with self._lock:
+            self._corrected[server_id] = kept._replace(version=version)
+        return kept.area
 
     def unload_idle(self, now: datetime) -> None:
         for name in [name for name, cached in self._areas.items() if now - cached.used > IDLE_AFTER]:
             self._unload(name)
 
-    async def _unload_if_replaced(self, name: str, file: tuple[int, int] | None) -> None:
+    async def _unload_if_replaced(self, name: str, file: object) -> None:
         """Unload the old model if its new file is usable. That comes first, so that memory never holds both."""
         if await asyncio.to_thread(read_facts, self._folder.model(name), verify=True):
             self._unload(name)
@@ -155,10 +172,3 @@ class AreaCache:
             for server_id, kept in list(self._corrected.items()):
                 if cached and kept.shared is cached.area:
                     del self._corrected[server_id]
-
-    def _identity(self, name: str) -> tuple[int, int] | None:
-        try:
-            stat = self._folder.model(name).stat()
-        except FileNotFoundError:
-            return None
-        return stat.st_ino, stat.st_mtime_ns

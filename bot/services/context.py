@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from bot.clients.map_servers import user_agent
 from bot.clients.websites import WebPolicy, Websites
 from bot.services.areas import AreaCache
+from bot.services.cache import VersionedCache
 from bot.services.geocoding import Geocoder
 from bot.services.status import AreaStatus, all_statuses, area_status
 from bot.services.towns import Maps
@@ -38,8 +39,9 @@ class Context:
     now: Clock
     _engine: ThreadPoolExecutor
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
-    followed: WeakValueDictionary[int, Area] = field(default_factory=WeakValueDictionary)
-    """By server, the area whose place IDs its stored data uses."""
+    cache: VersionedCache = field(default_factory=VersionedCache)
+    followed: WeakValueDictionary[Hashable, Area] = field(default_factory=WeakValueDictionary)
+    """By server and generation, the area whose place IDs its stored data uses."""
 
     async def compute(self, work: Callable[[], T]) -> T:
         """Run CPU-bound work off the event loop. There is one thread, since more would only starve the loop."""

@@ -1,7 +1,7 @@
 """Keeping the menus in memory in step with those that are stored."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -11,10 +11,11 @@ from core.area import Area
 from core.errors import UserError
 from core.menus.book import StoredMenu
 from core.menus.published import PublishedMenu
-from storage.areas.menus import Position, menus_since
+from storage.areas.menus import Position, file_stamp, menus_since
 from storage.menu_encoding import decode_menu, decode_summary
 from storage.state.database import Session
-from storage.state.menus import load_supplied_menus, supplied_menu_ids
+from storage.state.menus import load_supplied_menus
+from storage.state.servers import StoredServer
 
 log = logging.getLogger(__name__)
 _KEPT_SUPPLIED_ITEMS = 300_000
@@ -27,13 +28,19 @@ class AreaMenus:
     def __init__(self, path: Path, area: Area) -> None:
         self._path, self._area = path, area
         self._position, self._problem = Position(), ""
+        self._file: object = None
+
+    @property
+    def is_stale(self) -> bool:
+        return file_stamp(self._path) != self._file
 
     def refresh(self) -> None:
+        self._file = file_stamp(self._path)
         try:
             menus, position = menus_since(self._path, self._position)
         except UserError as error:
             self._warn(error)
-            menus, position = {}, Position()
+            menus, position, self._file = {}, Position(), None
         book, rows = self._area.published, self._area.rows
         if position.file != self._position.file:
             book.clear()
@@ -61,13 +68,14 @@ class SuppliedMenus:
     """A cache of the menus that members supplied, with their items still compressed."""
 
     def __init__(self) -> None:
-        self._menus: LRUCache[int, StoredMenu] = LRUCache(_KEPT_SUPPLIED_ITEMS, lambda menu: len(menu.summary.foods))
+        self._menus = LRUCache[Hashable, StoredMenu](_KEPT_SUPPLIED_ITEMS, lambda menu: len(menu.summary.foods))
 
-    async def of_server(self, db: Session, server_id: int) -> Mapping[str, StoredMenu]:
-        """By place ID."""
-        ids = await supplied_menu_ids(db, server_id)
-        found = {number: self._menus[number] for number in ids.values() if number in self._menus}
+    async def of_server(self, db: Session, server: StoredServer) -> Mapping[str, StoredMenu]:
+        """By place ID. After a restore, an ID may come to stand for another menu, so the generation is in the key."""
+        ids, generation = server.menus, server.generation
+        found = {number: menu for number in ids.values() if (menu := self._menus.get((generation, number)))}
         if missing := set(ids.values()) - found.keys():
             for number, summary, items in await load_supplied_menus(db, missing):
-                found[number] = self._menus[number] = StoredMenu(decode_summary(summary), partial(decode_menu, items))
+                menu = StoredMenu(decode_summary(summary), partial(decode_menu, items))
+                found[number] = self._menus[generation, number] = menu
         return {place: found[number] for place, number in ids.items() if number in found}

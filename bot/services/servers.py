@@ -19,7 +19,7 @@ from storage.state.answers import public_answers_json
 from storage.state.corrections import defer_to_listing, load_corrections, unlisted_places
 from storage.state.place_ids import move_to_current_ids
 from storage.state.servers import ServerSettings as ServerSettings
-from storage.state.servers import load_server
+from storage.state.servers import StoredServer, load_server, load_stored_server
 
 _CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
@@ -33,6 +33,9 @@ class ServerContext:
     area: Area
     now: datetime
     """In the server's time zone."""
+    version: int | None
+    generation: int | None
+    """Both as in `StoredServer`."""
 
     @property
     def zone_is_guessed(self) -> bool:
@@ -54,46 +57,50 @@ async def chosen_area(context: Context, server_id: int) -> str | None:
 
 
 async def open_server(context: Context, server_id: int, needs_places: bool = True) -> ServerContext:
-    settings = await load_server(context.db, server_id)
-    area = await _shared_area(context, server_id, settings)
-    corrections = await load_corrections(context.db, server_id)
-    answers = await public_answers_json(context.db, server_id)
-    if area is None or corrections != "{}" or answers != "[]":
-        shared = area
-        area = await context.compute(lambda: context.areas.corrected(server_id, shared, corrections, answers))
-    area = area.with_menus(await context.areas.supplied_menus.of_server(context.db, server_id))
+    stored = await load_stored_server(context.db, server_id)
+    settings = stored.settings
+    shared = await _shared_area(context, settings)
+    if shared and await _follow(context, server_id, stored, shared):
+        stored = await load_stored_server(context.db, server_id)
+    area = context.areas.kept(server_id, shared, stored.version)
+    if area is None:
+        changes = await load_corrections(context.db, server_id), await public_answers_json(context.db, server_id)
+        area = await context.compute(partial(context.areas.corrected, server_id, shared, *changes, stored.version))
+    area = area.with_menus(await context.areas.supplied_menus.of_server(context.db, stored))
     if needs_places and not area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "
             "or anyone can start a list with `/place add`."
         )
     zone = ZoneInfo(settings.timezone or area.facts.timezone or "UTC")
-    return ServerContext(server_id, settings, area, context.now().astimezone(zone))
+    return ServerContext(server_id, settings, area, context.now().astimezone(zone), stored.version, stored.generation)
 
 
-async def _shared_area(context: Context, server_id: int, settings: ServerSettings) -> Area | None:
-    """Load the server's area. A new model may give places other IDs, so the server's data is moved to those."""
+async def _shared_area(context: Context, settings: ServerSettings) -> Area | None:
     if not settings.area:
         return None
     area = await context.areas.get(settings.area, context.now())
-    if context.settings.folder.menus(settings.area).exists() or len(area.published):
+    if context.areas.has_new_menus(settings.area):
         await context.compute(partial(context.areas.refresh_menus, settings.area))
-    if context.followed.get(server_id) is not area:
-        await _follow(context, server_id, area)
-        context.followed[server_id] = area
     return area
 
 
-async def _follow(context: Context, server_id: int, area: Area) -> None:
-    """Move the server's data from places' former IDs, and from places that it added before the area listed them."""
+async def _follow(context: Context, server_id: int, stored: StoredServer, area: Area) -> bool:
+    """If the area is new to the server, move its data to the IDs that the places have now, and return True.
+
+    That includes the places that members added before the area listed them.
+    """
+    if context.followed.get((server_id, stored.generation)) is area:
+        return False
     added = await unlisted_places(context.db, server_id)
     listed = await context.compute(partial(_listed_as, area, added)) if added else {}
-    current = {other: place.id for place in area.places for other in place.other_ids}
-    if current := current | {own: place.id for own, place in listed.items()}:
+    if current := area.current_ids | {own: place.id for own, place in listed.items()}:
         async with context.db.transaction() as writing:
             for own, place in listed.items():
                 await defer_to_listing(writing, server_id, own, place)
             await move_to_current_ids(writing, server_id, current)
+    context.followed[server_id, stored.generation] = area
+    return True
 
 
 def _listed_as(area: Area, added: list[Place]) -> dict[str, Place]:
@@ -105,7 +112,9 @@ def _listed_as(area: Area, added: list[Place]) -> dict[str, Place]:
 async def follow_places(context: Context, server_id: int) -> None:
     """Bring the server's stored place IDs up to date, if its model can be loaded. Call it before reading a dinner."""
     with suppress(UserError):
-        await _shared_area(context, server_id, await load_server(context.db, server_id))
+        stored = await load_stored_server(context.db, server_id)
+        if area := await _shared_area(context, stored.settings):
+            await _follow(context, server_id, stored, area)
 
 
 async def identify(context: Context, server: ServerContext, name: str, advice: str = _CHOOSE) -> Place:

@@ -18,7 +18,7 @@ from core.menus.config import MENUS
 from core.menus.cravings import CravingIndex
 from core.menus.guesses import typical_for_place
 from core.menus.menu import MEAL_COURSES, Dish, DishPreferences, Menu, Note, NotedDish
-from core.menus.notes import NoteIndex, NoteReader
+from core.menus.notes import NoteReader
 from core.menus.ordering import dishes_to_skip, meals_from, own_order, signature_dishes, table_order
 from core.menus.profiles import Profiles, area_shares, personal_lift
 from core.menus.prospects import Prospects
@@ -80,10 +80,10 @@ class MenuModel:
 
     @property
     def reader(self) -> DishExtractor:
-        return self._notes.reader
+        return self.notes.reader
 
     @cached_property
-    def _notes(self) -> NoteReader:
+    def notes(self) -> NoteReader:
         return NoteReader(self.vocabulary, self.learnt)
 
     @cached_property
@@ -122,9 +122,7 @@ class MenuModel:
         for_you = own_order(self._personalised(named, diners), diners[0], place) if len(diners) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
         skip = dishes_to_skip(edible(scored, diners), best + for_you)
-        unlisted = {term.keys[0] for term, _ in self._notes.remarks(notes)} - {
-            dish.term.keys[0] for dish in best + skip
-        }
+        unlisted = {term.keys[0] for term, _ in self.notes.remarks(notes)} - {dish.term.keys[0] for dish in best + skip}
         had = [dish for dish in edible(scored, diners) if dish.term.keys[0] in unlisted and dish.liked >= dish.disliked]
         return Menu(
             dishes=[dish.for_menu() for dish in best],
@@ -179,13 +177,9 @@ class MenuModel:
 
     def understood(self, note: Note, published: PublishedMenu | None = None) -> list[NotedDish]:
         """The dishes in one note, as menus will count them."""
-        house = self._notes.house_remarks([note], item_terms(published)) if published else []
-        others = [one for one in self._notes.remarks([note]) if not any(alike(one[0], term) for term, _ in house)]
+        house = self.notes.house_remarks([note], item_terms(published)) if published else []
+        others = [one for one in self.notes.remarks([note]) if not any(alike(one[0], term) for term, _ in house)]
         return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in house + others]
-
-    def note_index(self) -> NoteIndex:
-        """An empty index. Its `verdicts` are the notes that `cravings.search` takes."""
-        return NoteIndex(self._notes)
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self.cravings.complete(prefix, limit)
@@ -199,11 +193,11 @@ class MenuModel:
     ) -> list[ScoredDish]:
         """The dishes that reviews and notes name, best first, or the items of the place's own menu, in its order."""
         reviewed = reviewed_dishes(self.vocabulary, self.places[row], self._shares, self._informativeness)
-        remarks = self._notes.remarks(notes)
+        remarks = self.notes.remarks(notes)
         if published is None:
             return dishes_at(place, reviewed, remarks)
         items = item_terms(published)
-        written = dishes_at(place, reviewed, remarks + self._notes.house_remarks(notes, items))
+        written = dishes_at(place, reviewed, remarks + self.notes.house_remarks(notes, items))
         return as_served(place, attached(published, items, written))
 
     def _personalised(self, dishes: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:
@@ -216,7 +210,7 @@ class MenuModel:
         for diner in known:
             person = self.people[find_user(self.user_ids, diner.yelp_id) if diner.yelp_id else None]
             lift *= personal_lift(person, numbers, self._shares)
-            lift *= self._notes.lift(diner.notes, [dish.term for dish in dishes])
+            lift *= self.notes.lift(diner.notes, [dish.term for dish in dishes])
         scores = np.array([dish.score for dish in dishes]) * lift ** (1 / len(diners))
         return [dishes[n]._replace(score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
 

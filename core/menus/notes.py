@@ -1,8 +1,7 @@
 """Reading members' notes: which dishes each names, and the writer's sentiment about them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import fmean
 
@@ -110,23 +109,32 @@ def _family(term: DishTerm) -> str:
 class NoteIndex:
     """All of a server's notes by dish, so that a craving need not read them. It keeps no text."""
 
-    def __init__(self, notes: NoteReader) -> None:
-        self._notes = notes
-        self._mined: dict[int, list[Remark]] = {}
-        self.verdicts: NotesByRow = ()
+    def __init__(self) -> None:
+        self._by_dish: dict[str, NoteSentiments] = {}
+        self._dishes_at: dict[int, tuple[str, ...]] = {}
 
-    def update(self, notes: Sequence[tuple[int, Note]]) -> None:
-        """Index `notes`, which are all that there are now, each with its place's row. Only new ones are read."""
-        hashes = [hash(note) for _, note in notes]
-        mined = {key: self._mined[key] for key in hashes if key in self._mined}
-        new = list({note for key, (_, note) in zip(hashes, notes, strict=True) if key not in mined})
-        for rows in batches_of(len(new)):
-            batch = new[rows.start : rows.stop]
-            mined.update(zip(map(hash, batch), self._notes.mine(batch, full_names=False), strict=True))
-        by_dish: defaultdict[DishTerm, tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
-        for key, (row, _) in zip(hashes, notes, strict=True):
-            for term, sentiment in mined[key]:
-                by_dish[term][0].append(row)
-                by_dish[term][1].append(sentiment)
-        self._mined = mined
-        self.verdicts = [NoteSentiments(dish.keys[0], *map(np.array, columns)) for dish, columns in by_dish.items()]
+    def __len__(self) -> int:
+        return len(self._by_dish) + len(self._dishes_at)
+
+    @property
+    def verdicts(self) -> NotesByRow:
+        """The notes in the form that `CravingIndex.search` takes."""
+        return list(self._by_dish.values())
+
+    def update(self, notes: Mapping[int, Sequence[Note]], reader: NoteReader) -> None:
+        """Replace what is known of some places, given all their notes by row."""
+        found: dict[str, list[tuple[int, float]]] = {key: [] for row in notes for key in self._dishes_at.pop(row, ())}
+        flat = [(row, note) for row, own in notes.items() for note in own]
+        for part in batches_of(len(flat)):
+            rows, batch = zip(*flat[part.start : part.stop], strict=True)
+            for row, remarks in zip(rows, reader.mine(batch, full_names=False), strict=True):
+                for term, sentiment in remarks:
+                    found.setdefault(term.keys[0], []).append((row, sentiment))
+                self._dishes_at[row] = tuple({*self._dishes_at.get(row, ()), *(term.keys[0] for term, _ in remarks)})
+        replaced = np.fromiter(notes, np.intp)
+        for key, verdicts in found.items():
+            at, sentiments = np.array(verdicts).reshape(-1, 2).T
+            if old := self._by_dish.get(key):
+                kept = ~np.isin(old.rows, replaced)
+                at, sentiments = np.append(old.rows[kept], at), np.append(old.sentiments[kept], sentiments)
+            self._by_dish[key] = NoteSentiments(key, at.astype(np.intp), sentiments)

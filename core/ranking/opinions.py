@@ -1,12 +1,15 @@
 """What a server's members think of places: their stars, their favourites and the places that they want to try."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from typing import Any, Self
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.places.saves import Save
 from core.ranking.weights import RATINGS
 
 StarTotal = tuple[float, int]
@@ -24,24 +27,49 @@ class Opinions:
     wanted: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """Like `favourites`, the names of those who saved each place."""
 
+    @classmethod
+    def of_saves(cls, saves: Iterable[Save], rows: Mapping[str, int]) -> Self:
+        favourites: dict[int, list[str]] = {}
+        wanted: dict[int, list[str]] = {}
+        for save in saves:
+            (favourites if save.is_favourite else wanted).setdefault(rows[save.place], []).append(save.member_name)
+        return cls(favourites=favourites, wanted=wanted)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._tables))
+
+    @property
+    def _tables(self) -> tuple[Mapping[int, Any], ...]:
+        return self.stars, self.published_stars, self.favourites, self.wanted
+
+    def replacing(self, rows: Collection[int], fresh: "Opinions") -> "Opinions":
+        """A copy in which `fresh` has all that there is to say of the places in `rows`."""
+        tables = [dict(table) for table in self._tables]
+        for table, new in zip(tables, fresh._tables, strict=True):
+            for row in rows:
+                table.pop(row, None)
+            table.update(new)
+        return Opinions(*tables)
+
     @cached_property
     def approval(self) -> tuple[Ints, Floats]:
         """The places that are rated or favourites, and how far above neutral each one's stars are. It is private.
 
         The average starts from a few neutral ratings, so a place gains from each further member who likes it.
         """
-        totals = dict(self.stars)
-        for row, names in self.favourites.items():
-            total, count = totals.get(row, (0, 0))
-            totals[row] = total + RATINGS.favourite_stars * len(names), count + len(names)
-        sums, counts = np.array(list(totals.values())).reshape(-1, 2).T
-        return np.fromiter(totals, np.intp), (sums - RATINGS.neutral_stars * counts) / (counts + RATINGS.neutral_voices)
+        rated, (saved, savers) = np.fromiter(self.stars, np.intp), _head_counts(self.favourites)
+        stars, raters = np.fromiter(chain.from_iterable(self.stars.values()), float).reshape(-1, 2).T
+        both = np.append(rated, saved)
+        sums = np.bincount(both, np.append(stars, RATINGS.favourite_stars * savers))
+        counts = np.bincount(both, np.append(raters, savers))
+        rows = np.flatnonzero(counts)
+        return rows, ((sums - RATINGS.neutral_stars * counts) / (counts + RATINGS.neutral_voices))[rows]
 
     @cached_property
     def interest(self) -> tuple[Ints, Floats]:
         """The places that somebody wants to try, and how much: a half for one member, rising towards 1."""
-        counts = np.fromiter(map(len, self.wanted.values()), float)
-        return np.fromiter(self.wanted, np.intp), counts / (counts + 1)
+        rows, counts = _head_counts(self.wanted)
+        return rows, counts / (counts + 1)
 
     def praise(self, row: int) -> list[str]:
         """Whose favourite the place is, and its published average."""
@@ -67,6 +95,10 @@ NO_OPINIONS = Opinions()
 def half_stars(stars: float) -> str:
     """A published average as it is written, such as 4½."""
     return f"{int(stars)}{'½' if stars % 1 else ''}"
+
+
+def _head_counts(names: Mapping[int, Sequence[str]]) -> tuple[Ints, Floats]:
+    return np.fromiter(names, np.intp), np.fromiter(map(len, names.values()), float)
 
 
 def _count(people: int) -> str:

@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +13,11 @@ import msgspec
 from core.errors import UserError
 from core.menus.book import StoredMenu
 from core.menus.published import PublishedMenu
-from storage.files import make_private_file
+from storage.files import file_identity, make_private_file
 from storage.menu_encoding import decode_menu, decode_summary, encode_menu
 
 FORMAT_VERSION = 1
+_HEADER_BYTES = 100
 # Each write gives a place a new, higher `change`, so a reader can ask for what is new. A removal leaves a row too.
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
@@ -51,6 +52,13 @@ def save_menu(path: Path, places: Collection[str], menu: PublishedMenu | None) -
             number = encoded and database.execute("INSERT INTO menus VALUES (NULL, ?, ?)", encoded).lastrowid
             database.executemany("REPLACE INTO places VALUES (NULL, ?, ?)", [(place, number) for place in places])
             database.execute("DELETE FROM menus WHERE NOT EXISTS (SELECT 1 FROM places WHERE menu = id)")
+
+
+def file_stamp(path: Path) -> object:
+    """Something that changes with the menus. A file's time is too coarse, but SQLite counts writes in its header."""
+    with suppress(OSError), path.open("rb", buffering=0) as file:
+        return file_identity(path), file.read(_HEADER_BYTES)
+    return None
 
 
 def menus_since(path: Path, seen: Position) -> tuple[dict[str, StoredMenu | None], Position]:

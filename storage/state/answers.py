@@ -7,6 +7,7 @@ import msgspec
 
 from core.places.answers import Answer, Question
 from storage.state.database import Session, to_json
+from storage.state.members import ensure_profiles
 
 MOST_ANSWERS = 100
 """Of one member in one server, counting public and private ones apart. The oldest make way."""
@@ -54,7 +55,7 @@ async def save_answer(db: Session, server: int, member: int, dinner: int, questi
     await db.write("DELETE FROM answers WHERE (server, member, dinner, topic) = (?, ?, ?, ?)", *key)
     if question.answer is None:
         return
-    await db.write("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", server, member)
+    await ensure_profiles(db, server, [member])
     await db.write("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)", *key, question.answer, question.is_public)
     await db.write(
         "DELETE FROM answers WHERE rowid IN (SELECT rowid FROM answers"

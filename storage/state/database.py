@@ -48,8 +48,11 @@ class _Writer(aiosqlite.Connection):
 
     async def run_all(self, statements: Sequence[_Statement]) -> list[Any]:
         """Return the rows of the last."""
-        execute = self._conn.execute
-        return await self._execute(lambda: [execute(*statement).fetchall() for statement in statements][-1])
+
+        def run(connection: sqlite3.Connection) -> list[Any]:
+            return [connection.execute(*statement).fetchall() for statement in statements][-1]
+
+        return await self._execute(run, self._conn)  # type: ignore[no-untyped-call]
 
 
 class _Transaction(Session):

@@ -1,25 +1,16 @@
 """Dinners in SQLite, with their participants, candidates and votes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from typing import Any, NamedTuple
 
 import msgspec
 
 from core.dinner.change import Change
-from core.dinner.model import Dinner, Participant, Party, Stage, Vote
+from core.dinner.model import Candidate, Dinner, Participant, Party, Stage
 from storage.state import outbox
 from storage.state.database import Session, to_json
 from storage.state.servers import ensure_server
-
-
-class Outing(NamedTuple):
-    """One member's visit to a place, and what it left them owed."""
-
-    member: int
-    place: str
-    at: float
-    owed: float
 
 
 class Visit(NamedTuple):
@@ -73,8 +64,11 @@ async def load_dinner(db: Session, server: int, dinner_id: int) -> Dinner | None
     return next(iter(await _select(db, "id = ? AND server = ?", dinner_id, server)), None)
 
 
-async def save_change(db: Session, change: Change) -> None:
-    """Save the dinner and put the messages that it made due in the outbox, both in the caller's transaction."""
+async def save_change(db: Session, change: Change, stored: Dinner | None = None) -> None:
+    """Save the dinner and put the messages that it made due in the outbox, both in the caller's transaction.
+
+    Given the dinner as it is `stored`, its candidates are written only if they have changed.
+    """
     dinner = change.dinner
     went_to, went_to_name = dinner.went_to or (None, None)
     row = {column: getattr(dinner, column) for column in _PLAIN_COLUMNS} | {
@@ -99,25 +93,24 @@ async def save_change(db: Session, change: Change) -> None:
         f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in row)}",
         *row.values(),
     )
-    await _save_parts(db, dinner)
+    await _replace(db, "participants", dinner, [(one.member, to_json(one)) for one in dinner.party.participants])
+    votes = [(member, vote.place_id, to_json(vote.shown)) for member, vote in dinner.votes.items()]
+    await _replace(db, "votes", dinner, votes)
+    if not stored or stored.candidates != dinner.candidates:
+        await _replace(db, "candidates", dinner, [_candidate_row(*each) for each in enumerate(dinner.candidates)])
     await outbox.enqueue(db, dinner.id, change.messages)
     await outbox.forget_all_but(db, dinner.id, dinner.party.members)
 
 
-async def _save_parts(db: Session, dinner: Dinner) -> None:
-    tables: dict[str, list[tuple[Any, ...]]] = {
-        "participants": [(one.member, to_json(one)) for one in dinner.party.participants],
-        "votes": [(member, vote.place_id, to_json(vote.shown)) for member, vote in dinner.votes.items()],
-        "candidates": [
-            (number, *msgspec.structs.astuple(one)[:-1], one.pick and to_json(one.pick))
-            for number, one in enumerate(dinner.candidates)
-        ],
-    }
-    for table, rows in tables.items():
-        await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
-        if rows:
-            insert = f"INSERT INTO {table} VALUES (?{', ?' * len(rows[0])})"
-            await db.run_many(insert, [(dinner.id, *row) for row in rows])
+def _candidate_row(number: int, candidate: Candidate) -> tuple[Any, ...]:
+    return number, *msgspec.structs.astuple(candidate)[:-1], candidate.pick and to_json(candidate.pick)
+
+
+async def _replace(db: Session, table: str, dinner: Dinner, rows: Sequence[tuple[Any, ...]]) -> None:
+    await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
+    if rows:  # One statement, since each one waits for Python's lock again.
+        marks = ", ".join([f"(?{', ?' * len(rows[0])})"] * len(rows))
+        await db.write(f"INSERT INTO {table} VALUES {marks}", *(value for row in rows for value in (dinner.id, *row)))
 
 
 async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
@@ -214,35 +207,6 @@ async def last_visits(db: Session, server: int, channel: int, before: datetime) 
         before.timestamp(),
         channel,
     )
-
-
-async def outings_of(db: Session, server: int, members: Collection[int], since: datetime) -> list[Outing]:
-    """Newest first."""
-    rows = await db.run(
-        "SELECT member, went_to, meal_at, coalesce(json_extract(participants.details, '$.owed'), 0)"
-        " FROM dinners CROSS JOIN participants ON dinner = dinners.id"
-        " WHERE server = ? AND went_to IS NOT NULL AND meal_at > ? AND member IN (SELECT value FROM json_each(?))"
-        " ORDER BY meal_at DESC",
-        server,
-        since.timestamp(),
-        to_json(list(members)),
-    )
-    return [Outing(*row) for row in rows]
-
-
-async def final_votes(db: Session, server: int, members: Collection[int], count: int) -> dict[int, list[Vote]]:
-    """Each member's votes at the last `count` decided dinners at which they voted, oldest first."""
-    rows = await db.run(
-        "SELECT voters.value, (SELECT json_group_array(json_object('place_id', place, 'shown', json(shown))) FROM ("
-        "     SELECT place, shown FROM dinners CROSS JOIN votes ON dinner = dinners.id AND member = voters.value"
-        "     WHERE server = ? AND stage IN (?, ?, ?) ORDER BY serial DESC LIMIT ?))"
-        " FROM json_each(?) AS voters",
-        server,
-        *(Stage.DECIDED, Stage.ANNOUNCED, Stage.OVER),
-        count,
-        to_json(list(members)),
-    )
-    return {member: msgspec.json.decode(votes, type=list[Vote])[::-1] for member, votes in rows}
 
 
 async def dinners_of(db: Session, member: int) -> list[Dinner]:

@@ -67,10 +67,17 @@ async def links_without_tastes(db: Session) -> list[tuple[int, int, str]]:
     )
 
 
+async def ensure_profiles(db: Session, server: int, members: Iterable[int]) -> None:
+    await ensure_server(db, server)
+    insert = "INSERT OR IGNORE INTO profiles (server, member, details) VALUES (?, ?, '{}')"
+    await db.run_many(insert, [(server, member) for member in members])
+
+
 async def save_profile(db: Session, server: int, member: int, profile: Profile) -> None:
     await ensure_server(db, server)
     await db.write(
-        "INSERT INTO profiles VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET details = excluded.details",
+        "INSERT INTO profiles (server, member, details) VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET details = excluded.details",
         server,
         member,
         to_json(profile),
@@ -119,9 +126,8 @@ async def load_notes(db: Session, server: int, places: Collection[str]) -> list[
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:
     """The newer rating of a place wins. Unless it brings a note, the earlier one stays, with its own stars."""
-    await ensure_server(db, server)
     rows = [(server, *msgspec.structs.astuple(rating)) for rating in ratings]
-    await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", {row[:2] for row in rows})
+    await ensure_profiles(db, server, {row[1] for row in rows})
     await db.run_many(
         "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, 0) ON CONFLICT DO UPDATE"
         " SET stars = excluded.stars, day = excluded.day, note = iif(excluded.note = '', note, excluded.note),"
@@ -163,16 +169,3 @@ async def opt_out(db: Session, server: int, member: int, now: datetime) -> None:
 
 async def has_opted_out(db: Session, server: int, member: int) -> bool:
     return bool(await db.run("SELECT 1 FROM opt_outs WHERE member = ? AND server IN (?, 0)", member, server))
-
-
-async def notes_version(db: Session, server: int) -> int:
-    """Return a number that changes whenever one of the server's notes does."""
-    rows = await db.run("SELECT notes_version FROM servers WHERE id = ?", server)
-    return rows[0][0] if rows else 0
-
-
-async def all_notes(db: Session, server: int) -> list[tuple[str, str, float]]:
-    """Each note's place and text, and the stars that it was written with."""
-    return await db.run(
-        "SELECT place, note, coalesce(note_stars, stars) FROM ratings WHERE server = ? AND note != ''", server
-    )

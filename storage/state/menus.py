@@ -2,20 +2,17 @@
 
 from collections.abc import Collection, Container, Mapping
 
-import msgspec
-
 from core.errors import UserError
 from storage.state.database import Session, to_json
-from storage.state.servers import ensure_server
+from storage.state.servers import ensure_server, load_stored_server
 
 MOST_MENUS = 200
 """In one server."""
 
 
-async def supplied_menu_ids(db: Session, server: int) -> dict[str, int]:
+async def supplied_menu_ids(db: Session, server: int) -> Mapping[str, int]:
     """By place. A menu that is replaced gets a new ID, so IDs serve as the keys to a cache."""
-    [(ids,)] = await db.run("SELECT json_group_object(place, id) FROM menus WHERE server = ?", server)
-    return msgspec.json.decode(ids, type=dict[str, int])
+    return (await load_stored_server(db, server)).menus
 
 
 async def load_supplied_menus(db: Session, ids: Collection[int]) -> list[tuple[int, str, bytes]]:

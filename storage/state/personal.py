@@ -8,6 +8,7 @@ from core.dinner.model import Stage
 from storage.state.database import Session, to_json
 from storage.state.dinners import dinners_of, revisit_votes, save_change
 from storage.state.members import EVERY_SERVER, known_members, opt_out
+from storage.state.opinions import drop_unused_places
 from storage.state.weeklies import leave_weekly, load_weeklies
 
 FORGOTTEN = f"SELECT member, at FROM opt_outs WHERE server = {EVERY_SERVER}"
@@ -60,9 +61,12 @@ async def erase(db: Session, member: int, now: datetime) -> None:
 
 
 async def erase_in_server(db: Session, server: int, member: int, now: datetime) -> None:
-    await _erase_from_reasons(db, server, member)
+    joined = [one for one in await hyperplanes_of(db, member) if server in (one, EVERY_SERVER)]
     for table in ("profiles", "opt_outs", "absences"):
         await db.write(f"DELETE FROM {table} WHERE member = ? AND ? IN (server, {EVERY_SERVER})", member, server)
+    for one in joined:
+        await _erase_from_reasons(db, one)
+        await drop_unused_places(db, one)
     for dinner in await dinners_of(db, member):
         if server in (dinner.server, EVERY_SERVER):
             change = forget_member(dinner, member, now)
@@ -75,19 +79,17 @@ async def erase_in_server(db: Session, server: int, member: int, now: datetime) 
             await leave_weekly(db, weekly, member)
 
 
-async def _erase_from_reasons(db: Session, server: int, member: int) -> None:
+async def _erase_from_reasons(db: Session, server: int) -> None:
     """Any stored pick may name the member, as in "Ana's favourite", and by a name that they no longer use.
 
     So all reasons go. Only open votes show them, and those are ranked again.
     """
-    for joined in await hyperplanes_of(db, member):
-        if server in (joined, EVERY_SERVER):
-            await db.write(
-                "UPDATE candidates SET pick = json_set(pick, '$.reasons', json('[]'))"
-                " WHERE dinner IN (SELECT id FROM dinners WHERE server = ?) AND json_array_length(pick, '$.reasons')",
-                joined,
-            )
-            await revisit_votes(db, joined)
+    await db.write(
+        "UPDATE candidates SET pick = json_set(pick, '$.reasons', json('[]'))"
+        " WHERE dinner IN (SELECT id FROM dinners WHERE server = ?) AND json_array_length(pick, '$.reasons')",
+        server,
+    )
+    await revisit_votes(db, server)
 
 
 async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:

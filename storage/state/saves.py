@@ -6,7 +6,7 @@ import msgspec
 
 from core.places.saves import Save
 from storage.state.database import Session, to_json
-from storage.state.servers import ensure_server
+from storage.state.members import ensure_profiles
 
 # One JSON text crosses from the database's thread sooner than thousands of rows.
 _SAVES = "SELECT json_group_array(json_array(member, member_name, place, kind, day, why)) FROM saves WHERE server = ?"
@@ -29,9 +29,8 @@ async def saves_of_place(db: Session, server: int, place: str) -> list[Save]:
 
 async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
     """A save replaces the member's earlier one of that place. Unless it says why, the earlier words stay."""
-    await ensure_server(db, server)
     names = {save.member: save.member_name for save in saves}
-    await db.run_many("INSERT OR IGNORE INTO profiles VALUES (?, ?, '{}')", [(server, member) for member in names])
+    await ensure_profiles(db, server, names)
     await db.run_many(
         "INSERT INTO saves VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
         " SET kind = excluded.kind, day = excluded.day, why = iif(excluded.why = '', why, excluded.why)",

@@ -1,7 +1,8 @@
 """Servers' settings, whether the bot is still in them, and the areas that are shared with them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 import msgspec
 
@@ -19,6 +20,27 @@ class ServerSettings(msgspec.Struct, frozen=True, omit_defaults=True):
     only_admins_edit: bool = False
 
 
+class StoredServer(NamedTuple):
+    """What every command needs of a server."""
+
+    settings: ServerSettings = ServerSettings()
+    version: int | None = None
+    """It changes with the server's corrections and its diners' answers."""
+    generation: int | None = None
+    """It changes when a member is erased or a backup is restored."""
+    menus: Mapping[str, int] = {}
+    """By place, the IDs of the menus that members supplied."""
+
+
+async def load_stored_server(db: Session, server: int) -> StoredServer:
+    rows = await db.run(
+        "SELECT json_array(json(details), version, generation,"
+        " json((SELECT json_group_object(place, id) FROM menus WHERE server = ?1))) FROM servers WHERE id = ?1",
+        server,
+    )
+    return msgspec.json.decode(rows[0][0], type=StoredServer) if rows else StoredServer()
+
+
 async def load_server(db: Session, server: int) -> ServerSettings:
     rows = await db.run("SELECT details FROM servers WHERE id = ?", server)
     return msgspec.json.decode(rows[0][0], type=ServerSettings) if rows else ServerSettings()
@@ -31,6 +53,11 @@ async def ensure_server(db: Session, server: int) -> None:
 async def save_server(db: Session, server: int, settings: ServerSettings) -> None:
     await ensure_server(db, server)
     await db.write("UPDATE servers SET details = ? WHERE id = ?", to_json(settings), server)
+
+
+async def start_generation(db: Session) -> None:
+    """Have a running bot read every server's data afresh."""
+    await db.write("UPDATE servers SET generation = random()")
 
 
 async def areas_in_use(db: Session) -> set[str]:

@@ -2,29 +2,55 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
-from weakref import WeakKeyDictionary
 
 from bot.services.context import Context
 from bot.services.servers import ServerContext
-from core.places.saves import Save
-from core.ranking.opinions import Opinions
-from core.taste.model import TasteModel
+from core.menus.menu import Note, NotesByRow
+from core.menus.notes import NoteIndex
+from core.ranking.opinions import NO_OPINIONS, Opinions
 from storage.state.dinners import last_visits
-from storage.state.saves import load_saves
-from storage.state.stars import opinions_version, published_stars, star_totals
-
-_LOADED: WeakKeyDictionary[TasteModel, dict[int, tuple[object, Opinions]]] = WeakKeyDictionary()
-"""For each server, the version that was read and its opinions. They go when their area is unloaded."""
+from storage.state.opinions import PlaceOpinions, notes_since, opinions_since
 
 
 async def load_opinions(context: Context, server: ServerContext) -> Opinions:
-    """They are read again only after a rating, a save or the server's list of places has changed."""
-    db, area, loaded = context.db, server.area, _LOADED.setdefault(server.area.taste, {})
-    version = await opinions_version(db, server.id), area.facts.version
-    if server.id not in loaded or loaded[server.id][0] != version:
-        stored = await star_totals(db, server.id), await published_stars(db, server.id), await load_saves(db, server.id)
-        loaded[server.id] = version, await context.compute(lambda: opinions_by_row(area.rows, *stored))
-    return loaded[server.id][1]
+    """Only the places that have been rated or saved since last time are read."""
+    key, version = ("opinions", server.id), (server.generation, server.area.row_version)
+    known, seen = context.cache.get(key, version) or (NO_OPINIONS, 0)
+    places, seen = await opinions_since(context.db, server.id, seen)
+    if places:
+        known = await context.compute(lambda: _updated(known, server.area.rows, places))
+        context.cache.put(key, version, (known, seen), len(known))
+    return known
+
+
+def _updated(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpinions]) -> Opinions:
+    listed = [(row, one) for one in places if (row := rows.get(one.place)) is not None]
+    fresh = Opinions(
+        {row: (one.stars, one.raters) for row, one in listed if one.raters},
+        {row: one.published_stars for row, one in listed if one.published_stars},
+        {row: one.favourite_of for row, one in listed if one.favourite_of},
+        {row: one.wanted_by for row, one in listed if one.wanted_by},
+    )
+    return known.replacing([row for row, _ in listed], fresh)
+
+
+async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
+    """The same for what members' notes say of each dish."""
+    area, key, version = server.area, ("notes", server.id), (server.generation, server.area.row_version)
+    index, seen = context.cache.get(key, version) or (NoteIndex(), 0)
+    places, seen = await notes_since(context.db, server.id, seen)
+
+    def update() -> None:
+        by_row: dict[int, list[Note]] = {}
+        for place, notes in places.items():
+            if (row := area.rows.get(place)) is not None:
+                by_row.setdefault(row, []).extend(Note(*note) for note in notes)
+        index.update(by_row, area.menus.notes)
+
+    if places:
+        await context.compute(update)
+        context.cache.put(key, version, (index, seen), len(index))
+    return index.verdicts
 
 
 async def load_visits(context: Context, server: ServerContext, channel: int) -> dict[int, date]:
@@ -32,22 +58,3 @@ async def load_visits(context: Context, server: ServerContext, channel: int) -> 
     rows, zone = server.area.rows, server.now.tzinfo
     visits = await last_visits(context.db, server.id, channel, server.now)
     return {rows[place]: datetime.fromtimestamp(at, zone).date() for place, at in visits if place in rows}
-
-
-def opinions_by_row(
-    rows: Mapping[str, int],
-    totals: Sequence[tuple[str, float, int]],
-    published: Mapping[str, float],
-    saves: Sequence[Save],
-) -> Opinions:
-    favourites: dict[int, list[str]] = {}
-    wanted: dict[int, list[str]] = {}
-    for save in saves:
-        if (row := rows.get(save.place)) is not None:
-            (favourites if save.is_favourite else wanted).setdefault(row, []).append(save.member_name)
-    return Opinions(
-        {rows[place]: (total, raters) for place, total, raters in totals if place in rows},
-        {rows[place]: stars for place, stars in published.items() if place in rows},
-        favourites,
-        wanted,
-    )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.context import Context
-from bot.services.dinners.opinions import load_opinions, load_visits
+from bot.services.dinners.opinions import load_opinions, load_visits, notes_for_cravings
 from bot.services.members.diners import load_diners
-from bot.services.places.menus import notes_for_cravings
 from bot.services.servers import ServerContext
 from core.menus.menu import Note
 from core.ranking.diner import Diner
@@ -26,7 +25,7 @@ class ServerPicks:
     """By member, then by place ID."""
     no_results: NoResults | None
     strangers: int
-    """How many of the members have never used /taste."""
+    """How many of the members have neither used /taste nor named a favourite."""
     unknown: list[str]
 
 
@@ -57,7 +56,7 @@ async def recommend_for_members(
         member: {place: each[number] for place, each in found.happiness.items()}
         for number, member in enumerate(members)
     }
-    strangers = sum(not diner.has_used_taste for diner in known)
+    strangers = sum(not (diner.has_used_taste or diner.has_favourites) for diner in known)
     return ServerPicks(picks, happiness, found.no_results, strangers, found.unknown)
 
 

@@ -2,9 +2,10 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 import msgspec
 import numpy as np
@@ -23,51 +24,65 @@ from core.requests.request import Preferences
 from core.taste.config import TASTE
 from core.taste.model import Evidence, Rated
 from storage.state.answers import private_answers
-from storage.state.dinners import Outing, final_votes, outings_of
-from storage.state.members import Profile, load_hyperplanes, load_profiles, load_ratings, save_hyperplanes
+from storage.state.histories import History, Outing, load_histories
+from storage.state.members import Profile, load_hyperplanes, load_ratings, save_hyperplanes
 from storage.state.saves import load_saves
 
 MEMORY = timedelta(days=180)
 NEWEST_NOTES = 50
+_Record = TypeVar("_Record", Rating, Save)
 
 
 async def load_diners(
     context: Context, server: ServerContext, members: Sequence[int], at: datetime | None = None
 ) -> list[Diner]:
+    """A member's ratings and saves are read only if something has changed since they last dined."""
+    histories = await load_histories(context.db, server.id, members, server.now - MEMORY, TASTE.newest_votes)
+    versions = {
+        member: (server.version, server.generation, server.area.facts, one.profile, one.version, one.votes)
+        for member, one in histories.items()
+    }
+    diners = {member: context.cache.get(("diner", server.id, member), versions[member]) for member in members}
+    if changed := {member: histories[member] for member, diner in diners.items() if diner is None}:
+        for member, diner in (await _read_diners(context, server, changed)).items():
+            diners[member], entries = diner, len(diner.stars) + len(diner.notes)
+            context.cache.put(("diner", server.id, member), versions[member], diner, entries)
+    return [_after(histories[member].outings, diners[member], server.area, at or server.now) for member in members]
+
+
+async def _read_diners(context: Context, server: ServerContext, histories: Mapping[int, History]) -> dict[int, Diner]:
     """A member's stored hyperplane is used as long as their evidence and the model stand, and refitted otherwise."""
-    db, area, at = context.db, server.area, at or server.now
-    profiles, stored = await load_profiles(db, server.id, members), await load_hyperplanes(db, server.id, members)
-    ratings: defaultdict[int, list[Rating]] = defaultdict(list)
-    for rating in await load_ratings(db, server.id, members):
-        ratings[rating.member].append(rating)
-    saves = await load_saves(db, server.id, members)
-    outings = await outings_of(db, server.id, members, server.now - MEMORY)
-    votes = await final_votes(db, server.id, members, TASTE.newest_votes)
-    answers = await private_answers(db, server.id, members)
+    db, area, members = context.db, server.area, histories.keys()
+    stored, answers = await load_hyperplanes(db, server.id, members), await private_answers(db, server.id, members)
+    ratings_of = _by_member(await load_ratings(db, server.id, members))
+    saves_of = _by_member(await load_saves(db, server.id, members))
     refitted: dict[tuple[int, str], bytes] = {}
 
-    def diner_for(member: int) -> Diner:
-        profile, hyperplane = profiles.get(member, Profile()), area.taste.crowd
-        own_saves = [save for save in saves if save.member == member]
-        evidence = evidence_of(area, profile, ratings[member], own_saves)
-        evidence = replace(evidence, votes=_vote_rows(area, votes[member]))
-        if member in profiles:
+    def diner_for(member: int, history: History) -> Diner:
+        profile, hyperplane = history.profile or Profile(), area.taste.crowd
+        ratings, saves = ratings_of[member], saves_of[member]
+        evidence = replace(evidence_of(area, profile, ratings, saves), votes=_vote_rows(area, history.votes[::-1]))
+        if history.profile is not None:
             key = member, _digest(area, evidence)
             if key not in stored:
                 stored[key] = refitted[key] = area.taste.hyperplane(evidence).astype(np.float32).tobytes()
             hyperplane = np.frombuffer(stored[key], np.float32)
         elif evidence.votes:  # Hyperplanes are stored with profiles, and a few votes are quick to fit.
             hyperplane = area.taste.hyperplane(evidence)
-        own_outings = [outing for outing in outings if outing.member == member]
-        diner = _diner(area, hyperplane, profile, ratings[member], own_outings, at)
-        known = diner.known or bool(evidence.ratings)  # Favourites are among those.
-        return replace(diner, known=known, findings=_findings(area, profile, answers[member]))
+        return _diner(area, hyperplane, profile, ratings, saves, answers[member])
 
-    diners = await context.compute(lambda: [diner_for(member) for member in members])
+    diners = await context.compute(lambda: {member: diner_for(member, one) for member, one in histories.items()})
     if refitted:
         async with db.transaction() as writing:
             await save_hyperplanes(writing, server.id, refitted)
     return diners
+
+
+def _by_member(records: Sequence[_Record]) -> defaultdict[int, list[_Record]]:
+    grouped = defaultdict(list)
+    for record in records:
+        grouped[record.member].append(record)
+    return grouped
 
 
 def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating], saves: Sequence[Save]) -> Evidence:
@@ -111,28 +126,36 @@ def _diner(
     hyperplane: np.ndarray,
     profile: Profile,
     ratings: Sequence[Rating],
-    outings: Sequence[Outing],
-    at: datetime,
+    saves: Sequence[Save],
+    answers: Sequence[Answer],
 ) -> Diner:
     rows = area.rows
     stars = yelp_stars(area, profile.yelp_id)
     stars |= {rows[rating.place]: rating.stars for rating in ratings if rating.place in rows}
     noted = sorted((rating for rating in ratings if rating.note), key=lambda rating: rating.day)[-NEWEST_NOTES:]
     answered = any(question.winner for question in profile.questions)
-    nearest_last = sorted(outings, key=lambda outing: -abs(at.timestamp() - outing.at))
+    has_favourites = any(save.is_favourite and save.place in rows for save in saves)
+    has_stated = answered or profile.cuisines_elsewhere or profile.preferences != Preferences()
     return Diner(
         hyperplane,
         profile.preferences,
         stars,
         vetoes=[rows[place] for place in profile.vetoes if place in rows],
-        days_since_visit={
-            rows[one.place]: (at.timestamp() - one.at) / 86400 for one in nearest_last if one.place in rows
-        },
-        credit=credit([outing.owed for outing in outings]),
         yelp_id=profile.yelp_id,
         notes=[rating.as_note for rating in noted],
-        known=bool(stars or answered or profile.cuisines_elsewhere or profile.preferences != Preferences()),
+        known=bool(stars or has_favourites or has_stated),
+        has_favourites=has_favourites,
+        findings=_findings(area, profile, answers),
         has_used_taste=profile.has_used_taste,
         shares_needs=bool(profile.shares_needs),
         start=profile.start,
     )
+
+
+def _after(outings: Sequence[Outing], diner: Diner, area: Area, at: datetime) -> Diner:
+    """The diner as their outings leave them, for a meal at this time."""
+    if not outings:
+        return diner
+    nearest_last = sorted(outings, key=lambda outing: -abs(at.timestamp() - outing.at))
+    days = {row: (at.timestamp() - one.at) / 86400 for one in nearest_last for row in area.rows_of([one.place])}
+    return replace(diner, days_since_visit=days, credit=credit([outing.owed for outing in outings]))

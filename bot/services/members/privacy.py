@@ -44,6 +44,7 @@ async def tidy(context: Context, servers: Collection[int] | None) -> None:
             await delete_departed(writing, now - KEPT_AFTER_LEAVING)
         await delete_abandoned(writing, now - ABANDONED_AFTER)
     context.areas.unload_idle(now)
+    context.cache.expire()
     await asyncio.to_thread(expire_snapshots, state, now)
     if not (today := new_snapshot_path(state, "daily", f"{now:%Y-%m-%d}")).exists():
         await asyncio.to_thread(write_snapshot, state, today)

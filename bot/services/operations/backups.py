@@ -13,6 +13,7 @@ from storage.files import DataFolder, exclusively, make_private_file, make_priva
 from storage.state.database import open_database, stored_version
 from storage.state.personal import FORGOTTEN, erase
 from storage.state.progress import carry_progress
+from storage.state.servers import start_generation
 from storage.state.snapshots import (
     check_whole,
     copy_database,
@@ -88,6 +89,7 @@ async def _bring_up_to_date(draft: Path, others: list[Path]) -> None:
             for member, at in dict(sorted(marks)).items():
                 if at > known.get(member, 0):
                     await erase(writing, member, datetime.fromtimestamp(at, UTC))
+            await start_generation(writing)
 
 
 def _set_aside(folder: DataFolder) -> Path | None:

@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.services.areas import load_area
-from bot.services.dinners.opinions import opinions_by_row
 from bot.services.dinners.suggestions import read
 from bot.services.importing import save_listing
 from bot.services.members.diners import evidence_of
@@ -78,7 +77,7 @@ def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinne
         saves = [Save(member, friend, ids[name], kind, day) for kind, names in saved.items() for name in names]
         diners.append(Diner(area.taste.hyperplane(evidence_of(area, Profile(), [], saves)), known=True))
         everyones += saves
-    return _dinner(MAP_TOWN_NAME, area, diners, Selection(), opinions_by_row(area.rows, [], {}, everyones))
+    return _dinner(MAP_TOWN_NAME, area, diners, Selection(), Opinions.of_saves(everyones, area.rows))
 
 
 def yelp_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:

@@ -2,22 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from weakref import WeakKeyDictionary
 
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
 from bot.services.places.advice import Advice, advise
-from bot.services.servers import ServerContext, open_server
-from core.menus.menu import Note, NotedDish, NotesByRow
-from core.menus.model import MenuModel
-from core.menus.notes import NoteIndex
+from bot.services.servers import open_server
+from core.menus.menu import Note, NotedDish
 from core.places.finder import PlaceNotFoundError
 from core.places.place import Place
 from core.ranking.diner import PublicView
-from storage.state.members import all_notes, load_notes, notes_version
-
-_INDEXES: WeakKeyDictionary[MenuModel, dict[int, tuple[object, NoteIndex]]] = WeakKeyDictionary()
-"""For each server, the version that was indexed and the index. They go when their area is unloaded."""
+from storage.state.members import load_notes
 
 
 @dataclass(frozen=True)
@@ -49,15 +43,3 @@ async def dishes_in_note(context: Context, server_id: int, place: Place, note: s
     area = (await open_server(context, server_id)).area
     row = area.rows[place.id]
     return await context.compute(lambda: area.menus.understood(Note(note, stars), area.published.menu(row)))
-
-
-async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
-    area, indexes = server.area, _INDEXES.setdefault(server.area.menus, {})
-    version = await notes_version(context.db, server.id), area.facts.version
-    indexed, index = indexes.get(server.id) or (None, area.menus.note_index())
-    if indexed != version:
-        stored, rows = await all_notes(context.db, server.id), area.rows
-        notes = ((rows[place], Note(text, stars)) for place, text, stars in stored if place in rows)
-        await context.compute(lambda: index.update(list(notes)))
-        indexes[server.id] = version, index
-    return index.verdicts

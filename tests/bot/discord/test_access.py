@@ -164,7 +164,8 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     assert state(data_dir) == before
 
     if intruder in ("non-diner", "another server's admin"):
-        theirs = {line for line in before if not line.startswith('INSERT INTO "servers"')}  # It marks any change.
+        marking_any_change = tuple(f'INSERT INTO "{one}"' for one in ("servers", "changed_places", "sqlite_sequence"))
+        theirs = {line for line in before if not line.startswith(marking_any_change)}
         for action in ON_ONE_S_OWN_DATA:
             await use(action)
             assert theirs <= set(state(data_dir)), f"{action} changed what is somebody else's"

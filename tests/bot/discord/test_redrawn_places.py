@@ -7,7 +7,7 @@ from bot.services.operations.training import train_area
 from bot.services.servers import open_server
 from core.places.diets import Need, Support
 from storage.files import DataFolder
-from storage.state.dinners import outings_of
+from storage.state.histories import load_histories
 from storage.state.members import load_ratings
 from tests.harness import WEDNESDAY, running
 from tests.standins.elements import building
@@ -25,7 +25,8 @@ def refresh(data_dir, *elements):
 
 
 async def visited(world, member):
-    return [outing.place for outing in await outings_of(world.context.db, world.guild.id, [member.id], WEDNESDAY)]
+    histories = await load_histories(world.context.db, world.guild.id, [member.id], WEDNESDAY, 0)
+    return [outing.place for outing in histories[member.id].outings]
 
 
 async def test_a_veto_follows_two_redrawings_and_can_be_lifted(tmp_path):

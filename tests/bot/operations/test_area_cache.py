@@ -43,7 +43,8 @@ async def test_an_idle_area_is_freed_without_a_collection_which_would_stall_the_
 def test_an_edit_leaves_the_area_as_building_it_afresh_would(demo_area, on_an_area):
     def seen(area):
         opening = area.opening(datetime.fromisoformat("2027-01-08T19:00"), 60).tolist()
-        return area.places, opening, area.finder.search("otter 7"), area.happiness(area.taste.crowd[None]).tolist()
+        happiness = area.happiness(area.taste.crowd[None]).tolist()
+        return list(area.places), opening, area.finder.search("otter 7"), happiness
 
     areas, shared, random = AreaCache(None), demo_area if on_an_area else None, Random(0)
     added = {f"own:{n}": {"name": f"Otter {n}", "hours": f"Mo-Su 11:00-{17 + n % 7}:00"} for n in range(130)}

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.menus.menu import Basis, DishPreferences, Note, has_main
+from core.menus.notes import NoteIndex
 from core.menus.owner import owners_view
 from core.menus.prospects import Prospect
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
@@ -208,8 +209,8 @@ def test_a_vegetarian_alone_gets_a_typical_meal_where_reviews_name_none():
     ],
 )
 def test_a_craving_follows_only_praise_for_that_kind_of_dish(craving, note, found):
-    index = untrained().note_index()
-    index.update([(0, Note(note, 4))])
+    index = NoteIndex()
+    index.update({0: [Note(note, 4)]}, untrained().notes)
     scores = untrained().cravings.search(craving, [Place("own:1", "Corner")], notes=index.verdicts).scores
     assert (scores[0] > 0) == found
 

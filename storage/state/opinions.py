@@ -1,0 +1,61 @@
+"""A server's ratings, saves and notes by place, read as far as they have changed."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from core.places.saves import SaveKind
+from storage.state.database import Session
+
+
+class PlaceOpinions(NamedTuple):
+    """What a server's members think of one place. `stars` and `raters` may steer the picks, but are never shown."""
+
+    place: str
+    stars: float
+    """Their sum."""
+    raters: int
+    published_stars: float | None
+    favourite_of: tuple[str, ...]
+    wanted_by: tuple[str, ...]
+
+
+_HERE = "server = changed.server AND place = changed.place"
+_SAVERS = f"json((SELECT json_group_array(member_name) FROM saves WHERE {_HERE} AND kind = '{{}}'))"
+_OPINIONS = f"""place,
+    (SELECT total(stars) FROM ratings WHERE {_HERE}), (SELECT count(*) FROM ratings WHERE {_HERE}),
+    (SELECT stars FROM published_stars WHERE {_HERE}),
+    {_SAVERS.format(SaveKind.FAVOURITE)}, {_SAVERS.format(SaveKind.WANT_TO_TRY)}"""
+_NOTES = f"""place, json((SELECT json_group_array(json_array(note, coalesce(note_stars, stars)))
+    FROM ratings INDEXED BY ratings_by_place WHERE {_HERE} AND note != ''))"""
+
+
+async def opinions_since(db: Session, server: int, change: int) -> tuple[list[PlaceOpinions], int]:
+    """The places whose ratings or saves differ from those at `change`, and the change that they are at now."""
+    places, latest = await _since(db, _OPINIONS, server, change)
+    return msgspec.json.decode(places, type=list[PlaceOpinions]), latest
+
+
+async def notes_since(db: Session, server: int, change: int) -> tuple[dict[str, list[tuple[str, float]]], int]:
+    """The same for notes: by place, each one's text and the stars that it was written with."""
+    places, latest = await _since(db, _NOTES, server, change)
+    return dict(msgspec.json.decode(places)), latest
+
+
+async def drop_unused_places(db: Session, server: int) -> None:
+    """Forget which places once had a rating or a save. Readers notice only by the server's new generation."""
+    await db.write(
+        "DELETE FROM changed_places AS changed WHERE server = ?"
+        f" AND NOT EXISTS (SELECT 1 FROM ratings WHERE {_HERE}) AND NOT EXISTS (SELECT 1 FROM saves WHERE {_HERE})",
+        server,
+    )
+
+
+async def _since(db: Session, columns: str, server: int, change: int) -> tuple[str, int]:
+    [row] = await db.run(
+        f"SELECT json_group_array(json_array({columns})), coalesce(max(change), ?2)"
+        " FROM changed_places AS changed WHERE server = ?1 AND change > ?2",
+        server,
+        change,
+    )
+    return row
