@@ -52,6 +52,14 @@ async def test_decide_now_still_works_on_a_card_from_0_1_2(world):
     assert world.posted("Table for 2")
 
 
+async def test_only_those_who_have_said_nothing_are_asked_for_their_taste(world):
+    ana, ben, chi = map(world.member, ("Ana", "Ben", "Chi"))
+    await ana.do("place save", restaurant="Saffron Court", **{"as": "favourite"})
+    await ben.do("place save", restaurant="Saffron Court", **{"as": "want to try"})
+    assert "2 of you could tell me more" in (await ana.dinner(ben, chi)).text
+    assert "tell me more" not in (await ana.dinner()).text
+
+
 async def test_a_new_server_is_told_how_to_begin(world):
     async def invite_bot(server):
         guild = world.bot.get_guild(server.guild.id)
