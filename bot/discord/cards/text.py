@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
-from itertools import accumulate
 from urllib.parse import quote, quote_plus
 
 from core.places.place import Place
@@ -114,8 +113,10 @@ def _name_query(place: Place) -> str:
     """Return as much of the name and address as fits, in their own script: a search finds no transliteration."""
     text = visible(f"{place.name} {place.address}").lower().replace("'", "")
     words = "".join(" " if unicodedata.category(one)[0] in "PS" else one for one in text).split()
-    queries = accumulate(map(quote_plus, " ".join(words)[:70]))
-    return max((query for query in queries if len(query) <= _LONGEST_QUERY), key=len, default="")
+    name = " ".join(words)[:70]
+    while len(query := quote_plus(name)) > _LONGEST_QUERY:
+        name = name[:-1]
+    return query
 
 
 def website_link(place: Place) -> str:

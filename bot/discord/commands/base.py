@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, TypeVar
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
@@ -44,8 +45,18 @@ def control(action: Action) -> Callable[[Handler], Handler]:
 
 
 def at_most(times: int, seconds: float) -> Callable[[Any], Any]:
-    """Limit how often each member can run a command."""
-    return app_commands.checks.cooldown(times, seconds, key=lambda asking: (asking.client, asking.user.id))
+    """Limit how often each member can run a command. discord.py's own check scans every member on each use."""
+    # A count matters for `seconds` after its last use. The rest is a margin for Discord's clock.
+    cooldowns = TTLCache[tuple[Fairfork, int], app_commands.Cooldown](maxsize=100_000, ttl=2 * seconds)
+
+    def check(interaction: Interaction) -> bool:
+        key = interaction.client, interaction.user.id
+        cooldown = cooldowns[key] = cooldowns.get(key) or app_commands.Cooldown(times, seconds)
+        if wait := cooldown.update_rate_limit(interaction.created_at.timestamp()):
+            raise app_commands.CommandOnCooldown(cooldown, wait)
+        return True
+
+    return app_commands.check(check)
 
 
 def guild_of(interaction: Interaction) -> discord.Guild:
