@@ -12,6 +12,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.places.cuisines import cuisines_of, with_parents
+from core.places.diets import Support
 from core.places.hours.reading import rules_of
 from core.places.hours.rules import A_MONDAY, OPEN, periods_on
 from core.places.place import OWN_PREFIX, Kind, Place
@@ -48,6 +49,8 @@ _BROAD_WORDS = frozenset(
 _KITCHEN_WORDS = frozenset(
     words_of("bistro kitchen cuisine deli market bakery trattoria osteria cucina cocina taqueria keittiö kök")
 )
+_NO_AMENITY = ("Alcohol.none", "WiFi.no", "Smoking.", "WheelchairAccessible")
+"""Attributes that say what a place lacks or forbids, or that repeat a need."""
 
 
 def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, Floats]:
@@ -84,9 +87,11 @@ def own_signs(place: Place) -> dict[str, float]:
 
 
 def _completeness(place: Place) -> float:
-    """How much of the place's listing is filled in, from 0 to 1. Hours do not count."""
+    """How much of the place's listing is filled in, from 0 to 1. Hours do not count, nor does what it lacks."""
     essentials = bool(cuisines_of(place.likely_categories)) + bool(place.website)
-    extras = bool(place.address) + bool(place.price) + bool(place.supports) + bool(place.attributes)
+    meets_a_need = any(support is not Support.NO for support in place.supports.values())
+    has_an_amenity = any(stated and not name.startswith(_NO_AMENITY) for name, stated in place.attributes.items())
+    extras = bool(place.address) + bool(place.price) + meets_a_need + has_an_amenity
     return (3 * essentials + extras) / 10
 
 
