@@ -1,7 +1,7 @@
 """The four stages, in order: limits, signals, Algorithm 1, variety."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from core.ranking.contributions import Contribution, add_to, reasons_at
 from core.ranking.diner import Diner
 from core.ranking.limits import left_by, ruled_out
 from core.ranking.maxmin import rank_max_min
+from core.ranking.repetition import recent_cuisines
 from core.ranking.signals import GROUP_SIGNALS, PERSONAL_SIGNALS, PUBLIC_SIGNALS, own_tastes
 from core.ranking.weights import VARIETY
 
@@ -29,6 +30,8 @@ class Ranking:
     """The sum of all the contributions, which orders the places."""
     happiness: Floats
     """The same without those that only steer."""
+    own_tastes: Sequence[Contribution]
+    """Those of `private` that come from the diners' hyperplanes."""
 
     def happiness_at(self, row: int) -> Floats:
         """Each diner's, without the credit for past compromises, which buys a say and not happiness."""
@@ -52,8 +55,29 @@ class Ranking:
         return self._best_of(self._without(passed_over), count)
 
     def shortlist(self, count: int, kept: Sequence[int] = (), passed_over: Collection[int] = ()) -> list[int]:
-        """The best place, then strong alternatives that differ. Those in `kept` stay while the limits allow them."""
+        """The best place and strong alternatives that differ. Those in `kept` stay while the limits allow them.
+
+        After a meal, a new list has a change of cuisine. That usually goes first, and so wins if nobody votes.
+        """
         kept, wanted = [row for row in kept if self.allowed[row]], self._without(passed_over)
+        chosen = self._filled(kept, count, wanted)
+        if kept or not chosen or not (recent := recent_cuisines(self.context, self.diners)).any():
+            return chosen
+        for_a_change = self._marked_down(recent)
+        if recent[chosen].all():
+            chosen = self._filled(for_a_change._filled(chosen[:1], min(count, 2), wanted), count, wanted)
+        return sorted(chosen, key=lambda row: -for_a_change.scores[:, row].min())
+
+    def _marked_down(self, recent: Floats) -> "Ranking":
+        """A recent cuisine loses a little, and whatever each diner's own taste adds to it.
+
+        One good meal teaches a liking for its cuisine, which would otherwise choose every meal after it.
+        """
+        liking = np.stack([np.fmax(part.amounts, 0) for part in self.own_tastes])
+        return replace(self, scores=self.scores + recent * (VARIETY.recent_cuisine - liking))
+
+    def _filled(self, kept: Sequence[int], count: int, wanted: Mask) -> list[int]:
+        """The kept places or else the best one, and then the runners-up."""
         least, depth = self.scores.min(axis=0), VARIETY.contenders
         loved = {name for diner in self.diners for name in diner.preferences.likes}
         serves = self.context.table.serves
@@ -128,8 +152,9 @@ def rank(
         for part in signal(context, diner)
     ]
     private += [part for signal in GROUP_SIGNALS for part in signal(context, diners)]
-    private += own_tastes(context, diners, scored)
+    tastes = list(own_tastes(context, diners, scored))
+    private += tastes
     shared = add_to(np.zeros((1, len(allowed)), np.float32), (part for part in public if not part.steers))
     happiness = add_to(shared.repeat(len(diners), axis=0), (part for part in private if not part.steers))
     scores = add_to(happiness.copy(), (part for part in public + private if part.steers))
-    return Ranking(context, diners, allowed, public, private, scores, happiness)
+    return Ranking(context, diners, allowed, public, private, scores, happiness, tastes)

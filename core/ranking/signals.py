@@ -21,7 +21,7 @@ from core.places.table import DIETS
 from core.ranking.context import RankingContext
 from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner, avoided_by_all
-from core.ranking.fairness import break_penalty, recency_penalty
+from core.ranking.fairness import recency_penalty
 from core.ranking.menu_signals import (
     affordable_diets,
     choice_of_mains,
@@ -31,8 +31,9 @@ from core.ranking.menu_signals import (
     price_levels,
 )
 from core.ranking.needs import food_to_eat, needs
+from core.ranking.repetition import break_after_visit, meatless_kitchens
 from core.ranking.travel import distance_cost, journeys
-from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST, VARIETY
+from core.ranking.weights import MEALS, RATINGS, REASONS, REQUEST
 from core.ranking.wishes import food_wishes, money_by_level, new_to_the_diners, occasion
 from core.requests.times import Meal, meal_at
 from core.taste.model import stated_offsets
@@ -200,17 +201,6 @@ def edible_craving(context: RankingContext, diners: Sequence[Diner]) -> Contribu
         yield Contribution("edible craving", amounts.astype(np.float32), steers=True)
 
 
-def break_after_visit(context: RankingContext, diners: Sequence[Diner]) -> Contributions:
-    nearest: dict[int, float] = {}
-    for diner in diners:
-        nearest |= {row: min(abs(days), nearest.get(row, np.inf)) for row, days in diner.days_since_visit.items()}
-    rows, penalty = list(nearest), break_penalty(np.array([*nearest.values()]))
-    # However much the server likes a place, that must not cut its break short.
-    approval = context.approval[rows]
-    penalty += np.where((penalty > 0) & (approval > 0), approval + VARIETY.mix, 0)
-    yield Contribution("break", -penalty, rows=rows, steers=True)
-
-
 def _price_doubt(context: RankingContext, max_price: int) -> Floats:
     dear, unknown = context.table.price > max_price, ~context.table.price_known & np.isnan(price_levels(context))
     return _where(unknown & dear, REQUEST.probably_too_dear) + _where(unknown & ~dear, REQUEST.unknown_price)
@@ -258,6 +248,7 @@ PERSONAL_SIGNALS: Sequence[Callable[[RankingContext, Diner], Contributions]] = (
 GROUP_SIGNALS: Sequence[Callable[[RankingContext, Sequence[Diner]], Contributions]] = (
     needs,
     food_to_eat,
+    meatless_kitchens,
     affordable_diets,
     edible_craving,
     break_after_visit,

@@ -78,6 +78,8 @@ class NeedWeights(NamedTuple):
     because chains are the best-tagged places on the map."""
     devoted_share: float = 1.1
     limited_share: float = 0.4
+    meatless_kitchen: float = -1.0
+    """At a table of vegetarians and others, for a kitchen that cooks no meat or fish. One that feeds both is better."""
     by_prospect: tuple[float, ...] = (-5.0, -2.4, -1.5, 0.0)
     """Where a main course for the diner is unlikely, unknown, likely and known."""
     benchmark_rank: int = 5
@@ -126,9 +128,13 @@ class RatingWeights(NamedTuple):
 
 
 class VarietyWeights(NamedTuple):
-    """For choosing the runners-up."""
+    """For choosing the runners-up, and the order of the picks."""
 
     repeated_cuisine: float = -1.0
+    recent_cuisine: float = -1.5
+    """During a place's break, for the others of its cuisine. It is well under what a confirmed need is worth."""
+    recent_meals: int = 3
+    """Only so many meals count for that, or daily lunches would mark down every cuisine in town."""
     loved_cuisine: float = 2.5
     """For the first pick of a cuisine that a diner loves. It is less than a confirmed need is worth."""
     mix: float = 2.0
