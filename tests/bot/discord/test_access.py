@@ -46,6 +46,17 @@ FORMS = {
     *(Action.SAVE_TEXT, Action.MENU_TEXT, Action.TIME, Action.MOVE_TO, Action.REFINE, Action.SUGGEST),
     *(Action.ELSEWHERE, Action.FAVOURITES, Action.TASTE),
 }
+STORING_A_VALUE = (
+    *(Action.SAVE_TEXT, Action.SUGGEST, Action.SUGGEST_CHOSEN, Action.VETO, Action.REFINE, Action.CAN_MAKE),
+    *(
+        Action.SKIP_WEEKLY,
+        Action.LEAVE_WEEKLY,
+        Action.REMOVE_SPOT,
+        Action.REMOVE_RECORDS,
+        Action.LOVE,
+        Action.ELSEWHERE,
+    ),
+)
 FINE_IN_A_DM = {"help", "me export", "me forget"}
 
 
@@ -97,6 +108,19 @@ async def test_no_command_reaches_a_server_from_a_dm(world, friends, data_dir):
     assert state(data_dir) == before
 
 
+async def test_no_autocomplete_offers_another_server_s_places(world):
+    other = Server(world.env, "Other")
+    await other.admin.do("admin setup", area="demo")
+    await world.admin.do("place add", name="Zuzu's Hatch")
+    options = [(c.qualified_name, one.name) for c in commands_of(world) for one in c.parameters if one.autocomplete]
+
+    async def offering(person):
+        return {option for option in options if "Hatch" in str(await person.suggestions(*option, "Zuzu"))}
+
+    assert {("place save", "restaurant"), ("defaults", "address")} <= await offering(world.admin)
+    assert not await offering(other.admin)
+
+
 @pytest.mark.parametrize("intruder", ["diner but not host", "non-diner", "another server's admin", "in a DM"])
 async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder):
     ana, ben, *_ = friends
@@ -133,11 +157,19 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     assert world.bot.controls.keys() == set(Action)
 
     arguments |= {Action.SKIP_WEEKLY: ""} | ON_ONE_S_OWN_DATA
-    saved = next(place.id for place in load_area(world.settings.folder, "demo").places if place.name == "Saffron Court")
+    places = load_area(world.settings.folder, "demo").places
+    saved = next(place.id for place in places if place.name == "Saffron Court")
+    picked = {pick.place.chain for pick in (*voting.picks, *decided.picks)}
+    unpicked = [one for one in places if one.chain not in picked and not one.closed]
     values = dict.fromkeys((Action.LOVE, Action.REMOVE_RECORDS), saved) | {
         Action.CAN_MAKE: "20260109T1900",
         Action.SKIP_WEEKLY: f"{weekly.id}:2026-01-11:skip",
         Action.LEAVE_WEEKLY: str(weekly.id),
+        Action.REMOVE_SPOT: "office",
+        Action.SUGGEST_CHOSEN: unpicked[0].id,
+        Action.SUGGEST: unpicked[1].name,
+        Action.ELSEWHERE: unpicked[2].name,
+        Action.MENU_TEXT: "Leek pie 14",
     }
 
     tried = set(Action) - ON_ONE_S_OWN_DATA.keys()
@@ -150,11 +182,14 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
         channel = actor.dm_channel
     else:
         other = Server(world.env, "Other")
+        await other.admin.do("admin setup", area="demo")
         actor, channel = other.admin.actor, other.channel
 
-    async def use(action):
+    async def use(action, actor=actor, channel=channel):
         custom_id = f"{action}:{arguments[action]}".removesuffix(":")
-        return await use_control(world, actor, channel, custom_id, action, values.get(action, "1"))
+        return await use_control(
+            world, actor, channel, custom_id, action, values.get(action, "8pm" if action in FORMS else "1")
+        )
 
     before = state(data_dir)
     for action in sorted(tried):
@@ -172,6 +207,11 @@ async def test_no_control_serves_an_outsider(world, friends, data_dir, intruder)
     elif intruder == "in a DM":
         for action in sorted(ON_ONE_S_OWN_DATA.keys() - {Action.FORGET}):
             assert "only in a server" in (await use(action)).text, action
+    else:  # The refusals would show nothing if the values that were tried could change nothing.
+        for action in STORING_A_VALUE:
+            before = state(data_dir)
+            reply = await use(action, ana.actor, world.channel)
+            assert state(data_dir) != before, f"{action}: {reply.text}"
 
 
 async def use_control(world, actor, channel, custom_id, action, value):
@@ -184,7 +224,7 @@ async def use_control(world, actor, channel, custom_id, action, value):
 
         world.bot.controls["open"] = open_form
         message = await where.send(view=card(row(button("Open", "open"))))
-        return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": "8pm"}))
+        return Reply(await actor.submit_modal(await actor.click(message, label="Open"), {"text": value}))
     message = await where.send(view=card(row(select(custom_id, "Choose", {value: "One"}))))
     return Reply(await actor.select(message, [value]))
 
