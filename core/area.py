@@ -9,6 +9,7 @@ from functools import cached_property
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
@@ -65,6 +66,7 @@ class Area:
     landmarks: Landmarks = field(default_factory=Landmarks)
     published: MenuBook = field(default_factory=MenuBook)
     """The restaurants' own menus. Unlike the rest, they change while the area is in use."""
+    _columns: LRUCache[Hashable, Ints] = field(default_factory=lambda: LRUCache(128), init=False)
 
     @classmethod
     def of(
@@ -124,11 +126,29 @@ class Area:
     def table(self) -> PlaceTable:
         if self.shared is None:
             return self.listed
-        rows, changed = np.fromiter(self.overlay.entries, np.intp), self.overlay.table
+        rows, changed = self.overlay.row_numbers, self.overlay.table
         if centre := self.shared.centre:  # What a server added in its last town stays there.
             far = (rows >= len(self.listed)) & (distance_km(centre, changed.lat, changed.lon) > _ANOTHER_TOWN_KM)
             changed = replace(changed, closed=changed.closed | far)
-        return self.listed.with_rows(rows, changed)
+        return self.listed.with_rows(rows, changed, self.overlay.replaced_cuisines)
+
+    def column(self, measure: Callable[..., Ints], *arguments: Hashable) -> Ints:
+        """`measure(area, *arguments)`, cached. Each place's value must depend on that place alone, and not on its menu.
+
+        All servers share the area's column, and each keeps only the values of the places that it changed.
+        """
+        key = measure, arguments
+        if self.shared is None:
+            if key not in self._columns:
+                self._columns[key] = measure(self, *arguments)
+            return self._columns[key].copy()
+        rows, own = self.overlay.row_numbers, self.overlay.columns
+        if key not in own:
+            own[key] = (column := measure(self, *arguments))[rows]
+            return column
+        column = np.resize(self.shared.column(measure, *arguments), len(self.places))
+        column[rows] = own[key]
+        return column
 
     def warmed(self) -> "Area":
         """Build the indexes now, so that no command has to wait for them."""
@@ -147,9 +167,9 @@ class Area:
             happiness.fill(np.nan)
             happiness[:, rows] = hyperplanes @ features.take(rows, axis=0).T
         else:
-            happiness[:, : len(features)] = (features @ hyperplanes.T).T
+            np.matmul(hyperplanes, features.T, out=happiness[:, : len(features)])
         if self.corrected:
-            happiness[:, list(self.corrected)] = hyperplanes @ self.overlay.matrix.T
+            happiness[:, self.overlay.row_numbers] = hyperplanes @ self.overlay.matrix.T
         return happiness
 
     @cached_property
@@ -157,7 +177,7 @@ class Area:
         if self.shared is None:
             return self.happiness(self.taste.crowd[None])[0]
         happiness = np.resize(self.shared.crowd_happiness, len(self.places))
-        happiness[list(self.corrected)] = self.overlay.matrix @ self.taste.crowd
+        happiness[self.overlay.row_numbers] = self.overlay.matrix @ self.taste.crowd
         return happiness
 
     def opening(self, at: datetime, minutes: int) -> Ints:
@@ -196,7 +216,7 @@ class Area:
 
     def craving_named(self, text: str) -> str:
         """The dish that the text names, as the area spells it, or nothing."""
-        return found.dish if (found := self.craving(text)) else ""
+        return dish.name if (dish := self.menus.cravings.dish_named(text)) else ""
 
     def rows_of(self, place_ids: Iterable[str]) -> list[int]:
         """The rows of those places that the area has."""

@@ -2,15 +2,17 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from cachetools import LRUCache
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
+from core.places.cuisines import with_parents
 from core.places.hours import Timetable
 from core.places.name_index import NameIndex
 from core.places.place import OWN_PREFIX, Place
@@ -59,6 +61,8 @@ class Overlay:
     """Each with the rows of its places."""
     listed: int
     """How many places the area has."""
+    replaced_cuisines: Collection[str]
+    """Those under which the area lists the changed places."""
 
     @classmethod
     def of(
@@ -81,7 +85,10 @@ class Overlay:
                     changes, place, describe(place, row if row < len(places) else None) if describe else None
                 )
             entries[row] = entry
-        return cls(entries, _blocks(entries, [block for block, _ in earlier.blocks] if earlier else []), len(places))
+        blocks = _blocks(entries, [block for block, _ in earlier.blocks] if earlier else [])
+        replaced = (places[row] for row in entries if row < len(places))
+        cuisines = {name for place in replaced for name in with_parents(place.likely_categories)}
+        return cls(entries, blocks, len(places), cuisines)
 
     @cached_property
     def places(self) -> list[Place]:
@@ -90,6 +97,15 @@ class Overlay:
     @cached_property
     def rows(self) -> dict[str, int]:
         return {entry.place.id: row for row, entry in self.entries.items()}
+
+    @cached_property
+    def row_numbers(self) -> Ints:
+        return np.fromiter(self.entries, np.intp)
+
+    @cached_property
+    def columns(self) -> LRUCache[Hashable, Ints]:
+        """Its part of `Area.column`."""
+        return LRUCache(32)
 
     @cached_property
     def added(self) -> list[str]:

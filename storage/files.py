@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -38,16 +39,16 @@ class DataFolder:
         return self.root / "run"
 
     def catalogue(self, area: str) -> Path:
-        return self.root / "areas" / area_name(area) / "catalogue.sqlite"
+        return _area_file(self.root, area, "catalogue.sqlite")
 
     def model(self, area: str) -> Path:
-        return self.catalogue(area).with_name("model.npz")
+        return _area_file(self.root, area, "model.npz")
 
     def menus(self, area: str) -> Path:
-        return self.catalogue(area).with_name("menus.sqlite")
+        return _area_file(self.root, area, "menus.sqlite")
 
     def visits(self, area: str) -> Path:
-        return self.catalogue(area).with_name("visits.sqlite")
+        return _area_file(self.root, area, "visits.sqlite")
 
     def without_root(self, message: str) -> str:
         """The message with this folder's path removed, so that it can be shown in Discord."""
@@ -55,6 +56,11 @@ class DataFolder:
 
     def areas(self) -> list[str]:
         return sorted(path.parent.name for path in self.root.glob("areas/*/catalogue.sqlite"))
+
+
+@lru_cache(1024)  # Every command asks for its model's path.
+def _area_file(root: Path, area: str, name: str) -> Path:
+    return root / "areas" / area_name(area) / name
 
 
 def installation_id(folder: DataFolder) -> str:

@@ -1,5 +1,6 @@
 """An area's trained menu model: its saved arrays, and the menus, orders and cravings that come from them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -215,6 +216,7 @@ class MenuModel:
         return [dishes[n]._replace(score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
 
     def _meals_at(self, row: int | None) -> list[list[str]]:
-        start, stop = (0, 0) if row is None else np.searchsorted(self.meals[:, 0], [row, row + 1])
+        places = self.meals[:, 0]  # numpy's own search would first copy the column.
+        start, stop = (0, 0) if row is None else (bisect_left(places, row), bisect_left(places, row + 1))
         entries = self.vocabulary.entries
         return [[entries[dish].name for dish in meal if dish >= 0] for meal in self.meals[start:stop, 1:].tolist()]

@@ -55,7 +55,7 @@ class Profiles:
         return Profile(self.dish[part].astype(int), mentions, liked, disliked, self.percent[part] / 100)
 
     def row_of(self, cells: Ints) -> Ints:
-        return np.searchsorted(self.starts, cells, side="right") - 1
+        return np.searchsorted(self.starts, cells.astype(self.starts.dtype), side="right") - 1
 
     def to_arrays(self, prefix: str) -> Arrays:
         return {f"{prefix}_{field.name}": getattr(self, field.name) for field in fields(self)}

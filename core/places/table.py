@@ -1,7 +1,7 @@
 """The facts that ranking needs, as one array a fact, so that a dinner never loops over places."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property, reduce
 from operator import or_
@@ -86,17 +86,15 @@ class PlaceTable:
     def __len__(self) -> int:
         return len(self.kind)
 
-    def with_rows(self, rows: Ints, changes: "PlaceTable") -> "PlaceTable":
-        """A copy in which `changes` stand at `rows`; rows past the end are added."""
+    def with_rows(self, rows: Ints, changes: "PlaceTable", served: Iterable[str]) -> "PlaceTable":
+        """A copy with `changes` at `rows`, which `served` these cuisines before. Rows past the end are added."""
         size = max(len(self), int(rows.max()) + 1)
-        columns = {}
+        columns, kept = {}, np.ones(size, bool)
         for name, old in self._columns().items():
-            columns[name] = np.zeros_like(old, shape=(size, *old.shape[1:]))
-            columns[name][: len(old)] = old
+            columns[name] = np.resize(old, (size, *old.shape[1:])) if size > len(old) else old.copy()
             columns[name][rows] = getattr(changes, name)
-        kept = np.ones(size, bool)
         kept[rows] = False
-        serves = {name: serving[kept[serving]] for name, serving in self.serves.items()}
+        serves = {**self.serves, **{name: self.serves[name][kept[self.serves[name]]] for name in served}}
         for name, serving in changes.serves.items():
             serves[name] = np.concatenate([serves.get(name, serving[:0]), rows[serving]])
         return PlaceTable(**columns, serves=serves)

@@ -22,8 +22,12 @@ from core.requests.times import meal_at
 
 def opening_for_meal(area: Area, at: datetime, wants: Collection[str] = ()) -> Ints:
     """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
+    return area.column(_opening, at, bool(BRIEF.intersection(wants)))
+
+
+def _opening(area: Area, at: datetime, is_brief: bool) -> Ints:
     minutes = MEALS[meal_at(at.time())].minutes
-    if BRIEF.intersection(wants):
+    if is_brief:
         return area.opening(at, int(minutes.fast_food))
     needed, lengths = area.table.by_kind(minutes), set(minutes)
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])

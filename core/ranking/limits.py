@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
+from functools import reduce
+from operator import or_
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -73,7 +75,7 @@ def ruled_out(context: RankingContext, diners: Sequence[Diner], vetoed: Collecti
 
 
 def left_by(masks: Iterable[Mask]) -> Mask:
-    return ~np.logical_or.reduce(list(masks))
+    return ~reduce(or_, masks)
 
 
 def _refused(size: int, diners: Sequence[Diner], vetoed: Collection[int]) -> Mask:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import TypeVar
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import LRUCache
 
 from core.area import Area
 from core.arrays import Floats, Ints
@@ -23,8 +21,6 @@ from core.ranking.weights import NEEDS, PUBLISHED
 
 OwnNeeds = tuple[tuple[Need, ...], tuple[Finding, ...]]
 Want = TypeVar("Want", OwnNeeds, Food)
-_PROSPECTS: WeakKeyDictionary[Area, LRUCache[Food, Ints]] = WeakKeyDictionary()
-"""The same few diets come up at every dinner, and the ranking's speed target needs them kept."""
 
 
 def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
@@ -112,7 +108,7 @@ def _total(assurances: Mapping[Need, Floats]) -> Floats:
 
 def _with_menus(area: Area, avoided: Food) -> Ints:
     """A main course on a place's own menu settles it. Dishes are judged warily, so finding none costs only a step."""
-    prospects = _prospects(area, avoided)
+    prospects = area.column(_prospects, avoided)
     if not area.published:
         return prospects
     mains, caters = area.measure_menus(mains_without, avoided.value), area.table.catered_without & avoided.value != 0
@@ -122,14 +118,10 @@ def _with_menus(area: Area, avoided: Food) -> Ints:
 
 def _prospects(area: Area, avoided: Food) -> Ints:
     """What reviews and cuisines suggest, raised where a place caters for a diet without some or all of these foods."""
-    known = _PROSPECTS.setdefault(area, LRUCache(32))
-    if avoided not in known:
-        catered = area.table.catered_without & avoided.value
-        by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
-        by_diets[catered == avoided.value] = Prospect.LIKELY
-        serves = area.table.known_to_serve
-        known[avoided] = np.maximum(area.menus.prospects.of(serves, len(area.places), avoided), by_diets)
-    return known[avoided]
+    catered = area.table.catered_without & avoided.value
+    by_diets = (catered != 0) * np.int8(Prospect.UNKNOWN)
+    by_diets[catered == avoided.value] = Prospect.LIKELY
+    return np.maximum(area.menus.prospects.of(area.table.known_to_serve, len(area.places), avoided), by_diets)
 
 
 def _from_benchmark(amounts: Floats, in_play: Ints) -> Floats:

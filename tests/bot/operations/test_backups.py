@@ -103,7 +103,6 @@ def test_a_bad_backup_changes_nothing(folder, spoil, cause):
     spoil(backup)
     with pytest.raises(UserError, match=cause):
         restore(folder, backup)
-    query(folder.state, "UPDATE servers SET generation = ?", generation)
     assert dump(folder.state) == before
 
 
@@ -124,6 +123,7 @@ def test_a_migration_keeps_every_row_and_its_backup_takes_the_operator_back(fold
         upgrade(folder)
     assert folder.state.read_bytes() == upgraded
     restore(folder, backup)
+    query(folder.state, "UPDATE servers SET generation = ?", generation)
     assert dump(folder.state) == before
 
 
