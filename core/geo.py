@@ -17,6 +17,8 @@ _LAT_LON = re.compile(r"\(?([-+]?\d+(?:\.\d*)?)°?(?:\s*[,;]\s*|\s+)([-+]?\d+(?:
 
 
 class Point(NamedTuple):
+    """A position in degrees."""
+
     lat: float
     lon: float
 

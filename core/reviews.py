@@ -10,6 +10,8 @@ from core.arrays import Floats, Ints, Mask
 
 @dataclass(frozen=True)
 class Reviews:
+    """Reviews as columns, without their text."""
+
     user_ids: NDArray[np.bytes_]
     """Sorted and unique, in UTF-8."""
     user: Ints

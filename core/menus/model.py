@@ -122,9 +122,10 @@ class MenuModel:
         best = signature_dishes([dish for dish in named if dish.good])
         for_you = own_order(self._personalised(named, diners), diners[0], place) if len(diners) == 1 else []
         scores = [] if row is None else zip(ASPECTS, self.aspects[row].tolist(), strict=True)
-        skip = dishes_to_skip(edible(scored, diners), best + for_you)
+        suitable = edible(scored, diners)
+        skip = dishes_to_skip(suitable, best + for_you)
         unlisted = {term.keys[0] for term, _ in self.notes.remarks(notes)} - {dish.term.keys[0] for dish in best + skip}
-        had = [dish for dish in edible(scored, diners) if dish.term.keys[0] in unlisted and dish.liked >= dish.disliked]
+        had = [dish for dish in suitable if dish.term.keys[0] in unlisted and dish.liked >= dish.disliked]
         return Menu(
             dishes=[dish.for_menu() for dish in best],
             combinations=meals_from(self._meals_at(row), good, diners),
@@ -132,7 +133,7 @@ class MenuModel:
             for_you=[dish.for_menu() for dish in for_you],
             had=[dish.for_menu() for dish in had[: MENUS.signature_dishes]],
             aspects={aspect: round(score, 2) for aspect, score in scores if not np.isnan(score)},
-            items=[dish.for_menu() for dish in edible(scored, diners)] if published else [],
+            items=[dish.for_menu() for dish in suitable] if published else [],
         )
 
     def order(
@@ -178,9 +179,9 @@ class MenuModel:
 
     def understood(self, note: Note, published: PublishedMenu | None = None) -> list[NotedDish]:
         """The dishes in one note, as menus will count them."""
-        house = self.notes.house_remarks([note], item_terms(published)) if published else []
-        others = [one for one in self.notes.remarks([note]) if not any(alike(one[0], term) for term, _ in house)]
-        return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in house + others]
+        on_menu = self.notes.item_remarks([note], item_terms(published)) if published else []
+        others = [one for one in self.notes.remarks([note]) if not any(alike(one[0], term) for term, _ in on_menu)]
+        return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in on_menu + others]
 
     def dish_names(self, prefix: str, limit: int) -> list[str]:
         return self.cravings.complete(prefix, limit)
@@ -198,7 +199,7 @@ class MenuModel:
         if published is None:
             return dishes_at(place, reviewed, remarks)
         items = item_terms(published)
-        written = dishes_at(place, reviewed, remarks + self.notes.house_remarks(notes, items))
+        written = dishes_at(place, reviewed, remarks + self.notes.item_remarks(notes, items))
         return as_served(place, attached(published, items, written))
 
     def _personalised(self, dishes: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:

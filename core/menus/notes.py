@@ -54,13 +54,13 @@ class NoteReader:
             mined.update(zip(map(hash, new), self.mine(new), strict=True))
         return [remark for note in notes for remark in mined[hash(note)]]
 
-    def house_remarks(self, notes: Sequence[Note], items: Sequence[DishTerm]) -> list[Remark]:
-        """The same for those of a menu's items that a note names in full, and that `remarks` does not know."""
-        house = {term.keys[0]: term for term in items if self._vocabulary.get(term.keys[0]) is None}
+    def item_remarks(self, notes: Sequence[Note], items: Sequence[DishTerm]) -> list[Remark]:
+        """The remarks on those of a menu's items that a note names in full, and that `remarks` does not find."""
+        on_menu = {term.keys[0]: term for term in items if self._vocabulary.get(term.keys[0]) is None}
         remarks = []
         for note in notes:
             words, known = f" {key_of(note.text)} ", {term.keys[0] for term, _ in self.remarks([note])}
-            if named := [term for key, term in house.items() if f" {key} " in words and key not in known]:
+            if named := [term for key, term in on_menu.items() if f" {key} " in words and key not in known]:
                 [found] = self.reader.mentions_of([_LABEL_MARK.sub(" ", note.text)], named)
                 remarks += _verdicts(note, found)
         return remarks

@@ -10,7 +10,7 @@ import io
 import sqlite3
 import threading
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
@@ -20,6 +20,7 @@ import msgspec
 import numpy as np
 from isal.isal_zlib import crc32
 
+from core.arrays import Ints
 from core.errors import UserError
 from core.geo import middle
 from core.places.landmarks import Landmark
@@ -116,25 +117,31 @@ def _write_draft(
         put("places", msgspec.json.encode(places, order="deterministic"))
         if landmarks:
             put("landmarks", msgspec.json.encode(landmarks))
-        users, place, stars, day = [np.zeros(0, "S1")], array("i"), array("f"), array("i")
-        while batch := list(islice(reviews, _TEXTS_PER_PART)):
-            texts = [review.text.encode("utf-8", _KEEP_SURROGATES) for review in batch]
-            put(f"texts/{len(day) // _TEXTS_PER_PART}", _TEXT_END.join([*texts, b""]))
-            users.append(np.array([review.user_id.encode() for review in batch]))
-            place.fromlist([review.place for review in batch])
-            stars.fromlist([review.stars for review in batch])
-            day.fromlist([review.day for review in batch])
-        user_ids, user = np.unique(np.concatenate(users), return_inverse=True)
-        stored_rows = np.searchsorted([one.id for one in places], [one.id for one in given]).astype(np.int32)
-        columns = user_ids, user.astype(np.int32), stored_rows[place], np.asarray(stars), np.asarray(day)
-        for name, column in zip(_COLUMNS, columns, strict=True):
-            np.save(buffer := io.BytesIO(), column, allow_pickle=False)
-            put(name, buffer.getvalue())
+        count = _put_reviews(put, reviews, np.searchsorted([one.id for one in places], [one.id for one in given]))
         info = AreaInfo(
-            source, len(places), len(day), timezone_of(places), digest.hexdigest()[:32], origin, len(landmarks)
+            source, len(places), count, timezone_of(places), digest.hexdigest()[:32], origin, len(landmarks)
         )
         put("info", msgspec.json.encode(info))
     return info
+
+
+def _put_reviews(put: Callable[[str, bytes], None], reviews: Iterator[Review], stored_rows: Ints) -> int:
+    """Write the texts as they come and then the columns, and return the count. `stored_rows` renumbers the places."""
+    users, place, stars, day = [np.zeros(0, "S1")], array("i"), array("f"), array("i")
+    while batch := list(islice(reviews, _TEXTS_PER_PART)):
+        texts = [review.text.encode("utf-8", _KEEP_SURROGATES) for review in batch]
+        put(f"texts/{len(day) // _TEXTS_PER_PART}", _TEXT_END.join([*texts, b""]))
+        users.append(np.array([review.user_id.encode() for review in batch]))
+        place.fromlist([review.place for review in batch])
+        stars.fromlist([review.stars for review in batch])
+        day.fromlist([review.day for review in batch])
+
+    user_ids, user = np.unique(np.concatenate(users), return_inverse=True)
+    columns = user_ids, user.astype(np.int32), stored_rows.astype(np.int32)[place], np.asarray(stars), np.asarray(day)
+    for name, column in zip(_COLUMNS, columns, strict=True):
+        np.save(buffer := io.BytesIO(), column, allow_pickle=False)
+        put(name, buffer.getvalue())
+    return len(day)
 
 
 def timezone_of(places: Sequence[Place]) -> str | None:

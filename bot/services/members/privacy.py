@@ -20,7 +20,7 @@ PresentMembers = Callable[[Sequence[int]], Awaitable[Collection[int]]]
 
 async def forget(context: Context, member: int) -> None:
     async with AsyncExitStack() as held:
-        # A change in flight would otherwise write the member's seat back.
+        # A change in flight would otherwise write the member back into the dinner.
         for dinner_id in sorted(dinner.id for dinner in await dinners_of(context.db, member)):
             await held.enter_async_context(context.lock("dinner", dinner_id))
         async with context.db.transaction() as writing:
@@ -36,7 +36,7 @@ async def keep_server(context: Context, server_id: int) -> None:
 
 
 async def tidy(context: Context, servers: Collection[int] | None) -> None:
-    """Erase what has had its time, and take the day's backup. `servers` are those that the bot is in, if known."""
+    """Erase what has expired, and take the day's backup. `servers` are those that the bot is in, if known."""
     now, state = context.now(), context.settings.folder.state
     async with context.db.transaction() as writing:
         if servers is not None:

@@ -11,6 +11,7 @@ from bot.services.areas import load_area
 from bot.services.dinners.suggestions import read
 from bot.services.importing import save_listing
 from bot.services.members.diners import evidence_of
+from bot.services.members.ratings import day_number
 from bot.services.operations.training import DEMO_AREA, build_demo_area, train_area
 from bot.services.places.advice import Advice, advise
 from bot.services.places.menu_storing import save_area_menu
@@ -70,14 +71,14 @@ def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinne
     """The friends are known only by the places that they have saved."""
     now = datetime.now(UTC)
     build_map_area(folder, now, progress)
-    area, day = load_area(folder, MAP_AREA), int(now.timestamp() // 86400)
+    area, day = load_area(folder, MAP_AREA), day_number(now.date())
     ids = {place.name: place.id for place in area.places}
-    diners, everyones = [], []
+    diners, all_saves = [], []
     for member, (friend, saved) in enumerate(SAVES.items()):
         saves = [Save(member, friend, ids[name], kind, day) for kind, names in saved.items() for name in names]
         diners.append(Diner(area.taste.hyperplane(evidence_of(area, Profile(), [], saves)), known=True))
-        everyones += saves
-    return _dinner(MAP_TOWN_NAME, area, diners, Selection(), Opinions.of_saves(everyones, area.rows))
+        all_saves += saves
+    return _dinner(MAP_TOWN_NAME, area, diners, Selection(), Opinions.of_saves(all_saves, area.rows))
 
 
 def yelp_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:
