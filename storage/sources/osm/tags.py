@@ -10,6 +10,7 @@ from core.places.diets import Need, Support, implied_support
 from core.places.place import Kind, Place, kind_serving
 from core.text import fold
 from storage.sources.listing import one_line, read_website
+from storage.sources.osm.canteens import is_likely_canteen
 from storage.sources.osm.elements import FORMER_AMENITY_KEYS, Element, Tags
 from storage.sources.osm.lifecycle import days_in_business, is_disused, is_marked_closed
 from storage.sources.osm.regions import address_of, foreign_cuisines, local_cuisine
@@ -60,6 +61,8 @@ def to_place(element: Element, region: str) -> Place:
     first_day, last_day = days_in_business(tags)
     cuisines = _cuisines(tags)
     kind = kind_serving(cuisines, otherwise=Kind(KINDS[tags["amenity"]]["kind"]))
+    if kind is Kind.RESTAURANT and is_likely_canteen(name, tags):
+        kind = Kind.CAFE
     chain = find_chain(name, tags, kind, cuisines)
     return Place(
         id=f"osm:{element.id}",
