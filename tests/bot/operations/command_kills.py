@@ -43,16 +43,21 @@ class Command:
             return child.log
 
     async def kill(self):
-        """Half of the kills fall between two statements, and half at any moment, which is often within a slow one."""
         for _ in range(STARTS_A_KILL):
             self._reset()
-            by_time = self._rng.random() < 0.5
-            [point] = self._rng.choices(range(len(self._seconds)), [*self._seconds[:-1], 0] if by_time else None)
-            async with self._start(point + 1, by_time * self._rng.uniform(0, self._seconds[point])) as child:
+            async with self._start(*self._aim()) as child:
                 if await child.ended() == -signal.SIGKILL:
                     return
                 assert child.process.returncode == 0, child.log
         raise AssertionError("It kept finishing before it could be killed.")
+
+    def _aim(self):
+        """Return a point and a delay after it: between statements, at any moment, or in the last write."""
+        points, way = range(len(self._seconds)), self._rng.randrange(3)
+        if way == 0:
+            return self._rng.choice(points) + 1, 0
+        point = self._rng.choices(points, self._seconds)[0] if way == 1 else self._rng.choice(points[-2:])
+        return point + 1, self._rng.uniform(0, self._seconds[point])
 
     def _start(self, point, delay):
         env = environment(self.folder.root) | {"PYTHONPATH": str(PROJECT)}
