@@ -30,6 +30,14 @@ _STATIONS = {
 }
 """Words for a station, and the kinds that they may mean, the likeliest first."""
 _MAIN = re.compile(r"\b(?:main|union|hbf|hb|[cz]entraa?l\w*|hauptbahnhof|glown[ya]|hlavni)\b")
+_AFTER_TOWN = re.compile(r"(?:new \w+|(?!(?:st|saint|kings?|queens?|old|new|upper|lower|great|little) )\w+) (.+)")
+_COMMON_WORDS = frozenset(
+    fold(
+        "north south east west city town center village park parkway road street lane avenue square hill green common"
+        " cross bridge junction gateway market beach bay harbour quay wharf gardens heights end high"
+    ).split()
+)
+"""These alone name no station: "the park" is not Exley Park."""
 
 
 class Spot(NamedTuple):
@@ -52,6 +60,16 @@ class Landmark(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.name, *self.other_names
 
     @property
+    def short_names(self) -> set[str]:
+        """The keys of a station's names without the word "station" and, as maps often put it first, the town."""
+        if self.kind in (LandmarkKind.DISTRICT, LandmarkKind.SQUARE):
+            return set()
+        bare = {_split_station(spot_key(name))[0] for name in self.names}
+        if self.kind is LandmarkKind.STATION:
+            bare |= {match[1] for name in bare if (match := _AFTER_TOWN.fullmatch(name))}
+        return {name for name in bare if not _COMMON_WORDS.issuperset(name.split()) and not _MAIN.fullmatch(name)}
+
+    @property
     def spot(self) -> Spot:
         is_plain = self.kind in (LandmarkKind.DISTRICT, LandmarkKind.SQUARE) or "station" in self.name.lower()
         return Spot(self.name if is_plain else f"{self.name} {self.kind}", self.point)
@@ -71,7 +89,8 @@ class Landmarks:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """Those that mean one landmark, as "Station" and "Central Station" do not."""
-        return tuple(name for one in self.all for name in one.names if not is_any_station(name))
+        whole = [name for one in self.all for name in one.names if not is_any_station(name)]
+        return (*whole, *(name.title() for name in self._by_short_name))
 
     def find(self, text: str, centre: Point, here: Point | None = None) -> Landmark | None:
         """The landmark that is named. "The station" is the one nearest `here` or, without that, the town's main one."""
@@ -81,6 +100,7 @@ class Landmarks:
             named = self._by_name.get(key) or [one for one in self._by_name.get(name, ()) if one.kind in kinds]
             if not named and (kinds or " " in key):
                 named = self._ending_in(name, kinds or [LandmarkKind.SQUARE])
+            named = named or self._by_short_name.get(key, [])
             return _nearest(_likeliest(named, list(LandmarkKind)), here or centre)
         if name in ("nearest", "closest") or (here and not name):
             on_rails = [one for one in self.all if one.kind in kinds[:2]]
@@ -99,6 +119,14 @@ class Landmarks:
         index: dict[str, list[Landmark]] = {}
         for landmark in self.all:
             for key in {spot_key(name) for name in landmark.names}:
+                index.setdefault(key, []).append(landmark)
+        return index
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[Landmark]]:
+        index: dict[str, list[Landmark]] = {}
+        for landmark in self.all:
+            for key in sorted(landmark.short_names - self._by_name.keys()):
                 index.setdefault(key, []).append(landmark)
         return index
 

@@ -52,13 +52,15 @@ _CURRENCIES = {"$": r"\$|dollars?|bucks?|usd", "€": r"€|euros?|eur|e", "£":
 _CURRENCY = "|".join(
     [*_CURRENCIES.values(), r"[¥₹]|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"]
 )
+_NOTES = {"fiver": 5.0, "tenner": 10.0}
+_NOTE = rf"(?:an? )?(?:{'|'.join(_NOTES)})"
 _A_HEAD = r"(?:a|per|/) ?(?:head|person|plate|meal|dish|entree|main)|each|pp|p\.p\.?|apiece"
 _IN_ALL = r"(?:in )?total|altogether|in all|between us|for (?:all|both)(?: of us)?"
 _SUM = (
     rf"(?P<limit>(?:{_AT_MOST}|budget(?: is| of|:)?) ?)?(?:(?:around|about|~) ?)?"
     r"(?:(?P<between>between )?(?P<first_sign>[$€£])?\d{1,5} ?(?(between)and|(?:-|to)) ?)?"
-    rf"(?P<sign>[$€£¥₹])? ?(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|a(?= dollar| buck))(?![.,:]?\d)"
-    rf"(?: ?(?P<unit>{_CURRENCY}))?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
+    rf"(?P<sign>[$€£¥₹])? ?(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|a(?= dollar| buck)|{_NOTE})"
+    rf"(?![.,:]?\d)(?: ?(?P<unit>{_CURRENCY}))?(?:-?ish)?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
     r"(?: (?P<cap>max|or (?:less|under)|tops|budget))?"
 )
 _NO_MONEY = r"[ap]\.?m|min\w*|hours?|hrs?|people|of us|stars?|calories|years?|s"
@@ -113,8 +115,7 @@ def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
         currency = match["sign"] or match["first_sign"] or match["unit"] or ""
         if not (currency or match["limit"] or match["each"] or match["cap"]) or sentence.after(match.end(), _NO_MONEY):
             continue
-        amount = 1.0 if match["amount"] == "a" else number(re.sub(r",(?=\d{3})|\s+00", "", match["amount"]))
-        if not amount:
+        if not (amount := _sum_of(match["amount"])):
             continue
         sentence.take(*match.span())
         if _left_as_minimum(sentence, match, found):
@@ -126,6 +127,11 @@ def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
     for match in sentence.take_all(r"(?<![$€£])([$€£])\1{0,3}(?![$€£\d])"):
         found.price = len(match[0])
     return in_all
+
+
+def _sum_of(text: str) -> float:
+    in_words = {"a": 1.0, **_NOTES}.get(text.split()[-1])
+    return in_words or number(re.sub(r",(?=\d{3})|\s+00", "", text))
 
 
 def share_budget(typed: str, found: Understood) -> None:

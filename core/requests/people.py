@@ -20,23 +20,27 @@ _EVERYONE = r"(?<!\w\s)(?:everyone|anyone)(?!'| (?:is|are|has|can|likes?|loves?|
 _CALLER_IN = r"(?:(?:just|only) )?(?:me|myself)|solo|alone|on my own|^ ?i ?$"
 _ADDRESSING = r"near|to|by|around|from|find|get|give|show|tell|help|take|book|let|surprise"
 _COMPANION = (
-    r"(?:mum|mom|mother|dad|father|wife|husband|partner|girlfriend|boyfriend|gf|bf|sister|brother|son|daughter|friend"
+    r"(?:mum|mom|mother|dad|father|wife|husband|partner|missus|hubby|girlfriend|boyfriend|bf|sister|brother|son|daughter|friend"
     r"|mate|colleague|coworker|cousin|aunt|uncle|grandma|grandpa|granny|nan|boss|flatmate|roommate|guest|parents)"
 )
+GIRLFRIEND = r"(?:my|his|her|their|the) gf(?:'s)?(?! (?:option|menu|food|friend|mate|one|place|diet|stuff|pizza)s?\b)"
+"""Elsewhere "gf" is gluten-free."""
 _COUNT = r"(\d{1,3})"
 _GUESTS = (
     rf"(?:\+|plus|bringing) ?{_COUNT}(?![:.]\d)(?: (?:more|others?|people|{_COMPANION}s?))?"
     rf"|{_COUNT} (?:(?:extra|more)(?: people| guests?)?|others|{_COMPANION}s?)"
 )
 _ONE_GUEST = (
-    rf"(?:bringing|with|plus|and|\+) (?:my|a|an|his|her|their|our) {_COMPANION}(?!'s)|my {_COMPANION} and (?:i|me)"
+    rf"(?:bringing|with|plus|and|\+) (?:my|a|an|the|his|her|their|our) {_COMPANION}(?!'s)|my {_COMPANION} and (?:i|me)"
     rf"|(?:my )?{_COMPANION}(?:'?s| is| are| will be)? (?:coming|joining|visiting)"
+    rf"|(?:bringing|with|plus|and|\+) {GIRLFRIEND}|{GIRLFRIEND}(?: is)? (?:coming|joining|and (?:i|me))"
 )
 _PARTY = (
-    rf"{_COUNT} (?:people|persons?|ppl|pax|adults|diners|of us|heads|seats)"
+    rf"{_COUNT} (?:people|persons?|ppl|pax|adults?|diners|of us|heads|seats)"
     rf"|(?:(?:party|group|table) of|seats?|feed) {_COUNT}"
     rf"|(?:we are|we'?re|we'?ll be|there(?: are|'?ll be| will be)) {_COUNT}(?! \w)"
 )
+_CHILDREN = rf"(?:[,+&] ?|and )?{_COUNT} (?:kids?|child(?:ren)?|toddlers?)"
 _SOME_OF_US = (
     rf"{_COUNT} of us(?= (?:is|are|has|have|needs?|eats?|uses?|can'?t|do(?:es)?n'?t)\b"
     r"(?! (?:going|coming|meeting|eating|looking|hungry|free)\b))"
@@ -69,7 +73,7 @@ def read_mentions(sentence: Sentence, found: Understood) -> None:
         if not sentence.before(match.start(), _ADDRESSING):
             found.caller_in = True
             sentence.take(*match.span())
-    for match in sentence.find(r"(?:same (?:group|people|lot) )?again"):
+    for match in sentence.find(r"(?:same (?:group|people|lot) )?again(?!\? ?(?:no|nope|nah)\b)"):
         if not sentence.before(match.start(), r"(?:not|no|never)(?: [\w']+){0,4}"):
             found.again = True
             sentence.take(*match.span())
@@ -85,5 +89,8 @@ def read_party(sentence: Sentence, found: Understood) -> None:
     sentence.take_all(_SOME_OF_US)  # "One of us is vegan" is no party of one.
     for match in sentence.take_all(_PARTY) or sentence.take_all(_FOR + rf"(?! {_COMPANION})"):
         found.party = int(match[match.lastindex or 0])
+        if "adult" in match[0] and (children := sentence.after(match.end(), _CHILDREN)):
+            found.party += int(children[1])
+            sentence.take(*children.span(1))  # The word itself still asks for a place that suits them.
     found.guests = sum(int(match[1] or match[2]) for match in sentence.take_all(_GUESTS))
     found.guests += sum(2 if "parents" in match[0] else 1 for match in sentence.take_all(_ONE_GUEST))

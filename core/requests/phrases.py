@@ -1,6 +1,7 @@
 """The phrases that the reader knows: its own word list, the cuisines and the dishes."""
 
 import csv
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -20,6 +21,7 @@ FOODS = ("cuisine", "dish", "kind")
 _AVOIDED = ("{} free", "{} allergy", "{} intolerant", "{} intolerance", "non {}")
 _TYPOS_FROM = {"cuisine": 4, "need": 4, "price": 4, "dish": 7, "want": 6, "filler": 6}
 """The shortest word that may be taken for a typo of each sort. The more phrases, the likelier a chance likeness."""
+_STRETCH = re.compile(r"([a-z])\1{2,}")
 _VOWELS = str.maketrans("eiouy", "aaaaa")
 
 
@@ -27,7 +29,7 @@ class Meaning(NamedTuple):
     """What a phrase stands for."""
 
     sort: str
-    """"cuisine", "dish", or a sort in `data/phrases.csv`."""
+    """"cuisine", "dish", or a sort in `data/phrases.csv`. There "other" means that it is left unread."""
     value: str = ""
 
 
@@ -76,6 +78,19 @@ def is_time_word(word: Word) -> bool:
 
 
 @cache
+def owner_brands() -> frozenset[str]:
+    """Chains named as an owner's, with and without the apostrophe. Their keys would not tell Chili's from chili."""
+    brands = [chain["brand"].lower() for chain in read_csv("chains.csv") if chain["brand"].endswith("'s")]
+    return frozenset([*brands, *(brand.replace("'", "") for brand in brands)])
+
+
+def _unstretched(word: str) -> str | None:
+    """The key of the known word that is drawn out in "pizzaaa" or "cheeeese"."""
+    keys = (key_of(_STRETCH.sub(r"\1" * length, word)) for length in (1, 2)) if _STRETCH.search(word) else ()
+    return next((key for key in keys if key in meanings()), None)
+
+
+@cache
 def _spelt_with(initial: str) -> list[str]:
     return [key for key, meaning in meanings().items() if key[:1] == initial and meaning.sort in _TYPOS_FROM]
 
@@ -83,6 +98,8 @@ def _spelt_with(initial: str) -> list[str]:
 @lru_cache(1 << 10)
 def respelt(key: str) -> str | None:
     """The known phrase that this is a typo of. A short word must keep its sounds: "green" is not "greek"."""
+    if known := _unstretched(key):
+        return known
     for known, *_ in process.extract(key, _spelt_with(key[:1]), scorer=OSA.distance, score_cutoff=1):
         shortest, same_letters = _TYPOS_FROM[meanings()[known].sort], set(key) == set(known)
         same_sounds = key.translate(_VOWELS) == known.translate(_VOWELS) or len(key) == len(known) - 1

@@ -6,6 +6,7 @@ from core.area import Area
 from core.errors import UserError
 from core.requests.amounts import read_distance, read_money, share_budget
 from core.requests.days import read_dates, read_rhythm
+from core.requests.idioms import read_idioms
 from core.requests.people import read_mentions, read_party, without_names
 from core.requests.sentence import Sentence
 from core.requests.times import read_moments, read_times
@@ -24,6 +25,8 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> Underst
     # Each reader takes its words, so those whose words are the least mistakable go first.
     read_moments(sentence, setting, found)
     read_mentions(sentence, found)
+    if sentence.is_read:
+        return found
     read_rhythm(sentence, found)
     read_address(sentence, found)
     read_dropped(sentence, found)
@@ -37,6 +40,7 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> Underst
     read_party(sentence, found)
     if budget_in_all:
         share_budget(budget_in_all, found)
+    read_idioms(sentence, setting, found)
     read_near(sentence, found)
     read_unknown_names(sentence, found)
     read_wishes(sentence, found)

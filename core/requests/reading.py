@@ -132,6 +132,8 @@ def _cuisines(words: str) -> list[str]:
 
 def _read_cuisine(text: str) -> tuple[tuple[str, ...], str]:
     """A plain list of cuisines, or else words such as "not pizza" to add to the sentence."""
+    if not text.strip():
+        return (), ""
     found = understand(text, _ANY_TIME)
     is_plain = find_cuisine(text) or all(map(find_cuisine, re.split(r"[,;/]|\bor\b", text)))
     if not is_plain and not found.unread and _says_more(found, "cuisines", "every_food", "times"):

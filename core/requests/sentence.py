@@ -14,7 +14,7 @@ from core.text import visible, words_of
 TAKEN = "\0"
 NUMBER = r"(?<![\d.])(?<!\d,)(?:\d{1,6}(?:\.\d{1,6}|,\d\d?)?|\.\d{1,6})(?![.,]?\d)"
 _PADDING = "\x1f"  # Counts as a space, and fills the room that "seven" leaves when it becomes "7".
-_WORD = re.compile(r"\w+(?:'\w+)*|[&\U0001f32d-\U0001f37f\U0001f950-\U0001f96f]")  # The ranges are emoji of food.
+_WORD = re.compile(r"\w+(?:'\w+)*|[&☕🌱\U0001f32d-\U0001f37f\U0001f950-\U0001f96f]")  # The ranges are emoji of food.
 
 _UNITS = "zero one two three four five six seven eight nine"
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
@@ -70,6 +70,11 @@ class Sentence:
         plain = "".join(map(_plain, self.text))
         self.left = compiled(_IN_WORDS).sub(_in_digits, plain)
         self._words = [Word(word[0], *word.span()) for word in _WORD.finditer(plain)]
+
+    @property
+    def is_read(self) -> bool:
+        """Whether nothing is left but spaces and commas."""
+        return not self.left.strip(f"{TAKEN}{_PADDING} ,")
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         return compiled(pattern).finditer(self.left)

@@ -18,26 +18,27 @@ _MEAL_LASTS = timedelta(hours=2)
 _LUNCH_TIME = time(12, 30)
 MIDNIGHT = time(0)
 NOON = time(12)
-_TONIGHT = r"toni(?:gh?t|te|ht)|2ni(?:ght|te)"
+_TONIGHT = r"toni(?:gh?t|te|ht)|2ni(?:ght|te)|tn"
 _PARTS_OF_DAY = {
     "after work": time(17, 30),
     "late(?: at)?[ -]night|late tonight": time(22),
     "early (?:dinner|evening)": time(18),
     "late lunch": time(14),
     "late (?:dinner|supper|evening)": time(21),
-    "breakfast|brekkie|morning": time(8, 30),
+    "breakfast|brekk?(?:ie|y)|bfast|morning": time(8, 30),
     "brunch": time(11),
     "noon|mid-?day": NOON,
     "lunch(?: ?time|es)?": _LUNCH_TIME,
     "afternoon|arvo": time(15),
-    f"dinner(?: ?time|s)?|supper|evening|eve|night|{_TONIGHT}": DINNER_TIME,
+    f"dinner(?: ?time|s)?|din(?:[ -]?din)?s|dindin|supper|evening|eve|night|nite|{_TONIGHT}": DINNER_TIME,
     "midnight": MIDNIGHT,
 }
-TIME_WORD = "|".join([WEEKDAY, TOMORROW, MONTH, *_PARTS_OF_DAY, r"today|now|asap|week(?:end)?|half|quarter|\d.*"])
+TIME_WORD = "|".join([WEEKDAY, TOMORROW, MONTH, *_PARTS_OF_DAY, r"today|now|rn|asap|week(?:end)?|half|quarter|\d.*"])
 _ISO = r"\d{4}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
 _LENGTH = (
     r"(?:\d{1,3}(?:\.\d)?|half an?|an?|a couple(?: of)?) ?(?:h|hrs?|hours?|m|mins?|minutes?|seconds?)(?: and a half)?"
 )
+_ROUGHLY = r"(?:about |around |like |~)?"
 _DELAY = rf"{_LENGTH}(?:,? ?(?:and )?{_LENGTH}){{0,2}}"
 _CLOCK = (
     r"(?<![\d:])(?<!\d[.,])"
@@ -45,9 +46,12 @@ _CLOCK = (
     r"(?P<hour>\d\d?)(?:(?:[:.h]?| (?=00|15|30|45|\d\d ?[ap]m))(?P<minute>[0-5]\d)(?::\d\d)?)?"
     r"(?P<mark> ?(?P<half>[ap])(?:\.?\s?m\b\.?)|(?P<letter>[aph])| ?o'? ?clock| hours)?(?P<ish> ?-?ish)?(?![:.,]\d)"
 )
-_AT = r"at|@|around|about|from|after|by|between|say|klo|~"
+_AT = r"(?:not|no) (?:before|earlier than)|at|@|around|about|from|after|by|between|say|klo|~"
 _NOT = r"(?:not|except|any day but|can'?t do)(?: on| at| for)?"
-_AFTER_HOUR = rf"$|[{TAKEN},.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works"
+_AFTER_HOUR = (
+    rf"$|[{TAKEN},.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works"
+    r"|latest|sharp|ok"
+)
 _OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
 _STARTING = r"from|(?:starting|beginning)(?: on| from)?|as of"
 _BOUND = r"before|until|till?|past"
@@ -110,7 +114,7 @@ def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> Non
             )
         except (ValueError, OverflowError):
             found.unread.append(sentence.typed(*match.span()))
-    delays = sentence.take_all(rf"in (?:about )?{_DELAY}(?: from now)?(?! (?:walk|driv))|{_DELAY} from now")
+    delays = sentence.take_all(rf"in {_ROUGHLY}{_DELAY}(?: from now)?(?! (?:walk|driv))|{_DELAY} from now")
     moments += [_after(now, _delay(match[0])) for match in delays]
     bare = sentence.take_all(r"in (5|10|15|20|30|40|45)(?= ?(?:$|[,;?!]))")
     moments += [_after(now, timedelta(minutes=int(match[1]))) for match in bare]
@@ -129,7 +133,7 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
     ]
     pieces: list[_Piece] = sorted([*days, *parts, *_clocks(sentence, found)], key=lambda piece: piece.start)
     pieces = _without_refused(sentence, pieces, found)
-    if sentence.take_all(r"(?:right )?now|asap|right away|straight away") and not pieces and not found.times:
+    if sentence.take_all(r"(?:right )?now|rn|asap|right away|straight away") and not pieces and not found.times:
         _keep(now, "now", now, found)
     if pieces and not (found.times and all(isinstance(piece, _Part) for piece in pieces)):
         typed = sentence.typed(pieces[0].start, pieces[-1].end)

@@ -29,7 +29,12 @@ _ADDRESS = (
     rf"|\d{{1,5}}[a-z]? (?:(?!on |in |at |near |by |[ap]m )\w+ ){{1,3}}(?:{_STREET})"
     r"|\w+(?:katu|tie|strasse|strase|gatan|vagen|gade|vej|straat|weg|platz) \d{1,4}[a-z]?(?![:.]\d| ?[ap]m)"
 )
-_NAME_LEAD = r"(?:at|called|named|call|does)(?: the)?"
+_FINDING = (
+    r"(?:(?:where|how \w+)(?: is|'?s)|(?:when|what time) does|(?:directions?|number) (?:to|for|of)|am i from"
+    r"|(?:reviews?|range) (?:for|of|on))(?: the)?(?: nearest| closest)?"
+)
+"""The start of a question about one place."""
+_NAME_LEAD = rf"(?:at|called|named|call|does|^ ?is)(?: the)?|{_FINDING}"
 _OWNER = re.compile(r"(?:'|[^su])s$")
 _VENUES = ("grill", "grille", "steakhouse", "diner", "bakery", "deli", "bistro", "pizzeria", "trattoria")
 _NAME = Meaning("name")
@@ -54,10 +59,15 @@ def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood) -> N
             continue
         if sentence.after(end, rf"{_STREET}|(?:train|railway|bus) station|metro|subway|tube"):
             continue  # "Victoria Street" is not Victoria.
-        stands_out = _is_distinctive(words) and words in sentence.runs()
-        if sentence.take_before(start, lead) or stands_out:
+        if sentence.take_before(start, lead) or (_is_distinctive(words) and _stands_alone(sentence, words)):
             sentence.take(start, end)
             found.near = spots[row]
+
+
+def _stands_alone(sentence: Sentence, words: Sequence[Word]) -> bool:
+    """Whether nothing but a time is beside the words, as in "Millbrook 7pm"."""
+    run = next(run for run in sentence.runs() if words[0] in run)
+    return all(word in words or is_time_word(word) for word in run)
 
 
 def read_places(sentence: Sentence, area: Area, found: Understood) -> None:
@@ -90,7 +100,7 @@ def read_near(sentence: Sentence, found: Understood) -> None:
     """The words after "near", "in" and the like, up to the next that mean something else."""
     for lead, sure in ((_NEAR, True), (_LOOSELY_NEAR, False), ("on|at", False)):
         for match in sentence.find(rf"(?:{lead}) (?=\w)"):
-            if found.near or sentence.before(match.start(), _NOT):
+            if found.near or sentence.before(match.start(), rf"{_NOT}|interested|speciali[sz]\w+"):
                 continue
             run = next(
                 ([w for w in run if w.start >= match.end()] for run in sentence.runs() if run[-1].start >= match.end()),
@@ -144,6 +154,8 @@ def _name_around(sentence: Sentence, run: Sequence[Word], start: int, stop: int)
         or _OWNER.search(run[start - 1].text)
         or run[start].text in _VENUES
     )
+    if end < len(run) and _is_unknown(run, end) and sentence.before(run[first].start, _FINDING):
+        is_name, end = True, end + 1
     while end < len(run):
         size, meaning = phrase_at(run, end)
         if meaning != _NAME and not (is_name and meaning and meaning.sort in FOODS):

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from core.dishes.vocabulary import shipped_modifiers, shipped_vocabulary
+from core.dishes.vocabulary import Course, shipped_modifiers, shipped_vocabulary
 from core.places.diets import Food, Need
 from core.places.place import Kind
-from core.requests.phrases import FOODS, Meaning, ingredients, is_time_word, meanings, phrase_at, respelt
-from core.requests.sentence import Sentence, Word, key_of
+from core.requests.days import TOMORROW, WEEKDAY
+from core.requests.phrases import FOODS, Meaning, ingredients, is_time_word, meanings, owner_brands, phrase_at, respelt
+from core.requests.sentence import Sentence, Word, compiled, key_of
 from core.requests.understood import Question, Understood
 
 T = TypeVar("T")
@@ -17,15 +18,17 @@ _LINKS = ("or", "nor", "and", "&")
 _MAX_MODIFIERS = 2
 _RULED_OUT_AFTER = (
     r"(?:(?:is|are) |(?<='s.))(?:out|a no(?:[ -]go)?|off the table|banned|gross)|sucks"
-    r"|(?:\? ?)?(?:no|nope|nah)(?: thanks| way)?(?= ?(?:$|[,.!]))"
+    r"|[,.]* ?(?:no wait|wait no|scratch that)"
+    r"|(?:(?:again)?\? ?)?(?:no|nope|nah)(?: thanks| way)?(?= ?(?:$|[,.!]))"
     r"|(?:(?:options?|access|food) )?(?:(?:is |are )?not|isn'?t|aren'?t) (?:needed|necessary|required)"
 )
+_BEFORE_A_COUNTRY = r"(?<!interested\s)in|near|neighbou?ring"
 _CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot|do(?:es)?n'?t) (?:eat|have)"
 _FREE_OF = r"free|allerg(?:y|ies)|intoleran(?:t|ces?)"
 _NEVER_CRAVED = Food.GLUTEN | Food.DAIRY | Food.EGG | Food.PEANUTS | Food.NUTS | Food.SOY | Food.SESAME
 _DROPPED = {
     "price": (
-        r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money) (?:is no object|doesn'?t matter)"
+        r"any (?:price|budget)|no (?:budget|price limit)|(?:price|money)(?:'s| is)? (?:no object|doesn'?t matter)"
         r"|(?:doesn'?t (?:have|need) to|needn'?t) be cheap"
     ),
     "food": r"any (?:food|cuisine)(?! (?:but|except))|^ ?anything ?$",
@@ -79,9 +82,10 @@ def read_wishes(sentence: Sentence, found: Understood) -> None:
             if not meaning:
                 continue
             negation, after = _negation(sentence, phrases, at), sentence.after(end, _RULED_OUT_AFTER)
-            negated = bool(negation or after) or f" {sentence.text[:start]}".endswith(" -")
+            is_too_much = meaning.sort in ("price", "want", "dish") and sentence.before(start, "too")
+            negated = bool(negation or after or is_too_much) or f" {sentence.text[:start]}".endswith(" -")
             if _apply(meaning, sentence.typed(start, end), negated, found):
-                sentence.take(start, after.end() if after else end)
+                sentence.take(start if negated else _past_own_day(sentence, start, end), after.end() if after else end)
                 if negation:
                     sentence.take(negation.start, negation.end)
                     _ask_about_list(sentence, negation.start, phrases[at], found)
@@ -89,23 +93,40 @@ def read_wishes(sentence: Sentence, found: Understood) -> None:
                     _add(found.wants, "takeaway")
                 if meaning.sort in FOODS and not negated:
                     foods.append((start, end))
+    is_several = len({*found.cuisines, *found.dishes, *found.kinds}) > 1
+    found.every_food = is_several and _are_joined_by_and(sentence, foods)
+
+
+def _are_joined_by_and(sentence: Sentence, foods: Sequence[tuple[int, int]]) -> bool:
+    """Whether the foods at these spans are wanted together, and are not alternatives."""
     links = [sentence.text[end:start].lower() for (_, end), (start, _) in pairwise(foods)]
-    is_list = "between" in sentence.text.lower() or any(re.search(r"\b(?:or|maybe|else)\b|/", link) for link in links)
-    found.every_food = bool(links) and not is_list and not re.search(r"[,;.?](?! ?(?:and|&))", links[-1])
+    if "between" in sentence.text.lower() or any(re.search(r"\b(?:or|maybe|else)\b|[/>]", link) for link in links):
+        return False
+    return bool(links) and not re.search(r"[,;.?](?! ?(?:and|&))", links[-1])
+
+
+def _past_own_day(sentence: Sentence, start: int, end: int) -> int:
+    """Where a phrase starts, but for a day in its name that is the only one given: a Sunday roast is on Sunday."""
+    day = compiled(rf"(?:{WEEKDAY})(?= \w)").match(sentence.left, start, end)
+    return day.end() if day and len(list(sentence.find(rf"{WEEKDAY}|{TOMORROW}|today|tonight"))) == 1 else start
 
 
 def _negation(sentence: Sentence, phrases: Sequence[_Phrase], at: int) -> _Phrase | None:
     """The "not" that a phrase falls under. For a food it reaches past unknown words, and along a list with "or"."""
-    is_food, linked = phrases[at].sort in FOODS, False
+    is_food, linked = _is_edible(phrases[at]), False
     for phrase in reversed(phrases[:at]):
         linked = linked or phrase.word.text in _LINKS or sentence.text[phrase.end :].lstrip().startswith("/")
         if phrase.sort == "not":
             return phrase
-        if phrase.sort in FOODS and is_food and linked:
+        if _is_edible(phrase) and is_food and linked:
             linked = False
         elif phrase.sort != "filler" and (phrase.sort or not is_food or is_time_word(phrase.word)):
             break
     return None
+
+
+def _is_edible(phrase: _Phrase) -> bool:
+    return phrase.sort in FOODS or phrase.meaning == Meaning("want", "alcohol")
 
 
 def _phrases(sentence: Sentence, run: Sequence[Word], found: Understood) -> Iterator[_Phrase]:
@@ -116,9 +137,11 @@ def _phrases(sentence: Sentence, run: Sequence[Word], found: Understood) -> Iter
             size, meaning = longer, Meaning("dish", " ".join(word.text for word in run[at : at + longer]))
         elif size == 1 and is_time_word(word):
             meaning = None  # "Brunch" is a time before it is a cuisine.
+        elif size == 1 and _is_name(sentence, word, meaning):
+            meaning = None
         elif not meaning and (key := respelt(word.key) or respelt(word.text)):
             meaning = meanings()[key]
-            if meaning.sort == "filler":
+            if meaning.sort in ("filler", "yes"):
                 sentence.take(word.start, word.end)
             else:
                 found.corrections[sentence.typed(word.start, word.end)] = (
@@ -126,6 +149,20 @@ def _phrases(sentence: Sentence, run: Sequence[Word], found: Understood) -> Iter
                 )
         yield _Phrase(word.start, run[at + size - 1].end, meaning, word)
         at += size
+
+
+def _is_name(sentence: Sentence, word: Word, meaning: Meaning | None) -> bool:
+    """Whether a word that looks like a food names a chain, a country or a person: "in Turkey", "with Brandie"."""
+    if word.text in owner_brands():
+        return "'" in word.text or not sentence.before(word.start, "no|not|without")
+    has_capital = sentence.typed(word.start, word.end).istitle()
+    if meaning and not (meaning.sort == "dish" and has_capital):
+        return False
+    if sentence.before(word.start, _BEFORE_A_COUNTRY):
+        return True
+    term = shipped_vocabulary().get(word.key if meaning else respelt(word.key) or "")
+    is_one_drink = term and term.course is Course.DRINK and not word.text.endswith("s")
+    return bool(has_capital and is_one_drink and sentence.before(word.start, "with|for|and"))
 
 
 def _dish_with_modifiers(run: Sequence[Word], at: int) -> int:

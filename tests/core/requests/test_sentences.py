@@ -99,6 +99,40 @@ SENTENCES = {
     "at least 30 a head": {"unread": ["at least 30 a head"]},
     "more than 2 km away": {"unread": ["more than 2 km away"]},
     "in an hour and a half": {"times": [january(6, 16, 40)]},
+    "fancy thai?": {"cuisines": ["Thai"]},
+    "@ben fancy getting ramen": {"mentions": ["@ben"], "cuisines": ["Ramen"]},
+    "i really fancy noodles": {"cuisines": ["Noodles"]},
+    "a fancy greek place?": {"cuisines": ["Greek"], "price": 4, "min_price": 3},
+    "fancy restaurant?": {"price": 4, "min_price": 3},
+    "too expensive, too spicy": {"price": 2, "avoids": Food.CHILLI},
+    "pizza for tea": {"cuisines": ["Pizza"]},
+    "bubble tea at 6": {"cuisines": ["Bubble Tea"], "times": [january(6, 18)]},
+    "my gf is vegan": {"needs": ["vegan"]},
+    "bringing my gf": {"guests": 1},
+    "with the gf menu": {"needs": ["gluten-free"]},
+    "2 veggie, fri 7 vegan": {"needs": ["vegetarian", "vegan"], "times": [january(8)], "unread": ["2"]},
+    "had curry last friday, sat?": {"not_cuisines": ["Indian"], "times": [january(9)]},
+    "yesterday": {"unread": ["yesterday"]},
+    "near the docks in Bolivia": {"near": "the docks", "unread": ["Bolivia"]},
+    "kebabs in Turkey": {"cuisines": ["Kebab"], "unread": ["Turkey"]},
+    "interested in Thai": {"cuisines": ["Thai"]},
+    "with Martina": {"unread": ["Martina"]},
+    "good health scores": {"unread": ["health scores"]},
+    "chili's": {"unread": ["chili's"]},
+    "where is burrito bonanza": {"unread": ["burrito bonanza"]},
+    "is pizza alright?": {"cuisines": ["Pizza"]},
+    "sooo hungry, pizzaaaa": {"cuisines": ["Pizza"], "corrections": {"pizzaaaa": "Pizza"}},
+    "🍣🍣 or 🥩": {"cuisines": ["Sushi Bars", "Steakhouses"]},
+    "no pork or booze": {"avoids": Food.PORK | Food.ALCOHOL},
+    "pizza again? nah": {"not_cuisines": ["Pizza"]},
+    "thai, no wait, greek": {"not_cuisines": ["Thai"], "cuisines": ["Greek"]},
+    "£20ish": {"budget": 20},
+    "under a tenner": {"budget": 10},
+    "3 adults and 2 kids": {"party": 5, "wants": ["kids"]},
+    "sunday roast at 1": {"dishes": ["sunday roast"], "times": [january(10, 13)]},
+    "sat, sunday roast": {"dishes": ["sunday roast"], "times": [january(9)]},
+    "in like 20 mins": {"times": [january(6, 15, 30)]},
+    "near mine": {"unread": ["mine"]},
 }  # fmt: skip
 
 
@@ -119,6 +153,14 @@ def test_an_ambiguity_is_a_question_that_each_answer_settles(text):
     one, other = (understand(text.replace(question.about, answer), setting) for answer in question.answers)
     assert one != other
     assert one.questions == other.questions == one.unread == other.unread == []
+
+
+def test_a_bare_fancy_is_a_question_in_britain_and_a_price_elsewhere():
+    [question] = understand("fancy thai", WEDNESDAY).questions
+    plain, dear = (understand(answer, WEDNESDAY) for answer in question.answers)
+    assert plain == Understood(cuisines=["Thai"])
+    assert dear == understand("fancy thai", replace(WEDNESDAY, country="US"))
+    assert dear.min_price == 3
 
 
 @pytest.mark.parametrize("text", ["31 feb", "today 9am", "within 9999 km", "under 30 euros", "£90 in total"])

@@ -29,6 +29,10 @@ LANDMARKS = [
     node(55, "Little Italy", 60.18, amenity="", place="quarter"),
     node(56, "Exley Parkway", 60.1, amenity="", railway="station"),
     node(57, "City Center", amenity="", place="neighbourhood"),
+    node(58, "Exley Thornfield", 60.11, amenity="", railway="station"),
+    node(59, "Oxgate Railway Station", 60.12, amenity="", railway="station"),
+    node(63, "Exley Harrow Road Station", 60.13, amenity="", railway="station"),
+    node(64, "St Olave", 60.14, amenity="", railway="station"),
 ]
 MAP = [
     node(1, "Millbrook Grill"),
@@ -87,6 +91,10 @@ async def test_a_downloaded_town_has_them(area, tmp_path):
         ("near corn hall metro", None, "Corn Hall metro station"),
         ("fri 7, kvarnback", None, "Millbrook station"),
         ("near parkway station", None, "Exley Parkway station"),
+        ("Thornfield", None, "Exley Thornfield station"),
+        ("near thornfield at 7", None, "Exley Thornfield station"),
+        ("fri oxgate 7pm", None, "Oxgate Railway Station"),
+        ("thai by harrow road", None, "Exley Harrow Road Station"),
         ("in the city centre", None, "City Center"),
         ("sushi in little italy", None, "Little Italy"),
     ],
@@ -100,6 +108,11 @@ async def test_they_are_found_with_no_look_up(area, text, here, name):
 @pytest.mark.parametrize(("text", "near"), [("Millbrook Grill", None), ("near Millbrook Road", "Millbrook Road")])
 def test_a_longer_name_is_not_the_landmark(area, text, near):
     assert understand(text, Setting(datetime(2026, 1, 7, tzinfo=UTC)), area).near == near
+
+
+@pytest.mark.parametrize("text", ["the parkway", "Olave", "Italy", "Hall"])
+def test_not_every_last_word_names_a_landmark(area, text):
+    assert area.landmarks.find(text, area.centre) is None
 
 
 async def test_a_map_without_stations_says_so():
