@@ -82,8 +82,7 @@ def read_wishes(sentence: Sentence, found: Understood) -> None:
             if not meaning:
                 continue
             negation, after = _negation(sentence, phrases, at), sentence.after(end, _RULED_OUT_AFTER)
-            is_too_much = meaning.sort in ("price", "want", "dish") and sentence.before(start, "too")
-            negated = bool(negation or after or is_too_much) or f" {sentence.text[:start]}".endswith(" -")
+            negated = bool(negation or after) or _is_refused_outright(sentence, phrases[at])
             if _apply(meaning, sentence.typed(start, end), negated, found):
                 sentence.take(start if negated else _past_own_day(sentence, start, end), after.end() if after else end)
                 if negation:
@@ -103,6 +102,13 @@ def _are_joined_by_and(sentence: Sentence, foods: Sequence[tuple[int, int]]) -> 
     if "between" in sentence.text.lower() or any(re.search(r"\b(?:or|maybe|else)\b|[/>]", link) for link in links):
         return False
     return bool(links) and not re.search(r"[,;.?](?! ?(?:and|&))", links[-1])
+
+
+def _is_refused_outright(sentence: Sentence, phrase: _Phrase) -> bool:
+    """Whether it is ruled out without a "not", as in "-pizza" and "too expensive"."""
+    is_quality = phrase.sort in ("price", "want") or phrase.word.text == "spicy"
+    is_too_much = is_quality and sentence.before(phrase.start, r"(?<!me\s)too")
+    return bool(is_too_much) or f" {sentence.text[: phrase.start]}".endswith(" -")
 
 
 def _past_own_day(sentence: Sentence, start: int, end: int) -> int:
