@@ -181,6 +181,15 @@ def food_typos() -> Typos:
 @cache
 def typical_dishes() -> dict[str, list[DishTerm]]:
     """What most places of each cuisine serve, the best known first."""
-    known = shipped_vocabulary()
-    rows = read_table("typical")
+    return _dishes_by_cuisine("typical")
+
+
+@cache
+def style_dishes() -> dict[str, list[DishTerm]]:
+    """For each style of cooking, such as barbecue, the dishes that different nations make in it."""
+    return _dishes_by_cuisine("styles")
+
+
+def _dishes_by_cuisine(table: str) -> dict[str, list[DishTerm]]:
+    known, rows = shipped_vocabulary(), read_table(table)
     return {cuisine: [known.entries[known.numbers[key_of(name)]] for name in names] for (cuisine,), names in rows}

@@ -1,0 +1,68 @@
+"""The dishes that are guessed from a place's cuisines and name."""
+
+import pytest
+
+from core.dishes.vocabulary import style_dishes
+from core.places.cuisines import all_cuisines
+from core.places.place import Kind
+from tests.towns import area_of, place
+
+
+def guessed(name, *cuisines, **facts):
+    area = area_of([place(name, *cuisines, **facts)])
+    return [dish.name for dish in area.menus.guesses(area.places[0], 0)]
+
+
+@pytest.mark.parametrize(
+    ("style", "nation", "first"),
+    [
+        ("Barbeque", "Korean", "bulgogi"),
+        ("Grill", "Turkish", "adana kebab"),
+        ("Noodles", "Japanese", "udon"),
+        ("Dumplings", "Polish", "pierogi"),
+        ("Seafood", "Portuguese", "bacalhau"),
+        ("Sandwiches", "Vietnamese", "banh mi"),
+        ("Chicken Shop", "Peruvian", "pollo a la brasa"),
+        ("Soup", "Ethiopian", "doro wat"),
+        ("Breakfast & Brunch", "Italian", "lasagna"),
+    ],
+)
+def test_a_style_beside_a_nation_gives_that_nations_dishes(style, nation, first):
+    dishes = guessed("Lantern", style, nation)
+    assert dishes[0] == first
+    assert dishes == guessed("Lantern", nation, style)
+    assert not set(dishes) & set(guessed("Lantern", style))
+
+
+@pytest.mark.parametrize("beside", [(), ("American (Traditional)",), ("Soul Food",), ("Burgers",), ("Halal",)])
+def test_a_style_keeps_its_own_dishes_at_home_or_with_no_nation(beside):
+    assert "brisket" in guessed("Lantern", "Barbeque", *beside)
+
+
+def test_a_food_that_is_the_same_everywhere_stays_beside_a_nation():
+    assert {"margherita pizza", "adana kebab"} <= set(guessed("Lantern", "Pizza", "Turkish"))
+
+
+def test_a_bakery_serves_none_of_its_nations_dinners():
+    assert guessed("Lantern", "French", "Bakeries", kind=Kind.CAFE) == guessed("Lantern", "Bakeries", kind=Kind.CAFE)
+    assert "steak frites" in guessed("Lantern", "French", "Bakeries")
+    assert "steak frites" in guessed("Lantern", "French", kind=Kind.CAFE)
+
+
+@pytest.mark.parametrize(
+    ("name", "tagged", "wanted", "unwanted"),
+    [
+        ("Lantern Ramen", "Japanese", "shoyu ramen", "sashimi"),
+        ("Lantern Deli", "Sandwiches", "pastrami", "club sandwich"),
+        ("Lantern BBQ", "Korean", "galbi", "brisket"),
+        ("Lantern Noodles", "Chinese", "chow mein", "kung pao chicken"),
+        ("Lantern Japanese", "Sushi Bars", "salmon nigiri", "udon"),
+    ],
+)
+def test_a_name_narrows_the_cuisine(name, tagged, wanted, unwanted):
+    dishes = guessed(name, tagged)
+    assert wanted in dishes and unwanted not in dishes
+
+
+def test_every_style_is_a_cuisine():
+    assert style_dishes().keys() <= all_cuisines().keys()
