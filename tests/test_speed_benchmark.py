@@ -35,6 +35,8 @@ def test_chosen_rows_are_measured_beside_their_baselines_and_leave_nothing_behin
     [
         ({"under": 3}, False),
         ({"under": 2}, True),
+        ({"over": 2}, False),
+        ({"over": 3}, True),
         ({"within": 0.25}, False),
         ({"within": 0.1}, True),
         ({"faster": 5}, False),

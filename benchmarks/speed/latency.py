@@ -33,19 +33,6 @@ async def other_features(workspace: Workspace) -> AsyncIterator[Figure]:
             yield figure
 
 
-async def largest_server(workspace: Workspace) -> AsyncIterator[Figure]:
-    """250 members, 5,000 ratings, 5,000 saves and the most corrections that a server may make."""
-    async with serving(workspace, PAPER, 1, workspace.scaled(250, least=25), edits=999) as servers:
-        asks = {
-            "`/dinner` for 4 in the largest server": servers.dinner,
-            "`/dinner` for 25 there": partial(servers.dinner, 25),
-            "`/menu` for 25 there": partial(servers.menu, 25),
-            "Autocomplete there": servers.type_name,
-        }
-        async for figure in _figures(servers, asks, workspace.scaled(100, least=2)):
-            yield figure
-
-
 async def full_guide(workspace: Workspace) -> AsyncIterator[Figure]:
     """250 members with 20 ratings and 20 saves each."""
     async with serving(workspace, PAPER, 1, workspace.scaled(250, least=25)) as servers:

@@ -4,17 +4,23 @@ import asyncio
 import time
 import weakref
 from collections.abc import AsyncIterator, Awaitable
+from dataclasses import replace
 from datetime import UTC, datetime
+from random import Random
 
 from benchmarks.speed.measure import Peak, fairfork, resident_mb
+from benchmarks.speed.menus import random_menus
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.servers import Servers, finished, serving
+from benchmarks.speed.watched_bot import host_of
 from benchmarks.speed.workspace import PAPER, Workspace
-from bot.services.areas import IDLE_AFTER, AreaCache
+from bot.services.areas import IDLE_AFTER, AreaCache, load_area
+from core.area import Area
 from core.geo import distance_km
 from storage.state.database import open_database
 from tests.standins.discord_api import Exchange
 from tests.standins.discord_guilds import buttons
+from tests.standins.websites import WebStandIn, menu_page
 
 _SERVERS, _AT_ONCE, _COMMANDS = 50, 200, 10_000
 _PAUSE_SECONDS = 4
@@ -22,8 +28,19 @@ _CALLERS = 10
 
 
 async def bursts(workspace: Workspace) -> AsyncIterator[Figure]:
+    """Bursts during a retrain, and then the same while the bot also fetches and reads the town's menus."""
+    plain = await _bursts(workspace, "")
+    for figure in plain:
+        yield figure
+    async with WebStandIn(_websites(load_area(workspace.folder(PAPER), PAPER))) as websites:
+        for figure, without in zip(await _bursts(workspace, ", fetching menus", websites.port), plain, strict=True):
+            yield replace(figure, baseline=Baseline("without", without.value) if without.value else None)
+    yield Figure("Menus fetched meanwhile", sum(address.endswith("/menu") for address in websites.visited), unit="")
+
+
+async def _bursts(workspace: Workspace, remark: str, websites_port: int = 0) -> list[Figure]:
     """One burst after another from before the area is loaded until its new model has been swapped in."""
-    async with serving(workspace, PAPER, workspace.scaled(_SERVERS, least=2)) as servers:
+    async with serving(workspace, PAPER, workspace.scaled(_SERVERS, least=2), websites_port=websites_port) as servers:
         await _start_retraining(workspace, servers)
         since, size, sent = len(servers.bot.log), workspace.scaled(_AT_ONCE, least=5), []
         with Peak(servers.bot.pid, children=False) as peak:
@@ -34,13 +51,26 @@ async def bursts(workspace: Workspace) -> AsyncIterator[Figure]:
             sent += await _burst(servers, size)
         async with open_database(servers.folder.state) as db:
             [(saved,)] = await db.run("SELECT count(*) FROM dinners")
+        assert not websites_port or servers.folder.menus(PAPER).exists(), "No menu was read."
         shown = [one for one in sent if one.answer and buttons(one.answer, "Join")]
         acknowledged = max((one.acknowledged_at or time.monotonic()) - one.sent_at for one in sent)
-        work = f"{size} at once, {len(sent) // size} times"
-        yield Figure(f"{work}: slowest acknowledgement", acknowledged, peak_mb=peak.mb, under=3)
-        yield Figure(f"{work}: slowest card", max(one.finished_at - one.sent_at for one in shown))
-        yield Figure(f"{work}: not shown or not saved", len(sent) - min(len(shown), saved), unit="", under=1)
-        yield Figure(f"{work}: longest event-loop stall", servers.longest_stall(since), under=0.1)
+        work = f"{size} at once, {len(sent) // size} times{remark}"
+        return [
+            Figure(f"{work}: slowest acknowledgement", acknowledged, peak_mb=peak.mb, under=3),
+            Figure(f"{work}: slowest card", max(one.finished_at - one.sent_at for one in shown), under=4),
+            Figure(f"{work}: not shown or not saved", len(sent) - min(len(shown), saved), unit="", under=1),
+            Figure(f"{work}: longest event-loop stall", servers.longest_stall(since), under=0.1),
+        ]
+
+
+def _websites(area: Area) -> dict[str, str]:
+    """A front page for each place, which links to a menu of 100 dishes."""
+    items = (entry.item for entry in next(random_menus(Random(0), 100)).entries)
+    menu, pages = menu_page("Menu", [(item.name, item.description, item.price) for item in items]), {}
+    for place in area.places:
+        pages[f"{host_of(place)}/"] = menu_page(place.name, [], [("Menu", "/menu")])
+        pages[f"{host_of(place)}/menu"] = menu
+    return pages
 
 
 async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
@@ -58,7 +88,7 @@ async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
         yield Figure("Memory with one server", one_server, Baseline("no area loaded", empty), unit="MB")
         yield Figure(f"Peak with {count} servers", peak.mb, Baseline("one server", one_server), unit="MB", under=300)
         yield Figure(f"Memory after {work}", readings[-1], early, unit="MB", within=1.05)
-        yield Figure(f"Throughput over {work}", rate, unit="a second")
+        yield Figure(f"Throughput over {work}", rate, unit="a second", over=160)
     yield Figure("Areas still in memory after idling", await _areas_left_after_idling(workspace), unit="", under=1)
 
 

@@ -1,6 +1,6 @@
 """A town where 3,000 places have menus of their own, beside the same town with none."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from datetime import date
 from random import Random
 
@@ -44,19 +44,16 @@ async def many_menus(workspace: Workspace) -> AsyncIterator[Figure]:
 
 
 class _Asks:
-    """Commands about the places that get menus. Each menu is a fresh draw from a thousand items."""
+    """Commands about the places that get menus."""
 
     def __init__(self, servers: Servers, places: Sequence[Place]) -> None:
-        self._servers, self.places, self._entries = servers, places, _entries(servers.random)
+        self._servers, self.places, self._menus = servers, places, random_menus(servers.random, _ITEMS)
 
     def replace_menu(self, place: Place) -> None:
-        entries = sorted(self._servers.random.sample(self._entries, _ITEMS), key=lambda entry: entry.item.section)
-        save_area_menu(self._servers.folder, PAPER, [place], PublishedMenu(_SOURCE, entries))
+        save_area_menu(self._servers.folder, PAPER, [place], next(self._menus))
 
     async def menu(self) -> Exchange:
-        caller = self._servers.next_member()
-        who = self._servers.company(caller, 4)
-        return await self._servers.discord.slash(caller, "menu", restaurant=self._any().id, who=who)
+        return await self._servers.menu(place=self._any().id)
 
     async def page(self) -> Exchange:
         await finished(shown := await self.menu())
@@ -70,6 +67,13 @@ class _Asks:
 
     def _any(self) -> Place:
         return self._servers.random.choice(self.places)
+
+
+def random_menus(random: Random, items: int) -> Iterator[PublishedMenu]:
+    """Each is a fresh draw from a thousand items."""
+    entries = _entries(random)
+    while True:
+        yield PublishedMenu(_SOURCE, sorted(random.sample(entries, items), key=lambda entry: entry.item.section))
 
 
 def _entries(random: Random) -> list[Entry]:

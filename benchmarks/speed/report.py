@@ -27,7 +27,8 @@ class Figure:
     peak_mb: float | None = None
     unit: str = "s"
     under: float | None = None
-    """A target for the value itself."""
+    over: float | None = None
+    """Targets for the value itself."""
     within: float | None = None
     """A target for the value over the baseline."""
     faster: float | None = None
@@ -42,6 +43,8 @@ class Figure:
     def missed(self) -> bool:
         if self.under:
             return self.value >= self.under
+        if self.over:
+            return self.value < self.over
         if self.within:
             return self.ratio > self.within
         return bool(self.faster and self.ratio < self.faster)
@@ -49,6 +52,7 @@ class Figure:
     def __str__(self) -> str:
         target = (
             (self.under and f"under {self._amount(self.under)}")
+            or (self.over and f"at least {self._amount(self.over)}")
             or (self.within and f"within {self.within:g}x")
             or (self.faster and f"{self.faster:g}x as fast")
         )

@@ -3,11 +3,13 @@
 import re
 import shutil
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
+from copy import copy
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from typing import Self
 
 from benchmarks.speed.members import settle_in
 from benchmarks.speed.workspace import Workspace
@@ -15,11 +17,12 @@ from bot.discord.cards.layout import GREY
 from bot.services.areas import load_area
 from core.area import Area
 from storage.files import DataFolder
-from storage.state.database import open_database
+from storage.state.database import Session, open_database
 from tests.standins.discord_api import DiscordStandIn, Exchange
-from tests.standins.discord_guilds import Member, buttons, text_of
+from tests.standins.discord_guilds import Guild, Member, buttons, text_of
 from tests.standins.discord_process import Child, environment, started
 
+Fill = Callable[[Session, Area], Awaitable[None]]
 SETTLE_SECONDS = 0.01
 """For what follows a card, such as the ping."""
 _PROJECT = Path(__file__).parents[2]
@@ -37,8 +40,13 @@ class Servers:
     def __init__(self, discord: DiscordStandIn, bot: Child, folder: DataFolder, area: Area, start: float) -> None:
         self.discord, self.bot, self.folder, self.area, self.random = discord, bot, folder, area, Random(0)
         self.start_seconds = start
-        rounds = zip(*(guild.members for guild in discord.guilds), strict=True)
-        self._turns = cycle([member for members in rounds for member in members])
+        self._turns: Iterator[Member] = iter(())
+
+    def among(self, guilds: Sequence[Guild]) -> Self:
+        """A copy in which the members of these servers take the turns."""
+        servers, rounds = copy(self), zip(*(guild.members for guild in guilds), strict=True)
+        servers._turns = cycle([member for members in rounds for member in members])
+        return servers
 
     def next_member(self) -> Member:
         return next(self._turns)
@@ -60,9 +68,9 @@ class Servers:
         caller, wishes = self.next_member(), self.random.choice(_WISHES)
         return await self.discord.slash(caller, "dinner", who=self.company(caller, diners), **wishes)
 
-    async def menu(self, diners: int = 4) -> Exchange:
-        caller = self.next_member()
-        return await self.discord.slash(caller, "menu", restaurant=self.any_place(), who=self.company(caller, diners))
+    async def menu(self, diners: int = 4, place: str = "") -> Exchange:
+        caller, place = self.next_member(), place or self.any_place()
+        return await self.discord.slash(caller, "menu", restaurant=place, who=self.company(caller, diners))
 
     async def type_name(self) -> Exchange:
         """The beginning of a restaurant's name, with two neighbouring letters swapped."""
@@ -93,21 +101,33 @@ def is_complaint(answer: dict) -> bool:
 
 @asynccontextmanager
 async def serving(
-    workspace: Workspace, town: str, servers: int, members: int = 25, ratings: int = 20, edits: int = 5, **settings: str
+    workspace: Workspace,
+    town: str,
+    servers: int,
+    members: int = 25,
+    ratings: int = 20,
+    edits: int = 5,
+    also: tuple[Guild, Fill] | None = None,
+    websites_port: int = 0,
+    **settings: str,
 ) -> AsyncIterator[Servers]:
-    """On a copy of the town, since a row may import or train again."""
+    """On a copy of the town, since a row may import or train again. `also` is a server with data of its own."""
     folder = DataFolder(shutil.copytree(workspace.folder(town).root, workspace.root / "serving"))
     area = load_area(folder, town)
     try:
         async with DiscordStandIn(servers, members) as discord:
+            guilds = list(discord.guilds)
             async with open_database(folder.state) as db, db.transaction() as writing:
-                for guild in discord.guilds:
+                for guild in guilds:
                     await settle_in(writing, area, guild.id, [one.id for one in guild.members], ratings, edits)
+                if also:
+                    discord.guilds.append(also[0])
+                    await also[1](writing, area)
             env = environment(folder.root, **settings) | {"DISCORD_TOKEN": discord.token, "PYTHONPATH": str(_PROJECT)}
-            launcher = "-m", "benchmarks.speed.watched_bot", discord.port, "run"
+            launcher = "-m", "benchmarks.speed.watched_bot", websites_port, discord.port, "run"
             began = time.perf_counter()
             async with started(*launcher, env=env, cwd=workspace.root) as bot:
                 await bot.logged("Ready as")
-                yield Servers(discord, bot, folder, area, time.perf_counter() - began)
+                yield Servers(discord, bot, folder, area, time.perf_counter() - began).among(guilds)
     finally:
         shutil.rmtree(folder.root)
