@@ -10,7 +10,7 @@ import msgspec
 
 from core.errors import UserError
 from core.geo import Point
-from storage.sources.osm.elements import PLACE_KEYS, Element, Tags, centre_of
+from storage.sources.osm.elements import PLACE_KEYS, UNKNOWN_TYPE, Element, Tags, centre_of
 from storage.sources.osm.landmarks import landmark_kind
 
 MAX_JSON_BYTES = 64 * 2**20
@@ -92,13 +92,18 @@ def _elements(document: _Document) -> list[Element]:
     if document.elements is not None:
         items = {(item.type, item.id): item for item in document.elements}
         return [
-            Element(f"{item.type}/{item.id}", tags, centre_of(_item_points(item, items)))
+            Element(_item_id(item), tags, centre_of(_item_points(item, items)))
             for item in document.elements
-            if item.type in _TYPES.values() and item.tags and _is_wanted(tags := _text_tags(item.tags))
+            if item.tags and _is_wanted(tags := _text_tags(item.tags))
         ]
     if document.features is not None:
         return [_from_feature(feature) for feature in document.features]
     raise UserError('That JSON has neither Overpass\'s "elements" nor GeoJSON\'s "features". Export the map again.')
+
+
+def _item_id(item: _Item) -> str:
+    stated = f"{item.type}/{item.id}"
+    return stated if item.type in _TYPES.values() else f"{UNKNOWN_TYPE}/{stated}"
 
 
 def _text_tags(tags: dict[str, Any]) -> dict[str, str]:
