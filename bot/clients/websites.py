@@ -67,6 +67,8 @@ class Page:
     """None if it has not changed since the `validators` that were sent."""
     validators: dict[str, str] = field(default_factory=dict)
     """The headers that make the next request for it conditional."""
+    charset: str = ""
+    """The encoding that its Content-Type header names, if any."""
 
 
 @dataclass
@@ -98,9 +100,8 @@ class Websites:
         if len(body) > self._policy.most_bytes:
             raise WebsiteError(f"That page is larger than {self._policy.most_bytes / 10**6:g} MB.")
         conditions = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
-        return Page(
-            str(reply.url), body, {ask: reply.headers[has] for ask, has in conditions.items() if has in reply.headers}
-        )
+        next_time = {ask: reply.headers[has] for ask, has in conditions.items() if has in reply.headers}
+        return Page(str(reply.url), body, next_time, reply.charset or "")
 
     async def redirect_of(self, address: str) -> str:
         """Where a short link leads. No page is read, and the address that it leads to is not visited."""

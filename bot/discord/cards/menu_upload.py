@@ -54,6 +54,7 @@ def preview(draft: MenuDraft, menu: PublishedMenu, token: str) -> tuple[ui.Layou
         f"I read {dotted(counted(len(items), 'item'), priced, web_link(menu.source.url))}",
         *ruled(lines(*(plain(_line(item), 160) for item in items[:_ITEMS_SHOWN]))),
         *(ui.File(f"attachment://{name}") for name in files),
+        draft.warning and f"⚠ {plain(draft.warning, 400)}",
         small("Everyone in this server will see it, and no other server will."),
         row(
             _button("Replace the saved menu" if draft.has_own else "Save", token, "save", discord.ButtonStyle.success),

@@ -15,11 +15,11 @@ if TYPE_CHECKING:  # `fairfork read-menu` starts sooner without the rest of the 
 
 
 async def read_in_turn(
-    context: "Context", queue: Literal["members", "websites"], data: bytes, url: str = ""
+    context: "Context", queue: Literal["members", "websites"], data: bytes, url: str = "", charset: str = ""
 ) -> Reading:
     """Read a document in a child process. Each queue runs one at a time, so a member never waits behind a town."""
     async with context.lock("menu reader", queue):
-        return await read_isolated(data, url)
+        return await read_isolated(data, url, charset)
 
 
 def read_menu_file(file: Path, warn: Callable[[str], None]) -> list[MenuItem]:

@@ -43,7 +43,7 @@ class MenuSearch:
     """One search of one place's website. It follows the most promising link first."""
 
     websites: Websites
-    read: Callable[[bytes, str], Awaitable[Reading]]
+    read: Callable[[bytes, str, str], Awaitable[Reading]]
     place: Place
     names_in_town: Collection[str] = ()
     """Folded. A page whose items are these is a list of restaurants."""
@@ -97,7 +97,7 @@ class MenuSearch:
 
     async def _visit(self, address: str, is_first: bool) -> tuple[Page, Reading]:
         page = self._fetched.pop(address, None) or await self.websites.fetch(address)
-        reading = await self.read(page.body or b"", page.url)
+        reading = await self.read(page.body or b"", page.url, page.charset)
         if reading.is_parked:
             raise NoMenuError("That site has closed, or its name is for sale.")
         if self._lists_places(reading.items):

@@ -12,10 +12,10 @@ from bot.services.places.menu_search import MenuSearch
 from bot.services.places.menu_storing import remove_supplied_menu, supply_menu
 from bot.services.servers import ServerContext, identify
 from core.errors import UserError
-from core.menus.items import MenuItem
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.place import Place
 from core.places.regions import currency_in
+from storage.sources.menu_documents.isolation import Reading
 from storage.sources.menu_documents.limits import MOST_BYTES as MOST_BYTES
 from storage.sources.place_links import with_scheme
 
@@ -27,6 +27,8 @@ class MenuDraft:
     place: Place
     present: MenuSource | None
     menu: PublishedMenu | None = None
+    warning: str = ""
+    """For the member, if their file's encoding had to be assumed."""
 
     @property
     def has_own(self) -> bool:
@@ -46,9 +48,9 @@ async def read_link(context: Context, editor: Editor, draft: MenuDraft, link: st
     read = partial(read_in_turn, context, "members")
     search = MenuSearch(context.need_websites(), read, draft.place, vouched=True)
 
-    async def items() -> tuple[list[MenuItem], str]:
+    async def items() -> tuple[Reading, str]:
         found = await search.find(with_scheme(link))
-        return found.items, found.url
+        return Reading(found.items), found.url
 
     return await _read(context, editor, draft, items)
 
@@ -56,8 +58,8 @@ async def read_link(context: Context, editor: Editor, draft: MenuDraft, link: st
 async def read_document(
     context: Context, editor: Editor, draft: MenuDraft, content: Callable[[], Awaitable[bytes]]
 ) -> MenuDraft:
-    async def items() -> tuple[list[MenuItem], str]:
-        return (await read_in_turn(context, "members", await content())).items, ""
+    async def items() -> tuple[Reading, str]:
+        return await read_in_turn(context, "members", await content()), ""
 
     return await _read(context, editor, draft, items)
 
@@ -84,17 +86,18 @@ async def remove(context: Context, editor: Editor, draft: MenuDraft) -> None:
 
 
 async def _read(
-    context: Context, editor: Editor, draft: MenuDraft, read: Callable[[], Awaitable[tuple[list[MenuItem], str]]]
+    context: Context, editor: Editor, draft: MenuDraft, read: Callable[[], Awaitable[tuple[Reading, str]]]
 ) -> MenuDraft:
     """A server reads one menu at a time, so that it cannot fill the queue for all the others."""
     server = await server_to_edit(context, editor)
     if (turn := context.lock("read menu", server.id)).locked():
         raise UserError("I am reading another menu for this server. Try again in a minute.")
     async with turn:
-        items, url = await read()
+        reading, url = await read()
     source = MenuSource(Provider.MEMBER, server.now.date(), url)
     currency = currency_in(server.area.facts.timezone)
-    return replace(draft, menu=await asyncio.to_thread(PublishedMenu.of, items, source, currency))
+    menu = await asyncio.to_thread(PublishedMenu.of, reading.items, source, currency)
+    return replace(draft, menu=menu, warning=reading.warning)
 
 
 def _row_of(server: ServerContext, place: Place) -> int:

@@ -16,9 +16,9 @@ from storage.sources.menu_documents.reading import encoding_warning, read_docume
 _MOST_LINKS = 50
 
 
-def read(data: bytes, url: str) -> Reading:
-    items = read_document(data)
-    if url and (page := web_page(data)):
+def read(data: bytes, url: str, charset: str) -> Reading:
+    items = read_document(data, charset)
+    if url and (page := web_page(data, charset)):
         links = menu_links(page, url)[:_MOST_LINKS]
         return Reading(items, [*links], is_page=True, heading=heading_of(page), is_parked=is_parked(page))
     return Reading(items, warning=encoding_warning(data))
@@ -27,11 +27,11 @@ def read(data: bytes, url: str) -> Reading:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(10)  # The bot's replies come first.
-    data, url, seconds = msgspec.msgpack.decode(sys.stdin.buffer.read())
+    data, url, charset, seconds = msgspec.msgpack.decode(sys.stdin.buffer.read())
     faulthandler.dump_traceback_later(seconds + 1, exit=True)  # In case the parent has been killed.
     try:
         with redirect_stdout(sys.stderr):
-            reading = read(data, url)
+            reading = read(data, url, charset)
     except UserError as error:
         reading = Reading(error=str(error))
     sys.stdout.buffer.write(msgspec.json.encode(reading))

@@ -30,9 +30,9 @@ class Reading(msgspec.Struct):
 
 
 async def read_isolated(
-    data: bytes, url: str = "", *, seconds: float = MOST_SECONDS, memory: int = MOST_MEMORY
+    data: bytes, url: str = "", charset: str = "", *, seconds: float = MOST_SECONDS, memory: int = MOST_MEMORY
 ) -> Reading:
-    """Give a fetched page's `url` to learn its links and whose it is. Any failure is a `UserError`."""
+    """Give a fetched page's `url` and `charset`, to learn its links and whose it is. Any failure is a `UserError`."""
     if len(data) > MOST_BYTES:
         raise UserError(f"That is larger than {MOST_BYTES // 10**6} MB. Give me a smaller copy, or just the menu.")
     child = await asyncio.create_subprocess_exec(
@@ -43,7 +43,7 @@ async def read_isolated(
         # The parsers have no use for the bot's token.
         env={name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "FAIRFORK"))},
     )
-    answer = asyncio.create_task(child.communicate(msgspec.msgpack.encode((data, url, seconds))))
+    answer = asyncio.create_task(child.communicate(msgspec.msgpack.encode((data, url, charset, seconds))))
     try:
         async with asyncio.timeout(seconds):
             while not (await asyncio.wait([answer], timeout=0.02))[0]:

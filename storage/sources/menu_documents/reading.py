@@ -20,7 +20,7 @@ _PHOTO = re.compile(rb"\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP", re.DOTALL)
 _MARKUP = re.compile(r"(?i)<(?:!doctype|html|head|body|meta|script|div|p|h[1-6]|table|[uod]l|section|main|br)[\s/>]")
 
 
-def read_document(data: bytes) -> list[MenuItem]:
+def read_document(data: bytes, charset: str = "") -> list[MenuItem]:
     """The items in a document, whose format is told by its content. For an untrusted one, use `read_isolated`."""
     if not data:
         raise UserError("That file is empty. Save it again.")
@@ -30,13 +30,13 @@ def read_document(data: bytes) -> list[MenuItem]:
         return read_items(pdf_lines(data), least_food=_FOOD_IN_PRINT)
     if _PHOTO.match(data):
         return read_items(photo_lines(data), least_food=_FOOD_IN_PRINT)
-    text = _decoded(data).text
+    text = _decoded(data, charset).text
     return _read_page(text) if _MARKUP.search(text) else read_items(text_lines(text), least_food=0)
 
 
-def web_page(data: bytes) -> LexborHTMLParser | None:
+def web_page(data: bytes, charset: str = "") -> LexborHTMLParser | None:
     """The document's tree, unless it is a PDF or a photo."""
-    return LexborHTMLParser(_decoded(data).text) if _is_text(data) else None
+    return LexborHTMLParser(_decoded(data, charset).text) if _is_text(data) else None
 
 
 def encoding_warning(data: bytes) -> str:
@@ -48,8 +48,8 @@ def _is_text(data: bytes) -> bool:
     return not (_PDF.match(data) or _PHOTO.match(data))
 
 
-def _decoded(data: bytes) -> Decoded:
-    if decoded := decode(data):
+def _decoded(data: bytes, charset: str = "") -> Decoded:
+    if decoded := decode(data, charset):
         return decoded
     raise UserError("That is not a kind of file that I can read. Give me a web page, a PDF, a photo or UTF-8 text.")
 

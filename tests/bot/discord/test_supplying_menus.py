@@ -38,6 +38,13 @@ async def test_a_menu_is_shown_then_saved_added_to_and_removed_for_one_server(wo
     assert not await dishes_in(world, world)
 
 
+@pytest.mark.parametrize(("encoding", "is_assumed"), [("cp1252", True), ("utf-8", False)])
+async def test_a_member_is_told_when_the_encoding_was_assumed(world, encoding, is_assumed):
+    shown = await world.admin.do("place menu", restaurant=PLACE, file=("a.txt", "Crêpe 9".encode(encoding)))
+    assert "Crêpe · $9" in shown.text
+    assert ("Western European text: Crêpe" in shown.text) == is_assumed
+
+
 async def test_only_admins_may_if_the_server_says_so_even_from_an_open_card(world):
     ana = world.member("Ana")
     shown = await ana.do("place menu", restaurant=PLACE, file=FILE)

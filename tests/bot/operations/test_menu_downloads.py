@@ -59,8 +59,8 @@ class Town:
 def town_of(tmp_path, monkeypatch):
     """Pages are read in this process, which spares these tests a hundred starts of Python."""
 
-    async def read_here(data, url=""):
-        return read(data, url)
+    async def read_here(data, url, charset):
+        return read(data, url, charset)
 
     @asynccontextmanager
     async def opened(places, pages):
@@ -200,3 +200,24 @@ async def test_a_vegan_on_a_budget_gets_real_dishes_at_real_prices(tmp_path):
         assert card.picks[0] == "Old Mill"
         assert "Chickpea curry $9" in card.text or "Lentil stew $8" in card.text
         assert not any(name in card.text for name, *_ in (DISHES[2], *OTHERS))
+
+
+@pytest.mark.parametrize(
+    ("dish", "encoding", "header"),
+    [
+        ("Борщ with beef", "cp1251", "windows-1251"),
+        ("Żurek soup", "iso8859-2", '"ISO-8859-2"'),
+        ("Beef noodles 牛肉麵", "big5", "Big5"),
+        ("Bœuf stew", "cp1252", "iso-8859-1"),
+        ("Bœuf stew", "utf-8", "iso-8859-1"),
+        ("Bœuf stew", "cp1252", "no-such-charset"),
+    ],
+)
+async def test_a_page_is_read_in_the_charset_of_its_header(town_of, dish, encoding, header):
+    async def page(_):
+        body = menu_page("Old Mill", [(dish, "With bread", 9), *DISHES]).encode(encoding)
+        return web.Response(body=body, headers={"Content-Type": f"text/html; charset={header}"})
+
+    async with town_of([MILL], {"mill.test/": page}) as town:
+        await town.fetch()
+    assert town.dishes(MILL)[0] == dish
