@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards import notices, plans
 from bot.discord.cards.dinner import dinner_card
-from bot.discord.cards.layout import card, show, uploads
+from bot.discord.cards.layout import card, send_card, show, uploads
 from bot.discord.cards.outing import (
     CALENDAR_FILE,
     MEAL_LENGTH,
@@ -51,63 +51,80 @@ class MessageSender:
 
     async def deliver(self, message: QueuedMessage) -> int | None:
         """Return the ID of the card, decision or event that was made. A message that is out of date is dropped."""
-        dinner, now = self.dinner, self.context.now()
-        is_ahead = now < dinner.meal_at + TIMING.ask_after
-        is_open = is_ahead and dinner.is_being_planned
-        winner = dinner.winner if is_ahead and dinner.stage is not Stage.CANCELLED else None
-        member = message.member if message.member in dinner.party.members else None
+        dinner, winner = self.dinner, self._winner
         match message.kind:
-            case MessageKind.CARD if is_open and not dinner.message:
+            case MessageKind.CARD if self._is_open and not dinner.message:
                 posted = await self._post(message, view=dinner_card(dinner))
                 return posted.id if posted else None
-            case MessageKind.CARD_REFUSED:
-                log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
-                host = dinner.host or dinner.party.members[0]
-                await self._direct(message, host, card(notices.card_refused(dinner)))
-            case MessageKind.INVITATION if is_open:
-                await self._invite(message)
-            case MessageKind.DAY_CHOSEN if is_open:
-                await self._tell_diners(message, notices.day_chosen(dinner))
-            case MessageKind.NO_DAY:
-                await self._tell_diners(message, notices.no_day(dinner))
-            case MessageKind.REDRAW:
-                await self.redraw()
-            case MessageKind.VOTES_FELL if is_open:
-                # Never as a reply, which would show whose veto it was.
-                await self._post(message, content=f"{mentions(dinner)} {notices.votes_fell(dinner)}", **self._pinging)
-            case MessageKind.VOTE_AGAIN if is_open and member and member not in dinner.votes:
-                await self._tell_privately(message, member, notices.vote_again(dinner))
-            case MessageKind.NEW_TIME if is_open:
-                await self._tell_diners(message, notices.new_time(dinner))
             case MessageKind.DECISION if winner:
                 return dinner.announcement or await self._announce(message, winner)
-            case MessageKind.MOVED if winner:
-                await self._tell_diners(message, plans.moved(dinner, winner))
-            case MessageKind.SWITCHED if winner:
-                await self._tell_diners(message, plans.switched(dinner, winner))
-            case MessageKind.NUDGE if is_open and member and member not in dinner.votes and is_timely(dinner, now):
-                if dinner.message and member in await diners_to_remind(self.context, dinner):
-                    await self._direct(message, member, plans.nudge(dinner))
-            case MessageKind.REMINDER if winner and is_timely(dinner, now):
-                await self._remind(message, winner)
-            case MessageKind.UNCONFIRMED_NEEDS if winner and member:
-                if needs := await outings.unconfirmed_needs(self.context, dinner, winner, member):
-                    await self._tell_privately(message, member, notices.unconfirmed_needs(dinner, winner, needs))
             case MessageKind.EVENT if winner and dinner.event:
                 return await self._update_event(message, winner, dinner.event)
-            case MessageKind.EVENT if winner and now < dinner.meal_at:
+            case MessageKind.EVENT if winner and self.context.now() < dinner.meal_at:
                 return await self._create_event(message, winner)
-            case MessageKind.CALLED_OFF if is_ahead and dinner.message:
-                await self._tell_diners(message, notices.called_off(dinner))
-            case MessageKind.HOW_WAS_IT if now - dinner.meal_at < TOO_LATE_TO_ASK:
-                await self._post(message, view=rating_prompt(dinner), silent=True)
             # These are out of date, but what an earlier try made must still be redrawn or taken back.
             case MessageKind.CARD | MessageKind.DECISION:
                 posted = await self._outgoing(message).find(self._channel)
                 return posted.id if posted else None
             case MessageKind.EVENT:
                 return await self._find_event(message)
+            case MessageKind.REDRAW:
+                await self.redraw()
+            case _:
+                await self._notify(message)
         return None
+
+    async def _notify(self, message: QueuedMessage) -> None:
+        """Send one of the messages that are never edited afterwards."""
+        dinner = self.dinner
+        match message.kind:
+            case MessageKind.CARD_REFUSED:
+                log.warning("A weekly dinner in server %s could not be posted in its channel.", dinner.server)
+                host = dinner.host or dinner.party.members[0]
+                await self._direct(message, host, card(notices.card_refused(dinner)))
+            case MessageKind.NO_DAY:
+                await self._tell_diners(message, notices.no_day(dinner))
+            case MessageKind.CALLED_OFF if self._is_ahead and dinner.message:
+                await self._tell_diners(message, notices.called_off(dinner))
+            case MessageKind.HOW_WAS_IT if self.context.now() - dinner.meal_at < TOO_LATE_TO_ASK:
+                await self._post(message, view=rating_prompt(dinner), silent=True)
+            case _:
+                if self._is_open:
+                    await self._notify_of_vote(message)
+                if winner := self._winner:
+                    await self._notify_of_plan(message, winner)
+
+    async def _notify_of_vote(self, message: QueuedMessage) -> None:
+        dinner, member = self.dinner, message.member
+        is_awaited = member in dinner.party.members and member not in dinner.votes
+        match message.kind:
+            case MessageKind.INVITATION:
+                await self._invite(message)
+            case MessageKind.DAY_CHOSEN:
+                await self._tell_diners(message, notices.day_chosen(dinner))
+            case MessageKind.NEW_TIME:
+                await self._tell_diners(message, notices.new_time(dinner))
+            case MessageKind.VOTES_FELL:
+                # Never as a reply, which would show whose veto it was.
+                await self._post(message, content=f"{mentions(dinner)} {notices.votes_fell(dinner)}", **self._pinging)
+            case MessageKind.VOTE_AGAIN if member and is_awaited:
+                await self._tell_privately(message, member, notices.vote_again(dinner))
+            case MessageKind.NUDGE if member and is_awaited and is_timely(dinner, self.context.now()):
+                if dinner.message and member in await diners_to_remind(self.context, dinner):
+                    await self._direct(message, member, plans.nudge(dinner))
+
+    async def _notify_of_plan(self, message: QueuedMessage, winner: Pick) -> None:
+        dinner, member = self.dinner, message.member
+        match message.kind:
+            case MessageKind.MOVED:
+                await self._tell_diners(message, plans.moved(dinner, winner))
+            case MessageKind.SWITCHED:
+                await self._tell_diners(message, plans.switched(dinner, winner))
+            case MessageKind.REMINDER if is_timely(dinner, self.context.now()):
+                await self._remind(message, winner)
+            case MessageKind.UNCONFIRMED_NEEDS if member and member in dinner.party.members:
+                if needs := await outings.unconfirmed_needs(self.context, dinner, winner, member):
+                    await self._tell_privately(message, member, notices.unconfirmed_needs(dinner, winner, needs))
 
     async def redraw(self) -> None:
         """Bring the card and the decision up to date. Once the dinner is called off, take back its event."""
@@ -133,7 +150,7 @@ class MessageSender:
             edit = self.interaction.edit_original_response
         for files in ({CALENDAR_FILE: calendar_file(dinner, winner)}, {}):
             view = decision_card(dinner, winner, with_calendar=bool(files))
-            if await unless_refused(edit(view=view, attachments=uploads(files))):
+            if await unless_refused(send_card(edit, view=view, attachments=uploads(files))):
                 return
 
     async def _edit(self, message_id: int, **more: Any) -> discord.Message | None:
@@ -143,7 +160,7 @@ class MessageSender:
     async def _replace_card(self) -> None:
         """It is gone or out of the bot's reach, but a reply is always allowed."""
         if self.interaction and not public_message(self.interaction) and not self.dinner.winner:
-            shown = await self.interaction.followup.send(view=dinner_card(self.dinner), wait=True)
+            shown = await send_card(self.interaction.followup.send, view=dinner_card(self.dinner), wait=True)
             server_id, dinner_id = self.dinner.server, self.dinner.id
             await lifecycle.apply(
                 self.context, server_id, dinner_id, lambda old: Change(replace(old, message=shown.id))
@@ -250,7 +267,8 @@ class MessageSender:
     async def _reply(self, message: QueuedMessage, **what: Any) -> discord.Message | None:
         if not self.interaction:
             return None
-        return await unless_refused(self.interaction.followup.send(wait=True, **self._outgoing(message).tagged(what)))
+        tagged = self._outgoing(message).tagged(what)
+        return await unless_refused(send_card(self.interaction.followup.send, wait=True, **tagged))
 
     async def _direct(self, message: QueuedMessage, member: int, view: discord.ui.LayoutView) -> discord.Message | None:
         return await self._outgoing(message).send_direct(member, view)
@@ -261,6 +279,20 @@ class MessageSender:
 
     def _is_asking(self, member: int) -> bool:
         return self.interaction is not None and self.interaction.user.id == member
+
+    @property
+    def _is_ahead(self) -> bool:
+        """Whether the meal is still to come, or going on."""
+        return self.context.now() < self.dinner.meal_at + TIMING.ask_after
+
+    @property
+    def _is_open(self) -> bool:
+        return self._is_ahead and self.dinner.is_being_planned
+
+    @property
+    def _winner(self) -> Pick | None:
+        """The chosen place, unless the dinner is over or called off."""
+        return self.dinner.winner if self._is_ahead and self.dinner.stage is not Stage.CANCELLED else None
 
     @property
     def _channel(self) -> discord.PartialMessageable:

@@ -13,6 +13,8 @@ from typing import Any, TypeVar
 import discord
 from discord import ui
 
+from bot.discord.cards.layout import send_card
+
 T = TypeVar("T")
 CLOCKS_DIFFER_BY = timedelta(minutes=1)
 _PAGE = 100
@@ -47,7 +49,7 @@ class Outgoing:
         """Return the message, whichever try sent it, or None if Discord refuses it."""
         if sent := await self.find(channel, what.get("content")):
             return sent
-        return await unless_refused(channel.send(nonce=self._nonce(channel), **self.tagged(what)))
+        return await unless_refused(send_card(channel.send, nonce=self._nonce(channel), **self.tagged(what)))
 
     async def send_direct(self, member: int, view: ui.LayoutView) -> discord.Message | None:
         direct = await self._open_dm(member)
@@ -109,12 +111,12 @@ class Outgoing:
 async def edit_reopening(client: discord.Client, message: discord.PartialMessage, **what: Any) -> discord.Message:
     """Edit a message, even in a thread that has gone quiet. A new message reopens one by itself, but an edit fails."""
     try:
-        return await message.edit(**what)
+        return await send_card(message.edit, **what)
     except discord.HTTPException as error:
         if error.code != _THREAD_IS_ARCHIVED:
             raise
     await client.http.edit_channel(message.channel.id, archived=False)
-    return await message.edit(**what)
+    return await send_card(message.edit, **what)
 
 
 async def unless_refused(request: Awaitable[T]) -> T | None:

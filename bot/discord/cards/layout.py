@@ -1,14 +1,14 @@
 """The frame that every reply shares, and how a reply is delivered."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 from discord import ui
 
-from bot.discord.cards.text import advice
+from bot.discord.cards.text import advice, without_outside_links
 
 SAFFRON = discord.Colour(0xF2A33A)
 GREEN = discord.Colour(0x3BA55D)
@@ -16,6 +16,9 @@ GREY = discord.Colour(0x80848E)
 MOST_TEXT = 4000
 Item = ui.Item[Any] | None
 Part = str | Item
+T = TypeVar("T")
+_BAD_LINK_CODES = {50035, 200000, 240000}
+"""Discord's errors that a link can cause: an invalid form body, a block by AutoMod, and a harmful link."""
 
 
 def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
@@ -48,6 +51,27 @@ def uploads(files: Mapping[str, bytes]) -> list[discord.File]:
     return [discord.File(io.BytesIO(content), name) for name, content in files.items()]
 
 
+async def send_card(send: Callable[..., Awaitable[T]], **what: Any) -> T:
+    """Send or edit a message. Anyone can put a link on the map, so a card that is refused goes without its links."""
+    try:
+        return await send(**what)
+    except discord.HTTPException as error:
+        if not (error.code in _BAD_LINK_CODES and "view" in what and _remove_outside_links(what["view"])):
+            raise
+    for file in (*what.get("files", ()), *what.get("attachments", ())):
+        file.reset()
+    return await send(**what)
+
+
+def _remove_outside_links(view: ui.LayoutView) -> bool:
+    """Return whether it had any."""
+    texts = [part for part in view.walk_children() if isinstance(part, ui.TextDisplay)]
+    before = [text.content for text in texts]
+    for text in texts:
+        text.content = without_outside_links(text.content)
+    return before != [text.content for text in texts]
+
+
 async def acknowledge(interaction: discord.Interaction[Any], public: bool = False) -> None:
     """Defer the reply, which will be private unless `public` is set."""
     interaction.extras["public"] = public
@@ -74,7 +98,7 @@ async def show(
     """Fill in the deferred reply, or replace the message whose control was used."""
     if isinstance(reply, str):
         reply = card(reply, *(ui.File(f"attachment://{name}") for name in files or ()))
-    message = await interaction.edit_original_response(view=reply, attachments=uploads(files or {}))
+    message = await send_card(interaction.edit_original_response, view=reply, attachments=uploads(files or {}))
     interaction.extras["shown"] = True
     return message
 
@@ -89,13 +113,13 @@ async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.Layout
     """Send a private message, whether or not the interaction has been deferred or answered."""
     view = card(reply) if isinstance(reply, str) else reply
     if not interaction.response.is_done():
-        await interaction.response.send_message(view=view, ephemeral=True)
+        await send_card(interaction.response.send_message, view=view, ephemeral=True)
     elif "public" not in interaction.extras or "shown" in interaction.extras:
-        await interaction.followup.send(view=view, ephemeral=True)
+        await send_card(interaction.followup.send, view=view, ephemeral=True)
     elif interaction.extras["public"]:
         # A promised message cannot turn private, and no other can be sent until it has been filled in.
         await show(interaction, "…")
-        await interaction.followup.send(view=view, ephemeral=True)
+        await send_card(interaction.followup.send, view=view, ephemeral=True)
         await interaction.delete_original_response()
     else:
         await show(interaction, view)

@@ -26,6 +26,7 @@ _MOST_BYTES = 8000
 """Discord is reported to fail on a card with about 10,000 bytes of text, however few characters they are."""
 _MAPS_SEARCH = "https://www.google.com/maps/search/?api=1&query="
 _MAPS_DIRECTIONS = "https://www.google.com/maps/dir/?api=1&destination="
+_OUTSIDE_LINK = r"\[[^][]*\]\((?!https://(?:www\.google|www\.openstreetmap|discord)\.(?:com|org)/)[^()\s]+\)"
 
 
 def unlinked(text: str, limit: int) -> str:
@@ -136,3 +137,9 @@ def links(place: Place, website_label: str = "") -> list[str]:
     """Return the links to the place's menu, website, reviews and position, as far as they are known."""
     menu, website = web_link(place.menu_url, "Menu"), web_link(place.website, website_label)
     return list(filter(None, [menu, website, reviews_link(place), map_link(place)]))
+
+
+def without_outside_links(text: str) -> str:
+    """Keep only the links to maps and to Discord. One that stands alone is marked, so that its line still reads."""
+    text = re.sub(f"{_OUTSIDE_LINK} · ", "", re.sub(f" · {_OUTSIDE_LINK}", "", text))
+    return re.sub(_OUTSIDE_LINK, "(link removed)", text)

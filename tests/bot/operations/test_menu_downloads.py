@@ -59,7 +59,7 @@ class Town:
 def town_of(tmp_path, monkeypatch):
     """Pages are read in this process, which spares these tests a hundred starts of Python."""
 
-    async def read_here(data, url, charset):
+    async def read_here(data, url="", charset=""):
         return read(data, url, charset)
 
     @asynccontextmanager
