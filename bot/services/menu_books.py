@@ -11,7 +11,7 @@ from core.area import Area
 from core.errors import UserError
 from core.menus.book import StoredMenu
 from core.menus.published import PublishedMenu
-from storage.areas.menus import Position, file_stamp, menus_since
+from storage.areas.menus import ChangeCursor, file_stamp, menus_since
 from storage.menu_encoding import decode_menu, decode_summary
 from storage.state.database import Session
 from storage.state.menus import load_supplied_menus
@@ -27,7 +27,7 @@ class AreaMenus:
 
     def __init__(self, path: Path, area: Area) -> None:
         self._path, self._area = path, area
-        self._position, self._problem = Position(), ""
+        self._cursor, self._problem = ChangeCursor(), ""
         self._file: object = None
 
     @property
@@ -37,16 +37,16 @@ class AreaMenus:
     def refresh(self) -> None:
         self._file = file_stamp(self._path)
         try:
-            menus, position = menus_since(self._path, self._position)
+            menus, cursor = menus_since(self._path, self._cursor)
         except UserError as error:
             self._warn(error)
-            menus, position, self._file = {}, Position(), None
+            menus, cursor, self._file = {}, ChangeCursor(), None
         book, rows = self._area.published, self._area.rows
-        if position.file != self._position.file:
+        if cursor.file != self._cursor.file:
             book.clear()
         if menus:
             book.update({rows[place]: menu and self._guarded(menu) for place, menu in menus.items() if place in rows})
-        self._position = position
+        self._cursor = cursor
 
     def _guarded(self, menu: StoredMenu) -> StoredMenu:
         def load() -> PublishedMenu | None:

@@ -54,15 +54,15 @@ def table_order(
     budget: float | None = None,
     unwanted: Sequence[str] = (),
 ) -> TableOrder:
+    """What the diners might order together. The budget, and then caution, give way if someone would go unfed."""
     place, model_row, published = area.as_published(row), area.model_row(row), area.published.menu(row)
     stated = [diner.preferences for diner in view.diners]
     tastes = [diner.dish_preferences for diner in view.diners]
     # Plates get shared, so a food that one diner avoids stays off the table if everyone can still be fed.
     avoided = _avoided_by_any(stated)
     cautious = [replace(taste, avoids=taste.avoids | avoided) for taste in tastes]
-    for most, diners in product(
-        [budget, None] if budget and published else [None], [cautious, tastes] if avoided else [tastes]
-    ):
+    budgets = [budget, None] if budget and published else [None]
+    for most, diners in product(budgets, [cautious, tastes] if avoided else [tastes]):
         known = area.menus.order(place, model_row, diners, notes, craving, published, most, unwanted)
         if known and all(_feeds(known, taste, place) for taste in tastes):
             break
@@ -74,22 +74,16 @@ def table_order(
     # Under dishes that do not suit, only a kitchen devoted to the diet needs no warning.
     enough = [Support.ONLY] if known or published else [Support.ONLY, Support.YES]
     return TableOrder(
-        [
-            SuggestedDish(
-                dish.name,
-                dish.basis,
-                dish.vegetarian,
-                dish.course,
-                dish.ask,
-                _remark(dish, dishes, stated),
-                dish.price,
-                dish.currency,
-            )
-            for dish in dishes
-        ],
+        [_suggested(dish, _remark(dish, dishes, stated)) for dish in dishes],
         suits_everyone=view.is_complete and not hungry,
         unfed=list(dict.fromkeys(filter(None, (_diet_name(one) for one in hungry if not _caters(place, one, enough))))),
         cost_a_head=_cost_a_head(dishes, view.size),
+    )
+
+
+def _suggested(dish: Dish, remark: str) -> SuggestedDish:
+    return SuggestedDish(
+        dish.name, dish.basis, dish.vegetarian, dish.course, dish.ask, remark, dish.price, dish.currency
     )
 
 

@@ -84,23 +84,9 @@ def recommend(
     view = PublicView.of(diners) if public else PublicView.unrestricted(diners)
     if has_needs and not view.diners:
         view = replace(view, diners=[meal_diner(request)])
-    kept, passed_over, vetoed = map(area.rows_of, (selection.kept, selection.passed_over, selection.vetoed))
-    chosen: dict[int, Ranking] = {}
-    held_back: list[int] = []
-    suggested = area.rows_of(selection.suggested)
+    vetoed, suggested = area.rows_of(selection.vetoed), area.rows_of(selection.suggested)
     attempts = widened(context) if public else [request]
-    for wider in attempts:
-        ranking = rank(context.for_request(wider), diners, [*vetoed, *held_back, *suggested])
-        count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
-        if selection.varied:
-            rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)
-        else:
-            rows = ranking.best(count, passed_over)
-        if selection.holds_one_back and not chosen and _is_every_fit(ranking.context, rows):
-            held_back = [row for row in rows if row not in kept][-1:]
-        chosen |= {row: ranking for row in rows if row not in chosen and row not in held_back}
-        if len(chosen) >= FIRST_PICKS:
-            break
+    chosen = _choose(context, attempts, diners, selection, [*vetoed, *suggested])
 
     limits = public_limits(context) if public else ruled_out(context, diners, vetoed)
     fitting = left_by(limits.values())
@@ -120,6 +106,32 @@ def recommend(
         [row for row in chosen if not asked_for[row]],
         suggested,
     )
+
+
+def _choose(
+    context: RankingContext,
+    attempts: Sequence[DinnerRequest],
+    diners: Sequence[Diner],
+    selection: Selection,
+    excluded: Sequence[int],
+) -> dict[int, Ranking]:
+    """The rows to offer, each with the ranking that gave it. Wider requests are tried until there are enough."""
+    kept, passed_over = map(context.area.rows_of, (selection.kept, selection.passed_over))
+    chosen: dict[int, Ranking] = {}
+    held_back: list[int] = []
+    for wider in attempts:
+        ranking = rank(context.for_request(wider), diners, [*excluded, *held_back])
+        count, so_far = FIRST_PICKS if chosen else selection.count, list(dict.fromkeys([*chosen, *kept]))
+        if selection.varied:
+            rows = ranking.shortlist(count, so_far, passed_over) or ranking.shortlist(count)
+        else:
+            rows = ranking.best(count, passed_over)
+        if selection.holds_one_back and not chosen and _is_every_fit(ranking.context, rows):
+            held_back = [row for row in rows if row not in kept][-1:]
+        chosen |= {row: ranking for row in rows if row not in chosen and row not in held_back}
+        if len(chosen) >= FIRST_PICKS:
+            break
+    return chosen
 
 
 def _unknown(context: RankingContext) -> list[str]:

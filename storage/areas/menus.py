@@ -34,7 +34,7 @@ _SCHEMA = f"""
 """
 
 
-class Position(NamedTuple):
+class ChangeCursor(NamedTuple):
     """How far a reader has got, and in which file: one that was deleted and made again starts afresh."""
 
     file: int | None = None
@@ -61,13 +61,13 @@ def file_stamp(path: Path) -> object:
     return None
 
 
-def menus_since(path: Path, seen: Position) -> tuple[dict[str, StoredMenu | None], Position]:
-    """Return the menus that have changed, by place ID and the oldest change first, and the position after them."""
+def menus_since(path: Path, seen: ChangeCursor) -> tuple[dict[str, StoredMenu | None], ChangeCursor]:
+    """Return the menus that have changed, by place ID and the oldest change first, and the cursor after them."""
     if not path.exists():
-        return {}, Position()
+        return {}, ChangeCursor()
     with _opened(path) as (database, is_new):
         if is_new:
-            return {}, Position()
+            return {}, ChangeCursor()
         [(file,)] = database.execute("SELECT id FROM file")
         last = seen.change if file == seen.file else 0
         query = "SELECT change, place, summary FROM places LEFT JOIN menus ON id = menu WHERE change > ? ORDER BY 1"
@@ -77,7 +77,7 @@ def menus_since(path: Path, seen: Position) -> tuple[dict[str, StoredMenu | None
                 shared, summary = text, decode_summary(text)
             menus[place] = StoredMenu(summary, partial(load_menu, path, place)) if text and summary else None
             last = change
-        return menus, Position(file, last)
+        return menus, ChangeCursor(file, last)
 
 
 def load_menu(path: Path, place: str) -> PublishedMenu | None:

@@ -23,7 +23,7 @@ from core.places.regions import currency_in
 from core.places.websites import group_by_website
 from core.text import fold
 from storage.areas.catalogue import Catalogue
-from storage.areas.menus import Position, load_menu, menus_since
+from storage.areas.menus import ChangeCursor, load_menu, menus_since
 from storage.areas.visits import Visit, load_visits, save_visit
 from storage.files import exclusively
 from storage.sources.osm import stored_places
@@ -80,7 +80,7 @@ class AreaDownload:
         with Catalogue(folder.catalogue(area)) as catalogue:
             places = [] if catalogue.info.source == "demo" else stored_places(catalogue)
             self._currency = currency_in(catalogue.info.timezone)
-        stored, _ = menus_since(folder.menus(area), Position())
+        stored, _ = menus_since(folder.menus(area), ChangeCursor())
         providers = {place: menu.summary.source.provider for place, menu in stored.items() if menu}
         groups = group_by_website(
             one for one in places if not one.closed and providers.get(one.id) != Provider.OPERATOR

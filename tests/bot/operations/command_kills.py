@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from bot.services.operations.backups import back_up
-from storage.areas.menus import Position, menus_since
+from storage.areas.menus import ChangeCursor, menus_since
 from storage.areas.visits import load_visits
 from storage.files import DataFolder
 from storage.state.snapshots import KEPT_FOR, expire_snapshots, list_snapshots
@@ -136,7 +136,7 @@ async def kill_menu_fetches(data_dir, rng, kills, sites):
 
 
 def _menus(folder):
-    stored, _ = menus_since(folder.menus("town"), Position())
+    stored, _ = menus_since(folder.menus("town"), ChangeCursor())
     return {
         place: tuple((one.item.name, one.item.price) for one in menu.load().entries) for place, menu in stored.items()
     }
