@@ -13,7 +13,7 @@ from cachetools import LRUCache
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
-from core.menus.book import MenuBook, StoredMenu
+from core.menus.book import MenuBook, ServerMenuBook, StoredMenu
 from core.menus.config import MENUS
 from core.menus.cravings import Craving, cuisine_covered_by
 from core.menus.measures import offers, with_menu_facts
@@ -103,8 +103,8 @@ class Area:
         if not supplied:
             return self
         area = copy(self)  # `replace` would drop the indexes that are built already.
-        rows = {self.rows[place]: menu for place, menu in supplied.items() if place in self.rows}
-        vars(area)["published"] = self.published.under(rows)
+        rows = {row: menu for place, menu in supplied.items() if (row := self.row_of(place)) is not None}
+        vars(area)["published"] = ServerMenuBook(self.published, rows)
         return area
 
     @property
@@ -218,10 +218,14 @@ class Area:
         """The dish that the text names, as the area spells it, or nothing."""
         return dish.name if (dish := self.menus.cravings.dish_named(text)) else ""
 
+    def row_of(self, place_id: str) -> int | None:
+        """Several times as quick as `rows`, which is a ChainMap in a server that has added places."""
+        row = (self.shared or self).rows.get(place_id)
+        return self.overlay.rows.get(place_id) if row is None else row
+
     def rows_of(self, place_ids: Iterable[str]) -> list[int]:
         """The rows of those places that the area has."""
-        own, shared = self.overlay.rows, (self.shared or self).rows  # Several times quicker than their ChainMap.
-        return [row for one in place_ids if (row := own.get(one, shared.get(one))) is not None]
+        return [row for row in map(self.row_of, place_ids) if row is not None]
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

@@ -90,6 +90,7 @@ def run(settings: Settings) -> None:
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
     # Needed to keep event-loop stalls under 100 ms: a full collection would go through all the libraries' objects.
     gc.freeze()
+    gc.set_threshold(10_000)  # At the default of 700, one long menu sets off several collections.
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
     with sole_instance(settings), threadpool_limits(1):
         asyncio.run(_serve(settings, token))

@@ -8,7 +8,8 @@ from cachetools import TTLCache
 
 _MOST_ENTRIES = 500_000
 """For all servers together. An entry, such as one rating, takes about 150 bytes."""
-_KEPT_SECONDS = 6 * 3600
+_KEPT_SECONDS = 8 * 24 * 3600
+"""From one weekly dinner to the next."""
 
 
 class _Kept(NamedTuple):

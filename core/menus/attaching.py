@@ -1,8 +1,11 @@
 """Attaching what reviews and notes say to the items of a restaurant's own menu."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from statistics import median
+from threading import Lock
+
+from cachetools import LRUCache, cached
 
 from core.dishes.vocabulary import ANYTHING, Course, Detail, DishTerm
 from core.menus.config import COURSE_WEIGHTS, MENUS
@@ -14,70 +17,70 @@ _FILLERS = frozenset(("the", "a", "and", "with", "of", "our", "|"))
 _ANYTHING = ANYTHING.value
 
 
-def item_terms(menu: PublishedMenu) -> list[DishTerm]:
-    """Each item as a dish. Its second key has its section's words too."""
-    terms = []
-    for entry in menu.entries:
-        key = entry.key.removeprefix("the ") or entry.item.name
-        keys = (key, searched_words(entry) if entry.key else key)
-        terms.append(
-            DishTerm(entry.item.name, keys, Detail.SPECIFIC, entry.course, entry.contains, False, "", entry.optional)
-        )
-    return terms
+class MenuItems:
+    """A menu's items as dishes, with an index by the words of their names."""
 
-
-def attached(menu: PublishedMenu, terms: Sequence[DishTerm], scored: Iterable[ScoredDish]) -> list[ScoredDish]:
-    """The menu's items in its own order, each with the figures of the dish that names it. Other dishes drop out.
-
-    A name that fits several items, as "burger" may, gives its figures to none of them, but praise lifts them all.
-    """
-    index, naming, lifted = _ItemIndex(terms), dict[int, ScoredDish](), set[int]()
-    # What members said goes first, and then the name that was used most.
-    for dish in sorted(scored, key=lambda dish: (not dish.noted, -dish.mentions)):
-        found = index.named_by(dish.term)
-        if len(found) == 1:
-            naming.setdefault(found[0], dish)
-        elif dish.good:
-            lifted.update(found)
-    usual, dishes = _usual_prices(menu.entries), []
-    for number, (entry, term) in enumerate(zip(menu.entries, terms, strict=True)):
-        score = _unreviewed_score(entry, usual) * (MENUS.praised_kind_lift if number in lifted else 1)
-        if number in naming:
-            dish = naming[number]
-            score += dish.score * dish.good
-            dishes.append(dish._replace(term=term, score=score, item=entry.item, written_as=dish.term.name))
-        else:
-            dishes.append(ScoredDish(term, Basis.MENU, score, item=entry.item))
-    return dishes
-
-
-class _ItemIndex:
-    """A menu's items by the words of their names."""
-
-    def __init__(self, terms: Sequence[DishTerm]) -> None:
-        self._terms = terms
-        self._names = [_words(term.keys[0]) for term in terms]
-        self._with_section = [_words(term.keys[1]) for term in terms]
+    def __init__(self, menu: PublishedMenu) -> None:
+        self.menu, self.terms = menu, [_term(entry) for entry in menu.entries]
+        usual = _usual_prices(menu.entries)
+        self._unreviewed = [
+            ScoredDish(term, Basis.MENU, _unreviewed_score(entry, usual), item=entry.item)
+            for entry, term in zip(menu.entries, self.terms, strict=True)
+        ]
         self._by_word = defaultdict[str, list[int]](list)
-        for number, words in enumerate(self._with_section):
-            for word in words:
+        for number, term in enumerate(self.terms):
+            for word in _words(term.keys[1]):
                 self._by_word[word].append(number)
 
-    def named_by(self, dish: DishTerm) -> list[int]:
+    def attached(self, scored: Iterable[ScoredDish]) -> list[ScoredDish]:
+        """The items in the menu's order, each with the figures of the dish that names it. Other dishes drop out.
+
+        A name that fits several items, as "burger" may, gives its figures to none of them, but praise lifts them all.
+        """
+        naming, lifted = dict[int, ScoredDish](), set[int]()
+        # What members said goes first, and then the name that was used most.
+        for dish in sorted(scored, key=lambda dish: (not dish.noted, -dish.mentions)):
+            found = self._named_by(dish.term)
+            if len(found) == 1:
+                naming.setdefault(found[0], dish)
+            elif dish.good:
+                lifted.update(found)
+        items = list(self._unreviewed)
+        for number in lifted:
+            items[number] = items[number]._replace(score=items[number].score * MENUS.praised_kind_lift)
+        for number, dish in naming.items():
+            item, score = items[number], items[number].score + dish.score * dish.good
+            items[number] = dish._replace(term=item.term, score=score, item=item.item, written_as=dish.term.name)
+        return items
+
+    def _named_by(self, dish: DishTerm) -> list[int]:
         """The first item of that very name, or else those whose names add to it, or else those that it adds to."""
         longer, shorter = {}, {}
         for key in dish.keys:
             words = _words(key)
             for number in self._by_word.get(key.rpartition(" ")[2], ()):
-                name, course = self._names[number], self._terms[number].course
-                if words in (name, self._with_section[number]):
+                (name, with_section), course = map(_words, self.terms[number].keys), self.terms[number].course
+                if words in (name, with_section):
                     return [number]
                 if course is dish.course or {course, dish.course} <= MEAL_COURSES:
-                    if words < self._with_section[number]:
+                    if words < with_section:
                         longer[name] = number
                     elif name < words and len(name) > 1:
                         shorter[name] = number
         return list((longer or shorter).values())
+
+
+@cached(LRUCache(10_000, getsizeof=lambda items: len(items.terms)), key=id, lock=Lock())
+def items_of(menu: PublishedMenu) -> MenuItems:
+    """Cached for the menus that `MenuBook` keeps."""
+    return MenuItems(menu)
+
+
+def _term(entry: Entry) -> DishTerm:
+    """Its second key has its section's words too."""
+    key = entry.key.removeprefix("the ") or entry.item.name
+    keys = (key, searched_words(entry) if entry.key else key)
+    return DishTerm(entry.item.name, keys, Detail.SPECIFIC, entry.course, entry.contains, False, "", entry.optional)
 
 
 def _words(key: str) -> frozenset[str]:

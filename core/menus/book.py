@@ -18,24 +18,34 @@ class StoredMenu(NamedTuple):
 
 
 MenusByRow = Mapping[int, StoredMenu]
-_Columns = LRUCache[Hashable, tuple[MenusByRow, Floats]]
+_RECENT_ITEMS = 10_000
+"""The same few menus are picked again and again, so those that were read last are kept, up to so many items."""
 
 
 class MenuBook:
     """Menus by the row of their place. Use it from one thread."""
 
-    def __init__(self, menus: MenusByRow | None = None, columns: _Columns | None = None) -> None:
-        self._menus: MenusByRow = menus or {}
-        self._columns: _Columns = LRUCache(128) if columns is None else columns
+    def __init__(self) -> None:
+        self._menus: MenusByRow = {}
+        self._columns = LRUCache[Hashable, tuple[MenusByRow, Floats]](128)
+        # These are keyed by identity. Each value holds the stored menus, so that no others can get their IDs.
+        self._supplied = LRUCache[Hashable, tuple[MenusByRow, Floats]](1024)
+        self._recent = LRUCache[int, tuple[StoredMenu, PublishedMenu]](_RECENT_ITEMS, lambda one: len(one[1].entries))
 
-    def __len__(self) -> int:
-        return len(self._menus)
+    def __bool__(self) -> bool:
+        return bool(self._menus)
+
+    def stored(self, row: int) -> StoredMenu | None:
+        return self._menus.get(row)
 
     def summary(self, row: int) -> MenuSummary | None:
-        return self._menus[row].summary if row in self._menus else None
+        return stored.summary if (stored := self.stored(row)) else None
 
     def menu(self, row: int) -> PublishedMenu | None:
-        return self._menus[row].load() if row in self._menus else None
+        stored = self.stored(row)
+        if stored and id(stored) not in self._recent and (menu := stored.load()):
+            self._recent[id(stored)] = stored, menu
+        return kept[1] if (kept := self._recent.get(id(stored))) else None
 
     def update(self, changes: Mapping[int, StoredMenu | None]) -> None:
         """Add, replace or, for None, remove these menus."""
@@ -43,10 +53,6 @@ class MenuBook:
 
     def clear(self) -> None:
         self._menus = {}
-
-    def under(self, menus: MenusByRow) -> "MenuBook":
-        """A view in which these menus take the place of the book's own."""
-        return MenuBook({**self._menus, **menus}, self._columns)
 
     def column(self, size: int, measure: Callable[..., float], *arguments: Hashable) -> Floats:
         """`measure(summary, *arguments)` for each of `size` places, and NaN for those without a menu.
@@ -64,4 +70,26 @@ class MenuBook:
         changed = [row for row, menu in menus.items() if measured.get(row) is not menu]
         column[changed] = [measure(menus[row].summary, *arguments) for row in changed]
         self._columns[key] = menus, column
+        return column
+
+
+class ServerMenuBook(MenuBook):
+    """A view of an area's book, in which the menus that a server's members supplied take the place of its own."""
+
+    def __init__(self, book: MenuBook, supplied: MenusByRow) -> None:
+        self._book, self._menus, self._supplied, self._recent = book, supplied, book._supplied, book._recent
+        self._ids = tuple(map(id, supplied.values()))
+
+    def __bool__(self) -> bool:
+        return bool(self._menus or self._book)
+
+    def stored(self, row: int) -> StoredMenu | None:
+        return self._menus.get(row) or self._book.stored(row)
+
+    def column(self, size: int, measure: Callable[..., float], *arguments: Hashable) -> Floats:
+        key, menus = (measure, arguments, self._ids), self._menus
+        if key not in self._supplied:
+            self._supplied[key] = menus, np.array([measure(menu.summary, *arguments) for menu in menus.values()])
+        column = self._book.column(size, measure, *arguments).copy()
+        column[list(menus)] = self._supplied[key][1]
         return column

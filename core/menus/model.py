@@ -14,7 +14,7 @@ from core.arrays import Arrays, Floats, Ints, Mask
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import ASPECTS, Learnt
 from core.dishes.vocabulary import DishTerm, Vocabulary
-from core.menus.attaching import attached, item_terms
+from core.menus.attaching import items_of
 from core.menus.config import MENUS
 from core.menus.cravings import CravingIndex
 from core.menus.guesses import typical_for_place
@@ -179,7 +179,7 @@ class MenuModel:
 
     def understood(self, note: Note, published: PublishedMenu | None = None) -> list[NotedDish]:
         """The dishes in one note, as menus will count them."""
-        on_menu = self.notes.item_remarks([note], item_terms(published)) if published else []
+        on_menu = self.notes.item_remarks([note], items_of(published).terms) if published else []
         others = [one for one in self.notes.remarks([note]) if not any(alike(one[0], term) for term, _ in on_menu)]
         return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in on_menu + others]
 
@@ -198,9 +198,9 @@ class MenuModel:
         remarks = self.notes.remarks(notes)
         if published is None:
             return dishes_at(place, reviewed, remarks)
-        items = item_terms(published)
-        written = dishes_at(place, reviewed, remarks + self.notes.item_remarks(notes, items))
-        return as_served(place, attached(published, items, written))
+        items = items_of(published)
+        written = dishes_at(place, reviewed, remarks + self.notes.item_remarks(notes, items.terms))
+        return as_served(place, items.attached(written))
 
     def _personalised(self, dishes: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:
         """The same dishes, reordered by what these diners have liked and disliked elsewhere."""

@@ -56,7 +56,9 @@ class NoteReader:
 
     def item_remarks(self, notes: Sequence[Note], items: Sequence[DishTerm]) -> list[Remark]:
         """The remarks on those of a menu's items that a note names in full, and that `remarks` does not find."""
-        on_menu = {term.keys[0]: term for term in items if self._vocabulary.get(term.keys[0]) is None}
+        if not notes:
+            return []
+        on_menu = {term.keys[0]: term for term in items if term.keys[0] not in self._vocabulary.numbers}
         remarks = []
         for note in notes:
             words, known = f" {key_of(note.text)} ", {term.keys[0] for term, _ in self.remarks([note])}

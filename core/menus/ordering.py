@@ -1,7 +1,7 @@
 """Choosing from a place's scored dishes what to order, what to order together and what to skip."""
 
 from collections.abc import Collection, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import combinations
 from operator import or_
 
@@ -31,12 +31,12 @@ def table_order(
     diets = [DishPreferences(foods) for foods in avoided] or [_ANY_DIET]
     allergens = _ALLERGENS.value & reduce(or_, (diet.avoids.value for diet in diets))
     safe = [dish for dish in dishes if not dish.term.contains & allergens]
-    sharing = {dish.term.name: sum(map(dish.suits, diets)) / len(diets) for dish in dishes}
+    sharing = cache(lambda contains: sum(not contains & diet.avoids.value for diet in diets) / len(diets))
     order, serves_meals = list(craving), place.kind is not Kind.SWEETS
 
     def value(dish: ScoredDish) -> float:
         repeats = sum(other.term.course is dish.term.course for other in order)
-        return dish.score * sharing[dish.term.name] * REPEAT_WEIGHTS[dish.term.course] ** repeats
+        return dish.score * sharing(dish.term.contains) * REPEAT_WEIGHTS[dish.term.course] ** repeats
 
     for diet in diets:
         for fitting in (_mains, _meals) if serves_meals else (_suiting,):

@@ -1,7 +1,7 @@
 """Scoring one place's dishes from its reviews and members' notes, and adapting them to diets."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -79,14 +79,15 @@ def is_good(mentions: Any, liked: Any, disliked: Any, sentiment: Any) -> Any:
 def edible(dishes: Iterable[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:
     """The dishes that suit some diner, each with what the table should ask to have left out."""
     diets = {diner.avoids.value for diner in diners} or {0}
-    asked = (_as_asked(dish, diets) for dish in dishes)
-    return [dish for dish in asked if any(not dish.term.contains & avoids for avoids in diets)]
+    if diets == {0}:
+        return list(dishes)
+    suits_somebody = cache(lambda contains: any(not contains & avoids for avoids in diets))
+    asked = (_as_asked(dish, diets) if dish.term.optional else dish for dish in dishes)
+    return [dish for dish in asked if suits_somebody(dish.term.contains)]
 
 
 def _as_asked(dish: ScoredDish, diets: set[int]) -> ScoredDish:
     term, without = dish.term, 0
-    if not term.optional:
-        return dish
     for avoids in diets:
         if term.contains & avoids and not term.essential & avoids:
             left_out = term.optional & avoids

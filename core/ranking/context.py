@@ -1,9 +1,10 @@
 """How each place stands towards one meal, whoever is dining."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from core.requests.occasions import BRIEF
 from core.requests.request import DinnerRequest, UnknownCravingError
 from core.requests.times import meal_at
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 
 def opening_for_meal(area: Area, at: datetime, wants: Collection[str] = ()) -> Ints:
     """For each place OPEN, UNKNOWN or CLOSED, from `at` for as long as a meal there takes."""
@@ -31,6 +34,18 @@ def _opening(area: Area, at: datetime, is_brief: bool) -> Ints:
         return area.opening(at, int(minutes.fast_food))
     needed, lengths = area.table.by_kind(minutes), set(minutes)
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
+
+
+def once_a_meal(work: F) -> F:
+    """Cache a function of a context for as long as that lives, so that diners who want the same share one result."""
+
+    @wraps(work)
+    def cached(context: "RankingContext", *arguments: Hashable) -> Any:
+        if (work, arguments) not in context._results:
+            context._results[work, arguments] = work(context, *arguments)
+        return context._results[work, arguments]
+
+    return cast(F, cached)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +61,7 @@ class RankingContext:
     opening: Ints
     km: Floats
     """NaN where the place or the meal has no position."""
-    _cravings: dict[Food, Floats] = field(default_factory=dict)
+    _results: dict[Hashable, Any] = field(default_factory=dict, init=False)
 
     @classmethod
     def for_meal(
@@ -63,7 +78,7 @@ class RankingContext:
 
     def for_request(self, request: DinnerRequest) -> "RankingContext":
         """The same meal under other limits. The request must have the same time and origin."""
-        return self if request == self.request else replace(self, request=request, _cravings={})
+        return self if request == self.request else replace(self, request=request)
 
     @property
     def table(self) -> PlaceTable:
@@ -85,10 +100,9 @@ class RankingContext:
     def craving(self) -> Floats | None:
         return self.craving_without(Food.NONE) if self.request.craving else None
 
+    @once_a_meal
     def craving_without(self, avoided: Food) -> Floats:
         """How well each place does the kinds of the craved dish that are free of these foods."""
-        if avoided not in self._cravings:
-            if (found := self.area.craving(self.request.craving, self.notes, avoided)) is None:
-                raise UnknownCravingError(self.request.craving)
-            self._cravings[avoided] = found.scores
-        return self._cravings[avoided]
+        if (found := self.area.craving(self.request.craving, self.notes, avoided)) is None:
+            raise UnknownCravingError(self.request.craving)
+        return found.scores

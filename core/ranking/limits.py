@@ -4,16 +4,14 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import reduce
 from operator import or_
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import cached
 
 from core.arrays import Mask
 from core.places.diets import Food, Support
 from core.places.hours import CLOSED
 from core.places.table import PlaceTable
-from core.ranking.context import RankingContext
+from core.ranking.context import RankingContext, once_a_meal
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.weights import RATINGS
 from core.ranking.wishes import foods_offered, lacking, left_out, meal_diner
@@ -39,7 +37,7 @@ class Limit(StrEnum):
     PERSONAL = "the diners' own limits"
 
 
-@cached(WeakKeyDictionary(), key=lambda context: context)
+@once_a_meal
 def public_limits(context: RankingContext) -> Mapping[Limit, Mask]:
     """The places that each limit of the request itself removes, whoever is dining."""
     table, request = context.table, context.request

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import cached
 
 from core.area import Area
 from core.arrays import Floats
 from core.menus.measures import low_price, mains_without, usual_price
-from core.ranking.context import RankingContext
+from core.places.diets import Food
+from core.ranking.context import RankingContext, once_a_meal
 from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner
 from core.ranking.weights import PUBLISHED
@@ -39,12 +38,17 @@ def own_menu_prices(context: RankingContext, diner: Diner) -> Iterator[Contribut
 def choice_of_mains(context: RankingContext, diner: Diner) -> Iterator[Contribution]:
     """That there is one main course for the diner counts under "food to eat". This is for having several."""
     if context.area.published and (avoided := diner.preferences.off_the_plate):
-        counts = np.fmax(context.area.measure_menus(mains_without, avoided.value), 0)
+        yield _choice_without(context, avoided)
 
-        def words(row: int, _: float) -> list[str]:
-            return saying(f"{counts[row]:.0f} mains on its menu look right for you", counts[row] > 1)
 
-        yield Contribution("choice of mains", PUBLISHED.wide_choice * counts / (counts + PUBLISHED.half_choice), words)
+@once_a_meal
+def _choice_without(context: RankingContext, avoided: Food) -> Contribution:
+    counts = np.fmax(context.area.measure_menus(mains_without, avoided.value), 0)
+
+    def words(row: int, _: float) -> list[str]:
+        return saying(f"{counts[row]:.0f} mains on its menu look right for you", counts[row] > 1)
+
+    return Contribution("choice of mains", PUBLISHED.wide_choice * counts / (counts + PUBLISHED.half_choice), words)
 
 
 def affordable_diets(context: RankingContext, diners: Sequence[Diner]) -> Iterator[Contribution]:
@@ -56,7 +60,7 @@ def affordable_diets(context: RankingContext, diners: Sequence[Diner]) -> Iterat
         yield Contribution("affordable diets", only_for_some * np.float32(PUBLISHED.over_budget), steers=True)
 
 
-@cached(WeakKeyDictionary(), key=lambda context: context)
+@once_a_meal
 def price_levels(context: RankingContext) -> Floats:
     """1 to 4, by where a place's usual main course comes among the town's. NaN is unknown."""
     prices = context.area.measure_menus(usual_price, 0)
@@ -67,6 +71,7 @@ def price_levels(context: RankingContext) -> Floats:
     return levels
 
 
+@once_a_meal
 def _against_level(context: RankingContext, max_price: int) -> Floats:
     over = price_levels(context) - max_price
     return (over <= 0) * np.float32(PUBLISHED.within_budget) + np.fmax(over, 0) * np.float32(PUBLISHED.level_over)

@@ -1,6 +1,7 @@
 """What keeps a group from eating at the same place, or the same food, week after week."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -50,7 +51,5 @@ def recent_cuisines(context: RankingContext, diners: Sequence[Diner]) -> Floats:
 
 def _days_since_visit(diners: Sequence[Diner]) -> dict[int, float]:
     """By row, the days between this meal and the nearest that any of the diners had or plans there."""
-    nearest: dict[int, float] = {}
-    for diner in diners:
-        nearest |= {row: min(abs(days), nearest.get(row, np.inf)) for row, days in diner.days_since_visit.items()}
-    return nearest
+    visits = ((row, abs(days)) for diner in diners for row, days in diner.days_since_visit.items())
+    return dict(sorted(visits, key=itemgetter(1), reverse=True))

@@ -1,6 +1,7 @@
 """What is asked of a meal: the group's request, and each person's standing preferences."""
 
 from datetime import datetime
+from functools import lru_cache
 
 import msgspec
 
@@ -30,10 +31,14 @@ class Preferences(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def off_the_plate(self) -> Food:
-        foods = self.avoids
-        for need in self.needs:
-            foods |= RULED_OUT_BY[need]
-        return foods
+        return _off_the_plate(self.avoids, self.needs)
+
+
+@lru_cache(1024)  # Combining flags is slow, and one ranking asks a hundred times.
+def _off_the_plate(foods: Food, needs: tuple[Need, ...]) -> Food:
+    for need in needs:
+        foods |= RULED_OUT_BY[need]
+    return foods
 
 
 class UnknownCravingError(UserError):

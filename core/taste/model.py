@@ -121,8 +121,12 @@ class TasteModel:
 
     def rows(self, places: Ints, corrected: Mapping[int, Floats]) -> Floats:
         """Feature rows, as a server sees them."""
-        rows = [corrected[row] if row in corrected else self.features[row] for row in places.tolist()]
-        return np.array(rows, np.float32).reshape(-1, len(self.feature_names))
+        rows, is_listed = np.zeros((len(places), len(self.feature_names)), np.float32), places < len(self.features)
+        rows[is_listed] = self.features[places[is_listed]]
+        for number, row in enumerate(places.tolist() if corrected else ()):
+            if row in corrected:
+                rows[number] = corrected[row]
+        return rows
 
     def history(self, yelp_id: str) -> list[Rated]:
         """A reviewer's ratings, oldest first."""

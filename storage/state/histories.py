@@ -34,7 +34,7 @@ class History(NamedTuple):
 _HISTORIES = f"""
 SELECT json_group_array(json_array(json(details), version,
     json((SELECT json_group_array(json_array(went_to, meal_at, coalesce(json_extract(details, '$.owed'), 0))) FROM (
-        SELECT went_to, meal_at, details FROM dinners CROSS JOIN participants ON dinner = dinners.id
+        SELECT went_to, meal_at, details FROM participants CROSS JOIN dinners ON dinner = dinners.id
         WHERE server = ?1 AND went_to IS NOT NULL AND meal_at > ?3 AND member = diners.value ORDER BY meal_at DESC))),
     json((SELECT json_group_array(json_object('place_id', place, 'shown', json(shown))) FROM (
         SELECT place, shown FROM votes CROSS JOIN dinners ON dinner = dinners.id

@@ -29,7 +29,7 @@ def preview(advice: Advice) -> str:
         return ""
     listed = {dish.name for dish in advice.menu.dishes + advice.menu.skip}
     dishes = sorted(advice.menu.items, key=lambda dish: dish.course is not Course.MAIN)
-    shown = [_title(dish) for dish in dishes if dish.name not in listed][:_PREVIEWED]
+    shown = map(_title, [dish for dish in dishes if dish.name not in listed][:_PREVIEWED])
     return lines("**On the menu**", within(shown, 700), small(_about(advice, advice.published)))
 
 

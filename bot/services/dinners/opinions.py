@@ -55,6 +55,6 @@ async def notes_for_cravings(context: Context, server: ServerContext) -> NotesBy
 
 async def load_visits(context: Context, server: ServerContext, channel: int) -> dict[int, date]:
     """Only the channel's own outings count, since its readers may not be able to see the others."""
-    rows, zone = server.area.rows, server.now.tzinfo
     visits = await last_visits(context.db, server.id, channel, server.now)
-    return {rows[place]: datetime.fromtimestamp(at, zone).date() for place, at in visits if place in rows}
+    rows = ((server.area.row_of(place), at) for place, at in visits)
+    return {row: datetime.fromtimestamp(at, server.now.tzinfo).date() for row, at in rows if row is not None}

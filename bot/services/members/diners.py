@@ -47,7 +47,7 @@ async def load_diners(
         for member, diner in (await _read_diners(context, server, changed)).items():
             diners[member], entries = diner, len(diner.stars) + len(diner.notes)
             context.cache.put(("diner", server.id, member), versions[member], diner, entries)
-    return [_after(histories[member].outings, diners[member], server.area, at or server.now) for member in members]
+    return [_with_outings(diners[one], histories[one].outings, server.area, at or server.now) for one in members]
 
 
 async def _read_diners(context: Context, server: ServerContext, histories: Mapping[int, History]) -> dict[int, Diner]:
@@ -152,10 +152,11 @@ def _diner(
     )
 
 
-def _after(outings: Sequence[Outing], diner: Diner, area: Area, at: datetime) -> Diner:
+def _with_outings(diner: Diner, outings: Sequence[Outing], area: Area, at: datetime) -> Diner:
     """The diner as their outings leave them, for a meal at this time."""
     if not outings:
         return diner
-    nearest_last = sorted(outings, key=lambda outing: -abs(at.timestamp() - outing.at))
-    days = {row: (at.timestamp() - one.at) / 86400 for one in nearest_last for row in area.rows_of([one.place])}
+    meal = at.timestamp()
+    away = sorted((((meal - one.at) / 86400, one.place) for one in outings), key=lambda visit: -abs(visit[0]))
+    days = {row: since for since, place in away if (row := area.row_of(place)) is not None}  # The nearest wins.
     return replace(diner, days_since_visit=days, credit=credit([outing.owed for outing in outings]))

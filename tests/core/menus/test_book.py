@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.menus.book import MenuBook, StoredMenu
+from core.menus.book import MenuBook, ServerMenuBook, StoredMenu
 
 MENUS = st.integers(0, 99).map(lambda price: StoredMenu(price, None))
 AREA_CHANGES = st.dictionaries(st.integers(0, 5), st.none() | MENUS)
@@ -17,13 +17,14 @@ def test_a_column_follows_the_areas_changes_and_never_shows_another_servers_menu
     for changes, supplied in steps:
         book.update(changes)
         stored |= changes
-        for view, menus, size in ((book.under(supplied), stored | supplied, 9), (book, stored, 6)):
+        for view, menus, size in ((ServerMenuBook(book, supplied), stored | supplied, 9), (book, stored, 6)):
             expected = [menus[row].summary if menus.get(row) else np.nan for row in range(size)]
             np.testing.assert_array_equal(view.column(size, float), expected)
 
 
 def test_one_new_menu_is_measured_alone():
-    book, measured = MenuBook({row: StoredMenu(row, None) for row in range(50)}), []
+    book, measured = MenuBook(), []
+    book.update({row: StoredMenu(row, None) for row in range(50)})
 
     def measure(summary):
         measured.append(summary)
