@@ -9,8 +9,6 @@ from storage.areas.catalogue import Catalogue
 from storage.areas.models import UnusableModelError, checked_facts
 from storage.files import DataFolder
 
-_TEXTS_AT_ONCE = 8192
-
 
 class AreaStatus(msgspec.Struct, frozen=True):
     """The state of one area's catalogue and model."""
@@ -35,7 +33,7 @@ def area_status(folder: DataFolder, name: str, verify: bool = False) -> AreaStat
         with Catalogue(folder.catalogue(name)) as catalogue:
             info = catalogue.info
             if verify:
-                _read_whole(catalogue)
+                catalogue.verify()
     except UserError as error:
         return AreaStatus(name, problem=folder.without_root(str(error)))
     status = AreaStatus(name, info.source, info.places, info.reviews, timezone=info.timezone)
@@ -49,10 +47,3 @@ def area_status(folder: DataFolder, name: str, verify: bool = False) -> AreaStat
 
 def all_statuses(folder: DataFolder, verify: bool = False) -> list[AreaStatus]:
     return [area_status(folder, name, verify) for name in folder.areas()]
-
-
-def _read_whole(catalogue: Catalogue) -> None:
-    catalogue.places()
-    catalogue.reviews()
-    for start in range(0, catalogue.info.reviews, _TEXTS_AT_ONCE):
-        catalogue.texts(start, start + _TEXTS_AT_ONCE)

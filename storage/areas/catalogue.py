@@ -7,6 +7,7 @@ times as long to write and to read.
 import filecmp
 import hashlib
 import io
+import math
 import sqlite3
 import threading
 from array import array
@@ -198,6 +199,12 @@ class Catalogue:
             else:
                 texts += [text.decode("utf-8", _KEEP_SURROGATES) for text in part.split(_TEXT_END)[:-1]]
         return texts[start - first : stop - first]
+
+    def verify(self) -> None:
+        """Check every part against its checksum, without decoding it."""
+        texts = (f"texts/{number}" for number in range(math.ceil(self.info.reviews / _TEXTS_PER_PART)))
+        for name in ("places", *["landmarks"] * bool(self.info.landmarks), *_COLUMNS, *texts):
+            self._part(name)
 
     def _part(self, name: str) -> bytes:
         checksum, data = self._row("SELECT checksum, data FROM parts WHERE name = ?", name)
