@@ -72,6 +72,10 @@ class Outgoing:
             await self.client.application_info()
             return None
 
+    async def find_direct(self, member: int) -> discord.Message | None:
+        direct = await self._open_dm(member) if self.tried_at else None
+        return await self.find(direct) if direct else None
+
     async def _search(
         self, channel: discord.abc.Messageable, text: str | None, since: datetime
     ) -> discord.Message | None:
@@ -84,10 +88,6 @@ class Outgoing:
             if read >= _PAGE and not is_recent:
                 break
         return None
-
-    async def find_direct(self, member: int) -> discord.Message | None:
-        direct = await self._open_dm(member) if self.tried_at else None
-        return await self.find(direct) if direct else None
 
     async def _open_dm(self, member: int) -> discord.DMChannel | None:
         return await unless_refused(self.client.create_dm(discord.Object(member)))

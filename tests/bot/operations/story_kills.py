@@ -7,6 +7,7 @@ import asyncio
 import inspect
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
+from dataclasses import dataclass
 
 from aiohttp import web
 
@@ -42,6 +43,15 @@ async def kill_stories(data_dir, rng, kills, servers, among=()):
     return counts
 
 
+@dataclass
+class Aim:
+    """A kill that comes just before, or just after, Discord acts on a request."""
+
+    requests_to_go: int
+    is_after: bool
+    only_posts: bool
+
+
 class Telling:
     """The bot's process, and the servers that go through the story together."""
 
@@ -49,7 +59,7 @@ class Telling:
         self._discord, self._data_dir, self._rng, self._counts = discord, data_dir, rng, counts
         self._state, self._process = DataFolder(data_dir).state, AsyncExitStack()
         self._servers = [Server(discord, guild, self._state) for guild in discord.guilds]
-        self._requests, self._doom = 0, None
+        self._requests, self._aimed = 0, None
         discord.clock, discord.intercept = data_dir.with_name("clock"), self._intercept
 
     async def __aenter__(self):
@@ -114,20 +124,21 @@ class Telling:
         return left != after
 
     def _aim(self, requests, only_posts=False):
-        """The kill comes just before or just after Discord acts on one of the next so many requests."""
-        self._doom = [self._rng.randrange(requests), self._rng.random() < 0.5, only_posts]
+        """At one of the next so many requests."""
+        self._aimed = Aim(self._rng.randrange(requests), self._rng.random() < 0.5, only_posts)
 
     async def _intercept(self, request, handler):
-        self._requests += 1
-        if self._doom and (request.method == "POST" or not self._doom[2]):
-            self._doom[0] -= 1
-            if self._doom[0] < 0:
-                (_, is_after, _), self._doom = self._doom, None
-                if is_after:
-                    await handler(request)
-                await self._bot.kill()
-                raise web.HTTPServiceUnavailable
-        return await handler(request)
+        self._requests, aim = self._requests + 1, self._aimed
+        if aim is None or (aim.only_posts and request.method != "POST"):
+            return await handler(request)
+        if aim.requests_to_go:
+            aim.requests_to_go -= 1
+            return await handler(request)
+        self._aimed = None
+        if aim.is_after:
+            await handler(request)
+        await self._bot.kill()
+        raise web.HTTPServiceUnavailable
 
     async def _recover(self):
         """Start again. If that finds something to send, the bot is killed once more as it does so."""
@@ -135,7 +146,7 @@ class Telling:
         await self._start()
         self._aim(len(self._servers), only_posts=True)
         await self._settle()
-        self._doom = None
+        self._aimed = None
         if self._is_dead:
             self._counts["more kills while catching up"] += 1
             await self._stop()
@@ -166,7 +177,7 @@ class Telling:
         self._bot = await self._process.enter_async_context(running_bot(self._discord, self._data_dir))
 
     async def _stop(self):
-        self._doom = None
+        self._aimed = None
         await self._process.aclose()
         assert "Traceback" not in self._bot.log, self._bot.log
 
