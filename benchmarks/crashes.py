@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import typer
 
-from bot.services.operations.training import build_demo_area
+from bot.services.operations.demo import build_demo_area
 from storage.files import DataFolder
 from tests.bot.operations import command_kills
 from tests.bot.operations.bursts import kill_bursts
