@@ -52,7 +52,9 @@ def cuisine(place: Place) -> str:
 
 
 def _cuisine_labels(categories: Sequence[str]) -> str:
-    return ", ".join(one.label for one in main_cuisines(categories)[:2])
+    """Name the first two. "Local" adds nothing beside the name of the local cuisine."""
+    cuisines = main_cuisines(categories)
+    return ", ".join(one.label for one in ([one for one in cuisines if one.name != "Regional"] or cuisines)[:2])
 
 
 def price(place: Place) -> str:

@@ -29,7 +29,7 @@ class ColumnUse:
         used = [one if fold(one) == fold(read) else f"{one} (as {read})" for one, read in self.used.items()]
         if self.first_name:
             lines = [
-                "I know none of the headings, if it has any, so each line was read as a name.",
+                "Each line was read as a name.",
                 f'If "{self.first_name}" is a heading, try again with it as the columns option.',
             ]
         else:

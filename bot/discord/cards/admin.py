@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from discord import ui
 from discord.utils import format_dt
 
-from bot.clients.nominatim import USAGE_POLICY, Town
+from bot.clients.nominatim import USAGE_POLICY, Town, town_key
 from bot.discord.cards.controls import Action, button
 from bot.discord.cards.imports import column_use
 from bot.discord.cards.layout import GREEN, card, row, ruled, small
@@ -67,7 +67,7 @@ def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
 def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
     return card(
         "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
-        *map(_town_choice, towns[:5]),
+        *ruled(*map(_town_choice, towns[:5])),
         small("Not here? Run `/admin setup` again with the region or country."),
         small(f"{OSM_ATTRIBUTION} · Search by Nominatim, under its [usage policy]({USAGE_POLICY})"),
     )
@@ -90,7 +90,7 @@ def late_report(job: Job, member: int) -> ui.LayoutView:
     ready = job.kind is Kind.SETUP and job.succeeded
     return card(
         f"<@{member}>, about your `/admin {job.kind}` in <#{job.channel}>:",
-        f"**Ready.** The server now uses {plain(job.area)}. Try `/dinner`." if ready else None,
+        f"**Ready.** The server now uses {_area_title(job.area)}. Try `/dinner`." if ready else None,
         job_report(job),
     )
 
@@ -118,13 +118,19 @@ def setup_card(server: ServerContext, available: Sequence[AreaStatus] = (), note
         )
     open_places = counted(int((~area.table.closed).sum()), "place")
     return card(
-        f"### Ready\n{open_places} from {plain(area.facts.name) or 'your own list'}. Try `/dinner me`.",
+        f"### Ready\n{open_places} from {_area_title(area.facts.name) or 'your own list'}. Try `/dinner me`.",
         advice(note),
         *ruled(_settings(server.settings, str(server.now.tzinfo))),
         row(button("Set my own taste", Action.SHOW_TASTE)),
         small(attribution(area.facts.source)),
         colour=GREEN,
     )
+
+
+def _area_title(name: str) -> str:
+    """A downloaded town's area is named after the town and its ID on the map, which tells a reader nothing."""
+    town = name.rpartition("-")[0] if town_key(name) else ""
+    return plain(town.replace("-", " ").title() or name)
 
 
 def status_card(status: ServerStatus, menus: Progress | None) -> ui.LayoutView:

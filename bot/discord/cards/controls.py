@@ -113,9 +113,10 @@ def form(title: str, identifier: str, *fields: ui.Label[Any]) -> ui.Modal:
     return modal
 
 
-def text_form(title: str, identifier: str, label: str, example: str, longest: int = 100) -> ui.Modal:
+def text_form(title: str, identifier: str, label: str, example: str, longest: int = 100, hint: str = "") -> ui.Modal:
+    """A form with one line to fill in. A phone shows some 30 characters of the example, and all of the hint."""
     field: ui.TextInput[Any] = ui.TextInput(custom_id="text", placeholder=example, max_length=longest)
-    return form(title, identifier, ui.Label(text=label, component=field))
+    return form(title, identifier, ui.Label(text=label, description=hint or None, component=field))
 
 
 def chosen_values(interaction: discord.Interaction[Any]) -> list[str]:

@@ -25,45 +25,69 @@ def column_use(sentences: Iterable[str]) -> str:
 
 def ratings_card(result: RatingsImport, saving: Saving, over_limit: int, token: str) -> ui.LayoutView:
     """Report on the ratings, and on the places without stars, which `saving` holds."""
-    file, offered = result.file, [place for place, _ in saving.saved[:_MOST_OFFERED]]
-    remarks = [*file.skipped, *file.warnings]
-    kept = listed([f"{plain(place.name, 40)} ({stars:g}★)" for place, stars in result.kept], most=10)
-    unmatched = listed([plain(name, 40) for name in result.unmatched], most=20)
-    report = [
-        f"Imported {counted(result.saved, 'rating')}." if file.ratings else "That file has no ratings to import.",
-        *(f"Marks out of {scale} became stars: {scale} is 5★." for scale in sorted(file.rescaled_from)),
-        f"{counted(result.unchanged, 'rating')} you had given already." * bool(result.unchanged),
-        kept
-        and f"**Kept your rating** of {kept}, since the file's is older or has no later date. `/rate` changes one.",
-        f"Passed over {counted(result.repeats, 'earlier rating')} of the same places." * bool(result.repeats),
-        f"Skipped {counted(file.pins, 'dropped pin')}." * bool(file.pins),
-        f"{counted(len(file.unrated), 'row')} had no stars." * bool(file.unrated),
-        unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
-        f"**{counted(len(remarks), 'row')} not read in full:**" * bool(remarks),
-        *(plain(remark, 200) for remark in remarks[:10]),
-    ]
-    has_stars = "stars" in file.columns.used.values()
+    columns, offered = result.file.columns, [place for place, _ in saving.saved[:_MOST_OFFERED]]
+    has_stars = "stars" in columns.used.values()
     hint = "If an ignored column holds your ratings, send the file again with `columns:stars=HEADING`."
     return card(
-        within(report, 2500),
-        lines(column_use(file.columns.sentences()), small(hint) if file.columns.ignored and not has_stars else ""),
-        *ruled(_saved(len(saving.saved), len(result.listed) - len(saving.saved) - over_limit, over_limit)),
+        within(_ratings_report(result), 800),
+        _saves_report(result, saving, over_limit),
         *(
             row(_choice(offered[start : start + _OPTIONS_A_SELECT], start))
             for start in range(0, len(offered), _OPTIONS_A_SELECT)
         ),
         row(button("Undo these saves", Action.SAVE, token, Step.UNDO)) if offered else None,
+        *ruled(
+            lines(
+                within(_problems(result), 1300),
+                column_use(columns.sentences()),
+                small(hint) if columns.ignored and not has_stars else "",
+            )
+        ),
     )
 
 
-def _saved(new: int, already: int, over_limit: int) -> str:
+def _ratings_report(result: RatingsImport) -> list[str]:
+    file = result.file
+    if not file.ratings:
+        return [] if result.listed else ["That file has no ratings to import, and no new place to save."]
+    kept = listed([f"{plain(place.name, 40)} ({stars:g}★)" for place, stars in result.kept], most=10)
+    return [
+        f"Imported {counted(result.saved, 'rating')}.",
+        *(f"Marks out of {scale} became stars: {scale} is 5★." for scale in sorted(file.rescaled_from)),
+        f"You had given {counted(result.unchanged, 'rating')} already." * bool(result.unchanged),
+        kept
+        and f"**Kept your rating** of {kept}, since the file's is older or has no later date. `/rate` changes one.",
+        f"Passed over {counted(result.repeats, 'earlier rating')} of the same places." * bool(result.repeats),
+        f"{counted(len(file.unrated), 'row')} had no stars." * bool(file.unrated),
+    ]
+
+
+def _saves_report(result: RatingsImport, saving: Saving, over_limit: int) -> str:
+    new = len(saving.saved)
+    already = len(result.listed) - new - over_limit
+    names = listed([plain(place.name, 30) for place, _ in saving.saved], most=6)
+    notes = " Your notes on them were left out." * any(one.note for one in result.file.unrated)
     first = f" from the first {_MOST_OFFERED}" * (new > _MOST_OFFERED)
     return lines(
-        new and f"**Saved {counted(new, 'place')} as want to try.** {VISIBLE} Your notes on them were left out.",
-        already and f"{counted(already, 'place')} you had saved already.",
+        new and f"**Saved {counted(new, 'place')} as want to try:** {names}.",
+        new and small(VISIBLE + notes),
+        already and f"You had saved {counted(already, 'place')} already.",
         over_limit and f"{counted(over_limit, 'place')} did not fit, since you can save {MOST_SAVES} in a server.",
-        new and f"Are any of them favourites? Choose them{first} here.",
+        new and f"Any favourites? Choose them{first} here.",
     )
+
+
+def _problems(result: RatingsImport) -> list[str]:
+    file = result.file
+    remarks = [*file.skipped, *file.warnings]
+    unmatched = listed([plain(name, 40) for name in result.unmatched], most=20)
+    return [
+        unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
+        unmatched and small("`/rate` and `/place save` let you choose a branch, and `/place add` adds a place."),
+        f"Skipped {counted(file.pins, 'dropped pin')}." * bool(file.pins),
+        f"**{counted(len(remarks), 'row')} not read in full:**" * bool(remarks),
+        *(plain(remark, 200) for remark in remarks[:10]),
+    ]
 
 
 def _choice(places: list[Place], number: int) -> ui.Select[Any]:

@@ -35,7 +35,7 @@ def start_card(draft: MenuDraft, token: str) -> ui.LayoutView:
 
 
 def paste_form(token: str) -> ui.Modal:
-    example = "Starters:\nLentil soup (vegan) 6.50\nMains:\nMushroom pie - with mash and gravy 14"
+    example = "Mains:\nLentil stew (vegan) 12.50\nFish pie - with peas 14"
     field: ui.TextInput[Any] = ui.TextInput(
         custom_id="text", style=discord.TextStyle.paragraph, placeholder=example, max_length=MOST_TEXT
     )
@@ -54,7 +54,7 @@ def preview(draft: MenuDraft, menu: PublishedMenu, token: str) -> tuple[ui.Layou
         f"I read {dotted(counted(len(items), 'item'), priced, web_link(menu.source.url))}",
         *ruled(lines(*(plain(_line(item), 160) for item in items[:_ITEMS_SHOWN]))),
         *(ui.File(f"attachment://{name}") for name in files),
-        draft.warning and f"⚠ {plain(draft.warning, 400)}",
+        *ruled(draft.warning and f"⚠ {plain(draft.warning, 400)}"),
         small("Everyone in this server will see it, and no other server will."),
         row(
             _button("Replace the saved menu" if draft.has_own else "Save", token, "save", discord.ButtonStyle.success),

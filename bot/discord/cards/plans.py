@@ -60,15 +60,17 @@ def switched(dinner: Dinner, winner: Pick) -> str:
 
 
 def nudge(dinner: Dinner) -> ui.LayoutView:
-    text = f"You have not voted on {card_link(dinner)}, and {closing(dinner)}."
-    return card(lines(text, small(f"Only you see this · in that server, {_TURNING_OFF}")))
+    meal = card_link(dinner, f"the meal on {day_and_time(dinner.request.at)}")
+    text = f"You have not voted on {meal} in <#{dinner.channel}>, and {closing(dinner)}."
+    return card(lines(text, small(f"In that server, {_TURNING_OFF}")))
 
 
 def reminder(dinner: Dinner, winner: Pick) -> str:
     place = winner.place
     return lines(
         f"see you at {_name(winner)} at {format_dt(dinner.meal_at, 't')}, {format_dt(dinner.meal_at, 'R')}.",
-        dotted(plain(place.address, 150), directions_link(place), plain(place.phone, 30)),
+        plain(place.address, 150),
+        dotted(directions_link(place), plain(place.phone, 30)),
         head_count(dinner),
         small(_TURNING_OFF),
         small(attribution(dinner.card.source)),

@@ -30,7 +30,7 @@ def weeklies_card(
     leave = row(select(custom_id(Action.LEAVE_WEEKLY), "Leave one for good", joined)) if joined else None
     hint = "" if entries else "There are none. `/weekly start` makes one."
     remarks = lines(plain(remark, 400), small(hint), small(ZONE_REMARK * zone_is_guessed))
-    return card("### Weekly dinners", *entries, skip, leave, remarks)
+    return card("### Weekly dinners", remarks, *entries, skip, leave)
 
 
 def _entry(weekly: Weekly, miles: bool, room: int) -> ui.Section[Any]:
@@ -39,7 +39,7 @@ def _entry(weekly: Weekly, miles: bool, room: int) -> ui.Section[Any]:
     opens = f"{opening:%H:%M}" if opening.day == meal.day else f"{opening:%a %H:%M}"
     details = [
         f"**{_recurrence(weekly)}** in <#{weekly.channel}>",
-        small(f"Next on {_day(meal)}, with the vote from {opens}"),
+        small(f"Next on {_day(meal)} · vote opens {opens}"),
         small(names(weekly.party)),
         small(plain(dotted(*summary(weekly.request, miles)), 160)),
         small(f"Skips {listed([*map(_day, weekly.skipped)], most=4)}") if weekly.skipped else "",

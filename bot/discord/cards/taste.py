@@ -36,7 +36,7 @@ def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
         "Your taste",
         custom_id(Action.TASTE),
         field("likes", "Cuisines you love", labels, preferences.likes),
-        field("dislikes", "Cuisines you would rather not", labels, preferences.dislikes),
+        field("dislikes", "Cuisines you dislike", labels, preferences.dislikes),
         field(
             "needs", "What a place must have", {n: t.capitalize() for n, t in wording.NEEDS.items()}, preferences.needs
         ),

@@ -25,8 +25,9 @@ class Refining(Cog):
     @control(Action.ASK_REFINE)
     async def ask(self, interaction: Interaction, dinner_id: str) -> None:
         refining.check_refining(await self._fetch(interaction, dinner_id), interaction.user.id)
-        example = "cheap, not sushi, 10 min walk, +1. Or: any price, any food, start over"
-        form = text_form("Refine", custom_id(Action.REFINE, dinner_id), "What should change?", example, MAX_LENGTH)
+        example, hint = "cheap, not sushi, +1", "To take a wish back, write: any price, any food or start over."
+        identifier = custom_id(Action.REFINE, dinner_id)
+        form = text_form("Refine", identifier, "What should change?", example, MAX_LENGTH, hint)
         await interaction.response.send_modal(form)
 
     @control(Action.REFINE)

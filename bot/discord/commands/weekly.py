@@ -18,6 +18,7 @@ from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.request import RequestOptions
 
+_STARTED = "Started. I'll post a vote here before each meal."
 ALREADY_STANDING = "Not added: some of these diners already have a weekly dinner then. To change it, stop it first."
 
 
@@ -55,7 +56,7 @@ class Weeklies(Cog):
         if not coming.party.participants:
             raise UserError(f"Mention the regulars in `who`. {coming.remark}")
         is_new = await weeklies.start(self.context, server, channel, interaction.user.id, coming.party, reading)
-        remark = f"{coming.remark} {reading.remark}".strip()
+        remark = " ".join(filter(None, [_STARTED, coming.remark, reading.remark]))
         await self._show(interaction, remark if is_new else ALREADY_STANDING, server.zone_is_guessed)
 
     @weekly.command(description="See the weekly dinners, and skip a date, leave or stop one")

@@ -131,7 +131,7 @@ async def find_towns(context: Context, name: str) -> list[Town]:
     check_downloads(context)
     if towns := await context.maps.nominatim.find_towns(name):
         return towns
-    raise UserError(f"OpenStreetMap knows no town called “{name}”. Try adding its country or region.")
+    raise UserError(f"OpenStreetMap knows no town called “{name}”. Check the spelling, or add its country.")
 
 
 async def fetch_town(context: Context, key: str) -> tuple[Town, list[str]]:

@@ -41,7 +41,9 @@ async def test_three_newcomers_in_a_town_from_the_map(tmp_path):
         match = await world.admin.do("admin setup", town="Exley")
         assert "Exley, Northshire" in match.text
         ready = await world.admin.press(match, "This one")
-        assert all(fact in ready.text for fact in ("14 places", "Europe/Helsinki", "© OpenStreetMap contributors"))
+        assert all(
+            fact in ready.text for fact in ("14 places from Exley. ", "Europe/Helsinki", "© OpenStreetMap contributors")
+        )
 
         vegan, lover, hater = (world.member(name) for name in ("Vee", "Lou", "Hal"))
         assert not {"Bun Barn", "Kiosk", "Bare Entry"} & set((await vegan.dinner()).picks)

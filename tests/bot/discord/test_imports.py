@@ -49,7 +49,7 @@ async def test_the_latest_row_wins_and_a_second_import_changes_nothing(town):
         ana = await regular(world)
         assert "Columns ignored: Name, Paid." in (await upload(ana, sheet)).text
         assert await stars(world, ana) == [2]
-        assert "Imported 0 ratings.\n1 rating you had given already." in (await upload(ana, sheet)).text
+        assert "Imported 0 ratings.\nYou had given 1 rating already." in (await upload(ana, sheet)).text
         await upload(ana, ods([["restaurant", "stars", "date"], ["Otter", 3.5, "26.3.24"]]))
         assert await stars(world, ana) == [3.5]
 
@@ -95,6 +95,13 @@ async def test_takeout_s_reviews_are_ratings_and_its_lists_are_places_to_try(tow
         assert all(part in reply.text for part in ("Imported 1 rating", "1 dropped pin", "Faraway"))
         assert await stars(world, ana) == [2]
         assert "Saved 2 places as want to try" in reply.text
+
+
+async def test_the_reply_to_a_list_begins_with_the_places_that_others_can_now_see(town):
+    async with town as world:
+        reply = await upload(await regular(world), "Otter\nMill\nFaraway\n")
+        assert reply.text.startswith("**Saved 2 places as want to try:** Otter and Mill.")
+        assert "Faraway" in reply.text and "notes" not in reply.text
 
 
 @pytest.mark.parametrize(("first", "later"), [(5, 1), (1, 5)])

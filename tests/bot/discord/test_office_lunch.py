@@ -44,7 +44,7 @@ async def test_lunch_on_working_days_through_a_skipped_date_and_a_change_of_cloc
             return world.posted("Lunch for Ana and Ben")
 
         listing = await ana.do("weekly start", who=f"{ben.mention} mon-fri, not greek")
-        assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "from 09:00", "the office"))
+        assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "opens 09:00", "the office"))
         assert "first" not in listing.text
         assert "already" in (await ben.do("weekly start", who=f"{ana.mention} every other tue 12")).text
         assert not await votes_at(3, 26, 8, 59)

@@ -174,7 +174,7 @@ def test_a_stray_quotation_mark_costs_no_row(imported, names, expected):
 def test_a_plain_list_of_names(imported):
     places, said = imported("Places to try:\n- Otter\n2. Salt, Fat & Co\n\n7 Spices\n")
     assert sorted(places) == ["7 Spices", "Otter", "Salt, Fat & Co"]
-    assert "each line was read as a name" in said
+    assert "Each line was read as a name" in said
     assert 'If "Nimi" is a heading' in imported("Nimi\nOtter")[1]
     assert list(imported("Nimi\nOtter", "--columns", "Nimi")[0]) == ["Otter"]
 
