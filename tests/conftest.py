@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.services.areas import load_area
-from bot.services.operations.training import build_demo_area
+from bot.services.operations.demo import build_demo_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
 from tests.harness import running

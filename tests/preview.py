@@ -12,8 +12,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from bot.services.operations.demo import MAP_AREA, build_map_area
-from bot.services.operations.training import DEMO_AREA, build_demo_area
+from bot.services.operations.demo import DEMO_AREA, MAP_AREA, build_demo_area, build_map_area
 from storage.areas.models import read_area, save_area
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS

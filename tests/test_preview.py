@@ -5,8 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.services.operations.demo import MAP_AREA, build_map_area
-from bot.services.operations.training import DEMO_AREA
+from bot.services.operations.demo import DEMO_AREA, MAP_AREA, build_map_area
 from storage.files import DataFolder
 from tests.harness import WEDNESDAY, text_of
 from tests.preview import previewing

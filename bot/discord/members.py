@@ -22,9 +22,8 @@ async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discor
 
 
 async def still_there(guild: discord.Guild, participants: Sequence[Participant]) -> list[Participant]:
-    found = {
-        one.member: one for one in participants_for(await members_by_id(guild, [one.member for one in participants]))
-    }
+    members = await members_by_id(guild, [one.member for one in participants])
+    found = {one.member: one for one in participants_for(members)}
     return [found[one.member] for one in participants if one.member in found]
 
 
@@ -32,9 +31,8 @@ async def member_named(guild: discord.Guild, name: str) -> discord.Member | None
     """By username, or by a display name that only one member has."""
     name = name.removeprefix("@").casefold()
     similar = await _query(guild, query=name) if name else []
-    exact = [m for m in similar if m.name.casefold() == name] or [
-        m for m in similar if m.display_name.casefold() == name
-    ]
+    by_username = [one for one in similar if one.name.casefold() == name]
+    exact = by_username or [one for one in similar if one.display_name.casefold() == name]
     return exact[0] if len(exact) == 1 else None
 
 

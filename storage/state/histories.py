@@ -20,7 +20,7 @@ class Outing(NamedTuple):
 
 
 class History(NamedTuple):
-    """One member's, in one server."""
+    """One member's profile, outings and votes in one server."""
 
     profile: Profile | None
     version: int | None

@@ -37,7 +37,7 @@ async def opinions_since(db: Session, server: int, change: int) -> tuple[list[Pl
 
 
 async def notes_since(db: Session, server: int, change: int) -> tuple[dict[str, list[tuple[str, float]]], int]:
-    """The same for notes: by place, each one's text and the stars that it was written with."""
+    """The notes of each place that has changed since `change`, as text and stars, and the latest change."""
     places, latest = await _since(db, _NOTES, server, change)
     return dict(msgspec.json.decode(places)), latest
 

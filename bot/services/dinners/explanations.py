@@ -43,15 +43,13 @@ class Explanation:
 
 async def explain(context: Context, dinner: Dinner, member: int) -> list[Explanation]:
     """What each pick, or the winner, holds for one diner. Only they may see it."""
-    seat = dinner.participant(member)
-    if seat is None:
+    participant = dinner.participant(member)
+    if participant is None:
         raise UserError("That is for the diners. `/menu` says what to order anywhere.")
     server = await open_server(context, dinner.server)
     area, [diner] = server.area, await load_diners(context, server, [member], dinner.meal_at)
-    profile, ratings = (
-        await load_profile(context.db, server.id, member),
-        await load_ratings(context.db, server.id, [member]),
-    )
+    profile = await load_profile(context.db, server.id, member)
+    ratings = await load_ratings(context.db, server.id, [member])
     picks = [pick for pick in ([dinner.winner] if dinner.winner else dinner.picks) if pick.place_id in area.rows]
     if not picks:
         raise UserError("That is no longer on this server's list of places.")
@@ -66,7 +64,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         reasons = ranking.private_reasons(row, diner=0) or pick.reasons
         view = PublicView.unrestricted([with_meal_needs(diner, request)])
         order = table_order(area, row, view, notes[row], request.craving, request.budget, request.unwanted_dishes)
-        happiness = seat.happiness.get(place.id) if pick.reviewed or has_taste else None
+        happiness = participant.happiness.get(place.id) if pick.reviewed or has_taste else None
         unconfirmed = doubts(diner.as_found(place, row), diner.preferences.needs)
         against = objections(ranking.context, [diner], row)
         return Explanation(pick, happiness, stars, reasons, order, unconfirmed, against, can_veto=not dinner.winner)

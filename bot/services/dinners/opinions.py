@@ -13,7 +13,7 @@ from storage.state.opinions import PlaceOpinions, notes_since, opinions_since
 
 
 async def load_opinions(context: Context, server: ServerContext) -> Opinions:
-    """Only the places that have been rated or saved since last time are read."""
+    """The server's ratings and saves. Only the places that have been rated or saved since last time are read."""
     key, version = ("opinions", server.id), (server.generation, server.area.row_version)
     known, seen = context.cache.get(key, version) or (NO_OPINIONS, 0)
     places, seen = await opinions_since(context.db, server.id, seen)
@@ -35,7 +35,7 @@ def _updated(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpi
 
 
 async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
-    """The same for what members' notes say of each dish."""
+    """What members' notes say of each dish. Only the places whose notes may have changed are read."""
     area, key, version = server.area, ("notes", server.id), (server.generation, server.area.row_version)
     index, seen = context.cache.get(key, version) or (NoteIndex(), 0)
     places, seen = await notes_since(context.db, server.id, seen)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from bot.services.areas import load_area
 from bot.services.dinners.suggestions import read
-from bot.services.importing import save_listing
+from bot.services.importing import import_yelp, save_listing
 from bot.services.members.diners import evidence_of
 from bot.services.members.ratings import day_number
-from bot.services.operations.training import DEMO_AREA, build_demo_area, train_area
+from bot.services.operations.training import train_area
 from bot.services.places.advice import Advice, advise
 from bot.services.places.menu_storing import save_area_menu
 from bot.services.status import area_status
@@ -26,12 +26,13 @@ from core.ranking.opinions import NO_OPINIONS, Opinions
 from core.ranking.recommend import Recommendation, Selection, recommend
 from core.requests.request import RequestOptions
 from storage.files import DataFolder
-from storage.sources.demo_town import FRIENDS, TOWN_NAME
+from storage.sources.demo_town import FRIENDS, TOWN_NAME, write_demo_town
 from storage.sources.demo_town.map_town import MAP_TOWN_NAME, SAVES, SENTENCE, map_json, menu_pages
 from storage.sources.menu_documents.reading import read_document
 from storage.sources.osm import read_osm_json
 from storage.state.members import Profile
 
+DEMO_AREA = "demo"
 MAP_AREA = "demo-map"
 
 
@@ -79,6 +80,14 @@ def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinne
         diners.append(Diner(area.taste.hyperplane(evidence_of(area, Profile(), [], saves)), known=True))
         all_saves += saves
     return _dinner(MAP_TOWN_NAME, area, diners, Selection(), Opinions.of_saves(all_saves, area.rows))
+
+
+def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda _: None) -> None:
+    """Import and train the town that has reviews."""
+    with TemporaryDirectory() as files:
+        write_demo_town(Path(files))
+        import_yelp(folder, DEMO_AREA, Path(files), progress=progress, source="demo")
+    train_area(folder, DEMO_AREA, progress=progress)
 
 
 def yelp_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:

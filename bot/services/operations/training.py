@@ -1,4 +1,4 @@
-"""Training an area from its catalogue, and building the demo's fictional area."""
+"""Training an area from its catalogue."""
 
 import os
 from collections.abc import Callable
@@ -8,11 +8,8 @@ from datetime import UTC, datetime
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
-from bot.services.importing import import_yelp
 from core.area import Area, AreaFacts
 from core.dishes.mining import Texts
 from core.menus.model import MenuModel
@@ -27,12 +24,10 @@ from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue
 from storage.areas.models import read_facts, read_method, save_area
 from storage.files import DataFolder, exclusively
-from storage.sources.demo_town import write_demo_town
 from storage.sources.osm import stored_places
 
 Method = Literal["fairfork", "paper"]
 MOST_WORKERS = 4
-DEMO_AREA = "demo"
 _MOST_OVERLAPPED_REVIEWS = 1_000_000
 """Beyond this, tastes and menus are fitted in turn, so that their memory does not add up."""
 
@@ -78,10 +73,3 @@ def _fit(
         menus = fit_menus(places, reviews, texts, workers=min(os.cpu_count() or 1, MOST_WORKERS), progress=progress)
         progress(f"Fitting tastes to {len(reviews):,} ratings of {len(places):,} places")
         return taste(), menus
-
-
-def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda _: None) -> None:
-    with TemporaryDirectory() as files:
-        write_demo_town(Path(files))
-        import_yelp(folder, DEMO_AREA, Path(files), progress=progress, source="demo")
-    train_area(folder, DEMO_AREA, progress=progress)

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.services.operations.training import build_demo_area
+from bot.services.operations.demo import build_demo_area
 from core.menus.items import MenuItem
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.answers import PRICE, Question
