@@ -28,7 +28,7 @@ LISTING_WEIGHTS = {
     "broad menu": -0.5,
     "named for its kitchen": 0.5,
     "well described": 1.5,
-    "drawn lot": 0.1,
+    "tie-break": 0.1,
 }
 
 _BRANCHES_ELSEWHERE = 4
@@ -64,7 +64,7 @@ def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, Floats]:
         "has a day off": _filled(weeks[:, 0], peers),
         "hours a day": _filled(weeks[:, 1], peers),
         # Equal places are ordered by a hash, not by where they stood in a file.
-        "drawn lot": [zlib.crc32(place.name.encode()) / 2**32 for place in places],
+        "tie-break": [zlib.crc32(place.name.encode()) / 2**32 for place in places],
     }
     return {
         name: np.array(columns[name] if name in columns else [sign[name] for sign in signs], np.float32)
