@@ -249,7 +249,7 @@ class Area:
     def branches(self, text: str, centre: Point | None = None) -> list[int]:
         """The rows of the open branches that the text could mean, nearest the centre first."""
         rows = self.finder.branches(text)
-        if centre := centre or self.centre:
+        if len(rows) > 1 and (centre := centre or self.centre):
             km = distance_km(centre, self.table.lat[rows], self.table.lon[rows])
             rows = [rows[at] for at in np.argsort(km, kind="stable")]
         return rows

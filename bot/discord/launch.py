@@ -1,8 +1,10 @@
 """Checking the token, and running the bot until it is told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -45,6 +47,7 @@ LOGINS_IN_RESERVE = 100
 REPLY_GRACE_SECONDS = 3
 _REPLY_TASKS = ("CommandTree-invoker", "discord.py: on_interaction")
 _AUTHENTICATION_FAILED = 4004
+_M_ARENA_MAX = -8
 log = logging.getLogger(__name__)
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot never joins a call.
 
@@ -88,12 +91,17 @@ def run(settings: Settings) -> None:
     token = token_of(settings)
     discord.utils.setup_logging()
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
-    # Needed to keep event-loop stalls under 100 ms: a full collection would go through all the libraries' objects.
-    gc.freeze()
-    gc.set_threshold(10_000)  # At the default of 700, one long menu sets off several collections.
+    _tune_memory()
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
     with sole_instance(settings), threadpool_limits(1):
         asyncio.run(_serve(settings, token))
+
+
+def _tune_memory() -> None:
+    gc.freeze()  # A full collection would go through all the libraries' objects, and stall the event loop.
+    gc.set_threshold(10_000)  # At the default of 700, one long menu sets off several collections.
+    if platform.libc_ver()[0] == "glibc":  # It keeps a heap for each thread, so one could not reuse what another freed.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 async def _serve(settings: Settings, token: str) -> None:

@@ -1,6 +1,6 @@
 """The cuisines that people can name, and the Yelp categories that they stand for."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -59,7 +59,8 @@ def cuisines_of(categories: Iterable[str]) -> list[Cuisine]:
     return [known[name] for name in categories if name in known]
 
 
-def main_cuisines(categories: Collection[str]) -> list[Cuisine]:
+@lru_cache(4096)
+def main_cuisines(categories: tuple[str, ...]) -> Sequence[Cuisine]:
     """The narrowest cuisines, so sushi rather than Japanese. As in the table, the best known come first."""
     parents = {one.parent for one in cuisines_of(categories)}
     return [one for one in all_cuisines().values() if one.name in categories and one.name not in parents]

@@ -101,7 +101,7 @@ def crowd_taste(context: RankingContext) -> Contributions:
         reasons = area.taste.crowd_reasons(area.features(row))[:1]
         if area.model_row(row) is None:
             return reasons
-        lead = np.nan_to_num(area.menus.aspects[row]) - _high_aspects(area.menus)
+        lead = np.fmax(area.menus.aspects[row], 0) - _high_aspects(area.menus)
         return reasons + saying(f"praised for {_ASPECTS[lead.argmax()]}", lead.max() > 0)
 
     yield Contribution("crowd taste", area.crowd_happiness, words)

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from string import ascii_uppercase
-
-from PIL import Image, ImageDraw, ImageFont
+from typing import TYPE_CHECKING
 
 from bot.discord.cards.layout import GREEN, SAFFRON, small
 from bot.discord.cards.text import calendar_day, clip, lines, plain
@@ -15,6 +14,9 @@ from bot.wording import counted
 from core.dinner.recap import Recap
 from core.ranking.opinions import half_stars
 from core.text import visible
+
+if TYPE_CHECKING:  # Pillow is imported with the first picture.
+    from PIL.ImageFont import FreeTypeFont
 
 RECAP_FILE = "recap.png"
 _LONGEST_DESCRIPTION = 256
@@ -35,6 +37,8 @@ class _Chart:
 
 
 def recap_picture(recap: Recap) -> bytes:
+    from PIL import Image, ImageDraw
+
     charts, labels = _charts(recap), _stand_in_labels(recap)
     height = 2 * _MARGIN + 2 * _LINE + sum(round((len(chart.rows) + 1.5) * _LINE) for chart in charts)
     picture = Image.new("RGB", (_WIDTH, height), _BACKGROUND)
@@ -102,7 +106,9 @@ def _fitted(name: str) -> str:
 
 
 @cache
-def _font(size: int, bold: bool = False) -> ImageFont.FreeTypeFont:
+def _font(size: int, bold: bool = False) -> "FreeTypeFont":
     """Load DejaVu Sans, which comes with matplotlib."""
+    from PIL import ImageFont
+
     path = files("matplotlib") / f"mpl-data/fonts/ttf/DejaVuSans{'-Bold' * bold}.ttf"
     return ImageFont.truetype(str(path), size)

@@ -12,7 +12,6 @@ from core.places.regions import region_of
 from storage.areas.catalogue import Catalogue
 from storage.sources.listing import Listing
 from storage.sources.osm.elements import Element
-from storage.sources.osm.extracts import extract_elements
 from storage.sources.osm.json_files import MAX_JSON_BYTES, json_elements
 from storage.sources.osm.landmarks import landmark_kind, landmarks_among
 from storage.sources.osm.lifecycle import is_marked_closed
@@ -30,6 +29,8 @@ def read_osm_file(path: Path) -> Listing:
         if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
             return read_osm_json(head + file.read(MAX_JSON_BYTES))
     if b"OSMHeader" in head or b"<osm" in head:
+        from storage.sources.osm.extracts import extract_elements  # The bot has no use for osmium's 5 MB.
+
         return _listing(extract_elements(path, "pbf" if b"OSMHeader" in head else "osm"))
     if b"<html" in head.lower():
         raise UserError(f"{path.name} is a web page, probably an error from a busy server. Download it again.")

@@ -1,13 +1,15 @@
 """The map's stations, districts and squares."""
 
 from collections.abc import Iterable
-
-from osmium.osm import TagList
+from typing import TYPE_CHECKING
 
 from core.places.landmarks import Landmark, LandmarkKind
 from storage.sources.listing import one_line
 from storage.sources.osm.elements import Element, Tags
 from storage.sources.osm.lifecycle import is_disused
+
+if TYPE_CHECKING:
+    from osmium.osm import TagList
 
 _DISTRICTS = ("city", "town", "village", "borough", "suburb", "quarter", "neighbourhood")
 LANDMARK_TAGS = {
@@ -23,7 +25,7 @@ _MOST_LOCAL_LANGUAGES = 4
 _LONGEST_NAME = 80
 
 
-def landmark_kind(tags: Tags | TagList) -> LandmarkKind | None:
+def landmark_kind(tags: "Tags | TagList") -> LandmarkKind | None:
     kind = next((kinds[tags[key]] for key, kinds in LANDMARK_TAGS.items() if tags.get(key) in kinds), None)
     if kind is LandmarkKind.STATION and tags.get("station") in _RIDES:
         return None
