@@ -39,6 +39,8 @@ class Context:
     now: Clock
     _engine: ThreadPoolExecutor
     _locks: WeakValueDictionary[Hashable, asyncio.Lock] = field(default_factory=WeakValueDictionary)
+    rankings: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    """In a rush, taking turns gets the first cards out at once. While one dinner reads, another is ranked."""
     cache: VersionedCache = field(default_factory=VersionedCache)
     followed: WeakValueDictionary[Hashable, Area] = field(default_factory=WeakValueDictionary)
     """By server and generation, the area whose place IDs its stored data uses."""
@@ -46,6 +48,11 @@ class Context:
     async def compute(self, work: Callable[[], T]) -> T:
         """Run CPU-bound work off the event loop. There is one thread, since more would only starve the loop."""
         return await asyncio.get_running_loop().run_in_executor(self._engine, work)
+
+    async def after_rankings(self) -> None:
+        """Let the dinners that are waiting for their picks go first."""
+        async with self.rankings:
+            pass
 
     async def area_status(self, name: str) -> AreaStatus:
         """Check an area's files against their checksums, off the event loop."""

@@ -109,7 +109,7 @@ def _with_spot(area: Area, request: DinnerRequest, said: Understood, spot: Spot 
 def _with_places(area: Area, request: DinnerRequest, said: Understood) -> DinnerRequest:
     """Every branch is ruled out, and only the nearest is suggested."""
     rows, nearest = area.rows_of(said.places), dict[str, NamedPlace]()
-    if origin := request.origin or area.centre:
+    if rows and (origin := request.origin or area.centre):
         km = distance_km(origin, area.table.lat[rows], area.table.lon[rows])
         rows = [rows[at] for at in np.argsort(km, kind="stable")]
     for place in _named(area, rows):

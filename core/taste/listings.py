@@ -131,6 +131,8 @@ def district_shares(positions: Floats, districts: Floats) -> Floats:
 
 
 def _distances(positions: Floats, centres: Floats) -> Floats:
+    if len(positions) == 1:  # A corrected place, for which one call is much quicker than one a district.
+        return distance_km(Point(*positions[0]), centres[:, 0], centres[:, 1])[None]
     distances = np.empty((len(positions), len(centres)))
     for column, centre in enumerate(centres):
         distances[:, column] = distance_km(Point(*centre[:2]), positions[:, 0], positions[:, 1])

@@ -228,7 +228,8 @@ class TasteModel:
         differences = self.rows(rated.place, evidence.corrected) - self.learner.baseline
         # A member may have been taken there, so a neutral rating says where they go but not what they like to eat.
         tags, *_ = self._listed_columns
-        as_member = np.isin(rated.place, [one.place for one in evidence.ratings])
+        own = {one.place for one in evidence.ratings}
+        as_member = np.array([place in own for place in rated.place.tolist()], bool)
         neutral = as_member & (rated.stars <= neutral_stars(rated.stars.tolist())) & (approval > 0)
         differences[np.flatnonzero(neutral)[:, None], tags] = 0
         preference = approval @ differences

@@ -39,7 +39,7 @@ async def opinions_since(db: Session, server: int, change: int) -> tuple[list[Pl
 async def notes_since(db: Session, server: int, change: int) -> tuple[dict[str, list[tuple[str, float]]], int]:
     """The notes of each place that has changed since `change`, as text and stars, and the latest change."""
     places, latest = await _since(db, _NOTES, server, change)
-    return dict(msgspec.json.decode(places)), latest
+    return {place: notes for place, notes in msgspec.json.decode(places) if notes or change}, latest
 
 
 async def drop_unused_places(db: Session, server: int) -> None:

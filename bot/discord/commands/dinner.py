@@ -15,6 +15,7 @@ from bot.services.dinners import lifecycle
 from bot.services.dinners.requests import read_server_request
 from bot.services.servers import open_server
 from core.dinner.events import card_shown
+from core.dinner.model import Dinner
 from core.requests.request import MAX_DINERS, RequestOptions
 
 _ONE_MEAL = "This is one meal. /weekly start makes it repeat."
@@ -52,20 +53,24 @@ class DinnerCommand(Cog):
         deadline: app_commands.Range[int, 1, 10080] = 0,
     ) -> None:
         await acknowledge(interaction, public=True)
-        context, host, channel = self.context, interaction.user.id, interaction.channel_id or 0
-        server = await open_server(context, server_of(interaction), needs_places=False)
         options = RequestOptions(when, near, within, price, cuisine, craving, who, deadline)
-        reading = await read_server_request(context, server, channel, options)
-        coming = await find_people(interaction, reading.said)
-        party = replace(coming.party, guests=guests or coming.party.guests)
-        remark = " ".join(filter(None, [coming.remark, reading.remark, _ONE_MEAL * bool(reading.said.every_weeks)]))
-        dinner = await lifecycle.start(
-            context, server, channel, host, party, reading.request, deadline, remark, reading.alternatives
-        )
+        context, dinner = self.context, await self._start(interaction, options, guests, deadline)
         message: discord.InteractionMessage | None = None
         try:
             message = await show(interaction, dinner_card(dinner))
         finally:
             shown = partial(card_shown, message_id=message.id if message else None)
             await lifecycle.apply(context, dinner.server, dinner.id, shown)
+        await context.after_rankings()  # In a rush, the others' cards come before this one's ping.
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)
+
+    async def _start(self, interaction: Interaction, options: RequestOptions, guests: int, deadline: int) -> Dinner:
+        context, host, channel = self.context, interaction.user.id, interaction.channel_id or 0
+        server = await open_server(context, server_of(interaction), needs_places=False)
+        reading = await read_server_request(context, server, channel, options)
+        coming = await find_people(interaction, reading.said)
+        party = replace(coming.party, guests=guests or coming.party.guests)
+        remark = " ".join(filter(None, [coming.remark, reading.remark, _ONE_MEAL * bool(reading.said.every_weeks)]))
+        return await lifecycle.start(
+            context, server, channel, host, party, reading.request, deadline, remark, reading.alternatives
+        )

@@ -39,8 +39,7 @@ async def recommend_for_members(
     selection: Selection,
 ) -> ServerPicks:
     area, now = server.area, server.now.replace(tzinfo=None)
-    # In a rush, taking turns gets the first cards out at once and keeps one ranking in memory instead of hundreds.
-    async with context.lock("recommend"):
+    async with context.rankings:
         known = await load_diners(context, server, members, request.at.replace(tzinfo=server.now.tzinfo))
         diners = known + [Diner(area.taste.crowd)] * guests
         opinions, visits = await load_opinions(context, server), await load_visits(context, server, channel)

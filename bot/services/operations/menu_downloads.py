@@ -136,6 +136,7 @@ class AreaDownload:
         if kept and await search.is_unchanged():
             return replace(kept, source=replace(kept.source, read=today)), last.pages
         found = await search.find(*site.addresses)
+        await self._context.after_rankings()
         source = MenuSource(Provider.WEBSITE, today, found.url)
         return await asyncio.to_thread(PublishedMenu.of, found.items, source, self._currency), found.pages
 

@@ -19,6 +19,7 @@ async def read_in_turn(
 ) -> Reading:
     """Read a document in a child process. Each queue runs one at a time, so a member never waits behind a town."""
     async with context.lock("menu reader", queue):
+        await context.after_rankings()
         return await read_isolated(data, url, charset)
 
 

@@ -1,7 +1,6 @@
 """The process that `read_isolated` starts: a document on standard input, its reading on standard output."""
 
 import faulthandler
-import os
 import sys
 from contextlib import redirect_stdout
 
@@ -25,8 +24,6 @@ def read(data: bytes, url: str, charset: str) -> Reading:
 
 
 def main() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)  # The bot's replies come first.
     data, url, charset, seconds = msgspec.msgpack.decode(sys.stdin.buffer.read())
     faulthandler.dump_traceback_later(seconds + 1, exit=True)  # In case the parent has been killed.
     try:

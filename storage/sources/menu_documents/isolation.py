@@ -12,6 +12,7 @@ from core.errors import UserError
 from core.menus.items import MenuItem
 from storage.sources.menu_documents.limits import MOST_BYTES, MOST_MEMORY, MOST_SECONDS
 
+_NICENESS = 10
 _CHILD = "storage.sources.menu_documents.child"
 
 
@@ -43,6 +44,8 @@ async def read_isolated(
         # The parsers have no use for the bot's token.
         env={name: value for name, value in os.environ.items() if not name.startswith(("DISCORD", "FAIRFORK"))},
     )
+    with suppress(AttributeError, OSError):  # The bot's replies come first. Windows lacks this.
+        os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)
     answer = asyncio.create_task(child.communicate(msgspec.msgpack.encode((data, url, charset, seconds))))
     try:
         async with asyncio.timeout(seconds):
