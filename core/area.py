@@ -1,6 +1,5 @@
 """A trained area: its places, its taste and menu models, and one server's corrections on top."""
 
-from collections import ChainMap
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,7 @@ from core.menus.cravings import Craving, cuisine_covered_by
 from core.menus.measures import offers, with_menu_facts
 from core.menus.menu import NotesByRow
 from core.menus.model import MenuModel
-from core.overlay import CorrectedPlaces, Corrections, Overlay
+from core.overlay import CorrectedPlaces, CorrectedRows, Corrections, Overlay
 from core.places.diets import Food
 from core.places.finder import Finder
 from core.places.hours import Timetable
@@ -92,9 +91,8 @@ class Area:
         """A copy that shares the models. It is quick to make, so only the overlay is worth keeping."""
         if not overlay.entries:
             return self
-        places, rows = CorrectedPlaces(self.places, overlay), self.rows
-        if overlay.added:
-            rows = ChainMap(overlay.rows, rows)  # type: ignore[arg-type]
+        places = CorrectedPlaces(self.places, overlay)
+        rows = CorrectedRows(self.rows, overlay) if overlay.added else self.rows
         facts = msgspec.structs.replace(self.facts, version=f"{self.facts.version}+{version}")
         return replace(self, facts=facts, places=places, rows=rows, shared=self, overlay=overlay)
 
@@ -103,7 +101,7 @@ class Area:
         if not supplied:
             return self
         area = copy(self)  # `replace` would drop the indexes that are built already.
-        rows = {row: menu for place, menu in supplied.items() if (row := self.row_of(place)) is not None}
+        rows = {row: menu for place, menu in supplied.items() if (row := self.rows.get(place)) is not None}
         vars(area)["published"] = ServerMenuBook(self.published, rows)
         return area
 
@@ -218,14 +216,9 @@ class Area:
         """The dish that the text names, as the area spells it, or nothing."""
         return dish.name if (dish := self.menus.cravings.dish_named(text)) else ""
 
-    def row_of(self, place_id: str) -> int | None:
-        """Several times as quick as `rows`, which is a ChainMap in a server that has added places."""
-        row = (self.shared or self).rows.get(place_id)
-        return self.overlay.rows.get(place_id) if row is None else row
-
     def rows_of(self, place_ids: Iterable[str]) -> list[int]:
         """The rows of those places that the area has."""
-        return [row for row in map(self.row_of, place_ids) if row is not None]
+        return [row for row in map(self.rows.get, place_ids) if row is not None]
 
     def features(self, row: int) -> Floats:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]

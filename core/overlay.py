@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -139,6 +139,28 @@ class CorrectedPlaces(Sequence[Place]):
         if isinstance(row, range):
             return [self[one] for one in row]
         return self._entries[row].place if row in self._entries else self._listed[row]
+
+
+class CorrectedRows(Mapping[str, int]):
+    """The rows of an area's places and of a server's own, by ID. A ChainMap would be several times as slow."""
+
+    def __init__(self, listed: Mapping[str, int], overlay: Overlay) -> None:
+        self._listed, self._own = listed, overlay.rows
+
+    def __getitem__(self, place_id: str) -> int:
+        return self._own[place_id] if place_id in self._own else self._listed[place_id]
+
+    def __contains__(self, place_id: object) -> bool:
+        return place_id in self._listed or place_id in self._own
+
+    def get(self, place_id: str, default: Any = None) -> Any:
+        return self._own[place_id] if place_id in self._own else self._listed.get(place_id, default)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._listed, **self._own})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def corrected_place(place: Place, changes: Changes) -> Place:

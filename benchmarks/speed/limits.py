@@ -1,12 +1,13 @@
 """One server that has reached every stated limit, among a thousand others that are all in use."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from random import Random
 
 import numpy as np
+from msgspec.structs import replace
 
 from benchmarks.speed.features import Ask
 from benchmarks.speed.measure import resident_mb
@@ -59,7 +60,9 @@ async def full_server(workspace: Workspace) -> AsyncIterator[Figure]:
         with_menu = partial(_menu_among, full, _best_liked(full.area, workspace.scaled(MOST_MENUS)))
         for _ in range(workspace.scaled(_OTHERS)):
             await finished(await others.dinner())
-        yield Figure("The first `/dinner` at the limits after a start", await finished(await full.dinner()))
+        first, *unread = [await finished(await dinner) for dinner in _everyone_dines(full, guild)]
+        yield Figure("The first `/dinner` at the limits after a start, for 25 with a craving", first)
+        yield Figure("The slowest for 25 others who have not dined since the start", max(unread, default=first))
         asks: dict[str, Ask] = {
             "`/dinner` for 4": full.dinner,
             "`/dinner` for 25": partial(full.dinner, MAX_DINERS),
@@ -69,7 +72,16 @@ async def full_server(workspace: Workspace) -> AsyncIterator[Figure]:
         for work, ask in asks.items():
             seconds, between = np.percentile([await _turn(ask, full, others) for _ in range(times)], 95, axis=0)
             yield Figure(f"{work} at the limits, p95", seconds, Baseline("`/dinner` elsewhere", between), under=0.05)
+        edited = _best_liked(full.area, 1)[0].id
+        await finished(await full.as_admin("place edit", restaurant=edited, price=4))
+        yield Figure("`/dinner` for 4 just after a correction there", await finished(await full.dinner()))
         yield Figure(f"Memory with {workspace.scaled(_OTHERS):,} servers", resident_mb(others.bot.pid), unit="MB")
+
+
+def _everyone_dines(full: Servers, guild: Guild) -> Iterator[Awaitable[Exchange]]:
+    for start in range(0, len(guild.members), MAX_DINERS):
+        caller, *others = guild.members[start : start + MAX_DINERS]
+        yield full.discord.slash(caller, "dinner", who=" ".join(one.mention for one in others), craving="pizza")
 
 
 async def _turn(ask: Ask, full: Servers, others: Servers) -> tuple[float, float]:
@@ -93,14 +105,16 @@ def _best_liked(area: Area, count: int) -> list[Place]:
 
 
 async def _fill(workspace: Workspace, guild: Guild, db: Session, area: Area) -> None:
-    """Each member has room for ten more saves. Half of the corrections are added places."""
+    """There is room for ten more saves a member, and one correction. Half of the corrections are added places."""
     members, random, half = [one.id for one in guild.members], Random(0), workspace.scaled(MOST_CORRECTIONS // 2)
-    await settle_in(db, area, guild.id, members, ratings=0, edits=half)
+    await settle_in(db, area, guild.id, members, ratings=0, edits=half - 1)
     for number, place in enumerate(random.choices(area.places, k=half)):
         facts = {fact: getattr(place, fact) for fact in ("categories", "address", "lat", "lon", "hours")}
         await save_correction(db, guild.id, [f"own:{number}"], {"name": f"{place.name} {number}", **facts})
     await save_ratings(db, guild.id, random_notes(area, members, _NOTES_EACH))
-    await store_saves(db, guild.id, random_saves(area, members, MOST_SAVES - 10))
+    for one in guild.members:
+        saves = random_saves(area, [one.id], MOST_SAVES - 10, Random(one.id))
+        await store_saves(db, guild.id, [replace(save, member_name=one.name) for save in saves])
     menus = random_menus(random, MOST_ITEMS)
     for place in _best_liked(area, workspace.scaled(MOST_MENUS)):
         await save_supplied_menu(db, guild.id, place.id, encode_menu(next(menus)))

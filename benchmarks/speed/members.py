@@ -58,8 +58,8 @@ def random_notes(area: Area, members: Iterable[int], each: int) -> list[Rating]:
     ]
 
 
-def random_saves(area: Area, members: Iterable[int], each: int) -> list[Save]:
-    random, kinds = Random(1), list(SaveKind)
+def random_saves(area: Area, members: Iterable[int], each: int, random: Random) -> list[Save]:
+    kinds = list(SaveKind)
     return [
         Save(member, f"Member {member % 1000}", place.id, random.choice(kinds), _A_RECENT_DAY, _note(random))
         for member in members
@@ -77,7 +77,7 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
         profile = Profile(yelp_id, True, area.taste.cuisine_tastes(yelp_id), preferences, vetoes=[veto])
         await save_profile(db, server, member, profile)
     await save_ratings(db, server, random_ratings(area, members, ratings))
-    await store_saves(db, server, random_saves(area, members, ratings))
+    await store_saves(db, server, random_saves(area, members, ratings, Random(1)))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):
         await save_correction(db, server, [place.id], {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
 

@@ -99,7 +99,7 @@ def run(settings: Settings) -> None:
 
 def _tune_memory() -> None:
     gc.freeze()  # A full collection would go through all the libraries' objects, and stall the event loop.
-    gc.set_threshold(10_000)  # At the default of 700, one long menu sets off several collections.
+    gc.set_threshold(3000)  # At the default of 700, one long menu sets off several collections.
     if platform.libc_ver()[0] == "glibc":  # It keeps a heap for each thread, so one could not reuse what another freed.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from cachetools import TTLCache
 
-_MOST_ENTRIES = 500_000
-"""For all servers together. An entry, such as one rating, takes about 150 bytes."""
+_MOST_ENTRIES = 200_000
+"""For the small values of all servers, and again for the large. An entry, such as one rating, takes about 200 bytes."""
+_LARGE = 2000
+"""A value with more entries is slow to read again, so it is kept where a crowd of small ones cannot push it out."""
 _KEPT_SECONDS = 8 * 24 * 3600
 """From one weekly dinner to the next."""
 
@@ -22,16 +24,22 @@ class VersionedCache:
     """Values with the version of the data that each came from. Use it from the event loop."""
 
     def __init__(self) -> None:
-        self._kept = TTLCache[Hashable, _Kept](_MOST_ENTRIES, _KEPT_SECONDS, getsizeof=lambda kept: kept.entries)
+        self._small, self._large = (
+            TTLCache[Hashable, _Kept](_MOST_ENTRIES, _KEPT_SECONDS, getsizeof=lambda kept: kept.entries)
+            for _ in range(2)
+        )
 
     def get(self, key: Hashable, version: object) -> Any:
         """Return None unless the value that is kept came from this version."""
-        kept = self._kept.get(key)
+        kept = self._small.get(key) or self._large.get(key)
         return kept.value if kept and kept.version == version else None
 
     def put(self, key: Hashable, version: object, value: object, entries: int) -> None:
+        right, other = (self._large, self._small) if entries > _LARGE else (self._small, self._large)
+        other.pop(key, None)
         with suppress(ValueError):  # It is larger than the whole cache.
-            self._kept[key] = _Kept(version, value, 10 + entries)
+            right[key] = _Kept(version, value, 10 + entries)
 
     def expire(self) -> None:
-        self._kept.expire()
+        self._small.expire()
+        self._large.expire()

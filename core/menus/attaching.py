@@ -7,6 +7,7 @@ from threading import Lock
 
 from cachetools import LRUCache, cached
 
+from core.dishes.spelling import key_of
 from core.dishes.vocabulary import ANYTHING, Course, Detail, DishTerm
 from core.menus.config import COURSE_WEIGHTS, MENUS
 from core.menus.menu import MEAL_COURSES, Basis
@@ -29,7 +30,7 @@ class MenuItems:
         ]
         self._by_word = defaultdict[str, list[int]](list)
         for number, term in enumerate(self.terms):
-            for word in _words(term.keys[1]):
+            for word in term.keys[1].split():
                 self._by_word[word].append(number)
 
     def attached(self, scored: Iterable[ScoredDish]) -> list[ScoredDish]:
@@ -52,6 +53,12 @@ class MenuItems:
             item, score = items[number], items[number].score + dish.score * dish.good
             items[number] = dish._replace(term=item.term, score=score, item=item.item, written_as=dish.term.name)
         return items
+
+    def named_in(self, text: str) -> list[DishTerm]:
+        """The items whose whole names are in the text."""
+        words = f" {key_of(text)} "
+        likely = sorted({number for word in words.split() for number in self._by_word.get(word, ())})
+        return [*{term.keys[0]: term for n in likely if f" {(term := self.terms[n]).keys[0]} " in words}.values()]
 
     def _named_by(self, dish: DishTerm) -> list[int]:
         """The first item of that very name, or else those whose names add to it, or else those that it adds to."""

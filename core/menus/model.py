@@ -179,7 +179,7 @@ class MenuModel:
 
     def understood(self, note: Note, published: PublishedMenu | None = None) -> list[NotedDish]:
         """The dishes in one note, as menus will count them."""
-        on_menu = self.notes.item_remarks([note], items_of(published).terms) if published else []
+        on_menu = self.notes.item_remarks([note], items_of(published)) if published else []
         others = [one for one in self.notes.remarks([note]) if not any(alike(one[0], term) for term, _ in on_menu)]
         return [NotedDish(term.name, round(sentiment, 2)) for term, sentiment in on_menu + others]
 
@@ -199,7 +199,7 @@ class MenuModel:
         if published is None:
             return dishes_at(place, reviewed, remarks)
         items = items_of(published)
-        written = dishes_at(place, reviewed, remarks + self.notes.item_remarks(notes, items.terms))
+        written = dishes_at(place, reviewed, remarks + self.notes.item_remarks(notes, items))
         return as_served(place, items.attached(written))
 
     def _personalised(self, dishes: list[ScoredDish], diners: Sequence[DishPreferences]) -> list[ScoredDish]:

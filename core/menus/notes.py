@@ -12,8 +12,8 @@ from core.dishes.dish_lists import listed_dishes
 from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import Learnt
 from core.dishes.mining import batches_of
-from core.dishes.spelling import key_of
 from core.dishes.vocabulary import DishTerm, Vocabulary
+from core.menus.attaching import MenuItems
 from core.menus.config import MENUS
 from core.menus.menu import Note, NotesByRow, NoteSentiments
 from core.menus.profiles import LIKED
@@ -54,15 +54,13 @@ class NoteReader:
             mined.update(zip(map(hash, new), self.mine(new), strict=True))
         return [remark for note in notes for remark in mined[hash(note)]]
 
-    def item_remarks(self, notes: Sequence[Note], items: Sequence[DishTerm]) -> list[Remark]:
+    def item_remarks(self, notes: Sequence[Note], items: MenuItems) -> list[Remark]:
         """The remarks on those of a menu's items that a note names in full, and that `remarks` does not find."""
-        if not notes:
-            return []
-        on_menu = {term.keys[0]: term for term in items if term.keys[0] not in self._vocabulary.numbers}
         remarks = []
         for note in notes:
-            words, known = f" {key_of(note.text)} ", {term.keys[0] for term, _ in self.remarks([note])}
-            if named := [term for key, term in on_menu.items() if f" {key} " in words and key not in known]:
+            known = {term.keys[0] for term, _ in self.remarks([note])}
+            unlisted = (term for term in items.named_in(note.text) if self._vocabulary.get(term.keys[0]) is None)
+            if named := [term for term in unlisted if term.keys[0] not in known]:
                 [found] = self.reader.mentions_of([_LABEL_MARK.sub(" ", note.text)], named)
                 remarks += _verdicts(note, found)
         return remarks

@@ -1,6 +1,6 @@
 """What a server's members think of places: their stars, their favourites and the places that they want to try."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -21,10 +21,10 @@ _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six", 7: "seven", 8: 
 class Opinions:
     """One server's opinions, by the places' rows. All but `stars` are public within it."""
 
-    stars: Mapping[int, StarTotal] = field(default_factory=dict)
-    published_stars: Mapping[int, float] = field(default_factory=dict)
-    favourites: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    wanted: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    stars: dict[int, StarTotal] = field(default_factory=dict)
+    published_stars: dict[int, float] = field(default_factory=dict)
+    favourites: dict[int, Sequence[str]] = field(default_factory=dict)
+    wanted: dict[int, Sequence[str]] = field(default_factory=dict)
     """Like `favourites`, the names of those who saved each place."""
 
     @classmethod
@@ -33,23 +33,25 @@ class Opinions:
         wanted: dict[int, list[str]] = {}
         for save in saves:
             (favourites if save.is_favourite else wanted).setdefault(rows[save.place], []).append(save.member_name)
-        return cls(favourites=favourites, wanted=wanted)
+        return cls(favourites={**favourites}, wanted={**wanted})
 
     def __len__(self) -> int:
         return sum(map(len, self._tables))
 
     @property
-    def _tables(self) -> tuple[Mapping[int, Any], ...]:
+    def _tables(self) -> tuple[dict[int, Any], ...]:
         return self.stars, self.published_stars, self.favourites, self.wanted
 
-    def replacing(self, rows: Collection[int], fresh: "Opinions") -> "Opinions":
-        """A copy in which `fresh` has all that there is to say of the places in `rows`."""
-        tables = [dict(table) for table in self._tables]
-        for table, new in zip(tables, fresh._tables, strict=True):
+    def update(self, rows: Sequence[int], fresh: "Opinions") -> None:
+        """Take from `fresh` all that there is to say of the places in `rows`."""
+        for name in ("approval", "interest"):  # To work them out again would take a pass over every place.
+            (at, amounts), (new_at, new_amounts) = getattr(self, name), getattr(fresh, name)
+            kept = ~np.isin(at, rows)
+            vars(self)[name] = np.append(at[kept], new_at), np.append(amounts[kept], new_amounts)
+        for table, new in zip(self._tables, fresh._tables, strict=True):
             for row in rows:
                 table.pop(row, None)
             table.update(new)
-        return Opinions(*tables)
 
     @cached_property
     def approval(self) -> tuple[Ints, Floats]:

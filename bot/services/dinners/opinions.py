@@ -7,7 +7,7 @@ from bot.services.context import Context
 from bot.services.servers import ServerContext
 from core.menus.menu import Note, NotesByRow
 from core.menus.notes import NoteIndex
-from core.ranking.opinions import NO_OPINIONS, Opinions
+from core.ranking.opinions import Opinions
 from storage.state.dinners import last_visits
 from storage.state.opinions import PlaceOpinions, notes_since, opinions_since
 
@@ -15,15 +15,15 @@ from storage.state.opinions import PlaceOpinions, notes_since, opinions_since
 async def load_opinions(context: Context, server: ServerContext) -> Opinions:
     """The server's ratings and saves. Only the places that have been rated or saved since last time are read."""
     key, version = ("opinions", server.id), (server.generation, server.area.row_version)
-    known, seen = context.cache.get(key, version) or (NO_OPINIONS, 0)
+    known, seen = context.cache.get(key, version) or (Opinions(), 0)
     places, seen = await opinions_since(context.db, server.id, seen)
     if places:
-        known = await context.compute(lambda: _updated(known, server.area.rows, places))
+        await context.compute(lambda: _update(known, server.area.rows, places))
         context.cache.put(key, version, (known, seen), len(known))
     return known
 
 
-def _updated(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpinions]) -> Opinions:
+def _update(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpinions]) -> None:
     listed = [(row, one) for one in places if (row := rows.get(one.place)) is not None]
     fresh = Opinions(
         {row: (one.stars, one.raters) for row, one in listed if one.raters},
@@ -31,7 +31,7 @@ def _updated(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpi
         {row: one.favourite_of for row, one in listed if one.favourite_of},
         {row: one.wanted_by for row, one in listed if one.wanted_by},
     )
-    return known.replacing([row for row, _ in listed], fresh)
+    known.update([row for row, _ in listed], fresh)
 
 
 async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
@@ -56,5 +56,5 @@ async def notes_for_cravings(context: Context, server: ServerContext) -> NotesBy
 async def load_visits(context: Context, server: ServerContext, channel: int) -> dict[int, date]:
     """Only the channel's own outings count, since its readers may not be able to see the others."""
     visits = await last_visits(context.db, server.id, channel, server.now)
-    rows = ((server.area.row_of(place), at) for place, at in visits)
+    rows = ((server.area.rows.get(place), at) for place, at in visits)
     return {row: datetime.fromtimestamp(at, server.now.tzinfo).date() for row, at in rows if row is not None}

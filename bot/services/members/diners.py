@@ -158,5 +158,5 @@ def _with_outings(diner: Diner, outings: Sequence[Outing], area: Area, at: datet
         return diner
     meal = at.timestamp()
     away = sorted((((meal - one.at) / 86400, one.place) for one in outings), key=lambda visit: -abs(visit[0]))
-    days = {row: since for since, place in away if (row := area.row_of(place)) is not None}  # The nearest wins.
+    days = {row: since for since, place in away if (row := area.rows.get(place)) is not None}  # The nearest wins.
     return replace(diner, days_since_visit=days, credit=credit([outing.owed for outing in outings]))

@@ -57,7 +57,8 @@ async def ranked_with(context):
     opinions, verdicts = await load_opinions(context, server), await notes_for_cravings(context, server)
     notes = sorted((key, *each) for key, *columns in verdicts for each in zip(*columns, strict=True))
     tables = opinions.stars, opinions.published_stars, opinions.favourites, opinions.wanted
-    return list(server.area.places), diners, tables, notes
+    steering = [sorted(zip(*columns, strict=True)) for columns in (opinions.approval, opinions.interest)]
+    return list(server.area.places), diners, tables, steering, notes
 
 
 @pytest.mark.parametrize("seed", range(3))
