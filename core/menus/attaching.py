@@ -6,6 +6,7 @@ from statistics import median
 from threading import Lock
 
 from cachetools import LRUCache, cached
+from msgspec.structs import replace
 
 from core.dishes.spelling import key_of
 from core.dishes.vocabulary import ANYTHING, Course, Detail, DishTerm
@@ -48,10 +49,10 @@ class MenuItems:
                 lifted.update(found)
         items = list(self._unreviewed)
         for number in lifted:
-            items[number] = items[number]._replace(score=items[number].score * MENUS.praised_kind_lift)
+            items[number] = replace(items[number], score=items[number].score * MENUS.praised_kind_lift)
         for number, dish in naming.items():
             item, score = items[number], items[number].score + dish.score * dish.good
-            items[number] = dish._replace(term=item.term, score=score, item=item.item, written_as=dish.term.name)
+            items[number] = replace(dish, term=item.term, score=score, item=item.item, written_as=dish.term.name)
         return items
 
     def named_in(self, text: str) -> list[DishTerm]:

@@ -8,6 +8,7 @@ from typing import Self
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.arrays import Arrays, Floats, Ints, Mask
@@ -214,7 +215,7 @@ class MenuModel:
             lift *= personal_lift(person, numbers, self._shares)
             lift *= self.notes.lift(diner.notes, [dish.term for dish in dishes])
         scores = np.array([dish.score for dish in dishes]) * lift ** (1 / len(diners))
-        return [dishes[n]._replace(score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
+        return [replace(dishes[n], score=float(scores[n])) for n in np.argsort(-scores, kind="stable")]
 
     def _meals_at(self, row: int | None) -> list[list[str]]:
         places = self.meals[:, 0]  # numpy's own search would first copy the column.

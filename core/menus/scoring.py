@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, reduce
 from operator import or_
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
+import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from core.arrays import Floats
 from core.dishes.spelling import key_of
@@ -20,7 +22,7 @@ from core.places.diets import NOT_KOSHER, RULED_OUT_BY, Food, Support
 from core.places.place import Place
 
 
-class ScoredDish(NamedTuple):
+class ScoredDish(msgspec.Struct, frozen=True, gc=False):
     """A dish at one place, with its score and the counts behind it."""
 
     term: DishTerm
@@ -96,7 +98,7 @@ def _as_asked(dish: ScoredDish, diets: set[int]) -> ScoredDish:
             without |= left_out
     if not without:
         return dish
-    return dish._replace(term=term.without(without), without=without, score=dish.score * MENUS.on_request_weight)
+    return replace(dish, term=term.without(without), without=without, score=dish.score * MENUS.on_request_weight)
 
 
 def informativeness(vocabulary: Vocabulary, places: Profiles) -> Floats:
@@ -136,7 +138,7 @@ def best_first(dishes: Iterable[ScoredDish]) -> list[ScoredDish]:
 
 def as_served(place: Place, dishes: list[ScoredDish]) -> list[ScoredDish]:
     """The dishes, less the ingredients that the place's own diet rules out."""
-    return [dish._replace(term=_as_served(place, dish.term)) for dish in dishes] if _never_served(place) else dishes
+    return [replace(dish, term=_as_served(place, dish.term)) for dish in dishes] if _never_served(place) else dishes
 
 
 def _is_own_name(key: str, name: str) -> bool:
@@ -158,11 +160,12 @@ def _with_notes(reviewed: ScoredDish | None, term: DishTerm, sentiments: list[fl
     weight = MENUS.note_weight * COURSE_WEIGHTS[term.course] * DETAIL_WEIGHTS.get(term.detail, MENUS.vague_name_weight)
     score = weight * sum(sentiments)
     own = ScoredDish(term, Basis.NOTES, max(score, 0.01), len(sentiments), liked, disliked, fmean(sentiments))
-    own = own._replace(noted=own.good or disliked > liked)
+    own = replace(own, noted=own.good or disliked > liked)
     if reviewed is None or (own.noted and not (own.good and reviewed.good)):
         return own
     mentions = reviewed.mentions + own.mentions
-    return reviewed._replace(
+    return replace(
+        reviewed,
         score=max(reviewed.score + score, reviewed.score / 2),
         mentions=mentions,
         liked=reviewed.liked + liked,
@@ -212,7 +215,7 @@ def most_specific(dishes: list[ScoredDish]) -> list[ScoredDish]:
             same_course = (dish for dish in named if dish.term.course is course)
             kinds = (dish for dish in same_course if any(key.endswith(ending) for key in dish.term.keys))
             if (specific := next(kinds, None)) and specific.liked >= plain.liked / 15:
-                kept[specific.term.name] = specific._replace(score=max(specific.score, plain.score))
+                kept[specific.term.name] = replace(specific, score=max(specific.score, plain.score))
                 del kept[plain.term.name]
     return best_first(kept.values())
 

@@ -112,8 +112,10 @@ def _with_menus(area: Area, avoided: Food) -> Ints:
     if not area.published:
         return prospects
     mains, caters = area.measure_menus(mains_without, avoided.value), area.table.catered_without & avoided.value != 0
-    doubted = np.clip(prospects - 1, Prospect.UNLIKELY, Prospect.UNKNOWN)
-    return np.select([mains > 0, (mains == 0) & ~caters], [Prospect.KNOWN, doubted], prospects)
+    unfed = np.flatnonzero((mains == 0) & ~caters)
+    prospects[unfed] = np.clip(prospects[unfed] - 1, Prospect.UNLIKELY, Prospect.UNKNOWN)
+    prospects[mains > 0] = Prospect.KNOWN
+    return prospects
 
 
 def _prospects(area: Area, avoided: Food) -> Ints:
