@@ -23,7 +23,7 @@ def test_chosen_rows_are_measured_beside_their_baselines_and_leave_nothing_behin
         "unpacking and decoding",
         "product and minimum",
         "`/help`",
-        "no area loaded",
+        "when just started",
     ], run.stderr
     assert (rows[-1][0], rows[-1][1]) == ("Areas still in memory after idling", "0")
     assert run.returncode == ("MISSED" in run.stdout)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from random import Random
 
-from benchmarks.speed.measure import Peak, fairfork, resident_mb
+from benchmarks.speed.measure import Peak, fairfork, keep_to_one_core, resident_mb
 from benchmarks.speed.menus import random_menus
 from benchmarks.speed.report import Baseline, Figure
 from benchmarks.speed.servers import Servers, finished, serving
@@ -39,7 +39,7 @@ async def bursts(workspace: Workspace) -> AsyncIterator[Figure]:
 
 
 async def _bursts(workspace: Workspace, remark: str, websites_port: int = 0) -> list[Figure]:
-    """One burst after another from before the area is loaded until its new model has been swapped in."""
+    """One burst after another from the start of a full retrain until the new model has been swapped in."""
     async with serving(workspace, PAPER, workspace.scaled(_SERVERS, least=2), websites_port=websites_port) as servers:
         await _start_retraining(workspace, servers)
         since, size, sent = len(servers.bot.log), workspace.scaled(_AT_ONCE, least=5), []
@@ -78,6 +78,7 @@ async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
     async with serving(workspace, PAPER, count) as servers:
         empty = resident_mb(servers.bot.pid)
         await finished(await servers.dinner())
+        keep_to_one_core(servers.bot.pid)
         one_server, readings, started = resident_mb(servers.bot.pid), [], time.perf_counter()
         with Peak(servers.bot.pid, children=False) as peak:
             for _ in range(10):
@@ -85,10 +86,10 @@ async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
                 readings.append(resident_mb(servers.bot.pid))
         rate, work = 10 * tenth / (time.perf_counter() - started), f"{10 * tenth:,} commands"
         early = Baseline(f"after {2 * tenth:,}", readings[1])
-        yield Figure("Memory with one server", one_server, Baseline("no area loaded", empty), unit="MB")
+        yield Figure("Memory with one server", one_server, Baseline("when just started", empty), unit="MB")
         yield Figure(f"Peak with {count} servers", peak.mb, Baseline("one server", one_server), unit="MB", under=300)
         yield Figure(f"Memory after {work}", readings[-1], early, unit="MB", within=1.05)
-        yield Figure(f"Throughput over {work}", rate, unit="a second", over=160)
+        yield Figure(f"Throughput over {work}, on one core", rate, unit="a second", over=160)
     yield Figure("Areas still in memory after idling", await _areas_left_after_idling(workspace), unit="", under=1)
 
 

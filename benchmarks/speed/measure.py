@@ -31,6 +31,12 @@ def resident_mb(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1e6
 
 
+def keep_to_one_core(pid: int) -> None:
+    """Only Linux allows it."""
+    for thread in psutil.Process(pid).threads() if psutil.LINUX else ():
+        os.sched_setaffinity(thread.id, {min(os.sched_getaffinity(0))})
+
+
 class Peak:
     """The most resident memory that a process and, if asked, its children held together."""
 
