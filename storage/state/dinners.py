@@ -64,10 +64,10 @@ async def load_dinner(db: Session, server: int, dinner_id: int) -> Dinner | None
     return next(iter(await _select(db, "id = ? AND server = ?", dinner_id, server)), None)
 
 
-async def save_change(db: Session, change: Change, stored: Dinner | None = None) -> None:
+async def save_change(db: Session, change: Change) -> None:
     """Save the dinner and put the messages that it made due in the outbox, both in the caller's transaction.
 
-    Given the dinner as it is `stored`, its candidates are written only if they have changed.
+    All of it is written, since a restore or a change of place IDs may have altered the rows since they were read.
     """
     dinner = change.dinner
     went_to, went_to_name = dinner.went_to or (None, None)
@@ -96,8 +96,7 @@ async def save_change(db: Session, change: Change, stored: Dinner | None = None)
     await _replace(db, "participants", dinner, [(one.member, to_json(one)) for one in dinner.party.participants])
     votes = [(member, vote.place_id, to_json(vote.shown)) for member, vote in dinner.votes.items()]
     await _replace(db, "votes", dinner, votes)
-    if not stored or stored.candidates != dinner.candidates:
-        await _replace(db, "candidates", dinner, [_candidate_row(*each) for each in enumerate(dinner.candidates)])
+    await _replace(db, "candidates", dinner, [_candidate_row(*each) for each in enumerate(dinner.candidates)])
     await outbox.enqueue(db, dinner.id, change.messages)
     await outbox.forget_all_but(db, dinner.id, dinner.party.members)
 
@@ -216,6 +215,15 @@ async def dinners_of(db: Session, member: int) -> list[Dinner]:
         " UNION SELECT dinners.id FROM dinners, json_each(left_out) WHERE left_out != '[]' AND value = ?1"
     )
     return await _select(db, f"host = ?1 OR id IN ({had_a_part}) ORDER BY meal_at", member)
+
+
+async def dinners_that_may_name(db: Session, member: int) -> list[int]:
+    """The IDs of the unfinished dinners in the member's servers, whose picks may give their name as a reason."""
+    rows = await db.run(
+        "SELECT id FROM dinners WHERE due_at IS NOT NULL AND +server IN (SELECT server FROM profiles WHERE member = ?)",
+        member,
+    )
+    return [dinner_id for (dinner_id,) in rows]
 
 
 async def delete_abandoned(db: Session, before: datetime) -> None:

@@ -20,6 +20,13 @@ class PlaceOpinions(NamedTuple):
     wanted_by: tuple[str, ...]
 
 
+class ChangeCursor(NamedTuple):
+    """How far a reader has got. In another generation it counts for nothing, and every place is read again."""
+
+    generation: int | None = None
+    change: int = 0
+
+
 _HERE = "server = changed.server AND place = changed.place"
 _SAVERS = f"json((SELECT json_group_array(member_name) FROM saves WHERE {_HERE} AND kind = '{{}}'))"
 _OPINIONS = f"""place,
@@ -30,16 +37,19 @@ _NOTES = f"""place, json((SELECT json_group_array(json_array(note, coalesce(note
     FROM ratings INDEXED BY ratings_by_place WHERE {_HERE} AND note != ''))"""
 
 
-async def opinions_since(db: Session, server: int, change: int) -> tuple[list[PlaceOpinions], int]:
-    """The places whose ratings or saves differ from those at `change`, and the change that they are at now."""
-    places, latest = await _since(db, _OPINIONS, server, change)
+async def opinions_since(db: Session, server: int, seen: ChangeCursor) -> tuple[list[PlaceOpinions], ChangeCursor]:
+    """Return the places whose ratings or saves have changed, and the cursor after them."""
+    places, latest = await _since(db, _OPINIONS, server, seen)
     return msgspec.json.decode(places, type=list[PlaceOpinions]), latest
 
 
-async def notes_since(db: Session, server: int, change: int) -> tuple[dict[str, list[tuple[str, float]]], int]:
-    """The notes of each place that has changed since `change`, as text and stars, and the latest change."""
-    places, latest = await _since(db, _NOTES, server, change)
-    return {place: notes for place, notes in msgspec.json.decode(places) if notes or change}, latest
+async def notes_since(
+    db: Session, server: int, seen: ChangeCursor
+) -> tuple[dict[str, list[tuple[str, float]]], ChangeCursor]:
+    """Return the notes of each place that has changed, as text and stars, and the cursor after them."""
+    places, latest = await _since(db, _NOTES, server, seen)
+    is_update = latest.generation == seen.generation
+    return {place: notes for place, notes in msgspec.json.decode(places) if notes or is_update}, latest
 
 
 async def drop_unused_places(db: Session, server: int) -> None:
@@ -51,11 +61,14 @@ async def drop_unused_places(db: Session, server: int) -> None:
     )
 
 
-async def _since(db: Session, columns: str, server: int, change: int) -> tuple[str, int]:
-    [row] = await db.run(
-        f"SELECT json_group_array(json_array({columns})), coalesce(max(change), ?2)"
-        " FROM changed_places AS changed WHERE server = ?1 AND change > ?2",
+async def _since(db: Session, columns: str, server: int, seen: ChangeCursor) -> tuple[str, ChangeCursor]:
+    """One statement reads the generation too, so that an erasure cannot come between the two."""
+    generation = "(SELECT generation FROM servers WHERE id = ?1)"
+    start = f"iif({generation} = ?2, ?3, 0)"
+    [(places, *latest)] = await db.run(
+        f"SELECT json_group_array(json_array({columns})), {generation}, coalesce(max(change), {start})"
+        f" FROM changed_places AS changed WHERE server = ?1 AND change > {start}",
         server,
-        change,
+        *seen,
     )
-    return row
+    return places, ChangeCursor(*latest)

@@ -14,6 +14,7 @@ from storage.state.dinners import dinners_at, save_change
 from storage.state.members import delete_rating, load_profiles, load_ratings, save_profile, save_ratings
 from storage.state.menus import move_supplied_menus
 from storage.state.saves import delete_saves, load_saves, store_saves
+from storage.state.stars import publish_stars
 
 CurrentIds = Mapping[str, str]
 """From a place's other IDs to its own."""
@@ -48,6 +49,7 @@ async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
         await delete_rating(db, server, one)
     # Nothing says which of two ratings on one day came later, so the lower stands.
     await save_ratings(db, server, sorted(ratings, key=lambda one: (one.day, -one.stars)))
+    await publish_stars(db, server, {current[place] for place in rated})
 
 
 async def _move_saves(db: Session, server: int, current: CurrentIds) -> None:

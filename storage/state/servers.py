@@ -57,7 +57,7 @@ async def save_server(db: Session, server: int, settings: ServerSettings) -> Non
 
 async def start_generation(db: Session) -> None:
     """Have a running bot read every server's data afresh."""
-    await db.write("UPDATE servers SET generation = random()")
+    await db.write("UPDATE servers SET generation = random(), version = random()")
 
 
 async def areas_in_use(db: Session) -> set[str]:

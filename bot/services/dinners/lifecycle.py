@@ -119,11 +119,11 @@ async def _apply(context: Context, dinner: Dinner, transition: Transition) -> Di
         profiles = await members.load_profiles(context.db, dinner.server, diners)
         needs = {member: profile.preferences.needs for member, profile in profiles.items()}
         change = change.then(lambda decided: voting.warn_about_needs(decided, needs))
-    return await _save(context, change, dinner)
+    return await _save(context, change)
 
 
-async def _save(context: Context, change: Change, stored: Dinner | None = None) -> Dinner:
+async def _save(context: Context, change: Change) -> Dinner:
     change = change.then(lambda dinner: reminders.schedule(dinner, context.now()))
     async with context.db.transaction() as writing:
-        await dinners.save_change(writing, change, stored)
+        await dinners.save_change(writing, change)
     return change.dinner

@@ -9,17 +9,20 @@ from core.menus.menu import Note, NotesByRow
 from core.menus.notes import NoteIndex
 from core.ranking.opinions import Opinions
 from storage.state.dinners import last_visits
-from storage.state.opinions import PlaceOpinions, notes_since, opinions_since
+from storage.state.opinions import ChangeCursor, PlaceOpinions, notes_since, opinions_since
 
 
 async def load_opinions(context: Context, server: ServerContext) -> Opinions:
     """The server's ratings and saves. Only the places that have been rated or saved since last time are read."""
-    key, version = ("opinions", server.id), (server.generation, server.area.row_version)
-    known, seen = context.cache.get(key, version) or (Opinions(), 0)
-    places, seen = await opinions_since(context.db, server.id, seen)
+    area, key = server.area, (server.id, "opinions")
+    known, seen = context.cache.get(key, area.row_version) or (Opinions(), ChangeCursor())
+    places, latest = await opinions_since(context.db, server.id, seen)
+    if latest.generation != seen.generation:
+        known = Opinions()
     if places:
-        await context.compute(lambda: _update(known, server.area.rows, places))
-        context.cache.put(key, version, (known, seen), len(known))
+        await context.compute(lambda: _update(known, area.rows, places))
+    if latest != seen:
+        context.cache.put(key, area.row_version, (known, latest), len(known))
     return known
 
 
@@ -36,9 +39,11 @@ def _update(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpin
 
 async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
     """What members' notes say of each dish. Only the places whose notes may have changed are read."""
-    area, key, version = server.area, ("notes", server.id), (server.generation, server.area.row_version)
-    index, seen = context.cache.get(key, version) or (NoteIndex(), 0)
-    places, seen = await notes_since(context.db, server.id, seen)
+    area, key = server.area, (server.id, "notes")
+    index, seen = context.cache.get(key, area.row_version) or (NoteIndex(), ChangeCursor())
+    places, latest = await notes_since(context.db, server.id, seen)
+    if latest.generation != seen.generation:
+        index = NoteIndex()
 
     def update() -> None:
         by_row: dict[int, list[Note]] = {}
@@ -49,7 +54,8 @@ async def notes_for_cravings(context: Context, server: ServerContext) -> NotesBy
 
     if places:
         await context.compute(update)
-        context.cache.put(key, version, (index, seen), len(index))
+    if latest != seen:
+        context.cache.put(key, area.row_version, (index, latest), len(index))
     return index.verdicts
 
 

@@ -42,11 +42,11 @@ async def load_diners(
         member: (server.version, server.generation, server.area.facts, one.profile, one.version, one.votes)
         for member, one in histories.items()
     }
-    diners = {member: context.cache.get(("diner", server.id, member), versions[member]) for member in members}
+    diners = {member: context.cache.get((server.id, member), versions[member]) for member in members}
     if changed := {member: histories[member] for member, diner in diners.items() if diner is None}:
         for member, diner in (await _read_diners(context, server, changed)).items():
             diners[member], entries = diner, len(diner.stars) + len(diner.notes)
-            context.cache.put(("diner", server.id, member), versions[member], diner, entries)
+            context.cache.put((server.id, member), versions[member], diner, entries)
     return [_with_outings(diners[one], histories[one].outings, server.area, at or server.now) for one in members]
 
 

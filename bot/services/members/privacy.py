@@ -6,9 +6,16 @@ from contextlib import AsyncExitStack
 from datetime import timedelta
 
 from bot.services.context import Context
-from storage.state.dinners import delete_abandoned, dinners_of
+from storage.state.dinners import delete_abandoned, dinners_of, dinners_that_may_name
 from storage.state.jobs import disown_jobs
-from storage.state.personal import absent_since, erase, erase_in_server, members_on_record, record_absences
+from storage.state.personal import (
+    absent_since,
+    erase,
+    erase_in_server,
+    hyperplanes_of,
+    members_on_record,
+    record_absences,
+)
 from storage.state.servers import delete_departed, record_presence, record_use
 from storage.state.snapshots import expire_snapshots, new_snapshot_path, write_snapshot
 
@@ -19,13 +26,16 @@ PresentMembers = Callable[[Sequence[int]], Awaitable[Collection[int]]]
 
 
 async def forget(context: Context, member: int) -> None:
+    own = [dinner.id for dinner in await dinners_of(context.db, member)]
     async with AsyncExitStack() as held:
         # A change in flight would otherwise write the member back into the dinner.
-        for dinner_id in sorted(dinner.id for dinner in await dinners_of(context.db, member)):
+        for dinner_id in sorted({*own, *await dinners_that_may_name(context.db, member)}):
             await held.enter_async_context(context.lock("dinner", dinner_id))
         async with context.db.transaction() as writing:
+            servers = await hyperplanes_of(writing, member)
             await erase(writing, member, context.now())
             await disown_jobs(writing, member)
+    context.cache.drop(servers)
     await context.db.scrub()
 
 
@@ -61,4 +71,5 @@ async def check_members(context: Context, server_id: int, still_there: PresentMe
         for member in expired:
             await erase_in_server(writing, server_id, member, now)
     if expired:
+        context.cache.drop([server_id])
         await context.db.scrub()

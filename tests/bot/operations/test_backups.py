@@ -112,7 +112,7 @@ def test_a_backup_never_overwrites_a_file(folder):
 
 
 def test_a_migration_keeps_every_row_and_its_backup_takes_the_operator_back(folder):
-    before, [(generation,)] = dump(folder.state), query(folder.state, "SELECT generation FROM servers")
+    before, [versions] = dump(folder.state), query(folder.state, "SELECT generation, version FROM servers")
     upgrade(folder, NEXT_MIGRATION)
     assert query(folder.state, "SELECT half_stars FROM ratings ORDER BY 1") == [(8,), (8,), (10,)]
     [backup] = list_snapshots(folder.state)
@@ -123,7 +123,7 @@ def test_a_migration_keeps_every_row_and_its_backup_takes_the_operator_back(fold
         upgrade(folder)
     assert folder.state.read_bytes() == upgraded
     restore(folder, backup)
-    query(folder.state, "UPDATE servers SET generation = ?", generation)
+    query(folder.state, "UPDATE servers SET generation = ?, version = ?", *versions)
     assert dump(folder.state) == before
 
 
