@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache, cached
+from msgspec.structs import replace
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -107,7 +108,8 @@ class CravingIndex:
         dish = self.dish_named(craving)
         if dish is None or dish.detail < Detail.PLAIN:
             return None
-        return dish if len(rows_by_cuisine(dish, [place], None)) or len(rows_by_name(dish, [place])) else None
+        stated = [replace(place, guessed_cuisines=())]  # A guess is not built on another.
+        return dish if len(rows_by_cuisine(dish, stated, None)) or len(rows_by_name(dish, stated)) else None
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Autocomplete: names that start with the prefix, then those with a word that does, or else the nearest."""
@@ -238,7 +240,7 @@ def _cuisines_of(key: str, own_cuisine: str, avoided: Food) -> frozenset[str]:
 
 def _rows_serving(cuisines: frozenset[str], places: Sequence[Place], serves: Mapping[str, Ints] | None) -> Ints:
     if serves is None:
-        return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.categories)) for place in places])
+        return np.flatnonzero([not cuisines.isdisjoint(with_parents(place.likely_categories)) for place in places])
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
 
 

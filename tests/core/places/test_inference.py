@@ -15,7 +15,7 @@ from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.rank import rank
 from core.requests.request import DinnerRequest, Preferences
-from tests.towns import area_of
+from tests.towns import area_of, at
 
 FRIDAY = datetime(2026, 1, 9, 19)
 
@@ -117,3 +117,12 @@ def test_usual_hours_are_worth_no_more_than_unknown_ones():
 def test_any_names_and_websites_keep_their_places(rows):
     places = [Place(f"osm:{n}", name, website=site) for n, (name, site) in enumerate(rows)]
     assert [one.id for one in inferred(places)] == [one.id for one in places]
+
+
+def test_a_craving_counts_a_guessed_cuisine_whichever_server_asks_first():
+    places = [at(0, "Otter", guessed_cuisines=("Pizza",)), at(1, "Heron", "Thai"), at(2, "Stoat", "Pizza")]
+    expected = area_of(places).craving("pizza").scores.tolist()
+    for edited in places:
+        area = area_of(places)
+        corrected = area.with_corrections({edited.id: {"price": 2}}, "1")
+        assert corrected.craving("pizza").scores.tolist() == area.craving("pizza").scores.tolist() == expected
