@@ -106,6 +106,13 @@ class Area:
         return area
 
     @property
+    def imported(self) -> Sequence[Place]:
+        """The places that the models were trained on. Servers' own lists have none, and share one empty menu model."""
+        if self.shared:
+            return self.shared.imported
+        return () if self.overlay.entries else self.places
+
+    @property
     def row_version(self) -> object:
         """Changes whenever a place's row might. A correction to a listed place leaves it as it is."""
         return (self.shared or self).facts, self.overlay.added

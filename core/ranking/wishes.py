@@ -181,10 +181,10 @@ def _answers(context: RankingContext, want: str) -> Ints:
 def _stated(area: Area, want: str) -> Ints:
     answers, attributes = np.zeros(len(area.places), np.int8), OCCASIONS[want].attributes
     if attributes:
-        shared, known = area.shared or area, _STATED.setdefault(area.menus, {})
+        known = _STATED.setdefault(area.menus, {})
         if want not in known:
-            known[want] = np.array([_answer(place, attributes) for place in shared.places], np.int8)
-        answers[: len(shared.places)] = known[want]
+            known[want] = np.array([_answer(place, attributes) for place in area.imported], np.int8)
+        answers[: len(area.imported)] = known[want]
         for row in area.overlay.entries:
             answers[row] = _answer(area.places[row], attributes)
     return answers

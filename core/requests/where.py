@@ -231,8 +231,7 @@ def _spot_index(spots: tuple[str, ...]) -> _Names:
 def _place_index(area: Area) -> _Names:
     """Whole names only, which is far quicker to build than the index that `Finder` searches."""
     if area.menus not in _indexes:
-        listed = (area.shared or area).places
-        _indexes[area.menus] = _index(_names_at(listed, range(len(listed))))
+        _indexes[area.menus] = _index(_names_at(area.imported, range(len(area.imported))))
     shared = _indexes[area.menus]
     if area.overlay not in _indexes:
         own = _index(_names_at(area.places, area.overlay.entries))

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from tests.harness import running
+from tests.harness import Server, running
 
 
 async def add(person, **cuisines):
@@ -68,3 +68,27 @@ async def test_the_kind_of_place_follows_a_change_of_cuisine(tmp_path):
         await ana.do("place edit", restaurant="First", cuisine="indian")
         await ana.do("place edit", restaurant="Second", cuisine="coffee")
         assert (await ana.dinner()).picks == ["First", "Second"]
+
+
+async def test_a_request_names_only_the_server_s_own_places(tmp_path):
+    async with running(tmp_path) as world:
+        ana, zed = world.member("Ana"), Server(world.env, "Others").member("Zed")
+        await add(ana, Kingfisher="chinese", Marmot="thai", Nutria="italian")
+        await add(zed, Quokka="thai")
+        assert sorted((await ana.do("dinner", who="me, not Kingfisher")).picks) == ["Marmot", "Nutria"]
+        for theirs in ("Kingfisher", "Marmot", "Nutria"):
+            card = await zed.do("dinner", who=f"me, not {theirs}")
+            assert card.picks == ["Quokka"]
+            assert "Not understood" in card.text
+
+
+async def test_a_wish_works_on_lists_of_different_lengths(tmp_path):
+    async with running(tmp_path) as world:
+        ana = world.member("Ana")
+        await add(ana, Bowl="chinese", Siam="thai")
+        assert sorted((await ana.do("dinner", who="me, outdoor seating")).picks) == ["Bowl", "Siam"]
+        await add(ana, Roma="italian")
+        zed = Server(world.env, "Others").member("Zed")
+        await add(zed, Quokka="thai")
+        assert sorted((await ana.do("dinner", who="me, outdoor seating")).picks) == ["Bowl", "Roma", "Siam"]
+        assert (await zed.do("dinner", who="me, outdoor seating")).picks == ["Quokka"]
