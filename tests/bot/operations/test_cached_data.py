@@ -178,3 +178,17 @@ async def test_a_change_that_a_restore_overtakes_is_saved_whole(context):
 
     await lifecycle.apply(context, SERVER, dinner.id, overtaken)
     assert (await lifecycle.fetch(context, SERVER, dinner.id)).picks == dinner.picks != []
+
+
+async def test_dinners_at_once_leave_what_is_kept_in_memory_right(context, places):
+    random = Random(0)
+
+    async def change_and_rank():
+        for _ in range(8):
+            async with context.db.transaction() as writing:
+                await any_change(writing, random, places[:3])
+            await ranked_with(context)
+
+    for _ in range(3):
+        await asyncio.gather(*(change_and_rank() for _ in range(4)))
+        assert await ranked_with(context) == await ranked_with(replace(context, cache=VersionedCache()))
