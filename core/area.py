@@ -114,7 +114,7 @@ class Area:
 
     @property
     def row_version(self) -> object:
-        """Changes whenever a place's row might. A correction to a listed place leaves it as it is."""
+        """A value that changes whenever a place's row might. A correction to a listed place leaves it as it is."""
         return (self.shared or self).facts, self.overlay.added
 
     @cached_property
@@ -231,7 +231,7 @@ class Area:
         return self.corrected[row] if row in self.corrected else self.taste.features[row]
 
     def model_row(self, row: int) -> int | None:
-        """None for a place that the server added, which the models have never seen."""
+        """The place's row in the models, or None for one that the server added."""
         return row if row < len(self.taste.features) else None
 
     @cached_property
@@ -243,7 +243,7 @@ class Area:
         return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
 
     def default_origin(self, minds_distance: bool) -> Point | None:
-        """Ratings already tell where each person goes. Without them, the middle of town is the best guess."""
+        """The middle of town, unless distance was not asked about and ratings tell where each person goes."""
         return self.centre if minds_distance or not self.facts.reviews else None
 
     def branches(self, text: str, centre: Point | None = None) -> list[int]:

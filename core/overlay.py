@@ -73,7 +73,7 @@ class Overlay:
         describe: Describe | None = None,
         earlier: "Overlay | None" = None,
     ) -> "Overlay":
-        """Takes whatever is unchanged from `earlier`, which must have been laid over the same area."""
+        """Apply corrections, reusing what is unchanged from `earlier`, which must be over the same area."""
         kept = {entry.place.id: entry for entry in earlier.entries.values()} if earlier else {}
         entries = {}
         for row, (place, changes) in _by_row(corrections, places, rows).items():
@@ -176,7 +176,7 @@ def corrected_place(place: Place, changes: Changes) -> Place:
 def _by_row(
     corrections: Corrections, places: Sequence[Place], rows: Mapping[str, int]
 ) -> dict[int, tuple[Place, list[Changes]]]:
-    """A correction to a place that the area lacks waits for its return."""
+    """Each corrected place with its changes, by row. A correction to a place that the area lacks is left out."""
     found: dict[int, tuple[Place, list[Changes]]] = {}
     end = len(places)
     for place_id, changes in corrections.items():
@@ -191,7 +191,7 @@ def _by_row(
 
 
 def _blocks(entries: Mapping[int, CorrectedPlace], earlier: Iterable[Block]) -> list[tuple[Block, list[int]]]:
-    """A place's block follows from its ID, so that adding or removing one place moves no other."""
+    """Group the places by a hash of their IDs, so that adding or removing one place moves no other."""
     count, groups = 2 ** (len(entries) // _BLOCK_SIZE).bit_length(), defaultdict(list)
     for row, entry in entries.items():
         groups[zlib.crc32(entry.place.id.encode()) % count].append(row)

@@ -17,6 +17,8 @@ Key = tuple[int, Hashable]
 
 
 class _Kept(NamedTuple):
+    """A cached value, with its version and its size."""
+
     version: object
     value: Any
     entries: int

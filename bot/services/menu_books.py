@@ -71,7 +71,7 @@ class SuppliedMenus:
         self._menus = LRUCache[Hashable, StoredMenu](_KEPT_SUPPLIED_ITEMS, lambda menu: len(menu.summary.foods))
 
     async def of_server(self, db: Session, server: StoredServer) -> Mapping[str, StoredMenu]:
-        """By place ID. After a restore, an ID may come to stand for another menu, so the generation is in the key."""
+        """The server's menus by place ID. A restore can free a menu's ID, so the generation is in the key."""
         ids, generation = server.menus, server.generation
         found = {number: menu for number in ids.values() if (menu := self._menus.get((generation, number)))}
         if missing := set(ids.values()) - found.keys():

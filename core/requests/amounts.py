@@ -97,7 +97,7 @@ def _keep_distance(sentence: Sentence, match: re.Match[str], km: float, found: U
 
 
 def _left_as_minimum(sentence: Sentence, match: re.Match[str], found: Understood) -> bool:
-    """A request has only upper limits, so "over 40" is reported as unread. Returns whether this is such an amount."""
+    """Whether the amount is a minimum, such as "over 40". A request has none, so it is reported as unread."""
     if minimum := sentence.before(match.start(), _AT_LEAST):
         sentence.take(*minimum.span())
         found.unread.append(sentence.typed(minimum.start(), match.end()))
@@ -109,7 +109,7 @@ def _look_up(table: dict[str, float], text: str) -> float:
 
 
 def read_money(sentence: Sentence, setting: Setting, found: Understood) -> str:
-    """Returns the words of the budget if it is for the whole party, whose size is not known yet."""
+    """Read the budget. Return its words if it is for the whole party, whose size is not known yet."""
     in_all = ""
     for match in sentence.find(_SUM):
         currency = match["sign"] or match["first_sign"] or match["unit"] or ""

@@ -27,7 +27,7 @@ _OPPOSITES = {
 
 
 def build_request(area: Area, said: Understood, base: DinnerRequest, spot: Spot | None, country: str) -> DinnerRequest:
-    """`spot` is where `said.near` was found to be. Of several times, the first is taken."""
+    """Lay what was said over `base`, taking the first of several times. `spot` is where `said.near` is."""
     request = DinnerRequest(base.at, typed=base.typed) if "all" in said.dropped else base
     request = replace(request, at=said.times[0] if said.times else base.at, question=None)
     request = _with_money(_with_food(area, _with_occasion(request, said), said), said, country)
@@ -35,7 +35,7 @@ def build_request(area: Area, said: Understood, base: DinnerRequest, spot: Spot 
 
 
 def with_words(request: DinnerRequest, options: RequestOptions) -> DinnerRequest:
-    """Others' names are left out, so that nothing of theirs stays when they are forgotten."""
+    """Add the typed words to the request, without others' names, which must not outlast their erasure."""
     typed = (*request.typed, replace(options, text=without_names(options.text)))
     return replace(request, typed=typed[-_KEPT_WORDINGS:])
 
@@ -107,7 +107,7 @@ def _with_spot(area: Area, request: DinnerRequest, said: Understood, spot: Spot 
 
 
 def _with_places(area: Area, request: DinnerRequest, said: Understood) -> DinnerRequest:
-    """Every branch is ruled out, and only the nearest is suggested."""
+    """Add the named places. A refusal covers every branch, and a suggestion only the nearest."""
     rows, nearest = area.rows_of(said.places), dict[str, NamedPlace]()
     if rows and (origin := request.origin or area.centre):
         km = distance_km(origin, area.table.lat[rows], area.table.lon[rows])

@@ -59,7 +59,7 @@ class Day(NamedTuple):
 
 
 def read_rhythm(sentence: Sentence, found: Understood) -> None:
-    """How many weeks there are from one meal to the next."""
+    """Read how many weeks there are from one meal to the next."""
     for match in sentence.take_all(r"every ([1-9]\d?)(?:nd|rd|th)? weeks?"):
         found.every_weeks = int(match[1])
     alternate = rf"(?:every (?:other|second|2nd)|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"

@@ -32,7 +32,7 @@ class ChannelDefaults(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @classmethod
     def of(cls, request: DinnerRequest, usual_time: time | None) -> "ChannelDefaults":
-        """A request that asks for more than defaults can hold is refused."""
+        """The defaults that a request states. One that asks for more than defaults can hold is refused."""
         request = replace(request, origin=request.origin if request.near else None, typed=())
         defaults = cls(usual_time, **{name: getattr(request, name) for name in _SHARED_FIELDS})
         if defaults.request(request.at) != request:
@@ -50,7 +50,7 @@ class ChannelDefaults(msgspec.Struct, frozen=True, omit_defaults=True):
         return replace(request, near=self.near, origin=self.origin, within_km=self.within_km, on_foot=self.on_foot)
 
     def following(self, spots: Spots) -> "ChannelDefaults":
-        """Measured from where its spot is now, if the server has moved that."""
+        """The defaults measured from where their spot is now, if the server has moved it."""
         return replace(self, origin=spot.point) if (spot := spots.get(spot_key(self.near))) else self
 
     def without_spot(self) -> "ChannelDefaults":

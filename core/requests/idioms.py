@@ -28,7 +28,7 @@ def read_idioms(sentence: Sentence, setting: Setting, found: Understood) -> None
 
 
 def _read_fancy(sentence: Sentence, is_british: bool, found: Understood) -> None:
-    """Takes "fancy" where it is a verb, so that it is not read as a price."""
+    """Take "fancy" where it is a verb, so that it is not read as a price."""
     for match in sentence.find(r"fancy(?= (\w+))"):
         start, end = match.span()
         opens = sentence.before(start, _CLAUSE_START) and not sentence.after(end, rf"(?:\w+ )?(?:{_SOMEWHERE})")
@@ -49,7 +49,7 @@ def _food_after(sentence: Sentence, at: int) -> int | None:
 
 
 def _read_past(sentence: Sentence, found: Understood) -> None:
-    """A day that has passed is not the meal's. It is unread unless it dates an earlier meal."""
+    """Take the days that have passed. Each is reported as unread unless it dates an earlier meal."""
     for match in sentence.take_all(_PAST):
         if not sentence.before(match.start(), rf"(?:{_PAST_MEAL})\b[^,.;]*"):
             found.unread.append(sentence.typed(*match.span()))

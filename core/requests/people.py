@@ -80,12 +80,12 @@ def read_mentions(sentence: Sentence, found: Understood) -> None:
 
 
 def without_names(text: str) -> str:
-    """Each mention becomes the same short one."""
+    """The text with each mention replaced by the same short one."""
     return re.sub(_MENTION, "@x", text)
 
 
 def read_party(sentence: Sentence, found: Understood) -> None:
-    """Dates and amounts must have been taken, so that "for 20 euros" is no party of twenty."""
+    """Read the party's size and guests. Amounts must be taken first, or "for 20 euros" is a party of twenty."""
     sentence.take_all(_SOME_OF_US)  # "One of us is vegan" is no party of one.
     for match in sentence.take_all(_PARTY) or sentence.take_all(_FOR + rf"(?! {_COMPANION})"):
         found.party = int(match[match.lastindex or 0])

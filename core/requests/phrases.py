@@ -48,7 +48,7 @@ def ingredients() -> dict[str, str]:
 
 @cache
 def meanings() -> dict[str, Meaning]:
-    """By key. Later sources win: "pho" is a dish before it is Vietnamese, but "pizza" is a cuisine."""
+    """Each phrase's meaning, by key. Later sources win: "pho" is a dish, but "pizza" is a cuisine."""
     cuisines = all_cuisines().values()
     known = {key: Meaning("dish", key) for key in ingredients()}
     known |= {key_of(alias): Meaning("cuisine", cuisine.name) for cuisine in cuisines for alias in cuisine.aliases}

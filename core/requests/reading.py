@@ -51,7 +51,7 @@ def understand_options(area: Area, options: RequestOptions, setting: Setting, al
 
 
 def answered(options: RequestOptions, question: Question, answer: str) -> RequestOptions:
-    """With the answer in place of the words that the question was about."""
+    """The options with the answer in place of the words that the question was about."""
     about, changed = re.compile(re.escape(question.about), re.IGNORECASE), {}
     for name in ("text", "when", "cuisine", "craving"):
         changed[name] = about.sub(lambda _: answer, Sentence(getattr(options, name)).text, 1)
@@ -59,14 +59,14 @@ def answered(options: RequestOptions, question: Question, answer: str) -> Reques
 
 
 def read_people(text: str) -> Understood:
-    """For a text that should only say who is coming."""
+    """Read a text that should only say who is coming."""
     return understand(text, _ANY_TIME)
 
 
 def read_time(
     text: str, now: datetime, instead_of: datetime | None = None, allow_past: bool = False, country: str = ""
 ) -> datetime:
-    """On the wall clock of `now`."""
+    """The one time that the text names, on the wall clock of `now`."""
     setting = Setting(now, country or country_of(str(now.tzinfo)), instead_of=instead_of)
     if not text.strip():
         return usual_time(setting)
@@ -79,7 +79,7 @@ def read_time(
 
 
 def _understand_time(text: str, setting: Setting, allow_past: bool) -> Understood:
-    """With `allow_past` an ISO time may have passed, so that a result can be reproduced."""
+    """Read a time. With `allow_past` an ISO time may have passed, so that a result can be reproduced."""
     if allow_past:
         with suppress(ValueError):
             at = datetime.fromisoformat(text)
@@ -112,7 +112,7 @@ def _understand_distance(text: str, miles: bool) -> Understood:
 
 
 def read_cuisines(text: str) -> tuple[str, ...]:
-    """Such as "thai, sushi or mexcian"."""
+    """The cuisines in a list such as "thai, sushi or mexcian"."""
     words = [text] if find_cuisine(text) else re.split(r"[,;/]|\bor\b", text)
     return tuple(dict.fromkeys(name for word in words if word.strip() for name in _cuisines(word.strip())))
 

@@ -128,11 +128,11 @@ class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def unwanted_dishes(self) -> list[str]:
-        """To rule out pizza is to rule out the dish as well as the cuisine."""
+        """The dishes that are ruled out. "No pizza" covers the dish as well as the cuisine."""
         return [*self.not_dishes, *filter(None, map(dish_of, self.not_cuisines))]
 
     def with_any_food(self) -> "DinnerRequest":
-        """What was ruled out stays so."""
+        """The request without the foods that it asks for. What was ruled out stays so."""
         return msgspec.structs.replace(self, cuisines=(), dishes=(), kinds=(), every_food=False)
 
     def without_amenities(self) -> "DinnerRequest":

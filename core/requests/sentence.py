@@ -47,7 +47,7 @@ class Word(NamedTuple):
 
 @lru_cache(1 << 12)
 def key_of(phrase: str) -> str:
-    """The same for every case, accent, plural and usual spelling of a phrase."""
+    """A key that is the same for every case, accent, plural and usual spelling of a phrase."""
     return " ".join(base_form(word) if word.isascii() and word.isalpha() else word for word in words_of(phrase))
 
 

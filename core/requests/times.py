@@ -103,7 +103,7 @@ class _Option:
 
 
 def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> None:
-    """Times that need no day: Discord's timestamps, ISO times and delays such as "in 20 min"."""
+    """Read the times that need no day: Discord's timestamps, ISO times and delays such as "in 20 min"."""
     now = setting.now.replace(second=0, microsecond=0)
     moments = [datetime.fromtimestamp(int(match[1]), UTC) for match in sentence.take_all(r"<t:(\d{1,10})(?::[a-z])?>")]
     for match in sentence.take_all(_ISO):
@@ -123,7 +123,7 @@ def read_moments(sentence: Sentence, setting: Setting, found: Understood) -> Non
 
 
 def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Understood) -> None:
-    """Comes after the other readers, so that a number that stands alone is an hour."""
+    """Read the days and hours. It runs after the other readers, so that a number that stands alone is an hour."""
     now = setting.now.replace(second=0, microsecond=0)
     days = _from_start(sentence, [*dates, *read_named_days(sentence, now.date())])
     parts = [
@@ -144,7 +144,7 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Un
 
 
 def _from_start(sentence: Sentence, days: list[Day]) -> list[Day]:
-    """In "mon-fri from 18 Jan" the date is only where the weekdays start."""
+    """The days, with weekdays counted from a starting date if there is one, as in "mon-fri from 18 Jan"."""
     dated, weekdays = [day for day in days if not day.weekly], [day for day in days if day.weekly]
     if not (weekdays and len(dated) == 1 and dated[0].dates and sentence.take_before(dated[0].start, _STARTING)):
         return days
@@ -153,7 +153,7 @@ def _from_start(sentence: Sentence, days: list[Day]) -> list[Day]:
 
 
 def _without_refused(sentence: Sentence, pieces: list[_Piece], found: Understood) -> list[_Piece]:
-    """In "this weekend, not sunday" the refusal narrows the days. Where it has none to narrow, it is unread."""
+    """The pieces less those refused, as in "this weekend, not sunday". A refusal that narrows nothing is unread."""
     refused = [piece for piece in pieces if sentence.take_before(piece.start, _NOT)]
     wanted = [piece for piece in pieces if piece not in refused]
     for piece in refused:

@@ -39,7 +39,7 @@ class Question:
 
     @property
     def tag(self) -> str:
-        """Tells its buttons from those of an earlier question."""
+        """A short hash that tells its buttons from those of an earlier question."""
         return f"{crc32(self.text.encode()):x}"
 
     @classmethod

@@ -51,7 +51,7 @@ def read_address(sentence: Sentence, found: Understood) -> None:
 
 
 def read_spots(sentence: Sentence, spots: Sequence[str], found: Understood) -> None:
-    """Spots that are known by name. A name counts only after "near" or the like, or by itself."""
+    """Read a spot that is known by name. A name counts only after "near" or the like, or by itself."""
     for words, [row, *_] in _named(sentence, _spot_index(tuple(spots))):
         start, end = words[0].start, words[-1].end
         lead = rf"(?:{_NEAR}|{_LOOSELY_NEAR}|at|from)(?: (?:the|our))?"
@@ -71,7 +71,7 @@ def _stands_alone(sentence: Sentence, words: Sequence[Word]) -> bool:
 
 
 def read_places(sentence: Sentence, area: Area, found: Understood) -> None:
-    """A name that is made of everyday words, such as "Thai Food", counts only with its capitals or after "at"."""
+    """Read places' names. One of everyday words, such as "Thai Food", needs its capitals or an "at"."""
     refused_until = -1
     for words, rows in _named(sentence, _place_index(area)):
         start, end = words[0].start, words[-1].end
@@ -97,7 +97,7 @@ def read_places(sentence: Sentence, area: Area, found: Understood) -> None:
 
 
 def read_near(sentence: Sentence, found: Understood) -> None:
-    """The words after "near", "in" and the like, up to the next that mean something else."""
+    """Read the words after "near", "in" and the like, up to the next that mean something else."""
     for lead, sure in ((_NEAR, True), (_LOOSELY_NEAR, False), ("on|at", False)):
         for match in sentence.find(rf"(?:{lead}) (?=\w)"):
             if found.near or sentence.before(match.start(), rf"{_NOT}|interested|speciali[sz]\w+"):
@@ -131,7 +131,7 @@ def _spot_name(sentence: Sentence, run: list[Word], sure: bool) -> list[Word]:
 
 
 def read_unknown_names(sentence: Sentence, found: Understood) -> None:
-    """Reports a restaurant that the area lacks as unread, so that "Luigi's Pizza" is not taken for any pizza."""
+    """Report a restaurant that the area lacks as unread, so that "Luigi's Pizza" is not taken for any pizza."""
     for run in sentence.runs():
         at = 0
         while at < len(run):
@@ -229,7 +229,7 @@ def _spot_index(spots: tuple[str, ...]) -> _Names:
 
 
 def _place_index(area: Area) -> _Names:
-    """Whole names only, which is far quicker to build than the index that `Finder` searches."""
+    """The rows by whole name, which is far quicker to build than the index that `Finder` searches."""
     if area.menus not in _indexes:
         _indexes[area.menus] = _index(_names_at(area.imported, range(len(area.imported))))
     shared = _indexes[area.menus]

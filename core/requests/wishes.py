@@ -56,7 +56,7 @@ def read_dropped(sentence: Sentence, found: Understood) -> None:
 
 
 def _read_avoided_lists(sentence: Sentence, found: Understood) -> None:
-    """Ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
+    """Read ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
     one = rf"(?:{'|'.join(sorted(ingredients(), key=len, reverse=True))})s?\b"
     listed = rf"{one}(?:-?(?: ?[,/&] ?|,? (?:and|n?or) ){one})+"
     for match in sentence.find(rf"(?:({_CANNOT_EAT}) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"):
@@ -189,7 +189,7 @@ def _dish_with_modifiers(run: Sequence[Word], at: int) -> int:
 
 
 def _apply(meaning: Meaning, typed: str, negated: bool, found: Understood) -> bool:
-    """Returns whether the phrase could be used."""
+    """Record the phrase's meaning, and return whether it could be used."""
     sort, value = meaning
     if negated and (food := ingredients().get(key_of(typed))):
         found.avoids |= Food.named([food])
@@ -226,7 +226,7 @@ def _add(values: list[T], value: T) -> None:
 
 
 def _ask_about_list(sentence: Sentence, start: int, last: _Phrase, found: Understood) -> None:
-    """In "no pizza, sushi or thai", the last two may be ruled out as well, or be what is wanted."""
+    """Ask whether the last two in "no pizza, sushi or thai" are ruled out as well, or are what is wanted."""
     more = sentence.after(last.end, r", ?(\w+),? or (\w+)")
     if more and {last.sort, *(meanings().get(key_of(word), Meaning("")).sort for word in more.groups())} <= {*FOODS}:
         first, rest = sentence.typed(start, last.end), f"{more[1]} or {more[2]}"

@@ -30,7 +30,7 @@ async def public_answers(db: Session, server: int) -> list[Answer]:
 
 
 async def private_answers(db: Session, server: int, members: Collection[int]) -> defaultdict[int, list[Answer]]:
-    """By member, those that are in force."""
+    """By member, the private answers that are in force."""
     rows = await db.run(
         f"SELECT member, went_to, topic, answers.value, meal_at {_IN_FORCE}"
         " AND NOT is_public AND member IN (SELECT value FROM json_each(?))",

@@ -47,7 +47,7 @@ class _Writer(aiosqlite.Connection):
     """A connection that takes several statements in one trip to its thread. A trip costs more than most statements."""
 
     async def run_all(self, statements: Sequence[_Statement]) -> list[Any]:
-        """Return the rows of the last."""
+        """Run the statements in order, and return the rows of the last."""
 
         def run(connection: sqlite3.Connection) -> list[Any]:
             return [connection.execute(*statement).fetchall() for statement in statements][-1]
@@ -108,7 +108,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
 
 
 def check_sqlite() -> None:
-    """`RETURNING` came with 3.35."""
+    """Refuse an SQLite older than 3.35, which brought `RETURNING`."""
     if sqlite3.sqlite_version_info < (3, 35):
         raise UserError(
             f"This Python has SQLite {sqlite3.sqlite_version}, and Fairfork needs 3.35 or later. "
@@ -127,7 +127,7 @@ def stored_version(path: Path) -> int:
 
 
 def _migrate(path: Path) -> None:
-    """All in one transaction. Foreign keys stay off, or rebuilding a table would delete the rows that refer to it."""
+    """Upgrade in one transaction. Foreign keys stay off, or rebuilding a table would delete the rows that use it."""
     version, latest = stored_version(path), len(MIGRATIONS)
     with _explained(path), closing(sqlite3.connect(path, isolation_level=None, timeout=BUSY_SECONDS)) as database:
         if 0 < version < latest:

@@ -26,7 +26,7 @@ async def delete_spot(db: Session, server: int, key: str) -> None:
 
 
 async def load_defaults(db: Session, server: int) -> dict[int, ChannelDefaults]:
-    """By channel."""
+    """The server's defaults, by channel."""
     rows = await db.run("SELECT channel, details FROM channel_defaults WHERE server = ?", server)
     return {channel: msgspec.json.decode(details, type=ChannelDefaults) for channel, details in rows}
 

@@ -113,13 +113,13 @@ async def _replace(db: Session, table: str, dinner: Dinner, rows: Sequence[tuple
 
 
 async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
-    """Server and dinner IDs."""
+    """The server and dinner ID of each dinner that has a step or a reminder due."""
     due = "SELECT server, id FROM dinners WHERE due_at <= ?1 OR remind_at <= ?1 ORDER BY +due_at"
     return await db.run(due, now.timestamp())
 
 
 async def dinners_with_messages(db: Session, now: datetime) -> list[tuple[int, int]]:
-    """Server and dinner IDs, for those that have a message due."""
+    """The server and dinner ID of each dinner that has a message due."""
     due = (
         "SELECT DISTINCT server, dinner FROM outbox CROSS JOIN dinners ON dinners.id = dinner WHERE outbox.due_at <= ?"
     )
@@ -127,17 +127,17 @@ async def dinners_with_messages(db: Session, now: datetime) -> list[tuple[int, i
 
 
 async def unfinished_dinners(db: Session) -> list[Dinner]:
-    """In every server: those on which the bot has yet to act."""
+    """The dinners, in every server, on which the bot has yet to act."""
     return await _select(db, "due_at IS NOT NULL OR id IN (SELECT dinner FROM outbox WHERE due_at IS NOT NULL)")
 
 
 async def weekly_dinners(db: Session, server: int, since: datetime) -> list[Dinner]:
-    """Those that a weekly opened."""
+    """The dinners that a weekly opened."""
     return await _select(db, "server = ? AND meal_at >= ? AND weekly IS NOT NULL", server, since.timestamp())
 
 
 async def dinners_at(db: Session, server: int, places: Collection[str]) -> list[Dinner]:
-    """Those that considered or went to any of the places."""
+    """The dinners that considered or went to any of the places."""
     among = "IN (SELECT value FROM json_each(?2))"
     considered = f"EXISTS (SELECT 1 FROM candidates WHERE dinner = dinners.id AND place {among})"
     return await _select(db, f"server = ?1 AND (went_to {among} OR {considered})", server, to_json(list(places)))
@@ -184,7 +184,7 @@ async def latest_outings(db: Session, server: int, count: int) -> list[Dinner]:
 
 
 async def visits_to(db: Session, server: int, place: str, member: int, now: datetime) -> list[Visit]:
-    """Newest first: from each channel, the last that the member was at and the last that they were not."""
+    """Each channel's last visit with the member and its last without them, newest first."""
     rows = await db.run(
         "SELECT max(meal_at) AS at, channel,"
         " EXISTS (SELECT 1 FROM participants WHERE dinner = dinners.id AND member = ?) AS attended"
@@ -209,7 +209,7 @@ async def last_visits(db: Session, server: int, channel: int, before: datetime) 
 
 
 async def dinners_of(db: Session, member: int) -> list[Dinner]:
-    """In every server: those that the member called, was at, added a candidate to or has just been left out of."""
+    """The dinners, in any server, that the member called, was at, added to or has just been left out of."""
     had_a_part = (
         "SELECT dinner FROM participants WHERE member = ?1 UNION SELECT dinner FROM candidates WHERE added_by = ?1"
         " UNION SELECT dinners.id FROM dinners, json_each(left_out) WHERE left_out != '[]' AND value = ?1"

@@ -125,7 +125,7 @@ async def load_notes(db: Session, server: int, places: Collection[str]) -> list[
 
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:
-    """The newer rating of a place wins. Unless it brings a note, the earlier one stays, with its own stars."""
+    """Store ratings. The newer of two wins; unless it has a note, the earlier note stays, with its own stars."""
     rows = [(server, *msgspec.structs.astuple(rating)) for rating in ratings]
     await ensure_profiles(db, server, {row[1] for row in rows})
     await db.run_many(
@@ -145,7 +145,7 @@ async def delete_rating(db: Session, server: int, rating: Rating) -> None:
 
 
 async def load_hyperplanes(db: Session, server: int, members: Collection[int]) -> dict[tuple[int, str], bytes]:
-    """Keyed by the member and by a digest of the model and evidence that the weights were fitted to."""
+    """The stored weights, by member and by a digest of the model and evidence that they were fitted to."""
     rows = await db.run(
         "SELECT member, fitted_to, weights FROM hyperplanes"
         " WHERE server = ? AND member IN (SELECT value FROM json_each(?))",

@@ -11,7 +11,7 @@ MOST_MENUS = 200
 
 
 async def supplied_menu_ids(db: Session, server: int) -> Mapping[str, int]:
-    """By place. A menu that is replaced gets a new ID, so IDs serve as the keys to a cache."""
+    """The menus' IDs by place. A menu that is replaced gets a new ID, so IDs serve as the keys to a cache."""
     return (await load_stored_server(db, server)).menus
 
 

@@ -11,7 +11,7 @@ from storage.state.database import Session, to_json
 
 
 def new_id() -> int:
-    """Random, so that a button or nonce from before a restored backup can never match a later one."""
+    """A random ID, so that a button or nonce from before a restored backup can never match a later one."""
     return secrets.randbits(53)
 
 
@@ -25,7 +25,7 @@ async def save_messages(db: Session, messages: Iterable[QueuedMessage]) -> None:
 
 
 async def load_messages(db: Session, dinner: int) -> list[QueuedMessage]:
-    """Oldest first, sent or not."""
+    """The dinner's messages, sent or not, oldest first."""
     return msgspec.convert(
         await db.run("SELECT * FROM outbox WHERE dinner = ? ORDER BY rowid", dinner), list[QueuedMessage]
     )
@@ -44,7 +44,7 @@ async def claim(db: Session, message: QueuedMessage, at: datetime) -> None:
 
 
 async def postpone(db: Session, message: QueuedMessage, until: datetime) -> None:
-    """The claim stays, since an error does not show that the message failed to arrive."""
+    """Make the message due later. Its claim stays, since an error does not show that it failed to arrive."""
     await db.write("UPDATE outbox SET due_at = ? WHERE id = ?", until.timestamp(), message.id)
 
 

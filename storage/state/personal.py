@@ -18,7 +18,7 @@ _RATINGS = f"server = ?1 AND member = ?2 AND place {_AMONG}"
 
 
 async def hyperplanes_of(db: Session, member: int) -> dict[int, bytes | None]:
-    """By server, for each one in which the member has a profile."""
+    """The member's hyperplane, or None, for each server in which they have a profile."""
     query = "SELECT server, weights FROM profiles LEFT JOIN hyperplanes USING (server, member) WHERE member = ?"
     return dict(await db.run(query, member))
 
@@ -55,7 +55,7 @@ async def absent_since(db: Session, server: int, before: datetime) -> list[int]:
 
 
 async def erase(db: Session, member: int, now: datetime) -> None:
-    """Leaves one mark, which stops admins from linking the member again and a restore from bringing them back."""
+    """Erase the member everywhere. One mark stays, so that neither an admin nor a restore brings them back."""
     await erase_in_server(db, EVERY_SERVER, member, now)
     await opt_out(db, EVERY_SERVER, member, now)
 
@@ -80,9 +80,9 @@ async def erase_in_server(db: Session, server: int, member: int, now: datetime) 
 
 
 async def _erase_from_reasons(db: Session, server: int) -> None:
-    """Any stored pick may name the member, as in "Ana's favourite", and by a name that they no longer use.
+    """Erase the stored picks' reasons, any of which may name the member, even by a name that they no longer use.
 
-    So all reasons go. Only open votes show them, and those are ranked again.
+    Only open votes show them, and those are ranked again.
     """
     await db.write(
         "UPDATE candidates SET pick = json_set(pick, '$.reasons', json('[]'))"
@@ -93,21 +93,21 @@ async def _erase_from_reasons(db: Session, server: int) -> None:
 
 
 async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:
-    """With their notes."""
+    """Erase the member's ratings of these places, with their notes."""
     values = server, member, to_json(list(places))
     await db.write(f"DELETE FROM ratings WHERE {_RATINGS}", *values)
     await _change_copies(db, "json_remove(details, ?4)", values)
 
 
 async def erase_notes(db: Session, server: int, member: int, places: Collection[str]) -> None:
-    """The stars stay."""
+    """Erase the member's notes on these places, and keep the stars."""
     values = server, member, to_json(list(places))
     await db.write(f"UPDATE ratings SET note = '', note_stars = NULL WHERE {_RATINGS}", *values)
     await _change_copies(db, "json_set(details, ?4 || '.note', '', ?4 || '.note_stars', NULL)", values)
 
 
 async def _change_copies(db: Session, changed: str, values: tuple[int, int, str]) -> None:
-    """A dinner keeps copies of its diners' ratings, which would come back if its outing were corrected."""
+    """Change the copies of ratings that dinners keep, which would come back if an outing were corrected."""
     await db.run_many(
         f"UPDATE participants SET details = {changed}"
         f" WHERE member = ?2 AND json_extract(details, ?4 || '.place') {_AMONG}"

@@ -32,7 +32,7 @@ async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> 
 
 
 async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
-    """They move with their published average. A member who rated both twins keeps the newer rating."""
+    """Move ratings with their published average. A member who rated both twins keeps the newer rating."""
     rows, ids = f"WHERE server = ?1 AND place IN {_OLD_IDS}", to_json(current)
     rated = [place for (place,) in await db.run(f"SELECT DISTINCT place FROM ratings {rows}", server, ids)]
     for table in ("ratings", "published_stars"):
@@ -53,7 +53,7 @@ async def _move_ratings(db: Session, server: int, current: CurrentIds) -> None:
 
 
 async def _move_saves(db: Session, server: int, current: CurrentIds) -> None:
-    """A member who saved both twins keeps the newer save, or on one day the favourite."""
+    """Move saves. A member who saved both twins keeps the newer save, or on one day the favourite."""
     saves = await load_saves(db, server)
     moving = [save for save in saves if save.place in current]
     if not moving:
@@ -77,7 +77,7 @@ async def _move_corrections(db: Session, server: int, current: CurrentIds) -> No
 
 
 def _both_corrections(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
-    """The later holds, except against a "no" to a need."""
+    """Merge two corrections. The later holds, except against a "no" to a need."""
     refused = {need: support for need, support in earlier.get("supports", {}).items() if support == Support.NO}
     return combined(combined(earlier, later), {"supports": refused} if refused else {})
 

@@ -32,7 +32,7 @@ async def carry_progress(restored: Session, path: Path) -> None:
 
 
 async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
-    """Without an outbox of its own, the other copy cannot say what it sent."""
+    """Carry the other copy's progress over. Without an outbox of its own, it cannot say what it sent."""
     for theirs in await _that_matter(restored, other):
         ours = await load_dinner(restored, theirs.server, theirs.id)
         messages = await outbox.load_messages(other, theirs.id) if has_outbox else []
@@ -55,7 +55,7 @@ async def _carry(restored: Session, other: Session, has_outbox: bool) -> None:
 
 
 async def _carry_candidates(restored: Session, ours: Dinner, theirs: Dinner) -> Dinner:
-    """Buttons in Discord name later candidates by their numbers, which must not pass to other places."""
+    """Add the other copy's later candidates. Buttons name them by number, which must not pass to other places."""
     if later := [Candidate(one.place_id) for one in theirs.candidates[len(ours.candidates) :]]:
         ours = replace(ours, candidates=[*ours.candidates, *later])
         await save_change(restored, Change(ours))

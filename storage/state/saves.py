@@ -28,7 +28,7 @@ async def saves_of_place(db: Session, server: int, place: str) -> list[Save]:
 
 
 async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
-    """A save replaces the member's earlier one of that place. Unless it says why, the earlier words stay."""
+    """Store saves in place of earlier ones. Unless a save says why, the earlier words stay."""
     names = {save.member: save.member_name for save in saves}
     await ensure_profiles(db, server, names)
     await db.run_many(

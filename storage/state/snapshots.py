@@ -42,7 +42,7 @@ def copy_database(source: Path, target: Path) -> None:
 
 
 def write_snapshot(source: Path, target: Path) -> None:
-    """A damaged database is never kept, or it would in time take the place of every good backup."""
+    """Copy the database unless it is damaged, since bad copies would in time replace every good backup."""
     with replacing(target) as draft:
         copy_database(source, draft)
         with closing(sqlite3.connect(draft)) as snapshot:
@@ -52,7 +52,7 @@ def write_snapshot(source: Path, target: Path) -> None:
 
 
 def scratch_folder(state: Path) -> TemporaryDirectory[str]:
-    """For a working copy of the state. It is among the backups, so that it expires if a kill leaves it behind."""
+    """A folder for a working copy of the state. It is among the backups, so it expires if a kill leaves it."""
     make_private_folder(backups := state.parent / "backups")
     return TemporaryDirectory(prefix=".", suffix=".sqlite.scratch", dir=backups)
 

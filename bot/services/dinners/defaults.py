@@ -21,7 +21,7 @@ _LONGEST_KEY = 100  # It is a select's value.
 
 
 async def set_defaults(context: Context, server: ServerContext, editor: Editor, channel: int, text: str) -> str:
-    """Change those that the text names, and return a remark on how it was read."""
+    """Change the defaults that the text names, and return a remark on how it was read."""
     _check_editor(server, editor)
     reading = await read_server_request(context, server, channel, RequestOptions(text=text))
     said, request = reading.said, reading.settled()
@@ -42,7 +42,7 @@ async def clear_defaults(context: Context, server: ServerContext, editor: Editor
 
 
 async def name_spot(context: Context, server: ServerContext, editor: Editor, name: str, address: str) -> None:
-    """A name that the server has already is moved."""
+    """Give a spot a name, or move the one that has that name already."""
     _check_editor(server, editor)
     name = visible(name).strip()
     if not await context.compute(lambda: _is_usable(name, Setting(server.now))):
@@ -58,7 +58,7 @@ async def name_spot(context: Context, server: ServerContext, editor: Editor, nam
 
 
 async def remove_spot(context: Context, server: ServerContext, editor: Editor, key: str) -> None:
-    """The channels that were measured from it lose their spot and distance."""
+    """Remove a named spot. The channels that were measured from it lose their spot and distance."""
     _check_editor(server, editor)
     async with context.db.transaction() as writing:
         await delete_spot(writing, server.id, key)

@@ -43,7 +43,7 @@ async def fetch(context: Context, server_id: int, dinner_id: int) -> Dinner:
 
 
 async def apply(context: Context, server_id: int, dinner_id: int, transition: Transition) -> Dinner:
-    """One change at a time, so that simultaneous clicks each count and only one of them can decide."""
+    """Change a dinner under its lock, so that simultaneous clicks each count and only one of them can decide."""
     async with context.lock("dinner", dinner_id):
         return await _apply(context, await fetch(context, server_id, dinner_id), transition)
 
@@ -73,7 +73,7 @@ async def last_party(context: Context, server_id: int, member: int) -> Party:
 
 
 async def known_members(context: Context, server_id: int) -> list[int]:
-    """Those who have a profile or have been to a dinner."""
+    """The members who have a profile or have been to a dinner."""
     return await members.known_members(context.db, server_id)
 
 

@@ -60,7 +60,7 @@ async def notes_for_cravings(context: Context, server: ServerContext) -> NotesBy
 
 
 async def load_visits(context: Context, server: ServerContext, channel: int) -> dict[int, date]:
-    """Only the channel's own outings count, since its readers may not be able to see the others."""
+    """The day of the latest outing to each place. Only the channel's own count, as others may be private."""
     visits = await last_visits(context.db, server.id, channel, server.now)
     rows = ((server.area.rows.get(place), at) for place, at in visits)
     return {row: datetime.fromtimestamp(at, server.now.tzinfo).date() for row, at in rows if row is not None}

@@ -41,7 +41,7 @@ async def due_work(context: Context) -> DueWork:
 
 
 async def dinners_without_a_card(context: Context) -> list[Dinner]:
-    """Those that a command started, and whose reply the bot did not live to note."""
+    """The dinners that a command started, but whose card was not recorded before the bot stopped."""
     unfinished = await unfinished_dinners(context.db)
     return [dinner for dinner in unfinished if dinner.is_being_planned and not dinner.message and not dinner.weekly]
 
@@ -55,14 +55,14 @@ class Outbox:
         """Messages that were sent but could not yet be marked as done, with the ID of what each one made."""
 
     async def send_due(self, server_id: int, dinner_id: int, deliver: Deliver, redraw: Redraw | None = None) -> None:
-        """`redraw` goes first, and stands for any redrawing that is due."""
+        """Send the dinner's due messages. `redraw` goes first, and stands for any redrawing that is due."""
         async with self._context.lock("outbox", dinner_id):
             if redraw:
                 await self._redraw(server_id, dinner_id, redraw)
             await self._send_all(server_id, dinner_id, deliver)
 
     async def _redraw(self, server_id: int, dinner_id: int, redraw: Redraw) -> None:
-        """The change is saved by now, so a failure is retried here: a second press might make the change twice."""
+        """Redraw, or queue a retry. The change is saved, so an error would invite a press that makes it twice."""
         due = await self._due(dinner_id)
         dinner = await fetch(self._context, server_id, dinner_id)
         try:
@@ -75,7 +75,7 @@ class Outbox:
             self._unrecorded |= {one.id: None for one in due if one.kind is MessageKind.REDRAW}
 
     async def _send_all(self, server_id: int, dinner_id: int, deliver: Deliver) -> None:
-        """Including those that fall due on the way. One that fails does not hold up the next."""
+        """Send what is due, and what falls due on the way. One that fails does not hold up the next."""
         tried: set[int] = set()
         while due := [one for one in await self._due(dinner_id) if one.id not in tried]:
             for message in due:

@@ -72,7 +72,7 @@ async def went_elsewhere(context: Context, server_id: int, dinner_id: int, membe
 
 @asynccontextmanager
 async def _locked(context: Context, server_id: int, dinner_id: int) -> AsyncIterator[tuple[Session, Dinner]]:
-    """An outing and its ratings change in one transaction."""
+    """Yield a transaction and the dinner, so that an outing and its ratings change together."""
     async with context.lock("dinner", dinner_id):
         dinner = await fetch(context, server_id, dinner_id)
         async with context.db.transaction() as writing:
@@ -80,7 +80,7 @@ async def _locked(context: Context, server_id: int, dinner_id: int) -> AsyncIter
 
 
 async def _move(context: Context, server_id: int, dinner_id: int, member: int, place: Place | None) -> Dinner:
-    """The meal's ratings go along. With nowhere to go, they wait with the participants and count for nothing."""
+    """Move the outing and its ratings. With no place, the participants keep the ratings, which count for nothing."""
     async with _locked(context, server_id, dinner_id) as (writing, dinner):
         moved, participants = correct_outing(dinner, member, place).dinner, []
         for one in moved.party.participants:
@@ -100,7 +100,7 @@ async def _give(db: Session, server_id: int, rater: Participant, rating: Rating)
 
 
 async def _withdraw(db: Session, server_id: int, rater: Participant) -> None:
-    """A rating that they have since given the place by name is theirs to keep."""
+    """Take back the rater's rating of the meal, unless they have since rated the place by name."""
     if rater.rating and rater.rating == await _rating_of(db, server_id, rater.member, rater.rating.place):
         await delete_rating(db, server_id, rater.rating)
         await save_ratings(db, server_id, filter(None, [rater.replaced_rating]))

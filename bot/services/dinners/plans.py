@@ -11,7 +11,7 @@ from storage.state.members import changing_profile, load_profiles
 
 
 async def opening_of_picks(context: Context, dinner: Dinner, at: datetime) -> dict[str, bool | None]:
-    """Whether each is open for a meal then, or None if that is unknown."""
+    """By place ID, whether each pick is open for a meal then, or None if that is unknown."""
     area = (await open_server(context, dinner.server, needs_places=False)).area
     if not (rows := {pick.place_id: area.rows[pick.place_id] for pick in dinner.picks if pick.place_id in area.rows}):
         return {}

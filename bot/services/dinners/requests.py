@@ -41,7 +41,7 @@ class Reading:
 
     @property
     def remark_without_asking(self) -> str:
-        """For a caller that does not ask who can make which of the alternatives."""
+        """The remark, for a caller that does not ask who can make which of the alternatives."""
         return f"{self.remark} {'Of the times that you gave, this is the first.' * bool(self.alternatives)}".strip()
 
     def settled(self) -> DinnerRequest:
@@ -54,7 +54,7 @@ class Reading:
 async def read_server_request(
     context: Context, server: ServerContext, channel: int, options: RequestOptions, base: DinnerRequest | None = None
 ) -> Reading:
-    """What the words do not name is taken from `base`, or else from the channel's defaults."""
+    """Read a request. What it does not name is taken from `base`, or else from the channel's defaults."""
     setting = setting_for(server.area, server.now, server.settings.miles)
     defaults, spots = await channel_defaults(context, server.id, channel)
     return await read_request(
@@ -63,7 +63,7 @@ async def read_server_request(
 
 
 async def channel_defaults(context: Context, server_id: int, channel: int) -> tuple[ChannelDefaults, Spots]:
-    """With the spots that the server has named."""
+    """The channel's defaults, and the spots that the server has named."""
     defaults = await load_defaults(context.db, server_id)
     return defaults.get(channel, NO_DEFAULTS), await load_spots(context.db, server_id)
 
@@ -119,7 +119,7 @@ def _remarks(area: Area, said: Understood, request: DinnerRequest, spot: Spot | 
 
 
 def _which_branch(area: Area, rows: list[int], at: Point | None) -> str:
-    """Of the places in `rows`, the one at this point, if others there have its name."""
+    """A remark on which branch was taken, if the place at this point shares its name with others in `rows`."""
     named = [area.places[row] for row in rows]
     meant = next((place for place in named if place.position == at), None)
     count = sum(meant is not None and place.chain == meant.chain for place in named)

@@ -31,7 +31,7 @@ def read(area: Area, options: RequestOptions, geocode: Geocoder | None = None, c
 
 
 def suggest(area: Area, diners: Sequence[Diner], request: DinnerRequest, top: int | None) -> Recommendation:
-    """With `top`, that many in pure max-min order; otherwise a varied shortlist."""
+    """Recommend the `top` places in pure max-min order or, without `top`, a varied shortlist."""
     selection = Selection(top or USUAL_COUNT, varied=not top, suggested=[place.id for place in request.places])
     return recommend(area, request, diners, selection, now=min(request.at, _now(area).replace(tzinfo=None)))
 

@@ -36,7 +36,7 @@ _Record = TypeVar("_Record", Rating, Save)
 async def load_diners(
     context: Context, server: ServerContext, members: Sequence[int], at: datetime | None = None
 ) -> list[Diner]:
-    """A member's ratings and saves are read only if something has changed since they last dined."""
+    """The members as diners. Their ratings and saves are read again only if something has changed."""
     histories = await load_histories(context.db, server.id, members, server.now - MEMORY, TASTE.newest_votes)
     versions = {
         member: (server.version, server.generation, server.area.facts, one.profile, one.version, one.votes)
@@ -51,7 +51,7 @@ async def load_diners(
 
 
 async def _read_diners(context: Context, server: ServerContext, histories: Mapping[int, History]) -> dict[int, Diner]:
-    """A member's stored hyperplane is used as long as their evidence and the model stand, and refitted otherwise."""
+    """Build the diners from storage. A stored hyperplane is refitted if its evidence or the model has changed."""
     db, area, members = context.db, server.area, histories.keys()
     stored, answers = await load_hyperplanes(db, server.id, members), await private_answers(db, server.id, members)
     ratings_of = _by_member(await load_ratings(db, server.id, members))
@@ -86,7 +86,7 @@ def _by_member(records: Sequence[_Record]) -> defaultdict[int, list[_Record]]:
 
 
 def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating], saves: Sequence[Save]) -> Evidence:
-    """A favourite counts as a top rating, unless the member has rated the place, here or on Yelp."""
+    """What a member's taste is fitted to. A favourite that they have not rated counts as a top rating."""
     rows = area.rows
     comparisons = [(q.winner, q.second if q.winner == q.first else q.first) for q in profile.questions if q.winner]
     has_history = bool(profile.yelp_id and area.taste.history(profile.yelp_id))
