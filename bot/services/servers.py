@@ -19,7 +19,7 @@ from storage.state.answers import public_answers_json
 from storage.state.corrections import defer_to_listing, load_corrections, unlisted_places
 from storage.state.place_ids import move_to_current_ids
 from storage.state.servers import ServerSettings as ServerSettings
-from storage.state.servers import StoredServer, load_server, load_stored_server
+from storage.state.servers import StoredServer, busiest_area, load_server, load_stored_server
 
 _CHOOSE = "Choose from the list that appears as you type, or add the place with `/place add`."
 
@@ -74,6 +74,13 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
         )
     zone = ZoneInfo(settings.timezone or area.facts.timezone or "UTC")
     return ServerContext(server_id, settings, area, context.now().astimezone(zone), stored.version, stored.generation)
+
+
+async def load_busiest_area(context: Context) -> None:
+    """Load it before anybody has to wait for it. A model that cannot be used is left to the retrainer."""
+    if name := await busiest_area(context.db):
+        with suppress(UserError):
+            await context.areas.get(name, context.now())
 
 
 async def _shared_area(context: Context, settings: ServerSettings) -> Area | None:

@@ -64,6 +64,15 @@ async def areas_in_use(db: Session) -> set[str]:
     return {area for (area,) in await db.run("SELECT DISTINCT json_extract(details, '$.area') FROM servers") if area}
 
 
+async def busiest_area(db: Session) -> str | None:
+    """The one that most servers use."""
+    rows = await db.run(
+        "SELECT json_extract(details, '$.area') AS area FROM servers WHERE area IS NOT NULL"
+        " GROUP BY area ORDER BY count(*) DESC LIMIT 1"
+    )
+    return rows[0][0] if rows else None
+
+
 async def record_presence(db: Session, present: Collection[int], now: datetime) -> None:
     await db.write(
         "UPDATE servers SET left_at = iif(id IN (SELECT value FROM json_each(?)), NULL, coalesce(left_at, ?))",
