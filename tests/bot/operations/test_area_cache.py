@@ -54,3 +54,11 @@ def test_an_edit_leaves_the_area_as_building_it_afresh_would(demo_area, on_an_ar
         added[demo_area.places[step % 2].id] = {"price": step % 4 + 1}
         stored = json.dumps(added)
         assert seen(areas.corrected(1, shared, stored)) == seen(AreaCache(None).corrected(1, shared, stored))
+
+
+async def test_the_area_in_use_is_loaded_before_the_first_command_after_a_start(world):
+    world.context.areas.unload_idle(world.now + 2 * IDLE_AFTER)
+    assert not world.context.areas._areas
+    await world.restart()
+    await world.wait(minutes=1)
+    assert list(world.context.areas._areas) == ["demo"]
