@@ -39,6 +39,7 @@ ROWS = {
     "features": latency.other_features,
     "uploads": uploads.both_kinds,
     "limits": limits.full_server,
+    "limits-features": limits.other_features,
     "guide": latency.full_guide,
     "menus": menus.many_menus,
     "notes": latency.many_notes,

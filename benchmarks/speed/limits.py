@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 from msgspec.structs import replace
 
-from benchmarks.speed.features import Ask
+from benchmarks.speed.features import Ask, Features
 from benchmarks.speed.measure import resident_mb
 from benchmarks.speed.members import random_notes, random_saves, settle_in
 from benchmarks.speed.menus import random_menus
@@ -84,6 +84,19 @@ def _everyone_dines(full: Servers, guild: Guild) -> Iterator[Awaitable[Exchange]
         yield full.discord.slash(caller, "dinner", who=" ".join(one.mention for one in others), craving="pizza")
 
 
+async def other_features(workspace: Workspace) -> AsyncIterator[Figure]:
+    """Every other command and control in that server, which is left room for what they add."""
+    guild = Guild(workspace.scaled(_MEMBERS, least=MAX_DINERS))
+    async with serving(workspace, PAPER, 1, also=(guild, partial(_fill, workspace, guild, room=0.1))) as others:
+        full, times = others.among([guild]), workspace.scaled(4)
+        await finished(await full.slash("dinner", who="me", craving="pizza"))
+        since = len(full.bot.log)
+        for work, ask in Features(full).all().items():
+            seconds = [await finished(await ask()) for _ in range(times)]
+            yield Figure(f"{work} at the limits, the slowest of {times}", max(seconds))
+        yield Figure("Longest event-loop stall there", full.longest_stall(since), under=0.1)
+
+
 async def _turn(ask: Ask, full: Servers, others: Servers) -> tuple[float, float]:
     if full.random.random() < 0.1:
         await finished(await full.slash("rate", restaurant=full.any_place(), stars=4, note="Great pizza."))
@@ -104,9 +117,13 @@ def _best_liked(area: Area, count: int) -> list[Place]:
     return [area.places[row] for row in (-area.crowd_happiness).argsort()[:count]]
 
 
-async def _fill(workspace: Workspace, guild: Guild, db: Session, area: Area) -> None:
-    """There is room for ten more saves a member, and one correction. Half of the corrections are added places."""
-    members, random, half = [one.id for one in guild.members], Random(0), workspace.scaled(MOST_CORRECTIONS // 2)
+async def _fill(workspace: Workspace, guild: Guild, db: Session, area: Area, room: float = 0) -> None:
+    """`room` is the share of each limit to leave, besides ten saves a member and one correction."""
+
+    def filled(limit: int) -> int:
+        return workspace.scaled(int(limit * (1 - room)))
+
+    members, random, half = [one.id for one in guild.members], Random(0), filled(MOST_CORRECTIONS // 2)
     await settle_in(db, area, guild.id, members, ratings=0, edits=half - 1)
     for number, place in enumerate(random.choices(area.places, k=half)):
         facts = {fact: getattr(place, fact) for fact in ("categories", "address", "lat", "lon", "hours")}
@@ -116,9 +133,9 @@ async def _fill(workspace: Workspace, guild: Guild, db: Session, area: Area) -> 
         saves = random_saves(area, [one.id], MOST_SAVES - 10, Random(one.id))
         await store_saves(db, guild.id, [replace(save, member_name=one.name) for save in saves])
     menus = random_menus(random, MOST_ITEMS)
-    for place in _best_liked(area, workspace.scaled(MOST_MENUS)):
+    for place in _best_liked(area, filled(MOST_MENUS)):
         await save_supplied_menu(db, guild.id, place.id, encode_menu(next(menus)))
-    for number in range(MOST_SPOTS):
+    for number in range(filled(MOST_SPOTS)):
         await save_spot(db, guild.id, Spot(f"Gate {number}", area.centre))
     for days_ago in np.linspace(365, 1, workspace.scaled(_OUTINGS)):
         await _add_outing(db, guild, random.sample(area.places, 3), random.sample(members, MAX_DINERS), days_ago)

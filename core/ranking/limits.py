@@ -77,10 +77,10 @@ def left_by(masks: Iterable[Mask]) -> Mask:
 
 
 def _refused(size: int, diners: Sequence[Diner], vetoed: Collection[int]) -> Mask:
-    refused = np.zeros(size, bool)
+    refused, lowest = np.zeros(size, bool), RATINGS.never_again_stars
     refused[list(vetoed)] = True
     for diner in diners:
-        disliked = (row for row, stars in diner.stars.items() if stars <= RATINGS.never_again_stars)
+        disliked = [row for row, stars in diner.stars.items() if stars <= lowest]
         refused[[*diner.vetoes, *disliked]] = True
     return refused
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-import msgspec
-
 from core.places.answers import Answer, Question
 from storage.state.database import Session, to_json
 from storage.state.members import ensure_profiles
@@ -25,8 +23,9 @@ async def public_answers_json(db: Session, server: int) -> str:
     return (await db.run(query, server))[0][0]
 
 
-async def public_answers(db: Session, server: int) -> list[Answer]:
-    return msgspec.json.decode(await public_answers_json(db, server), type=list[Answer])
+async def public_answers_at(db: Session, server: int, place: str) -> list[Answer]:
+    query = f"SELECT went_to, topic, answers.value, meal_at {_IN_FORCE} AND is_public AND went_to = ?"
+    return [Answer(*row) for row in await db.run(query, server, place)]
 
 
 async def private_answers(db: Session, server: int, members: Collection[int]) -> defaultdict[int, list[Answer]]:

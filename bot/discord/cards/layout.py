@@ -1,6 +1,8 @@
 """The frame that every reply shares, and how a reply is delivered."""
 
+import asyncio
 import io
+import zipfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -9,10 +11,12 @@ import discord
 from discord import ui
 
 from bot.discord.cards.text import advice, without_outside_links
+from core.errors import UserError
 
 SAFFRON = discord.Colour(0xF2A33A)
 GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
+MOST_FILE_BYTES = 10_000_000
 MOST_TEXT = 4000
 Item = ui.Item[Any] | None
 Part = str | Item
@@ -97,10 +101,21 @@ async def show(
 ) -> discord.InteractionMessage:
     """Fill in the deferred reply, or replace the message whose control was used."""
     if isinstance(reply, str):
+        if files and sum(map(len, files.values())) > MOST_FILE_BYTES:
+            files = {"fairfork.zip": await asyncio.to_thread(_zipped, files)}
         reply = card(reply, *(ui.File(f"attachment://{name}") for name in files or ()))
     message = await send_card(interaction.edit_original_response, view=reply, attachments=uploads(files or {}))
     interaction.extras["shown"] = True
     return message
+
+
+def _zipped(files: Mapping[str, bytes]) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    if packed.tell() > MOST_FILE_BYTES:
+        raise UserError(f"Even zipped, that is over Discord's limit of {MOST_FILE_BYTES // 10**6} MB.")
+    return packed.getvalue()
 
 
 async def confirm(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:

@@ -11,7 +11,7 @@ from bot.services.servers import ServerContext, open_server
 from core.menus.published import MenuSummary
 from core.places.guide import Entry
 from core.places.place import Place
-from storage.state.answers import public_answers
+from storage.state.answers import public_answers_at
 from storage.state.corrections import edit_days, load_correction
 from storage.state.dinners import Visit, visits_to
 from storage.state.saves import saves_of_place
@@ -66,7 +66,7 @@ async def load_details(context: Context, server_id: int, viewer: int, name: str)
 
 
 async def _origins(context: Context, server: ServerContext, place: Place) -> dict[str, Origin]:
-    answers = [one for one in await public_answers(context.db, server.id) if one.place == place.id]
+    answers = await public_answers_at(context.db, server.id, place.id)
     edits = edit_days(await load_correction(context.db, server.id, [place.id, *place.other_ids]))
     origins = {
         one.topic: Origin(Source.DINERS, datetime.fromtimestamp(one.at, server.now.tzinfo).date())

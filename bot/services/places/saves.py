@@ -1,10 +1,10 @@
 """Saving places as favourites or as ones to try."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from bot.services.context import Context
 from bot.services.members.ratings import day_number
@@ -16,7 +16,7 @@ from core.places.place import Place
 from core.places.saves import LONGEST_WHY, MOST_SAVES, Save, SaveKind
 from core.text import clip, words_of
 from storage.state.dinners import dinners_at
-from storage.state.saves import delete_saves, load_saves, saves_of_place, store_saves
+from storage.state.saves import delete_saves, load_saves, others_favourites, saves_of_place, store_saves
 
 MOST_AT_ONCE = 10
 MOST_OFFERED = 25
@@ -142,11 +142,9 @@ async def _withdraw(context: Context, saver: Saver, place: Place) -> bool:
 async def friends_favourites(context: Context, server_id: int, member: int) -> list[Place]:
     """Return the open places that most others here love, less the member's own favourites."""
     area = (await open_server(context, server_id, needs_places=False)).area
-    favourites = [save for save in await load_saves(context.db, server_id) if save.is_favourite]
-    own = {save.place for save in favourites if save.member == member}
-    loved = Counter(save.place for save in favourites if save.place not in own)
-    rows = area.rows_of(place for place, _ in loved.most_common())
-    return [area.places[row] for row in rows if not area.table.closed[row]][:MOST_OFFERED]
+    rows = map(area.rows.get, await others_favourites(context.db, server_id, member))
+    still_open = (area.places[row] for row in rows if row is not None and not area.table.closed[row])
+    return list(islice(still_open, MOST_OFFERED))
 
 
 async def _resolve_list(context: Context, server: ServerContext, text: str) -> list[Resolved]:

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+import zipfile
 from xml.etree import ElementTree
 
 import discord
 import pytest
 
+from bot.discord.cards import layout
 from core.places.diets import Need, Support
 from core.places.saves import Save, SaveKind
 from storage.sources.places_csv import read_places
@@ -178,3 +180,16 @@ async def test_the_last_outing_comes_only_from_channels_that_one_can_see(town):
         await world.wait(days=2)
         assert await last_outing(ben) == in_public
         assert await last_outing(ana) == in_secret
+
+
+async def test_a_download_that_is_too_large_for_discord_is_zipped_or_else_refused(town, monkeypatch):
+    async with running(town) as world:
+        ana, *_ = await settled(world)
+        await save(world, ana, "Forno", "Siam")
+        guide = await ana.do("guide")
+        files = await downloads(ana, guide)
+        monkeypatch.setattr(layout, "MOST_FILE_BYTES", sum(map(len, files.values())) - 1)
+        archive = zipfile.ZipFile(io.BytesIO((await downloads(ana, guide))["fairfork.zip"]))
+        assert {name: archive.read(name) for name in archive.namelist()} == files
+        monkeypatch.setattr(layout, "MOST_FILE_BYTES", 100)
+        assert "Even zipped" in (await ana.press(guide, "Download")).text
