@@ -5,10 +5,12 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 import msgspec
 import numpy as np
 from cachetools import LRUCache
+from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
@@ -137,7 +139,7 @@ class Area:
             changed = replace(changed, closed=changed.closed | far)
         return self.listed.with_rows(rows, changed, self.overlay.replaced_cuisines)
 
-    def column(self, measure: Callable[..., Ints], *arguments: Hashable) -> Ints:
+    def column(self, measure: Callable[..., NDArray[Any]], *arguments: Hashable) -> NDArray[Any]:
         """`measure(area, *arguments)`, cached. Each place's value must depend on that place alone, and not on its menu.
 
         All servers share the area's column, and each keeps only the values of the places that it changed.
@@ -151,7 +153,9 @@ class Area:
         if key not in own:
             own[key] = (column := measure(self, *arguments))[rows]
             return column
-        column = np.resize(self.shared.column(measure, *arguments), len(self.places))
+        column = self.shared.column(measure, *arguments)
+        if self.overlay.added:
+            column = np.resize(column, len(self.places))
         column[rows] = own[key]
         return column
 

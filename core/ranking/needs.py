@@ -13,7 +13,7 @@ from core.menus.prospects import Prospect
 from core.menus.published import MenuSummary
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Place
-from core.ranking.context import RankingContext
+from core.ranking.context import RankingContext, once_a_meal
 from core.ranking.contributions import Contribution
 from core.ranking.diner import Diner, Finding
 from core.ranking.limits import left_by, public_limits
@@ -21,6 +21,7 @@ from core.ranking.weights import NEEDS, PUBLISHED
 
 OwnNeeds = tuple[tuple[Need, ...], tuple[Finding, ...]]
 Want = TypeVar("Want", OwnNeeds, Food)
+_SHARES = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
 
 
 def doubts(place: Place, needs: Sequence[Need]) -> list[Need]:
@@ -72,7 +73,7 @@ def _for_the_table(
 
     Max-min alone would hear only whoever is least happy, who may be somebody with no needs at all.
     """
-    in_play = np.flatnonzero(left_by(public_limits(context).values()))
+    in_play = _in_play(context)
     own = {want: _from_benchmark(amounts[want], in_play) for want in amounts}
     yield Contribution("companions' needs", _from_benchmark(overall, in_play), steers=True)
     for diner, want in wants.items():
@@ -80,17 +81,30 @@ def _for_the_table(
         yield Contribution("companions' needs", -own[want], diner=diner, steers=True)
 
 
+@once_a_meal
+def _in_play(context: RankingContext) -> Ints:
+    return np.flatnonzero(left_by(public_limits(context).values()))
+
+
 def _assurance(area: Area, need: Need, findings: Sequence[Finding]) -> Floats:
-    shares = {Support.ONLY: NEEDS.devoted_share, Support.YES: 1.0, Support.LIMITED: NEEDS.limited_share}
-    met = area.table.by_support(need, shares)
-    if need is Need.VEGAN:  # A kitchen without meat nearly always has something vegan, even if the map does not say.
-        met[area.table.meets(Need.VEGETARIAN, Support.ONLY) & area.table.meets(need, None)] = NEEDS.limited_share
+    met = area.column(_assurance_of_listings, need)
     if area.published and RULED_OUT_BY[need]:
         met = np.fmax(met, _assurance_of_menus(area, need))
     for finding in findings:
         if finding.need is need:
-            met[finding.row] = shares.get(finding.support, 0)
-    return area.table.by_kind(NEEDS.confirmed) * met
+            met[finding.row] = _SHARES.get(finding.support, 0)
+    return area.column(_worth_of_confirming) * met
+
+
+def _assurance_of_listings(area: Area, need: Need) -> Floats:
+    met = area.table.by_support(need, _SHARES)
+    if need is Need.VEGAN:  # A kitchen without meat nearly always has something vegan, even if the map does not say.
+        met[area.table.meets(Need.VEGETARIAN, Support.ONLY) & area.table.meets(need, None)] = NEEDS.limited_share
+    return met
+
+
+def _worth_of_confirming(area: Area) -> Floats:
+    return area.table.by_kind(NEEDS.confirmed)
 
 
 def _assurance_of_menus(area: Area, need: Need) -> Floats:
@@ -128,4 +142,4 @@ def _prospects(area: Area, avoided: Food) -> Ints:
 
 def _from_benchmark(amounts: Floats, in_play: Ints) -> Floats:
     best = np.sort(amounts.take(in_play))[-NEEDS.benchmark_rank :]
-    return amounts - best.min(initial=amounts.max())
+    return amounts - (best[0] if len(best) else amounts.max())
