@@ -86,7 +86,7 @@ async def memory(workspace: Workspace) -> AsyncIterator[Figure]:
                 readings.append(resident_mb(servers.bot.pid))
         rate, work = 10 * tenth / (time.perf_counter() - started), f"{10 * tenth:,} commands"
         early = Baseline(f"after {2 * tenth:,}", readings[1])
-        yield Figure("Memory with one server", one_server, Baseline("when just started", empty), unit="MB")
+        yield Figure("Memory after one dinner", one_server, Baseline("when just started", empty), unit="MB")
         yield Figure(f"Peak with {count} servers", peak.mb, Baseline("one server", one_server), unit="MB", under=300)
         yield Figure(f"Memory after {work}", readings[-1], early, unit="MB", within=1.05)
         yield Figure(f"Throughput over {work}, on one core", rate, unit="a second", over=160)

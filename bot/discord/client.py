@@ -21,7 +21,7 @@ from bot.services.context import Context
 from bot.services.members import links, privacy
 from bot.services.operations.menu_schedule import MenuDownloader
 from bot.services.operations.retraining import Retrainer
-from bot.services.servers import chosen_area, load_busiest_area
+from bot.services.servers import chosen_area
 from core.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -178,10 +178,6 @@ class Fairfork(commands.AutoShardedBot):
     async def _tidy(self) -> None:
         await _logging_errors(privacy.tidy(self.context, self._servers()))
         await _logging_errors(links.refresh_links(self.context))
-
-    @_tidy.before_loop
-    async def _warm_up(self) -> None:
-        await _logging_errors(load_busiest_area(self.context))
 
 
 async def _logging_errors(work: Awaitable[None]) -> None:

@@ -35,6 +35,7 @@ from bot.discord.commands import (
     weekly,
 )
 from bot.services.context import open_context, sole_instance
+from bot.services.servers import load_busiest_area
 from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
 
@@ -98,7 +99,6 @@ def run(settings: Settings) -> None:
 
 
 def _tune_memory() -> None:
-    gc.freeze()  # A full collection would go through all the libraries' objects, and stall the event loop.
     gc.set_threshold(3000)  # At the default of 700, one long menu sets off several collections.
     if platform.libc_ver()[0] == "glibc":  # It keeps a heap for each thread, so one could not reuse what another freed.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
@@ -126,6 +126,8 @@ async def _connect(bot: Fairfork, token: str) -> None:
         if logins.remaining < LOGINS_IN_RESERVE:
             log.warning("Only %d logins are left. Waiting %d s for more.", logins.remaining, logins.reset_after / 1000)
             await asyncio.sleep(logins.reset_after / 1000)
+        await load_busiest_area(bot.context)
+        gc.freeze()  # A full collection would go through the libraries and that area, and stall the event loop.
         await bot.connect()
 
 

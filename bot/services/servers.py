@@ -79,7 +79,7 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
 async def load_busiest_area(context: Context) -> None:
     """Load it before anybody has to wait for it. A model that cannot be used is left to the retrainer."""
     if name := await busiest_area(context.db):
-        with suppress(UserError):
+        with suppress(UserError, OSError):
             await context.areas.get(name, context.now())
 
 

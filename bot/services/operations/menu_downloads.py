@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
 from bot.services.areas import existing_area
@@ -37,14 +38,16 @@ _BATCH = 24
 """After this many sites the order is worked out again, and another area may have its turn."""
 
 
-@dataclass
-class Site:
-    """A website, the places that share its menu, and what is known of it."""
+class Site(msgspec.Struct, frozen=True, gc=False):
+    """A website, the places that share its menu, and what is known of it.
+
+    A town has thousands. As tuples in an untracked struct, they add nothing to the garbage collector's pauses.
+    """
 
     key: str
-    places: list[Place]
+    places: tuple[Place, ...]
     last: Visit | None
-    with_menu: list[Place]
+    with_menu: tuple[Place, ...]
 
     @property
     def addresses(self) -> list[str]:
@@ -87,7 +90,7 @@ class AreaDownload:
         )
         visits = load_visits(folder.visits(area)) if groups else {}
         sites = [
-            Site(key, group, visits.get(key), [place for place in group if place.id in providers])
+            Site(key, tuple(group), visits.get(key), tuple(place for place in group if place.id in providers))
             for key, group in groups.items()
         ]
         self._names = {fold(place.name) for place in places}
@@ -144,7 +147,7 @@ class AreaDownload:
         path = self._context.settings.folder.menus(self._area)
         return load_menu(path, place.id) if path.exists() else None
 
-    def _save(self, places: list[Place], menu: PublishedMenu) -> None:
+    def _save(self, places: Sequence[Place], menu: PublishedMenu) -> None:
         """Save the menu, except where the operator has imported one during this pass, which takes hours."""
         stored = zip(places, map(self._stored, places), strict=True)
         ours = [place for place, kept in stored if not kept or kept.source.provider is Provider.WEBSITE]

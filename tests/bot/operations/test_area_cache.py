@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from bot.services.areas import IDLE_AFTER, AreaCache
+from bot.services.servers import load_busiest_area
 from storage.files import DataFolder
 
 
@@ -56,9 +57,8 @@ def test_an_edit_leaves_the_area_as_building_it_afresh_would(demo_area, on_an_ar
         assert seen(areas.corrected(1, shared, stored)) == seen(AreaCache(None).corrected(1, shared, stored))
 
 
-async def test_the_area_in_use_is_loaded_before_the_first_command_after_a_start(world):
+async def test_the_area_in_use_can_be_loaded_before_any_command(world):
     world.context.areas.unload_idle(world.now + 2 * IDLE_AFTER)
     assert not world.context.areas._areas
-    await world.restart()
-    await world.wait(minutes=1)
+    await load_busiest_area(world.context)
     assert list(world.context.areas._areas) == ["demo"]
