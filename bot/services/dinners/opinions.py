@@ -1,5 +1,6 @@
 """What a server thinks of its places, and where a channel has been, in the form that ranking takes."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 
@@ -31,10 +32,15 @@ def _update(known: Opinions, rows: Mapping[str, int], places: Sequence[PlaceOpin
     fresh = Opinions(
         {row: (one.stars, one.raters) for row, one in listed if one.raters},
         {row: one.published_stars for row, one in listed if one.published_stars},
-        {row: one.favourite_of for row, one in listed if one.favourite_of},
-        {row: one.wanted_by for row, one in listed if one.wanted_by},
+        {row: _shared(one.favourite_of) for row, one in listed if one.favourite_of},
+        {row: _shared(one.wanted_by) for row, one in listed if one.wanted_by},
     )
     known.update([row for row, _ in listed], fresh)
+
+
+def _shared(names: Sequence[str]) -> tuple[str, ...]:
+    """Keep one copy of each name, however many places its member has saved."""
+    return tuple(map(sys.intern, names))
 
 
 async def notes_for_cravings(context: Context, server: ServerContext) -> NotesByRow:
