@@ -10,6 +10,8 @@ _MOST_ENTRIES = 200_000
 """For the small values of all servers, and again for the large. An entry, such as one rating, takes about 200 bytes."""
 _LARGE = 2000
 """A value with more entries is slow to read again, so it is kept where a crowd of small ones cannot push it out."""
+_OVERHEAD = 10
+"""What a value takes besides its entries, counted in entries."""
 _KEPT_SECONDS = 8 * 24 * 3600
 """From one weekly dinner to the next."""
 Key = tuple[int, Hashable]
@@ -41,7 +43,7 @@ class VersionedCache:
         right, other = (self._large, self._small) if entries > _LARGE else (self._small, self._large)
         other.pop(key, None)
         with suppress(ValueError):  # It is larger than the whole cache.
-            right[key] = _Kept(version, value, 10 + entries)
+            right[key] = _Kept(version, value, _OVERHEAD + entries)
 
     def drop(self, servers: Container[int]) -> None:
         for cache in (self._small, self._large):

@@ -36,7 +36,7 @@ def _opening(area: Area, at: datetime, is_brief: bool) -> Ints:
     return np.select([needed == length for length in lengths], [area.opening(at, int(length)) for length in lengths])
 
 
-def once_a_meal(work: F) -> F:
+def cached_per_context(work: F) -> F:
     """Cache a function of a context for as long as that lives, so that diners who want the same share one result."""
 
     @wraps(work)
@@ -100,7 +100,7 @@ class RankingContext:
     def craving(self) -> Floats | None:
         return self.craving_without(Food.NONE) if self.request.craving else None
 
-    @once_a_meal
+    @cached_per_context
     def craving_without(self, avoided: Food) -> Floats:
         """How well each place does the kinds of the craved dish that are free of these foods."""
         if (found := self.area.craving(self.request.craving, self.notes, avoided)) is None:

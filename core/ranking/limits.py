@@ -11,7 +11,7 @@ from core.arrays import Mask
 from core.places.diets import Food, Support
 from core.places.hours import CLOSED
 from core.places.table import PlaceTable
-from core.ranking.context import RankingContext, once_a_meal
+from core.ranking.context import RankingContext, cached_per_context
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.weights import RATINGS
 from core.ranking.wishes import foods_offered, lacking, left_out, meal_diner
@@ -37,7 +37,7 @@ class Limit(StrEnum):
     PERSONAL = "the diners' own limits"
 
 
-@once_a_meal
+@cached_per_context
 def public_limits(context: RankingContext) -> Mapping[Limit, Mask]:
     """The places that each limit of the request itself removes, whoever is dining."""
     table, request = context.table, context.request

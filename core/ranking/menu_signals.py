@@ -9,7 +9,7 @@ from core.area import Area
 from core.arrays import Floats
 from core.menus.measures import low_price, mains_without, usual_price
 from core.places.diets import Food
-from core.ranking.context import RankingContext, once_a_meal
+from core.ranking.context import RankingContext, cached_per_context
 from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner
 from core.ranking.weights import PUBLISHED
@@ -41,7 +41,7 @@ def choice_of_mains(context: RankingContext, diner: Diner) -> Iterator[Contribut
         yield _choice_without(context, avoided)
 
 
-@once_a_meal
+@cached_per_context
 def _choice_without(context: RankingContext, avoided: Food) -> Contribution:
     counts = np.fmax(context.area.measure_menus(mains_without, avoided.value), 0)
 
@@ -60,7 +60,7 @@ def affordable_diets(context: RankingContext, diners: Sequence[Diner]) -> Iterat
         yield Contribution("affordable diets", only_for_some * np.float32(PUBLISHED.over_budget), steers=True)
 
 
-@once_a_meal
+@cached_per_context
 def price_levels(context: RankingContext) -> Floats:
     """1 to 4, by where a place's usual main course comes among the town's. NaN is unknown."""
     prices = context.area.measure_menus(usual_price, 0)
@@ -71,7 +71,7 @@ def price_levels(context: RankingContext) -> Floats:
     return levels
 
 
-@once_a_meal
+@cached_per_context
 def _against_level(context: RankingContext, max_price: int) -> Floats:
     over = price_levels(context) - max_price
     return (over <= 0) * np.float32(PUBLISHED.within_budget) + np.fmax(over, 0) * np.float32(PUBLISHED.level_over)

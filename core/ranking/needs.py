@@ -13,7 +13,7 @@ from core.menus.prospects import Prospect
 from core.menus.published import MenuSummary
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Place
-from core.ranking.context import RankingContext, once_a_meal
+from core.ranking.context import RankingContext, cached_per_context
 from core.ranking.contributions import Contribution
 from core.ranking.diner import Diner, Finding
 from core.ranking.limits import left_by, public_limits
@@ -81,7 +81,7 @@ def _for_the_table(
         yield Contribution("companions' needs", -own[want], diner=diner, steers=True)
 
 
-@once_a_meal
+@cached_per_context
 def _in_play(context: RankingContext) -> Ints:
     return np.flatnonzero(left_by(public_limits(context).values()))
 

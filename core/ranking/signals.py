@@ -18,7 +18,7 @@ from core.places.cuisines import all_cuisines, with_parents
 from core.places.diets import Support
 from core.places.hours import UNKNOWN
 from core.places.table import DIETS
-from core.ranking.context import RankingContext, once_a_meal
+from core.ranking.context import RankingContext, cached_per_context
 from core.ranking.contributions import Contribution, saying
 from core.ranking.diner import Diner, avoided_by_all
 from core.ranking.fairness import recency_penalty
@@ -201,7 +201,7 @@ def edible_craving(context: RankingContext, diners: Sequence[Diner]) -> Contribu
         yield Contribution("edible craving", amounts.astype(np.float32), steers=True)
 
 
-@once_a_meal
+@cached_per_context
 def _price_doubt(context: RankingContext, max_price: int) -> Floats:
     dear, unknown = context.table.price > max_price, ~context.table.price_known & np.isnan(price_levels(context))
     return _where(unknown & dear, REQUEST.probably_too_dear) + _where(unknown & ~dear, REQUEST.unknown_price)

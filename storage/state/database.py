@@ -23,7 +23,7 @@ MIGRATIONS = [
 ]
 # FULL makes an acknowledged write survive a power cut; secure_delete overwrites what a member asks to have forgotten.
 _PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
-_CHUNK = 64
+_ROWS_A_FETCH = 64  # aiosqlite's default, which its constructor must be given.
 _Statement = tuple[str, Sequence[Any]]
 
 
@@ -101,7 +101,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
     make_private_file(path)
     await asyncio.to_thread(_migrate, path)
     connect = partial(sqlite3.connect, path, isolation_level=None, timeout=BUSY_SECONDS)
-    async with aiosqlite.Connection(connect, _CHUNK) as reader, _Writer(connect, _CHUNK) as writer:
+    async with aiosqlite.Connection(connect, _ROWS_A_FETCH) as reader, _Writer(connect, _ROWS_A_FETCH) as writer:
         await writer.executescript(_PRAGMAS)
         await reader.executescript("PRAGMA query_only = ON")
         yield Database(reader, cast(_Writer, writer))
