@@ -20,7 +20,7 @@ _ORDINALS = {1: "First", 2: "Second", 3: "Third", 4: "Fourth", -1: "Last"}
 
 
 def distance(km: float, miles: bool = False) -> str:
-    amount, unit = (km / KM_PER_MILE, "mile") if miles else (km, "kilometer")
+    amount, unit = (km / KM_PER_MILE, "length-mile") if miles else (km, "length-kilometer")
     return format_unit(max(amount, 0.1), unit, "short", "0.#", LOCALE)
 
 

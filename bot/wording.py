@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 
+from babel import Locale
 from babel.dates import format_date, format_datetime
 from babel.lists import format_list
 from babel.numbers import format_currency
@@ -12,7 +13,7 @@ from core.columns import ColumnUse
 from core.money import Money
 from core.text import fold
 
-LOCALE = "en_GB"
+LOCALE = Locale("en", "GB")
 OSM_ATTRIBUTION = "© OpenStreetMap contributors"
 
 

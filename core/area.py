@@ -192,7 +192,7 @@ class Area:
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         """Return how well each place does a dish, by reviews, notes, names and menus, or None if no dish is named."""
-        found = self.menus.cravings.search(text, self.places, self.table.serves, notes, avoided)
+        found = self.menus.cravings.search(text, self.places, self.table.serves, self.finder, notes, avoided)
         if found:
             offered = self.on_menus(text, avoided)
             found.scores[offered == 0] *= MENUS.craving_off_menu

@@ -11,7 +11,9 @@ from core.menus.training import fit_menus
 from core.places.facts import members_facts
 from core.places.hours import Timetable
 from core.places.place import Place
+from core.places.saves import Save, SaveKind
 from core.ranking.context import RankingContext
+from core.ranking.opinions import Opinions
 from core.ranking.recommend import Selection, recommend
 from core.requests.request import DinnerRequest
 from core.reviews import Reviews
@@ -46,6 +48,14 @@ def edited(area, corrections):
 def ranked(area, diners, *wishes, at=FRIDAY, selection=EVERYTHING, **context):
     """The terminal's recommendation: unless a selection says otherwise, all that fits, best first."""
     return recommend(RankingContext(area, DinnerRequest(at, wishes), **context), diners, selection)
+
+
+def opinions_of(stars=(), published=(), favourites=(), wanted=()):
+    """Each is by row: lists of stars, averages, and lists of names."""
+    saved = {SaveKind.FAVOURITE: dict(favourites), SaveKind.WANT_TO_TRY: dict(wanted)}
+    saves = [Save(0, name, row, kind, 0) for kind in saved for row, names in saved[kind].items() for name in names]
+    ratings = [(row, one) for row, given in dict(stars).items() for one in given]
+    return Opinions.of({row: row for row in range(1000)}, saves, ratings, dict(published))
 
 
 def names(found):

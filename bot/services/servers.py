@@ -1,7 +1,6 @@
 """What one server knows, as a snapshot that is rebuilt whenever its data or its area changes."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -109,16 +108,11 @@ class Snapshot:
             raise UserError("That place is no longer on this server's list.")
         return self.area.places[self.area.rows[place_id]]
 
-    @cached_property
-    def notes_by_row(self) -> dict[int, list[Note]]:
-        notes = defaultdict(list)
-        for one in chain(*self.notes.values()):
-            if one.place in self.area.rows:
-                notes[self.area.rows[one.place]].append(Note(one.note, one.stars))
-        for basket in chain(*self.baskets.values()):
-            if basket.place in self.area.rows:
-                notes[self.area.rows[basket.place]].append(basket.note)
-        return dict(notes)
+    def notes_at(self, row: int) -> list[Note]:
+        """Return what members wrote of a place, and what they ate there."""
+        ids = {self.area.places[row].id, *self.area.places[row].other_ids}
+        written = [Note(one.note, one.stars) for one in chain(*self.notes.values()) if one.place in ids]
+        return written + [one.note for one in chain(*self.baskets.values()) if one.place in ids]
 
     @cached_property
     def verdicts(self) -> NotesByRow:
@@ -233,7 +227,7 @@ async def _read_snapshot(
             if is_added(place, own):
                 added_in = corrections[place].get("town", home)
                 own.append(Fact("town", "" if added_in == here else added_in, Source.EDIT))
-        for place in sorted(kept.keys() - listed):
+        for place in sorted(one for one in kept if one not in listed):
             facts[place] = [*edited_facts(kept[place], Source.LISTING), *facts.get(place, ())]
         return facts
 
@@ -275,10 +269,11 @@ def _with_members_facts(
 
 
 async def load_busiest_area(context: Context) -> None:
-    """Load it before anybody has to wait for it. A model that cannot be used is left to the retrainer."""
+    """Have it in memory, so that nobody waits for it. A model that cannot be used is left to the retrainer."""
     for name in (await areas_by_use(context.db))[:1]:
         with suppress(UserError, OSError):
-            (await context.areas.get(name, context.now())).finder.warm()
+            area = await context.areas.get(name, context.now())
+            await asyncio.to_thread(area.finder.warm)
 
 
 async def _follow(context: Context, server_id: int, area: Area, home: str) -> None:

@@ -23,6 +23,7 @@ from core.menus.training import fit_menus
 from core.places.hours import Timetable
 from core.places.inference import inferred
 from core.places.place import Kind, Place
+from core.places.saves import Save, SaveKind
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.fairness import BREAK_DAYS
@@ -157,13 +158,10 @@ Picker = Callable[[Server, Selection], list[int]]
 
 
 def _fairfork(server: Server, selection: Selection) -> list[int]:
-    area, stars, favourites = server.town.area, defaultdict(list), defaultdict(list)
-    for number, member in enumerate(server.members):
-        for row, given in member.stars.items():
-            stars[row].append(given)
-        for row in member.favourites:
-            favourites[row].append(str(number))
-    opinions = Opinions(dict(stars), favourites=dict(favourites))
+    area, places = server.town.area, server.town.area.places
+    saves = [Save(0, "", places[row].id, SaveKind.FAVOURITE, 0) for one in server.members for row in one.favourites]
+    ratings = [(places[row].id, stars) for one in server.members for row, stars in one.stars.items()]
+    opinions = Opinions.of(area.rows, saves, ratings)
     diners = [_diner(area, server.members[number], server.week) for number in server.table]
     visits = {row: (_FRIDAY - (server.week - week) * _WEEK).date() for row, week in server.visits.items()}
     return recommend(RankingContext(area, server.town.request, None, opinions, visits), diners, selection).rows

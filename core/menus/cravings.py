@@ -18,6 +18,7 @@ from core.menus.profiles import DishProfiles
 from core.menus.scoring import same_course
 from core.places.cuisines import find_cuisine
 from core.places.diets import Food
+from core.places.finder import Finder
 from core.places.place import Kind, Place
 
 _MAX_WORDS = 12
@@ -52,6 +53,7 @@ class CravingIndex:
         craving: str,
         places: Sequence[Place],
         serves: Mapping[str, Ints],
+        finder: Finder,
         notes: NotesByRow = (),
         avoided: Food = Food.NONE,
     ) -> Craving | None:
@@ -67,7 +69,7 @@ class CravingIndex:
                 counts[:, row] += MENUS.note_weight * np.array([not mention.disliked, mention.liked, mention.disliked])
         mentions, liked, disliked = counts
 
-        named, tagged = _rows_named_after(dish, places), _rows_serving(_cuisines_named(dish), serves)
+        named, tagged = _rows_named_after(dish, places, finder), _rows_serving(_cuisines_named(dish), serves)
         if kind := _KIND_SERVING.get(dish.name):
             tagged = np.append(tagged, np.flatnonzero([place.kind is kind for place in places]))
         usual = _rows_serving(cuisines_with(dish, avoided.value), serves)
@@ -176,10 +178,9 @@ def _rows_serving(cuisines: set[str], serves: Mapping[str, Ints]) -> Ints:
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
 
 
-def _rows_named_after(dish: DishTerm, places: Sequence[Place]) -> Ints:
+def _rows_named_after(dish: DishTerm, places: Sequence[Place], finder: Finder) -> Ints:
     """The places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
-    hint, wanted = dish.keys[0][:3], f" {dish.keys[0]} "
-    rows = (row for row, place in enumerate(places) if hint in place.name.lower())
+    rows, wanted = finder.beginning(dish.keys[0].split()[0][:3]), f" {dish.keys[0]} "
     return np.array([row for row in rows if wanted in _name_key(places[row].name)], int)
 
 

@@ -1,24 +1,22 @@
 """What a restaurant's own menu says of the place: its prices, the diets that it feeds, and its link."""
 
 from collections.abc import Iterator
+from statistics import median_low
 from typing import Any
 
-from core.menus.measures import mains_marked, mains_without, mostly_holds, usual_price
+from core.menus.measures import A_CHOICE, mains_marked, mains_without, mostly_holds
 from core.menus.published import MenuSummary
 from core.places.diets import RULED_OUT_BY, Need, Support
 from core.places.facts import price_level
 from core.places.place import MET, Fact, Place, Source
 from core.places.table import DIETS
 
-_ENOUGH_MAINS = 2
-"""So many main courses that suit a diet confirm it. One is "limited"."""
-
 
 def menu_facts(place: Place, menu: MenuSummary, has_price_levels: bool) -> Iterator[Fact]:
     """Return what the menu adds to the place as listed. Only some currencies have price levels."""
     values: dict[str, Any] = {"menu_url": menu.source.url, "mains": menu.price_range}
-    if has_price_levels and menu.price_range:
-        values["price"] = price_level(usual_price(menu, 0))
+    if has_price_levels and values["mains"]:
+        values["price"] = price_level(median_low(menu.prices()))
     for need in DIETS.values():
         values[need] = _support(place.support(need), menu, need)
     return (Fact(topic, value, Source.WEBSITE, menu.source.read) for topic, value in values.items() if value)
@@ -37,4 +35,4 @@ def _support(listed: Support | None, menu: MenuSummary, need: Need) -> Support |
         count = max(count, suiting)  # The first, if the second is NaN.
     if listed in MET or not count:
         return None
-    return Support.YES if count >= _ENOUGH_MAINS else Support.LIMITED
+    return Support.YES if count >= A_CHOICE else Support.LIMITED

@@ -1,12 +1,14 @@
 """What ranking asks of each published menu. Every answer is one number, for `MenuBook.column`; NaN is unknown."""
 
+from itertools import islice
 from math import nan
-from statistics import median_low
 
 from core.dishes.vocabulary import MEAL_COURSES, Detail, DishTerm
 from core.menus.published import MenuSummary
 from core.places.diets import Need
 
+A_CHOICE = 2
+"""So many main courses that suit a diet confirm it. One is "limited"."""
 _ENOUGH_MAINS = 6
 """With fewer than so many that are understood, a menu may be a part of the whole, and what it lacks is unknown."""
 _MOST_IMITATIONS = 2
@@ -14,20 +16,15 @@ _MOST_IMITATIONS = 2
 
 
 def mains_without(menu: MenuSummary, avoided: int) -> float:
-    """How many of its main courses suit someone who avoids these foods. It is 0 only if most are ruled out."""
-    if suiting := sum([not foods & avoided for foods, _ in menu.mains]):
-        return suiting
+    """How many main courses, up to `A_CHOICE`, are free of these foods. It is 0 only if most are ruled out."""
+    if suiting := [*islice((foods for foods, _ in menu.mains if not foods & avoided), A_CHOICE)]:
+        return len(suiting)
     ruled_out = sum(number for foods, number in menu.understood.items() if foods & avoided)
     return 0 if ruled_out >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
 
 
 def mains_marked(menu: MenuSummary, need: Need) -> float:
     return menu.marked.get(need, 0)
-
-
-def usual_price(menu: MenuSummary, avoided: int) -> float:
-    """The median price of the main courses that are free of these foods."""
-    return median_low(prices) if (prices := menu.prices(avoided)) else nan
 
 
 def offers(menu: MenuSummary, dish: DishTerm, avoided: int) -> float:

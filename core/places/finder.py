@@ -191,6 +191,10 @@ class Finder:
         """The places with this very name, apart from case, accents, spaces and punctuation."""
         return self._look_up(NameIndex.named, name)
 
+    def beginning(self, letters: str) -> list[int]:
+        """The places with a word in a name that begins so."""
+        return self._look_up(NameIndex.beginning, letters)
+
     def at(self, text: str) -> list[int]:
         """The places at an address, on a street or in a postcode."""
         rows = self._look_up(NameIndex.perhaps_at, text)

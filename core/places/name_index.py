@@ -1,10 +1,12 @@
 """An index of places by name, label, address and position. It proposes places, and `Finder` decides among them."""
 
 import math
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from itertools import chain
+from sys import maxunicode
 
 import numpy as np
 from rapidfuzz import process
@@ -48,6 +50,12 @@ class NameIndex:
     def using(self, word: str) -> list[int]:
         """The places with this word in a name."""
         return self._words.get(word, [])
+
+    def beginning(self, letters: str) -> list[int]:
+        """The places with a word in a name that begins so."""
+        words = self._sorted_words
+        begun = words[bisect_left(words, letters) : bisect_left(words, letters + chr(maxunicode))]
+        return [*{row for word in begun for row in self._words[word]}]
 
     def described_as(self, text: str) -> list[int]:
         """The places that have this `description`."""
@@ -100,6 +108,10 @@ class NameIndex:
             for term in set(terms_of(place)) - {""}:
                 rows[term].append(row)
         return rows
+
+    @cached_property
+    def _sorted_words(self) -> list[str]:
+        return sorted(self._words)
 
     @cached_property
     def _details(self) -> RowsByTerm:

@@ -10,7 +10,7 @@ import numpy as np
 
 from core.arrays import Floats, Ints, Mask
 from core.places.cuisines import cuisines_of, with_narrower, with_parents
-from core.places.diets import RULED_OUT_BY, Food, Need, Support
+from core.places.diets import RULED_OUT_BY, Food, Need, Support, implied_support
 from core.places.place import MET, Kind, Place
 
 KIND_CODE = {kind: code for code, kind in enumerate(Kind)}
@@ -56,10 +56,7 @@ class PlaceTable:
 
     @classmethod
     def of(cls, places: Sequence[Place]) -> "PlaceTable":
-        support = np.zeros((len(places), len(Need)), np.int8)
-        for row, place in enumerate(places):
-            if place.supports:
-                support[row] = [SUPPORT_CODE[place.support(need)] for need in Need]
+        support = [_support_codes(*place.supports.items()) for place in places]
         return cls(
             lat=np.array([place.lat for place in places], np.float32),
             lon=np.array([place.lon for place in places], np.float32),
@@ -74,7 +71,7 @@ class PlaceTable:
             is_counter=np.array([place.is_counter for place in places], bool),
             guessed=np.array([bool(place.guessed_cuisines) for place in places], bool),
             built_on=np.array([_staples(place.categories) for place in places], np.int32),
-            support=support,
+            support=np.array(support, np.int8).reshape(-1, len(Need)),
             serves=cuisine_rows(places),
         )
 
@@ -156,3 +153,8 @@ def _staples(categories: tuple[str, ...]) -> int:
     # "Japanese" beside "Sushi Bars" describes the same kitchen, not a second one.
     kitchens = [cuisine.built_on for cuisine in cuisines if cuisine.name not in parents]
     return int(np.bitwise_or.reduce(kitchens)) if kitchens and all(kitchens) else 0
+
+
+@lru_cache(4096)
+def _support_codes(*stated: tuple[Need, Support]) -> list[int]:
+    return [SUPPORT_CODE[implied_support(dict(stated), need)] for need in Need]

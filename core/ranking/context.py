@@ -64,12 +64,6 @@ class RankingContext:
         is_working_lunch = self.request.meal is Meal.LUNCH and self.request.at.weekday() < SATURDAY
         return self.weights.lunch_break_speed if is_working_lunch else 1
 
-    def by_row(self, amounts: Mapping[int, float]) -> Floats:
-        """Return these amounts as an array, with 0 for every other place."""
-        column = np.zeros(len(self.table), np.float32)
-        column[list(amounts)] = list(amounts.values())
-        return column
-
     @cached_property
     def origin(self) -> Point | None:
         """Where distances are from. With reviews, tastes show where people go, so the middle of town is no default."""
@@ -93,7 +87,7 @@ class RankingContext:
     @cached_property
     def approval(self) -> Floats:
         """What the server's ratings and favourites add to each place's score."""
-        return self.star_weight * self.by_row(self.opinions.approval)
+        return self.star_weight * self.opinions.approval(len(self.table))
 
     def _craving(self, dish: str) -> Craving | None:
         return self.area.craving(dish, self.notes, self.request.preferences.off_the_plate)
@@ -133,7 +127,7 @@ class RankingContext:
     def _answers(self, occasion: str) -> Ints:
         area, opinions = self.area, self.opinions
         answers = np.array([OCCASIONS[occasion].answer(place.attributes) for place in area.places], np.int8)
-        liked = [*opinions.favourites, *(row for row, stars in opinions.published_stars.items() if stars >= 4)]
+        liked = [*opinions.favourites.rows, *(row for row, stars in opinions.published_stars.items() if stars >= 4)]
         if occasion in ORDERED_IN:
             answers[(answers == 0) & [bool(place.ordering_url) for place in area.places]] = 1
         match occasion:
@@ -143,7 +137,7 @@ class RankingContext:
                 answers[(answers == 0) & self.table.of_kinds([Kind.FAST_FOOD]) | self.table.takeaway_only] = 1
             case "new":
                 answers[:] = 1
-                answers[[*self.visits, *opinions.favourites, *opinions.published_stars]] = -1
+                answers[[*self.visits, *opinions.favourites.rows, *opinions.published_stars]] = -1
             case "well rated" if area.facts.reviews:
                 answers[:] = 1
             case "favourite" | "well rated":

@@ -1,12 +1,12 @@
 """What a server's members think of places: their stars, their favourites and the places that they want to try."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Self
+from typing import NamedTuple, Self
 
-from core.places.saves import Save
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.places.saves import Save, SaveKind
 
 NEUTRAL_STARS = 3.5
 FAVOURITE_STARS = 5.0
@@ -17,47 +17,53 @@ _NEUTRAL_RATINGS = 2
 """An average starts from so many neutral ratings, so that a place gains from each further member who likes it."""
 
 
-@dataclass(frozen=True, eq=False)
-class Opinions:
-    """One server's opinions, by the places' rows. All but `stars` are public within it."""
+class Savers(NamedTuple):
+    """The saves of one kind: each one's row, and the name of the member who made it."""
 
-    stars: Mapping[int, Sequence[float]] = field(default_factory=dict)
-    published_stars: Mapping[int, float] = field(default_factory=dict)
-    favourites: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    wanted: Mapping[int, Sequence[str]] = field(default_factory=dict)
-    """Like `favourites`, the names of those who saved each place."""
+    rows: Ints
+    names: Sequence[str]
+
+    def at(self, row: int) -> tuple[str, ...]:
+        return tuple(self.names[number] for number in np.flatnonzero(self.rows == row).tolist())
+
+
+class Opinions(NamedTuple):
+    """One server's opinions, by the places' rows. All but `rated` and `stars` are public within it."""
+
+    rated: Ints
+    stars: Floats
+    """With `rated`, the row and the stars of each rating and each favourite."""
+    published_stars: Mapping[int, float]
+    favourites: Savers
+    wanted: Savers
 
     @classmethod
     def of(
         cls,
         rows: Mapping[str, int],
-        saves: Iterable[Save],
+        saves: Sequence[Save],
         ratings: Iterable[tuple[str, float]] = (),
         published_stars: Mapping[str, float] = {},
     ) -> Self:
-        """Gather what members said by place. Places that are not in `rows` are left out."""
-        stars, favourites, wanted = defaultdict(list), defaultdict(list), defaultdict(list)
-        for place, given in ratings:
-            stars[place].append(given)
-        for save in saves:
-            if save.is_favourite:
-                favourites[save.place].append(save.member_name)
-            else:
-                wanted[save.place].append(save.member_name)
+        """Gather what members said by row. Places that are not in `rows` are left out."""
 
-        def by_row(table: Mapping[str, Any]) -> dict[int, Any]:
-            return {rows[place]: value for place, value in table.items() if place in rows}
+        def savers(kind: SaveKind) -> Savers:
+            own = [save for save in saves if save.kind is kind and save.place in rows]
+            return Savers(np.array([rows[save.place] for save in own], int), [save.member_name for save in own])
 
-        return cls(*map(by_row, (stars, published_stars, favourites, wanted)))
+        favourites, known = savers(SaveKind.FAVOURITE), [one for one in ratings if one[0] in rows]
+        return cls(
+            np.array([rows[place] for place, _ in known] + favourites.rows.tolist(), int),
+            np.array([stars for _, stars in known] + [FAVOURITE_STARS] * len(favourites.rows)),
+            {rows[place]: average for place, average in published_stars.items() if place in rows},
+            favourites,
+            savers(SaveKind.WANT_TO_TRY),
+        )
 
-    @cached_property
-    def approval(self) -> dict[int, float]:
-        """For each place that is rated or a favourite, how far above neutral its average is. It is private."""
-        approval = {}
-        for row in self.stars.keys() | self.favourites.keys():
-            stars = [*self.stars.get(row, ()), *[FAVOURITE_STARS] * len(self.favourites.get(row, ()))]
-            approval[row] = (sum(stars) - NEUTRAL_STARS * len(stars)) / (len(stars) + _NEUTRAL_RATINGS)
-        return approval
+    def approval(self, size: int) -> Floats:
+        """Return how far above neutral the average of each of so many places is. It is private."""
+        above = np.bincount(self.rated, self.stars - NEUTRAL_STARS, size)
+        return (above / (np.bincount(self.rated, minlength=size) + _NEUTRAL_RATINGS)).astype(np.float32)
 
 
-NO_OPINIONS = Opinions()
+NO_OPINIONS = Opinions.of({}, [])

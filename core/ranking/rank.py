@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Floats, Mask
+from core.arrays import Floats, Ints, Mask
 from core.menus.prospects import Prospect
 from core.places.cuisines import with_narrower, with_parents
 from core.places.place import MET, Kind
@@ -77,24 +77,22 @@ class Ranking:
         # Chains are the best tagged, and would lead every card.
         return self.best(is_good & self._confirmed & ~context.table.of_kinds([Kind.FAST_FOOD]), 1) or best
 
-    def _reserved(self, chosen: Sequence[int], worth: Floats) -> list[int]:
+    def _reserved(self, chosen: list[int], worth: Floats) -> Ints:
         """Return the places that the next slot is kept for, if the card lacks a sort that it should have.
 
         Those of whoever's turn it is come first, if possible one that has not been offered lately. Then come overdue
         favourites, and then new places that may meet the needs.
         """
         history = self.context.history
-        for rows in (
-            [row for row in history.turn if row not in history.seen],
-            history.turn,
-            history.overdue,
-            self._likely,
-        ):
-            if not rows or not {*chosen}.isdisjoint(rows):
-                continue
-            if (is_good := self._is_good(worth, self.context.weights.reserved_within)[rows]).any():
-                return np.compress(is_good, rows).tolist()
-        return []
+        unseen = [row for row in history.turn if row not in history.seen]
+        for rows in (unseen, history.turn, history.overdue, self._likely):
+            sort = np.zeros(len(worth), bool)
+            sort[rows] = True
+            if sort.any() and not sort[chosen].any():
+                sort &= self._is_good(worth, self.context.weights.reserved_within)
+                if sort.any():
+                    return np.flatnonzero(sort)
+        return np.zeros(0, int)
 
     def _is_good(self, worth: Floats, within: float) -> Mask:
         """Return the places that, diets apart, are not far behind the best."""
@@ -113,14 +111,14 @@ class Ranking:
         return np.all(needs, axis=0) if needs else None
 
     @cached_property
-    def _likely(self) -> list[int]:
+    def _likely(self) -> Ints:
         """The new places that probably meet the diners' needs, if few are known to."""
         context = self.context
         if self._confirmed is None or self._confirmed.sum() > context.weights.few_confirmed:
-            return []
+            return np.zeros(0, int)
         is_likely = ~self._confirmed & (main_course_prospects(context, self.diners) >= Prospect.LIKELY)
         is_likely[[*context.visits, *context.history.seen, *context.history.turn]] = False
-        return np.flatnonzero(is_likely).tolist()
+        return np.flatnonzero(is_likely)
 
     def _variety(self, chosen: Sequence[int], allowed: Mask, is_last: bool) -> Floats:
         """Return what each place gains by differing from those that are chosen."""
@@ -133,7 +131,7 @@ class Ranking:
         gains[table.serving([name for name in loved if not with_narrower([name]) & shown])] = weights.loved_cuisine
         if is_last:
             liked, new = context.approval > 0, np.ones(len(table), bool)
-            new[[*context.opinions.approval, *context.visits]] = False
+            new[context.opinions.rated] = new[list(context.visits)] = False
             for sort in (table.serving(loved), liked, new & liked.any()):
                 if (sort & allowed).any() and not sort[chosen].any():
                     return gains + np.where(sort, weights.missing_from_card, -context.approval.clip(min=0))

@@ -67,19 +67,19 @@ def public_reasons(context: RankingContext, row: int) -> Iterator[Reason]:
             yield Reason(Why.OCCASION, (name,))
         elif answer == 0 and occasion.is_limit:
             yield Reason(Why.OCCASION_UNKNOWN, (name,))
-    if row in opinions.favourites:
-        yield Reason(Why.FAVOURITE_OF, tuple(opinions.favourites[row]))
+    if fans := opinions.favourites.at(row):
+        yield Reason(Why.FAVOURITE_OF, fans)
     if row in opinions.published_stars:
         yield Reason(Why.SERVER_STARS, stars=opinions.published_stars[row])
-    if row in opinions.wanted and row not in context.visits:
-        yield Reason(Why.WANTED_BY, tuple(opinions.wanted[row]))
+    if (keen := opinions.wanted.at(row)) and row not in context.visits:
+        yield Reason(Why.WANTED_BY, keen)
     for words in area.taste.crowd_reasons(area.features(row))[:1]:
         yield Reason(Why.FEATURE, (words,))
     if aspect := area.imported.best_aspects.get(row):
         yield Reason(Why.PRAISED, (aspect,))
     if row in context.visits:
         yield Reason(Why.LAST_VISIT, day=context.visits[row])
-    elif context.visits and row not in opinions.favourites and row not in opinions.published_stars:
+    elif context.visits and not fans and row not in opinions.published_stars:
         yield Reason(Why.NEW)
 
 

@@ -1,6 +1,6 @@
 """The main use case: the places to offer some diners for one request."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -55,9 +55,9 @@ class Recommendation:
     view: PublicView
     no_results: NoResults | None
 
-    def picks(self, notes: Mapping[int, Sequence[Note]] = {}) -> list[Pick]:
-        """Describe the places, given members' notes on them by row."""
-        return [self._describe(row, notes.get(row, ())) for row in self.rows]
+    def picks(self, notes_at: Callable[[int], Sequence[Note]] = lambda _: ()) -> list[Pick]:
+        """Describe the places, given members' notes on each row."""
+        return [self._describe(row, notes_at(row)) for row in self.rows]
 
     def _describe(self, row: int, notes: Sequence[Note]) -> Pick:
         context, beyond = self.ranking.context, broken_at(self.limits, row)

@@ -58,9 +58,9 @@ def journeys(context: RankingContext, diners: Diners) -> Floats:
 
 def friends(context: RankingContext, _: Diners) -> Floats:
     """The server's ratings and favourites, and the places that members want to try and the channel has not been to."""
-    keen = {row: len(names) for row, names in context.opinions.wanted.items() if row not in context.visits}
-    interest = context.by_row({row: count / (count + 1) for row, count in keen.items()})
-    amounts = context.approval + context.star_weight * context.weights.wanted_stars * interest
+    keen = np.bincount(context.opinions.wanted.rows, minlength=len(context.table)).astype(np.float32)
+    keen[list(context.visits)] = 0
+    amounts = context.approval + context.star_weight * context.weights.wanted_stars * keen / (keen + 1)
     if not context.area.facts.reviews:
         # A listing only guesses. What it holds against a place that the server likes, such as its branches, goes.
         amounts += np.minimum(-context.area.crowd_happiness, context.approval).clip(min=0)

@@ -54,7 +54,8 @@ def key_of(phrase: str) -> str:
 def compiled(pattern: str) -> re.Pattern[str]:
     """A pattern that matches whole words, in which a space stands for any run of spaces."""
     spaced = pattern.replace("[ ", r"[\s").replace(" ?", r"\s*").replace(" ", r"\s+")
-    return re.compile(rf"(?:(?<!\w)|(?!\w))(?:{spaced})(?:(?!\w)|(?<!\w))")
+    # The first test only saves time: most of a request is mentions, and no pattern starts within what was taken.
+    return re.compile(rf"(?!{TAKEN}{TAKEN})(?:(?<!\w)|(?!\w))(?:{spaced})(?:(?!\w)|(?<!\w))")
 
 
 def number(text: str) -> float:

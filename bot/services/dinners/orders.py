@@ -100,7 +100,7 @@ async def order_options(context: Context, dinner: Dinner, member: int) -> OrderO
         if row is None:
             return {}
         published = area.published.menu(row)
-        dishes = area.menus.dishes_at(place, area.model_row(row), server.notes_by_row.get(row, ()), published)
+        dishes = area.menus.dishes_at(place, area.model_row(row), server.notes_at(row), published)
         leading = {id(dish) for dish in best_first(dish for dish in dishes if dish.is_sought)[:_LEADING]}
 
         def position(dish: Dish) -> tuple[bool, ...]:

@@ -79,7 +79,7 @@ async def _shortlist(context: Context, server: Snapshot, dinner: Dinner, rerank:
         tastes = zip(history.favourites, (profiles.get(one, Profile()) for one in members), strict=True)
         newcomers = sum(not (favourites or profile.has_used_taste) for favourites, profile in tastes)
         facts = replace(card, newcomers=newcomers, turn=turn, no_results=found.no_results, unknown=found.unknown)
-        return Shortlist(found.picks(server.notes_by_row), happiness, facts)
+        return Shortlist(found.picks(server.notes_at), happiness, facts)
 
     return await context.compute(shortlist)
 
@@ -149,7 +149,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
                 float(happiness[row]) if area.facts.reviews and area.model_row(row) is not None else None,
                 area.taste.expected_stars(evidence, row),
                 list(own_reasons(area, diner, row)) or list(public_reasons(meal, row)),
-                order_at(meal, row, view, server.notes_by_row.get(row, ())),
+                order_at(meal, row, view, server.notes_at(row)),
                 [need for need in diner.preferences.needs if diner.support_at(area.places[row], row, need) not in MET],
                 broken_at(objections, row),
             )

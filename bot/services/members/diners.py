@@ -44,9 +44,9 @@ async def load_diners(
 
     def diner_for(member: int) -> Diner:
         profile, ratings = profiles.get(member, Profile()), server.ratings.get(member, ())
-        evidence = evidence_of(area, profile, ratings, server.saves.get(member, ()))
-        evidence = replace(evidence, votes=_vote_rows(area, votes[member][::-1]))
-        if (key := (member, _digest(model, replace(evidence, corrected={})))) not in stored:
+        saves, said = server.saves.get(member, ()), (profile.yelp_id, profile.cuisines_elsewhere, profile.questions)
+        if (key := (member, _digest(model, said, ratings, saves, votes[member]))) not in stored:
+            evidence = replace(evidence_of(area, profile, ratings, saves), votes=_vote_rows(area, votes[member][::-1]))
             stored[key] = area.taste.hyperplane(evidence).astype(np.float32).tobytes()
             if member in profiles:
                 refitted[key] = stored[key]

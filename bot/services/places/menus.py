@@ -27,8 +27,9 @@ async def advise_members(
     if guest:
         party.append(Diner.from_yelp(server.area, preferences=guest))
     table = PublicView.of(party, diners[caller]) if guest or len(everyone) > 1 else None
-    notes = server.notes_by_row.get(branches[0], ())
-    return await context.compute(lambda: advise(server.area, branches, [diners[caller]], table, notes, server.now))
+    return await context.compute(
+        lambda: advise(server.area, branches, [diners[caller]], table, server.notes_at(branches[0]), server.now)
+    )
 
 
 async def dishes_in_note(context: Context, area: Area, place: Place, note: str, stars: int) -> list[Mention]:

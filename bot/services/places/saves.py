@@ -1,6 +1,7 @@
 """Saving places as favourites or as ones to try."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -75,8 +76,8 @@ async def save_listed(context: Context, saver: Editor, places: Sequence[Place]) 
 def friends_favourites(server: Snapshot, member: int) -> list[Place]:
     """Return the open places that most others here love, less the member's own favourites."""
     own = server.area.rows_of(one.place for one in server.saves.get(member, ()) if one.is_favourite)
-    loved = server.opinions.favourites
-    rows = sorted(loved.keys() - own, key=lambda row: (-len(loved[row]), row))
+    loved = Counter(server.opinions.favourites.rows.tolist())
+    rows = sorted(loved.keys() - own, key=lambda row: (-loved[row], row))
     return [server.area.places[row] for row in rows if not server.area.table.closed[row]][:MOST_OFFERED]
 
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import datetime
 from random import Random
 
+import msgspec
+import numpy as np
 import pytest
 from cachetools import LRUCache
 
@@ -65,7 +67,8 @@ async def ranked_with(context):
     diners = await load_diners(context, server, MEMBERS)
     diners = [{**vars(diner), "hyperplane": diner.hyperplane.tolist()} for diner in diners]
     notes = sorted((row, mention.name, mention.sentiment) for row, mention in server.verdicts)
-    return list(server.area.places), diners, server.opinions.approval, vars(server.opinions), notes
+    opinions = msgspec.to_builtins(server.opinions, enc_hook=np.ndarray.tolist)
+    return list(server.area.places), diners, opinions, notes
 
 
 def just_started(context):

@@ -8,6 +8,7 @@ from core.menus.ordering import TableNeeds
 from core.menus.owner import owners_view
 from core.menus.prospects import Prospect
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
+from core.places.finder import Finder
 from core.places.place import Place
 from core.places.table import PlaceTable
 from tests.core.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, menu_of, names, order_of, trained, untrained
@@ -46,7 +47,7 @@ def has_main(dishes, diner):
 
 
 def craved(model, text, places, **options):
-    return model.cravings.search(text, places, PlaceTable.of(places).serves, **options)
+    return model.cravings.search(text, places, PlaceTable.of(places).serves, Finder.of(places), **options)
 
 
 def test_a_menu_names_dishes_with_their_evidence():
@@ -243,8 +244,8 @@ def test_text_that_names_no_dish_is_no_craving(text):
 
 
 def test_a_places_name_is_a_sign_of_what_it_serves():
-    own = [Place("own:1", "Pho Lantern"), Place("own:2", "Photon Cafe")]
-    assert (craved(trained(), "pho", [*PLACES, *own]).scores[-2:] > 0).tolist() == [True, False]
+    own = [Place("own:1", "Pho Lantern"), Place("own:2", "Photon Cafe"), Place("own:3", "Quán Phở")]
+    assert (craved(trained(), "pho", [*PLACES, *own]).scores[-3:] > 0).tolist() == [True, False, True]
 
 
 def test_completion_puts_the_areas_favourites_first():

@@ -14,13 +14,12 @@ from core.places.diets import Food, Need, Support
 from core.places.place import Kind
 from core.ranking.diner import Diner
 from core.ranking.limits import Limit
-from core.ranking.opinions import Opinions
 from core.ranking.reasons import own_reasons
 from core.ranking.recommend import Selection
 from core.requests.request import DinnerRequest, Preferences, Topic, Wish
 from core.taste.model import Evidence, Rated
 from storage.sources.demo_town import FRIENDS
-from tests.towns import FRIDAY, area_of, edited, names, place, ranked
+from tests.towns import FRIDAY, area_of, edited, names, opinions_of, place, ranked
 
 CUISINES = ["Thai", "Sushi Bars", "Pizza", "Indian", "Mexican"]
 rows = st.integers(0, 119)
@@ -84,7 +83,7 @@ def test_a_diners_happiness_owes_nothing_to_the_others_or_to_credit(demo_area, p
     diners = [Diner.from_yelp(demo_area, yelp_id, said) for yelp_id, said, _ in party]
     alone = ranked(demo_area, diners[:1]).ranking
     diners = [replace(diners[0], credit=0.5), replace(diners[1], days_since_visit={visited: 7}), *diners[2:]]
-    together = ranked(demo_area, diners, Wish(Topic.DISH, "pizza"), opinions=Opinions({visited: [5, 5]})).ranking
+    together = ranked(demo_area, diners, Wish(Topic.DISH, "pizza"), opinions=opinions_of({visited: [5, 5]})).ranking
     np.testing.assert_allclose(together.happiness[0], alone.happiness[0], atol=1e-4)
     steering = together.scores - together.happiness
     np.testing.assert_allclose(steering[0], steering[1] - 0.5, atol=1e-4)
@@ -101,7 +100,7 @@ def test_reasons_follow_the_evidence_and_reach_only_their_own_diner():
     assert said(diners[0], 1) == ["you love Thai", "you gave it 4★", "meets your halal need"]
     assert said(diners[1], 1) == ["marked down because you went lately"]
     assert said(Diner(area.taste.crowd, Preferences(likes=("Pan Asian",))), 1) == ["you love Asian"]
-    found = ranked(area, diners, opinions=Opinions({0: [5, 5], 1: [4, 4, 5]}))
+    found = ranked(area, diners, opinions=opinions_of({0: [5, 5], 1: [4, 4, 5]}))
     assert [pick.reasons for pick in found.picks()] == [[], []]
 
 
@@ -130,7 +129,7 @@ def test_a_named_cuisine_is_an_exception_to_a_region():
 def test_loving_a_region_brings_one_of_its_places_and_no_more():
     area = area_of([place(name, name) for name in ("Thai", "Chinese", "Korean", "Greek", "French")])
     diners = [Diner(area.taste.crowd, Preferences(likes=("Pan Asian",)))]
-    picks = names(card(area, diners, opinions=Opinions({3: [4], 4: [4]}), count=4))
+    picks = names(card(area, diners, opinions=opinions_of({3: [4], 4: [4]}), count=4))
     assert {"Greek", "French"} < set(picks[:3])
 
 

@@ -22,7 +22,7 @@ from core.ranking.opinions import Opinions
 from core.ranking.recommend import Selection
 from core.ranking.weights import Weights
 from core.requests.request import DinnerRequest, Preferences, Topic, Wish
-from tests.towns import FRIDAY, area_of, names, place, ranked
+from tests.towns import FRIDAY, area_of, names, opinions_of, place, ranked
 
 SIGNALS = [*signals.OWN_SIGNALS, *signals.TABLE_SIGNALS]
 VARIETY = {"repeated_cuisine", "loved_cuisine", "missing_from_card"}
@@ -48,7 +48,7 @@ class Case:
     worse: dict = field(default_factory=dict)
     wishes: tuple = ()
     diners: tuple = ({},)
-    opinions: Opinions = field(default_factory=Opinions)
+    opinions: Opinions = field(default_factory=opinions_of)
     at: datetime = FRIDAY
     reviews: int = 0
     history: History = field(default_factory=History)
@@ -89,7 +89,7 @@ def wishing(occasion, wanted=True):
 
 THAI, GREEK, CHEAP = {"serves": ["Thai"]}, {"serves": ["Greek"]}, (Wish(Topic.PRICE, "1-1"),)
 RAMEN = {"serves": ["Ramen"]}
-NORTH, BOTH_LOVE_THE_WORSE = {"start": Point(50.1, 10)}, Opinions(favourites={1: ["Ana", "Ben"]})
+NORTH, BOTH_LOVE_THE_WORSE = {"start": Point(50.1, 10)}, opinions_of(favourites={1: ["Ana", "Ben"]})
 QUIET, LOUD = ({"attributes": {"NoiseLevel.quiet": is_quiet}} for is_quiet in (True, False))
 CASES = {
     "a loved cuisine": Case("taste", None, THAI, GREEK, diners=[stating(likes=("Thai",))]),
@@ -98,12 +98,12 @@ CASES = {
     "the journey of whoever is otherwise least happy": Case(
         "journeys", "journey", km(5.7), km(5.42), diners=[NORTH | {"credit": 1}, {}]
     ),
-    "a friend's favourite": Case("friends", "server_star", opinions=Opinions(favourites={0: ["Ben"]})),
+    "a friend's favourite": Case("friends", "server_star", opinions=opinions_of(favourites={0: ["Ben"]})),
     "the same beside reviews": Case(
-        "friends", "server_star_with_reviews", opinions=Opinions(favourites={0: ["Ben"]}), reviews=1000
+        "friends", "server_star_with_reviews", opinions=opinions_of(favourites={0: ["Ben"]}), reviews=1000
     ),
-    "the server's low stars": Case("friends", "server_star", opinions=Opinions({1: [3, 3]})),
-    "a place to try": Case("friends", "wanted_stars", opinions=Opinions(wanted={0: ["Ben"]})),
+    "the server's low stars": Case("friends", "server_star", opinions=opinions_of({1: [3, 3]})),
+    "a place to try": Case("friends", "wanted_stars", opinions=opinions_of(wanted={0: ["Ben"]})),
     "a place known for the dish": Case(
         "food", "wanted_food", {"serves": ["Ramen"]}, {"serves": ["Japanese"]}, (Wish(Topic.DISH, "ramen"),)
     ),
@@ -125,7 +125,7 @@ CASES = {
     ),
     "a need in the request before a favourite": Case(
         *("diet", "requested_need", vegan(Support.YES), vegan(Support.LIMITED), (Wish(Topic.NEED, "vegan"),)),
-        opinions=Opinions(favourites={1: ["Ana", "Ben", "Chi", "Dev"]}),
+        opinions=opinions_of(favourites={1: ["Ana", "Ben", "Chi", "Dev"]}),
     ),
     "a main course to eat": Case(
         "diet", "main_course", {"serves": ["Indian"]}, {"serves": ["Pizza"]}, diners=[stating(avoids=Food.GLUTEN)]
@@ -167,7 +167,7 @@ CASES = {
     "not quiet": Case("occasion", "wish_met", worse=QUIET, wishes=wishing("quiet", wanted=False)),
     "somewhere new": Case("occasion", "wish_met", wishes=wishing("new"), diners=[{}, {"stars": {1: 3.5}}]),
     "well rated before a place to try": Case(
-        "occasion", None, wishes=wishing("well rated"), opinions=Opinions({0: [4.5]}, wanted={1: ["Ben"]})
+        "occasion", None, wishes=wishing("well rated"), opinions=opinions_of({0: [4.5]}, wanted={1: ["Ben"]})
     ),
     "a break even from a favourite": Case(
         "repetition", None, diners=[{}, {"days_since_visit": {1: 10}}], opinions=BOTH_LOVE_THE_WORSE
@@ -200,9 +200,9 @@ def test_a_promise_is_kept_with_its_signal_and_weight_and_broken_without(case, m
 @pytest.mark.parametrize(
     ("weight", "loved", "opinions"),
     [
-        ("repeated_cuisine", (), Opinions({row: [3.6] for row in range(4)} | {4: [3.55]})),
-        ("loved_cuisine", ("Greek",), Opinions(wanted={row: ["Ana"] for row in range(4)})),
-        ("missing_from_card", (), Opinions({4: [3.6]}, wanted={row: ["Ana"] for row in range(4)})),
+        ("repeated_cuisine", (), opinions_of({row: [3.6] for row in range(4)} | {4: [3.55]})),
+        ("loved_cuisine", ("Greek",), opinions_of(wanted={row: ["Ana"] for row in range(4)})),
+        ("missing_from_card", (), opinions_of({4: [3.6]}, wanted={row: ["Ana"] for row in range(4)})),
     ],
 )
 def test_a_card_of_one_sort_of_place_makes_room_for_another(weight, loved, opinions):

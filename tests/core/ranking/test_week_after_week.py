@@ -8,11 +8,10 @@ import pytest
 
 from core.places.diets import Need, Support
 from core.ranking.diner import Diner
-from core.ranking.opinions import Opinions
 from core.ranking.recommend import Selection
 from core.requests.request import Preferences, Topic, Wish
 from core.taste.model import Evidence, Rated
-from tests.towns import area_of, place, ranked
+from tests.towns import area_of, opinions_of, place, ranked
 
 CUISINES = ["Thai", "Italian", "Indian", "Mexican", "Greek", "Korean", "French", "Turkish"]
 
@@ -28,7 +27,7 @@ def eight_dinners(area, needs, *wishes):
         taste = area.taste.hyperplane(Evidence(ratings=[Rated(row, 4, 7 * then) for row, then in weeks.items()]))
         days, stars = {row: 7 * (week - then) for row, then in weeks.items()}, dict.fromkeys(weeks, 4)
         diners = [Diner(taste, Preferences(needs=own), stars, days_since_visit=days) for own in needs]
-        opinions = Opinions(dict.fromkeys(weeks, [4] * len(diners)))
+        opinions = opinions_of(dict.fromkeys(weeks, [4] * len(diners)))
         row = ranked(area, diners, *wishes, selection=Selection(), opinions=opinions).rows[0]
         weeks[row] = week
         meals.append(area.places[row])
