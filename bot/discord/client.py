@@ -22,7 +22,7 @@ from bot.services.members import links, privacy
 from bot.services.operations.menu_schedule import MenuDownloader
 from bot.services.operations.retraining import Retrainer
 from bot.services.operations.trips import drop_idle_towns
-from bot.services.servers import chosen_area
+from bot.services.servers import chosen_area, load_busiest_area
 from core.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -161,6 +161,7 @@ class Fairfork(commands.AutoShardedBot):
         # While a shard is down, the cache may lack some servers.
         servers = [guild.id for guild in self.guilds] if self.is_ready() and not self._shards_down else None
         await run_in_turn(
+            lambda: load_busiest_area(self.context),  # So that it never counts as idle.
             lambda: privacy.tidy(self.context, servers),
             lambda: links.refresh_links(self.context),
             lambda: drop_idle_towns(self.context),

@@ -129,6 +129,7 @@ async def _connect(bot: Fairfork, token: str) -> None:
             await asyncio.sleep(logins.reset_after / 1000)
         await load_busiest_area(bot.context)
         gc.freeze()  # A full collection would go through the libraries and that area, and stall the event loop.
+        gc.set_threshold(20_000)  # Loading an area makes so many objects that it would set off several.
         await bot.connect()
 
 

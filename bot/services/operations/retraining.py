@@ -15,6 +15,7 @@ from cronsim import CronSim, CronSimError
 
 from bot.clients.nominatim import town_key
 from bot.services.context import Context
+from bot.services.servers import load_busiest_area
 from bot.services.status import AreaStatus
 from core.errors import UserError
 from storage.areas.models import UnusableModelError
@@ -106,6 +107,7 @@ class Retrainer:
                 await save_run(writing, area, run)
                 if succeeded and was_unusable:
                     await revisit_dinners_in(writing, area)
+            await load_busiest_area(self._context)
             return run
 
     async def _scheduled_run(self) -> None:

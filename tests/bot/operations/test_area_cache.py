@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from random import Random
 
 from bot.services.areas import IDLE_AFTER, AreaCache, load_area
-from bot.services.servers import load_busiest_area, open_server
+from bot.services.servers import open_server
 from core.menus.items import MenuItem
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from storage.areas.menus import save_menu
@@ -62,8 +62,13 @@ async def test_menus_that_come_change_and_go_leave_the_area_as_loading_it_afresh
         assert seen(await areas.get("demo", WEDNESDAY)) == seen(load_area(folder, "demo"))
 
 
-async def test_the_area_in_use_can_be_loaded_before_any_command(world):
-    world.context.areas.unload_idle(world.now + 2 * IDLE_AFTER)
-    assert not world.context.areas._areas
-    await load_busiest_area(world.context)
+async def test_nobody_waits_for_the_busiest_area_after_a_quiet_week_or_a_retrain(world, monkeypatch):
+    await open_server(world.context, world.guild.id)
+    await world.wait(days=7)
+    await world.bot._tidy()
     assert list(world.context.areas._areas) == ["demo"]
+
+    world.context.settings.folder.model("demo").unlink()
+    assert (await world.bot.retrainer.retrain("demo")).succeeded
+    monkeypatch.setattr("bot.services.areas.read_area", None)
+    assert (await open_server(world.context, world.guild.id)).area.places
