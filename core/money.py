@@ -20,13 +20,15 @@ from core.errors import UserError
 
 _SIGNS = {"£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR", "$": "USD", "dollar": "USD"}
 _SIGNS |= {"¥": "JPY", "円": "JPY", "yen": "JPY", "₹": "INR", "rupee": "INR"}
-_SLANG = {"quid": "pound", "e": "euro", "bucks": "dollar", "rs": "rupee", "￥": "¥"}
+_SLANG = {"quid": "pound", "e": "euro", "buck": "dollar", "bucks": "dollar", "rs": "rupee", "￥": "¥"}
 _AMOUNT = re.compile(
     r"(?P<before>[^\d\s.,+-]*)\.? ?"
     r"(?P<whole>\d{1,9}|[1-9]\d{0,2}(?:(?P<group>[., '’])(?:\d{2,3}(?P=group)){0,2}\d{3}))"
     r"(?:(?!(?P=group))[.,](?P<part>\d{1,3}|-))? ?(?P<after>[^\d\s.,+-]*)\.?"
 )
-_DOUBTFUL_A_HEAD = dict.fromkeys(("GBP", "EUR", "CHF", "USD", "CAD", "AUD", "NZD"), 300)
+_KNOWN_PRICES = {"GBP": "£", "EUR": "€"} | dict.fromkeys(("USD", "CAD", "AUD", "NZD"), "$")
+"""The currencies in which a meal costs about the same, with their signs."""
+_DOUBTFUL_A_HEAD = dict.fromkeys((*_KNOWN_PRICES, "CHF"), 300)
 """More than this is likelier a lost decimal point than a meal."""
 
 
@@ -50,6 +52,11 @@ class Money(NamedTuple):
 
 def local_currency(country: str) -> str:
     return next(iter(get_territory_currencies(country)), "")
+
+
+def local_sign(country: str) -> str:
+    """Return the sign of the country's money, if price levels can be told from amounts in it, or else nothing."""
+    return _KNOWN_PRICES.get(local_currency(country), "")
 
 
 def currency_named(sign: str, country: str) -> str | None:

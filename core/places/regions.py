@@ -8,12 +8,8 @@ from babel.core import get_global
 
 from core.arrays import Floats
 from core.geo import Point, distance_km
+from core.money import local_sign
 from core.places.data import read_csv
-
-_EURO_COUNTRIES = "AT BE BG CY DE EE ES FI FR GR HR IE IT LT LU LV MT NL PT SI SK"
-LOCAL_CURRENCY = (
-    {"GB": "£"} | dict.fromkeys(("US", "CA", "AU", "NZ"), "$") | dict.fromkeys(_EURO_COUNTRIES.split(), "€")
-)
 
 
 def is_holiday(day: date, region: str) -> bool:
@@ -55,8 +51,8 @@ def country_of(timezone: str) -> str:
 
 
 def currency_in(timezone: str | None) -> str:
-    """The sign of the money that is used there; empty if it is unknown."""
-    return LOCAL_CURRENCY.get(country_of(timezone or ""), "")
+    """The `local_sign` of the zone's country."""
+    return local_sign(country_of(timezone or ""))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import re
 
-from core.places.regions import LOCAL_CURRENCY
+from core.money import currency_named, local_currency, local_sign
 from core.requests.people import has_crowd, read_party
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import MAX_DINERS, Topic, Wish
@@ -42,9 +42,9 @@ _LENGTH = (
     rf"(?P<unit>{'|'.join(_KM_IN)})(?: walk)?{_REACH}"
 )
 
-_CURRENCIES = {"$": r"\$|dollars?|bucks?|usd", "€": r"€|euros?|eur|e", "£": r"£|pounds?|quid|gbp"}
-_CURRENCY = "|".join(
-    [*_CURRENCIES.values(), r"[¥₹]|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"]
+_CURRENCY = (
+    r"[$€£¥₹]|dollars?|bucks?|usd|euros?|eur|e|pounds?|quid|gbp"
+    r"|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"
 )
 _NOTES = {"fiver": 5.0, "tenner": 10.0}
 _NOTE = rf"(?:an? )?(?:{'|'.join(_NOTES)})"
@@ -98,7 +98,7 @@ def _keep_distance(sentence: Sentence, match: re.Match[str], km: float, found: P
 
 def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> None:
     """Read the budget, and then the party's size, by which a total is divided."""
-    sums, local = [], LOCAL_CURRENCY.get(setting.country, "")
+    sums, local, sign = [], local_currency(setting.country), local_sign(setting.country)
     for match in sentence.find(_SUM):
         currency = match["sign"] or match["first_sign"] or match["unit"] or ""
         is_money = currency or match["limit"] or match["each"] or match["cap"]
@@ -106,8 +106,9 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
             continue
         sentence.take(*match.span())
         typed = sentence.typed(*match.span())
-        if local and currency and not re.fullmatch(_CURRENCIES[local], currency):
-            found.doubts.append(f"Prices here are in {local}. How much is “{typed}”?")
+        named = currency_named(currency, setting.country)
+        if local and named != local and (named or sign):  # An unknown word, such as "kronor", may be the local money.
+            found.doubts.append(f"Prices here are in {sign or local}. How much is “{typed}”?")
         if not (currency or match["each"]) and amount <= MAX_DINERS and has_crowd(found):
             found.doubts.append(f"I took “{typed}” for a budget. For a limit on who joins, say “{amount:g} seats”.")
         sums.append((typed, amount, match["all"]))
@@ -119,7 +120,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
             amount = round(amount / found.party, 2)
         if in_all is not None and not (in_all and found.party):
             found.doubts.append(f"How much is “{typed}” a head?")
-        found.add(Wish(Topic.BUDGET, local, amount=amount))
+        found.add(Wish(Topic.BUDGET, sign, amount=amount))
 
 
 def _sum_of(text: str) -> float:

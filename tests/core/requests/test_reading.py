@@ -13,6 +13,8 @@ from core.ranking.diner import Diner
 from core.requests.forms import RequestText, read_cuisines, setting_for
 from core.requests.occasions import OCCASIONS
 from core.requests.phrases import meanings
+from core.requests.reader import understand
+from core.requests.reading import Setting
 from core.requests.request import Topic
 
 NOW = datetime(2026, 1, 7, 12, tzinfo=UTC)
@@ -38,6 +40,15 @@ def test_distances_as_typed(demo_area, typed, km):
 def test_an_unusable_distance_is_refused(demo_area, typed):
     with pytest.raises(UserError, match="as a distance"):
         read_distance(demo_area, typed)
+
+
+@pytest.mark.parametrize(
+    ("country", "own", "foreign"),
+    [("GB", "20 quid", "200 kr"), ("SE", "200 kronor", "£20"), ("JP", "¥2000", "20 dollars"), ("CA", "$20", "20 eur")],
+)
+def test_a_budget_in_other_money_than_the_towns_is_a_doubt(country, own, foreign):
+    assert understand(f"under {own}", Setting(NOW, country)).is_certain
+    assert "Prices here are in" in understand(f"under {foreign}", Setting(NOW, country)).doubts[0]
 
 
 def test_cuisines_as_typed():
