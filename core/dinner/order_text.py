@@ -23,7 +23,7 @@ _FILLERS = re.compile(r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|please|pls
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _QUANTITY = re.compile(
     rf"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)[x×] ?(\d+)$"
-    rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|spice|for|x|×)\b)",
+    rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|bean|spice|for|x|×)\b)",
     re.I,
 )
 _IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
@@ -73,7 +73,7 @@ class OrderReader:
         dish = listed or self._listed_in_part(text) or OrderLine(clip(text, LONGEST_DISH))
         if not dish.name:
             raise UserError("A line has a number, but no dish.")
-        if price and is_total and quantity:
+        if price and quantity and (is_total or (dish.price and dish.price.amount * quantity == price.amount)):
             price = Money(round(price.amount / quantity), price.currency)
         return OrderLine(dish.name, quantity or 1, price or dish.price, clip(remark.strip(), LONGEST_REMARK))
 

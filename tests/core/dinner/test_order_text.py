@@ -36,6 +36,8 @@ MENU = [
         ("I'll have two garlic naans and a lassi please", [(2, "Garlic Naan", 350, ""), (1, "lassi", None, "")]),
         ("1. x2 the garlic naan, mild", [(2, "Garlic Naan", 350, "mild")]),
         ("2 roti for £7", [(2, "roti", 350, "")]),
+        ("2 garlic naan £7", [(2, "Garlic Naan", 350, "")]),
+        ("3 bean chilli", [(1, "3 bean chilli", None, "")]),
         ("2 roti (£7)", [(2, "roti", 700, "")]),
         ("korma 12.50 rice 3.00", [(1, "korma", 1250, ""), (1, "rice", 300, "")]),
         ("2 xiao long bao", [(2, "xiao long bao", None, "")]),
