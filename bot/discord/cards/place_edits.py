@@ -19,12 +19,14 @@ _SUPPORTS = {
     for level in Support
     if (need, level) != (Need.STEP_FREE, Support.ONLY)
 }
+REMOVABLE = {"photo_url": "Photo", "phone": "Phone", "booking_url": "Book link", "ordering_url": "Order link"}
 
 
 def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = "") -> ui.LayoutView:
     """Offer the corrections. After one, say what it changed and offer to undo it."""
     key = place_key(place)
     prices, kinds = {str(level): "$" * level for level in range(1, 5)}, {kind.value: kind.capitalize() for kind in Kind}
+    removable = {field: label for field, label in REMOVABLE.items() if getattr(place, field)}
     is_closed = place.closed or not in_business(place, server.now.date())
     label, status = ("Reopen", "open") if is_closed else ("Closed for good", "closed")
     return card(
@@ -34,13 +36,15 @@ def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = ""
         row(select(custom_id(Action.SET_FIELD, "supports", key), "Diets and access", _SUPPORTS, max_values=len(Need))),
         row(select(custom_id(Action.SET_FIELD, "price", key), "Price", prices)),
         row(select(custom_id(Action.SET_FIELD, "kind", key), "Kind of place", kinds)),
+        row(select(custom_id(Action.SET_FIELD, "wrong", key), "Remove what is wrong", removable))
+        if removable
+        else None,
         row(
             button("Name, address, hours", Action.ASK, Action.DETAILS, key),
             button("Give its menu", Action.GIVE_MENU, key),
             button("Remove our menu", Action.REMOVE_MENU, key) if place.id in server.stored.menus else None,
         ),
         row(
-            button("Remove photo", Action.SET_FIELD, "photo_url", key) if place.photo_url else None,
             button(label, Action.SET_FIELD, status, key),
             button("Remove", Action.REMOVE_PLACE, key) if place.id.startswith(OWN_PREFIX) else None,
             button("Back", Action.PLACE, key),
@@ -63,11 +67,8 @@ def differences(before: Place, after: Place) -> str:
         position = "{:.5f}, {:.5f}".format(*place.position) if place.position else ""
         status = "closed for good" if place.closed else "in business"
         stated = {"Status": status, "Kind": place.kind, "Price": "$" * (place.price or 0)}
-        facts = (
-            {"Name": place.name, "Position": position, "Photo": "shown" if place.photo_url else "none"}
-            | dict(described(place).values())
-            | stated
-        )
+        stated |= {label: "shown" if getattr(place, field) else "none" for field, label in REMOVABLE.items()}
+        facts = {"Name": place.name, "Position": position} | dict(described(place).values()) | stated
         return {label: plain(words or "unknown", 250) for label, words in facts.items()}
 
     old, new = fields(before), fields(after)

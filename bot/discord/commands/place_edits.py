@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
 from bot.discord.cards.layout import defer, show
-from bot.discord.cards.place_edits import differences, edit_card, removed_card
+from bot.discord.cards.place_edits import REMOVABLE, differences, edit_card, removed_card
 from bot.discord.cards.text import lines
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, recall, remember, snapshot_of
 from bot.discord.commands.place import place_of, show_place
@@ -41,10 +41,10 @@ class PlaceEdits(Cog):
                 changes = {field: int(chosen[0])}
             case "kind":
                 changes = {field: Kind(chosen[0])}
-            case "photo_url":
-                changes = {field: ""}
-            case _:
+            case "open" | "closed":
                 changes = {"closed": field == "closed"}
+            case _:
+                changes = dict.fromkeys(REMOVABLE.keys() & {field, *chosen}, "")
         await _show(interaction, await editing.edit_fields(self.context, editor_of(interaction), place, changes))
 
     @control(Action.REMOVE_PLACE)

@@ -88,11 +88,12 @@ async def test_a_place_s_card_gains_hours_a_photo_and_links_and_a_member_has_the
         assert (await known(world)).fact("phone") == Fact("phone", "0131 496 0001", Source.WEBSITE, world.now.date())
         assert not any("room" in address for address in world.sites.visited)
 
-        edited = await world.admin.press(await world.admin.press(shown, "Edit"), "Remove photo")
+        edited = await world.admin.edit_place(shown, "Phone", "Book link", "Photo")
         assert "Photo: shown → **none**" in edited.text
         await world.admin.edit_place("Alder", hours="daily 9-17")
         await visit(world, days_later=30)
-        assert not photos((await world.admin.do("place", restaurant="Alder")).message)
+        shown = await world.admin.do("place", restaurant="Alder")
+        assert not photos(shown.message) and list(links(shown.message)) == ["Order"] and "0131" not in shown.text
         assert (await known(world)).hours == "Mo-Su 09:00-17:00"
 
 
@@ -103,7 +104,7 @@ async def test_the_picks_and_the_decision_have_photos_until_a_member_removes_one
         dinner = await ana.dinner(ben, when="7pm")
         assert sorted(photos(dinner.message)) == [f"http://{name}.test/our%20room.jpg" for name in ("alder", "birch")]
         assert [vote["label"] for vote in controls(dinner.message, "Vote")] == ["Vote 1", "Vote 2", "Vote 3"]
-        await ben.edit_place("Birch", "Remove photo")
+        await ben.edit_place("Birch", "Photo")
         await world.wait(seconds=15)
         assert photos(dinner.message) == ["http://alder.test/our%20room.jpg"]
 
@@ -111,7 +112,7 @@ async def test_the_picks_and_the_decision_have_photos_until_a_member_removes_one
             await diner.press(dinner, "Vote", dinner.picks.index("Alder"))
         assert decision(world).embeds[0].thumbnail.url == "http://alder.test/our%20room.jpg"
         assert links(decision(world)).keys() == {"Book"}
-        await ben.edit_place("Alder", "Remove photo")
+        await ben.edit_place("Alder", "Photo")
         await world.wait(seconds=15)
         assert not decision(world).embeds[0].thumbnail.url
         assert links((await ana.do("dinner", who="me sat, takeaway from Alder")).message).keys() == {"Order"}
