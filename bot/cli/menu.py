@@ -84,7 +84,8 @@ def print_menu(advice: "Advice") -> None:
         place.name, "closed for good" if place.closed else "", place_wording.cuisine(place), mains, place.address
     )
     typer.secho(visible(title), bold=True)
-    for remark in filter(None, [menu_wording.branches(advice), menu_wording.unfed(advice.order)]):
+    meat = wording.capitalised(menu_wording.about_meat(advice.meat_must_be))
+    for remark in filter(None, [menu_wording.branches(advice), menu_wording.unfed(advice.order), meat]):
         typer.echo(remark)
     if not (found.dishes or advice.published or advice.order.unfed):
         typer.echo("No dishes are known.")

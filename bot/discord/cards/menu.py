@@ -43,7 +43,7 @@ def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> ui
         *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
     )
     summary = _summary(advice.place)
-    heading = lines(summary, small(scores), small(menu_wording.branches(advice)))
+    heading = lines(summary, small(scores), small(menu_wording.branches(advice)), published_menu.meat_warning(advice))
     footer = lines(*map(small, [plain(remark, 250), published_menu.CAUTION, attribution(advice.source)]))
     with_tally = partial(menu_wording.with_support, brief=True)
     legend = small("How many liked it, of those who said")

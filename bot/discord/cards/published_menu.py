@@ -41,6 +41,10 @@ def preview(advice: Advice) -> str:
     return lines("**On the menu**", shown, small(_about(advice, advice.published)))
 
 
+def meat_warning(advice: Advice) -> str:
+    return f"⚠ {wording.capitalised(menu_wording.about_meat(advice.meat_must_be))}" if advice.meat_must_be else ""
+
+
 def see_all_button(advice: Advice, table: Sequence[str]) -> ui.ActionRow[Any] | None:
     count = len(advice.menu.items)
     return row(button(f"See all {count:,}", Action.MENU_PAGE, *table, _named(advice.place), 0)) if count else None
@@ -67,7 +71,7 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
     sections = {at: section for section, at in list(starts.items())[:25] if section}
     jump = row(select(custom_id(Action.MENU_PAGE, *arguments, "section"), "Go to a section", sections))
     return card(
-        lines(f"### {plain(advice.place.name, 100)}", small(_about(advice, published))),
+        lines(f"### {plain(advice.place.name, 100)}", small(_about(advice, published)), meat_warning(advice)),
         *ruled(lines(*entries)),
         small(dotted(page.position, CAUTION)),
         jump if page.position and len(sections) > 1 else None,

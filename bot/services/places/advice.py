@@ -9,9 +9,10 @@ from core.dishes.vocabulary import Course
 from core.menus.menu import Dish, Menu, Note
 from core.menus.published import MenuSummary
 from core.menus.serving import DINNER_HOUR, is_served
+from core.places.diets import Need
 from core.places.place import Place
 from core.ranking.diner import Diner, PublicView
-from core.ranking.orders import TableOrder, table_order
+from core.ranking.orders import TableOrder, table_order, unconfirmed_meat
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Advice:
     """The restaurant's own menu, if that is where the dishes come from."""
     at: datetime | None
     """The time of the meal that the order is for."""
+    meat_must_be: list[Need]
+    """The readers' needs, halal or kosher, that some meat here is not confirmed to meet."""
 
 
 def advise(
@@ -56,4 +59,6 @@ def advise(
     needs_guesses = not published and (order.unfed or not menu.dishes)
     guesses = area.menus.guesses(place, model_row, dishes, diets) if needs_guesses else []
     summary = area.published.summary(row) if published else None
-    return Advice(place, others, area.facts.source, menu, guesses, order, table, summary, now)
+    needs = {need for reader in readers for need in reader.preferences.needs}
+    meat = {need for dish in dishes + guesses for need in unconfirmed_meat(dish.contents, dish.item, needs, place)}
+    return Advice(place, others, area.facts.source, menu, guesses, order, table, summary, now, sorted(meat))

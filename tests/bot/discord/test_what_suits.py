@@ -159,6 +159,6 @@ async def test_a_dish_is_the_same_in_a_note_as_on_a_menu(tmp_path):
 
 @pytest.mark.parametrize(("mark", "remark"), [("", " (ask if the meat is halal)"), (" (halal)", "")])
 async def test_meat_is_halal_only_where_the_menu_says_so(tmp_path, mark, remark):
-    assert f"**For you**: Roast chicken £12{remark}\n" in await menu_for(
-        tmp_path, f"Roast chicken{mark} £12", needs=["halal"]
-    )
+    text = await menu_for(tmp_path, f"Roast chicken{mark} £12", needs=["halal"])
+    assert f"**For you**: Roast chicken £12{remark}\n" in text
+    assert ("⚠ Ask if the meat is halal" in text) == bool(remark)
