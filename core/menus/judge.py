@@ -112,6 +112,12 @@ def judge_name(name: str, kitchen: int = 0) -> Contents:
     return _weigh(item, _evidence(item), 0, (), kitchen)
 
 
+def judge_addition(remark: str) -> Contents:
+    """Judge words such as "with egg" or "mild", which add to a dish only what they name."""
+    found = combined(_served(remark))
+    return Contents(found.named | found.usual, found.optional, found.unsure)
+
+
 def judge_menu(items: Sequence[MenuItem], kitchen: int = 0) -> list[Contents]:
     """Judge each item of one menu. `kitchen` holds the foods that the place is listed as never serving."""
     evidence = [_evidence(item) for item in items]
