@@ -14,13 +14,20 @@ from core.requests.sentence import key_of
 from core.text import clip, visible
 
 LONGEST_DISH, LONGEST_REMARK, LONGEST_LINE = 120, 100, 300
+_AMOUNT = r"(?:[£$€¥₹]\d[\d.,]*|\d+[.,]\d\d(?!\d)[£$€¥₹]?|\d+[£$€¥₹])"
+_JOINER = re.compile(r"\s(?:and|&|with|plus)\s", re.I)
+_AFTER_A_PRICE = re.compile(rf"(?<=\w )({_AMOUNT})(?: (?:and|&|plus) |(?: with)? (?=\w.*{_AMOUNT}))", re.I)
 _BETWEEN_DISHES = re.compile(
-    r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three) )|(?<=\d\.\d\d)\s(?=\w.*\d\.\d\d))(?![^()]*\))"
+    r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three) ))(?![^()]*\))"
     r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am)\b)",
     re.I,
 )
-_FILLERS = re.compile(r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|please|pls|thanks)\b", re.I)
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
+_FILLERS = re.compile(
+    r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|i'?d like|can i (?:get|have)|please|pls|thanks)\b", re.I
+)
+_NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _QUANTITY = re.compile(
     rf"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)[x×] ?(\d+)$"
     rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|bean|spice|for|x|×)\b)",
@@ -28,7 +35,7 @@ _QUANTITY = re.compile(
 )
 _IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
 _PRICE = re.compile(
-    r"[ ,·@-]+(?P<for>for )?\(?"
+    r"[ ,·@-]+(?P<for>for |= ?)?\(?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
     r"\)?(?: each|(?P<total> total| in all))?$"
 )
@@ -49,10 +56,27 @@ class OrderReader:
         if len(text) > LONGEST_LINE:
             raise UserError(f"A line takes up to {LONGEST_LINE} characters. Put each dish on its own.")
         text = _FILLERS.sub("", visible(text)).strip(" ,")
-        parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(text)]
+        if _NO_DISH.match(text):
+            raise UserError("Name each dish, or leave the form empty.")
+        parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(_AFTER_A_PRICE.sub(r"\1;", text))]
         if parts[1:] and _BETWEEN_DISHES.search((whole := self._line(text)).name) and self._listed(whole.name):
             return [whole]
-        return [self._line(part) for part in parts if part]
+        lines = [line for part in parts if part for line in self._joined(part)]
+        if any(line.price and re.search(_AMOUNT, line.name) and not self._listed(line.name) for line in lines):
+            raise UserError(f"“{text}” has two prices for one dish. Put each dish on its own line.")
+        usual = (listed := lines[1:] and self._listed(lines[-1].name)) and listed.price
+        if usual and (typed := lines[-1].price) and typed.amount > 2 * usual.amount:
+            raise UserError(f"Is the last price in “{text}” for all of it? Give each dish its own, or none.")
+        return lines
+
+    def _joined(self, text: str) -> list[OrderLine]:
+        """Read "korma and rice" as two dishes, if the menu lists each of them and no such whole."""
+        whole = self._line(text)
+        for joiner in () if self._listed(whole.name) else _JOINER.finditer(text):
+            if self._listed((first := self._line(text[: joiner.start()])).name):
+                rest = self._joined(text[joiner.end() :])
+                return [first, *rest] if self._listed(rest[0].name) else [whole]
+        return [whole]
 
     def _line(self, text: str) -> OrderLine:
         """Take off the quantity, the price and the remark, until what is left is on the menu."""
@@ -97,4 +121,4 @@ class OrderReader:
 
 @lru_cache(4096)
 def name_words(name: str) -> tuple[str, ...]:
-    return tuple(sorted(key_of(name).removeprefix("the ").split() or [name]))
+    return tuple(sorted(key_of(_EMOJI.sub("", name)).removeprefix("the ").split() or [name]))

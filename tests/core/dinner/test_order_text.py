@@ -4,6 +4,7 @@ import pytest
 
 from core.dinner.model import OrderLine
 from core.dinner.order_text import OrderReader
+from core.errors import UserError
 from core.money import Money
 
 PRICES = {"Garlic Naan": 350, "Diet Coke": 200, "Fish, chips and peas": 1400, "Samosa (2 pcs)": 500, "4 Seasons": 1200}
@@ -40,6 +41,15 @@ MENU = [
         ("3 bean chilli", [(1, "3 bean chilli", None, "")]),
         ("2 roti (£7)", [(2, "roti", 700, "")]),
         ("korma 12.50 rice 3.00", [(1, "korma", 1250, ""), (1, "rice", 300, "")]),
+        *(
+            (f"dosa £12{joined} lassi £3", [(1, "dosa", 1200, ""), (1, "lassi", 300, "")])
+            for joined in ("", " and", " &", " with")
+        ),
+        ("pizza 12,50 kola 3,00", [(1, "pizza", 1250, ""), (1, "kola", 300, "")]),
+        ("dosa £12 no onions", [(1, "dosa", 1200, "no onions")]),
+        ("2 dosas = £25", [(2, "dosas", 1250, "")]),
+        ("lamb rogan josh & garlic naan 🙏", [(1, "Lamb Rogan Josh", 1800, ""), (1, "Garlic Naan", 350, "")]),
+        ("can I get five garlic naan with butter", [(5, "garlic naan with butter", None, "")]),
         ("2 xiao long bao", [(2, "xiao long bao", None, "")]),
         ("2 小籠包", [(2, "小籠包", None, "")]),
     ],
@@ -47,3 +57,16 @@ MENU = [
 def test_a_line_is_read_as_it_was_meant(text, meant):
     lines = OrderReader(MENU, "GB").read(text)
     assert [(one.quantity, one.name, one.price and one.price.amount, one.remark) for one in lines] == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("lamb rogan josh, garlic naan £21.50", "for all of it"),
+        ("£12 dosa and lassi £3", "two prices"),
+        ("same as Ben", "Name each dish"),
+    ],
+)
+def test_a_line_that_could_make_the_bill_wrong_is_refused(text, cause):
+    with pytest.raises(UserError, match=cause):
+        OrderReader(MENU, "GB").read(text)
