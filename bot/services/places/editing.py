@@ -31,6 +31,7 @@ from storage.state.members import load_profiles
 from storage.state.weeklies import reschedule_weeklies
 
 MOST_CORRECTIONS = 500
+_HOURS_HINT = "Name the days, and say am or pm where it could be either: Mon-Fri 11-22, Sat 6pm-10pm."
 FAR_KM = 30
 """A link's position this far from every known place is in another town."""
 
@@ -93,7 +94,7 @@ async def edit_details(context: Context, editor: Editor, place: Place, typed: Ma
     if typed["hours"]:
         changes |= edit_hours(place, typed["hours"])
         if not changes.get("hours"):
-            raise UserError(f"I can't read “{typed['hours']}” as opening hours. Try: Mon-Fri 11-22, Sat 12pm-11pm.")
+            raise UserError(f"I can't read “{typed['hours']}” as opening hours. {_HOURS_HINT}")
     if typed["position"]:
         changes |= (await _position(context, server, typed["position"]))._asdict()
     if not changes:

@@ -35,6 +35,7 @@ _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _REWORDINGS = {
     r'\bopen ?"[^"]*"': " ",
     r'"[^"]*"': ' " ',  # What a comment says cannot be used, only that there is one.
+    r"\b(?:closed|shut|off) (?:until|till?|through|thru|to)\b": "unreadable",  # It names the first day that is open.
     r"[‐-―−~〜]|\b(?:to|through|thru|until|till?)\b": "-",
     r"、": ",",
     r"\b(?:daily|every ?day|all week|7 days(?: a week)?)\b": "mo-su",

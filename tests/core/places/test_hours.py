@@ -184,6 +184,11 @@ def test_editing_some_days(old, typed, expected):
     assert edit_hours(place(old), typed)["hours"] == expected
 
 
+@pytest.mark.parametrize("typed", ["closed until march", "shut till monday", "closed until 15 jan"])
+def test_the_day_that_a_place_opens_again_is_not_taken_for_one_that_it_is_shut(typed):
+    assert not edit_hours(place("Mo-Su 11:00-22:00"), typed).get("hours")
+
+
 @given(st.sampled_from(PLACES), st.integers(0, 6), st.sampled_from(["closed", "12-9", "8-11am", "18-02"]))
 def test_an_edit_leaves_the_other_days_as_they_were(old, weekday, times):
     before = place(old.hours)
