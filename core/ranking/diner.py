@@ -8,7 +8,6 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import msgspec
 import numpy as np
 
 from core.area import Area
@@ -74,10 +73,8 @@ class Diner:
 
     def at_meal(self, request: DinnerRequest) -> "Diner":
         """Return the diner with the request's needs added to their own. At a night in, nobody sets out."""
-        own, meal = self.preferences, request.preferences
-        needs = tuple(dict.fromkeys(request.needs_that_count(own.needs) + meal.needs))
-        preferences = msgspec.structs.replace(own, needs=needs, avoids=own.avoids | meal.avoids)
-        return replace(self, preferences=preferences, start=None if request.is_night_in else self.start)
+        start = None if request.is_night_in else self.start
+        return replace(self, preferences=request.added_to(self.preferences), start=start)
 
     @property
     def dish_preferences(self) -> DishPreferences:

@@ -187,6 +187,11 @@ class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
         """Return those of a diner's needs that the place must meet. Its steps do not matter at a night in."""
         return tuple(need for need in needs if need is not Need.STEP_FREE or not self.is_night_in)
 
+    def added_to(self, own: "Preferences") -> "Preferences":
+        """Return a diner's preferences at this meal. A need or an avoided food in the request counts for everyone."""
+        needs = tuple(dict.fromkeys(self.needs_that_count(own.needs) + self.preferences.needs))
+        return msgspec.structs.replace(own, needs=needs, avoids=own.avoids | self.preferences.avoids)
+
     @property
     def seats(self) -> int:
         return int(wish.amount) if (wish := self.wish(Topic.SEATS)) else MAX_DINERS

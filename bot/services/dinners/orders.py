@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from operator import or_
+from operator import and_, or_
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from core.dinner.order_text import OrderReader, name_words
 from core.dinner.orders import check_has_place, dish_key
 from core.dishes.vocabulary import MEAL_COURSES
 from core.menus.items import MenuItem
-from core.menus.judge import Contents, judge_name
+from core.menus.judge import Contents, judge_addition, judge_name
 from core.menus.menu import Dish
 from core.menus.scoring import best_first, never_served
 from core.menus.serving import is_served
@@ -65,10 +65,14 @@ class OrderOptions:
         """Return a line with all that its name, its remark and any item that it names say is in it."""
         # On a menu, what follows "add" is an extra that the dish does without. Here it has been asked for.
         name, remark = (re.sub(r"(?i)\b(add|substitute|upgrade)\b", "with", text) for text in (line.name, line.remark))
-        more = [judge_name(remark)] if remark else []
+        more = [judge_addition(remark)]
         if not (known := self.choices.get(dish_key(line))):
             known, words = Choice(line, judge_name(name, never_served(self.place))), {*name_words(name)}
-            more += (one.contents for one in self.choices.values() if words.issuperset(name_words(one.line.name)))
+            listed = [({*name_words(one.line.name)}, one.contents) for one in self.choices.values()]
+            more += (contents for own, contents in listed if words >= own)
+            # "Korma" has whatever every korma on the menu has.
+            if meant := [contents.contains for own, contents in listed if words < own]:
+                more.append(Contents(reduce(and_, meant), 0, 0))
         return Choice(
             line, Contents(*(reduce(or_, field) for field in zip(known.contents, *more, strict=True))), known.item
         )
@@ -94,7 +98,8 @@ async def order_options(context: Context, dinner: Dinner, member: int) -> OrderO
         last_order(context.db, server.id, member, place.id),
         unconfirmed_needs(context, dinner, place, member),
     )
-    avoided = profile.preferences.off_the_plate.value
+    preferences = dinner.request.added_to(profile.preferences)
+    avoided = preferences.off_the_plate.value
 
     def choices() -> dict[str, Choice]:
         if row is None:
@@ -116,9 +121,7 @@ async def order_options(context: Context, dinner: Dinner, member: int) -> OrderO
     offered = await context.compute(choices)
     prices = {one.line.name: one.line.price for one in offered.values()}
     last = [replace(one, verdict=0, price=prices.get(one.name) or one.price) for one in last]
-    return OrderOptions(
-        dinner, place, country, diner.order if diner else [], last, offered, profile.preferences, unconfirmed
-    )
+    return OrderOptions(dinner, place, country, diner.order if diner else [], last, offered, preferences, unconfirmed)
 
 
 def _told_apart(items: list[MenuItem]) -> list[MenuItem]:
