@@ -113,6 +113,8 @@ class Participant(msgspec.Struct, frozen=True, omit_defaults=True):
     """Which of the dinner's alternatives suit them. None until they have said."""
     guests: int = 0
     """How many they bring who are not in the server."""
+    spare_seats: int = 0
+    """How many of those only make up "a table for six", and so give way to members who join."""
     status: Status = Status.IN
     is_uninvited: bool = False
     """They joined by themselves."""
@@ -153,6 +155,23 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def without(self, member: int) -> "Party":
         return replace(self, participants=[one for one in self.participants if one.member != member])
+
+    def sized(self, size: int | None, guests: int) -> "Party":
+        """Return the party with the first member bringing these guests, and any more that make up its size."""
+        if not (self.participants and (size or guests)):
+            return self
+        first, *others = self.participants
+        spare = max((size or 0) - len(self.participants) - guests, 0)
+        return replace(self, participants=[replace(first, guests=guests + spare, spare_seats=spare), *others])
+
+    def adding(self, new: Participant) -> "Party":
+        """Return the party with one more, who takes a spare seat if there is one."""
+        participants = [*self.participants, new]
+        for number, one in enumerate(self.participants):
+            if min(one.spare_seats, one.guests):
+                participants[number] = replace(one, guests=one.guests - 1, spare_seats=one.spare_seats - 1)
+                break
+        return replace(self, participants=participants)
 
     def host_after(self, host: int | None, leaving: int) -> int | None:
         """Return the host once this member has gone. If it was them, that is the first other, of those in if any."""

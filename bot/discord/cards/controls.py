@@ -78,6 +78,7 @@ class Action(StrEnum):
     HISTORY = auto()
     REGULAR = auto()
     ASK_EDIT_REGULAR = auto()
+    ADD_REGULARS = auto()
     STOP_WEEKLY = auto()
     LEAVE_WEEKLY = auto()
     SKIP_WEEKLY = auto()

@@ -18,7 +18,7 @@ from bot.discord.cards.text import lines, plain, within
 from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
-from core.requests.request import ChannelDefaults
+from core.requests.request import MAX_DINERS, ChannelDefaults
 
 _PAST_SHOWN, _FEWEST_FOR_RECAP = 12, 3
 
@@ -32,7 +32,7 @@ def plans_card(
     miles: bool,
 ) -> ui.LayoutView:
     """Show what one member may see of a server's plans. `spots` holds the names by key."""
-    regulars = {str(one.id): _recurrence(one) for one in weeklies}
+    regulars = {str(one.id): recurrence(one) for one in weeklies}
     stated = dotted(usual.usual_time and f"{usual.usual_time:%H:%M}", *request_wording.summary(usual.wishes, miles))
     coming = within(map(_coming, dinners), 1200) or small("Nothing yet. `/dinner` starts a meal.")
     repeating = within((_regular(one, miles) for one in weeklies), 1600)
@@ -66,16 +66,16 @@ def _coming(dinner: Dinner) -> str:
 
 def _regular(weekly: Weekly, miles: bool) -> str:
     meal = next(meal for meal in weekly.meals() if meal.date() not in weekly.skipped)
-    coming = f"Next on {_day(meal)}", f"opens {weekly.opens_at(meal):%a %H:%M}"
+    coming = f"Next on {_day(meal)}", f"opens {day_and_time(weekly.opens_at(meal))}"
     skips = weekly.skipped and f"skips {listed([*map(_day, weekly.skipped)], most=4)}"
     return lines(
-        f"**{_recurrence(weekly)}** in <#{weekly.channel}>",
+        f"**{recurrence(weekly)}** in <#{weekly.channel}>",
         small("Paused, since nobody was in" if weekly.is_paused else dotted(*coming, skips)),
         small(dotted(names(weekly.party), plain(dotted(*request_wording.summary(weekly.request.wishes, miles)), 160))),
     )
 
 
-def _recurrence(weekly: Weekly) -> str:
+def recurrence(weekly: Weekly) -> str:
     return request_wording.recurrence(weekly.next_round, weekly.every_weeks, weekly.week_of_month)
 
 
@@ -88,9 +88,11 @@ def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> ui.LayoutView:
         str(meal.date()): f"{'Bring back' if meal.date() in weekly.skipped else 'Skip'} {_day(meal)}"
         for meal in islice(weekly.meals(), 15)
     }
+    adding = custom_id(Action.ADD_REGULARS, weekly.id)
     return card(
         _regular(weekly, miles),
         row(select(custom_id(Action.SKIP_WEEKLY, weekly.id), "Skip a date", dates)),
+        row(ui.UserSelect(custom_id=adding, placeholder="Add diners", max_values=MAX_DINERS)),
         row(
             button("Resume", Action.RESUME, weekly.id, style=ButtonStyle.primary) if weekly.is_paused else None,
             button("Edit", Action.ASK_EDIT_REGULAR, weekly.id),

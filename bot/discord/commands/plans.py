@@ -1,13 +1,16 @@
 """/plans."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
 from bot.discord.cards.layout import acknowledge, defer, show
-from bot.discord.cards.plans import history_card, plans_card, regular_panel
+from bot.discord.cards.plans import history_card, plans_card, recurrence, regular_panel
+from bot.discord.cards.text import plain
 from bot.discord.channels import asker_can_see
 from bot.discord.commands.base import (
     Cog,
@@ -20,6 +23,7 @@ from bot.discord.commands.base import (
     server_of,
     snapshot_of,
 )
+from bot.discord.commands.who import chosen_people
 from bot.discord.drafts import Draft, Purpose
 from bot.services.dinners import defaults, outings, weeklies
 from bot.services.servers import settings_of
@@ -39,6 +43,14 @@ async def show_plans(interaction: Interaction, remark: str = "") -> None:
     )
     regulars, miles = await _own_weeklies(interaction), await _uses_miles(interaction)
     await show(interaction, plans_card(remark, coming, regulars, usual, spots, miles))
+
+
+async def tell_regulars(interaction: Interaction, weekly: Weekly, news: str) -> None:
+    """Say in its channel, without a ping, what was done to a regular. Others would wait for a card that never came."""
+    if weekly.party.members != [interaction.user.id]:
+        text = f"{plain(interaction.user.display_name, 24)} {news}: **{recurrence(weekly)}**."
+        with suppress(discord.HTTPException):
+            await interaction.client.get_partial_messageable(weekly.channel).send(text, silent=True)
 
 
 async def _uses_miles(interaction: Interaction) -> bool:
@@ -102,6 +114,12 @@ class Plans(Cog):
         )
         await open_edit_form(interaction, Draft(Purpose.REGULAR, reading, await _uses_miles(interaction), weekly.id))
 
+    @control(Action.ADD_REGULARS)
+    async def add_diners(self, interaction: Interaction, weekly_id: str) -> None:
+        await defer(interaction)
+        await weeklies.invite(self.context, editor_of(interaction), int(weekly_id), await chosen_people(interaction))
+        await self.show_regular(interaction, weekly_id)
+
     @control(Action.SKIP_WEEKLY)
     async def skip_date(self, interaction: Interaction, weekly_id: str) -> None:
         await defer(interaction)
@@ -118,7 +136,9 @@ class Plans(Cog):
     @control(Action.STOP_WEEKLY)
     async def stop_regular(self, interaction: Interaction, weekly_id: str) -> None:
         await defer(interaction)
-        await self._show_ended(interaction, await weeklies.stop(self.context, editor_of(interaction), int(weekly_id)))
+        weekly = await _weekly(interaction, weekly_id)
+        await self._show_ended(interaction, await weeklies.stop(self.context, editor_of(interaction), weekly.id))
+        await tell_regulars(interaction, weekly, "stopped this regular")
 
     @control(Action.LEAVE_WEEKLY)
     async def leave_regular(self, interaction: Interaction, weekly_id: str) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import discord
-import msgspec
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_texts
@@ -31,7 +30,7 @@ from bot.discord.commands.base import (
     server_of,
     snapshot_of,
 )
-from bot.discord.commands.plans import show_plans
+from bot.discord.commands.plans import show_plans, tell_regulars
 from bot.discord.commands.who import chosen_people, find_people
 from bot.discord.delivery import first_message
 from bot.discord.drafts import Draft, Purpose, edited
@@ -147,11 +146,9 @@ class Requests(Cog):
     @control(Action.DRAFT_DINERS)
     async def choose_diners(self, interaction: Interaction, token: str) -> None:
         await interaction.response.defer()
-        first, *others = await chosen_people(interaction)
-        draft = recall(interaction, token, once=True)
-        guests = max(draft.reading.guests, (draft.reading.party or 0) - 1 - len(others))
+        chosen, draft = Party(await chosen_people(interaction)), recall(interaction, token, once=True)
         draft.reading.picks_diners = False
-        party = Party([msgspec.structs.replace(first, guests=guests), *others])
+        party = chosen.sized(draft.reading.party, draft.reading.guests)
         await self._preview_or_act(interaction, replace(draft, party=party))
 
     @control(Action.POST)
@@ -183,8 +180,9 @@ class Requests(Cog):
         elif rules.has_passed(reading.times[0], server.now):
             raise UserError("That time has passed.")
         elif draft.purpose is Purpose.REGULAR:
-            await weeklies.edit(context, editor, draft.target, reading)
+            weekly = await weeklies.edit(context, editor, draft.target, reading)
             await show_plans(interaction, "Saved. A vote that is open stays as it is.")
+            await tell_regulars(interaction, weekly, "changed a regular, which is now")
         elif draft.party is None:
             edit = partial(voting.edit, actor=actor_of(interaction), request=reading.request, now=server.now)
             await lifecycle.apply(context, server.id, draft.target, edit)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import discord
 from discord.channel import VocalGuildChannel
-from msgspec.structs import replace
 
 from bot.discord.cards.controls import chosen_values
 from bot.discord.channels import asker_can_see, can_see
@@ -57,17 +56,15 @@ async def find_people(
             coming += party.participants
             is_open |= party.is_open
     people = list({one.member: one for one in coming if one.member not in left_out}.values())
-    if people and (said.guests or said.party):
-        people[0] = replace(people[0], guests=max((said.party or 0) - len(people), said.guests))
     unknown = [_MENTION.sub("someone you mentioned", token) for token in tokens if not parties[token]] + [*unread]
     where = " who can see this channel" if must_see else ""
     remark = f"Left out, as I found no such person{where}: {', '.join(dict.fromkeys(unknown))}." if unknown else ""
-    return Who(Party(people, is_open), remark)
+    return Who(Party(people, is_open).sized(said.party, said.guests), remark)
 
 
-async def chosen_people(interaction: Interaction) -> list[Participant]:
+async def chosen_people(interaction: Interaction, in_form: Sequence[str] = ()) -> list[Participant]:
     """Return those chosen in a picker who are people and can see this channel."""
-    if people := await _people(interaction, map(int, chosen_values(interaction)), must_see=True):
+    if people := await _people(interaction, map(int, in_form or chosen_values(interaction)), must_see=True):
         return people
     raise UserError("Choose at least one person who can see this channel.")
 

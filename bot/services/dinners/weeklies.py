@@ -1,8 +1,9 @@
 """Standing dinners, which post themselves."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import date
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -45,11 +46,21 @@ async def start(
         await save_weekly(writing, weekly)
 
 
-async def edit(context: Context, editor: Editor, weekly_id: int, reading: ParsedRequest) -> None:
+async def edit(context: Context, editor: Editor, weekly_id: int, reading: ParsedRequest) -> Weekly:
     """Change the meals whose votes have not opened yet."""
     async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
+        weekly = _scheduled(replace(_own(weekly, editor), due_at=context.now()), reading)
+        await save_weekly(writing, weekly)
+    return weekly
+
+
+async def invite(context: Context, editor: Editor, weekly_id: int, invited: Sequence[Participant]) -> None:
+    """Add diners. Only they can take themselves off again."""
+    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
         weekly = _own(weekly, editor)
-        await save_weekly(writing, _scheduled(replace(weekly, due_at=context.now()), reading))
+        party = reduce(Party.adding, (one for one in invited if one.member not in weekly.party.members), weekly.party)
+        check_party_size(party.size)
+        await save_weekly(writing, replace(weekly, party=party))
 
 
 def _scheduled(weekly: Weekly, reading: ParsedRequest) -> Weekly:

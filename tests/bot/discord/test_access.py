@@ -170,6 +170,7 @@ async def set_the_scene(world, ana, ben):
             Action.ANSWER_FACT: Use(f"{decided}:price:1:2"),
             **dict.fromkeys((Action.REGULAR, Action.ASK_EDIT_REGULAR, Action.STOP_WEEKLY), Use(weekly.id)),
             Action.RESUME: Use(weekly.id),
+            Action.ADD_REGULARS: Use(weekly.id, str(world.admin.id)),
             Action.SKIP_WEEKLY: Use(weekly.id, "2026-01-18"),
             Action.LEAVE_WEEKLY: Use(weekly.id),
         },

@@ -8,8 +8,8 @@ import pytest
 
 from storage.state.weeklies import load_weeklies
 from tests.bot.discord.panels import heading_of, options_of
-from tests.evenings import cards
-from tests.harness import Person, Server, controls, filled_in, picks_on, running
+from tests.evenings import cards, pinged
+from tests.harness import Person, Server, controls, filled_in, parts, picks_on, running
 from tests.standins.maps import MapStandIn, node
 
 ZONE = ZoneInfo("Europe/Helsinki")
@@ -44,7 +44,7 @@ async def test_lunch_on_working_days_through_a_skipped_date_and_a_change_of_cloc
             return cards(world)
 
         listing = await ana.do("dinner", who=f"{ben.mention} mon-fri, not greek")
-        assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "opens Thu 09:00", "the office"))
+        assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "opens Thu 26 Mar, 09:00", "the office"))
         assert "already" in (await ben.do("dinner", who=f"{ana.mention} every other tue 12")).text
         assert not await votes_at(3, 26, 8, 59)
         [vote] = await votes_at(3, 26, 9)
@@ -173,5 +173,17 @@ async def test_editing_a_regular_changes_only_what_was_typed(tmp_path):
             assert all(part in text for part in (f"Every other Tue and Fri at {time}", "Next on Tue 7 Apr", "no Greek"))
         panel = await ben.choose(await ben.do("plans"), "Every other Tue and Fri at 10:30")
         assert filled_in(await ben.press(panel, "Edit"))["when"] == "Every other Tue and Fri at 10:30, from 7 Apr 2026"
+        assert len(world.posted("Ben changed a regular")) == 4
         await ben.press(panel, "Stop")
         assert await load_weeklies(world.context.db) == []
+        assert world.posted("Ben stopped this regular: **Every other Tue and Fri at 10:30**")
+
+
+async def test_a_newcomer_can_be_added_to_a_regular(world, friends):
+    ana, ben, chi, *_ = friends
+    plans = await ana.do("dinner", who=f"{ben.mention} every thu 7pm")
+    panel = await ana.choose(plans, options_of(plans)[0])
+    adding = next(one for one in parts(panel.message) if one.get("placeholder") == "Add diners")
+    await ana.actor.select(panel.message, [chi.actor, ben.actor], custom_id=adding["custom_id"])
+    await world.wait(days=1, hours=4)
+    assert pinged(*world.posted("where shall we eat")) == {ana.id, ben.id, chi.id}

@@ -80,6 +80,9 @@ class Telling:
         for server in self._servers:
             assert server.stored() == expected, f"{step.name}: {set(server.stored()) ^ set(expected)}"
             sent = [one for number, one in server.sent().items() if number not in earlier[server]]
+            # The word that a regular has stopped is not in the outbox, so a kill may lose it.
+            if told := [one for one in sent if "stopped this regular" in text_of(one)]:
+                sent.remove(*told)
             if step.sends is None:
                 outcome = server.latest("json_extract(details, '$.outcome')", "admin_jobs")
                 is_shown = outcome[:10] in text_of(replies[server].message or {})
