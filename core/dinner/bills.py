@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from core.dinner.change import Change, MessageKind
 from core.dinner.model import Actor, Bill, Dinner, OrderLine, Participant
 from core.dinner.orders import as_diner, check_has_place, totals
+from core.dinner.party import with_joined
 from core.dinner.rules import check_participant
 from core.errors import UserError
 from core.money import Money, divide
@@ -22,6 +24,8 @@ class Split(NamedTuple):
     total: Money
     by_order: bool | None = None
     among: Sequence[int] = ()
+    others: Sequence[Participant] = ()
+    """They came without saying so, and share it too."""
 
 
 class Debt(NamedTuple):
@@ -55,7 +59,7 @@ def doubt(dinner: Dinner, payer: int, split: Split) -> str:
         one.currency == split.total.currency and one.amount > split.total.amount * 1.1 for one in ordered
     ):
         return "The orders come to more, so a price in them may be wrong."
-    return "Nobody else shares it." if {*(split.among or sharers(dinner))} <= {payer} else ""
+    return "Nobody else shares it." if not split.others and {*(split.among or sharers(dinner))} <= {payer} else ""
 
 
 def pay(dinner: Dinner, payer: Participant, split: Split, now: datetime) -> Change:
@@ -65,8 +69,9 @@ def pay(dinner: Dinner, payer: Participant, split: Split, now: datetime) -> Chan
         raise UserError("That is nothing. How much did you pay?")
 
     def divided(dinner: Dinner) -> Change:
-        known, by_order = {*dinner.party.members, *sharers(dinner)}, split.by_order
-        among = sorted(known.intersection(split.among or sharers(dinner)))
+        chosen = {*(split.among or sharers(dinner)), *(one.member for one in split.others)}
+        dinner = reduce(with_joined, split.others, dinner)
+        among, by_order = sorted(chosen & {*dinner.party.members, *sharers(dinner)}), split.by_order
         if not among:
             raise UserError("Who shares it? None of those is at this meal.")
         by_order = dinner.is_split_by_order if by_order is None else by_order
@@ -98,6 +103,8 @@ def _by_head(diners: Sequence[Participant]) -> dict[int, Fraction]:
 
 def _by_order(dinner: Dinner, diners: Sequence[Participant]) -> dict[int, Fraction]:
     """Each one's own dishes, and their part of the shared ones. All else in the total then follows in proportion."""
+    if dinner.went_to and not dinner.ate_what_was_ordered:
+        raise UserError("The orders were for another place. Split it evenly.")
     shared = [line for one in dinner.party.participants for line in one.order if line.is_shared]
     own = {one.member: [line for line in one.order if not line.is_shared] for one in diners}
     lines = [*shared, *chain(*own.values())]

@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind
-from core.dinner.model import Actor, Dinner, OrderLine, Participant, Stage
+from core.dinner.model import Actor, Dinner, OrderLine, Participant, Stage, Status
 from core.dinner.party import join
 from core.dinner.rules import check_attended, check_diner, check_host
 from core.errors import UserError
@@ -28,6 +28,8 @@ def as_diner(dinner: Dinner, who: Participant, now: datetime) -> Change:
     """Ordering or paying says that one is in. After the meal, that goes only for those who were invited."""
     if who.member in dinner.party.coming.members:
         return Change(dinner)
+    if who.member in dinner.party.who_are(Status.WAITLISTED).members:
+        raise UserError("You are on the waiting list, so you have no seat yet.")
     if dinner.is_decided and now < dinner.ends_at:
         return join(dinner, who, now)
     return Change(dinner.attended_by(who.member))

@@ -1,13 +1,14 @@
 """The transitions that change who is coming, before or after the decision."""
 
 from datetime import datetime
+from functools import reduce
 
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind, Rerank
-from core.dinner.model import Actor, Dinner, Participant, Stage, Status, Vote
+from core.dinner.model import Actor, Dinner, Participant, Party, Stage, Status, Vote
 from core.dinner.plans import revised, with_head_count
-from core.dinner.rules import check_ahead, check_diner, check_host, check_voting
+from core.dinner.rules import check_ahead, check_diner, check_host, check_voting, has_been_eaten
 from core.dinner.voting import call_off, decide_if_all_voted
 from core.errors import UserError
 from core.requests.request import MAX_DINERS, Topic, Wish, check_party_size
@@ -28,10 +29,9 @@ def with_joined(dinner: Dinner, joining: Participant) -> Dinner:
     if dinner.request.is_meetup and (heads > dinner.request.seats or dinner.party.who_are(Status.WAITLISTED).members):
         others = dinner.party.without(one.member).participants
         return dinner.with_participants([*others, replace(one, status=Status.WAITLISTED)])
-    check_party_size(heads)
-    if known:
-        return dinner.with_participant(replace(one, status=Status.IN))
-    return dinner.with_participants([*dinner.party.participants, one])
+    after = dinner.attended_by(one.member) if known else replace(dinner, party=dinner.party.adding(one))
+    check_party_size(after.head_count)
+    return after
 
 
 def join(dinner: Dinner, joining: Participant, now: datetime) -> Change:
@@ -58,6 +58,8 @@ def leave(dinner: Dinner, member: int, now: datetime) -> Change:
     check_ahead(dinner, now)
     if not (diner := dinner.participant(member)):
         raise UserError("That is fine. You were not being counted.")
+    if diner.order and dinner.bill:
+        raise UserError("Your order has been paid for. Tell whoever paid, who can withdraw the bill.")
     if diner.order and dinner.orders_closed:
         raise UserError("Your order has gone in. Tell the host, who can open the orders again.")
     return _follow_party(dinner, dinner.without(member))
@@ -70,21 +72,25 @@ def invite(dinner: Dinner, actor: Actor, invited: list[Participant]) -> Change:
     chosen = {one.member for one in invited}
     new = [replace(one, status=Status.INVITED) for one in invited if not dinner.participant(one.member)]
     kept = [one for one in dinner.party.participants if one.member in chosen or one.status is not Status.INVITED]
-    after = dinner.with_participants(kept + new)
+    after = dinner.with_participants(reduce(Party.adding, new, Party(kept)).participants)
     check_party_size(after.party.expected.size)
     change = _follow_party(dinner, after)
     return change.sending(MessageKind.INVITATION, actor.member) if new else change
 
 
 def count_guests(dinner: Dinner, member: int, more: int, now: datetime) -> Change:
-    check_ahead(dinner, now)
+    """After the meal, it only corrects the count for the bill."""
     diner = check_diner(dinner, member)
     if diner.guests + more < 0:
         raise UserError("You are not bringing a guest.")
     check_party_size(dinner.head_count + more)
+    after = dinner.with_participant(replace(diner, guests=diner.guests + more))
+    if has_been_eaten(dinner, now):
+        return Change(after)
+    check_ahead(dinner, now)
     if more > 0 and dinner.head_count + more > dinner.request.seats:
         raise UserError("There is no seat left for a guest.")
-    return _follow_party(dinner, dinner.with_participant(replace(diner, guests=diner.guests + more)))
+    return _follow_party(dinner, after)
 
 
 def set_seats(dinner: Dinner, actor: Actor, seats: int, now: datetime) -> Change:

@@ -45,6 +45,10 @@ def has_passed(at: datetime, now: datetime) -> bool:
     return at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote
 
 
+def has_been_eaten(dinner: Dinner, now: datetime) -> bool:
+    return bool(dinner.winner) and dinner.stage is not Stage.CANCELLED and now >= dinner.ends_at
+
+
 def check_scheduling(dinner: Dinner) -> None:
     if dinner.stage is not Stage.SCHEDULING:
         raise UserError("The day is no longer being chosen. The dinner's card says where things stand.")

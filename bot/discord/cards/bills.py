@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import discord
 from discord import ButtonStyle, ui
 
 from bot.discord.cards.controls import Action, button, custom_id, form, select, text_field
@@ -34,12 +35,15 @@ def bill_form(dinner: Dinner, payer: int, sent: Mapping[str, list[str]]) -> ui.M
     people = {str(member): names.get(member, "Someone who has left") for member in members}
     ways = {EVENLY: "Evenly", BY_ORDER: "By what each ordered"}
     among = select("among", "All who were in", people, values["among"], max_values=len(people), required=False)
+    others: ui.UserSelect[Any] = ui.UserSelect(custom_id="others", max_values=MAX_DINERS, required=False)
+    others.default_values = [discord.Object(member, type=discord.User) for member in sent.get("others", ())]
     return form(
         "I paid",
         custom_id(Action.BILL, dinner.id, *sent.get("asked", ())),
         text_field("total", "The total", "84.50", hint, 30, text="".join(values["total"])),
         ui.Label(text="Split it", component=select("split", "Evenly", ways, values["split"], required=False)),
         ui.Label(text="Who shares it", description="Guests count for whoever brought them.", component=among),
+        ui.Label(text="Anyone else who came", component=others),
     )
 
 

@@ -105,6 +105,6 @@ def _guesses(advice: Advice) -> str:
         return lines(
             f"{menu_wording.GUESSES}: {plain(', '.join(map(menu_wording.dish_line, advice.guesses)), 400)}", teach
         )
-    if advice.menu.dishes or advice.menu.had or advice.published:
+    if advice.menu.dishes or advice.menu.had or advice.menu.skip or advice.published:
         return ""
     return teach if advice.order.unfed else lines("I know of no dishes here yet.", teach)

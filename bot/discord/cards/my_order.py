@@ -173,6 +173,11 @@ def dish_questions(dinner: Dinner, member: int) -> list[Part]:
 
     asked = [*{dish_key(line): line for line in dearest}.values()][:_MOST_JUDGED]
     return [
-        *ruled(lines("**How was your order?**", small("It counts in `/menu`, without your name."))),
+        *ruled(
+            lines(
+                "**How was your order?**",
+                small("It shows in `/menu`. Your name does not, but the list says who had what."),
+            )
+        ),
         *(row(answer(line, f"👍 {clip(line.name, 28)}", 1), answer(line, "👎", -1)) for line in asked),
     ]

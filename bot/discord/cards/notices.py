@@ -7,7 +7,7 @@ from discord.utils import format_dt
 from bot import place_wording
 from bot.discord.cards.dinner import warnings, when
 from bot.discord.cards.layout import small
-from bot.discord.cards.outing import head_count, order_by
+from bot.discord.cards.outing import bill_stands, head_count, order_by
 from bot.discord.cards.text import directions_link, lines, map_link, mentions, plain, web_link
 from bot.wording import attribution, dotted
 from core.dinner.change import MessageKind
@@ -24,7 +24,7 @@ def news(dinner: Dinner, kind: MessageKind) -> str:
     closing = f"the vote closes {format_dt(dinner.deadline, 'R')}"
     if dinner.stage is Stage.CANCELLED:
         return {
-            MessageKind.CALLED_OFF: f"{the_meal(dinner)} is called off.",
+            MessageKind.CALLED_OFF: lines(f"{the_meal(dinner)} is called off.", bill_stands(dinner)),
             MessageKind.PAUSED: f"I have paused this regular after {UNANSWERED_TO_PAUSE} meals with nobody in. "
             "`/plans` resumes it.",
             MessageKind.NO_DAY: f"nobody can make any of the times left for {link}, so it is off.",
@@ -54,7 +54,9 @@ def news(dinner: Dinner, kind: MessageKind) -> str:
         MessageKind.DAY_CHOSEN: sorry and lines(f"{name} is on {at}.", sorry),
         MessageKind.TIME_TO_BOOK: "" if dinner.booked_for else _time_to_book(dinner, place),
         MessageKind.MOVED: lines(f"the meal at {name} has moved to {at}.", shut, details),
-        MessageKind.SWITCHED: lines(f"the meal on {at} is now at {name}.", details),
+        MessageKind.SWITCHED: lines(
+            f"the meal on {at} is now at {name}.", dinner.order_list and "Please order again.", details
+        ),
         MessageKind.HEAD_COUNT: booking or "",
         MessageKind.PLACE_CLOSED: f"{name} is now listed as shut on {at}. The host can change the plan.",
         MessageKind.REMINDER: _time_to_order(dinner, place)

@@ -96,6 +96,10 @@ def order_by(dinner: Dinner) -> str:
     return f"**Order by {format_dt(dinner.order_by, 't')}**, {format_dt(dinner.order_by, 'R')}"
 
 
+def bill_stands(dinner: Dinner) -> str:
+    return "⚠ Its bill stands until whoever paid, or an admin, withdraws it." if dinner.bill else ""
+
+
 def location(dinner: Dinner, winner: Pick) -> str:
     return "A night in" if dinner.request.is_night_in else winner.place.address or winner.place.name
 
@@ -140,9 +144,11 @@ def rating_prompt(dinner: Dinner) -> ui.LayoutView:
             if dinner.winner
             else None
         )
-        return card("Noted: none of you went, so it is not among the past outings.", row(undo, elsewhere), colour=GREY)
+        noted = lines("Noted: none of you went, so it is not among the past outings.", bill_stands(dinner))
+        return card(noted, row(undo, elsewhere), colour=GREY)
+    moved = not dinner.ate_what_was_ordered and "If you rated the other place by mistake, press your stars again."
     return card(
-        f"**How was {plain(dinner.went_to[1], 100)}?**\n-# Your rating is private.",
+        lines(f"**How was {plain(dinner.went_to[1], 100)}?**", small("Your rating is private."), small(moved or "")),
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
         row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere, paid),
     )

@@ -11,12 +11,12 @@ from bot.discord.cards.controls import ID_TIME, Action, button, custom_id, form,
 from bot.discord.cards.layout import MOST_TEXT, Item, card, row, rows, ruled, small
 from bot.discord.cards.notices import the_meal
 from bot.discord.cards.orders import order_lines
-from bot.discord.cards.outing import head_count
+from bot.discord.cards.outing import bill_stands, head_count
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.picks import Explanation
 from bot.wording import attribution, bar, capitalised, day_and_time, dotted
 from core.dinner import rules
-from core.dinner.model import Actor, Dinner, Party
+from core.dinner.model import Actor, Dinner, Participant, Party
 from core.dinner.plans import replacements
 from core.ranking.picks import Pick
 from core.requests.request import MAX_DINERS
@@ -56,10 +56,7 @@ def more_panel(dinner: Dinner, actor: Actor) -> ui.LayoutView:
                 offer(is_booked, "Not booked", Action.BOOKED, "undo"),
                 offer(not (is_voting or is_booked or dinner.request.is_night_in), "I've booked", Action.BOOKED),
             ],
-            [
-                offer(diner, "Bring a guest", Action.GUEST, 1),
-                offer(diner and diner.guests, "One guest fewer", Action.GUEST, -1),
-            ],
+            _guest_buttons(dinner, diner) if diner else [],
             [diner_select(custom_id(Action.INVITE, dinner.id), dinner.party) if is_host and is_voting else None],
             [
                 button("Seats", Action.ASK, Action.SEATS, dinner.id) if is_host and is_meetup else None,
@@ -67,6 +64,17 @@ def more_panel(dinner: Dinner, actor: Actor) -> ui.LayoutView:
             ],
         ),
     )
+
+
+def guests_panel(dinner: Dinner, diner: Participant) -> ui.LayoutView:
+    """Return what is left of More… after the meal."""
+    hint = small("That meal is over. Guests count when the bill is put in, or changed.")
+    return card(lines(head_count(dinner), hint), row(*_guest_buttons(dinner, diner)))
+
+
+def _guest_buttons(dinner: Dinner, diner: Participant) -> list[Item]:
+    fewer = button("One guest fewer", Action.GUEST, dinner.id, -1) if diner.guests else None
+    return [button("Bring a guest", Action.GUEST, dinner.id, 1), fewer]
 
 
 def veto_panel(dinner: Dinner) -> ui.LayoutView:
@@ -77,7 +85,7 @@ def veto_panel(dinner: Dinner) -> ui.LayoutView:
 def switch_panel(dinner: Dinner) -> ui.LayoutView:
     others = replacements(dinner)
     return card(
-        "Where instead? The other diners will be told.",
+        lines("Where instead? The other diners will be told.", dinner.order_list and "⚠ The orders start again."),
         _pick_select(dinner, others, Action.SWITCH, "Go here instead") if others else None,
         row(button("Name another place", Action.ASK, Action.SWITCH_TO, dinner.id)),
     )
@@ -108,7 +116,8 @@ def new_time_panel(dinner: Dinner, moved: Dinner) -> ui.LayoutView:
 
 def call_off_panel(dinner: Dinner) -> ui.LayoutView:
     confirm = button("Yes, call it off", Action.CALL_OFF, dinner.id, style=ButtonStyle.danger)
-    return card(f"Call off {the_meal(dinner)}? The diners will be told, and it can't be undone.", row(confirm))
+    question = f"Call off {the_meal(dinner)}? The diners will be told, and it can't be undone."
+    return card(lines(question, bill_stands(dinner)), row(confirm))
 
 
 def for_me_panel(dinner: Dinner, explanations: Sequence[Explanation]) -> ui.LayoutView:

@@ -8,7 +8,7 @@ from bot.discord.cards.controls import Action, button, custom_id, form, text_fie
 from bot.discord.cards.dinner import names
 from bot.discord.cards.layout import GREY, card, row, small
 from bot.discord.cards.panels import diner_select
-from bot.discord.cards.text import lines, plain, within
+from bot.discord.cards.text import advice, lines, plain, within
 from bot.discord.drafts import Draft
 from core.requests.reader import MAX_LENGTH
 
@@ -38,7 +38,7 @@ def preview_card(draft: Draft, token: str) -> ui.LayoutView:
             party and party.participants and f"**Who:** {names(party)}",
             *(f"**{label}:** {plain(texts[name], 300)}" for name, (label, _) in _FIELDS.items() if texts[name]),
         ),
-        within((f"⚠ {plain(doubt, 300)}" for doubt in request_wording.doubts(reading)), 1500),
+        within((f"⚠ {advice(doubt, 300)}" for doubt in request_wording.doubts(reading)), 1500),
         row(diner_select(custom_id(Action.DRAFT_DINERS, token), party)) if party and draft.needs_diners else None,
         row(
             button(draft.purpose, Action.POST, token, style=ButtonStyle.primary) if can_go_ahead else None,

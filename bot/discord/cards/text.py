@@ -61,9 +61,9 @@ def _cut(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\ ") + "…"
 
 
-def advice(message: str) -> str:
+def advice(message: str, limit: int = 1500) -> str:
     """Make an error's message safe, since it may quote what was typed. Names of commands keep their formatting."""
-    return _COMMAND.sub(r"`\1`", plain(message, 1500))
+    return _COMMAND.sub(r"`\1`", plain(message, limit))
 
 
 def lines(*parts: object) -> str:

@@ -17,6 +17,7 @@ from bot.discord.commands.base import (
     server_of,
     snapshot_of,
 )
+from bot.discord.commands.who import chosen_people
 from bot.discord.members import participants_for
 from bot.services.dinners import balances
 from bot.wording import money
@@ -46,7 +47,8 @@ class Bills(Cog):
         try:
             total = parse_money("".join(sent["total"]), server.country, dinner.bill.currency if dinner.bill else "")
             by_order = sent["split"] == [BY_ORDER] if sent.get("split") else None
-            split = bills.Split(total, by_order, [*map(int, sent.get("among", ()))])
+            others = await chosen_people(interaction, sent["others"]) if sent.get("others") else ()
+            split = bills.Split(total, by_order, [*map(int, sent.get("among", ()))], others)
             if (doubt := bills.doubt(dinner, payer.member, split)) and asked != (str(total.amount),):
                 sent["asked"] = [str(total.amount)]
                 raise UserError(f"{doubt} Was it {money(total)}, split like that? If so, send the form again as it is.")

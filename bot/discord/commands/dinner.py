@@ -143,6 +143,8 @@ def _opened_by(
     """Return what the control opens, if the member may use it. None calls off a dinner that needs no confirming."""
     actor = actor_of(interaction)
     match action:
+        case Action.MORE if rules.has_been_eaten(dinner, now):
+            return panels.guests_panel(dinner, rules.check_attended(dinner, actor.member))
         case Action.MORE:
             rules.check_ahead(dinner, now)
             rules.check_involved(dinner, actor)

@@ -101,6 +101,7 @@ async def test_the_list_is_one_message_by_dish_and_by_person_until_the_host_clos
         assert "host" in (await chi.press(posted, "Close orders")).text
         panel = await chi.press(decision, "My order")
         await ana.press(posted, "Close orders")
+        assert "has gone in" in (await dev.press(decision, "Can't come")).text
         refused = await chi.fill(panel, "Type it", dishes="korma")
         assert "closed" in refused.text and filled_in(await chi.press(refused, "Back")) == {"dishes": "korma"}
 
@@ -119,11 +120,21 @@ async def test_what_suits_comes_first_and_only_the_diner_is_warned(tmp_path):
         ):
             assert "⚠ not for you" in (await order(ben, decision, typed)).text
         await chi.state_taste(needs=["halal"], avoids=["NUTS"])
-        assert "not for you" in (await order(chi, decision, "large chicken korma")).text
+        for typed in ("large chicken korma", "korma"):
+            assert "not for you: nuts" in (await order(chi, decision, typed)).text
+        for typed in ("chana masala (mild)", "chana masala (extra hot)", "chana masala no onions"):
+            assert "⚠ ask" not in (await order(ben, decision, typed)).text.lower()
+        assert "⚠ ask" in (await order(ben, decision, "chana masala (add zorbo)")).text.lower()
         assert "ask if the meat is halal" in (await order(chi, decision, "lamb rogan josh")).text
         assert "not for you" not in (await order(ben, decision, "chana masala (no yoghurt)")).text
         assert "not for you" not in (await order(ana, decision, "chicken korma")).text
         assert not world.posted("⚠")
+
+
+async def test_an_allergy_in_the_request_counts_in_everyones_order(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, *_):
+        decision = await meal(world, ana, ben, said="takeaway from Saffron 8pm, nut allergy")
+        assert "not for you" in (await order(ben, decision, "chicken korma")).text
 
 
 async def test_any_dish_of_a_hundred_is_in_view_and_a_longer_menu_has_pages(tmp_path):
@@ -152,6 +163,38 @@ async def test_orders_go_with_their_place(tmp_path):
         await order(ana, decision := await meal(world, ana), "chana masala")
         await ana.fill(await ana.press(decision, "It's full"), "Name another place", text="Birch")
         assert world.posted("Order from")[0].content == "**Order from Birch**"
+
+
+async def test_a_split_by_order_is_refused_if_they_ate_somewhere_else(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, *_):
+        decision = await meal(world, ana, ben)
+        for person in (ana, ben):
+            await order(person, decision, "chana masala")
+        await world.wait(days=1)
+        await ana.fill(*world.posted("How was"), "Somewhere else", text="Birch")
+        assert "another place" in (await ana.fill(decision, "I paid", total="30", split=["by order"])).text
+
+
+async def test_a_bill_keeps_its_orders_and_is_mentioned_if_the_meal_is_called_off(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, *_):
+        await order(ben, decision := await meal(world, ana, ben), "chana masala")
+        await ana.fill(decision, "I paid", total="30")
+        assert "paid for" in (await ben.press(decision, "Can't come")).text
+        asked = await ana.press(decision, "Call off")
+        assert "bill stands" in asked.text
+        await ana.press(asked, "Yes")
+        assert world.posted("bill stands")
+
+
+async def test_the_bill_follows_who_really_came_to_a_table_for_five(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, chi, dev):
+        decision = await meal(world, ana, ben, said="at Saffron, table for 5")
+        await chi.press(decision, "I'm in")
+        assert "**Table for 5**, including 2 guests" in text_of(latest(decisions(world)))
+        await world.wait(days=1)
+        await ana.press(decision, "One guest fewer")
+        await ben.fill(decision, "I paid", total="80", others=[dev.actor])
+        assert await owed(ben) == {f"{name} owes you £20.00" for name in ("Ana", "Chi", "Dev")}
 
 
 @pytest.mark.parametrize("menu", [MENU, ""])
@@ -215,7 +258,7 @@ async def test_a_split_by_order_shares_the_extras_in_proportion(tmp_path):
         await ana.fill(asked, "Back to the form", split=["by order"])
         assert await owed(ana) == {"Ben owes you £18.70", "Chi owes you £19.80"}
         assert "closed" in (await ben.press(decision, "My order")).text
-        assert "has gone in" in (await ben.press(decision, "Can't come")).text
+        assert "paid for" in (await ben.press(decision, "Can't come")).text
 
 
 async def test_a_doubtful_total_gets_a_question_and_nothing_is_lost(tmp_path):
