@@ -106,13 +106,11 @@ class Fairfork(commands.AutoShardedBot):
         data: Any = interaction.data or {}
         if "custom_id" not in data:
             return
-        action, *arguments = data["custom_id"].split(":")
+        action, _, arguments = data["custom_id"].partition(":")
         try:
             if action not in self.controls:
                 raise UserError("That control is from another version of me. Run the command again.")
-            if check := getattr(self.controls[action], "check", None):
-                check(interaction)
-            await self.controls[action](interaction, *arguments)
+            await self.controls[action](interaction, arguments)
         except Exception as error:
             await self.report(interaction, error)
 

@@ -9,7 +9,7 @@ from bot.services.members.ratings import LONGEST_NOTE
 from core.places.saves import LONGEST_WHY
 
 
-def empty_form(action: Action, *arguments: str) -> ui.Modal:
+def empty_form(action: Action, argument: str) -> ui.Modal:
     """Return the form that is sent to this action."""
     match action:
         case Action.SEATS:
@@ -62,4 +62,4 @@ def empty_form(action: Action, *arguments: str) -> ui.Modal:
             ]
         case _:
             title, fields = "Search", [text_field("text", "Words of a place's name or address")]
-    return form(title, custom_id(action, *arguments), *fields)
+    return form(title, custom_id(action, argument), *fields)

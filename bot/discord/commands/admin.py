@@ -132,23 +132,21 @@ class Admin(Cog):
             if server.settings.area not in (None, earlier_area):
                 await invite_server(self.bot, server_id, interaction.channel_id or 0)
 
-    @control(Action.ASK_TOWN)
+    @control(Action.ASK_TOWN, None)
     async def ask_town(self, interaction: Interaction) -> None:
         check_admin(interaction)
         setup.check_downloads(self.context)
         await interaction.response.send_modal(town_form())
 
-    @control(Action.FIND_TOWN, per_minute=5)
+    @control(Action.FIND_TOWN, acknowledge_privately, per_minute=5)
     async def find_town(self, interaction: Interaction) -> None:
         check_admin(interaction)
-        await acknowledge_privately(interaction)
         await show(interaction, towns_card(await setup.find_towns(self.context, form_texts(interaction)["town"])))
 
     @control(Action.TOWN)
     async def choose_town(self, interaction: Interaction, key: str) -> None:
         check_admin(interaction)
         setup.check_downloads(self.context)
-        await interaction.response.defer()
         promise = "Fetching the town's restaurants. I'll tell you how it went."
         await self.bot.jobs.start(interaction, _job(interaction, Kind.SETUP, town=key), promise)
 

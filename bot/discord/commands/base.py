@@ -1,7 +1,9 @@
 """What the cogs share: who is asking, which method answers a control, and limits."""
 
+import inspect
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -10,7 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord.cards.controls import Action
-from bot.discord.cards.layout import confirm
+from bot.discord.cards.layout import confirm, defer
 from bot.discord.cards.request import edit_form
 from bot.discord.cards.text import clip
 from bot.discord.client import Fairfork
@@ -18,14 +20,17 @@ from bot.discord.drafts import Draft
 from bot.services.dinners import lifecycle
 from bot.services.dinners.defaults import channel_defaults
 from bot.services.places.editing import Editor
-from bot.services.servers import Snapshot, open_server, town_with
+from bot.services.servers import Snapshot, identify, open_server, town_with
 from core.dinner.change import Transition
 from core.dinner.model import Actor, Dinner
 from core.errors import UserError
+from core.places.place import Place
 from core.requests.request import town_of
 
 Interaction = discord.Interaction[Fairfork]
-Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+Control = Callable[..., Awaitable[None]]
+Handler = TypeVar("Handler", bound=Control)
+Acknowledge = Callable[[Interaction], Awaitable[None]]
 Choices = list[app_commands.Choice[str]]
 Short = app_commands.Range[str, 1, 100]
 LARGEST_UPLOAD_MB = 5
@@ -41,18 +46,47 @@ class Cog(commands.Cog):
     async def cog_load(self) -> None:
         for name, method in vars(type(self)).items():
             if action := getattr(method, "action", None):
-                self.bot.controls[action] = getattr(self, name)
+                self.bot.controls[action] = method.route(getattr(self, name))
 
 
-def control(action: Action, per_minute: int = 0) -> Callable[[Handler], Handler]:
-    """Have a method answer a button, select or form. It receives the ID's arguments as text."""
+def control(action: Action, first: Acknowledge | None = defer, per_minute: int = 0) -> Callable[[Handler], Handler]:
+    """Have a method answer a button, select or form, as `routed` describes."""
 
     def register(handler: Handler) -> Handler:
-        handler.__dict__["action"] = action
-        handler.__dict__["check"] = _rate_limit(per_minute, 60) if per_minute else None
+        vars(handler).update(action=action, route=partial(routed, first=first, per_minute=per_minute))
         return handler
 
     return register
+
+
+def routed(handler: Control, first: Acknowledge | None = defer, per_minute: int = 0) -> Control:
+    """Return what answers a control: it acknowledges the press, and calls the handler with the arguments in the ID.
+
+    `first` is None for a handler that answers by itself, as one that opens a form must. Each argument is converted as
+    its annotation says, and the last takes the rest of the ID, since a place's own ID has colons.
+    """
+    check = _rate_limit(per_minute, 60)
+    kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]
+
+    async def answer(interaction: Interaction, arguments: str) -> None:
+        if per_minute:
+            check(interaction)
+        if first:
+            await first(interaction)
+        texts = arguments.split(":", len(kinds) - 1) if arguments else ()
+        await handler(interaction, *[await _converted(interaction, *pair) for pair in zip(texts, kinds, strict=False)])
+
+    return answer
+
+
+async def _converted(interaction: Interaction, text: str, kind: Any) -> Any:
+    if kind is Dinner:
+        return await dinner_of(interaction, int(text))
+    if kind is Place:
+        return await place_of(interaction, text)
+    if kind is bool:
+        return text == "1"
+    return text if kind is Any else kind(text)
 
 
 def at_most(times: int, seconds: float) -> Callable[[Any], Any]:
@@ -136,13 +170,17 @@ def editor_of(interaction: Interaction) -> Editor:
     return Editor(server_of(interaction), user.id, is_admin(interaction), user.display_name, town)
 
 
-async def dinner_of(interaction: Interaction, dinner_id: str) -> Dinner:
-    return await lifecycle.fetch(interaction.client.context, server_of(interaction), int(dinner_id))
+async def dinner_of(interaction: Interaction, dinner_id: int) -> Dinner:
+    return await lifecycle.fetch(interaction.client.context, server_of(interaction), dinner_id)
 
 
-async def change_in_private(interaction: Interaction, dinner_id: str, transition: Transition, reply: str) -> None:
+async def place_of(interaction: Interaction, key: str) -> Place:
+    return await identify(interaction.client.context, await snapshot_of(interaction, key), key)
+
+
+async def change_in_private(interaction: Interaction, dinner_id: int, transition: Transition, reply: str) -> None:
     """Change a dinner, say so to the member alone, and send what that made due."""
-    dinner = await lifecycle.apply(interaction.client.context, server_of(interaction), int(dinner_id), transition)
+    dinner = await lifecycle.apply(interaction.client.context, server_of(interaction), dinner_id, transition)
     await confirm(interaction, reply)
     await interaction.client.notifier.send_due(dinner.server, dinner.id, interaction)
 

@@ -4,14 +4,13 @@ from functools import partial
 
 from bot.discord.cards.bills import BY_ORDER, balances_card, bill_form, retry_card
 from bot.discord.cards.controls import Action, form_texts, form_values
-from bot.discord.cards.layout import acknowledge_privately, defer, show
+from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.commands.base import (
     Cog,
     Interaction,
     actor_of,
     change_in_private,
     control,
-    dinner_of,
     recall,
     remember,
     server_of,
@@ -22,6 +21,7 @@ from bot.discord.members import participants_for
 from bot.services.dinners import balances
 from bot.wording import money
 from core.dinner import bills
+from core.dinner.model import Dinner
 from core.errors import UserError
 from core.money import Money, parse_money
 
@@ -29,19 +29,18 @@ from core.money import Money, parse_money
 class Bills(Cog):
     """The controls of a bill, and of a member's balances."""
 
-    @control(Action.ASK_BILL)
-    async def ask(self, interaction: Interaction, dinner_id: str, _origin: str = "", token: str = "") -> None:
+    @control(Action.ASK_BILL, None)
+    async def ask(self, interaction: Interaction, dinner: Dinner, _origin: str = "", token: str = "") -> None:
         """`_origin` only gives the button on the shares an ID of its own. `token` recalls a form that was refused."""
-        dinner, member = await dinner_of(interaction, dinner_id), interaction.user.id
+        member = interaction.user.id
         bills.check_paying(dinner, member)
         sent = recall(interaction, token) if token else {}
         await interaction.response.send_modal(bill_form(dinner, member, sent))
 
-    @control(Action.BILL, per_minute=20)
-    async def pay(self, interaction: Interaction, dinner_id: str, *asked: str) -> None:
+    @control(Action.BILL, acknowledge_privately, per_minute=20)
+    async def pay(self, interaction: Interaction, dinner: Dinner, asked: str = "") -> None:
         """`asked` is a total that was questioned, and which counts if it is sent again."""
-        await acknowledge_privately(interaction)
-        dinner, sent = await dinner_of(interaction, dinner_id), form_values(interaction)
+        sent = form_values(interaction)
         [payer], server = participants_for([interaction.user]), await snapshot_of(interaction, town=dinner.request.town)
         bills.check_paying(dinner, payer.member)
         try:
@@ -49,44 +48,39 @@ class Bills(Cog):
             by_order = sent["split"] == [BY_ORDER] if sent.get("split") else None
             others = await chosen_people(interaction, sent["others"]) if sent.get("others") else ()
             split = bills.Split(total, by_order, [*map(int, sent.get("among", ()))], others)
-            if (doubt := bills.doubt(dinner, payer.member, split)) and asked != (str(total.amount),):
+            if (doubt := bills.doubt(dinner, payer.member, split)) and asked != str(total.amount):
                 sent["asked"] = [str(total.amount)]
                 raise UserError(f"{doubt} Was it {money(total)}, split like that? If so, send the form again as it is.")
             paying = partial(bills.pay, payer=payer, split=split, now=server.now)
-            await change_in_private(interaction, dinner_id, paying, "The shares are in the channel, and in `/plans`.")
+            await change_in_private(interaction, dinner.id, paying, "The shares are in the channel, and in `/plans`.")
         except UserError as error:
             await show(
-                interaction, retry_card(str(error), Action.ASK_BILL, dinner_id, "retry", remember(interaction, sent))
+                interaction, retry_card(str(error), Action.ASK_BILL, dinner.id, "retry", remember(interaction, sent))
             )
 
-    @control(Action.WITHDRAW_BILL)
-    async def withdraw(self, interaction: Interaction, dinner_id: str) -> None:
-        await acknowledge_privately(interaction)
+    @control(Action.WITHDRAW_BILL, acknowledge_privately)
+    async def withdraw(self, interaction: Interaction, dinner_id: int) -> None:
         withdrawing = partial(bills.withdraw, actor=actor_of(interaction))
         await change_in_private(interaction, dinner_id, withdrawing, "Withdrawn. I paid puts in another.")
 
-    @control(Action.BALANCES, per_minute=60)
-    async def show_balances(self, interaction: Interaction, page: str = "0") -> None:
-        await acknowledge_privately(interaction)
+    @control(Action.BALANCES, acknowledge_privately, per_minute=60)
+    async def show_balances(self, interaction: Interaction, page: int = 0) -> None:
         found = await balances.balances(self.context, server_of(interaction), interaction.user.id)
-        await show(interaction, balances_card(found, interaction.user.id, int(page)))
+        await show(interaction, balances_card(found, interaction.user.id, page))
 
     @control(Action.MARK_PAID, per_minute=60)
-    async def mark_paid(self, interaction: Interaction, other: str, amount: str, currency: str = "") -> None:
-        await defer(interaction)
-        debt = bills.Debt(int(other), Money(int(amount), currency))
+    async def mark_paid(self, interaction: Interaction, other: int, amount: int, currency: str = "") -> None:
+        debt = bills.Debt(other, Money(amount, currency))
         await balances.mark_paid(self.context, server_of(interaction), interaction.user.id, debt)
         await self.show_balances(interaction)
 
     @control(Action.UNDO_PAYMENT, per_minute=60)
-    async def undo_payment(self, interaction: Interaction, payment: str) -> None:
-        await defer(interaction)
-        await balances.undo_payment(self.context, server_of(interaction), interaction.user.id, int(payment))
+    async def undo_payment(self, interaction: Interaction, payment: int) -> None:
+        await balances.undo_payment(self.context, server_of(interaction), interaction.user.id, payment)
         await self.show_balances(interaction)
 
     @control(Action.HOW_TO_PAY, per_minute=10)
     async def how_to_pay(self, interaction: Interaction) -> None:
-        await defer(interaction)
         text = form_texts(interaction)["text"]
         await balances.set_how_to_pay(self.context, server_of(interaction), interaction.user.id, text)
         await self.show_balances(interaction)

@@ -11,7 +11,7 @@ from bot.discord.cards import panels
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, form_texts
 from bot.discord.cards.layout import acknowledge, confirm, defer, is_on_private_card, send_ephemeral, show
 from bot.discord.cards.scheduling import times_chosen
-from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, server_of
+from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, routed, server_of
 from bot.discord.commands.which_place import with_place
 from bot.discord.commands.who import chosen_people
 from bot.discord.delivery import public_message
@@ -52,24 +52,23 @@ class DinnerControls(Cog):
     """Answers the presses on a dinner."""
 
     async def cog_load(self) -> None:
-        self.bot.controls |= {action: partial(self._open, action) for action in _OPENERS}
-        self.bot.controls |= {action: partial(self._change, action) for action in _CHANGES}
+        self.bot.controls |= {action: routed(partial(self._open, action), None) for action in _OPENERS}
+        self.bot.controls |= {action: routed(partial(self._change, action)) for action in _CHANGES}
         await super().cog_load()  # A method below takes the place of either.
 
-    async def _open(self, action: Action, interaction: Interaction, dinner_id: str) -> None:
+    async def _open(self, action: Action, interaction: Interaction, dinner: Dinner) -> None:
         """Open a panel or a form. It needs no area, which could take longer to load than Discord waits."""
-        opened = _opened_by(action, interaction, await dinner_of(interaction, dinner_id), self.context.now())
+        opened = _opened_by(action, interaction, dinner, self.context.now())
         if isinstance(opened, ui.Modal):
             await interaction.response.send_modal(opened)
         elif opened:
             await send_ephemeral(interaction, opened)
         else:
-            await self._change(Action.CALL_OFF, interaction, dinner_id)
+            await defer(interaction)
+            await self._change(Action.CALL_OFF, interaction, dinner)
 
-    async def _change(self, action: Action, interaction: Interaction, dinner_id: str, argument: Any = "") -> None:
-        """Acknowledge, change, save, then redraw."""
-        await defer(interaction)
-        dinner = await dinner_of(interaction, dinner_id)
+    async def _change(self, action: Action, interaction: Interaction, dinner: Dinner, argument: Any = "") -> None:
+        """Change, save, then redraw."""
         now = await lifecycle.local_time(self.context, dinner)
 
         def transition(dinner: Dinner) -> Change:
@@ -92,49 +91,40 @@ class DinnerControls(Cog):
                 interaction, f"It is full. You are number {number} on the waiting list, and I'll tell you of a seat."
             )
 
-    @control(Action.WHY)
-    async def for_me(self, interaction: Interaction, dinner_id: str) -> None:
-        await acknowledge(interaction)
+    @control(Action.WHY, acknowledge)
+    async def for_me(self, interaction: Interaction, dinner_id: int) -> None:
         await follow_places(self.context, server_of(interaction))
         dinner = await dinner_of(interaction, dinner_id)
         await show(interaction, panels.for_me_panel(dinner, await explain(self.context, dinner, interaction.user.id)))
 
     @control(Action.SUGGEST, per_minute=20)
-    async def suggest(self, interaction: Interaction, dinner_id: str) -> None:
-        await defer(interaction)
-        dinner = await dinner_of(interaction, dinner_id)
+    async def suggest(self, interaction: Interaction, dinner: Dinner) -> None:
         voting.check_suggesting(dinner, actor_of(interaction))
         await self._change_with_place(Action.SUGGEST, interaction, dinner)
 
     @control(Action.SWITCH_TO, per_minute=20)
-    async def switch_to(self, interaction: Interaction, dinner_id: str) -> None:
-        await defer(interaction)
-        dinner = await dinner_of(interaction, dinner_id)
+    async def switch_to(self, interaction: Interaction, dinner: Dinner) -> None:
         plans.check_switching(dinner, actor_of(interaction), self.context.now())
         await self._change_with_place(Action.SWITCH, interaction, dinner)
 
     async def _change_with_place(self, action: Action, interaction: Interaction, dinner: Dinner) -> None:
         name, town = form_texts(interaction)["text"], dinner.request.town
-        await with_place(
-            interaction, name, lambda asked, place: self._change(action, asked, str(dinner.id), place), town
-        )
+        await with_place(interaction, name, lambda asked, place: self._change(action, asked, dinner, place), town)
 
     @control(Action.INVITE)
-    async def invite(self, interaction: Interaction, dinner_id: str) -> None:
-        await defer(interaction)
-        await self._change(Action.INVITE, interaction, dinner_id, await chosen_people(interaction))
+    async def invite(self, interaction: Interaction, dinner: Dinner) -> None:
+        await self._change(Action.INVITE, interaction, dinner, await chosen_people(interaction))
 
     @control(Action.TIME)
-    async def confirm_time(self, interaction: Interaction, dinner_id: str) -> None:
-        await defer(interaction)
-        dinner, member = await dinner_of(interaction, dinner_id), interaction.user.id
+    async def confirm_time(self, interaction: Interaction, dinner: Dinner) -> None:
+        member = interaction.user.id
         now = await lifecycle.local_time(self.context, dinner)
         at = read_time(form_texts(interaction)["text"], now, instead_of=dinner.request.at)
         if rules.needs_confirming(dinner, member):
             trial = await lifecycle.complete(self.context, plans.change_time(dinner, actor_of(interaction), at, now))
             await send_ephemeral(interaction, panels.new_time_panel(dinner, trial.dinner))
         else:
-            await self._change(Action.CHANGE_TIME, interaction, dinner_id, f"{at:{ID_TIME}}")
+            await self._change(Action.CHANGE_TIME, interaction, dinner, f"{at:{ID_TIME}}")
 
 
 def _opened_by(

@@ -31,23 +31,21 @@ class GuideCommand(Cog):
             raise UserError(f"Name at most {MOST_CUISINES} cuisines.")
         await show(interaction, overview_card(await load_guide(self.context, server_id, asked)))
 
-    @control(Action.GUIDE)
-    async def turn(self, interaction: Interaction, asked: str, section: str, page: str) -> None:
-        await acknowledge_privately(interaction)
+    @control(Action.GUIDE, acknowledge_privately)
+    async def turn(self, interaction: Interaction, asked: str, section: str, page: int) -> None:
         found = await load_guide(self.context, server_of(interaction), read_filter(asked))
-        reply = overview_card(found) if section == OVERVIEW else section_card(found, Section(section), int(page))
+        reply = overview_card(found) if section == OVERVIEW else section_card(found, Section(section), page)
         await show(interaction, reply)
 
-    @control(Action.GUIDE_FILES)
+    @control(Action.GUIDE_FILES, acknowledge)
     async def download(self, interaction: Interaction, asked: str) -> None:
-        await acknowledge(interaction)
         found = await load_guide(self.context, server_of(interaction), read_filter(asked))
         if not found.sections:
             raise UserError("There is nothing to download now. `/place` saves a place.")
         files = await asyncio.to_thread(guide_files, found)
         await show(interaction, "The CSV opens in a spreadsheet, and the KML in Google My Maps or Organic Maps.", files)
 
-    @control(Action.POST_GUIDE, per_minute=3)
+    @control(Action.POST_GUIDE, None, per_minute=3)
     async def post(self, interaction: Interaction, asked: str) -> None:
         await acknowledge(interaction, public=True)
         await show(

@@ -8,7 +8,7 @@ from bot.discord.cards.admin import link_outcome
 from bot.discord.cards.bills import debt_line
 from bot.discord.cards.controls import Action, button, chosen_values, form_texts
 from bot.discord.cards.imports import ratings_card
-from bot.discord.cards.layout import acknowledge, card, defer, row, show, small
+from bot.discord.cards.layout import acknowledge, card, row, show, small
 from bot.discord.cards.me import me_card, records_card
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, within
@@ -41,7 +41,6 @@ class Me(Cog):
 
     @control(Action.ME)
     async def show_panel(self, interaction: Interaction, remark: str = "") -> None:
-        await defer(interaction)
         server, member = None, interaction.user.id
         with suppress(UserError):  # Export and forget must work in a DM, and while an area is being rebuilt.
             server = await snapshot_of(interaction)
@@ -51,21 +50,18 @@ class Me(Cog):
 
     @control(Action.START, per_minute=10)
     async def set_start(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await settings.set_starting_point(
             self.context, server_of(interaction), interaction.user.id, form_texts(interaction)["text"]
         )
         await self.show_panel(interaction)
 
     @control(Action.REMINDERS)
-    async def set_reminders(self, interaction: Interaction, wanted: str) -> None:
-        await defer(interaction)
-        await settings.set_reminders(self.context, server_of(interaction), interaction.user.id, wanted == "1")
+    async def set_reminders(self, interaction: Interaction, wanted: bool) -> None:
+        await settings.set_reminders(self.context, server_of(interaction), interaction.user.id, wanted)
         await self.show_panel(interaction)
 
     @control(Action.LINK, per_minute=10)
     async def link(self, interaction: Interaction) -> None:
-        await defer(interaction)
         link = await links.link(
             self.context, server_of(interaction), interaction.user.id, form_texts(interaction)["text"], by_admin=False
         )
@@ -73,13 +69,11 @@ class Me(Cog):
 
     @control(Action.UNLINK)
     async def unlink(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await links.unlink(self.context, server_of(interaction), interaction.user.id, by_admin=False)
         await self.show_panel(interaction, "Unlinked. From now on only you can link yourself here.")
 
-    @control(Action.IMPORT, per_minute=5)
+    @control(Action.IMPORT, acknowledge, per_minute=5)
     async def import_ratings(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         saver, typed, data = editor_of(interaction), form_texts(interaction), await read_form_upload(interaction)
         if typed["out_of"] and not (typed["out_of"].isdecimal() and 2 <= int(typed["out_of"]) <= 100):
             raise UserError("The top mark is a whole number from 2 to 100.")
@@ -89,26 +83,22 @@ class Me(Cog):
         await show(interaction, ratings_card(result, saved, over_limit, remember(interaction, saved)))
 
     @control(Action.RECORDS)
-    async def show_records(self, interaction: Interaction, what: str, page: str, search: str = "") -> None:
-        await defer(interaction)
-        kind = RecordKind(what)
+    async def show_records(self, interaction: Interaction, kind: RecordKind, page: int, search: str = "") -> None:
         own = await records.list_records(self.context, server_of(interaction), interaction.user.id, kind, search)
-        await show(interaction, records_card(kind, Page.of(own, int(page)), search))
+        await show(interaction, records_card(kind, Page.of(own, page), search))
 
     @control(Action.SEARCH_RECORDS)
-    async def search_records(self, interaction: Interaction, what: str) -> None:
-        await self.show_records(interaction, what, "0", form_texts(interaction)["text"])
+    async def search_records(self, interaction: Interaction, kind: RecordKind) -> None:
+        await self.show_records(interaction, kind, 0, form_texts(interaction)["text"])
 
     @control(Action.REMOVE_RECORDS)
-    async def remove_records(self, interaction: Interaction, what: str, page: str) -> None:
-        await defer(interaction)
-        kind, chosen = RecordKind(what), chosen_values(interaction)
+    async def remove_records(self, interaction: Interaction, kind: RecordKind, page: int) -> None:
+        chosen = chosen_values(interaction)
         await records.remove_records(self.context, server_of(interaction), interaction.user.id, kind, chosen)
-        await self.show_records(interaction, what, page)
+        await self.show_records(interaction, kind, page)
 
-    @control(Action.EXPORT, per_minute=5)
+    @control(Action.EXPORT, acknowledge, per_minute=5)
     async def export(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         data = await exports.export(
             self.context, interaction.user.id, {guild.id: guild.name for guild in self.bot.guilds}
         )
@@ -116,7 +106,6 @@ class Me(Cog):
 
     @control(Action.ASK_FORGET)
     async def ask_forget(self, interaction: Interaction) -> None:
-        await defer(interaction)
         warning = (
             "This erases your tastes, ratings, notes, saves, link, orders and seats, in **all** servers, for good."
         )
@@ -131,7 +120,6 @@ class Me(Cog):
 
     @control(Action.FORGET)
     async def forget(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await privacy.forget(self.context, interaction.user.id)
         await show(
             interaction,

@@ -1,5 +1,6 @@
 """/menu."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ from bot.services.servers import check_has_places
 from core.requests.forms import read_people
 from core.requests.request import DinnerRequest, Preferences, check_party_size
 
-_TOKEN = "~"
+_TOKEN = re.compile("(~([0-9a-f]{8})):")
 """Begins the argument of a control that stands for a table, which would not fit in its ID."""
 
 
@@ -54,7 +55,7 @@ class MenuCommand(Cog):
         # Private, because the dishes follow what the caller likes and avoids.
         await acknowledge(interaction)
         if not who:
-            await self._show(interaction, [restaurant])
+            await self._show(interaction, restaurant)
             return
         said = read_people(who)
         found = await find_people(interaction, said, said.unread, must_see=False)
@@ -62,35 +63,33 @@ class MenuCommand(Cog):
         guest = DinnerRequest(self.context.now(), tuple(said.wishes)).preferences
         members = found.party.members or [interaction.user.id]
         table = _Table(members, None if guest == Preferences() else guest, found.remark)
-        await self._show(interaction, [_TOKEN + remember(interaction, table), restaurant])
+        await self._show(interaction, f"~{remember(interaction, table)}:{restaurant}")
 
     @control(Action.MENU)
-    async def choose(self, interaction: Interaction, *arguments: str) -> None:
+    async def choose(self, interaction: Interaction, arguments: str = "") -> None:
         """Show the place that was chosen from a list, or that is in the ID."""
-        await interaction.response.defer()
-        await self._show(interaction, [*arguments, *chosen_values(interaction)])
+        await self._show(interaction, ":".join(filter(None, [arguments, *chosen_values(interaction)])))
 
     @control(Action.MENU_PAGE)
-    async def turn_page(self, interaction: Interaction, *arguments: str) -> None:
-        await interaction.response.defer()
-        *place, number = arguments
+    async def turn_page(self, interaction: Interaction, arguments: str) -> None:
+        place, _, number = arguments.rpartition(":")
         page = int(number) if number.isdigit() else int(chosen_values(interaction)[0]) // PAGE_SIZE
         await self._show(interaction, place, page)
 
-    async def _show(self, interaction: Interaction, arguments: list[str], page: int | None = None) -> None:
-        """The arguments are a table's token, if there is one, and then the place, split at its own colons."""
+    async def _show(self, interaction: Interaction, name: str, page: int | None = None) -> None:
+        """The place's name may follow a table's token."""
         caller = interaction.user.id
-        token = arguments[:1] if len(arguments) > 1 and arguments[0].startswith(_TOKEN) else []
-        table = recall(interaction, token[0].removeprefix(_TOKEN)) if token else _Table([caller])
-        name = ":".join(arguments[len(token) :])
+        table, token = _Table([caller]), []
+        if found := _TOKEN.match(name):
+            table, token, name = recall(interaction, found[2]), [found[1]], name[found.end() :]
         check_has_places(server := await snapshot_of(interaction, name))
         try:
-            found = await advise_members(self.context, server, name, caller, table.members, table.guest)
+            advice = await advise_members(self.context, server, name, caller, table.members, table.guest)
         except PlaceNotFoundError as error:
             await show(interaction, not_found_card(error.problem, error.nearest, token))
             return
-        if page is not None and found.published:
-            reply = page_card(found, found.published, page, token)
+        if page is not None and advice.published:
+            reply = page_card(advice, advice.published, page, token)
         else:
-            reply = menu_card(found, token, table.remark)
+            reply = menu_card(advice, token, table.remark)
         await show(interaction, reply)

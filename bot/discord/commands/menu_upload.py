@@ -1,7 +1,7 @@
 """A member gives a place its menu, from a link, a file, a photo or pasted text."""
 
 from bot.discord.cards.controls import Action, form_texts
-from bot.discord.cards.layout import acknowledge, card, defer, show
+from bot.discord.cards.layout import acknowledge, card, show
 from bot.discord.cards.menu_upload import menu_form, preview, saved_card
 from bot.discord.cards.text import plain
 from bot.discord.commands.base import (
@@ -22,13 +22,12 @@ from core.errors import UserError
 class MenuUpload(Cog):
     """The form that takes a menu, and the question of whether it was read rightly."""
 
-    @control(Action.GIVE_MENU)
-    async def ask(self, interaction: Interaction, *key: str) -> None:
-        await interaction.response.send_modal(menu_form(":".join(key)))
+    @control(Action.GIVE_MENU, None)
+    async def ask(self, interaction: Interaction, key: str) -> None:
+        await interaction.response.send_modal(menu_form(key))
 
-    @control(Action.MENU_TEXT, per_minute=5)
-    async def read(self, interaction: Interaction, *key: str) -> None:
-        await acknowledge(interaction)
+    @control(Action.MENU_TEXT, acknowledge, per_minute=5)
+    async def read(self, interaction: Interaction, key: str) -> None:
         typed = form_texts(interaction)
         if sum(bool(typed[name]) for name in ("link", "text", "file")) != 1:
             raise UserError("Give a link, some text or a file: one at a time. You can add more afterwards.")
@@ -37,14 +36,13 @@ class MenuUpload(Cog):
         async def document() -> bytes:
             return typed["text"].encode(errors="replace") or await read_form_upload(interaction, MOST_BYTES)
 
-        await snapshot_of(interaction, ":".join(key))
-        draft = await menu_uploads.read(self.context, editor_of(interaction), ":".join(key), typed["link"] or document)
+        await snapshot_of(interaction, key)
+        draft = await menu_uploads.read(self.context, editor_of(interaction), key, typed["link"] or document)
         await show(interaction, *preview(draft, remember(interaction, draft)))
 
     @control(Action.MENU_DRAFT)
     async def choose(self, interaction: Interaction, token: str, choice: str) -> None:
         draft = recall(interaction, token, once=True)
-        await defer(interaction)
         if choice == "discard":
             await show(interaction, "Nothing was changed.")
         else:
@@ -53,8 +51,7 @@ class MenuUpload(Cog):
             await show(interaction, saved_card(draft.place, menu))
 
     @control(Action.REMOVE_MENU)
-    async def remove(self, interaction: Interaction, *key: str) -> None:
-        await defer(interaction)
-        await snapshot_of(interaction, ":".join(key))
-        place = await menu_uploads.remove(self.context, editor_of(interaction), ":".join(key))
+    async def remove(self, interaction: Interaction, key: str) -> None:
+        await snapshot_of(interaction, key)
+        place = await menu_uploads.remove(self.context, editor_of(interaction), key)
         await show(interaction, f"Removed this server's menu of **{plain(place.name)}**.")

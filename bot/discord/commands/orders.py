@@ -16,7 +16,6 @@ from bot.discord.commands.base import (
     actor_of,
     change_in_private,
     control,
-    dinner_of,
     recall,
     remember,
 )
@@ -24,7 +23,7 @@ from bot.discord.members import participants_for
 from bot.services.dinners import lifecycle
 from bot.services.dinners.orders import OrderOptions, order_options
 from core.dinner import orders
-from core.dinner.model import OrderLine
+from core.dinner.model import Dinner, OrderLine
 from core.dinner.rules import check_diner
 from core.errors import UserError
 
@@ -34,42 +33,35 @@ Edit = Callable[[list[OrderLine]], list[OrderLine]]
 class Orders(Cog):
     """The controls of a diner's order, and of the list."""
 
-    async def _options(self, interaction: Interaction, dinner_id: str) -> OrderOptions:
-        await acknowledge_privately(interaction)
-        return await order_options(self.context, await dinner_of(interaction, dinner_id), interaction.user.id)
-
-    @control(Action.ORDER, per_minute=60)
-    async def show_order(self, interaction: Interaction, dinner_id: str, page: str = "0") -> None:
-        options = await self._options(interaction, dinner_id)
+    @control(Action.ORDER, acknowledge_privately, per_minute=60)
+    async def show_order(self, interaction: Interaction, dinner: Dinner, page: str = "0") -> None:
+        options = await order_options(self.context, dinner, interaction.user.id)
         await show(interaction, order_panel(options, int(next(iter(chosen_values(interaction)), page))))
 
-    @control(Action.ADD_DISHES, per_minute=60)
-    async def add(self, interaction: Interaction, dinner_id: str, page: str, _select: str) -> None:
-        options, keys = await self._options(interaction, dinner_id), chosen_values(interaction)
+    @control(Action.ADD_DISHES, acknowledge_privately, per_minute=60)
+    async def add(self, interaction: Interaction, dinner: Dinner, page: int, _select: str) -> None:
+        options, keys = await order_options(self.context, dinner, interaction.user.id), chosen_values(interaction)
         if not options.choices.keys() >= {*keys}:
             raise UserError("The menu has changed. Press My order again.")
-        await self._change(
-            interaction, options, lambda own: own + [options.choices[key].line for key in keys], int(page)
-        )
+        await self._change(interaction, options, lambda own: own + [options.choices[key].line for key in keys], page)
 
-    @control(Action.REPEAT_ORDER, per_minute=60)
-    async def repeat(self, interaction: Interaction, dinner_id: str) -> None:
-        options = await self._options(interaction, dinner_id)
+    @control(Action.REPEAT_ORDER, acknowledge_privately, per_minute=60)
+    async def repeat(self, interaction: Interaction, dinner: Dinner) -> None:
+        options = await order_options(self.context, dinner, interaction.user.id)
         await self._change(interaction, options, lambda own: own or options.last)
 
-    @control(Action.ASK_TYPED_ORDER)
-    async def ask(self, interaction: Interaction, dinner_id: str, token: str = "") -> None:
-        dinner = await dinner_of(interaction, dinner_id)
+    @control(Action.ASK_TYPED_ORDER, None)
+    async def ask(self, interaction: Interaction, dinner: Dinner, token: str = "") -> None:
         order = diner.order if (diner := dinner.participant(interaction.user.id)) else []
         texts = [lines(*(as_typed(one) for one in order if one.is_shared == is_shared)) for is_shared in (False, True)]
         await interaction.response.send_modal(
             typed_order_form(dinner, *(recall(interaction, token) if token else texts))
         )
 
-    @control(Action.TYPED_ORDER, per_minute=30)
-    async def type_order(self, interaction: Interaction, dinner_id: str) -> None:
+    @control(Action.TYPED_ORDER, acknowledge_privately, per_minute=30)
+    async def type_order(self, interaction: Interaction, dinner: Dinner) -> None:
         options, texts = (
-            await self._options(interaction, dinner_id),
+            await order_options(self.context, dinner, interaction.user.id),
             itemgetter("dishes", "shared")(form_texts(interaction)),
         )
         try:
@@ -79,7 +71,7 @@ class Orders(Cog):
             await self._change(interaction, options, lambda _: order)
         except UserError as error:
             await show(
-                interaction, retry_card(str(error), Action.ASK_TYPED_ORDER, dinner_id, remember(interaction, texts))
+                interaction, retry_card(str(error), Action.ASK_TYPED_ORDER, dinner.id, remember(interaction, texts))
             )
 
     async def _change(self, interaction: Interaction, options: OrderOptions, edit: Edit, page: int = 0) -> None:
@@ -89,10 +81,7 @@ class Orders(Cog):
         await confirm(interaction, order_panel(replace(options, own=check_diner(dinner, who.member).order), page))
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)
 
-    @control(Action.CLOSE_ORDERS)
-    async def close(self, interaction: Interaction, dinner_id: str, is_closed: str) -> None:
-        await acknowledge_privately(interaction)
-        closing = partial(orders.close_orders, actor=actor_of(interaction), is_closed=is_closed == "1")
-        await change_in_private(
-            interaction, dinner_id, closing, "Closed." if is_closed == "1" else "They are open again."
-        )
+    @control(Action.CLOSE_ORDERS, acknowledge_privately)
+    async def close(self, interaction: Interaction, dinner_id: int, is_closed: bool) -> None:
+        closing = partial(orders.close_orders, actor=actor_of(interaction), is_closed=is_closed)
+        await change_in_private(interaction, dinner_id, closing, "Closed." if is_closed else "They are open again.")

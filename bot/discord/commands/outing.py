@@ -9,7 +9,7 @@ from bot.discord.cards.outing import rating_prompt
 from bot.discord.cards.place import offer_to_unsave
 from bot.discord.cards.questions import questions_card
 from bot.discord.cards.text import plain
-from bot.discord.commands.base import Cog, Interaction, control, dinner_of, editor_of, server_of
+from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
 from bot.services.dinners import lifecycle, outings, questions
 from bot.services.servers import open_server
 from core.dinner.model import Dinner
@@ -21,49 +21,41 @@ from core.places.answers import Question
 class Outings(Cog):
     """The answers to "How was it?"."""
 
-    @control(Action.STARS)
-    async def stars(self, interaction: Interaction, dinner_id: str, stars: str) -> None:
-        await acknowledge(interaction)
+    @control(Action.STARS, acknowledge)
+    async def stars(self, interaction: Interaction, dinner_id: int, stars: int) -> None:
         diner, server = editor_of(interaction), await open_server(self.context, server_of(interaction))
-        dinner = await outings.rate(self.context, server, int(dinner_id), diner.member, int(stars))
+        dinner = await outings.rate(self.context, server, dinner_id, diner.member, stars)
         place_id, name = place_visited(dinner, diner.member)
         thanks = f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good."
-        unsave = offer_to_unsave(server, diner.member, place_id, int(stars))
+        unsave = offer_to_unsave(server, diner.member, place_id, stars)
         asked = await questions.ask(self.context, diner, dinner)
         await show(interaction, questions_card(dinner, asked, thanks, *unsave, *dish_questions(dinner, diner.member)))
 
     @control(Action.STAYED_HOME)
-    async def correct(self, interaction: Interaction, dinner_id: str, *key: str) -> None:
-        await interaction.response.defer()
-        name = ":".join(key)
-        dinner = await outings.correct(self.context, server_of(interaction), int(dinner_id), interaction.user.id, name)
+    async def correct(self, interaction: Interaction, dinner_id: int, name: str = "") -> None:
+        dinner = await outings.correct(self.context, server_of(interaction), dinner_id, interaction.user.id, name)
         await show(interaction, rating_prompt(dinner))
 
-    @control(Action.ASK_ELSEWHERE)
-    async def ask_elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
-        check_attended(await dinner_of(interaction, dinner_id), interaction.user.id)
+    @control(Action.ASK_ELSEWHERE, None)
+    async def ask_elsewhere(self, interaction: Interaction, dinner: Dinner) -> None:
+        check_attended(dinner, interaction.user.id)
         field = text_field("text", "Where did you go?", "Its name")
-        await interaction.response.send_modal(form("Somewhere else", custom_id(Action.ELSEWHERE, dinner_id), field))
+        await interaction.response.send_modal(form("Somewhere else", custom_id(Action.ELSEWHERE, dinner.id), field))
 
     @control(Action.ELSEWHERE)
-    async def elsewhere(self, interaction: Interaction, dinner_id: str) -> None:
+    async def elsewhere(self, interaction: Interaction, dinner_id: int) -> None:
         await self.correct(interaction, dinner_id, *form_values(interaction)["text"])
 
     @control(Action.ANSWER_FACT)
-    async def answer(self, interaction: Interaction, dinner_id: str, topic: str, is_public: str, value: str) -> None:
-        await interaction.response.defer()
+    async def answer(self, interaction: Interaction, dinner: Dinner, topic: str, is_public: bool, value: str) -> None:
         diner = editor_of(interaction)
-        dinner = await dinner_of(interaction, dinner_id)
-        await questions.answer(self.context, diner, dinner, Question(topic, is_public == "1", value))
+        await questions.answer(self.context, diner, dinner, Question(topic, is_public, value))
         await self._ask_on(interaction, dinner)
 
     @control(Action.JUDGE_DISH, per_minute=30)
-    async def judge(self, interaction: Interaction, dinner_id: str, key: str, verdict: str) -> None:
-        await interaction.response.defer()
-        judging = partial(judge_dish, member=interaction.user.id, key=key, verdict=int(verdict))
-        await self._ask_on(
-            interaction, await lifecycle.apply(self.context, server_of(interaction), int(dinner_id), judging)
-        )
+    async def judge(self, interaction: Interaction, dinner_id: int, key: str, verdict: int) -> None:
+        judging = partial(judge_dish, member=interaction.user.id, key=key, verdict=verdict)
+        await self._ask_on(interaction, await lifecycle.apply(self.context, server_of(interaction), dinner_id, judging))
 
     async def _ask_on(self, interaction: Interaction, dinner: Dinner) -> None:
         diner = editor_of(interaction)

@@ -1,19 +1,28 @@
 """/place and /rate, and what a member can say of a place on its card."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge, card, defer, show
+from bot.discord.cards.layout import acknowledge, card, show
 from bot.discord.cards.place import offer_to_unsave, place_card
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.taste import noted_dishes
 from bot.discord.cards.text import lines, plain
 from bot.discord.channels import asker_can_see
 from bot.discord.commands import completions
-from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, editor_of, snapshot_of
+from bot.discord.commands.base import (
+    Cog,
+    Interaction,
+    Short,
+    at_most,
+    control,
+    editor_of,
+    place_of,
+    server_of,
+    snapshot_of,
+)
 from bot.discord.commands.which_place import with_place
 from bot.services.dinners import outings, questions
 from bot.services.members import ratings, settings
@@ -21,17 +30,9 @@ from bot.services.members.ratings import LONGEST_NOTE
 from bot.services.places import saves
 from bot.services.places.menus import dishes_in_note
 from bot.services.places.resolving import LONGEST_TEXT
-from bot.services.servers import Snapshot, identify
 from core.places.place import Place
 from core.places.saves import SaveKind
 from core.ranking.opinions import NEVER_AGAIN_STARS
-
-
-async def place_of(interaction: Interaction, key: Sequence[str]) -> tuple[Snapshot, Place]:
-    """Acknowledge a control, and find the place that ends its ID. That was split at the place's own colons."""
-    await defer(interaction)
-    server = await snapshot_of(interaction, name := ":".join(key))
-    return server, await identify(interaction.client.context, server, name)
 
 
 async def show_place(interaction: Interaction, place: Place, remark: str = "") -> None:
@@ -84,42 +85,36 @@ class Places(Cog):
         await show(interaction, card(thanks, *offer_to_unsave(server, member, place.id, stars), *question))
 
     @control(Action.COULD_EAT, per_minute=30)
-    async def could_eat(self, interaction: Interaction, in_public: str, answer: str, *key: str) -> None:
-        await defer(interaction)
-        places = chosen_values(interaction) or [(await place_of(interaction, key))[1].id]
-        await questions.say_could_eat(self.context, editor_of(interaction), places, answer == "yes", in_public == "1")
+    async def could_eat(self, interaction: Interaction, in_public: bool, answer: str, key: str = "") -> None:
+        places = chosen_values(interaction) or [(await place_of(interaction, key)).id]
+        await questions.say_could_eat(self.context, editor_of(interaction), places, answer == "yes", in_public)
         await show(interaction, "Thank you. That counts from now on.")
 
     @control(Action.PLACE)
-    async def back(self, interaction: Interaction, *key: str) -> None:
-        _, place = await place_of(interaction, key)
+    async def back(self, interaction: Interaction, place: Place) -> None:
         await show_place(interaction, place)
 
     @control(Action.SAVE, per_minute=30)
-    async def save(self, interaction: Interaction, kind: str, *key: str) -> None:
-        _, place = await place_of(interaction, key)
-        await saves.save(self.context, editor_of(interaction), [place.id], SaveKind(kind))
+    async def save(self, interaction: Interaction, kind: SaveKind, place: Place) -> None:
+        await saves.save(self.context, editor_of(interaction), [place.id], kind)
         await show_place(interaction, place)
 
     @control(Action.UNSAVE)
-    async def unsave(self, interaction: Interaction, kind: str, *key: str) -> None:
-        _, place = await place_of(interaction, key)
-        await saves.unsave(self.context, editor_of(interaction), place.id, SaveKind(kind))
+    async def unsave(self, interaction: Interaction, kind: SaveKind, place: Place) -> None:
+        await saves.unsave(self.context, editor_of(interaction), place.id, kind)
         await show_place(interaction, place)
 
     @control(Action.SAY_WHY, per_minute=30)
-    async def say_why(self, interaction: Interaction, *key: str) -> None:
-        _, place = await place_of(interaction, key)
+    async def say_why(self, interaction: Interaction, place: Place) -> None:
         await saves.save(self.context, editor_of(interaction), [place.id], why=form_texts(interaction)["text"])
         await show_place(interaction, place)
 
     @control(Action.RATE, per_minute=30)
-    async def rate_from_form(self, interaction: Interaction, *key: str) -> None:
-        (_, place), typed = await place_of(interaction, key), form_texts(interaction)
+    async def rate_from_form(self, interaction: Interaction, place: Place) -> None:
+        typed = form_texts(interaction)
         await self._rate(interaction, place, int(typed["stars"]), typed["note"])
 
     @control(Action.VETO_PLACE)
-    async def veto(self, interaction: Interaction, in_force: str, *key: str) -> None:
-        server, place = await place_of(interaction, key)
-        await settings.set_veto(self.context, server.id, interaction.user.id, place, in_force == "1")
+    async def veto(self, interaction: Interaction, in_force: bool, place: Place) -> None:
+        await settings.set_veto(self.context, server_of(interaction), interaction.user.id, place, in_force)
         await show_place(interaction, place)

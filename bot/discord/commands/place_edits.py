@@ -3,34 +3,33 @@
 from typing import Any
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import defer, show
+from bot.discord.cards.layout import show
 from bot.discord.cards.place_edits import REMOVABLE, differences, edit_card, removed_card
 from bot.discord.cards.text import lines
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, recall, remember, snapshot_of
-from bot.discord.commands.place import place_of, show_place
+from bot.discord.commands.place import show_place
 from bot.services.places import editing
 from bot.services.places.editing import Edit
 from core.errors import UserError
-from core.places.place import Kind
+from core.places.place import Kind, Place
 
 
 class PlaceEdits(Cog):
     """The controls under Edit, on a place's card."""
 
     @control(Action.EDIT_PLACE)
-    async def offer(self, interaction: Interaction, *key: str) -> None:
-        server, place = await place_of(interaction, key)
-        await editing.server_to_edit(self.context, editor_of(interaction))
+    async def offer(self, interaction: Interaction, place: Place) -> None:
+        server = await editing.server_to_edit(self.context, editor_of(interaction))
         await show(interaction, edit_card(server, place))
 
     @control(Action.DETAILS, per_minute=30)
-    async def edit_details(self, interaction: Interaction, *key: str) -> None:
-        (_, place), details = await place_of(interaction, key), form_texts(interaction)
+    async def edit_details(self, interaction: Interaction, place: Place) -> None:
+        details = form_texts(interaction)
         await _show(interaction, await editing.edit_details(self.context, editor_of(interaction), place, details))
 
     @control(Action.SET_FIELD, per_minute=30)
-    async def set_field(self, interaction: Interaction, field: str, *key: str) -> None:
-        (_, place), chosen = await place_of(interaction, key), chosen_values(interaction)
+    async def set_field(self, interaction: Interaction, field: str, place: Place) -> None:
+        chosen = chosen_values(interaction)
         changes: dict[str, Any]
         match field:
             case "supports":
@@ -48,15 +47,13 @@ class PlaceEdits(Cog):
         await _show(interaction, await editing.edit_fields(self.context, editor_of(interaction), place, changes))
 
     @control(Action.REMOVE_PLACE)
-    async def remove(self, interaction: Interaction, *key: str) -> None:
-        _, place = await place_of(interaction, key)
+    async def remove(self, interaction: Interaction, place: Place) -> None:
         edit = await editing.remove(self.context, editor_of(interaction), place)
         await _show(interaction, edit, "Members have records of it, which they keep, so it is closed and not removed.")
 
     @control(Action.UNDO_PLACE)
     async def undo(self, interaction: Interaction, token: str) -> None:
         edit = recall(interaction, token)
-        await defer(interaction)
         await snapshot_of(interaction, edit.before.id)
         await editing.undo(self.context, editor_of(interaction), edit)
         await show_place(interaction, edit.before, "Undone.")

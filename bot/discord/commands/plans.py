@@ -8,7 +8,7 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge, defer, show
+from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.plans import history_card, plans_card, recurrence, regular_panel
 from bot.discord.cards.text import plain
 from bot.discord.channels import asker_can_see
@@ -68,9 +68,9 @@ async def _own_weeklies(interaction: Interaction) -> list[Weekly]:
     return [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
 
 
-async def _weekly(interaction: Interaction, weekly_id: str) -> Weekly:
+async def _weekly(interaction: Interaction, weekly_id: int) -> Weekly:
     for weekly in await _own_weeklies(interaction):
-        if weekly.id == int(weekly_id):
+        if weekly.id == weekly_id:
             return weekly
     raise UserError("That regular meal has stopped, or is not yours.")
 
@@ -88,23 +88,20 @@ class Plans(Cog):
 
     @control(Action.PLANS)
     async def back(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await show_plans(interaction)
 
     @control(Action.HISTORY, per_minute=20)
     async def history(self, interaction: Interaction) -> None:
-        await defer(interaction)
         latest = await outings.latest(self.context, server_of(interaction))
         await show(interaction, history_card(await _visible(interaction, latest), self.context.now()))
 
     @control(Action.REGULAR)
-    async def show_regular(self, interaction: Interaction, weekly_id: str = "") -> None:
-        await defer(interaction)
-        weekly = await _weekly(interaction, weekly_id or chosen_values(interaction)[0])
+    async def show_regular(self, interaction: Interaction, weekly_id: int = 0) -> None:
+        weekly = await _weekly(interaction, weekly_id or int(chosen_values(interaction)[0]))
         await show(interaction, regular_panel(weekly, interaction.user.id, await _uses_miles(interaction)))
 
-    @control(Action.ASK_EDIT_REGULAR)
-    async def edit_regular(self, interaction: Interaction, weekly_id: str) -> None:
+    @control(Action.ASK_EDIT_REGULAR, None)
+    async def edit_regular(self, interaction: Interaction, weekly_id: int) -> None:
         weekly = await _weekly(interaction, weekly_id)
         reading = ParsedRequest(
             times=weekly.next_round,
@@ -115,42 +112,37 @@ class Plans(Cog):
         await open_edit_form(interaction, Draft(Purpose.REGULAR, reading, await _uses_miles(interaction), weekly.id))
 
     @control(Action.ADD_REGULARS)
-    async def add_diners(self, interaction: Interaction, weekly_id: str) -> None:
-        await defer(interaction)
-        await weeklies.invite(self.context, editor_of(interaction), int(weekly_id), await chosen_people(interaction))
+    async def add_diners(self, interaction: Interaction, weekly_id: int) -> None:
+        await weeklies.invite(self.context, editor_of(interaction), weekly_id, await chosen_people(interaction))
         await self.show_regular(interaction, weekly_id)
 
     @control(Action.SKIP_WEEKLY)
-    async def skip_date(self, interaction: Interaction, weekly_id: str) -> None:
-        await defer(interaction)
+    async def skip_date(self, interaction: Interaction, weekly_id: int) -> None:
         day = date.fromisoformat(chosen_values(interaction)[0])
-        await weeklies.skip(self.context, editor_of(interaction), int(weekly_id), day)
+        await weeklies.skip(self.context, editor_of(interaction), weekly_id, day)
         await self.show_regular(interaction, weekly_id)
 
     @control(Action.RESUME)
-    async def resume(self, interaction: Interaction, weekly_id: str) -> None:
-        await defer(interaction)
-        await weeklies.resume(self.context, editor_of(interaction), int(weekly_id))
+    async def resume(self, interaction: Interaction, weekly_id: int) -> None:
+        await weeklies.resume(self.context, editor_of(interaction), weekly_id)
         await self.show_regular(interaction, weekly_id)
 
     @control(Action.STOP_WEEKLY)
-    async def stop_regular(self, interaction: Interaction, weekly_id: str) -> None:
-        await defer(interaction)
+    async def stop_regular(self, interaction: Interaction, weekly_id: int) -> None:
         weekly = await _weekly(interaction, weekly_id)
         await self._show_ended(interaction, await weeklies.stop(self.context, editor_of(interaction), weekly.id))
         await tell_regulars(interaction, weekly, "stopped this regular")
 
     @control(Action.LEAVE_WEEKLY)
-    async def leave_regular(self, interaction: Interaction, weekly_id: str) -> None:
-        await defer(interaction)
-        await self._show_ended(interaction, await weeklies.leave(self.context, editor_of(interaction), int(weekly_id)))
+    async def leave_regular(self, interaction: Interaction, weekly_id: int) -> None:
+        await self._show_ended(interaction, await weeklies.leave(self.context, editor_of(interaction), weekly_id))
 
     async def _show_ended(self, interaction: Interaction, votes: list[Dinner]) -> None:
         await show_plans(interaction, "Its open vote is called off." if votes else "")
         for dinner in votes:
             await self.bot.notifier.send_due(dinner.server, dinner.id)
 
-    @control(Action.ASK_DEFAULTS)
+    @control(Action.ASK_DEFAULTS, None)
     async def ask_defaults(self, interaction: Interaction) -> None:
         usual = await defaults.channel_defaults(self.context, server_of(interaction), interaction.channel_id or 0)
         tomorrow = self.context.now().date() + timedelta(days=1)
@@ -160,7 +152,6 @@ class Plans(Cog):
 
     @control(Action.CLEAR_DEFAULTS)
     async def clear_defaults(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await defaults.set_defaults(
             self.context, editor_of(interaction), interaction.channel_id or 0, ChannelDefaults()
         )
@@ -168,7 +159,6 @@ class Plans(Cog):
 
     @control(Action.SPOT, per_minute=30)
     async def name_spot(self, interaction: Interaction) -> None:
-        await defer(interaction)
         typed = form_texts(interaction)
         await snapshot_of(interaction)
         await defaults.name_spot(self.context, editor_of(interaction), typed["name"], typed["address"])
@@ -176,6 +166,5 @@ class Plans(Cog):
 
     @control(Action.REMOVE_SPOT)
     async def remove_spot(self, interaction: Interaction) -> None:
-        await defer(interaction)
         await defaults.remove_spot(self.context, editor_of(interaction), chosen_values(interaction)[0])
         await show_plans(interaction)

@@ -22,7 +22,6 @@ from bot.discord.commands.base import (
     actor_of,
     at_most,
     control,
-    dinner_of,
     editor_of,
     open_edit_form,
     recall,
@@ -110,7 +109,6 @@ class Requests(Cog):
     @control(Action.TRIP)
     async def fetch_town(self, interaction: Interaction, token: str, key: str) -> None:
         draft = recall(interaction, token)
-        await interaction.response.defer()
 
         async def go_on() -> None:
             try:
@@ -124,28 +122,25 @@ class Requests(Cog):
             promise = "Fetching the town's restaurants, which can take a few minutes. I'll go on when they are here."
             await self.bot.jobs.start(interaction, job, promise, go_on)
 
-    @control(Action.ASK_EDIT)
-    async def ask_edit(self, interaction: Interaction, dinner_id: str) -> None:
-        dinner = await dinner_of(interaction, dinner_id)
+    @control(Action.ASK_EDIT, None)
+    async def ask_edit(self, interaction: Interaction, dinner: Dinner) -> None:
         rules.check_voting(dinner)
         rules.check_host(dinner, actor_of(interaction))
         reading = ParsedRequest(times=[dinner.request.at], wishes=list(dinner.request.wishes))
         await open_edit_form(interaction, Draft(Purpose.DINNER, reading, dinner.card.miles, dinner.id))
 
-    @control(Action.ASK_EDIT_DRAFT)
+    @control(Action.ASK_EDIT_DRAFT, None)
     async def ask_edit_draft(self, interaction: Interaction, token: str) -> None:
         await interaction.response.send_modal(edit_form(recall(interaction, token), token))
 
-    @control(Action.EDIT, per_minute=20)
+    @control(Action.EDIT, acknowledge_privately, per_minute=20)
     async def edit(self, interaction: Interaction, token: str) -> None:
         draft = recall(interaction, token, once=True)
-        await acknowledge_privately(interaction)
         draft = await edited(self.context, editor_of(interaction), draft, form_texts(interaction))
         await self._preview_or_act(interaction, draft)
 
     @control(Action.DRAFT_DINERS)
     async def choose_diners(self, interaction: Interaction, token: str) -> None:
-        await interaction.response.defer()
         chosen, draft = Party(await chosen_people(interaction)), recall(interaction, token, once=True)
         draft.reading.picks_diners = False
         party = chosen.sized(draft.reading.party, draft.reading.guests)
@@ -154,7 +149,6 @@ class Requests(Cog):
     @control(Action.POST)
     async def go_ahead(self, interaction: Interaction, token: str) -> None:
         draft = recall(interaction, token, once=True)
-        await interaction.response.defer()
         await self._preview_or_act(interaction, draft, is_confirmed=True)
 
     async def _preview_or_act(self, interaction: Interaction, draft: Draft, is_confirmed: bool = False) -> None:

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts, form_values
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, defer, show
+from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.saves import favourites_card, favourites_form, saved_list
 from bot.discord.commands.base import (
     Cog,
@@ -49,16 +49,15 @@ class Saves(Cog):
         server = await snapshot_of(interaction)
         await with_resolved(interaction, await resolve_message(self.context, server, _text(message)), save)
 
-    @control(Action.ASK_FAVOURITES)
+    @control(Action.ASK_FAVOURITES, None)
     async def ask_favourites(self, interaction: Interaction) -> None:
         server = last_snapshot(self.context, server_of(interaction))
         await interaction.response.send_modal(
             favourites_form(saves.friends_favourites(server, interaction.user.id) if server else [])
         )
 
-    @control(Action.FAVOURITES, per_minute=30)
+    @control(Action.FAVOURITES, acknowledge_privately, per_minute=30)
     async def save_favourites(self, interaction: Interaction) -> None:
-        await acknowledge_privately(interaction)
         server = await snapshot_of(interaction)
         found = await saves.resolve_list(self.context, server, form_texts(interaction)["names"])
         known = [*(one.id for one in found if isinstance(one, Place)), *form_values(interaction).get("places", ())]
@@ -66,10 +65,9 @@ class Saves(Cog):
             raise UserError("Name at least one place that you love.")
         await self._save_list(interaction, known, [one for one in found if not isinstance(one, Place)])
 
-    @control(Action.LOVE)
+    @control(Action.LOVE, acknowledge)
     async def love(self, interaction: Interaction) -> None:
         """Make favourites of places that were just imported. The reply is new, so that the report stays."""
-        await acknowledge(interaction)
         await self._save_list(interaction, chosen_values(interaction), [])
 
     async def _save_list(
@@ -95,7 +93,6 @@ class Saves(Cog):
     @control(Action.UNDO_SAVES)
     async def undo(self, interaction: Interaction, token: str) -> None:
         saved = recall(interaction, token)
-        await defer(interaction)
         await saves.undo(self.context, editor_of(interaction), saved)
         await show(interaction, "Undone. A save that you have changed since stays as it is.")
 

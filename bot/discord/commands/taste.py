@@ -25,14 +25,13 @@ class Taste(Cog):
         await acknowledge(interaction)
         await show_summary(interaction)
 
-    @control(Action.ASK_TASTE)
+    @control(Action.ASK_TASTE, None)
     async def ask_taste(self, interaction: Interaction) -> None:
         preferences, cuisines = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
         await interaction.response.send_modal(taste_form(preferences, cuisines))
 
-    @control(Action.TASTE)
+    @control(Action.TASTE, acknowledge_privately)
     async def save_taste(self, interaction: Interaction) -> None:
-        await acknowledge_privately(interaction)
         preferences = read_taste_form(form_values(interaction))
         before = await tastes.state_preferences(self.context, server_of(interaction), interaction.user.id, preferences)
         if before.shares_needs is None:
@@ -42,20 +41,17 @@ class Taste(Cog):
 
     @control(Action.SHARE_NEEDS)
     async def share_needs(self, interaction: Interaction, answer: str) -> None:
-        await interaction.response.defer()
         profile = await tastes.share_needs(self.context, server_of(interaction), interaction.user.id, answer == "yes")
         await _ask(interaction, 1, not profile.questions)
 
     @control(Action.COMPARE)
-    async def compare(self, interaction: Interaction, step: str, number: str, side: str) -> None:
-        await interaction.response.defer()
-        if int(side) != SKIP:
-            await tastes.answer(self.context, server_of(interaction), interaction.user.id, int(number), int(side))
-        await _ask(interaction, int(step) + 1, int(step) < tastes.QUESTIONS_A_ROUND)
+    async def compare(self, interaction: Interaction, step: int, number: int, side: int) -> None:
+        if side != SKIP:
+            await tastes.answer(self.context, server_of(interaction), interaction.user.id, number, side)
+        await _ask(interaction, step + 1, step < tastes.QUESTIONS_A_ROUND)
 
-    @control(Action.SHOW_TASTE)
+    @control(Action.SHOW_TASTE, acknowledge_privately)
     async def finish(self, interaction: Interaction) -> None:
-        await acknowledge_privately(interaction)
         await show_summary(interaction)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
 from bot.discord.cards.forms import empty_form
-from bot.discord.cards.layout import defer, send_ephemeral, show
+from bot.discord.cards.layout import send_ephemeral, show
 from bot.discord.cards.which_place import which_place_card
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, recall, remember, snapshot_of
 from bot.discord.delivery import public_message
@@ -41,14 +41,13 @@ async def with_resolved(
 class WhichPlaceControls(Cog):
     """The answers to "Which place do you mean?", and any button that opens an empty form."""
 
-    @control(Action.ASK)
-    async def ask(self, interaction: Interaction, action: str, *arguments: str) -> None:
-        await interaction.response.send_modal(empty_form(Action(action), *arguments))
+    @control(Action.ASK, None)
+    async def ask(self, interaction: Interaction, action: Action, argument: str = "") -> None:
+        await interaction.response.send_modal(empty_form(action, argument))
 
     @control(Action.WHICH_PLACE, per_minute=30)
     async def answer(self, interaction: Interaction, token: str, answer: str) -> None:
         question, then, otherwise, town = recall(interaction, token)
-        await defer(interaction)
         if answer == "skip":
             await (otherwise(interaction) if otherwise else show(interaction, "Nothing was changed."))
             return

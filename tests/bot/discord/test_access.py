@@ -243,12 +243,12 @@ async def use_control(world, actor, channel, action, use):
     """Put the control on a private card of the actor's, or in a form on one, and use it."""
     custom_id = f"{action}:{use.arguments}".removesuffix(":")
 
-    async def show_control(interaction):
+    async def show_control(interaction, _):
         is_select = use.given and isinstance(use.given, str)
         control = select(custom_id, "Choose", {use.given: "One"}) if is_select else button("Press", custom_id)
         await send_ephemeral(interaction, card(row(control), row(button("Form", "form"))))
 
-    async def show_form(interaction):
+    async def show_form(interaction, _):
         fields = (text_field(name, "Text", required=False) for name in use.given)
         await interaction.response.send_modal(form("Form", custom_id, *fields))
 

@@ -44,7 +44,9 @@ async def test_lunch_on_working_days_through_a_skipped_date_and_a_change_of_cloc
             return cards(world)
 
         listing = await ana.do("dinner", who=f"{ben.mention} mon-fri, not greek")
-        assert all(text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "opens Thu 26 Mar, 09:00", "the office"))
+        assert all(
+            text in listing.text for text in ("Mon-Fri at 12:15", "Thu 26 Mar", "opens Thu 26 Mar, 09:00", "the office")
+        )
         assert "already" in (await ben.do("dinner", who=f"{ana.mention} every other tue 12")).text
         assert not await votes_at(3, 26, 8, 59)
         [vote] = await votes_at(3, 26, 9)
