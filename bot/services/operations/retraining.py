@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import re
-import sys
+from asyncio.subprocess import PIPE
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -19,6 +19,7 @@ from bot.services.servers import load_busiest_area
 from bot.services.status import AreaStatus
 from core.errors import UserError
 from storage.areas.models import UnusableModelError
+from storage.children import child_process
 from storage.state.dinners import revisit_dinners_in
 from storage.state.jobs import Run, load_run, save_run
 
@@ -143,32 +144,22 @@ class Retrainer:
         return (self._context.now().date() - written.date()).days >= settings.map_refresh_days
 
     async def _train_in_child(self, area: str) -> tuple[bool, str]:
-        environment = {name: value for name, value in os.environ.items() if name.upper() != "DISCORD_TOKEN"}
-        environment |= {"FAIRFORK_DATA_DIR": str(self._context.settings.data_dir), "PYTHONUTF8": "1"}
+        command = "bot.cli.train_worker", "train", f"--area={area}", "--background"
+        folder = str(self._context.settings.data_dir)
         try:
-            child = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", "bot.cli.train_worker", "train", f"--area={area}", "--background"),
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=asyncio.subprocess.PIPE,
-                stderr=asyncio.subprocess.PIPE,
-                env=environment,
-                start_new_session=True,  # Ctrl-C is for the bot, which then ends the child itself.
-            )
-        except OSError as error:
-            return False, f"Training could not start ({error.strerror})."
-        try:
-            async with asyncio.timeout(LONGEST_RUN.total_seconds()):
+            async with (
+                child_process(*command, stderr=PIPE, FAIRFORK_DATA_DIR=folder, PYTHONUTF8="1") as child,
+                asyncio.timeout(LONGEST_RUN.total_seconds()),
+            ):
                 output, errors = [stream.decode(errors="replace").strip() for stream in await child.communicate()]
         except TimeoutError:
             return False, f"Training was stopped after {LONGEST_RUN}."
-        finally:
-            with suppress(ProcessLookupError):
-                child.kill()
-            status = await child.wait()
-        return status == 0, _outcome(status, output, errors)
+        except OSError as error:
+            return False, f"Training could not start ({error.strerror})."
+        return child.returncode == 0, _outcome(child.returncode, output, errors)
 
 
-def _outcome(status: int, output: str, errors: str) -> str:
+def _outcome(status: int | None, output: str, errors: str) -> str:
     """Return one sentence for a server's admins on how training ended. A traceback goes only to the log."""
     if status not in (0, 1):
         return f"Training was cut short with status {status}. The machine may have run out of memory."

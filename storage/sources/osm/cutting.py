@@ -1,26 +1,19 @@
 """Cutting a town out of a region's extract, in a child process, since osmium would stall the event loop."""
 
-import asyncio
 import sys
-from contextlib import suppress
 from pathlib import Path
-from subprocess import PIPE
 
 import msgspec
 
 from core.errors import UserError
 from core.geo import Outline
+from storage.children import child_process
 from storage.sources.osm.elements import Element
 
 
 async def elements_within(outline: Outline, extract: Path) -> list[Element]:
-    command = (sys.executable, "-P", "-m", __name__, extract)
-    child = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
-    try:
+    async with child_process(__name__, str(extract)) as child:
         output, _ = await child.communicate(msgspec.json.encode(outline))
-    finally:
-        with suppress(ProcessLookupError):
-            child.kill()
     if child.returncode:
         raise UserError("The region's map could not be read. Try again tomorrow, when there is a new one.")
     return msgspec.json.decode(output, type=list[Element])
