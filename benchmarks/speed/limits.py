@@ -83,7 +83,7 @@ async def _fill(workspace: Workspace, guild: Guild, db: Session, area: Area) -> 
     await settle_in(db, area, guild.id, members, ratings=0, edits=half)
     for number, place in enumerate(random.choices(area.places, k=half)):
         facts = {fact: getattr(place, fact) for fact in ("categories", "address", "lat", "lon", "hours")}
-        await save_correction(db, guild.id, [f"own:{number}"], {"name": f"{place.name} {number}", **facts})
+        await save_correction(db, guild.id, f"own:{number}", {"name": f"{place.name} {number}", **facts})
     share = (MOST_IN_A_SERVER - _KEENEST * MOST_RATINGS) // (_MEMBERS - _KEENEST)
     await save_ratings(db, guild.id, random_notes(area, members[_KEENEST:], share))
     await save_ratings(db, guild.id, random_notes(area, members[:_KEENEST], MOST_RATINGS - _ROOM))

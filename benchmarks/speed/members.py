@@ -80,7 +80,7 @@ async def settle_in(db: Session, area: Area, server: int, members: Sequence[int]
     await save_ratings(db, server, random_ratings(area, members, ratings))
     await store_saves(db, server, random_saves(area, members, min(ratings, 20), Random(1)))
     for place in random.sample(area.places, min(edits, len(area.places) // 10)):
-        await save_correction(db, server, [place.id], {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
+        await save_correction(db, server, place.id, {"price": random.randint(1, 3), "hours": "Mo-Su 11:00-23:00"})
 
 
 def _note(random: Random) -> str:

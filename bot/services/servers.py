@@ -110,9 +110,9 @@ class Snapshot:
 
     def notes_at(self, row: int) -> list[Note]:
         """Return what members wrote of a place, and what they ate there."""
-        ids = {self.area.places[row].id, *self.area.places[row].other_ids}
-        written = [Note(one.note, one.stars) for one in chain(*self.notes.values()) if one.place in ids]
-        return written + [one.note for one in chain(*self.baskets.values()) if one.place in ids]
+        place = self.area.places[row].id
+        written = [Note(one.note, one.stars) for one in chain(*self.notes.values()) if one.place == place]
+        return written + [one.note for one in chain(*self.baskets.values()) if one.place == place]
 
     @cached_property
     def verdicts(self) -> NotesByRow:

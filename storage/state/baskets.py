@@ -1,7 +1,5 @@
 """The orders that were eaten."""
 
-import msgspec
-
 from core.days import day_number
 from core.dinner.model import Basket, Dinner, OrderLine, Stage
 from storage.state.database import Session, to_json
@@ -21,17 +19,20 @@ async def save_baskets(db: Session, dinner: Dinner) -> None:
 
 
 async def load_baskets(db: Session, server: int) -> list[Basket]:
-    [(baskets,)] = await db.run(
+    return await db.json(
+        list[Basket],
         "SELECT json_group_array(json_array(member, place, json(lines)))"
         " FROM (SELECT * FROM baskets WHERE server = ? ORDER BY day DESC LIMIT ?)",
         *(server, NEWEST_BASKETS),
     )
-    return msgspec.json.decode(baskets, type=list[Basket])
 
 
 async def last_order(db: Session, server: int, member: int, place: str) -> list[OrderLine]:
-    rows = await db.run(
-        "SELECT lines FROM baskets WHERE (member, server, place) = (?, ?, ?) ORDER BY day DESC LIMIT 1",
-        *(member, server, place),
+    return (
+        await db.json(
+            list[OrderLine],
+            "SELECT lines FROM baskets WHERE (member, server, place) = (?, ?, ?) ORDER BY day DESC LIMIT 1",
+            *(member, server, place),
+        )
+        or []
     )
-    return msgspec.json.decode(rows[0][0], type=list[OrderLine]) if rows else []

@@ -1,10 +1,8 @@
 """A server's own places, and its corrections to the area's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from typing import Any
-
-import msgspec
 
 from core.places.facts import Correction, edited_facts, with_facts
 from core.places.place import Place
@@ -16,10 +14,9 @@ UNLISTED = "unlisted"
 
 
 async def load_corrections(db: Session, server: int) -> dict[str, Correction]:
-    [(corrections,)] = await db.run(
-        "SELECT json_group_object(place, json(changes)) FROM corrections WHERE server = ?", server
+    return await db.json(
+        dict, "SELECT json_group_object(place, json(changes)) FROM corrections WHERE server = ?", server
     )
-    return msgspec.json.decode(corrections)
 
 
 async def count_corrections(db: Session, server: int) -> int:
@@ -35,27 +32,20 @@ async def defer_to_listing(db: Session, server: int, place_id: str, listed: Plac
     """Drop from an added place what only identified it, and keep what members know of it."""
     given = [name for name in ("name", "lat", "lon", "address") if getattr(listed, name)]
     dropped = {UNLISTED, "town", *given, *(f"{name}_on" for name in given)}
-    changes = await load_correction(db, server, [place_id])
-    await save_correction(db, server, [place_id], {name: changes[name] for name in changes if name not in dropped})
+    changes = await load_correction(db, server, place_id)
+    await save_correction(db, server, place_id, {name: changes[name] for name in changes if name not in dropped})
 
 
-async def load_correction(db: Session, server: int, place_ids: Sequence[str]) -> dict[str, Any]:
-    """Return what was changed under any of one place's IDs. Where they differ, the first ID wins."""
-    correction: dict[str, Any] = {}
-    for place_id in reversed(place_ids):
-        for (changes,) in await db.run(
-            "SELECT changes FROM corrections WHERE server = ? AND place = ?", server, place_id
-        ):
-            correction = combined(correction, msgspec.json.decode(changes))
-    return correction
+async def load_correction(db: Session, server: int, place: str) -> dict[str, Any]:
+    return await db.json(dict, "SELECT changes FROM corrections WHERE server = ? AND place = ?", server, place) or {}
 
 
-async def save_correction(db: Session, server: int, place_ids: Sequence[str], correction: Mapping[str, Any]) -> None:
-    """Replace what was changed under any of one place's IDs, and keep it under the first."""
+async def save_correction(db: Session, server: int, place: str, correction: Mapping[str, Any]) -> None:
+    """Replace what was changed of a place. An empty correction only deletes that."""
     await ensure_server(db, server)
-    await db.run_many("DELETE FROM corrections WHERE server = ? AND place = ?", [(server, one) for one in place_ids])
+    await db.write("DELETE FROM corrections WHERE server = ? AND place = ?", server, place)
     if correction:
-        await db.write("INSERT INTO corrections VALUES (?, ?, ?)", server, place_ids[0], to_json(correction))
+        await db.write("INSERT INTO corrections VALUES (?, ?, ?)", server, place, to_json(correction))
 
 
 def combined(correction: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import aiosqlite
 import msgspec
@@ -17,12 +17,16 @@ from core.errors import UserError
 from storage.files import make_private_file
 from storage.state.backups import BUSY_SECONDS, check_whole, new_backup_path, write_backup
 
+T = TypeVar("T")
+
 MIGRATIONS = [
     script.read_text(encoding="utf-8")
     for script in sorted((files("storage.state") / "migrations").iterdir(), key=lambda script: script.name)
 ]
 # FULL makes an acknowledged write survive a power cut; secure_delete overwrites what a member asks to have forgotten.
 _PRAGMAS = "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;"
+
+sqlite3.register_adapter(datetime, datetime.timestamp)
 
 
 class Session:
@@ -33,6 +37,17 @@ class Session:
 
     async def run(self, sql: str, *values: Any) -> list[Any]:
         return list(await self.connection.execute_fetchall(sql, values))
+
+    async def column(self, sql: str, *values: Any) -> list[Any]:
+        return [value for (value,) in await self.run(sql, *values)]
+
+    async def decoded(self, kind: type[T], sql: str, *values: Any) -> list[T]:
+        """Return a column of JSON as values of this type."""
+        return [msgspec.json.decode(text, type=kind) for (text,) in await self.run(sql, *values)]
+
+    async def json(self, kind: Any, sql: str, *values: Any) -> Any:
+        """Return the first row's JSON as this type, or None if there is no row."""
+        return next(iter(await self.decoded(kind, sql, *values)), None)
 
     async def write(self, sql: str, *values: Any) -> None:
         await self.run_many(sql, [values])

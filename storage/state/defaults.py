@@ -1,7 +1,5 @@
 """A server's named spots and its channels' defaults in SQLite."""
 
-import msgspec
-
 from core.geo import Point
 from core.places.landmarks import Spot, spot_key
 from core.requests.request import ChannelDefaults
@@ -27,8 +25,8 @@ async def delete_spot(db: Session, server: int, key: str) -> None:
 
 async def load_defaults(db: Session, server: int) -> dict[int, ChannelDefaults]:
     """The server's defaults, by channel."""
-    rows = await db.run("SELECT channel, details FROM channel_defaults WHERE server = ?", server)
-    return {channel: msgspec.json.decode(details, type=ChannelDefaults) for channel, details in rows}
+    query = "SELECT json_group_object(CAST(channel AS TEXT), json(details)) FROM channel_defaults WHERE server = ?"
+    return await db.json(dict[int, ChannelDefaults], query, server)
 
 
 async def save_defaults(db: Session, server: int, channel: int, defaults: ChannelDefaults) -> None:

@@ -81,8 +81,7 @@ async def save_change(db: Session, change: Change) -> None:
     went_to, went_to_name = dinner.went_to or (None, None)
     fields = msgspec.structs.asdict(dinner)
     fields["party"] = msgspec.structs.replace(dinner.party, participants=[])
-    row = {column: fields[column] for column in _PLAIN_COLUMNS} | {
-        **{column: fields[column] and fields[column].timestamp() for column in _TIMES},
+    row = {column: fields[column] for column in (*_PLAIN_COLUMNS, *_TIMES)} | {
         "details": to_json({name: value for name, value in fields.items() if name not in _STORED_APART}),
         "left_out": to_json(dinner.left_out),
         "utc_offset": (dinner.meal_at.utcoffset() or timedelta()).total_seconds(),
@@ -127,7 +126,7 @@ async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
     return await db.run(
         "SELECT server, id FROM dinners WHERE due_at <= ?1 OR remind_at <= ?1"
         " OR id IN (SELECT dinner FROM outbox WHERE due_at <= ?1) ORDER BY +due_at",
-        now.timestamp(),
+        now,
     )
 
 
@@ -138,14 +137,14 @@ async def unfinished_dinners(db: Session) -> list[Dinner]:
 
 async def weekly_dinners(db: Session, server: int, since: datetime) -> list[Dinner]:
     """The dinners that a weekly opened."""
-    return await _select(db, "server = ? AND meal_at >= ? AND weekly IS NOT NULL", server, since.timestamp())
+    return await _select(db, "server = ? AND meal_at >= ? AND weekly IS NOT NULL", server, since)
 
 
 async def dinners_at(db: Session, server: int, places: Collection[str]) -> list[Dinner]:
     """The dinners that considered or went to any of the places."""
     among = "IN (SELECT value FROM json_each(?2))"
     considered = f"EXISTS (SELECT 1 FROM candidates WHERE dinner = dinners.id AND place {among})"
-    return await _select(db, f"server = ?1 AND (went_to {among} OR {considered})", server, to_json(list(places)))
+    return await _select(db, f"server = ?1 AND (went_to {among} OR {considered})", server, to_json(places))
 
 
 async def last_dinner_of(db: Session, server: int, member: int) -> Dinner | None:
@@ -195,7 +194,7 @@ async def revisit_votes(db: Session, server: int) -> None:
 
 async def revisit_dinners_in(db: Session, area: str) -> None:
     """The same for every server of an area, whose dinners could not be described while it had no model."""
-    for (server,) in await db.run("SELECT id FROM servers WHERE instr(details, ?)", to_json(area)):
+    for server in await db.column("SELECT id FROM servers WHERE instr(details, ?)", to_json(area)):
         await revisit_dinners(db, server)
 
 
@@ -216,7 +215,7 @@ async def visits_to(db: Session, server: int, place: str, member: int, now: date
         member,
         server,
         place,
-        now.timestamp(),
+        now,
     )
     return [Visit(datetime.fromtimestamp(at, UTC), channel, bool(attended)) for at, channel, attended in rows]
 
@@ -227,7 +226,7 @@ async def last_visits(db: Session, server: int, channel: int, before: datetime) 
         "SELECT went_to, max(meal_at) FROM dinners"
         " WHERE server = ? AND went_to IS NOT NULL AND meal_at < ? AND channel = ? GROUP BY went_to",
         server,
-        before.timestamp(),
+        before,
         channel,
     )
 
@@ -240,13 +239,12 @@ async def dinners_of(db: Session, member: int) -> list[Dinner]:
 async def dinners_that_may_name(db: Session, member: int) -> list[int]:
     """The IDs, in order, of the member's own dinners and of those whose picks may give their name as a reason."""
     in_their_servers = "due_at IS NOT NULL AND +server IN (SELECT server FROM profiles WHERE member = ?1)"
-    rows = await db.run(f"SELECT id FROM dinners WHERE {_HAD_A_PART} OR {in_their_servers} ORDER BY +id", member)
-    return [dinner_id for (dinner_id,) in rows]
+    return await db.column(f"SELECT id FROM dinners WHERE {_HAD_A_PART} OR {in_their_servers} ORDER BY +id", member)
 
 
 async def delete_abandoned(db: Session, before: datetime) -> None:
     await db.write(
         "DELETE FROM dinners WHERE went_to IS NULL AND due_at IS NULL AND meal_at < ?"
         " AND NOT EXISTS (SELECT 1 FROM ledger WHERE dinner = dinners.id)",
-        before.timestamp(),
+        before,
     )

@@ -32,7 +32,7 @@ async def load_outings(
         "SELECT member, went_to, meal_at, coalesce(json_extract(participants.details, '$.owed'), 0)"
         " FROM dinners CROSS JOIN participants ON dinner = dinners.id WHERE server = ? AND went_to IS NOT NULL"
         f" AND {IS_IN} AND meal_at > ? AND +member IN (SELECT value FROM json_each(?)) ORDER BY meal_at DESC",
-        *(server, since.timestamp(), to_json(members)),
+        *(server, since, to_json(members)),
     ):
         outings[member].append(Outing(*outing))
     return outings

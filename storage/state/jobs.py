@@ -55,19 +55,17 @@ async def save_job(db: Session, job: Job, due: datetime | None) -> bool:
     rows = await db.run(
         "UPDATE admin_jobs SET details = ?1, due_at = ?2, member = iif(?2 IS NULL, NULL, member)"
         " WHERE id = ?3 RETURNING id",
-        *(to_json(job), due and due.timestamp(), job.id),
+        *(to_json(job), due, job.id),
     )
     return bool(rows)
 
 
 async def load_job(db: Session, server: int, kind: Kind) -> Job | None:
-    rows = await db.run("SELECT details FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
-    return msgspec.json.decode(rows[0][0], type=Job) if rows else None
+    return await db.json(Job, "SELECT details FROM admin_jobs WHERE server = ? AND kind = ?", server, kind)
 
 
 async def due_jobs(db: Session, now: datetime) -> list[Job]:
-    rows = await db.run("SELECT details FROM admin_jobs WHERE due_at <= ?", now.timestamp())
-    return [msgspec.json.decode(details, type=Job) for (details,) in rows]
+    return await db.decoded(Job, "SELECT details FROM admin_jobs WHERE due_at <= ?", now)
 
 
 async def who_asked(db: Session, job: Job) -> int | None:
@@ -84,8 +82,7 @@ async def disown_jobs(db: Session, member: int) -> None:
 
 
 async def jobs_asked_by(db: Session, member: int) -> list[Job]:
-    rows = await db.run("SELECT details FROM admin_jobs WHERE member = ?", member)
-    return [msgspec.json.decode(details, type=Job) for (details,) in rows]
+    return await db.decoded(Job, "SELECT details FROM admin_jobs WHERE member = ?", member)
 
 
 class Run(msgspec.Struct, frozen=True):
@@ -97,8 +94,7 @@ class Run(msgspec.Struct, frozen=True):
 
 
 async def load_run(db: Session, area: str) -> Run | None:
-    rows = await db.run("SELECT details FROM training_runs WHERE area = ?", area)
-    return msgspec.json.decode(rows[0][0], type=Run) if rows else None
+    return await db.json(Run, "SELECT details FROM training_runs WHERE area = ?", area)
 
 
 async def save_run(db: Session, area: str, run: Run) -> None:

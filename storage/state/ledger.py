@@ -17,7 +17,7 @@ _INSERT = "INSERT INTO ledger VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 async def save_bill(db: Session, dinner: Dinner) -> None:
     await db.write("DELETE FROM ledger WHERE dinner = ?", dinner.id)
     if bill := dinner.bill:
-        owner, at = (dinner.server, dinner.id, bill.payer), dinner.meal_at.timestamp()
+        owner, at = (dinner.server, dinner.id, bill.payer), dinner.meal_at
         await db.run_many(_INSERT, [(new_id(), *owner, *share, bill.currency, at) for share in bill.shares.items()])
 
 
@@ -42,14 +42,14 @@ async def load_payments(db: Session, server: int, member: int, now: datetime) ->
     rows = await db.run(
         "SELECT iif(debtor = ?2, creditor, debtor), iif(debtor = ?2, amount, -amount), currency, id FROM ledger"
         " WHERE server = ?1 AND dinner IS NULL AND at > ?3 AND ?2 IN (+creditor, +debtor) ORDER BY at DESC",
-        *(server, member, (now - UNDO_WITHIN).timestamp()),
+        *(server, member, (now - UNDO_WITHIN)),
     )
     return [Debt(other, Money(amount, currency), payment) for other, amount, currency, payment in rows]
 
 
 async def add_payment(db: Session, server: int, member: int, debt: Debt, now: datetime) -> None:
     payer, payee = (debt.other, member) if debt.money.amount > 0 else (member, debt.other)
-    row = new_id(), server, None, payer, payee, abs(debt.money.amount), debt.money.currency, now.timestamp()
+    row = new_id(), server, None, payer, payee, abs(debt.money.amount), debt.money.currency, now
     await db.write(_INSERT, *row)
 
 
@@ -67,8 +67,7 @@ async def entries_of(db: Session, member: int) -> list[tuple[int, bool, int, int
 
 
 async def servers_of(db: Session, member: int) -> list[int]:
-    rows = await db.run("SELECT DISTINCT server FROM ledger WHERE creditor = ?1 OR debtor = ?1", member)
-    return [server for (server,) in rows]
+    return await db.column("SELECT DISTINCT server FROM ledger WHERE creditor = ?1 OR debtor = ?1", member)
 
 
 async def anonymise(db: Session, server: int, member: int) -> None:

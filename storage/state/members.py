@@ -104,12 +104,11 @@ async def changing_profile(db: Database, server: int, member: int) -> AsyncItera
 
 
 async def known_members(db: Session, server: int) -> list[int]:
-    rows = await db.run(
+    return await db.column(
         "SELECT member FROM profiles WHERE server = ?1"
         " UNION SELECT member FROM participants JOIN dinners ON dinners.id = dinner WHERE server = ?1",
         server,
     )
-    return [member for (member,) in rows]
 
 
 async def load_ratings(db: Session, server: int, members: Collection[int] | None = None) -> list[Rating]:
@@ -126,14 +125,14 @@ async def _select_ratings(
     db: Session, table: str, note: str, server: int, members: Collection[int] | None
 ) -> list[Rating]:
     # One JSON text crosses from the database's thread sooner than thousands of rows.
-    [(rows,)] = await db.run(
+    return await db.json(
+        list[Rating],
         "SELECT json_group_array(json_object('member', member, 'place', place, 'stars', stars, 'day', day,"
         f" 'note', {note})) FROM {table}"
         " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2)))",
         server,
         to_json(members),
     )
-    return msgspec.json.decode(rows, type=list[Rating])
 
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:
@@ -159,9 +158,7 @@ async def _over_the_limits(db: Session, server: int) -> int:
     """Return how many ratings and notes are too many. Those that an earlier release stored stay, and can be changed."""
     excess = 0
     for table in ("ratings", "notes"):
-        counts = [
-            count for (count,) in await db.run(f"SELECT count(*) FROM {table} WHERE server = ? GROUP BY member", server)
-        ]
+        counts = await db.column(f"SELECT count(*) FROM {table} WHERE server = ? GROUP BY member", server)
         excess += max(sum(counts) - MOST_IN_A_SERVER, 0) + sum(max(count - MOST_RATINGS, 0) for count in counts)
     return excess
 
@@ -192,7 +189,7 @@ async def save_hyperplanes(db: Session, server: int, hyperplanes: dict[tuple[int
 
 
 async def opt_out(db: Session, server: int, member: int, now: datetime) -> None:
-    await db.write("INSERT OR REPLACE INTO opt_outs VALUES (?, ?, ?)", server, member, now.timestamp())
+    await db.write("INSERT OR REPLACE INTO opt_outs VALUES (?, ?, ?)", server, member, now)
 
 
 async def has_opted_out(db: Session, server: int, member: int) -> bool:

@@ -19,9 +19,9 @@ async def save_supplied_menu(
     db: Session, server: int, place: str, encoded: tuple[str, bytes], listed: Container[str]
 ) -> None:
     """At the limit, this drops the oldest menu of a place that is no longer `listed`, which no member could remove."""
-    others = await db.run("SELECT place FROM menus WHERE server = ? AND place != ? ORDER BY id", server, place)
+    others = await db.column("SELECT place FROM menus WHERE server = ? AND place != ? ORDER BY id", server, place)
     if len(others) >= MOST_MENUS:
-        unlisted = [other for (other,) in others if other not in listed]
+        unlisted = [other for other in others if other not in listed]
         if not unlisted:
             raise UserError(f"This server has {MOST_MENUS} menus of its own, which is the limit. Remove one first.")
         await delete_supplied_menu(db, server, unlisted[0])

@@ -40,12 +40,12 @@ async def delete_messages(db: Session, dinner: int) -> None:
 
 
 async def claim(db: Session, message: QueuedMessage, at: datetime) -> None:
-    await db.write("UPDATE outbox SET claimed_at = coalesce(claimed_at, ?) WHERE id = ?", at.timestamp(), message.id)
+    await db.write("UPDATE outbox SET claimed_at = coalesce(claimed_at, ?) WHERE id = ?", at, message.id)
 
 
 async def postpone(db: Session, message: QueuedMessage, until: datetime) -> None:
     """Make the message due later. Its claim stays, since an error does not show that it failed to arrive."""
-    await db.write("UPDATE outbox SET due_at = ? WHERE id = ?", until.timestamp(), message.id)
+    await db.write("UPDATE outbox SET due_at = ? WHERE id = ?", until, message.id)
 
 
 async def finish(db: Session, message: QueuedMessage) -> None:

@@ -32,12 +32,12 @@ async def absences_of(db: Session, member: int) -> list[tuple[int, float]]:
 
 async def members_on_record(db: Session, server: int) -> list[int]:
     """Everyone on whom something is held in this server."""
-    others = await db.run(
+    others = await db.column(
         "SELECT host FROM dinners WHERE server = ?1 UNION SELECT debtor FROM ledger WHERE server = ?1 AND debtor > 0"
         " UNION SELECT creditor FROM ledger WHERE server = ?1 AND creditor > 0",
         server,
     )
-    members = {*await known_members(db, server), *(member for (member,) in others)}
+    members = {*await known_members(db, server), *others}
     for weekly in await load_weeklies(db, server):
         members |= {weekly.host, *weekly.party.members}
     return sorted(filter(None, members))
@@ -47,14 +47,13 @@ async def record_absences(db: Session, server: int, absent: Collection[int], now
     await db.write(
         "DELETE FROM absences WHERE server = ? AND member NOT IN (SELECT value FROM json_each(?))",
         server,
-        to_json(list(absent)),
+        to_json(absent),
     )
-    await db.run_many("INSERT OR IGNORE INTO absences VALUES (?, ?, ?)", [(server, m, now.timestamp()) for m in absent])
+    await db.run_many("INSERT OR IGNORE INTO absences VALUES (?, ?, ?)", [(server, m, now) for m in absent])
 
 
 async def absent_since(db: Session, server: int, before: datetime) -> list[int]:
-    rows = await db.run("SELECT member FROM absences WHERE server = ? AND since <= ?", server, before.timestamp())
-    return [member for (member,) in rows]
+    return await db.column("SELECT member FROM absences WHERE server = ? AND since <= ?", server, before)
 
 
 async def erase(db: Session, member: int, now: datetime) -> None:
@@ -99,7 +98,7 @@ async def _erase_from_reasons(db: Session, server: int) -> None:
 
 async def erase_ratings(db: Session, server: int, member: int, places: Collection[str]) -> None:
     """Erase the member's ratings of these places, with their notes and the copies that dinners keep."""
-    values = server, member, to_json(list(places))
+    values = server, member, to_json(places)
     await db.write(f"DELETE FROM ratings WHERE {_RATINGS}", *values)
     await erase_notes(db, server, member, places)
     await db.run_many(
@@ -111,4 +110,4 @@ async def erase_ratings(db: Session, server: int, member: int, places: Collectio
 
 
 async def erase_notes(db: Session, server: int, member: int, places: Collection[str]) -> None:
-    await db.write(f"DELETE FROM notes WHERE {_RATINGS}", server, member, to_json(list(places)))
+    await db.write(f"DELETE FROM notes WHERE {_RATINGS}", server, member, to_json(places))

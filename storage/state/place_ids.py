@@ -44,7 +44,7 @@ async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> 
     await publish_stars(db, server, current.values())
     await _move_corrections(db, server, current)
     await _move_profiles(db, server, current)
-    for dinner in await dinners_at(db, server, current):
+    for dinner in await dinners_at(db, server, current.keys()):
         await save_change(db, rename_places(dinner, current))
 
 
@@ -55,7 +55,8 @@ async def _move_corrections(db: Session, server: int, current: CurrentIds) -> No
     for place, changes in rows:
         if (target := current.get(place, place)) in moving:
             merged[target] = _both_corrections(merged.get(target, {}), msgspec.json.decode(changes))
-            await save_correction(db, server, [target, place], merged[target])
+            await save_correction(db, server, place, {})
+            await save_correction(db, server, target, merged[target])
 
 
 def _both_corrections(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:

@@ -14,20 +14,20 @@ MOST_SAVES_IN_A_SERVER = 5000
 
 async def load_saves(db: Session, server: int, members: Collection[int] | None = None) -> list[Save]:
     """Return the saves of these members, or of the whole server, in no stated order."""
-    [(saves,)] = await db.run(
+    return await db.json(
+        list[Save],
         "SELECT json_group_array(json_array(member, member_name, place, kind, day, why)) FROM saves"
         " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2)))",
         server,
-        to_json(members if members is None else list(members)),
+        to_json(members),
     )
-    return msgspec.json.decode(saves, type=list[Save])
 
 
 async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
     """Store saves in place of earlier ones, and put each member's present name on all of theirs."""
     names = {save.member: save.member_name for save in saves}
     await ensure_profiles(db, server, names)
-    [(before,)] = await db.run(count := "SELECT count(*) FROM saves WHERE server = ?", server)
+    [before] = await db.column(count := "SELECT count(*) FROM saves WHERE server = ?", server)
     await db.run_many(
         "INSERT INTO saves VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
         " SET kind = excluded.kind, day = excluded.day, why = excluded.why",
@@ -37,7 +37,7 @@ async def store_saves(db: Session, server: int, saves: Sequence[Save]) -> None:
         "UPDATE saves SET member_name = ?1 WHERE server = ?2 AND member = ?3 AND member_name != ?1",
         [(name, server, member) for member, name in names.items()],
     )
-    if (await db.run(count, server))[0][0] > max(before, MOST_SAVES_IN_A_SERVER):
+    if (await db.column(count, server))[0] > max(before, MOST_SAVES_IN_A_SERVER):
         raise UserError(f"A server can have {MOST_SAVES_IN_A_SERVER:,} saves. Your records in `/me` make room.")
 
 

@@ -35,12 +35,15 @@ class StoredServer(NamedTuple):
 
 
 async def load_stored_server(db: Session, server: int) -> StoredServer:
-    rows = await db.run(
-        "SELECT json_array(json(details), version, generation,"
-        " json((SELECT json_group_object(place, id) FROM menus WHERE server = ?1))) FROM servers WHERE id = ?1",
-        server,
+    return (
+        await db.json(
+            StoredServer,
+            "SELECT json_array(json(details), version, generation,"
+            " json((SELECT json_group_object(place, id) FROM menus WHERE server = ?1))) FROM servers WHERE id = ?1",
+            server,
+        )
+        or StoredServer()
     )
-    return msgspec.json.decode(rows[0][0], type=StoredServer) if rows else StoredServer()
 
 
 async def load_server(db: Session, server: int) -> ServerSettings:
@@ -75,35 +78,34 @@ async def areas_in_use(db: Session) -> set[str]:
 
 async def areas_by_use(db: Session) -> list[str]:
     """Return the areas that servers have chosen or travel to, the most popular first."""
-    rows = await db.run(
+    return await db.column(
         "SELECT area FROM (SELECT json_extract(details, '$.area') AS area, 1 AS is_own FROM servers"
         " UNION ALL SELECT key, 0 FROM servers, json_each(details, '$.towns'))"
         " WHERE area IS NOT NULL GROUP BY area ORDER BY sum(is_own) DESC"
     )
-    return [area for (area,) in rows]
 
 
 async def record_presence(db: Session, present: Collection[int], now: datetime) -> None:
     await db.write(
         "UPDATE servers SET left_at = iif(id IN (SELECT value FROM json_each(?)), NULL, coalesce(left_at, ?))",
         to_json(present),
-        now.timestamp(),
+        now,
     )
 
 
 async def record_use(db: Session, server: int, now: datetime) -> None:
     """Restart the countdown of a server that counts as left. An hour's slack spares a write for every keystroke."""
-    await db.write("UPDATE servers SET left_at = ?1 WHERE id = ?2 AND left_at < ?1 - 3600", now.timestamp(), server)
+    await db.write("UPDATE servers SET left_at = ?1 WHERE id = ?2 AND left_at < ?1 - 3600", now, server)
 
 
 async def delete_departed(db: Session, left_before: datetime) -> None:
-    departed = await db.run("DELETE FROM servers WHERE left_at < ? RETURNING id", left_before.timestamp())
+    departed = await db.run("DELETE FROM servers WHERE left_at < ? RETURNING id", left_before)
     await db.run_many("DELETE FROM opt_outs WHERE server = ?", departed)
     await db.run_many("DELETE FROM shared_areas WHERE server = ?", departed)
 
 
 async def shared_areas(db: Session, server: int) -> set[str]:
-    return {area for (area,) in await db.run("SELECT area FROM shared_areas WHERE server = ?", server)}
+    return set(await db.column("SELECT area FROM shared_areas WHERE server = ?", server))
 
 
 async def share_area(db: Session, area: str, server: int) -> None:

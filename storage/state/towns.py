@@ -3,8 +3,6 @@
 import math
 from collections.abc import Mapping
 
-import msgspec
-
 from core.places.facts import Correction
 from core.places.place import Place
 from storage.state.database import Session, to_json
@@ -20,8 +18,7 @@ _SPOKEN_OF = " UNION ".join(
 
 async def unkept_places(db: Session, server: int) -> set[str]:
     """Return the IDs of the places that the server has spoken of, and has no copy of."""
-    rows = await db.run(f"{_SPOKEN_OF} EXCEPT SELECT id FROM kept_places WHERE server = ?1", server)
-    return {place for (place,) in rows}
+    return set(await db.column(f"{_SPOKEN_OF} EXCEPT SELECT id FROM kept_places WHERE server = ?1", server))
 
 
 async def save_kept_places(db: Session, server: int, area: str, places: Mapping[str, Place]) -> None:
@@ -34,10 +31,12 @@ async def save_kept_places(db: Session, server: int, area: str, places: Mapping[
 
 async def load_kept_places(db: Session, server: int, outside: str) -> dict[str, Correction]:
     """Return the fields of the places that are outside an area, by ID."""
-    [(places,)] = await db.run(
-        "SELECT json_group_object(id, json(details)) FROM kept_places WHERE server = ? AND area != ?", server, outside
+    return await db.json(
+        dict,
+        "SELECT json_group_object(id, json(details)) FROM kept_places WHERE server = ? AND area != ?",
+        server,
+        outside,
     )
-    return msgspec.json.decode(places)
 
 
 async def delete_unspoken(db: Session) -> None:
@@ -47,9 +46,7 @@ async def delete_unspoken(db: Session) -> None:
 
 
 async def travelling_servers(db: Session) -> list[int]:
-    return [
-        server for (server,) in await db.run("SELECT id FROM servers WHERE json_extract(details, '$.towns') != '{}'")
-    ]
+    return await db.column("SELECT id FROM servers WHERE json_extract(details, '$.towns') != '{}'")
 
 
 async def last_meal_in(db: Session, server: int, area: str) -> float:

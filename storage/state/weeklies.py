@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-import msgspec
 from msgspec.structs import replace
 
 from core.dinner.weekly import Weekly
@@ -13,13 +12,12 @@ from storage.state.servers import ensure_server
 
 
 async def load_weeklies(db: Session, server: int | None = None) -> list[Weekly]:
-    rows = await db.run("SELECT details FROM weeklies WHERE ?1 IS NULL OR server = ?1", server)
-    return sorted((msgspec.json.decode(details, type=Weekly) for (details,) in rows), key=lambda one: one.request.at)
+    weeklies = await db.decoded(Weekly, "SELECT details FROM weeklies WHERE ?1 IS NULL OR server = ?1", server)
+    return sorted(weeklies, key=lambda one: one.request.at)
 
 
 async def due_weeklies(db: Session, now: datetime) -> list[Weekly]:
-    rows = await db.run("SELECT details FROM weeklies WHERE due_at <= ?", now.timestamp())
-    return [msgspec.json.decode(details, type=Weekly) for (details,) in rows]
+    return await db.decoded(Weekly, "SELECT details FROM weeklies WHERE due_at <= ?", now)
 
 
 async def save_weekly(db: Session, weekly: Weekly) -> None:
@@ -28,7 +26,7 @@ async def save_weekly(db: Session, weekly: Weekly) -> None:
         "INSERT OR REPLACE INTO weeklies VALUES (?, ?, ?, ?)",
         weekly.id,
         weekly.server,
-        weekly.due_at.timestamp(),
+        weekly.due_at,
         to_json(weekly),
     )
 

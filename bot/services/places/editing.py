@@ -122,7 +122,7 @@ async def remove(context: Context, editor: Editor, place: Place) -> Edit:
     if members - {editor.member} or is_visited or not place.id.startswith(OWN_PREFIX):
         return await _save(context, server, place, {"closed": True})
     async with context.db.transaction() as writing:
-        old = await load_correction(writing, server.id, [place.id])
+        old = await load_correction(writing, server.id, place.id)
         await _write(writing, server, place, old, {})
     return Edit(place, None, old, {})
 
@@ -133,7 +133,7 @@ async def undo(context: Context, editor: Editor, edit: Edit) -> None:
     old, new = _flat(edit.old), _flat(edit.new)
     touched = {name for name in {*old, *new} if old.get(name, ...) != new.get(name, ...)}
     async with context.db.transaction() as writing:
-        current = await load_correction(writing, server.id, [place.id, *place.other_ids])
+        current = await load_correction(writing, server.id, place.id)
         fields = _flat(current)
         if any(fields.pop(name, None) != new.get(name) for name in touched):
             raise UserError("That has been changed again since. Press Edit on the place's card in `/place`.")
@@ -175,7 +175,7 @@ def km_from_town(server: Snapshot, point: Point) -> float:
 async def _save(context: Context, server: Snapshot, place: Place, changes: Correction, is_new: bool = False) -> Edit:
     stored = msgspec.json.decode(msgspec.json.encode(dated(changes, server.now.date())))  # As it will be read back.
     async with context.db.transaction() as writing:
-        old = await load_correction(writing, server.id, [place.id, *place.other_ids])
+        old = await load_correction(writing, server.id, place.id)
         if place.id.startswith(OWN_PREFIX) and not (old or is_new):
             raise UserError("That place has just been removed.")
         await _write(writing, server, place, old, new := combined(old, stored))
@@ -185,7 +185,7 @@ async def _save(context: Context, server: Snapshot, place: Place, changes: Corre
 async def _write(writing: Session, server: Snapshot, place: Place, old: Correction, new: Correction) -> None:
     if new and not old and await count_corrections(writing, server.id) >= MOST_CORRECTIONS:
         raise UserError(f"A server can add or change {MOST_CORRECTIONS:,} places. The operator can import a CSV.")
-    await save_correction(writing, server.id, [place.id, *place.other_ids], new)
+    await save_correction(writing, server.id, place.id, new)
     if server.zone_is_guessed and new.get("lat") != old.get("lat"):  # The first position settles the time zone.
         await reschedule_weeklies(writing, server.id)
     await revisit_dinners(writing, server.id)

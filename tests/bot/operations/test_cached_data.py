@@ -53,8 +53,8 @@ def any_change(db, random, places):
         lambda: erase_ratings(db, SERVER, member, [place, other]),
         lambda: erase_notes(db, SERVER, member, [place, other]),
         lambda: save_profile(db, SERVER, member, profile),
-        lambda: save_correction(db, SERVER, [place], {"name": "Otter", "price": random.randint(1, 4)}),
-        lambda: save_correction(db, SERVER, [place], {}),
+        lambda: save_correction(db, SERVER, place, {"name": "Otter", "price": random.randint(1, 4)}),
+        lambda: save_correction(db, SERVER, place, {}),
         lambda: move_to_current_ids(db, SERVER, {place: other}),
         lambda: save_answer(db, SERVER, Answer(member, place, "vegan", random.choice(["yes", "no", ""]), True, 20_000)),
         lambda: erase(db, member, WEDNESDAY),
@@ -118,10 +118,10 @@ async def test_what_is_kept_in_memory_follows_every_change(seed, context, places
 
 async def test_a_backup_from_before_an_upgrade_brings_back_its_corrections(context, places):
     folder, as_upgraded = context.settings.folder, "UPDATE servers SET version = 0"
-    await store(context, save_correction, places[:1], {"name": "Otter"})
+    await store(context, save_correction, places[0], {"name": "Otter"})
     query(folder.state, as_upgraded)
     backup = await asyncio.to_thread(back_up, folder, None)
-    await store(context, save_correction, places[:1], {"name": "Heron"})
+    await store(context, save_correction, places[0], {"name": "Heron"})
     query(folder.state, as_upgraded)
     assert (await open_server(context, SERVER)).area.places[0].name == "Heron"
     await asyncio.to_thread(restore, folder, backup)
