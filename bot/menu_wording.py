@@ -9,7 +9,7 @@ from babel.numbers import format_decimal, get_currency_symbol
 from bot.services.places.advice import Advice
 from bot.wording import LOCALE, capitalised, counted, dotted, listed
 from core.menus.items import MenuItem
-from core.menus.judge import Contents, KitchenQuestion
+from core.menus.judge import Contents, KitchenQuestion, notice_of
 from core.menus.menu import Basis, Dish
 from core.menus.published import MenuSource, Provider
 from core.places.diets import NOT_KOSHER, NOT_VEGAN, RULED_OUT_BY, Food, Need
@@ -95,10 +95,11 @@ def diet(key: str) -> str:
 
 
 def dish_line(dish: Dish) -> str:
-    """Write a dish with its price, what to ask about it and the menu's warning."""
+    """Write a dish with its price, what to ask about it, the menu's warning and any notice that gives cause to ask."""
     item = dish.item or MenuItem(dish.name)
     named = dotted(clip(dish.name, _LONGEST_NAME), price(item.price, item.currency))
-    return _with_remarks(named, asking(dish.question), item.warning)
+    notice = notice_of(item, dish.question.about)
+    return _with_remarks(named, asking(dish.question), item.warning, notice and f"the menu says: {notice}")
 
 
 def _with_remarks(dish: str, *remarks: str) -> str:

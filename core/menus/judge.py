@@ -49,8 +49,11 @@ _DOUBTED_IF_UNMARKED = {
 _MARKED_AS_A_RULE = 3
 """A menu that marks a diet on so many items would have marked it on any other that suits."""
 _PAID_EXTRAS = re.compile(
-    r"(?:(?:^|(?<=[.,;(]))\s*(?i:add|substitute|upgrade)|\bAdd|\bADD)\b(?:(?!(?i:contain))(?:[^.;)]|\.\d))*"
+    r"(?:(?:^|(?<=[.;(])|(?<=,)(?=[^.;]*\d))\s*(?i:add|substitute|upgrade)|\bAdd|\bADD)\b"
+    r"(?:(?!(?i:contain|[,–-] (?:\w+ ){0,3}(?:with|in|on|has)\b))(?:[^.;)]|\.\d))*"
 )
+"""An offer such as "Add chicken, shrimp or bacon", up to where the dish itself is described again."""
+_HEDGED = re.compile(r"(?i)\b(?:may|might|can|could|some|traces?|kitchen|spuren|kann|können|peu\w+|pued\w+)\b[^.]*")
 
 
 class Verdict(Enum):
@@ -153,6 +156,11 @@ def course_of_item(item: MenuItem) -> Course | None:
     return Course.MAIN if has_flesh and course in (None, Course.SIDE, Course.DESSERT) else course
 
 
+def notice_of(item: MenuItem, foods: int) -> str:
+    """Return the sentences of the item's notice that speak of any of these foods."""
+    return ". ".join(sentence for sentence in item.notice.split(". ") if _known_in(sentence).named & foods)
+
+
 @lru_cache(64)
 def left_out_by(mark: Mark) -> int:
     """Return the foods that a mark says are absent, or for an option can be."""
@@ -186,6 +194,7 @@ def _weigh(item: MenuItem, found: FoodWord, heading: int, legend: Sequence[Mark]
     # No mark outweighs a notice that the chips are fried in dripping. One of traces of milk is too common to count.
     noticed = _known_in(item.notice)
     conflict = on_one_plate(found.named) & marked | (noticed.named | noticed.usual) & (MEAT | GLUTEN | NUTS)
+    conflict |= _known_in(_HEDGED.sub("", item.notice)).named
     contains = on_one_plate(contains & ~marked) & ~marked
     unsure = on_one_plate(contains | unsure & ~marked) & ~marked | conflict
     optional = on_one_plate(unsure | found.optional & ~(marked | heading)) & ~marked
@@ -215,8 +224,10 @@ def _evidence(item: MenuItem) -> FoodWord:
         has_filling = is_filled or any(_fills(word, course) for word in group)
         for word in group:
             word = _with_filling(word, has_filling or word in title or word.role is Role.BASE)
-            # "Pizza (GF)" is a gluten-free pizza, but "soup (GF) with baguette" may not speak for the bread.
-            words.append(word._replace(named=word.named | GLUTEN) if word.usual & GLUTEN else word)
+            # "Pizza (GF)" is a gluten-free pizza, but "soup (GF) with baguette" may not speak for the bread,
+            # nor "curry (VG) with raita" for the side dish.
+            beyond_marks = GLUTEN | DAIRY if word.course is Course.SIDE else GLUTEN
+            words.append(word._replace(named=word.named | word.usual & beyond_marks))
 
     unsure = _unstated(item, title, course, is_filled) | _known_in(f"{item.part}. {item.notice}").foods
     # A mark after "burger: bun, fries, slaw" may be the slaw's, since nothing is said to replace the meat.
@@ -291,7 +302,7 @@ def _served(text: str) -> list[FoodWord]:
             )
         elif before.role is Role.WITHOUT:
             word = FoodWord(Role.SEASONING, unsure=word.foods)
-        elif word.role is Role.DIET:
+        elif word.role is Role.DIET and before.role is not Role.CHOICE:
             diet |= word.usual
         elif word.role is not Role.UNKNOWN and (word.named | word.usual) & diet:
             word, diet = word.without(diet, _SUBSTITUTES & ~diet), 0

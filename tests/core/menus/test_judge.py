@@ -41,6 +41,12 @@ def diets(name, **more):
         ("Roast vegetables (not vegan)", (None, False)),
         ("PorkBelly bites", MEAT),
         ("Rehsalat", MEAT),
+        ("Fried duck egg", NOT_VEGAN),
+        ("White coffee", NOT_VEGAN),
+        ("Oat milk latte", VEGAN),
+        ("Eggs royal", MEAT),
+        ("Cheese plate (not veggie)", MEAT),
+        ("Jam roly poly", (None, False)),
         ("Zorblat falafel", UNKNOWN),
         ("Zorblatsalat", UNKNOWN),
         ("Pie and peas", UNKNOWN),
@@ -88,6 +94,8 @@ def test_the_name_alone(name, expected):
         ("House wrap", "halloumi, tomato, cucumber", None, NOT_VEGAN),
         ("Margherita pizza", "Tomato, basil. Add chicken, shrimp or bacon", None, NOT_VEGAN),
         ("Margherita pizza", "Tomato, basil, and we add anchovies", None, MEAT),
+        ("Margherita pizza", "Add olives if you like, comes with ham", None, MEAT),
+        ("Margherita pizza", "We take our dough, add ham and bake it", None, MEAT),
         ("Margherita pizza", "With vegan sausage", None, NOT_VEGAN),
         ("Dal", "with samosas", None, UNKNOWN),
     ],
@@ -156,6 +164,14 @@ def test_an_option_is_left_out_only_on_asking():
         ("teriyaki glazed tuna", Food.ALCOHOL, ASK),
         ("beef sausage", Food.PORK, ASK),
         ("cheeseburger", RULED_OUT_BY[Need.KOSHER], RULED_OUT),
+        ("kosher-style cheeseburger", RULED_OUT_BY[Need.KOSHER], RULED_OUT),
+        ("plain or gluten-free penne", Food.GLUTEN, RULED_OUT),
+        ("virgin mojito", Food.ALCOHOL, SUITS),
+        ("kashmiri naan", Food.NUTS, ASK),
+        ("prawn toast", Food.SESAME, RULED_OUT),
+        ("fish pie", Food.SHELLFISH, ASK),
+        ("sorbet in a cone", Food.GLUTEN, RULED_OUT),
+        ("mushy peas", Food.GLUTEN, ASK),
         ("catfish", RULED_OUT_BY[Need.KOSHER], RULED_OUT),
     ],
 )
@@ -252,4 +268,5 @@ def test_the_lexicon_has_one_meaning_for_a_word_and_knows_every_modifier():
 def test_what_is_said_of_a_whole_section_counts_for_each_dish():
     assert diets("Chips", notice="All our chips are fried in dripping", marks=(Mark.VEGAN,)) == UNKNOWN
     assert diets("Chips", notice="All our dishes may contain milk", marks=(Mark.VEGAN,)) == VEGAN
+    assert diets("Dal", notice="All our curries contain fish sauce", marks=(Mark.VEGAN,)) == UNKNOWN
     assert diets("Mushroom curry", section="Classics", part="Lamb") == UNKNOWN
