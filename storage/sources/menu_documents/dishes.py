@@ -11,7 +11,7 @@ from core.text import fold
 from storage.sources.menu_documents.entries import group_list, group_rows
 from storage.sources.menu_documents.limits import MOST_LINES
 from storage.sources.menu_documents.lines import Line, is_add_on, mean_by, title_likeness
-from storage.sources.menu_documents.marks import Legend
+from storage.sources.menu_documents.marks import Legend, sentences
 from storage.sources.menu_documents.result import Reading
 from storage.sources.menu_documents.rows import Row, read_rows
 from storage.sources.menu_documents.words import COURSE_LABELS, DAYS, NOTICES, course_of, mentions_food
@@ -19,6 +19,9 @@ from storage.sources.menu_documents.words import COURSE_LABELS, DAYS, NOTICES, c
 _LONGEST_NAME, _LONGEST_LINE = 120, 700
 _MOST_SKIPPED = 200
 _NO_DISH = re.compile(r"(?i)^\(|[@$€£]| (?:for|is|are|at|of)$")
+_SAID_OF_ALL = re.compile(
+    r"(?i)\b(?:all|each|every\w*)(?: (?:of|the|our|above|these|are|is|dish|\w+s))* (?:served|comes?|topped)\b[^.]*"
+)
 _END_OF_NAME = re.compile(r"(?:, | (?=(?i:with|served|topped|w/|mit|avec) ))(?![^(]*\))")
 _LIST_IN_NAME = re.compile(r"\w+(?:, \w+)+ (?:&|and) (?=\w+ \w)|[^,]+(?:, [A-Z][^,]*?)+? (?:&|and) (?=[A-Z])")
 """The start of "Apple, plum and damson crumble" or "Wild Boar, Pork & Ale Sausages", whose commas end nothing."""
@@ -68,7 +71,7 @@ def _unpriced_dishes(titles: Sequence[Row], is_typed: bool) -> set[Row]:
         look = row.look
         # Typed text has no type to go by, so a dish is one unless it stands like a heading.
         if is_typed and not row.gap and row in dishlike:
-            return not course_of(row.label) or " " in row.label
+            return not row.may_head and (not course_of(row.label) or " " in row.label)
         if not few_prices and (
             (row.numbered and row in dishlike) or fold(row.text.rpartition(f": {row.label}")[0]) in COURSE_LABELS.all
         ):
@@ -120,7 +123,7 @@ def _share_prices(rows: Sequence[Row]) -> None:
 def _items(titles: Sequence[Row], dishes: set[Row], legend: Legend) -> Reading:
     """The dishes as items, each under the headings before it, and the lines that are neither."""
     found: list[tuple[Row, list[Row], str]] = []
-    headings, day = list[Row](), ""
+    headings, day, untitled = list[Row](), "", [Row("")]
     for row in titles:
         if row in dishes:
             if DAYS.start(fold(row.text)) and not DAYS.start(fold(row.label)):  # "Monday: fish pie"
@@ -130,15 +133,18 @@ def _items(titles: Sequence[Row], dishes: set[Row], legend: Legend) -> Reading:
             headings, day = [one for one in headings if one.rank > row.rank and not one.navigation], ""
             if row.score > 0:
                 headings.append(row)
+        if said := _SAID_OF_ALL.search(row.words):
+            (headings or untitled)[-1].notice += f"{said[0]}. "
 
     uses = Counter(heading for _, above, _ in found for heading in above)
     items = []
     for row, above, day in found:
-        *outer, section = above or [Row("")]
+        *outer, section = above or untitled
         # A heading over everything is the page's title.
-        part = " ".join([*(heading.label for heading in outer if uses[heading] < len(found)), day])
+        outer = [heading for heading in outer if uses[heading] < len(found) or heading.heading]
+        part = " ".join([*(heading.label for heading in outer), day])
         amount, currency = row.price[:2] if row.price else (None, "")
-        notice = " ".join([section.rest, *section.tags])
+        notice = sentences(text for one in (*outer, section) for text in (row.notice, one.rest, one.notice, *one.tags))
         item = MenuItem(row.label, section.label, row.rest, amount, currency, part=part, notice=notice)
         items.append(legend.item(item, row.tags))
     skipped = [row.text for row in titles if row not in dishes and (row.price or not uses[row])]

@@ -3,22 +3,27 @@
 A menu sets all its names alike, so each row is judged by its own wording and by the other rows in its style.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import inf
 
-from core.menus.items import Mark
+from core.dishes.food_words import combined, food_words
 from storage.sources.menu_documents.lines import continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.rows import Row
+from storage.sources.menu_documents.words import course_of, mentions_food
 
 _LONGEST_CARD = 8
+_KIND = re.compile(r"(?i)\S+|\S+ \S+s")
 
 
 def group_rows(rows: list[Row]) -> list[Row]:
     """Return the titles of a menu with prices, each with the words, price and tags of the rows that describe it."""
     for row in rows:
         row.score = title_likeness(row.label) + 0.5 * row.numbered + row.emphasis
+    for at, row in enumerate(rows[:-1]):
+        row.may_head = _may_head(row, *rows[at + 1 : at + 5])
     describing, cards = _describing_styles(rows), _cards(rows)
     # In a style whose priced rows follow each other, each is a dish, however much it reads like a description.
     listed = mean_by(
@@ -35,14 +40,40 @@ def group_rows(rows: list[Row]) -> list[Row]:
         for detail in details:
             _describe(row, detail)
         titles.append(row)
-    return titles
+    return _join_unpriced(titles)
+
+
+def _may_head(row: Row, first: Row, *later: Row) -> bool:
+    """Whether a row is a few words such as "Milkshakes" or "Ice cream", and the next two names have prices."""
+    if row.words != row.text or row.score <= 0 or not first.price or first.score <= 0:
+        return False
+    second = next((other for other in later if other.price or other.score >= first.score), first)
+    return bool(second.price and (_KIND.fullmatch(row.label) or course_of(row.label)))
+
+
+def _join_unpriced(titles: list[Row]) -> list[Row]:
+    """An unpriced line of food, set like the dish above it and no nearer to the next, describes that dish.
+
+    One that may instead be a heading or a dish stays, and only casts doubt.
+    """
+    joined = titles[:1]
+    for row, below in pairwise([*titles[1:], Row("", gap=inf)]):
+        dish = joined[-1]
+        is_under = dish.price and not dish.heading and row.rank <= dish.rank and row.gap <= below.gap
+        is_plain = not (row.price or row.heading or row.emphasis > 0)
+        if is_under and is_plain and (mentions_food(row.text) or combined(food_words(row.text)).named):
+            if row.words == row.text and not row.may_head:
+                _describe(dish, row)
+                continue
+            dish.notice = row.words
+        joined.append(row)
+    return joined
 
 
 def _describe(title: Row, row: Row) -> None:
-    """Add a row to a title. An add-on's tags are its own, and so are the marks of a choice with its own price."""
+    """Add a row to a title. An add-on's tags are its own."""
     if not is_add_on(row.label):
-        is_choice = row.price and title.price
-        title.tags = title.tags + [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
+        title.add_tags(row)
     title.rest, title.price = f"{title.rest} {row.words}".strip(), title.price or row.price
 
 
@@ -113,6 +144,10 @@ def _describes(row: Row, title: Row, describing: set[tuple[str, str]]) -> bool:
         return row.score < -0.8 and row.style != title.style
     if (title.style, row.style) in describing:
         return True
+    if row.style == title.style and (row.may_head or title.may_head):
+        return False
+    if row.price and not title.price and row.style == title.style and row.words == row.text:
+        return True  # A price on a line of its own ends the entry.
     is_quieter = title.label.isupper() > row.label.isupper() and bool(title.price) and not title.rest
     return is_quieter or row.score < min(0.5, title.score - 0.3)
 

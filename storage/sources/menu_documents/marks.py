@@ -25,48 +25,92 @@ _ON_REQUEST = r"(?i:options?|available|(?:up)?on request|possible|möglich|auf w
 _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?{_DIET}(?: {_ON_REQUEST})*"
 _ANY_DIET = re.compile(_PHRASE)
 _CONTAINS = r"(?i:(?:may )?contains?|enthält|contient|contiene|allergens?:)"
-_SYMBOL = r"[*†‡^Ⓥⓥ\u2600-\u27bf\U0001f300-\U0001faff]"
+_FOOTNOTES = "*†‡§^#▲△▼"
+_SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇■ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
 _LETTERS = r"[A-Z][A-Za-z]?[A-Z+\d]?|Veg|v[ego]?[no]?|gf[oa]?|df|pb|[a-z]\d?"
 _CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SYMBOL}{{1,3}}"
 _CODE_ALONE = re.compile(rf"[(\[]?({_CODE})\ufe0f?\.?[)\]]?")
 _CODE_FIRST = re.compile(rf"{_CODE_ALONE.pattern}\s*([-–—=:]|denotes|indicates)?\s*(?=[^\W\d])")
 _CODE_LAST = re.compile(rf"([^\W\d][^,|;:()\t]*?)\s*[(\[=]\s*({_CODE})(?=[)\],|;]|\s*$)")
+_MARKED = (
+    r"(?:(?i:marked|denoted|labell?ed)(?: with| by| as)?|(?i:items|dishes) with)(?: an?)? "
+    rf"[(\[\"“]?([A-Z]{{1,3}}\b|{_SYMBOL}{{1,3}})"
+)
+_CODE_IN_PROSE = re.compile(rf"(?:^([^.,;]*?))?{_MARKED}((?:(?!marked|\b[A-Z]{{1,3}}\b)[^.;])*)")
+"""The code in "Dishes marked * contain nuts", with the words before and after it."""
 _CUSTOMARY = {
     **dict.fromkeys(["v", "veg", "ⓥ"], "vegetarian"),
     **dict.fromkeys(["vg", "ve", "vgn", "vn"], "vegan"),
     **dict.fromkeys(["vgo", "veo"], "vegan option"),
     **dict.fromkeys(["gfo", "gfa"], "gluten-free option"),
+    **dict.fromkeys(_FOOTNOTES, "has a footnote"),
     "vo": "vegetarian option",
     "gf": "gluten-free",
     "df": "dairy-free",
     "nv": "not vegetarian",
     "n": "nuts",
+    "ⓝ": "nuts",
     "spicy": "spicy",
 }
-_LONGEST_MEANING = 32
+_LONGEST_MEANING, _LONGEST_FOOTNOTE = 32, 300
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒ ]*")
 _WARNING = re.compile(
     rf"(?:^|[(\[]|(?<=[.,;\t*–-]) ?)({_CONTAINS}(?:[^.;\t()\]$€£]|\([^()]*\))*?)"
     r"(?:[.)\]]|$|(?=[;\t$€£]| \d+[.,]\d\d| \d+$))"
 )
 _CALORIES = re.compile(r"(?i)[(\[][\d,/ -]+k?cals?[)\]]|\b\d{2,4} ?kcals?\b")
-_AMOUNT = re.compile(r"(?i)\((?:\d+|[\d,.]* ?(?:pc|oz|ea|[cdm]?l|kg|xl)\.?|[sm])\)|\d+,\d\d")
-_DENIED = re.compile(r"(?i)\b(?:not|non|nicht)\W*$")
-_ALTERNATIVE = re.compile(rf"(?i)\b(?:or|oder|ou|swap|sub|substitute|add|without|make it|{_ON_REQUEST})\b[^\t]*$")
-"""What comes before the mark in "beef or tofu (V)", which holds for only one way of ordering the dish."""
-_NOTICE = re.compile(
-    r"(?i)(?!.*\b(?:raw|undercooked)\b).*\b(?:all|our|alle)\b.*\b(?:contain|traces|enthalten|(?:fried|cooked) in)"
+_AMOUNT = re.compile(r"(?i)\((?:\d+|[\d,.]* ?(?:pc|oz|ea|[cdm]?l|kg|xl)\.?|[sm])\)|\d+,(?!1[1-4])\d\d")
+_NUMBERED_ALLERGENS = re.compile(r"(?i)[(\[]\d\d?(?:, ?1?\d)+[)\]]|all?[eé]rg[eèé]n(?:e|es|i|os)\b")
+_NO = r"(?i:\b(?:no[nt]?|never|cannot|unsuitable|nicht|kein\w*|pas)\b|n['’]t\b)"
+# These three are searched for in a line that has ⟦ and ⟧ around the codes in question.
+_DENIED = re.compile(
+    rf"(?i){_NO}(?:\W*|(?: (?:be|made|prepared|suitable|recommended|available|safe|as|do|make|it|this|for))+ ?)⟦"
+    rf"|⟦\W*{_NO} "
 )
+_ONE_WAY = re.compile(
+    rf"(?i)\b(?:or|oder|ou|swap|sub|substitute|add|without|make it|ask|can|also|{_ON_REQUEST})\b[^\t]*⟦"  # a choice
+    rf"|(?:{_NO}|\b(?:we|you|if)\b)[^\t,.]*⟦[^(\[]"  # a code that ends a remark, and is no tag
+    rf"|⟧\W*(?:{_ON_REQUEST}|if|when|without|by request|version|adapt\w+|alternative)\b"  # a condition
+    r"|(?:^|[-–.\t] ?)(?:served |comes )?with (?:(?! and )[^,&\t])*⟦"  # one side dish
+    r"|⟦.*\+ ?\d.*⟧|\s\+⟧[$€£]?\d"  # a surcharge
+    r"|(?:[$€£][\d.,]+|\d[.,]\d\d ?€?|\d ?/)[\s/|,]*⟦.*⟧\s*[$€£]?\d"  # a second price
+)
+"""A mark that may hold for only one way of ordering the dish, as in "beef or tofu (V)"."""
+_ONE_PART = re.compile(r"(?:^[a-z]|[,:\t]| [-–] ).*⟧ ?, ?[^\W\d]|⟧ ?(?:&|and )")
+"""The mark in "bun, slaw (vegan), fries" is only the slaw's, and that in "Soup (GF) and a roll" the soup's."""
+_ONLY_A_DIET = re.compile(
+    rf"(?i)(?:{_DIET}|[\W\d]|\b(?:suitable|for|dish|dishes|items?|made|with|ingredients|recipe|friendly|diets?|choices?"
+    r"|certified|meat|are|is|and|or|a|our|all|these|those|this|plat|plato|piatto|gericht)\b)*?"
+    r"(?:$|\. |\t|, (?:however|although|please))"
+)
+_SMALL_PRINT = re.compile(
+    r"(?:^|(?<=\.))[^.]*(?i:undercooked|served raw|cooked to order|contain (?:\w+ )?(?:bones|shot)\b)[^.]*\.?"
+    rf"|(?:^|(?<=\.))[^.]*{_MARKED}[^.]*|^[*†‡]\W*(?i:these|this)\b[^.]*"
+)
+"""Words that name foods, but put none in a dish that has no mark."""
+_NOTICE = re.compile(
+    r"(?i)\b(?:all|every\w*|our|most|some|dishes|food|items|meals|alle|tous|nos|todos|tutti)\b"
+    r".*\b(?:contains?|contien\w+|conten[ei]re?|traces|enthalten|(?:fried|cooked) in|suitable for co?eliacs)\b"
+    r"|^\W*(?:all|every\w*|most)\b(?![- ](?:day|beef|natural)).*\b(?:are|is) (?:cooked|made|prepared) (?:with|using)"
+    r"|\b(?:we|wir|are|sont|werden) (?!do|never|no).{0,30}"
+    r"\b(?:fry|fried|frit\w+|cook|cooked|use|cuit\w*|gebraten)\b.{0,60}"
+    r"(?:dripping|\blard\b|tallow|\bfat\b|\boil\b|ghee|\bstock\b|nuts\b|schmalz|graisse)"
+)
+"""A sentence about many dishes, or about what the kitchen cooks in."""
 
 
 def marks_in(phrase: str, on_request: bool = False) -> set[Mark]:
     """What words such as "vegan" or "gluten-free on request" say."""
-    marks = {
-        mark for mark, spelt in _SPELLINGS.items() if re.search(rf"(?i)(?<!non.)(?<!not )\b(?:{spelt})(?!\w)", phrase)
-    }
+    affirmed = re.sub(rf"{_NO}[^,.;]*", "", phrase)
+    marks = {mark for mark, spelt in _SPELLINGS.items() if re.search(rf"(?i)\b(?:{spelt})(?!\w)", affirmed)}
     if on_request or re.search(_ON_REQUEST, phrase):
         return {Mark(f"{mark} option") for mark in marks - {Mark.HALAL, Mark.KOSHER}}
     return marks
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """The texts joined by full stops, each once."""
+    return ". ".join(dict.fromkeys(text.strip(" .") for text in texts if text))
 
 
 def is_diet_word(text: str) -> bool:
@@ -81,7 +125,8 @@ class Legend:
         stated, self.line_numbers = _explained(lines)
         self._meanings = _CUSTOMARY | stated
         self._diets = tuple(sorted({mark for meaning in stated.values() for mark in marks_in(meaning)}))
-        self._notice = " ".join(dict.fromkeys(filter(_NOTICE.match, lines)))
+        self._notice = sentences(_SMALL_PRINT.sub("", line) for line in lines if _NOTICE.search(line))
+        self._numbers_allergens = any(map(_NUMBERED_ALLERGENS.search, lines))
         # Bare, "Veg" is as often the end of "Mixed Veg".
         letters = "|".join(
             re.escape(code) for code in self._meanings if code[0].isalpha() and code not in ("veg", "nv", "spicy")
@@ -108,18 +153,20 @@ class Legend:
             return " "
 
         def take_codes(found: re.Match[str]) -> str:
-            before, after = found.string[: found.start()], found.string[found.end() :]
             codes, is_warning = re.subn(_CONTAINS, "", found[0])
+            context = f"{found.string[: found.start()]}⟦{codes}⟧{found.string[found.end() :]}"
             meant = [
                 tag
                 for phrase, code, qualifier in self._token.findall(codes)
-                for tag in self._meaning(phrase or code, qualifier, bool(_ALTERNATIVE.search(before)))
+                for tag in self._meaning(phrase or code, qualifier, bool(_ONE_WAY.search(context)))
                 if not (is_warning and isinstance(tag, Mark))
             ]
-            is_amount = _AMOUNT.fullmatch(codes) and codes[1:-1].lower() not in self._meanings
-            # The mark in "bun, slaw (vegan), fries" is only the slaw's.
-            is_within_list = re.match(r" ?(?:[,&]|and) ?[^\W\d]", after) and re.search(r"^[a-z]|[,:\t]| [-–] ", before)
-            if _DENIED.search(before) or is_amount or (is_within_list and all(isinstance(tag, Mark) for tag in meant)):
+            if _DENIED.search(context):
+                tags.extend(f"not {tag}" for tag in meant if isinstance(tag, Mark))
+                return found[0]
+            is_code = codes[1:-1].lower() in self._meanings or (self._numbers_allergens and len(codes) <= 4)
+            is_amount = _AMOUNT.fullmatch(codes) and not is_code
+            if is_amount or (_ONE_PART.search(context) and all(isinstance(tag, Mark) for tag in meant)):
                 return found[0]
             tags.extend(meant)
             return "\t" if "\t" in found[0] else " "
@@ -127,20 +174,24 @@ class Legend:
         text = _SUPERSCRIPTS.sub(lambda found: f" [{normalize('NFKC', found[0])}] ", _CALORIES.sub(" ", text))
         return _WARNING.sub(take_warning, self._codes.sub(take_codes, text)), tags
 
-    def _meaning(self, code: str, qualifier: str, is_alternative: bool) -> Iterable[str]:
+    def _meaning(self, code: str, qualifier: str, is_one_way: bool) -> Iterable[str]:
         """The tags that one code or phrase stands for. A star, as in "GF*", makes a diet one on request."""
         key = code.lower()
         meaning = self._meanings.get(key + qualifier) or self._meanings.get(key) or code
-        if not code[0].isalnum():  # Two chillies mean what one does, and an emoji what it shows.
+        if meaning == code and not code[0].isalnum():
+            # Two chillies mean what one does, and an emoji what it shows.
             shown = fold(code[0])
-            meaning = self._meanings.get(key) or self._meanings.get(key[0]) or (shown if ALLERGENS.start(shown) else "")
-        if marks := marks_in(meaning, is_alternative or bool(qualifier)):
+            meaning = self._meanings.get(key[0]) or (shown if ALLERGENS.start(shown) else "")
+        # A legend that says any more than the diet may be saying "if you ask".
+        if marks := marks_in(meaning, is_one_way or bool(qualifier) or not _ONLY_A_DIET.match(meaning)):
+            if Mark.VEGETARIAN in marks:  # "Vegetarian or vegan" promises only the first.
+                marks.discard(Mark.VEGAN)
             return marks
         if meaning == code and len(code) < 4:
             return [f"allergen {code}"]
-        if len(meaning) > _LONGEST_MEANING:  # "Milk and products thereof" is milk.
+        if len(meaning) > _LONGEST_MEANING and code.isalnum():  # "Milk and products thereof" is milk.
             return ALLERGENS.pattern.findall(fold(meaning)) or [meaning]
-        return [meaning] if meaning else []
+        return filter(None, [_SMALL_PRINT.sub("", meaning)])
 
     def item(self, item: MenuItem, tags: Iterable[str]) -> MenuItem:
         """The item with its tags, its section's course and what the menu says of all its dishes, made safe to show."""
@@ -155,7 +206,7 @@ class Legend:
             course=course_of(item.section),
             marks=tuple(sorted(marks)),
             warning=", ".join(warnings),
-            notice=f"{self._notice} {item.notice}",
+            notice=sentences([self._notice, item.notice]),
             legend=self._diets,
         ).clipped()
 
@@ -164,18 +215,22 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
     """What each code of a legend means, and the numbers of the lines that say so."""
     meanings, numbers = dict[str, str](), set[int]()
     table: list[tuple[range, tuple[str, str]]] = []
+    stars = sum("*" in line for line in lines)
     for number, line in enumerate(lines):
+        if line.startswith("*") and stars == 1:  # With no dish to refer to, the star is a bullet.
+            continue
         entries, span = _entries(line), range(number, number + 1)
         if not entries and number and not (table and number - 1 in table[-1][0]) and number - 1 not in numbers:
             # A code may stand in a cell of its own, before or after its meaning.
             code, meaning = sorted(lines[number - 1 : number + 1], key=len)
             entries = _entries(f"{code} {meaning}")[:1] if _CODE_ALONE.fullmatch(code) else []
             span = range(number - 1, number + 1)
-        is_plain = len(entries) == 1 and "=" not in line and ALLERGENS.start(fold(entries[0][1]))
+        is_plain = len(entries) == 1 and not re.search(rf"=|{_DIET} \w", line) and ALLERGENS.start(fold(entries[0][1]))
         if is_plain and entries[0][0][0].isalnum():
             table.append((span, entries[0]))
         elif entries:
-            meanings |= dict(entries)
+            for code, meaning in entries:  # Each section may have its own footnote.
+                meanings[code] = sentences([meanings.get(code, ""), meaning]) if code in "**†‡" else meaning
             numbers.update(span)
     # "3 Eggs" is a dish, unless it is a row in a table of allergens.
     for (above, first), (below, second) in pairwise(table):
@@ -187,14 +242,22 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
 
 def _entries(line: str) -> list[tuple[str, str]]:
     """The codes that a line explains, in lower case, with their meanings. A legend has nothing else but a title."""
-    if not (_ANY_DIET.search(line) or re.search(rf"=|^{_SYMBOL}|{_CONTAINS}", line) or ALLERGENS.within(fold(line))):
+    if not (
+        _ANY_DIET.search(line)
+        or re.search(rf"=|^{_SYMBOL}|{_CONTAINS}|{_MARKED}", line)
+        or ALLERGENS.within(fold(line))
+    ):
         return []
     if any(price.currency or not price.bare for price in find_prices(line)):
         return []
+    if prose := _CODE_IN_PROSE.findall(line):
+        return [(code.lower(), before + after) for before, code, after in prose]
 
     def is_meaning(text: str) -> bool:
         words = re.sub(r"^(?:mit|with|con) ", "", fold(text[:40]))
-        return bool(_ANY_DIET.match(text) or re.match(_CONTAINS, text) or ALLERGENS.start(words))
+        return bool(
+            _ANY_DIET.match(text) or re.match(rf"{_CONTAINS}|(?i:can be) .*{_DIET}", text) or ALLERGENS.start(words)
+        )
 
     starts = [
         found
@@ -211,14 +274,13 @@ def _entries(line: str) -> list[tuple[str, str]]:
     entries = [(code.lower(), meaning.strip(" \t,;|/·•-–.")) for code, meaning in entries]
     if len(entries) == 1 and "=" not in line:
         [(code, meaning)] = entries
-        # "V Vegan burger" is a dish, "GF Vegan" is two marks, and a long footnote is about raw eggs.
-        is_mark = (
-            code in ("gf", "df") and not marks_in(meaning) & marks_in(f"{_CUSTOMARY[code]}") and "option" not in meaning
-        )
+        # "V Vegan burger" is a dish, and "GF Vegan" is two marks.
+        is_mark = code in ("gf", "df") and _ONLY_A_DIET.match(meaning) and _CUSTOMARY[code] not in marks_in(meaning)
         others = ALLERGENS.pattern.sub("", fold(_ANY_DIET.sub("", re.split("[(:]", meaning)[0])))
         is_dish = find_prices(line) or (
             code[0].isalnum() and mentions_food(others) and not re.match(_CONTAINS, meaning)
         )
-        if is_mark or is_dish or len(meaning.split()) > 8 or not (is_meaning(meaning) or mentions_food(meaning)):
+        is_known = len(meaning.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
+        if is_mark or is_dish or not (is_known or (code in "**†‡" and len(meaning) < _LONGEST_FOOTNOTE)):
             return []
     return entries

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from price_parser.parser import parse_number
 
@@ -24,23 +25,30 @@ _UNIT = re.compile(
     r"\s?(?:[%\"”″°']|(?:[cdm]?l|ltr|k?g|gr|oz|lbs?|k?cals?|cm|inch|pcs?|pieces?|abv|[ap]\.?m|uhr|km|miles?|stars?)\b)"
     r"|(?<=\b[13])/[2348]\b"  # a fraction
     r"|(?<=[1-5]\.\d) ?(?:\(\d+(?:\)| r)|/ ?5$)"  # a rating
+    r"|(?<=\b0[.,]\d\d)\s+\W?[1-9]|(?<=\b1[.,][01]\d)\D+(?:[6-9]|\d\d)[.,]\d\d"  # litres or a code, then the price
     r"|(?<=\.0[1-9]|\.1[0-2])\.",  # a date
     re.IGNORECASE,
 )
 _HOURS = re.compile(r"\b[012]?\d[.:][03]0\s?(?:[-–]|to|bis)\s?[012]?\d[.:][03]0\b(?!\s?[€$£])")
+_BY_WEIGHT = r"\s*\(?(?:per|pro|je|por|par|les?|all?'?|/)\s*(?:100 ?gr?|kg|kilo|lb|pound|oz|ounce|etto)\b"
 _SURCHARGE = re.compile(
-    r"(?i)(?:\b(?:add|sub|substitute|upgrade|additional|supplement|aufpreis|save)\b[^\t)]*|\+\s?|^\+.*|^add\b.*)$"
+    r"(?i)(?:\b(?:add|sub|substitute|upgrade|additional|supplement|aufpreis|save)\b[^\t)]*|\+\s?|^\+.*|^add\b.*"
+    rf"|\b(?:until|till|rated) |{_BY_WEIGHT}\W*|\b100 ?g ?/ ?)$"
 )
-_BY_WEIGHT = r"\s*(?:per|pro|je|por|par|les?|al|/)\s*(?:100 ?gr?|kg|kilo|lb|pound|oz|ounce|etto)\b"
 _NOT_A_COST = re.compile(
-    rf"(?i)\s*(?:off|extra|more|supplement|surcharge|aufpreis)\b(?!\s*(?:large|virgin))|{_BY_WEIGHT}"
+    rf"(?i)\s*(?:off|extra|more|supplement|surcharge|aufpreis|goes|donat\w+)\b(?!\s*(?:large|virgin))|{_BY_WEIGHT}"
+    r"|k\b"  # thousands, as in "Rp 45K"
+    rf"|[^()]*\)\s*[{_SIGNS}]?\d[\d.,]*(?! ?\w)"  # an aside before the dish's own price
 )
 _RESPELT: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d[.,])(?:\dO|O[\dO])\b"), lambda cents: cents[0].replace("O", "0")),
     (re.compile(r"(?<=\d)€(\d\d)\b"), r",\1 €"),
+    (re.compile(r"(?<=\d)[·'’]?(\d\d(?<=[·'’]..)|[⁰²⁴⁵⁷⁹][⁰⁵⁹])\b"), lambda cents: f".{normalize('NFKC', cents[1])}"),
+    (re.compile(r"(?i)\bwas:? \S*\d\S*(?: now:?)?|~~[^~]*~~"), ""),
+    (re.compile(rf"(?<=\s)(\d\d?) for (?=[{_SIGNS}]|\d+[.,]\d\d)"), r"x\1 "),
     (re.compile(r"(?<![\d.,£])(\d\d)p(?=\s*(?:$|[\t(]| - ))"), r"£0.\1"),
-    (re.compile(r"(?<![Mm]enu )(?<![\w.,])(\d\d?) (\d{3})(?= ?(?:Ft|HUF|Kč|CZK|[Kk]r\b|руб|₽|[,:]-))"), r"\1\2"),
-    (re.compile(rf"(?i)\s+(?=[{_SIGNS}]?[\d.,]+ ?[{_SIGNS}]?{_BY_WEIGHT})"), "\t"),
+    (re.compile(r"(?<![Mm]enu )(?<![\w.,])(\d\d?) (\d{3})(?= ?(?:Ft|HUF|Kč|CZK|[Kk]r\b|руб|[₽¥円₩]|[,:]-))"), r"\1\2"),
+    (re.compile(rf"(?i)\s+(?=[{_SIGNS}]?[\d.,]+ ?[{_SIGNS}]?{_BY_WEIGHT})|(?={_BY_WEIGHT}\W+\d)(?<=\w)"), "\t"),
 ]
 _ENDS = re.compile(
     r"[ *+]*(?:$|\t|[/|]\s*\d|[|•·]|[-–—] |\([^()]*\)$|(?:ea|each|pp|per \w+)$|(?:[A-Za-z]{1,2}\b[ ,/]*)+$)"
@@ -66,7 +74,7 @@ class Price(NamedTuple):
 
 
 def with_plain_prices(text: str) -> str:
-    """Rewrite prices such as "9€50", "9,5O", "90p" and "1 890 Ft", and set one by weight apart from the name."""
+    """Rewrite prices such as "9€50", "9,5O", "90p" and "1 890 Ft", drop old ones, and set apart one by weight."""
     for pattern, plain in _RESPELT:
         text = pattern.sub(plain, text)
     return text

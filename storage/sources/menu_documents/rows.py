@@ -8,6 +8,7 @@ from math import inf
 from msgspec import field
 from msgspec.structs import asdict
 
+from core.menus.items import Mark
 from core.text import fold
 from storage.sources.menu_documents.lines import HEADING, Line, continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.marks import Legend, is_diet_word
@@ -44,9 +45,13 @@ class Row(Line):
     price: Price | None = None
     tags: list[str] = field(default_factory=list)
     """As `Legend.take_tags` gives them."""
+    notice: str = ""
+    """Words nearby that may be about it, or for a heading about all its dishes."""
     numbered: bool = False
     heading: bool = False
     """Whether the label is a word such as "Desserts" or "Monday", which names no dish."""
+    may_head: bool = False
+    """Whether it stands like a heading, though it is set like a dish."""
     score: float = 0
     """How much it looks like a title."""
 
@@ -63,6 +68,11 @@ class Row(Line):
     def look(self) -> str:
         """Its style, and whether it is in capitals."""
         return f"{self.style} {self.label.isupper()}"
+
+    def add_tags(self, row: "Row") -> None:
+        """Take another row's tags. The marks of a choice with its own price hold only for that choice."""
+        is_choice = row.price and self.price
+        self.tags = self.tags + [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
 
 
 def read_rows(lines: Sequence[Line], legend: Legend) -> list[Row]:
@@ -150,8 +160,8 @@ def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | No
 
 
 def _without_portion(text: str) -> str:
-    """Less the "small" or "2 for" that belongs to the price after it."""
-    return re.sub(r"(?i)\s(?:\d+ for|from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
+    """Less the "small" or "from" that belongs to the price after it."""
+    return re.sub(r"(?i)\s(?:from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
 
 
 def _label_and_rest(text: str) -> tuple[str, str]:
@@ -225,8 +235,8 @@ def _attach_loose(rows: Sequence[Row]) -> list[Row]:
             if owner := attached[-1] if at < parting else row:
                 # A number in a sentence gives way to a price that stands alone.
                 is_surer = at == 0 and title_likeness(owner.words) < 0
+                owner.add_tags(each)
                 owner.price = each.price or owner.price if is_surer else owner.price or each.price
-                owner.tags = owner.tags + each.tags
         if row:
             row.gap = max(gaps)
             attached.append(row)

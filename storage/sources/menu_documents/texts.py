@@ -8,9 +8,9 @@ from itertools import groupby
 from storage.sources.menu_documents.grids import day_columns
 from storage.sources.menu_documents.lines import HEADING, Line
 
-_HEADING = re.compile(r"#+ +(.+)|([^:]+):|[-=*]{2,} +(.+?) +[-=*]{2,}")
+_HEADING = re.compile(r"#+ +(.+)|(?!(?i:ingredients|allergens|contains):)([^:]+):|[-=*]{2,} +(.+?) +[-=*]{2,}")
 _CELL_BORDER = re.compile(r" *[\t|] *| {2,}")
-_BOLD = re.compile(r"(\*\*|__)(?=[^\s_])([^*_]{1,200})\1")
+_EMPHASIS = re.compile(r"(\*\*|__|^\*(?=[^*]+\*$))(?=[^\s_])([^*_]{1,200})\1")
 
 
 def text_lines(text: str) -> list[Line]:
@@ -18,7 +18,7 @@ def text_lines(text: str) -> list[Line]:
     bullet = "* " if len(re.findall(r"(?m)^\* ", text)) > 2 else ""  # One or two are footnotes.
     for written in _by_day(unicodedata.normalize("NFC", text).splitlines()):
         written = written.replace("\xa0", " ").strip(" \t|\ufeff")
-        written = _BOLD.sub("\\2\t", written).removeprefix(bullet).strip()
+        written = _EMPHASIS.sub("\\2\t", written).removeprefix(bullet).strip()
         if not any(map(str.isalnum, written)):
             gap = 1
             continue

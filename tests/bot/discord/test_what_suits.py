@@ -64,6 +64,11 @@ async def test_a_warning_rules_a_dish_out_and_is_shown_to_everyone_else(tmp_path
             assert shown in text
 
 
+async def test_a_headings_warning_is_quoted_as_the_reason_to_ask(tmp_path):
+    text = await menu_for(tmp_path, "Curries (contain almonds):\nDal £8\nChana masala £9", avoids=["NUTS"])
+    assert "Dal · £8 (ask if it has" in text and "the menu says: contain almonds)" in text
+
+
 async def test_someone_who_avoids_nuts_is_not_told_to_order_peanuts(tmp_path):
     menu = "Chicken satay £9\nRoast chicken with peanut sauce £10\nGrilled salmon £20"
     text = await menu_for(tmp_path, menu, avoids=["NUTS"])

@@ -10,6 +10,8 @@ from PIL import Image
 
 from core.errors import UserError
 from core.menus.items import Mark
+from core.menus.judge import Verdict, judge_menu
+from core.places.diets import RULED_OUT_BY, Food, Need
 from storage.sources.menu_documents import reading
 from storage.sources.menu_documents.reading import read_document
 
@@ -134,7 +136,7 @@ def test_a_page_with_no_dishes_gives_none(body):
     [
         ("12. Lohikeitto 14,50 €", "Lohikeitto", 14.5, "€"),
         ("Wings (6) $9 / $16", "Wings (6)", 9, "$"),
-        ("Dumplings 5 for $7.25", "Dumplings", 7.25, "$"),
+        ("Dumplings 5 for $7.25", "Dumplings x5", 7.25, "$"),
         ("Köttbullar 145:-", "Köttbullar", 145, ""),
         ("Svíčková 189 Kč", "Svíčková", 189, "Kč"),
         ("唐揚げ定食 1,200円", "唐揚げ定食", 1200, "円"),
@@ -145,6 +147,17 @@ def test_a_page_with_no_dishes_gives_none(body):
         ("Velouté 9€50", "Velouté", 9.5, "€"),
         ("Roast hake, leeks and\nbrown shrimp (540 kcal) 19", "Roast hake", 19, ""),
         ("£8 Cheese Toastie", "Cheese Toastie", 8, "£"),
+        ("Gnocchi 3,11 €13", "Gnocchi", 13, "€"),
+        ("Apfelsaft 0,25 2,90", "Apfelsaft 0,25", 2.9, ""),
+        ("Omelette (with ham £2) £9", "Omelette", 9, "£"),
+        ("Fish pie was £18, now £14", "Fish pie", 14, "£"),
+        ("Kedgeree (until 10.45) 8.50", "Kedgeree (until 10.45)", 8.5, ""),
+        ("Lamb stew £16·75", "Lamb stew", 16.75, "£"),
+        ("Lamb stew $16⁹⁹", "Lamb stew", 16.99, "$"),
+        ("Udon 1 050 ¥", "Udon", 1050, "¥"),
+        ("Mie ayam Rp 32K", "Mie ayam Rp 32K", None, ""),
+        ("Turbot £11 (per 100g)", "Turbot", None, ""),
+        ("Lobster (per lb) $28", "Lobster", None, ""),
     ],
 )
 def test_the_first_price_is_taken(line, name, price, currency):
@@ -234,6 +247,21 @@ def test_a_name_in_text_may_be_followed_by_its_description(between):
         ("Dal - made with ghee, so not VG", "", set()),
         ("Dal L, GF", "", {"gluten-free"}),
         ("Dal (VGO)", "", {"vegan option"}),
+        ("Dal - no GF", "", set()),
+        ("Dal - cannot be prepared GF", "", set()),
+        ("Dal - (no vegana)", "", set()),
+        ("Dal - steamed, not fried (VG)", "", {"vegan"}),
+        ("Dal - ask us about GF", "", {"gluten-free option"}),
+        ("Dal - we happily do it VG", "", {"vegan option"}),
+        ("Dal - (GF) without the bread", "", {"gluten-free option"}),
+        ("Dal (GF +1)", "", {"gluten-free option"}),
+        ("Dal (GM)", "GM = gluten free once modified", {"gluten-free option"}),
+        ("Dal (GF)", "GF - gluten free after a small change", {"gluten-free option"}),
+        ("Dal (GF)", "Plates marked GF can be cooked gluten free", {"gluten-free option"}),
+        ("Dal (V)", "V = vegan or vegetarian", {"vegetarian"}),
+        ("Dal (V)", "V = made with vegetarian ingredients", {"vegetarian"}),
+        ("Dal (V)", "Dishes marked V are vegetarian, those marked GF are gluten free", {"vegetarian"}),
+        ("Dal (VE)", "Vegetarian dishes are labelled VE", {"vegetarian"}),
     ],
 )
 def test_marks_mean_what_the_legend_says(dish, legend, marks):
@@ -309,11 +337,79 @@ def test_outer_headings_days_and_notices_stay_with_their_dishes():
         ("Dal [N, D]", "(N) Nuts (D) Dairy", "contains Nuts, Dairy"),
         ("Dal 🥜", "", "contains peanuts"),
         ("Dal (4, 9)", "", "allergen 4, allergen 9"),
+        ("Dal ◆", "◆ = contains sesame", "contains sesame"),
+        ("Dal†", "Plates marked with † contain almonds", "Plates contain almonds"),
+        ("Dal*", "*Unsuitable for vegans", "Unsuitable for vegans"),
+        ("Dal*", "", "has a footnote"),
+        ("Dal*", "*Eating raw or undercooked eggs may make you ill", ""),
     ],
 )
 def test_a_warning_is_kept_and_its_codes_are_spelt_out(dish, legend, warning):
     dal, lamb = read(f"{dish} $9\nLamb Chops $19\n{legend}")
     assert (dal.name, dal.warning, lamb.warning) == ("Dal", warning, "")
+
+
+VEGETARIAN, VEGAN = RULED_OUT_BY[Need.VEGETARIAN], RULED_OUT_BY[Need.VEGAN]
+
+
+def suits(menu, name, avoided):
+    items = read(menu)
+    [contents] = [found for item, found in zip(items, judge_menu(items), strict=True) if item.name.startswith(name)]
+    return contents.verdict(avoided.value) is Verdict.SUITS
+
+
+@pytest.mark.parametrize(
+    ("menu", "name", "avoided"),
+    [
+        ("Cheese toastie £6\nSmoked ham and mustard\nChips £3\nSea salt", "Cheese", VEGETARIAN),
+        ("Chips £3\nDal £8\nCheese toastie £6\nGuanciale\nSorbet £4\nOlives £3", "Cheese", VEGETARIAN),
+        ("Cheese toastie\nSmoked ham\n£6\nDal\nRed lentils\n£8", "Cheese", VEGETARIAN),
+        ("Fruit salad £4\nWarning: almonds\nSorbet £4", "Fruit", Food.NUTS),
+        ("Dal £8\nIngredients:\nLentils, onion, lamb stock\nChips £3", "Dal", VEGETARIAN),
+        ("Steamed rice £3 - not suitable for GF", "Steamed", Food.GLUTEN),
+        ("Chips £3 (not for vegetarians)", "Chips", VEGETARIAN),
+        ("Chips (GF) £3 - unsuitable for coeliacs", "Chips", Food.GLUTEN),
+        ("Chips £3\nHaddock £9\n\nWe fry everything in lard", "Chips", VEGETARIAN),
+        ("Dal £8\nLamb chops £19\n\nSome meals may contain cashews", "Dal", Food.NUTS),
+        ("Dal £8\nLamb chops £19\nDishes marked V are vegetarian. Our food may contain nuts", "Dal", Food.NUTS),
+        ("Pancakes £7\nWaffles £8\nEach of these comes with sausage", "Pancakes", VEGETARIAN),
+        ("Dal (VG) £8\nLamb chops £19\n\nEverything is cooked in butter", "Dal", VEGAN),
+        ("Chips* £3\nOlives £4\n*These go through the same beef fat as our haddock does", "Chips", VEGETARIAN),
+        ("Dal* £8\n* contains nuts\nSorbet* £4\n* contains egg", "Dal", Food.NUTS),
+        ("Penne arrabbiata £10 / GF £12", "Penne", Food.GLUTEN),
+        ("Penne arrabbiata\n£10\nGluten free £12", "Penne", Food.GLUTEN),
+        ("Fish and chips £12\nwith lemon mayo (GF)", "Fish", Food.GLUTEN),
+        ("Dal (GF) and a roll £6", "Dal", Food.GLUTEN),
+        ("Falafel (VG) with tzatziki £8", "Falafel", VEGAN),
+        ("Ice cream\nCherry £4\nPeach £4", "Cherry", VEGAN),
+        ("Sides\nChips £3\nOlives £3\nLamb dishes\nMushroom curry £9\nSpinach curry £9", "Spinach", VEGETARIAN),
+        ("Lamb:\nMild:\nMushroom curry £9\nFiery:\nSpinach curry £9", "Spinach", VEGETARIAN),
+        ("Chips £3\n* Done in duck fat\nOlives £3", "Chips", VEGETARIAN),
+        ("**Chips** £3\n*Done in duck fat*\n**Olives** £3\n*Green and black*", "Chips", VEGETARIAN),
+        ("Steamed rice (7) £3\nDal (1, 8) £8", "Steamed", Food.DAIRY),
+        ("Dal £8. Add rice for £2, finished with almonds", "Dal", Food.NUTS),
+    ],
+)
+def test_a_dish_does_not_suit_where_the_menu_says_otherwise(menu, name, avoided):
+    assert not suits(menu, name, avoided)
+
+
+@pytest.mark.parametrize(
+    ("menu", "name", "avoided"),
+    [
+        ("Cheese toastie £6\nTomato and basil\nLamb chops £19\nMint and peas", "Cheese", VEGETARIAN),
+        ("Dal £8\nOlives £3\n\nWings\nGarlic £9\nHoney £9", "Olives", VEGAN),
+        ("Dal (VG) £8\nHake £17\n\nFish dishes may contain small bones", "Dal", VEGAN),
+        ("Dal (VG) £8\nHake £17\n\nWe never cook with lard\nWe use local beef", "Dal", VEGAN),
+        ("Dal £8\nKorma* £9\nDishes marked * contain nuts", "Dal", Food.NUTS),
+        ("Sides:\nOlives £3\nMains:\nPie £9\nStew £9\nAll served with bacon", "Olives", VEGAN),
+        ("Pancakes (V) £8, add bacon +£2", "Pancakes", VEGETARIAN),
+        ("Samosas (2) (V) £4", "Samosas", VEGETARIAN),
+        ("Brownie £5\nwith cherries and cream (GF)", "Brownie", Food.GLUTEN),
+    ],
+)
+def test_a_dish_that_plainly_suits_is_still_found(menu, name, avoided):
+    assert suits(menu, name, avoided)
 
 
 def test_a_text_that_had_to_be_cut_is_incomplete():
