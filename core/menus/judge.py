@@ -329,7 +329,7 @@ def _implied(heading: str, title: list[FoodWord]) -> FoodWord:
     is_one_kind = len(each) == 1 or all((one.named | one.usual) & FLESH for one in each)
     # With no dish in its name, an item under "Soups" is a soup, stock and all.
     unsure = certain if any(word.role in DISH_ROLES for word in title) else found.foods
-    return FoodWord(Role.DISH, usual=certain if is_one_kind else 0, unsure=unsure)
+    return FoodWord(Role.DISH, usual=certain if is_one_kind else 0, optional=found.optional & GLUTEN, unsure=unsure)
 
 
 def _promised_by_heading(heading: str) -> int:

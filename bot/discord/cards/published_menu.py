@@ -54,9 +54,11 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
     items = [(dish, dish.item) for dish in advice.menu.items if dish.item]
     page, arguments = Page.of(items, number), [*table, _named(advice.place)]
     entries: list[str] = []
-    for (section, notice), listed in groupby(page.items, lambda pair: (pair[1].section, pair[1].notice)):
-        entries += [section and f"**{plain(section, 40)}**", small(plain(notice, 200)) if len(entries) < 6 else ""]
+    for section, listed in groupby(page.items, lambda pair: pair[1].section):
+        entries.append(section and f"**{plain(section, 40)}**")
         for dish, item in listed:
+            if len(entries) < 6 and (notice := small(plain(item.notice, 200))) not in entries:
+                entries.append(notice)
             # A mark is shown only where the judge found nothing against it.
             marks = ", ".join(mark for mark in item.marks if dish.contents.can_suit(left_out_by(mark)))
             remarks = dotted(marks, item.description)

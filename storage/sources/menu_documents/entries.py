@@ -48,7 +48,7 @@ def _may_head(row: Row, first: Row, *later: Row) -> bool:
     if row.words != row.text or row.score <= 0 or not first.price or first.score <= 0:
         return False
     second = next((other for other in later if other.price or other.score >= first.score), first)
-    return bool(second.price and (_KIND.fullmatch(row.label) or course_of(row.label)))
+    return bool(second.price and (_KIND.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3)))
 
 
 def _join_unpriced(titles: list[Row]) -> list[Row]:

@@ -364,6 +364,7 @@ def suits(menu, name, avoided):
         ("Cheese toastie £6\nSmoked ham and mustard\nChips £3\nSea salt", "Cheese", VEGETARIAN),
         ("Chips £3\nDal £8\nCheese toastie £6\nGuanciale\nSorbet £4\nOlives £3", "Cheese", VEGETARIAN),
         ("Cheese toastie\nSmoked ham\n£6\nDal\nRed lentils\n£8", "Cheese", VEGETARIAN),
+        ("Tacos\nGrilled chicken £7\nFish £8", "Grilled", Food.GLUTEN),
         ("Fruit salad £4\nWarning: almonds\nSorbet £4", "Fruit", Food.NUTS),
         ("Dal £8\nIngredients:\nLentils, onion, lamb stock\nChips £3", "Dal", VEGETARIAN),
         ("Steamed rice £3 - not suitable for GF", "Steamed", Food.GLUTEN),
@@ -419,3 +420,8 @@ def test_a_text_that_had_to_be_cut_is_incomplete():
 
 def test_dishes_that_start_with_a_number_are_no_legend():
     assert [item.name for item in read("2 Eggs 5\n3 Eggs 6\n4 Fish tacos 9")] == ["2 Eggs", "3 Eggs", "4 Fish tacos"]
+
+
+def test_an_unpriced_dish_does_not_make_soups_of_the_mains_below_it():
+    items = read("Mains\nBean stew £9\nSoup of the day\nSteak pie £12\nFalafel wrap £8")
+    assert {item.section for item in items} == {"Mains"}
