@@ -74,9 +74,9 @@ async def edited(context: Context, editor: Editor, draft: Draft, form: Mapping[s
         new[name] = ", ".join(item for item in items if item not in known)
     when = "" if form["when"] == draft.texts["when"] and not before.problem else form["when"]
     text = RequestText("", when, new["budget"], *split_where(new["where"]), "", "", new["wanted"], new["unwanted"])
-    was_in = await open_server(context, editor.server, False, town_of(before.wishes))
+    was_in = await open_server(context, editor.server, town_of(before.wishes))
     is_posted = draft.purpose is Purpose.DINNER
-    usual = was_in if is_posted or town_of(kept) else await open_server(context, editor.server, False)
+    usual = was_in if is_posted or town_of(kept) else await open_server(context, editor.server)
     server, text, towns = await trips.destination(context, editor, usual, text, chosen)
     if towns and not is_posted:
         return replace(draft, typed=form, towns=towns, reread=partial(edited, context, editor, draft, form))

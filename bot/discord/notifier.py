@@ -18,7 +18,7 @@ from bot.services.dinners import lifecycle, weeklies
 from bot.services.dinners.outbox import Outbox, dinners_without_a_card, due_work
 from core.dinner.events import card_shown
 from core.dinner.model import Participant
-from core.dinner.rules import TIMING
+from core.dinner.rules import LONGEST_VOTE
 from core.dinner.weekly import Weekly
 from core.errors import UserError
 
@@ -38,7 +38,7 @@ class DinnerNotifier:
         for dinner in await dinners_without_a_card(self._context):
             channel, earliest = (
                 self._client.get_partial_messageable(dinner.channel),
-                dinner.deadline - TIMING.longest_vote,
+                dinner.deadline - LONGEST_VOTE,
             )
             if card := await Outgoing(self._client, "", earliest).find(channel, card_mark(dinner)):
                 await lifecycle.apply(self._context, dinner.server, dinner.id, partial(card_shown, message_id=card.id))

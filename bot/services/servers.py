@@ -134,7 +134,7 @@ async def chosen_area(context: Context, server_id: int) -> str | None:
     return (await settings_of(context, server_id)).area
 
 
-async def open_server(context: Context, server_id: int, needs_places: bool = True, town: str = "") -> Snapshot:
+async def open_server(context: Context, server_id: int, town: str = "") -> Snapshot:
     """Return the server's snapshot, which is read afresh if anything in it has changed.
 
     It is of the server's own town, unless `town` is another that it still has.
@@ -155,17 +155,17 @@ async def open_server(context: Context, server_id: int, needs_places: bool = Tru
             server = await _read_snapshot(context, server_id, town, stored, shared, server)
             with suppress(ValueError):  # It is larger than the whole cache.
                 context.snapshots[server_id, town] = server
-    if needs_places:
-        check_has_places(server)
     return server
 
 
-def check_has_places(server: Snapshot) -> None:
+def with_places(server: Snapshot) -> Snapshot:
+    """Return the server, or refuse it if it has no places."""
     if not server.area.places:
         raise UserError(
             "This server has no places yet. An admin can name your town with `/admin setup`, "
             "or anyone can start a list with `/place`."
         )
+    return server
 
 
 def last_snapshot(context: Context, server_id: int) -> Snapshot | None:
@@ -183,7 +183,7 @@ async def town_with(context: Context, server: Snapshot, name: str) -> Snapshot:
     towns = server.settings.towns
     for town in dict.fromkeys([server.town, "", *towns]) if towns else ():
         with suppress(UserError):
-            there = await open_server(context, server.id, town=town)
+            there = await open_server(context, server.id, town)
             resolve = partial(there.area.finder.resolve, name, Fit.PART if town == server.town else Fit.EXACT)
             if any(not there.area.places[row].town for row in (await context.compute(resolve)).rows):
                 return there
@@ -295,7 +295,7 @@ async def _follow(context: Context, server_id: int, area: Area, home: str) -> No
 async def follow_places(context: Context, server_id: int) -> None:
     """Bring the server's stored place IDs up to date, if its model can be loaded. Call it before reading a dinner."""
     with suppress(UserError):
-        await open_server(context, server_id, needs_places=False)
+        await open_server(context, server_id)
 
 
 async def identify(context: Context, server: Snapshot, name: str, advice: str = _CHOOSE) -> Place:

@@ -12,7 +12,7 @@ from core.dinner.model import Candidate, Dinner, Stage, WonBy
 from core.dinner.party import seat_waiting
 from core.dinner.plans import revised, with_head_count
 from core.dinner.reminders import remind
-from core.dinner.rules import TIMING
+from core.dinner.rules import SAME_MEAL
 from core.dinner.scheduling import all_answered, choose_time
 from core.dinner.voting import call_off, change_request, decide, decide_if_all_voted
 
@@ -64,7 +64,7 @@ def _schedule(dinner: Dinner, now: datetime, called_again: bool) -> Change:
 
 def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
     """Decide at the deadline, or call off a dinner that nobody took up."""
-    too_late = now > max(dinner.meal_at, dinner.deadline) + TIMING.same_meal
+    too_late = now > max(dinner.meal_at, dinner.deadline) + SAME_MEAL
     abandoned = not dinner.votes and (too_late or _is_trial(dinner, called_again))
     if abandoned or not dinner.head_count:
         return call_off(dinner)

@@ -1,48 +1,31 @@
 """Who may do what to a dinner, and when."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from core.dinner.model import Actor, Dinner, Participant, Stage, Status
 from core.errors import UserError
 
-
-@dataclass(frozen=True)
-class Timing:
-    """The hand-set lengths of time in a dinner's life."""
-
-    shortest_vote: timedelta = timedelta(minutes=10)
-    longest_vote: timedelta = timedelta(days=1)
-    travel: timedelta = timedelta(hours=1)
-    same_meal: timedelta = timedelta(hours=2)
-    """Two times that are closer than this mean one meal."""
-    weekly_notice: timedelta = timedelta(hours=7)
-    monthly_notice: timedelta = timedelta(days=5)
-    """A meet-up gets as much."""
-    nudge_before: timedelta = timedelta(minutes=30)
-    fresh_news: timedelta = timedelta(minutes=30)
-    """Nobody is reminded of what they were told less than this long before."""
-    latest_reminder: timedelta = timedelta(minutes=10)
-
-
-TIMING = Timing()
+SHORTEST_VOTE, LONGEST_VOTE = timedelta(minutes=10), timedelta(days=1)
+TRAVEL = timedelta(hours=1)
+SAME_MEAL = timedelta(hours=2)
+"""Two times that are closer than this mean one meal."""
 
 
 def default_deadline(meal_at: datetime, now: datetime) -> datetime:
     now = now.astimezone(UTC)
-    return min(max(meal_at.astimezone(UTC) - TIMING.travel, now + TIMING.shortest_vote), now + TIMING.longest_vote)
+    return min(max(meal_at.astimezone(UTC) - TRAVEL, now + SHORTEST_VOTE), now + LONGEST_VOTE)
 
 
 def scheduling_deadline(first_at: datetime, now: datetime) -> datetime:
     """Halfway to setting out for the first alternative, which leaves the vote as long again."""
     now = now.astimezone(UTC)
-    half = (first_at.astimezone(UTC) - TIMING.travel - now) / 2
-    return now + min(max(half, TIMING.shortest_vote), TIMING.longest_vote)
+    half = (first_at.astimezone(UTC) - TRAVEL - now) / 2
+    return now + min(max(half, SHORTEST_VOTE), LONGEST_VOTE)
 
 
 def has_passed(at: datetime, now: datetime) -> bool:
     """`at` is on the wall clock, and `now` in the server's time zone. A meal for "now" gets a few minutes' grace."""
-    return at.replace(tzinfo=now.tzinfo) < now - TIMING.shortest_vote
+    return at.replace(tzinfo=now.tzinfo) < now - SHORTEST_VOTE
 
 
 def has_been_eaten(dinner: Dinner, now: datetime) -> bool:
@@ -129,7 +112,7 @@ def check_cancelling(dinner: Dinner, actor: Actor, now: datetime) -> None:
     check_ahead(dinner, now)
     check_host(dinner, actor)
     # A meal for "now" has begun by the time that it is decided, and can still be taken back for a few minutes.
-    if dinner.winner and now >= max(dinner.meal_at, dinner.deadline + TIMING.shortest_vote):
+    if dinner.winner and now >= max(dinner.meal_at, dinner.deadline + SHORTEST_VOTE):
         raise UserError("This meal has begun. If you didn't go, say so when I ask how it was.")
 
 

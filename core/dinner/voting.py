@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from core.dinner.change import Change, Message, MessageKind, Rerank
 from core.dinner.model import Actor, Dinner, Origin, Party, Shortlist, Stage, Status, Win, WonBy
 from core.dinner.rules import (
-    TIMING,
+    SHORTEST_VOTE,
     check_changing_picks,
     check_host,
     check_steering,
@@ -179,7 +179,7 @@ def _show(dinner: Dinner, shortlist: Shortlist, now: datetime) -> Change:
     votes = {member: vote for member, vote in dinner.votes.items() if vote.place_id in fresh}
     if votes == dinner.votes:
         return Change(dinner)
-    deadline = max(dinner.deadline, now + TIMING.shortest_vote)
+    deadline = max(dinner.deadline, now + SHORTEST_VOTE)
     return Change(replace(dinner, votes=votes, deadline=deadline, due_at=deadline)).sending(MessageKind.VOTE_AGAIN)
 
 

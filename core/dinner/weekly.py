@@ -10,11 +10,13 @@ from dateutil.rrule import MO, MONTHLY, WEEKLY, rrule, weekday
 from msgspec.structs import replace
 
 from core.dinner.model import Dinner, Party, Stage
-from core.dinner.rules import TIMING
+from core.dinner.rules import SAME_MEAL
 from core.errors import UserError
 from core.requests.request import DinnerRequest
 
 WEEK = timedelta(weeks=1)
+_WEEKLY_NOTICE, _MONTHLY_NOTICE = timedelta(hours=7), timedelta(days=5)
+"""A meet-up gets the second too."""
 MOST_WEEKS_APART = 8
 UNANSWERED_TO_PAUSE = 3
 _MORNING, _EVENING = time(9), time(19)
@@ -86,7 +88,7 @@ class Weekly(msgspec.Struct, frozen=True):
         """Whether the two are one dinner asked for twice: the same meal, channel or host, and a diner in common."""
         end = max(self.request.at, other.request.at) + WEEK * self.every_weeks * other.every_weeks
         meals = sorted(meal for one in (self, other) for meal in takewhile(lambda at: at <= end, one.meals()))
-        same_meal = any(later - earlier < TIMING.same_meal for earlier, later in pairwise(meals))
+        same_meal = any(later - earlier < SAME_MEAL for earlier, later in pairwise(meals))
         same_origin = self.channel == other.channel or self.host == other.host
         return same_meal and same_origin and bool(set(self.party.members) & set(other.party.members))
 
@@ -101,8 +103,8 @@ class Weekly(msgspec.Struct, frozen=True):
     def opens_at(self, meal: datetime) -> datetime:
         """When a meal's vote opens. One that would open before 08:00 moves to 09:00, or to the evening before."""
         if self.week_of_month or (self.request.is_meetup and len(self.days) == 1):
-            return datetime.combine(meal - TIMING.monthly_notice, _EVENING)
-        opening = meal - TIMING.weekly_notice
+            return datetime.combine(meal - _MONTHLY_NOTICE, _EVENING)
+        opening = meal - _WEEKLY_NOTICE
         if opening.hour >= 8:
             return opening
         if meal.weekday() < SATURDAY and meal.time() >= _EARLIEST_LUNCH:
@@ -122,4 +124,4 @@ def weekdays_of(times: Sequence[datetime], every_weeks: int) -> tuple[int, ...]:
 def repeats(dinner: Dinner, other: Dinner) -> bool:
     """Whether `other` is this meal already: opened by the same weekly before a restore, or for the same people."""
     has_them = other.stage is not Stage.CANCELLED and set(dinner.party.members) <= set(other.party.members)
-    return abs(other.meal_at - dinner.meal_at) < TIMING.same_meal and (other.weekly == dinner.weekly or has_them)
+    return abs(other.meal_at - dinner.meal_at) < SAME_MEAL and (other.weekly == dinner.weekly or has_them)

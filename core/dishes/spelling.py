@@ -24,9 +24,9 @@ _DOUBLED = re.compile(r"([^aeiou])(?=\1)")
 _MASK_VOWELS = str.maketrans("aeiou", "*****")
 
 
-def read_table(name: str) -> Iterator[tuple[list[str], list[str]]]:
+def read_table(name: str, package: str = "core.dishes") -> Iterator[tuple[list[str], list[str]]]:
     """Yield the rows of a word list in `data/`: the leading columns, and the last one split at semicolons."""
-    lines = (files("core.dishes") / "data" / f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    lines = (files(package) / "data" / f"{name}.csv").read_text(encoding="utf-8").splitlines()
     for *columns, entries in csv.reader(lines[1:]):
         yield columns, entries.split(";")
 

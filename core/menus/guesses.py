@@ -12,11 +12,10 @@ from core.menus.judge import judge_name
 from core.menus.menu import Basis, Dish
 from core.menus.scoring import never_served
 from core.places.cuisines import Cuisine, cuisines_of, find_cuisine, with_parents
-from core.places.place import Kind, Place
+from core.places.place import CAFE_TRADES, Kind, Place
 from core.places.table import DIETS
 from core.text import UNSPACED, fold
 
-_CAFE_TRADES = frozenset({"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"})
 _STYLES = {
     *("Barbeque", "Breakfast & Brunch", "Chicken Shop", "Chicken Wings", "Delis", "Dumplings", "Grill", "Noodles"),
     *("Pancakes", "Salad", "Sandwiches", "Seafood", "Soup", "Steakhouses", "Wraps"),
@@ -24,7 +23,7 @@ _STYLES = {
 """Cuisines that each nation cooks in its own way. Their typical dishes, such as brisket, are American or British."""
 _AT_HOME_WITH_STYLES = {
     *("American (Traditional)", "Australian", "British", "Burgers", "Canadian (New)", "Comfort Food", "Gastropubs"),
-    *("Irish", "Pizza", "Pub Food", "Southern", *_STYLES, *_CAFE_TRADES),
+    *("Irish", "Pizza", "Pub Food", "Southern", *_STYLES, *CAFE_TRADES),
 }
 
 
@@ -63,7 +62,7 @@ def _typical_of_all(categories: tuple[str, ...], is_cafe: bool) -> list[DishTerm
     parents = {cuisine.parent for cuisine in cuisines if cuisine.name in typical_dishes()}
     cuisines = [cuisine for cuisine in cuisines if cuisine.name not in parents]
     foreign = [one for one in cuisines if _typical_of(one) and _AT_HOME_WITH_STYLES.isdisjoint({one.name, one.parent})]
-    if is_cafe and with_parents(categories) & _CAFE_TRADES:  # A French bakery has no steak frites.
+    if is_cafe and with_parents(categories) & CAFE_TRADES:  # A French bakery has no steak frites.
         cuisines = [one for one in cuisines if one not in foreign]
     elif foreign:  # Korean barbecue is not brisket.
         cuisines = [one for one in cuisines if one.name not in _STYLES]

@@ -23,7 +23,7 @@ _COUNTER_FOOD = {
     *("Poke", "Ramen", "Sandwiches", "Wraps"),
 }
 _COUNTER_NAME = re.compile(r"(?i)\b(?:noodles?|ramen|express|take ?away|to go|deli|kebabs?|snack|street food)\b")
-_NO_MEAL = {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"}
+CAFE_TRADES = {"Bakeries", "Coffee & Tea", "Desserts", "Juice Bars & Smoothies"}
 
 
 class Kind(StrEnum):
@@ -39,7 +39,7 @@ class Kind(StrEnum):
 def kind_serving(categories: Iterable[str], otherwise: Kind = Kind.RESTAURANT) -> Kind:
     """Sweets or a cafe, if none of the cuisines makes a meal."""
     served = [with_parents((cuisine.name,)) for cuisine in cuisines_of(categories)]
-    if not served or not all(names & _NO_MEAL for names in served):
+    if not served or not all(names & CAFE_TRADES for names in served):
         return otherwise
     return Kind.SWEETS if all("Desserts" in names for names in served) else Kind.CAFE
 

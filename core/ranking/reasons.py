@@ -73,7 +73,7 @@ def public_reasons(context: RankingContext, row: int) -> Iterator[Reason]:
         yield Reason(Why.SERVER_STARS, stars=opinions.published_stars[row])
     if (keen := opinions.wanted.at(row)) and row not in context.visits:
         yield Reason(Why.WANTED_BY, keen)
-    for words in area.taste.crowd_reasons(area.features(row))[:1]:
+    for words in area.taste.explainer.reasons(area.taste.crowd, area.features(row))[:1]:
         yield Reason(Why.FEATURE, (words,))
     if aspect := area.imported.best_aspects.get(row):
         yield Reason(Why.PRAISED, (aspect,))
@@ -99,5 +99,5 @@ def own_reasons(area: Area, diner: Diner, row: int) -> Iterator[Reason]:
             yield Reason(Why.NEED_MET, (need,))
     if diner.start and place.position and not _CLOSE_KM < (km := distance_km(diner.start, *place.position)) < _FAR_KM:
         yield Reason(Why.CLOSE_TO_START if km <= _CLOSE_KM else Why.FAR_FROM_START)
-    for words in area.taste.reasons(diner.hyperplane, area.features(row), place):
+    for words in area.taste.explainer.reasons(diner.hyperplane, area.features(row), place):
         yield Reason(Why.FEATURE, (words,))

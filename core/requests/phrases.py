@@ -1,15 +1,14 @@
 """The phrases that the reader knows: its own word list, the cuisines and the dishes."""
 
-import csv
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from spellchecker import SpellChecker
 
+from core.dishes.spelling import read_table
 from core.dishes.vocabulary import Detail, shipped_vocabulary
 from core.places.cuisines import all_cuisines
 from core.places.data import read_csv
@@ -32,9 +31,8 @@ class Meaning(NamedTuple):
 
 @cache
 def _listed() -> list[tuple[Meaning, str]]:
-    lines = (files("core.requests") / "data/phrases.csv").read_text(encoding="utf-8").splitlines()
-    rows = csv.reader(lines[1:])
-    return [(Meaning(sort, value), phrase) for sort, value, phrases in rows for phrase in phrases.split(";")]
+    rows = read_table("phrases", "core.requests")
+    return [(Meaning(*meaning), phrase) for meaning, phrases in rows for phrase in phrases]
 
 
 @cache

@@ -147,20 +147,8 @@ class TasteModel:
         above = np.nansum(rated.stars - self.stars[rated.place]) / (len(rated) + TASTE.expected_stars_prior)
         return float(np.clip(self.stars[row] + above, 1, 5))
 
-    def reasons(self, hyperplane: Floats, feature_row: Floats, place: Place) -> list[str]:
-        """Why this person would like the place, strongest first."""
-        return self._explainer.reasons(hyperplane, feature_row, place)
-
-    def crowd_reasons(self, feature_row: Floats) -> list[str]:
-        """Why anybody would like the place. These reveal nothing about a person."""
-        return self._explainer.reasons(self.crowd, feature_row)
-
-    def leanings(self, hyperplane: Floats) -> dict[str, float]:
-        """By how many deviations the person puts each cuisine's places above or below where the crowd does."""
-        return self._explainer.leanings(hyperplane)
-
     @cached_property
-    def _explainer(self) -> Explainer:
+    def explainer(self) -> Explainer:
         return Explainer(self.learner, self.feature_names)
 
     @cached_property

@@ -12,7 +12,7 @@ from bot.clients.nominatim import USAGE_POLICY, Town
 from bot.clients.overpass import reach
 from bot.discord.cards.controls import Action, button, form, text_field
 from bot.discord.cards.imports import column_use
-from bot.discord.cards.layout import GREEN, Part, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, Part, card, ruled, small
 from bot.discord.cards.text import advice, cell, lines, plain, within
 from bot.services.members.links import Link, RowReport
 from bot.services.operations.jobs import Job, Kind
@@ -76,7 +76,7 @@ def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
     return card(
         "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
         *town_choices(towns, Action.TOWN),
-        row(button("Search again", Action.ASK_TOWN)),
+        button("Search again", Action.ASK_TOWN),
     )
 
 
@@ -110,7 +110,7 @@ def late_report(job: Job, member: int) -> str:
 def greeting_card() -> ui.LayoutView:
     return card(
         "### Hello! I settle where you eat\nTo begin, someone with Manage Server tells me where you live.",
-        row(town_button()),
+        town_button(),
     )
 
 
@@ -134,13 +134,13 @@ def setup_card(server: Snapshot, available: Sequence[AreaStatus] = (), note: str
     area = server.area
     if not area.places:
         choices = f", or an `area`: {plain(', '.join(one.name for one in available), 500)}" if available else ""
-        return card(f"### No places yet\nChoose your town{choices}. Or start a list with `/place`.", row(town_button()))
+        return card(f"### No places yet\nChoose your town{choices}. Or start a list with `/place`.", town_button())
     open_places = counted(int((~area.table.closed).sum()), "place")
     return card(
         f"### Ready\n{open_places} from {plain(town_title(area.facts.name)) or 'your own list'}. Try `/dinner me`.",
         advice(note),
         *ruled(_settings(server.settings, str(server.now.tzinfo))),
-        row(button("Set my own taste", Action.SHOW_TASTE)),
+        button("Set my own taste", Action.SHOW_TASTE),
         small(attribution(area.facts.source)),
         colour=GREEN,
     )

@@ -49,9 +49,7 @@ def bill_form(dinner: Dinner, payer: int, sent: Mapping[str, list[str]]) -> ui.M
 
 def retry_card(problem: str, action: Action, *arguments: object) -> ui.LayoutView:
     """Ask about a form that could not be used, and offer it again as it was sent."""
-    return card(
-        advice(problem), row(button("Back to the form", action, *arguments, style=ButtonStyle.primary)), colour=GREY
-    )
+    return card(advice(problem), button("Back to the form", action, *arguments, style=ButtonStyle.primary), colour=GREY)
 
 
 def shares_card(dinner: Dinner, winner: Pick) -> ui.LayoutView:
@@ -60,7 +58,7 @@ def shares_card(dinner: Dinner, winner: Pick) -> ui.LayoutView:
     )
     pay = button("Change" if dinner.bill else "I paid", Action.ASK_BILL, dinner.id, "posted")
     if not (bill := dinner.bill):
-        return card(f"The bill was withdrawn.\n{small(meal)}", row(pay), colour=GREY)
+        return card(f"The bill was withdrawn.\n{small(meal)}", pay, colour=GREY)
     names = {one.member: one.name for one in dinner.party.participants}
     guests = {one.member: one.guests for one in dinner.party.participants}
     shares = [

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot import menu_wording, place_wording, request_wording, wording
 from bot.discord.cards.controls import Action, button
-from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Part, beside_photo, card, row, rows, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Item, Part, beside_photo, card, row, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.scheduling import day_question
 from bot.discord.cards.text import lines, links, plain, within
@@ -116,12 +116,12 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> Part:
     return beside_photo(text, pick.place) if len(dinner.picks) <= MOST_PICKS else text
 
 
-def _votes(dinner: Dinner) -> list[ui.ActionRow[Any]]:
+def _votes(dinner: Dinner) -> list[Item]:
     votes = [
         button(f"Vote {rank}", Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
         for rank, pick in enumerate(dinner.picks, 1)
     ]
-    return rows(votes[:5], votes[5:])
+    return [row(*votes[:5]), row(*votes[5:])]
 
 
 def _voters(dinner: Dinner, pick: Pick) -> str:
@@ -158,7 +158,7 @@ def _dead_end(dinner: Dinner) -> tuple[str, Part]:
     if no_results and no_results.loosened:
         label = request_wording.loosening(dinner.request, no_results.loosened, dinner.card.miles)
         loosen = button(label, Action.LOOSEN, dinner.id, style=ButtonStyle.primary)
-        return f"**Nothing {'else fits' if dinner.picks else 'fits'}.** {cause}", row(loosen)
+        return f"**Nothing {'else fits' if dinner.picks else 'fits'}.** {cause}", loosen
     if dinner.picks:
         return "", None
     if not dinner.card.has_places:
@@ -200,7 +200,7 @@ def answer_buttons(dinner: Dinner) -> list[ui.Button[Any]]:
     ]
 
 
-def _buttons(dinner: Dinner) -> list[ui.ActionRow[Any]]:
+def _buttons(dinner: Dinner) -> list[Item]:
     """Return two rows, each narrow enough for a phone."""
     why = button("For me", Action.WHY, dinner.id) if dinner.picks else None
     suggest = button("Suggest a place", Action.ASK_SUGGESTION, dinner.id)

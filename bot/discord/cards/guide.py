@@ -32,7 +32,7 @@ def overview_card(found: Guide, is_posted: bool = False) -> ui.LayoutView:
     """Show the top of each list."""
     if not found.sections:
         nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
-        start = row(favourites_button("Add my favourites"))
+        start = favourites_button("Add my favourites")
         return card(lines(f"### {_title(found, 'The guide')}", nothing), _HOW_TO_START, start)
     asked, tops, more = _written(found), [], []
     for section, entries in found.sections.items():

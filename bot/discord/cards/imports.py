@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import ui
 
 from bot.discord.cards.controls import Action, button, custom_id, place_options, select
-from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.layout import card, ruled, small
 from bot.discord.cards.saves import VISIBLE
 from bot.discord.cards.text import lines, plain, within
 from bot.services.members.ratings import RatingsImport
@@ -29,8 +29,8 @@ def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int,
     return card(
         within(_ratings_report(result, bool(saved)), 800),
         _saves_report(result, saved, over_limit),
-        row(select(custom_id(Action.LOVE), "Any favourites?", offered, max_values=len(offered))) if offered else None,
-        row(button("Undo these saves", Action.UNDO_SAVES, token)) if offered else None,
+        select(custom_id(Action.LOVE), "Any favourites?", offered, max_values=len(offered)) if offered else None,
+        button("Undo these saves", Action.UNDO_SAVES, token) if offered else None,
         *ruled(
             lines(
                 within(_problems(result), 1300),

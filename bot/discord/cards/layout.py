@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import discord
 from discord import ui
+from discord.ui.select import BaseSelect
 
 from bot.discord.cards.text import advice, web_address, without_outside_links
 from core.errors import UserError
@@ -30,9 +31,13 @@ _LONGEST_PHOTO, _LONGEST_BUTTON = 2048, 512
 
 
 def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
-    view = ui.LayoutView(timeout=None)
-    items = (ui.TextDisplay(part) if isinstance(part, str) else part for part in parts if part)
-    view.add_item(ui.Container(*items, accent_colour=colour))
+    """Return a card of texts, rows and controls, less the empty ones. A control that is in no row gets its own."""
+    view, container = ui.LayoutView(timeout=None), ui.Container[Any](accent_colour=colour)
+    for part in filter(None, parts):
+        if isinstance(part, str):
+            part = ui.TextDisplay(part)
+        container.add_item(ui.ActionRow(part) if isinstance(part, ui.Button | BaseSelect) else part)
+    view.add_item(container)
     view.stop()  # Keeps discord.py from holding on to it: presses are routed by their ID.
     return view
 
@@ -42,13 +47,8 @@ def embed(text: str, colour: discord.Colour) -> discord.Embed:
     return discord.Embed(description=re.sub(r"(?m)^-# (.*)", r"*\1*", text), colour=colour)
 
 
-def row(*items: Item) -> ui.ActionRow[Any]:
-    return ui.ActionRow(*filter(None, items))
-
-
-def rows(*groups: Sequence[Item]) -> list[ui.ActionRow[Any]]:
-    """Make a row of each group that has anything in it."""
-    return [row(*group) for group in groups if any(group)]
+def row(*items: Item) -> Item:
+    return ui.ActionRow(*filter(None, items)) if any(items) else None
 
 
 def button_rows(*groups: Sequence[ui.Button[Any] | None]) -> ui.View:

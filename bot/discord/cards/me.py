@@ -3,7 +3,7 @@
 from discord import ui
 
 from bot.discord.cards.controls import Action, button, custom_id, place_options, select
-from bot.discord.cards.layout import Item, card, row, rows, small
+from bot.discord.cards.layout import Item, card, row, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain
 from bot.services.members.records import Record, RecordKind
@@ -69,11 +69,9 @@ def records_card(kind: RecordKind, page: Page[Record], search: str) -> ui.Layout
             not page.items and nothing,
         ),
         small(dotted(page.position, search and page.position and "More words narrow it down")),
-        *rows(
-            [_removal(kind, page)],
-            [*turning, button("Search", Action.ASK, Action.SEARCH_RECORDS, kind), button("Back", Action.ME)],
-            others,
-        ),
+        _removal(kind, page),
+        row(*turning, button("Search", Action.ASK, Action.SEARCH_RECORDS, kind), button("Back", Action.ME)),
+        row(*others),
     )
 
 

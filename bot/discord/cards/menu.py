@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
 
 from discord import ui
 
 from bot import menu_wording, place_wording, wording
 from bot.discord.cards import published_menu
 from bot.discord.cards.controls import Action, custom_id, place_options, select
-from bot.discord.cards.layout import GREY, MOST_TEXT, card, row, ruled, small
+from bot.discord.cards.layout import GREY, MOST_TEXT, Item, card, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.published_menu import LONGEST_DISH
 from bot.discord.cards.text import lines, links, plain, within
@@ -18,8 +17,6 @@ from bot.wording import attribution, dotted
 from core.menus.menu import Dish
 from core.menus.serving import is_served
 from core.places.place import Place
-
-_ASPECTS = {"food": "Food", "service": "Service", "price": "Value", "ambience": "Atmosphere"}
 
 
 def _summary(place: Place) -> str:
@@ -40,7 +37,10 @@ def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> ui
     """`table` holds the arguments by which the card's controls recall who is dining."""
     menu = advice.menu
     scores = dotted(
-        *(f"{_ASPECTS[aspect]}\N{NO-BREAK SPACE}{10 * score:.1f}" for aspect, score in menu.aspects.items())
+        *(
+            f"{place_wording.ASPECTS[aspect].title()}\N{NO-BREAK SPACE}{10 * score:.1f}"
+            for aspect, score in menu.aspects.items()
+        )
     )
     summary = _summary(advice.place)
     heading = lines(summary, small(scores), small(menu_wording.branches(advice)), published_menu.meat_warning(advice))
@@ -71,9 +71,9 @@ def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] 
     return card(lines(plain(problem, 200), hint), _choice("Did you mean…", nearest, table), colour=GREY)
 
 
-def _choice(prompt: str, places: Sequence[Place], table: Sequence[str]) -> ui.ActionRow[Any] | None:
+def _choice(prompt: str, places: Sequence[Place], table: Sequence[str]) -> Item:
     labels = place_options([place for place in places[:25] if len(place.id) <= 100])
-    return row(select(custom_id(Action.MENU, *table), prompt, labels)) if labels else None
+    return select(custom_id(Action.MENU, *table), prompt, labels) if labels else None
 
 
 def _section(heading: str, entries: Iterable[str]) -> str:

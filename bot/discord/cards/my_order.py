@@ -49,8 +49,8 @@ def order_panel(options: OrderOptions, page: int) -> ui.LayoutView:
         summary,
         small(plain("Last time: " + ", ".join(line.name for line in last), 300)) if last else None,
         row(again, button("Change it" if options.own else "Type it", Action.ASK_TYPED_ORDER, dinner.id)),
-        *(row(_dishes(options, page, at, shown[at : at + _IN_A_SELECT])) for at in range(0, len(shown), _IN_A_SELECT)),
-        row(select(custom_id(Action.ORDER, dinner.id), "More of the menu", dict(islice(pages.items(), 25))))
+        *(_dishes(options, page, at, shown[at : at + _IN_A_SELECT]) for at in range(0, len(shown), _IN_A_SELECT)),
+        select(custom_id(Action.ORDER, dinner.id), "More of the menu", dict(islice(pages.items(), 25)))
         if len(pages) > 1
         else None,
         small(dotted("The channel sees your dishes", options.avoided and "Only you see the warnings", CAUTION)),

@@ -8,7 +8,7 @@ from discord import ButtonStyle, ui
 
 from bot import place_wording
 from bot.discord.cards.controls import ID_TIME, Action, button, custom_id, form, select, text_field
-from bot.discord.cards.layout import MOST_TEXT, Item, card, row, rows, ruled, small
+from bot.discord.cards.layout import MOST_TEXT, Item, card, row, ruled, small
 from bot.discord.cards.notices import the_meal
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.outing import bill_stands, head_count
@@ -42,26 +42,24 @@ def more_panel(dinner: Dinner, actor: Actor) -> ui.LayoutView:
 
     return card(
         head_count(dinner),
-        *rows(
-            [
-                offer(is_voting and dinner.picks and (is_host or not is_meetup), "Veto", Action.ASK_VETO),
-                offer(dinner.winner, "For me", Action.WHY),
-                offer(may_steer and dinner.picks, "Decide now", Action.DECIDE),
-                offer(may_steer, "More picks", Action.MORE_PICKS),
-            ],
-            [
-                offer((may_steer or is_host) and not (is_voting and is_meetup), "Change time", Action.ASK_TIME),
-                offer(is_host and is_voting, "Edit", Action.ASK_EDIT),
-                offer(is_host and dinner.winner, "It's full", Action.ASK_SWITCH),
-                offer(is_booked, "Not booked", Action.BOOKED, "undo"),
-                offer(not (is_voting or is_booked or dinner.request.is_night_in), "I've booked", Action.BOOKED),
-            ],
-            _guest_buttons(dinner, diner) if diner else [],
-            [diner_select(custom_id(Action.INVITE, dinner.id), dinner.party) if is_host and is_voting else None],
-            [
-                button("Seats", Action.ASK, Action.SEATS, dinner.id) if is_host and is_meetup else None,
-                offer(is_host, "Call off", Action.CANCEL),
-            ],
+        row(
+            offer(is_voting and dinner.picks and (is_host or not is_meetup), "Veto", Action.ASK_VETO),
+            offer(dinner.winner, "For me", Action.WHY),
+            offer(may_steer and dinner.picks, "Decide now", Action.DECIDE),
+            offer(may_steer, "More picks", Action.MORE_PICKS),
+        ),
+        row(
+            offer((may_steer or is_host) and not (is_voting and is_meetup), "Change time", Action.ASK_TIME),
+            offer(is_host and is_voting, "Edit", Action.ASK_EDIT),
+            offer(is_host and dinner.winner, "It's full", Action.ASK_SWITCH),
+            offer(is_booked, "Not booked", Action.BOOKED, "undo"),
+            offer(not (is_voting or is_booked or dinner.request.is_night_in), "I've booked", Action.BOOKED),
+        ),
+        row(*_guest_buttons(dinner, diner) if diner else []),
+        diner_select(custom_id(Action.INVITE, dinner.id), dinner.party) if is_host and is_voting else None,
+        row(
+            button("Seats", Action.ASK, Action.SEATS, dinner.id) if is_host and is_meetup else None,
+            offer(is_host, "Call off", Action.CANCEL),
         ),
     )
 
@@ -87,13 +85,13 @@ def switch_panel(dinner: Dinner) -> ui.LayoutView:
     return card(
         lines("Where instead? The other diners will be told.", dinner.order_list and "⚠ The orders start again."),
         _pick_select(dinner, others, Action.SWITCH, "Go here instead") if others else None,
-        row(button("Name another place", Action.ASK, Action.SWITCH_TO, dinner.id)),
+        button("Name another place", Action.ASK, Action.SWITCH_TO, dinner.id),
     )
 
 
 def _pick_select(dinner: Dinner, picks: list[Pick], action: Action, placeholder: str, max_values: int = 1) -> Item:
     labels = {str(dinner.number_of(pick)): pick.place.name for pick in picks}
-    return row(select(custom_id(action, dinner.id), placeholder, labels, max_values=max_values))
+    return select(custom_id(action, dinner.id), placeholder, labels, max_values=max_values)
 
 
 def suggestion_form(dinner: Dinner) -> ui.Modal:
@@ -111,13 +109,13 @@ def new_time_panel(dinner: Dinner, moved: Dinner) -> ui.LayoutView:
     confirm = button("Yes, move it", Action.CHANGE_TIME, dinner.id, f"{at:{ID_TIME}}", style=ButtonStyle.primary)
     question = f"Move {the_meal(dinner)} to **{day_and_time(at)}**? The other diners will be told."
     warning = moved.is_at_shut_place and "⚠ The place is shut then, going by its listed hours."
-    return card(lines(question, warning), row(confirm))
+    return card(lines(question, warning), confirm)
 
 
 def call_off_panel(dinner: Dinner) -> ui.LayoutView:
     confirm = button("Yes, call it off", Action.CALL_OFF, dinner.id, style=ButtonStyle.danger)
     question = f"Call off {the_meal(dinner)}? The diners will be told, and it can't be undone."
-    return card(lines(question, bill_stands(dinner)), row(confirm))
+    return card(lines(question, bill_stands(dinner)), confirm)
 
 
 def for_me_panel(dinner: Dinner, explanations: Sequence[Explanation]) -> ui.LayoutView:

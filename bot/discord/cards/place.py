@@ -11,7 +11,7 @@ from discord.utils import format_dt
 from bot import menu_wording, place_wording
 from bot.discord.cards.controls import Action, button, place_key
 from bot.discord.cards.guide import savers
-from bot.discord.cards.layout import Part, beside_photo, card, link_buttons, row, rows, ruled, small
+from bot.discord.cards.layout import Part, beside_photo, card, link_buttons, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, links, plain
 from bot.services.dinners.questions import CouldEat
@@ -71,7 +71,7 @@ def place_card(
         beside_photo(
             lines(f"### {plain(place.name, 100)}", dotted(town, plain(place.phone, 30), *links(place))), place
         ),
-        *rows(link_buttons(place)),
+        row(*link_buttons(place)),
         *ruled(
             lines(_opinions(entry), last_outing and f"Last outing: {format_dt(last_outing, 'D')}", small(private)),
             *_by_source(place, _LISTINGS.get(source, "From the imported list")),
@@ -153,4 +153,4 @@ def offer_to_unsave(server: Snapshot, member: int, place_id: str, stars: int) ->
     if stars > NEVER_AGAIN_STARS or not is_favourite or place_id not in server.area.rows:
         return []
     unsave = button("Unsave it", Action.UNSAVE, SaveKind.FAVOURITE, place_key(server.place(place_id)))
-    return ["Others still see it as your favourite.", row(unsave)]
+    return ["Others still see it as your favourite.", unsave]

@@ -32,13 +32,11 @@ def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = ""
     return card(
         f"### Correct {plain(place.name, 100)}\n-# Changes count for everyone in this server.",
         changes,
-        row(button("Undo", Action.UNDO_PLACE, token)) if token else None,
-        row(select(custom_id(Action.SET_FIELD, "supports", key), "Diets and access", _SUPPORTS, max_values=len(Need))),
-        row(select(custom_id(Action.SET_FIELD, "price", key), "Price", prices)),
-        row(select(custom_id(Action.SET_FIELD, "kind", key), "Kind of place", kinds)),
-        row(select(custom_id(Action.SET_FIELD, "wrong", key), "Remove what is wrong", removable))
-        if removable
-        else None,
+        button("Undo", Action.UNDO_PLACE, token) if token else None,
+        select(custom_id(Action.SET_FIELD, "supports", key), "Diets and access", _SUPPORTS, max_values=len(Need)),
+        select(custom_id(Action.SET_FIELD, "price", key), "Price", prices),
+        select(custom_id(Action.SET_FIELD, "kind", key), "Kind of place", kinds),
+        select(custom_id(Action.SET_FIELD, "wrong", key), "Remove what is wrong", removable) if removable else None,
         row(
             button("Name, address, hours", Action.ASK, Action.DETAILS, key),
             button("Give its menu", Action.GIVE_MENU, key),
@@ -55,7 +53,7 @@ def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = ""
 def removed_card(place: Place, token: str) -> ui.LayoutView:
     return card(
         f"Removed **{plain(place.name)}** from this server's places.",
-        row(button("Undo", Action.UNDO_PLACE, token)),
+        button("Undo", Action.UNDO_PLACE, token),
         colour=GREY,
     )
 

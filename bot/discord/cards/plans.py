@@ -12,7 +12,7 @@ from discord.utils import format_dt
 from bot import request_wording
 from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.dinner import attendance, names
-from bot.discord.cards.layout import card, row, rows, ruled, small
+from bot.discord.cards.layout import card, row, ruled, small
 from bot.discord.cards.notices import card_link
 from bot.discord.cards.text import lines, plain, within
 from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed
@@ -40,21 +40,19 @@ def plans_card(
         remark,
         lines("### Coming up", coming),
         lines("### Regular meals", repeating or small("None. Try `/dinner @ben @chi every thu 7pm`.")),
-        *rows([select(custom_id(Action.REGULAR), "Change, skip or stop one", regulars) if regulars else None]),
+        select(custom_id(Action.REGULAR), "Change, skip or stop one", regulars) if regulars else None,
         lines(
             "### Defaults in this channel",
             plain(stated, 300) or small("None. Requests here can start from a usual time, spot or budget."),
         ),
         f"**Spots:** {plain(', '.join(spots.values()), 400)}" if spots else None,
-        *rows(
-            [select(custom_id(Action.REMOVE_SPOT), "Remove a spot", spots) if spots else None],
-            [
-                button("Set defaults", Action.ASK_DEFAULTS),
-                button("Clear defaults", Action.CLEAR_DEFAULTS) if stated else None,
-            ],
-            [button("Name a spot", Action.ASK, Action.SPOT)],
-            [button("Past outings", Action.HISTORY), button("Who owes what", Action.BALANCES, 0)],
+        select(custom_id(Action.REMOVE_SPOT), "Remove a spot", spots) if spots else None,
+        row(
+            button("Set defaults", Action.ASK_DEFAULTS),
+            button("Clear defaults", Action.CLEAR_DEFAULTS) if stated else None,
         ),
+        button("Name a spot", Action.ASK, Action.SPOT),
+        row(button("Past outings", Action.HISTORY), button("Who owes what", Action.BALANCES, 0)),
     )
 
 
@@ -91,8 +89,8 @@ def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> ui.LayoutView:
     adding = custom_id(Action.ADD_REGULARS, weekly.id)
     return card(
         _regular(weekly, miles),
-        row(select(custom_id(Action.SKIP_WEEKLY, weekly.id), "Skip a date", dates)),
-        row(ui.UserSelect(custom_id=adding, placeholder="Add diners", max_values=MAX_DINERS)),
+        select(custom_id(Action.SKIP_WEEKLY, weekly.id), "Skip a date", dates),
+        ui.UserSelect(custom_id=adding, placeholder="Add diners", max_values=MAX_DINERS),
         row(
             button("Resume", Action.RESUME, weekly.id, style=ButtonStyle.primary) if weekly.is_paused else None,
             button("Edit", Action.ASK_EDIT_REGULAR, weekly.id),
@@ -117,7 +115,7 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
         lines("### Outings", _recap([one for one in outings if one.meal_at <= now])),
         *ruled(within(entries, 3000) or "No outings yet. `/dinner` starts one."),
         small(dotted(*{attribution(one.card.source) for one in outings})),
-        row(button("Back", Action.PLANS)),
+        button("Back", Action.PLANS),
     )
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 from discord import ui
 
 from bot import menu_wording, wording
-from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.controls import Action, button, custom_id, place_key, select
+from bot.discord.cards.layout import Item, card, row, ruled, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain, web_link, within
 from bot.services.places.advice import Advice
@@ -17,12 +16,9 @@ from core.dishes.vocabulary import Course
 from core.menus.judge import left_out_by
 from core.menus.published import MenuSummary
 from core.menus.serving import is_served
-from core.places.place import Place
 
 CAUTION = "Ask the restaurant about allergies"
 LONGEST_DISH, _PREVIEWED = 260, 8
-_LONGEST_ARGUMENT = 70
-"""What is left of a control's ID for naming the place."""
 
 
 def preview(advice: Advice) -> str:
@@ -45,14 +41,14 @@ def meat_warning(advice: Advice) -> str:
     return f"⚠ {wording.capitalised(menu_wording.about_meat(advice.meat_must_be))}" if advice.meat_must_be else ""
 
 
-def see_all_button(advice: Advice, table: Sequence[str]) -> ui.ActionRow[Any] | None:
+def see_all_button(advice: Advice, table: Sequence[str]) -> Item:
     count = len(advice.menu.items)
-    return row(button(f"See all {count:,}", Action.MENU_PAGE, *table, _named(advice.place), 0)) if count else None
+    return button(f"See all {count:,}", Action.MENU_PAGE, *table, place_key(advice.place), 0) if count else None
 
 
 def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequence[str]) -> ui.LayoutView:
     items = [(dish, dish.item) for dish in advice.menu.items if dish.item]
-    page, arguments = Page.of(items, number), [*table, _named(advice.place)]
+    page, arguments = Page.of(items, number), [*table, place_key(advice.place)]
     entries: list[str] = []
     for section, listed in groupby(page.items, lambda pair: pair[1].section):
         entries.append(section and f"**{plain(section, 40)}**")
@@ -71,7 +67,7 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
     for at, (_, item) in enumerate(items):
         starts.setdefault(item.section, str(at))
     sections = {at: section for section, at in list(starts.items())[:25] if section}
-    jump = row(select(custom_id(Action.MENU_PAGE, *arguments, "section"), "Go to a section", sections))
+    jump = select(custom_id(Action.MENU_PAGE, *arguments, "section"), "Go to a section", sections)
     return card(
         lines(f"### {plain(advice.place.name, 100)}", small(_about(advice, published)), meat_warning(advice)),
         *ruled(lines(*entries)),
@@ -79,10 +75,6 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
         jump if page.position and len(sections) > 1 else None,
         row(*page.buttons(Action.MENU_PAGE, *arguments), button("Back", Action.MENU, *arguments)),
     )
-
-
-def _named(place: Place) -> str:
-    return place.id if len(place.id) <= _LONGEST_ARGUMENT else place.name[:_LONGEST_ARGUMENT]
 
 
 def _about(advice: Advice, published: MenuSummary) -> str:

@@ -49,7 +49,7 @@ def could_eat_parts(question: CouldEat) -> list[Part]:
     if others:
         options = place_options([place, *(one for one, _ in others)])
         choice = select(custom_id(Action.COULD_EAT, public, "yes"), "Tick those", options, max_values=len(options))
-        return [*ruled(lines("**At which of your favourites can you eat?**", who_sees)), row(choice)]
+        return [*ruled(lines("**At which of your favourites can you eat?**", who_sees)), choice]
     unknown = listed([place_wording.NEEDS[need] for need in needs])
     asked = f"**Could you eat at {plain(place.name)}?** I don't know if it has {unknown}."
     answers = (button(label, Action.COULD_EAT, public, label.lower(), place_key(place)) for label in ("Yes", "No"))

@@ -27,7 +27,7 @@ def preview_card(draft: Draft, token: str) -> ui.LayoutView:
         return card(
             "### Which town do you mean?\nI'll fetch its restaurants, and then go on with your request.",
             *town_choices(draft.towns, Action.TRIP, token),
-            row(button("None: edit the request", Action.ASK_EDIT_DRAFT, token)),
+            button("None: edit the request", Action.ASK_EDIT_DRAFT, token),
             colour=GREY,
         )
     reading, party, texts = draft.reading, draft.party, draft.texts
@@ -39,7 +39,7 @@ def preview_card(draft: Draft, token: str) -> ui.LayoutView:
             *(f"**{label}:** {plain(texts[name], 300)}" for name, (label, _) in _FIELDS.items() if texts[name]),
         ),
         within((f"⚠ {advice(doubt, 300)}" for doubt in request_wording.doubts(reading)), 1500),
-        row(diner_select(custom_id(Action.DRAFT_DINERS, token), party)) if party and draft.needs_diners else None,
+        diner_select(custom_id(Action.DRAFT_DINERS, token), party) if party and draft.needs_diners else None,
         row(
             button(draft.purpose, Action.POST, token, style=ButtonStyle.primary) if can_go_ahead else None,
             button("Edit", Action.ASK_EDIT_DRAFT, token),

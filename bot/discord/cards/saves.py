@@ -48,7 +48,7 @@ def saved_list(saved: Sequence[Saved]) -> str:
 
 def favourites_card(saved: Sequence[Saved], token: str, question: CouldEat) -> ui.LayoutView:
     if not saved:
-        return card("Nothing was saved.", row(favourites_button("Try again")), colour=GREY)
+        return card("Nothing was saved.", favourites_button("Try again"), colour=GREY)
     return card(
         saved_list(saved),
         small("Everyone in this server can see these in `/guide`, with your name."),

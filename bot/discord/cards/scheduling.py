@@ -25,7 +25,7 @@ def day_question(dinner: Dinner) -> list[Part]:
     buttons = {Action.JOIN: "I'm in", Action.CHOOSE_DAY: "Choose now", Action.CANCEL: "Call off"}
     return [
         lines(*tally, unable and f"**None of these** · {unable}"),
-        row(choice),
+        choice,
         lines(
             small(dotted(silent and f"Waiting for {silent}", dinner.party.is_open and "anyone can join")),
             small(closing if dinner.party.is_open else f"{closing}, or once all have answered"),

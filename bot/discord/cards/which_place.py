@@ -26,7 +26,7 @@ def which_place_card(
     return card(
         heading,
         lines(plain(question.problem, 300), ask),
-        row(select(custom_id(*answer, "choose"), "Choose the place", labels)) if choices[1:] else None,
+        select(custom_id(*answer, "choose"), "Choose the place", labels) if choices[1:] else None,
         row(
             button("Yes, that one", *answer, "choose", style=ButtonStyle.primary) if len(choices) == 1 else None,
             button(f"Add “{clip(new.name, 30)}”", *answer, "add") if new else None,

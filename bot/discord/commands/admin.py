@@ -127,7 +127,7 @@ class Admin(Cog):
         if town:
             await show(interaction, towns_card(await setup.find_towns(self.context, town)))
         else:
-            server = await open_server(self.context, server_id, needs_places=False)
+            server = await open_server(self.context, server_id)
             await show(interaction, setup_card(server, await setup.available_areas(self.context, server_id)))
             if server.settings.area not in (None, earlier_area):
                 await invite_server(self.bot, server_id, interaction.channel_id or 0)

@@ -143,7 +143,7 @@ async def snapshot_of(interaction: Interaction, place: str = "", town: str | Non
     usual = interaction.extras.get("town") if town is None else town
     if usual is None:
         usual = town_of((await channel_defaults(context, server_id, interaction.channel_id or 0)).wishes)
-    server = await open_server(context, server_id, needs_places=False, town=usual)
+    server = await open_server(context, server_id, usual)
     if place and town is None:
         server = await town_with(context, server, place)
     interaction.extras["town"] = server.town

@@ -25,7 +25,7 @@ from bot.discord.commands.base import (
 from bot.discord.commands.who import find_people
 from bot.services.branches import PlaceNotFoundError
 from bot.services.places.menus import advise_members
-from bot.services.servers import check_has_places
+from bot.services.servers import with_places
 from core.requests.forms import read_people
 from core.requests.request import DinnerRequest, Preferences, check_party_size
 
@@ -82,7 +82,7 @@ class MenuCommand(Cog):
         table, token = _Table([caller]), []
         if found := _TOKEN.match(name):
             table, token, name = recall(interaction, found[2]), [found[1]], name[found.end() :]
-        check_has_places(server := await snapshot_of(interaction, name))
+        server = with_places(await snapshot_of(interaction, name))
         try:
             advice = await advise_members(self.context, server, name, caller, table.members, table.guest)
         except PlaceNotFoundError as error:

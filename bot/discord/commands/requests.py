@@ -165,7 +165,7 @@ class Requests(Cog):
 
     async def _act(self, interaction: Interaction, draft: Draft) -> None:
         context, editor, reading = self.context, editor_of(interaction), draft.reading
-        server = await open_server(context, editor.server, needs_places=False, town=town_of(reading.wishes))
+        server = await open_server(context, editor.server, town_of(reading.wishes))
         channel = interaction.channel_id or 0
         if draft.purpose is Purpose.DEFAULTS:
             usual = ChannelDefaults(reading.times[0].time() if reading.times else None, tuple(reading.wishes))

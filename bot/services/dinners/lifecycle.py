@@ -11,7 +11,7 @@ from bot.services.servers import Snapshot, follow_places, open_server
 from core.dinner import events, reminders, voting
 from core.dinner.change import Change, Message, MessageKind, Transition
 from core.dinner.model import Dinner, Participant, Party
-from core.dinner.rules import TIMING
+from core.dinner.rules import SAME_MEAL
 from core.errors import UserError
 from core.requests.reading import ParsedRequest
 from storage.state import dinners, members
@@ -25,7 +25,7 @@ async def start(
 ) -> Dinner:
     request, times = reading.request, reading.times if len(reading.times) > 1 else []
     change = voting.start(new_id(), server.id, channel, host, party, request, server.now, minutes, alternatives=times)
-    return await _save(context, await complete(context, change, server))
+    return await _save(context, await complete(context, change))
 
 
 async def fetch(context: Context, server_id: int, dinner_id: int) -> Dinner:
@@ -46,7 +46,7 @@ async def apply(context: Context, server_id: int, dinner_id: int, transition: Tr
 async def advance(context: Context, server_id: int, dinner_id: int) -> None:
     """Take the step that the clock has made due."""
     dinner = await fetch(context, server_id, dinner_id)
-    called_again = await dinners.was_called_again(context.db, dinner, TIMING.same_meal)
+    called_again = await dinners.was_called_again(context.db, dinner, SAME_MEAL)
     now = await local_time(context, dinner)
     await apply(context, server_id, dinner_id, lambda due: events.advance(due, now, called_again))
 
@@ -54,7 +54,7 @@ async def advance(context: Context, server_id: int, dinner_id: int) -> None:
 async def local_time(context: Context, dinner: Dinner) -> datetime:
     """Return the time in the dinner's town. While that is being rebuilt, the meal's own offset stands in."""
     with suppress(UserError):
-        return (await open_server(context, dinner.server, False, dinner.request.town)).now
+        return (await open_server(context, dinner.server, dinner.request.town)).now
     return context.now().astimezone(dinner.meal_at.tzinfo)
 
 
@@ -70,15 +70,12 @@ async def known_members(context: Context, server_id: int) -> list[int]:
     return await members.known_members(context.db, server_id)
 
 
-async def complete(context: Context, change: Change, server: Snapshot | None = None) -> Change:
+async def complete(context: Context, change: Change) -> Change:
     """Give a change the picks that it calls for, until it calls for none."""
     while rerank := change.rerank:
         shortlist = None
         with suppress(UserError) if rerank.optional else nullcontext():
-            server = server or await open_server(
-                context, change.dinner.server, rerank.optional, change.dinner.request.town
-            )
-            shortlist = await shortlist_for(context, server, change.dinner, rerank)
+            shortlist = await shortlist_for(context, change.dinner, rerank)
         change = voting.with_picks(change, shortlist, context.now())
     return change
 

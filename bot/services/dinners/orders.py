@@ -89,7 +89,7 @@ class OrderOptions:
 
 
 async def order_options(context: Context, dinner: Dinner, member: int) -> OrderOptions:
-    winner, server = check_has_place(dinner), await open_server(context, dinner.server, False, dinner.request.town)
+    winner, server = check_has_place(dinner), await open_server(context, dinner.server, dinner.request.town)
     area, country, diner = server.area, server.country, dinner.participant(member)
     row = area.rows.get(winner.place_id)
     place = winner.place if row is None else area.places[row]

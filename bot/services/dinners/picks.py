@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.members.diners import evidence_of, load_diners
-from bot.services.servers import Snapshot, open_server
+from bot.services.servers import Snapshot, open_server, with_places
 from core.dinner.change import Rerank
 from core.dinner.model import CardContext, Dinner, Shortlist
 from core.dinner.rules import check_participant
@@ -47,9 +47,10 @@ async def ranking_context(context: Context, server: Snapshot, dinner: Dinner) ->
     return RankingContext(server.area, request, server.settings.centre, server.opinions, days, notes)
 
 
-async def shortlist_for(context: Context, server: Snapshot, dinner: Dinner, rerank: Rerank) -> Shortlist:
-    async with context.rankings:  # While it waited, a member may have been forgotten.
-        return await _shortlist(context, await open_server(context, server.id, False, server.town), dinner, rerank)
+async def shortlist_for(context: Context, dinner: Dinner, rerank: Rerank) -> Shortlist:
+    async with context.rankings:  # The snapshot is opened after the wait, in which a member may have been forgotten.
+        server = await open_server(context, dinner.server, dinner.request.town)
+        return await _shortlist(context, with_places(server) if rerank.optional else server, dinner, rerank)
 
 
 async def _shortlist(context: Context, server: Snapshot, dinner: Dinner, rerank: Rerank) -> Shortlist:
@@ -131,7 +132,7 @@ class Explanation:
 async def explain(context: Context, dinner: Dinner, member: int) -> list[Explanation]:
     """Return what each pick, or the winner, holds for one diner. Only they may see it."""
     check_participant(dinner, member)
-    server = await open_server(context, dinner.server, town=dinner.request.town)
+    server = await open_server(context, dinner.server, dinner.request.town)
     area, meal = server.area, await ranking_context(context, server, dinner)
     [diner] = (one.at_meal(dinner.request) for one in await load_diners(context, server, [member], dinner.meal_at))
     profile = await load_profile(context.db, server.id, member)

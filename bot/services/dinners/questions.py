@@ -21,7 +21,7 @@ from storage.state.members import load_profile
 async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]:
     """Return this diner's questions on the place that the dinner went to, if that is the one that they rated."""
     rating, (place_id, _) = check_attended(dinner, diner.member).rating, place_visited(dinner, diner.member)
-    server = await open_server(context, diner.server, needs_places=False, town=dinner.request.town)
+    server = await open_server(context, diner.server, dinner.request.town)
     day = day_number(dinner.request.at.date())
     if place_id not in server.area.rows or not rating or rating.place != place_id:
         return []
@@ -61,7 +61,7 @@ class CouldEat(NamedTuple):
 
 
 async def could_eat(context: Context, asker: Editor, place_ids: Iterable[str]) -> CouldEat:
-    server = await open_server(context, asker.server, needs_places=False, town=asker.town)
+    server = await open_server(context, asker.server, asker.town)
     profile, area = await load_profile(context.db, server.id, asker.member), server.area
     answered = findings(area.places, area.rows, server.answers.get(asker.member, ()))
     unconfirmed = []

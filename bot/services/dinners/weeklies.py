@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import complete
 from bot.services.places.editing import Editor
-from bot.services.servers import open_server
+from bot.services.servers import open_server, with_places
 from core.dinner import voting
 from core.dinner.change import MessageKind
 from core.dinner.model import Dinner, Participant, Party, Stage
@@ -107,7 +107,7 @@ async def leave(context: Context, editor: Editor, weekly_id: int) -> list[Dinner
 
 async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> Dinner | None:
     """Save the next dinner if its day has come. One that the bot slept through is skipped."""
-    server = await open_server(context, weekly.server, town=weekly.request.town)
+    server = with_places(await open_server(context, weekly.server, weekly.request.town))
     meal, following = weekly.schedule(server.now.replace(tzinfo=None))
     change = None
     if meal and (coming := await still_there(weekly)):
@@ -115,7 +115,7 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
         opening = voting.start(
             new_id(), server.id, weekly.channel, weekly.host, party, request, server.now, weekly=weekly.id
         )
-        change = await complete(context, opening, server)
+        change = await complete(context, opening)
     async with _changing(context, server.id, weekly.id) as (writing, current, _):
         # It may have been stopped, a date skipped or a diner forgotten while the picks were ranked.
         if current and replace(current, due_at=weekly.due_at) == weekly:

@@ -79,7 +79,7 @@ async def _place_namer(context: Context, server_id: int) -> PlaceNamer:
     """Return a function that gives a place's ID and name. The name is null if the area no longer has the place."""
     area = None
     with suppress(UserError):
-        area = (await open_server(context, server_id, needs_places=False)).area
+        area = (await open_server(context, server_id)).area
 
     def named(place: str) -> Json:
         return {"place": place, "name": area.places[area.rows[place]].name if area and place in area.rows else None}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 
 from bot.services.context import Context
-from bot.services.servers import Snapshot, open_server
+from bot.services.servers import Snapshot, open_server, with_places
 from core.days import day_number
 from core.dinner.model import Rating
 from core.places.name_matching import Fit
@@ -46,7 +46,7 @@ class RatingsImport:
 async def import_ratings(
     context: Context, server_id: int, member: int, data: bytes, columns: str = "", out_of: int | None = None
 ) -> RatingsImport:
-    server = await open_server(context, server_id)
+    server = with_places(await open_server(context, server_id))
     result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))
     by_row, result.unmatched = await asyncio.to_thread(_match, server, result.file)
     async with context.db.transaction() as writing:

@@ -39,7 +39,7 @@ async def list_records(
     context: Context, server_id: int, member: int, kind: RecordKind, search: str = ""
 ) -> list[Record]:
     """Return them newest first, even those of places that are gone. `search` narrows by name and address."""
-    server = await open_server(context, server_id, needs_places=False)
+    server = await open_server(context, server_id)
     match kind:
         case RecordKind.VETOES:
             vetoes = (await load_profile(context.db, server_id, member)).vetoes
@@ -66,7 +66,7 @@ async def remove_records(
         erase = {RecordKind.RATINGS: erase_ratings, RecordKind.NOTES: erase_notes, RecordKind.SAVES: delete_saves}[kind]
         async with context.db.transaction() as writing:
             await erase(writing, server_id, member, place_ids)
-    await load_diners(context, await open_server(context, server_id, False), [member])  # Replaces their hyperplane.
+    await load_diners(context, await open_server(context, server_id), [member])  # Replaces their hyperplane.
     await context.db.scrub()
 
 

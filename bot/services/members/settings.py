@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.services.context import Context
 from bot.services.geocoding import find_spot
-from bot.services.servers import open_server
+from bot.services.servers import open_server, with_places
 from core.errors import UserError
 from core.geo import distance_km, to_nearest_km
 from core.places.place import Place
@@ -35,7 +35,7 @@ async def set_starting_point(context: Context, server_id: int, member: int, text
     """Set it or, with no text, erase it. Only the rounded point is kept: the text is not, even in the address cache."""
     start = None
     if text:
-        server = await open_server(context, server_id)
+        server = with_places(await open_server(context, server_id))
         area = server.area
         if area.centre is None:
             raise UserError("The places here have no coordinates, so a starting point would change nothing.")

@@ -73,7 +73,7 @@ async def share_needs(context: Context, server_id: int, member: int, shared: boo
 
 async def ask(context: Context, server_id: int, member: int) -> Comparison | None:
     """Store and return the comparison that would teach the most, or None when there is nothing left to ask."""
-    server = await open_server(context, server_id, needs_places=False)
+    server = await open_server(context, server_id)
     area, profile = server.area, await load_profile(context.db, server_id, member)
     if not area.facts.reviews:  # Nothing would tell the two places apart.
         return None
@@ -99,7 +99,7 @@ async def answer(context: Context, server_id: int, member: int, number: int, sid
 
 
 async def summarise(context: Context, server_id: int, member: int) -> TasteSummary:
-    server = await open_server(context, server_id, needs_places=False)
+    server = await open_server(context, server_id)
     area, profile = server.area, await load_profile(context.db, server_id, member)
     [diner] = await load_diners(context, server, [member])
     favourites = [save.place for save in server.saves.get(member, ()) if save.is_favourite]
@@ -109,7 +109,7 @@ async def summarise(context: Context, server_id: int, member: int) -> TasteSumma
         "answer": sum(bool(question.winner) for question in profile.questions),
         "Yelp rating": len(yelp_stars(area, profile.yelp_id)),
     }
-    leanings = await context.compute(lambda: area.taste.leanings(diner.hyperplane))
+    leanings = await context.compute(lambda: area.taste.explainer.leanings(diner.hyperplane))
     vetoes, loved = (sorted(area.places[row].name for row in rows) for rows in (diner.vetoes, area.rows_of(favourites)))
     return TasteSummary(profile, bool(area.facts.reviews), evidence, leanings, vetoes, loved)
 

@@ -115,7 +115,7 @@ async def read_choices(context: Context, server_id: int, choices: Choices) -> di
             changes |= {"centre": None, "timezone": None}  # They described the old area.
     if choices.timezone or choices.centre:
         known = await context.areas.get(area, context.now()) if area else None
-        known = known or (await open_server(context, server_id, needs_places=False)).area
+        known = known or (await open_server(context, server_id)).area
         if choices.timezone:
             changes["timezone"] = await asyncio.to_thread(read_timezone, choices.timezone, known.facts.timezone)
         if choices.centre:

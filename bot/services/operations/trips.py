@@ -68,7 +68,7 @@ async def destination(context: Context, editor: Editor, usual: Snapshot, text: R
             if area not in known.values():
                 return Destination(usual, rest, towns)
         if area:
-            return Destination(await open_server(context, usual.id, False, area), rest)
+            return Destination(await open_server(context, usual.id, area), rest)
     return Destination(server, text)
 
 
@@ -78,7 +78,7 @@ async def _having_spot(context: Context, usual: Snapshot, name: str, loosely: bo
         return usual
     for town in dict.fromkeys([usual.town, ""]):
         with suppress(UserError):
-            server = await open_server(context, usual.id, town=town)
+            server = await open_server(context, usual.id, town)
             area = server.area
             if loosely:
                 await find_spot(area, name, None)

@@ -60,7 +60,7 @@ class Edit:
 
 
 async def server_to_edit(context: Context, editor: Editor) -> Snapshot:
-    server = await open_server(context, editor.server, needs_places=False, town=editor.town)
+    server = await open_server(context, editor.server, editor.town)
     if server.settings.only_admins_edit and not editor.is_admin:
         raise UserError("Only admins can change places, menus, defaults, spots and towns in this server.")
     return server

@@ -29,7 +29,7 @@ class Guide:
 
 async def load_guide(context: Context, server_id: int, asked: GuideFilter) -> Guide:
     """One member's guide holds their saves and no stars, since their ratings are private."""
-    server = await open_server(context, server_id, needs_places=False)
+    server = await open_server(context, server_id)
     area, stars = server.area, {} if asked.member else server.opinions.published_stars
 
     def compile_guide() -> Guide:

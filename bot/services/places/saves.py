@@ -33,7 +33,7 @@ async def save(
     context: Context, saver: Editor, place_ids: Collection[str], kind: SaveKind | None = None, why: str = ""
 ) -> list[Saved]:
     """Save places. With no `kind`, one that is saved already keeps its own, and a new one is a place to try."""
-    server = await open_server(context, saver.server, needs_places=False, town=saver.town)
+    server = await open_server(context, saver.server, saver.town)
     places, today = [server.place(place) for place in dict.fromkeys(place_ids)], day_number(server.now.date())
     async with context.db.transaction() as writing:
         earlier = {one.place: one for one in await load_saves(writing, server.id, [saver.member])}

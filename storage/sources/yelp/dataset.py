@@ -9,6 +9,7 @@ from typing import Annotated
 
 import msgspec
 
+from core.days import day_number
 from core.errors import UserError
 from core.geo import Point
 from core.places.place import Place
@@ -21,7 +22,6 @@ from storage.sources.yelp.rows import read_rows
 SPREADSHEET_DAMAGE = "a spreadsheet damaged the ID (#NAME?)"
 
 _BAD_DATE = "reviews whose date is not YYYY-MM-DD"
-_EPOCH = date(1970, 1, 1).toordinal()
 _REVIEWS_PER_REPORT = 250_000
 
 
@@ -106,6 +106,6 @@ class YelpDataset:
 
 def _day(text: str) -> int | None:
     try:
-        return date.fromisoformat(text).toordinal() - _EPOCH
+        return day_number(date.fromisoformat(text))
     except ValueError:
         return None

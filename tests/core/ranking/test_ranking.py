@@ -176,7 +176,9 @@ def test_an_edited_place_is_scored_and_teaches_as_it_now_stands():
     row = area.finder.named("Pizza 0")[0]
     after = edited(area, {area.places[row].id: {"categories": ["Thai"], "address": "1 Quay"}})
     assert after.features(row) @ area.taste.crowd > area.features(row) @ area.taste.crowd
-    leanings = area.taste.leanings(area.taste.hyperplane(Evidence(None, [Rated(row, 5, 0)], corrected=after.corrected)))
+    leanings = area.taste.explainer.leanings(
+        area.taste.hyperplane(Evidence(None, [Rated(row, 5, 0)], corrected=after.corrected))
+    )
     assert leanings["Thai"] > 0 > leanings["Pizza"]
 
 

@@ -45,12 +45,12 @@ def test_happiness_is_a_z_score_for_everybody(model):
 def test_a_stranger_gets_the_crowds_taste(model):
     assert model.history("nobody") == []
     assert model.cuisine_tastes("nobody") == {}
-    assert model.leanings(model.crowd) == {}
+    assert model.explainer.leanings(model.crowd) == {}
     np.testing.assert_array_equal(model.hyperplane(Evidence("nobody")), model.crowd)
 
 
 def test_ratings_move_a_person_towards_more_of_the_same(model):
-    leanings = model.leanings(model.hyperplane(FOND_OF_THAI))
+    leanings = model.explainer.leanings(model.hyperplane(FOND_OF_THAI))
     assert max(leanings, key=leanings.get) == "Thai"
 
 
@@ -64,10 +64,10 @@ def test_one_star_ratings_push_similar_places_away(model, count):
 @pytest.mark.parametrize("count", [1, 3, 12])
 def test_a_dislike_is_no_evidence_of_a_liking(model, count):
     hyperplane = model.hyperplane(Evidence(ratings=[Rated(int(row), 1, 0) for row in town.serving("Pizza")[:count]]))
-    assert model.leanings(hyperplane)["Pizza"] < 0
-    assert max(model.leanings(hyperplane).values()) < 0
+    assert model.explainer.leanings(hyperplane)["Pizza"] < 0
+    assert max(model.explainer.leanings(hyperplane).values()) < 0
     for row, place in zip(model.features, town.places(), strict=True):
-        assert not any("you" in reason for reason in model.reasons(hyperplane, row, place))
+        assert not any("you" in reason for reason in model.explainer.reasons(hyperplane, row, place))
 
 
 def test_a_pair_favours_its_winner(model):
@@ -93,9 +93,9 @@ def test_the_same_data_gives_the_same_model(training, model):
 def test_an_added_place_is_pickable_and_can_be_rated(model):
     added = model.describe(Place("own:1", "New", categories=("Restaurants", "Thai")))
     assert added @ model.crowd > np.median(model.features @ model.crowd)
-    assert "highly rated" not in model.crowd_reasons(added)
+    assert "highly rated" not in model.explainer.reasons(model.crowd, added)
     evidence = Evidence(ratings=[Rated(town.PLACES, 5, 20000)], corrected={town.PLACES: added})
-    assert model.leanings(model.hyperplane(evidence))["Thai"] > 0
+    assert model.explainer.leanings(model.hyperplane(evidence))["Thai"] > 0
     assert model.expected_stars(evidence, town.PLACES) is None
 
 

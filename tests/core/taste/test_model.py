@@ -19,7 +19,7 @@ def model():
 
 
 def test_it_finds_peoples_favourite_cuisines(model):
-    favourites = [max((leanings := model.leanings(plane)), key=leanings.get) for plane in model.hyperplanes]
+    favourites = [max((leanings := model.explainer.leanings(plane)), key=leanings.get) for plane in model.hyperplanes]
     truth = [town.CUISINES[int(user_id[-3:]) % 6] for user_id in model.user_ids]
     assert np.mean([found.replace("Japanese", "Sushi Bars") for found in favourites] == np.array(truth)) > 0.9
 
@@ -54,14 +54,16 @@ def test_an_own_rating_replaces_the_yelp_one(model):
 
 def test_three_stars_teach_no_liking_for_a_cuisine():
     model, thai = fit_taste(town.places(), Reviews.none()), int(town.serving("Thai")[0])
-    three, four = (model.leanings(model.hyperplane(Evidence(ratings=[Rated(thai, n, 0)]))) for n in (3, 4))
+    three, four = (model.explainer.leanings(model.hyperplane(Evidence(ratings=[Rated(thai, n, 0)]))) for n in (3, 4))
     assert three.get("Thai", 0) < four["Thai"] / 10
 
 
 def test_newer_ratings_count_more(model):
     def lean(earlier, later):
         rows = [*town.serving(earlier), *town.serving(later)]
-        leanings = model.leanings(model.hyperplane(Evidence(ratings=[Rated(r, 5, day) for day, r in enumerate(rows)])))
+        leanings = model.explainer.leanings(
+            model.hyperplane(Evidence(ratings=[Rated(r, 5, day) for day, r in enumerate(rows)]))
+        )
         return leanings.get("Thai", 0) - leanings.get("Pizza", 0)
 
     assert lean("Pizza", "Thai") > lean("Thai", "Pizza") + 0.2
@@ -70,7 +72,7 @@ def test_newer_ratings_count_more(model):
 def test_star_order_counts_among_places_gone_to(model):
     thai, pizza = town.serving("Thai")[:8], town.serving("Pizza")[:8]
     ratings = [Rated(row, stars, 0) for rows, stars in [(thai, 5), (pizza, 3)] for row in rows]
-    leanings = model.leanings(model.hyperplane(Evidence(ratings=ratings)))
+    leanings = model.explainer.leanings(model.hyperplane(Evidence(ratings=ratings)))
     assert leanings["Thai"] > leanings.get("Pizza", 0) + 0.2
 
 
@@ -92,7 +94,7 @@ def test_the_closed_form_minimises_the_documented_loss():
 
 def test_taste_carries_to_another_area(model):
     elsewhere = fit_taste(town.places()[:30], Reviews.none())
-    leanings = elsewhere.leanings(elsewhere.hyperplane(Evidence(cuisines=model.cuisine_tastes("person-002"))))
+    leanings = elsewhere.explainer.leanings(elsewhere.hyperplane(Evidence(cuisines=model.cuisine_tastes("person-002"))))
     assert max(leanings, key=leanings.get) == "Thai"
 
 
@@ -113,12 +115,14 @@ def test_reasons_are_true_of_the_person_and_the_place(model):
     places, thai_lover = town.places(), model.hyperplane(Evidence("person-002"))
     best, worst = (town.serving("Thai")[pick(town.quality()[town.serving("Thai")])] for pick in (np.argmax, np.argmin))
     assert {"you lean towards Thai", "highly rated"} <= set(
-        model.reasons(thai_lover, model.features[best], places[best])
+        model.explainer.reasons(thai_lover, model.features[best], places[best])
     )
-    assert "highly rated" not in model.reasons(thai_lover, model.features[worst], places[worst])
+    assert "highly rated" not in model.explainer.reasons(thai_lover, model.features[worst], places[worst])
     least_tried = np.bincount([rated.place % 6 for rated in model.history("person-002")], minlength=6).argmin()
-    assert not any("lean" in why for why in model.reasons(thai_lover, model.features[least_tried], places[least_tried]))
-    public = {why for row in model.features for why in model.crowd_reasons(row)}
+    assert not any(
+        "lean" in why for why in model.explainer.reasons(thai_lover, model.features[least_tried], places[least_tried])
+    )
+    public = {why for row in model.features for why in model.explainer.reasons(model.crowd, row)}
     assert "highly rated" in public
     assert not any("you" in why for why in public)
 
