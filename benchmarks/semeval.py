@@ -26,7 +26,7 @@ def main(
 ) -> None:
     try:
         sentences = labelled_sentences.labelled_sentences(ElementTree.parse(file).getroot())
-        reader = load_area(load_settings().folder, area).menus.reader
+        reader = load_area(load_settings().folder, area).menus.notes.reader
     except (ElementTree.ParseError, UserError) as error:
         raise SystemExit(str(error)) from None
     untrained = DishExtractor(reader.vocabulary, Learnt())

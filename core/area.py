@@ -141,7 +141,7 @@ class Area:
         """Build what every command needs now, off the event loop."""
         _ = self.names, self.current_ids, self.menus.prospects, self.best_aspects
         self.craving("pizza")
-        self.menus.read("The pizza was good.")
+        self.menus.notes.reader.read("The pizza was good.")
         return self
 
     def happiness(self, hyperplanes: Floats) -> Floats:

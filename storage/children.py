@@ -12,7 +12,7 @@ _SETTINGS = ("DISCORD", "FAIRFORK")
 
 @asynccontextmanager
 async def child_process(
-    module: str, *arguments: str, stderr: int | None = None, **environment: str
+    module: str, *arguments: str, stderr: int | None = None, is_detached: bool = True, **environment: str
 ) -> AsyncIterator[Process]:
     """Yield the child, with its input and output piped, and end it afterwards. It inherits no token or setting."""
     inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith(_SETTINGS)}
@@ -22,7 +22,7 @@ async def child_process(
         stdout=PIPE,
         stderr=stderr,
         env=inherited | environment,
-        start_new_session=True,  # Ctrl-C is for the parent, which then ends the child itself.
+        start_new_session=is_detached,  # Ctrl-C is then for the parent alone, which ends the child itself.
     )
     try:
         yield child

@@ -64,7 +64,7 @@ def ten_times(workspace: Workspace) -> Iterator[Figure]:
 def _mine(folder: DataFolder, town: str) -> float:
     """Reading the text from disk is included."""
     with Catalogue(folder.catalogue(town)) as catalogue:
-        reader = load_area(folder, town).menus.reader
+        reader = load_area(folder, town).menus.notes.reader
         return seconds_for(mine_all, reader, catalogue.texts, catalogue.reviews().stars)
 
 

@@ -24,7 +24,7 @@ def dishes(area: AreaOption) -> None:
     for line in _lines():
         found = [
             {"name": one.name, "start": one.start, "end": one.end, "sentiment": one.sentiment}
-            for one in menus.read(line)
+            for one in menus.notes.reader.read(line)
         ]
         print_json({"dishes": found})
 

@@ -5,17 +5,21 @@ import math
 import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
+from aiolimiter import AsyncLimiter
 from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands, tasks
 
 from bot.clients.tls import connector
 from bot.discord.cards.admin import greeting_card, invite_notice
+from bot.discord.cards.controls import AnyInteraction
 from bot.discord.cards.layout import send_ephemeral, send_error
 from bot.discord.jobs import JobRunner
+from bot.discord.members import members_by_id
 from bot.discord.notifier import DinnerNotifier, run_in_turn
 from bot.services.context import Context
 from bot.services.members import links, privacy
@@ -36,6 +40,8 @@ PERMISSIONS = discord.Permissions(
     create_public_threads=True,
 )
 TICK_SECONDS = 15
+_SERVERS_A_MINUTE = 30
+"""Leaves most of the gateway's 120 requests a minute to commands."""
 
 
 def invite_link(application: int) -> str:
@@ -65,6 +71,7 @@ class Fairfork(commands.AutoShardedBot):
         self.controls: dict[str, Callable[..., Awaitable[None]]] = {}
         self.pending = TTLCache[tuple[int, str], object](maxsize=5000, ttl=24 * 60 * 60)
         """What private cards' controls act on, by member and token."""
+        self._loops = self._tick, self._tidy, self._check_members
         self._shards_down: set[int] = set()
         self.tree.error(self.report)
         self.add_listener(self._offer_invite, "on_app_command_completion")
@@ -78,7 +85,7 @@ class Fairfork(commands.AutoShardedBot):
 
     async def on_ready(self) -> None:
         log.info("Ready as %s in %d servers.", self.user, len(self.guilds))
-        for loop in (self._tick, self._tidy):
+        for loop in self._loops:
             if not loop.is_running():
                 loop.start()
 
@@ -91,12 +98,11 @@ class Fairfork(commands.AutoShardedBot):
     on_shard_resumed = on_shard_ready
 
     async def close(self) -> None:
-        self._tick.cancel()
-        self._tidy.cancel()
-        self.notifier.stop()
-        self.jobs.stop()
+        for loop in self._loops:
+            loop.cancel()
+        for task in self.context.background.values():
+            task.cancel()
         self.retrainer.stop()
-        self.menu_downloader.stop()
         await super().close()
 
     async def on_interaction(self, interaction: discord.Interaction["Fairfork"]) -> None:
@@ -122,16 +128,16 @@ class Fairfork(commands.AutoShardedBot):
             with suppress(discord.HTTPException):  # `/help` and `/dinner` say what to do too.
                 await channel.send(view=greeting_card())
 
-    async def _offer_invite(self, interaction: discord.Interaction[Any], *_: object) -> None:
+    async def _offer_invite(self, interaction: AnyInteraction, *_: object) -> None:
         if self._server_without_me(interaction):
             with suppress(discord.HTTPException):
                 await send_ephemeral(interaction, invite_notice(invite_link(interaction.application_id)))
 
-    def _server_without_me(self, interaction: discord.Interaction[Any]) -> int | None:
+    def _server_without_me(self, interaction: AnyInteraction) -> int | None:
         """Return the server's ID if it has installed the commands without the bot, and otherwise None."""
         return interaction.guild_id if interaction.guild_id and not self.get_guild(interaction.guild_id) else None
 
-    async def report(self, interaction: discord.Interaction[Any], error: Exception) -> None:
+    async def report(self, interaction: AnyInteraction, error: Exception) -> None:
         cause = error.original if isinstance(error, app_commands.CommandInvokeError) else error
         if await self.retrainer.repair(cause):
             message = "I'm rebuilding what I know of this area. Nothing is lost. Try again in a few minutes."
@@ -163,4 +169,18 @@ class Fairfork(commands.AutoShardedBot):
             lambda: privacy.tidy(self.context, servers),
             lambda: links.refresh_links(self.context),
             lambda: drop_idle_towns(self.context),
+        )
+
+    @tasks.loop(hours=24)
+    async def _check_members(self) -> None:
+        """Find the members who have left. Without a privileged intent, Discord does not say when one does."""
+        pace = AsyncLimiter(_SERVERS_A_MINUTE)
+
+        async def present(guild: discord.Guild, members: Sequence[int]) -> set[int]:
+            await pace.acquire()
+            return {member.id for member in await members_by_id(guild, members)}
+
+        guilds = (guild for guild in self.guilds if not guild.unavailable)
+        await run_in_turn(
+            *(partial(privacy.check_members, self.context, one.id, partial(present, one)) for one in guilds)
         )

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards import notices
 from bot.discord.cards.bills import shares_card
-from bot.discord.cards.controls import Action, custom_id
+from bot.discord.cards.controls import Action, AnyInteraction, custom_id
 from bot.discord.cards.dinner import dinner_card, title, when
 from bot.discord.cards.layout import send_card, show, uploads
 from bot.discord.cards.my_order import order_list
@@ -48,7 +48,7 @@ class MessageSender:
 
     client: discord.Client
     context: Context
-    interaction: discord.Interaction[Any] | None
+    interaction: AnyInteraction | None
     """The one that caused the change. A reply to it is allowed even where the bot may not post."""
     dinner: Dinner
     message: QueuedMessage
@@ -276,7 +276,7 @@ def card_mark(dinner: Dinner) -> str:
     return custom_id(Action.JOIN, dinner.id)
 
 
-def public_message(interaction: discord.Interaction[Any]) -> int | None:
+def public_message(interaction: AnyInteraction) -> int | None:
     """Return the ID of the message whose control was used, unless that was a private panel or got a new reply."""
     pressed = interaction.message
     return pressed.id if pressed and not pressed.flags.ephemeral and "public" not in interaction.extras else None

@@ -1,15 +1,14 @@
 """Running admins' slow jobs, and getting each result to whoever asked, even after a restart."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
 
 import discord
 
 from bot.discord.cards.admin import job_report, late_report, setup_card
+from bot.discord.cards.controls import AnyInteraction
 from bot.discord.cards.layout import confirm, show, small
 from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import lines
@@ -37,12 +36,9 @@ class JobRunner:
 
     def __init__(self, client: discord.Client, context: Context, retrainer: Retrainer) -> None:
         self._client, self._context, self._retrainer = client, context, retrainer
-        self._running: dict[int, asyncio.Task[None]] = {}
         self._then: dict[int, Then] = {}
 
-    async def start(
-        self, interaction: discord.Interaction[Any], job: Job, promise: str, then: Then | None = None
-    ) -> None:
+    async def start(self, interaction: AnyInteraction, job: Job, promise: str, then: Then | None = None) -> None:
         """Store and start a job. The reply shows `promise`, and then the result if that comes soon enough.
 
         If the job succeeds, `then` takes the place of its result. It does not outlive a restart.
@@ -51,23 +47,16 @@ class JobRunner:
             await jobs.add(self._context, job, interaction.user.id)
             if then:
                 self._then[job.id] = then
-            self._launch(job, interaction, promise)
+            self._context.background.start(("job", job.id), self._run, job, interaction, promise)
 
     async def tick(self) -> None:
         async with self._context.lock("jobs"):
-            running = set(self._running)  # One that ends during the query must not be started again.
+            running = set(self._context.background)  # One that ends during the query must not be started again.
             for job in await jobs.due(self._context):
-                if job.id not in running:
-                    self._launch(job)
+                if (key := ("job", job.id)) not in running:
+                    self._context.background.start(key, self._run, job, None, "")
 
-    def stop(self) -> None:
-        for task in self._running.values():
-            task.cancel()
-
-    def _launch(self, job: Job, interaction: discord.Interaction[Any] | None = None, promise: str = "") -> None:
-        self._running[job.id] = asyncio.create_task(self._run(job, interaction, promise))
-
-    async def _run(self, job: Job, interaction: discord.Interaction[Any] | None, promise: str) -> None:
+    async def _run(self, job: Job, interaction: AnyInteraction | None, promise: str) -> None:
         began, had_ended = self._context.now(), job.succeeded is not None
 
         async def progress(step: str) -> None:
@@ -94,10 +83,8 @@ class JobRunner:
                 await jobs.save(self._context, job, delay=None)
         except Exception:
             log.exception("A job of server %s will be tried again.", job.server)
-        finally:
-            del self._running[job.id]
 
-    async def _show(self, interaction: discord.Interaction[Any], job: Job) -> bool:
+    async def _show(self, interaction: AnyInteraction, job: Job) -> bool:
         with suppress(discord.HTTPException):
             if job.kind is Kind.SETUP and job.succeeded:
                 await show(interaction, setup_card(await open_server(self._context, job.server), note=job.outcome))

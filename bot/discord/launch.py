@@ -16,7 +16,6 @@ from bot.discord.client import Fairfork, invite_link
 from bot.discord.commands import (
     admin,
     bills,
-    departures,
     dinner,
     guide,
     help_command,
@@ -41,7 +40,7 @@ from core.errors import UserError
 COGS = (
     *(requests.Requests, dinner.DinnerControls, outing.Outings, plans.Plans, menu.MenuCommand, menu_upload.MenuUpload),
     *(place.Places, place_edits.PlaceEdits, which_place.WhichPlaceControls, saves.Saves, guide.GuideCommand),
-    *(taste.Taste, me.Me, admin.Admin, help_command.Help, departures.Departures, orders.Orders, bills.Bills),
+    *(taste.Taste, me.Me, admin.Admin, help_command.Help, orders.Orders, bills.Bills),
 )
 PORTAL = "https://discord.com/developers/applications"
 LOGINS_IN_RESERVE = 100

@@ -1,15 +1,14 @@
 """The bot's own part in dinners: moving them on as the clock says, and sending what is in the outbox."""
 
-import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import discord
 
+from bot.discord.cards.controls import AnyInteraction
 from bot.discord.delivery import MessageSender, card_mark
 from bot.discord.members import still_there
 from bot.discord.sending import Outgoing
@@ -31,7 +30,6 @@ class DinnerNotifier:
 
     def __init__(self, client: discord.Client, context: Context) -> None:
         self._client, self._context, self._outbox = client, context, Outbox(context)
-        self._workers: dict[int, asyncio.Task[None]] = {}
 
     async def find_lost_cards(self) -> None:
         """Note the cards that were shown just before a kill. It runs before any command can be in mid-reply."""
@@ -52,18 +50,13 @@ class DinnerNotifier:
             jobs[server_id].append(partial(self.send_due, server_id, dinner_id))
         for weekly in regulars:
             jobs[weekly.server].append(partial(self._open, weekly))
-        self._workers = {server_id: worker for server_id, worker in self._workers.items() if not worker.done()}
-        for server_id in jobs.keys() - self._workers.keys():
+        for server_id, own in jobs.items():
             # During an outage, its work waits: Discord's refusals would say nothing about the bot's permissions.
             if not ((guild := self._client.get_guild(server_id)) and guild.unavailable):
-                self._workers[server_id] = asyncio.create_task(run_in_turn(*jobs[server_id]))
-
-    def stop(self) -> None:
-        for worker in self._workers.values():
-            worker.cancel()
+                self._context.background.start(("dinners", server_id), run_in_turn, *own)
 
     async def send_due(
-        self, server_id: int, dinner_id: int, interaction: discord.Interaction[Any] | None = None, redraw: bool = False
+        self, server_id: int, dinner_id: int, interaction: AnyInteraction | None = None, redraw: bool = False
     ) -> None:
         """Send the messages that a saved change made due. With `redraw`, bring the card up to date first."""
         sender = partial(MessageSender, self._client, self._context, interaction)

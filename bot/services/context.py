@@ -15,6 +15,7 @@ from cachetools import TTLCache
 from bot.clients.map_servers import user_agent
 from bot.clients.websites import WebPolicy, Websites
 from bot.services.areas import AreaCache
+from bot.services.background import Background
 from bot.services.geocoding import Geocoder
 from bot.services.status import AreaStatus, all_statuses, area_status
 from bot.services.towns import Maps
@@ -48,6 +49,7 @@ class Context:
         default_factory=lambda: TTLCache(_MOST_KEPT, 3600, getsizeof=attrgetter("size"))
     )
     """By server and town, the latest `Snapshot`."""
+    background: Background = field(default_factory=Background)
 
     async def compute(self, work: Callable[[], T]) -> T:
         """Run CPU-bound work off the event loop. There is one thread, since more would only starve the loop."""

@@ -43,7 +43,6 @@ from storage.state.servers import StoredServer, areas_by_use, load_server, load_
 from storage.state.stars import published_stars
 from storage.state.towns import load_kept_places, save_kept_places, unkept_places
 
-_CHOOSE = "Choose from the list that appears as you type, or add the place with `/place`."
 _OWN_LIST = "our own list"
 """Stands for the area of a server that has none."""
 _CRAVING_NOTES = 2000
@@ -298,14 +297,12 @@ async def follow_places(context: Context, server_id: int) -> None:
         await open_server(context, server_id)
 
 
-async def identify(context: Context, server: Snapshot, name: str, advice: str = _CHOOSE) -> Place:
+async def identify(context: Context, server: Snapshot, name: str) -> Place:
     """Return the one place that the name means. It never guesses, since the result is written to."""
-    places = server.area.places
     found = await context.compute(lambda: server.area.finder.resolve(name))
-    if found.row is not None:
-        return places[found.row]
-    if found.rows:
-        raise UserError(f"Several places fit “{name}”. {advice}")
-    if nearest := await context.compute(lambda: server.area.finder.search(name, 1)):
-        raise UserError(f"Did you mean “{places[nearest[0]].name}”? {advice}")
-    raise UserError(f"I can't find “{name}”. {advice}")
+    if found.row is None:
+        problem = "Several places fit" if found.rows else "I can't find"
+        raise UserError(
+            f"{problem} “{name}”. Give its full name, with the street if it has branches, or add it with `/place`."
+        )
+    return server.area.places[found.row]

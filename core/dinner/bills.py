@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
-from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind
-from core.dinner.model import Actor, Bill, Dinner, OrderLine, Participant
+from core.dinner.model import Actor, Bill, Dinner, OrderLine, Participant, Status
 from core.dinner.orders import as_diner, check_has_place, totals
-from core.dinner.party import with_joined
 from core.dinner.rules import check_participant
 from core.errors import UserError
 from core.money import Money, divide
+from core.requests.request import check_party_size
 
 
 class Split(NamedTuple):
@@ -67,10 +66,17 @@ def pay(dinner: Dinner, payer: Participant, split: Split, now: datetime) -> Chan
     check_paying(dinner, payer.member)
     if split.total.amount <= 0:
         raise UserError("That is nothing. How much did you pay?")
+    if split.others and split.by_order:
+        raise UserError("Split it evenly first. Those whom you add can then give their orders, and you can change it.")
 
     def divided(dinner: Dinner) -> Change:
         chosen = {*(split.among or sharers(dinner)), *(one.member for one in split.others)}
-        dinner = reduce(with_joined, split.others, dinner)
+        for other in split.others:
+            if known := dinner.participant(other.member):
+                dinner = dinner.with_participant(replace(known, status=Status.IN))
+            else:
+                dinner = replace(dinner, party=dinner.party.adding(other))
+        check_party_size(dinner.head_count)
         among, by_order = sorted(chosen & {*dinner.party.members, *sharers(dinner)}), split.by_order
         if not among:
             raise UserError("Who shares it? None of those is at this meal.")

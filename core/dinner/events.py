@@ -1,10 +1,7 @@
-"""The transitions that come from outside the vote: the clock, Discord's answers, a new map, a member's erasure."""
+"""The transitions that come from outside the vote: the clock, Discord's answers, a member's erasure."""
 
-from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind, QueuedMessage, Rerank
@@ -145,16 +142,3 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
         return call_off(dinner)
     change = change.then(lambda dinner: seat_waiting(replace(dinner, due_at=now)))
     return with_head_count(change) if was_diner else change
-
-
-def rename_places(dinner: Dinner, current: Mapping[str, str]) -> Change:
-    """Give each place the ID that it has now. An ID has its source's prefix, so no other text is taken for one."""
-
-    def renamed(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {renamed(key): renamed(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [*map(renamed, value)]
-        return current.get(value, value)
-
-    return Change(msgspec.convert(renamed(msgspec.to_builtins(dinner)), Dinner))

@@ -168,7 +168,7 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
         """Return the party with one more, who takes a spare seat if there is one."""
         participants = [*self.participants, new]
         for number, one in enumerate(self.participants):
-            if min(one.spare_seats, one.guests):
+            if one.spare_seats:
                 participants[number] = replace(one, guests=one.guests - 1, spare_seats=one.spare_seats - 1)
                 break
         return replace(self, participants=participants)

@@ -14,8 +14,8 @@ from core.requests.sentence import key_of
 from core.text import clip, visible
 
 LONGEST_DISH, LONGEST_REMARK, LONGEST_LINE = 120, 100, 300
-_AMOUNT = r"(?:[£$€¥₹]\d[\d.,]*|\d+[.,]\d\d(?!\d)[£$€¥₹]?|\d+[£$€¥₹])"
-_JOINER = re.compile(r"\s(?:and|&|with|plus)\s", re.I)
+_AMOUNT = r"(?:[£$€¥₹]\d[\d.,]*|\d+[.,]\d\d(?!\d| ?(?:[cm]?l|kg)\b)[£$€¥₹]?|\d+[£$€¥₹])"
+_JOINER = re.compile(r"\s(?:and|&|plus)\s", re.I)
 _AFTER_A_PRICE = re.compile(rf"(?<=\w )({_AMOUNT})(?: (?:and|&|plus) |(?: with)? (?=\w.*{_AMOUNT}))", re.I)
 _BETWEEN_DISHES = re.compile(
     r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three) ))(?![^()]*\))"
@@ -27,17 +27,17 @@ _FILLERS = re.compile(
 )
 _NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
 _QUANTITY = re.compile(
     rf"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)[x×] ?(\d+)$"
-    rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|bean|spice|for|x|×)\b)",
+    rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|spice|for|x|×)\b)",
     re.I,
 )
 _IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
 _PRICE = re.compile(
     r"[ ,·@-]+(?P<for>for |= ?)?\(?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
-    r"\)?(?: each|(?P<total> total| in all))?$"
+    r"\)?(?:(?P<each> each)|(?P<total> total| in all))?$"
 )
 
 
@@ -58,7 +58,7 @@ class OrderReader:
         text = _FILLERS.sub("", visible(text)).strip(" ,")
         if _NO_DISH.match(text):
             raise UserError("Name each dish, or leave the form empty.")
-        parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(_AFTER_A_PRICE.sub(r"\1;", text))]
+        parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(_AFTER_A_PRICE.sub(r"\1, ", text))]
         if parts[1:] and _BETWEEN_DISHES.search((whole := self._line(text)).name) and self._listed(whole.name):
             return [whole]
         lines = [line for part in parts if part for line in self._joined(part)]
@@ -80,7 +80,7 @@ class OrderReader:
 
     def _line(self, text: str) -> OrderLine:
         """Take off the quantity, the price and the remark, until what is left is on the menu."""
-        quantity, remark, price, is_total = 0, "", None, False
+        quantity, remark, price, priced = 0, "", None, None
         while not (listed := self._listed(text)):
             if not quantity and (found := _QUANTITY.search(text)):
                 count = found[found.lastindex or 0].lower()
@@ -88,7 +88,7 @@ class OrderReader:
                 if not quantity:
                     raise UserError("To take a dish off, delete its line.")
             elif not price and (found := _PRICE.search(text)) and (price := self._price(found["price"])):
-                is_total = bool(found["for"] or found["total"])
+                priced = found
             elif not remark and (found := _IN_BRACKETS.search(text) or _REMARK.search(text)) and found.start():
                 remark = found[found.lastindex or 0].strip() or " "
             else:
@@ -97,8 +97,9 @@ class OrderReader:
         dish = listed or self._listed_in_part(text) or OrderLine(clip(text, LONGEST_DISH))
         if not dish.name:
             raise UserError("A line has a number, but no dish.")
-        if price and quantity and (is_total or (dish.price and dish.price.amount * quantity == price.amount)):
-            price = Money(round(price.amount / quantity), price.currency)
+        if price and priced and quantity and not priced["each"]:
+            for_one = Money(round(price.amount / quantity), price.currency)
+            price = for_one if priced["for"] or priced["total"] or for_one == dish.price else price
         return OrderLine(dish.name, quantity or 1, price or dish.price, clip(remark.strip(), LONGEST_REMARK))
 
     def _listed(self, text: str) -> OrderLine | None:

@@ -84,7 +84,8 @@ def count_guests(dinner: Dinner, member: int, more: int, now: datetime) -> Chang
     if diner.guests + more < 0:
         raise UserError("You are not bringing a guest.")
     check_party_size(dinner.head_count + more)
-    after = dinner.with_participant(replace(diner, guests=diner.guests + more))
+    guests = diner.guests + more
+    after = dinner.with_participant(replace(diner, guests=guests, spare_seats=min(diner.spare_seats, guests)))
     if has_been_eaten(dinner, now):
         return Change(after)
     check_ahead(dinner, now)

@@ -204,9 +204,7 @@ PICKERS: dict[str, Picker] = {
 }
 
 
-def evaluate_servers(
-    places: Sequence[Place], reviews: Reviews, progress: Progress, servers: int = SERVERS
-) -> ServersReport:
+def evaluate_servers(places: Sequence[Place], reviews: Reviews, progress: Progress) -> ServersReport:
     progress("Training without the reviews")
     town = HiddenTown(places, reviews)
     reviewers = np.flatnonzero(counts_by_user(town.ratings) >= FEWEST_RATINGS)
@@ -217,16 +215,16 @@ def evaluate_servers(
         )
     sizes: defaultdict[int, Figures] = defaultdict(dict)
     for size in (size for size in SIZES if size <= len(reviewers)):
-        progress(f"Simulating {servers} servers of {size}")
+        progress(f"Simulating {SERVERS} servers of {size}")
         # Every way of picking gets the same members, favourites and tables.
-        seeds = [(0, size, number) for number in range(servers)]
+        seeds = [(0, size, number) for number in range(SERVERS)]
         drawn = {seed: np.random.default_rng(seed).choice(reviewers, size, replace=False) for seed in seeds}
         for name, picker in PICKERS.items():
             lives = np.array([_life(Server(town, people, picker, seed)) for seed, people in drawn.items()])
             for stage, (top_ten, card) in zip(_STAGES, lives.transpose(1, 2, 0), strict=True):
                 sizes[size][f"{name}.{stage}"] = {"top_ten_stars": estimate(top_ten), "card_stars": estimate(card)}
     mean_stars = average_stars(town.ratings, len(places))[town.nearest].mean()
-    return ServersReport(servers, len(reviewers), round(float(mean_stars), 3), sizes)
+    return ServersReport(SERVERS, len(reviewers), round(float(mean_stars), 3), sizes)
 
 
 def _life(server: Server) -> list[list[float]]:

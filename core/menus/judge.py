@@ -116,8 +116,11 @@ def judge_name(name: str, kitchen: int = 0) -> Contents:
 
 
 def judge_addition(remark: str) -> Contents:
-    """Judge words such as "with egg" or "mild", which add to a dish only what they name."""
-    found = combined(_served(remark))
+    """Judge a remark on an order. One such as "mild" or "no onions" brings no food, and so leaves no doubt."""
+    words = _served(remark)
+    if any(word.role not in (Role.SEASONING, Role.WITHOUT, *_JOINTS) for word in words):
+        return judge_name(remark)
+    found = combined(words)
     return Contents(found.named | found.usual, found.optional, found.unsure)
 
 

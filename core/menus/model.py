@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints, Mask
-from core.dishes.extractor import DishExtractor, Mention
 from core.dishes.lexicon import ASPECTS, Learnt
 from core.dishes.vocabulary import Vocabulary
 from core.menus.combinations import ordered_together
@@ -53,10 +52,6 @@ class MenuModel:
     chains: Mask
     """Whether each place is one of several branches in the area."""
 
-    @property
-    def reader(self) -> DishExtractor:
-        return self.notes.reader
-
     @cached_property
     def notes(self) -> NoteReader:
         return NoteReader(self.vocabulary, self.learnt)
@@ -76,10 +71,6 @@ class MenuModel:
     @cached_property
     def _informativeness(self) -> Floats:
         return informativeness(self.vocabulary, self.places)
-
-    def read(self, text: str) -> list[Mention]:
-        """The dishes that a text mentions."""
-        return self.reader.read(text)
 
     def dishes_at(
         self, place: Place, row: int | None, notes: Sequence[Note] = (), published: PublishedMenu | None = None

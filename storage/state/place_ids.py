@@ -1,18 +1,20 @@
 """Moving what a server stored about a place to the ID that the place has now."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
-from core.dinner.events import rename_places
+from core.dinner.change import Change
+from core.dinner.model import Dinner
 from core.places.diets import Support
 from storage.state.corrections import combined, save_correction
 from storage.state.database import Session, to_json
 from storage.state.dinners import dinners_at, save_change
-from storage.state.members import load_profiles, save_profile
+from storage.state.members import Profile, load_profiles, save_profile
 from storage.state.stars import publish_stars
 
+_Record = TypeVar("_Record", Dinner, Profile)
 CurrentIds = Mapping[str, str]
 """From a place's other IDs to its own."""
 _MOVING = "server = ?1 AND place IN (SELECT key FROM json_each(?2))"
@@ -43,9 +45,12 @@ async def move_to_current_ids(db: Session, server: int, current: CurrentIds) -> 
         await db.write(f"DELETE FROM {table} WHERE {_MOVING}", *values)
     await publish_stars(db, server, current.values())
     await _move_corrections(db, server, current)
-    await _move_profiles(db, server, current)
+    for member, profile in (await load_profiles(db, server)).items():
+        if (moved := _renamed(profile, current)) != profile:
+            moved.vetoes = sorted({*moved.vetoes})
+            await save_profile(db, server, member, moved)
     for dinner in await dinners_at(db, server, current.keys()):
-        await save_change(db, rename_places(dinner, current))
+        await save_change(db, Change(_renamed(dinner, current)))
 
 
 async def _move_corrections(db: Session, server: int, current: CurrentIds) -> None:
@@ -65,15 +70,14 @@ def _both_corrections(earlier: dict[str, Any], later: dict[str, Any]) -> dict[st
     return combined(combined(earlier, later), {"supports": refused} if refused else {})
 
 
-async def _move_profiles(db: Session, server: int, current: CurrentIds) -> None:
-    def moved(place: str) -> str:
-        return current.get(place, place)
+def _renamed(record: _Record, current: CurrentIds) -> _Record:
+    """Give each place the ID that it has now. An ID has its source's prefix, so no other text is taken for one."""
 
-    for member, profile in (await load_profiles(db, server)).items():
-        before = to_json(profile)
-        profile.vetoes = list(dict.fromkeys(map(moved, profile.vetoes)))
-        for question in profile.questions:
-            question.first, question.second = moved(question.first), moved(question.second)
-            question.winner = moved(question.winner) if question.winner and question.first != question.second else None
-        if to_json(profile) != before:
-            await save_profile(db, server, member, profile)
+    def renamed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {renamed(key): renamed(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [*map(renamed, value)]
+        return current.get(value, value)
+
+    return msgspec.convert(renamed(msgspec.to_builtins(record)), type(record))

@@ -12,7 +12,7 @@ from bot.clients.nominatim import USAGE_POLICY, Town
 from bot.clients.overpass import reach
 from bot.discord.cards.controls import Action, button, form, text_field
 from bot.discord.cards.imports import column_use
-from bot.discord.cards.layout import GREEN, Part, card, ruled, small
+from bot.discord.cards.layout import GREEN, Card, Part, card, ruled, small
 from bot.discord.cards.text import advice, cell, lines, plain, within
 from bot.services.members.links import Link, RowReport
 from bot.services.operations.jobs import Job, Kind
@@ -72,7 +72,7 @@ def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def towns_card(towns: Sequence[Town]) -> ui.LayoutView:
+def towns_card(towns: Sequence[Town]) -> Card:
     return card(
         "### Is this your town?" if len(towns) == 1 else "### Which one is your town?",
         *town_choices(towns, Action.TOWN),
@@ -107,7 +107,7 @@ def late_report(job: Job, member: int) -> str:
     )
 
 
-def greeting_card() -> ui.LayoutView:
+def greeting_card() -> Card:
     return card(
         "### Hello! I settle where you eat\nTo begin, someone with Manage Server tells me where you live.",
         town_button(),
@@ -130,7 +130,7 @@ def invite_notice(link: str) -> str:
     )
 
 
-def setup_card(server: Snapshot, available: Sequence[AreaStatus] = (), note: str = "") -> ui.LayoutView:
+def setup_card(server: Snapshot, available: Sequence[AreaStatus] = (), note: str = "") -> Card:
     area = server.area
     if not area.places:
         choices = f", or an `area`: {plain(', '.join(one.name for one in available), 500)}" if available else ""
@@ -146,7 +146,7 @@ def setup_card(server: Snapshot, available: Sequence[AreaStatus] = (), note: str
     )
 
 
-def status_card(status: ServerStatus, menus: Progress | None) -> ui.LayoutView:
+def status_card(status: ServerStatus, menus: Progress | None) -> Card:
     area, run, next_run, setup = status.area, status.last_run, status.next_run, status.setup
     unfinished = job_report(setup) if setup and not setup.succeeded else ""
     if area is None:

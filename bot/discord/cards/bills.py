@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, ui
 
 from bot.discord.cards.controls import Action, button, custom_id, form, select, text_field
-from bot.discord.cards.layout import GREEN, GREY, card, row, small
+from bot.discord.cards.layout import GREEN, GREY, Card, card, row, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import advice, lines, plain, verbatim
 from bot.services.dinners.balances import Balances
@@ -47,12 +47,12 @@ def bill_form(dinner: Dinner, payer: int, sent: Mapping[str, list[str]]) -> ui.M
     )
 
 
-def retry_card(problem: str, action: Action, *arguments: object) -> ui.LayoutView:
+def retry_card(problem: str, action: Action, *arguments: object) -> Card:
     """Ask about a form that could not be used, and offer it again as it was sent."""
     return card(advice(problem), button("Back to the form", action, *arguments, style=ButtonStyle.primary), colour=GREY)
 
 
-def shares_card(dinner: Dinner, winner: Pick) -> ui.LayoutView:
+def shares_card(dinner: Dinner, winner: Pick) -> Card:
     meal = dotted(
         plain(dinner.went_to[1] if dinner.went_to else winner.place.name), calendar_day(dinner.request.at.date())
     )
@@ -78,15 +78,13 @@ def shares_card(dinner: Dinner, winner: Pick) -> ui.LayoutView:
     )
 
 
-def balances_card(found: Balances, viewer: int, number: int) -> ui.LayoutView:
+def balances_card(found: Balances, viewer: int, number: int) -> Card:
     page, own = Page.of(found.debts, number), found.how_to_pay.get(viewer)
     is_settled = all(debt.payment for debt in found.debts)
     return card(
         lines("### Who owes what", is_settled and "You are settled up."),
         *(_entry(debt, found) for debt in page.items),
-        lines(
-            own and f"To pay you: {verbatim(own)}", small(dotted(page.position, "I move no money, and remind nobody"))
-        ),
+        lines(own and f"To pay you: {verbatim(own)}", small(page.position, "I move no money, and remind nobody")),
         row(
             *page.buttons(Action.BALANCES),
             button("How to pay me", Action.ASK, Action.HOW_TO_PAY),

@@ -12,6 +12,9 @@ from bot.discord.cards.text import clip
 from core.places.name_index import description
 from core.places.place import Place
 
+AnyInteraction = discord.Interaction[Any]
+"""For the modules that the client imports, which cannot name its type."""
+
 ID_TIME = "%Y%m%dT%H%M"
 """A time in a control's ID, where a colon would end the argument."""
 
@@ -193,18 +196,18 @@ def place_options(places: Sequence[Place]) -> dict[str, str]:
     return {place.id: description(place) for place in places}
 
 
-def chosen_values(interaction: discord.Interaction[Any]) -> list[str]:
+def chosen_values(interaction: AnyInteraction) -> list[str]:
     data: Any = interaction.data
     return data.get("values", [])
 
 
-def form_values(interaction: discord.Interaction[Any]) -> dict[str, list[str]]:
+def form_values(interaction: AnyInteraction) -> dict[str, list[str]]:
     """Return what was typed or chosen in a form. `form` puts each field in a label."""
     data: Any = interaction.data
     fields = (label["component"] for label in data["components"])
     return {field["custom_id"]: [field["value"]] if field.get("value") else field.get("values", []) for field in fields}
 
 
-def form_texts(interaction: discord.Interaction[Any]) -> defaultdict[str, str]:
+def form_texts(interaction: AnyInteraction) -> defaultdict[str, str]:
     """Return what was typed in each field. One that was left out is empty."""
     return defaultdict(str, {name: "".join(values).strip() for name, values in form_values(interaction).items()})

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot import menu_wording, place_wording, request_wording, wording
 from bot.discord.cards.controls import Action, button
-from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Item, Part, beside_photo, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Card, Item, Part, beside_photo, card, row, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.scheduling import day_question
 from bot.discord.cards.text import lines, links, plain, within
@@ -26,7 +26,7 @@ _NO_PLACES = (
 )
 
 
-def dinner_card(dinner: Dinner) -> ui.LayoutView:
+def dinner_card(dinner: Dinner) -> Card:
     if dinner.stage is Stage.SCHEDULING:
         return card(heading(dinner), *day_question(dinner))
     if dinner.stage is Stage.CANCELLED:
@@ -112,7 +112,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> Part:
     ]
     voters = _voters(dinner, pick)
     text = lines(within(description, room - len(voters) - 4), voters and f"🗳️ {voters}")
-    text = within([text, small(dotted(*links(pick.place, "Website")))], room)
+    text = within([text, small(*links(pick.place, "Website"))], room)
     return beside_photo(text, pick.place) if len(dinner.picks) <= MOST_PICKS else text
 
 

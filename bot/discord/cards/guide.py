@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from discord import ui
-
 from bot import place_wording
 from bot.discord.cards.controls import Action, button
-from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import lines, plain
@@ -28,7 +26,7 @@ Import, in `/me`, brings your saved places from Google Maps.
 `/rate` gives stars in private. A place's average shows here once three of you have rated it."""
 
 
-def overview_card(found: Guide, is_posted: bool = False) -> ui.LayoutView:
+def overview_card(found: Guide, is_posted: bool = False) -> Card:
     """Show the top of each list."""
     if not found.sections:
         nothing = "Nothing is in it yet." if found.asked == GuideFilter() else "Nothing in the guide fits that yet."
@@ -51,11 +49,11 @@ def overview_card(found: Guide, is_posted: bool = False) -> ui.LayoutView:
     )
 
 
-def section_card(found: Guide, section: Section, number: int) -> ui.LayoutView:
+def section_card(found: Guide, section: Section, number: int) -> Card:
     page, asked = Page.of(found.sections.get(section, []), number), _written(found)
     return card(
         _listing(_title(found, TITLES[section]), section, page.items),
-        small(dotted(page.position, attribution(*found.sources))),
+        small(page.position, attribution(*found.sources)),
         row(*page.buttons(Action.GUIDE, asked, section), button("Back", Action.GUIDE, asked, OVERVIEW, 0)),
     )
 
@@ -96,4 +94,4 @@ def _entry(entry: Entry, section: Section) -> str:
         stars,
         plain(town_title(entry.place.town), 20),
     )
-    return lines(heading, small(dotted(savers(saves), why)))
+    return lines(heading, small(savers(saves), why))

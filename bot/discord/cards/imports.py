@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-from discord import ui
-
 from bot.discord.cards.controls import Action, button, custom_id, place_options, select
-from bot.discord.cards.layout import card, ruled, small
+from bot.discord.cards.layout import Card, card, ruled, small
 from bot.discord.cards.saves import VISIBLE
 from bot.discord.cards.text import lines, plain, within
 from bot.services.members.ratings import RatingsImport
@@ -21,7 +19,7 @@ def column_use(columns: ColumnUse) -> str:
     return lines(*(small(plain(sentence, 300)) for sentence in columns_read(columns)))
 
 
-def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int, token: str) -> ui.LayoutView:
+def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int, token: str) -> Card:
     """Report on the ratings, and on the places without stars, which were `saved`."""
     columns, offered = result.file.columns, place_options([one.place for one in saved[:_MOST_OFFERED]])
     has_stars = "stars" in columns.used.values()

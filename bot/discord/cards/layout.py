@@ -12,7 +12,9 @@ import discord
 from discord import ui
 from discord.ui.select import BaseSelect
 
+from bot.discord.cards.controls import AnyInteraction
 from bot.discord.cards.text import advice, web_address, without_outside_links
+from bot.wording import dotted
 from core.errors import UserError
 from core.places.place import Place
 
@@ -21,6 +23,7 @@ GREEN = discord.Colour(0x3BA55D)
 GREY = discord.Colour(0x80848E)
 MOST_FILE_BYTES = 10_000_000
 MOST_TEXT = 4000
+Card = ui.LayoutView
 Item = ui.Item[Any] | None
 Part = str | Item
 T = TypeVar("T")
@@ -30,9 +33,9 @@ _LONGEST_PHOTO, _LONGEST_BUTTON = 2048, 512
 """Discord's limits on their addresses."""
 
 
-def card(*parts: Part, colour: discord.Colour = SAFFRON) -> ui.LayoutView:
+def card(*parts: Part, colour: discord.Colour = SAFFRON) -> Card:
     """Return a card of texts, rows and controls, less the empty ones. A control that is in no row gets its own."""
-    view, container = ui.LayoutView(timeout=None), ui.Container[Any](accent_colour=colour)
+    view, container = Card(timeout=None), ui.Container[Any](accent_colour=colour)
     for part in filter(None, parts):
         if isinstance(part, str):
             part = ui.TextDisplay(part)
@@ -67,8 +70,9 @@ def ruled(*parts: Part) -> list[Part]:
     return [piece for part in parts if part for piece in (ui.Separator(), part)]
 
 
-def small(text: str) -> str:
-    return text and f"-# {text}"
+def small(*parts: object) -> str:
+    """Return a line of small print, or nothing if every part is empty."""
+    return f"-# {text}" if (text := dotted(*parts)) else ""
 
 
 def photo_of(place: Place) -> str | None:
@@ -142,25 +146,25 @@ def _remove_outside_links(what: Mapping[str, Any]) -> bool:
     return bool(buttons) or before != [getattr(*text) for text in texts]
 
 
-async def acknowledge(interaction: discord.Interaction[Any], public: bool = False) -> None:
+async def acknowledge(interaction: AnyInteraction, public: bool = False) -> None:
     """Defer the reply, which will be private unless `public` is set."""
     interaction.extras["public"] = public
     await interaction.response.defer(ephemeral=not public, thinking=True)
 
 
-async def defer(interaction: discord.Interaction[Any]) -> None:
+async def defer(interaction: AnyInteraction) -> None:
     """Tell Discord that a control has been heard, unless that has been done."""
     if not interaction.response.is_done():
         await interaction.response.defer()
 
 
-async def acknowledge_privately(interaction: discord.Interaction[Any]) -> None:
+async def acknowledge_privately(interaction: AnyInteraction) -> None:
     """Defer a control's reply. It will replace a private card, and leave a public one for the next person."""
     await (defer(interaction) if is_on_private_card(interaction) else acknowledge(interaction))
 
 
 async def show(
-    interaction: discord.Interaction[Any], reply: ui.LayoutView | str, files: Mapping[str, bytes] | None = None
+    interaction: AnyInteraction, reply: Card | str, files: Mapping[str, bytes] | None = None
 ) -> discord.InteractionMessage:
     """Fill in the deferred reply, or replace the message whose control was used."""
     if isinstance(reply, str):
@@ -172,7 +176,7 @@ async def show(
     return message
 
 
-def is_on_private_card(interaction: discord.Interaction[Any]) -> bool:
+def is_on_private_card(interaction: AnyInteraction) -> bool:
     return bool(interaction.message and interaction.message.flags.ephemeral)
 
 
@@ -185,13 +189,13 @@ def _zipped(files: Mapping[str, bytes]) -> bytes:
     return packed.getvalue()
 
 
-async def confirm(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:
+async def confirm(interaction: AnyInteraction, reply: Card | str) -> None:
     """Show that a change has been saved. If Discord fails, an error would only invite the same change again."""
     with suppress(discord.HTTPException):
         await show(interaction, reply)
 
 
-async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.LayoutView | str) -> None:
+async def send_ephemeral(interaction: AnyInteraction, reply: Card | str) -> None:
     """Send a private message, whether or not the interaction has been deferred or answered."""
     view = card(reply) if isinstance(reply, str) else reply
     if not interaction.response.is_done():
@@ -207,5 +211,5 @@ async def send_ephemeral(interaction: discord.Interaction[Any], reply: ui.Layout
         await show(interaction, view)
 
 
-async def send_error(interaction: discord.Interaction[Any], message: str) -> None:
+async def send_error(interaction: AnyInteraction, message: str) -> None:
     await send_ephemeral(interaction, card(advice(message), colour=GREY))

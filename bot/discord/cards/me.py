@@ -1,9 +1,7 @@
 """The cards and forms of /me."""
 
-from discord import ui
-
 from bot.discord.cards.controls import Action, button, custom_id, place_options, select
-from bot.discord.cards.layout import Item, card, row, small
+from bot.discord.cards.layout import Card, Item, card, row, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain
 from bot.services.members.records import Record, RecordKind
@@ -20,7 +18,7 @@ _HOW_TO_ADD = {
 }
 
 
-def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp: bool, remark: str) -> ui.LayoutView:
+def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp: bool, remark: str) -> Card:
     """Return what is held on a member. Outside a server, it offers only what spans all of them."""
     everywhere = row(button("Export my data", Action.EXPORT), button("Forget me…", Action.ASK_FORGET))
     if server is None:
@@ -56,7 +54,7 @@ def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp:
     )
 
 
-def records_card(kind: RecordKind, page: Page[Record], search: str) -> ui.LayoutView:
+def records_card(kind: RecordKind, page: Page[Record], search: str) -> Card:
     others = [
         button(other.capitalize(), Action.RECORDS, other, 0) for other in RecordKind if search or other is not kind
     ]
@@ -68,7 +66,7 @@ def records_card(kind: RecordKind, page: Page[Record], search: str) -> ui.Layout
             *map(_record, page.items),
             not page.items and nothing,
         ),
-        small(dotted(page.position, search and page.position and "More words narrow it down")),
+        small(page.position, search and page.position and "More words narrow it down"),
         _removal(kind, page),
         row(*turning, button("Search", Action.ASK, Action.SEARCH_RECORDS, kind), button("Back", Action.ME)),
         row(*others),

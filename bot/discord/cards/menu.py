@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from discord import ui
-
 from bot import menu_wording, place_wording, wording
 from bot.discord.cards import published_menu
 from bot.discord.cards.controls import Action, custom_id, place_options, select
-from bot.discord.cards.layout import GREY, MOST_TEXT, Item, card, ruled, small
+from bot.discord.cards.layout import GREY, MOST_TEXT, Card, Item, card, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.published_menu import LONGEST_DISH
 from bot.discord.cards.text import lines, links, plain, within
@@ -29,11 +27,11 @@ def _summary(place: Place) -> str:
         f"### {plain(place.name, 100)}",
         wording.capitalised(dotted(facts, plain(place.address, 100))),
         small(wording.capitalised(dotted(*place_wording.provisions(place)))),
-        small(dotted(*links(place, "Website"))),
+        small(*links(place, "Website")),
     )
 
 
-def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> ui.LayoutView:
+def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> Card:
     """`table` holds the arguments by which the card's controls recall who is dining."""
     menu = advice.menu
     scores = dotted(
@@ -66,7 +64,7 @@ def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> ui
     return card(heading, branches, *ruled(*sections), published_menu.see_all_button(advice, table), footer)
 
 
-def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] = ()) -> ui.LayoutView:
+def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] = ()) -> Card:
     hint = small("Check the spelling, or add the place with `/place`.")
     return card(lines(plain(problem, 200), hint), _choice("Did you mean…", nearest, table), colour=GREY)
 

@@ -6,7 +6,7 @@ import discord
 from discord import ui
 
 from bot.discord.cards.controls import Action, button, custom_id, file_field, form, text_field
-from bot.discord.cards.layout import GREEN, MOST_TEXT, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, MOST_TEXT, Card, card, row, ruled, small
 from bot.discord.cards.text import lines, plain, web_link
 from bot.menu_wording import price, provenance
 from bot.services.places.menu_uploads import MenuDraft
@@ -32,7 +32,7 @@ def menu_form(key: str) -> ui.Modal:
     )
 
 
-def preview(draft: MenuDraft, token: str) -> tuple[ui.LayoutView, dict[str, bytes]]:
+def preview(draft: MenuDraft, token: str) -> tuple[Card, dict[str, bytes]]:
     """Return the card that asks for confirmation, and a file of all the items if the card cannot hold them."""
     items, skipped = draft.menu.items, [f"Skipped: {line}" for line in draft.skipped]
     written = "\n".join([*(dotted(item.section, _line(item), item.description) for item in items), *skipped])
@@ -58,7 +58,7 @@ def preview(draft: MenuDraft, token: str) -> tuple[ui.LayoutView, dict[str, byte
     ), files
 
 
-def saved_card(place: Place, menu: PublishedMenu) -> ui.LayoutView:
+def saved_card(place: Place, menu: PublishedMenu) -> Card:
     return card(
         f"Saved the menu of **{plain(place.name)}**, with {counted(len(menu.items), 'item')}. `/menu` shows it.",
         small("Edit, on its card in `/place`, adds a page, replaces it or removes it."),

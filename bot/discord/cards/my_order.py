@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot import menu_wording, place_wording
 from bot.discord.cards.controls import Action, button, custom_id, form, select, text_field
 from bot.discord.cards.dinner import names
-from bot.discord.cards.layout import MOST_TEXT, SAFFRON, Part, button_rows, card, embed, row, ruled, small
+from bot.discord.cards.layout import MOST_TEXT, SAFFRON, Card, Part, button_rows, card, embed, row, ruled, small
 from bot.discord.cards.published_menu import CAUTION
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.orders import Choice, OrderOptions
@@ -28,15 +28,13 @@ _A_PAGE = _IN_A_SELECT * _SELECTS
 _MOST_CONTENT, _MOST_JUDGED = 1900, 3
 
 
-def order_panel(options: OrderOptions, page: int) -> ui.LayoutView:
+def order_panel(options: OrderOptions, page: int) -> Card:
     dinner, choices = options.dinner, list(options.choices.items())
     own = [lines(_line(line), small(plain(_warning(options.judged(line), options), 300))) for line in options.own]
     summary = lines(
         f"### Your order · {plain(options.place.name)}",
         within(own, 2800) or small("Nothing yet."),
-        small(
-            dotted(_total(options.own), not all(line.price for line in options.own) and "Change it takes prices too")
-        ),
+        small(_total(options.own), not all(line.price for line in options.own) and "Change it takes prices too"),
         options.unconfirmed and small(f"⚠ {place_wording.not_confirmed(options.unconfirmed)}"),
     )
     if dinner.orders_closed:
@@ -53,7 +51,7 @@ def order_panel(options: OrderOptions, page: int) -> ui.LayoutView:
         select(custom_id(Action.ORDER, dinner.id), "More of the menu", dict(islice(pages.items(), 25)))
         if len(pages) > 1
         else None,
-        small(dotted("The channel sees your dishes", options.avoided and "Only you see the warnings", CAUTION)),
+        small("The channel sees your dishes", options.avoided and "Only you see the warnings", CAUTION),
     )
 
 
@@ -132,7 +130,7 @@ def order_list(dinner: Dinner, winner: Pick) -> tuple[dict[str, Any], dict[str, 
     status = lines(
         _total(everything) and f"**In all:** {_total(everything)}",
         waiting and not is_off and f"Yet to order: {waiting}",
-        small(dotted("Closed" if dinner.orders_closed else order_by, files and "The file has every dish")),
+        small("Closed" if dinner.orders_closed else order_by, files and "The file has every dish"),
     )
     room = (MOST_TEXT - len(status)) // max(len(diners), 1)
     by_person = [_own_line(one, room) for one in diners if one.order]

@@ -67,7 +67,7 @@ def news(dinner: Dinner, kind: MessageKind) -> str:
             plain(place.address, 150),
             dotted(directions_link(place), plain(place.phone, 30)),
             head_count(dinner),
-            small(dotted("`/me` turns reminders off", attribution(dinner.card.source))),
+            small("`/me` turns reminders off", attribution(dinner.card.source)),
         ),
     }.get(kind, "")
 
@@ -99,7 +99,7 @@ def may_not_suit(dinner: Dinner, place: Place, needs: Sequence[Need], objections
         f"Before you {going} **{plain(place.name, 100)}** on {when(dinner)}:",
         objections and f"⚠ Not for you: {place_wording.objections(objections)}.",
         needs and Limit.NEEDS not in objections and f"⚠ {place_wording.not_confirmed(needs)}.",
-        small(dotted("Only you see this", plain(place.phone, 30), map_link(place), attribution(dinner.card.source))),
+        small("Only you see this", plain(place.phone, 30), map_link(place), attribution(dinner.card.source)),
     )
 
 

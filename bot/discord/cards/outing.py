@@ -16,6 +16,7 @@ from bot.discord.cards.layout import (
     GREEN,
     GREY,
     MOST_TEXT,
+    Card,
     button_rows,
     card,
     embed,
@@ -135,7 +136,7 @@ def calendar_file(dinner: Dinner, winner: Pick) -> bytes:
     return calendar.to_ical()
 
 
-def rating_prompt(dinner: Dinner) -> ui.LayoutView:
+def rating_prompt(dinner: Dinner) -> Card:
     elsewhere = button("Somewhere else", Action.ASK_ELSEWHERE, dinner.id)
     paid = None if dinner.bill else button("I paid", Action.ASK_BILL, dinner.id)
     if dinner.went_to is None:
@@ -148,7 +149,7 @@ def rating_prompt(dinner: Dinner) -> ui.LayoutView:
         return card(noted, row(undo, elsewhere), colour=GREY)
     moved = not dinner.ate_what_was_ordered and "If you rated the other place by mistake, press your stars again."
     return card(
-        lines(f"**How was {plain(dinner.went_to[1], 100)}?**", small("Your rating is private."), small(moved or "")),
+        lines(f"**How was {plain(dinner.went_to[1], 100)}?**", small("Your rating is private."), small(moved)),
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
         row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere, paid),
     )

@@ -8,13 +8,13 @@ from discord import ButtonStyle, ui
 
 from bot import place_wording
 from bot.discord.cards.controls import ID_TIME, Action, button, custom_id, form, select, text_field
-from bot.discord.cards.layout import MOST_TEXT, Item, card, row, ruled, small
+from bot.discord.cards.layout import MOST_TEXT, Card, Item, card, row, ruled, small
 from bot.discord.cards.notices import the_meal
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.outing import bill_stands, head_count
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.picks import Explanation
-from bot.wording import attribution, bar, capitalised, day_and_time, dotted
+from bot.wording import attribution, bar, capitalised, day_and_time
 from core.dinner import rules
 from core.dinner.model import Actor, Dinner, Participant, Party
 from core.dinner.plans import replacements
@@ -30,7 +30,7 @@ def diner_select(identifier: str, party: Party) -> ui.UserSelect[Any]:
     )
 
 
-def more_panel(dinner: Dinner, actor: Actor) -> ui.LayoutView:
+def more_panel(dinner: Dinner, actor: Actor) -> Card:
     """Return the rarer controls of a vote or a decision, as far as this member may use them."""
     is_host, is_voting, is_meetup = rules.leads(dinner, actor), not dinner.winner, dinner.request.is_meetup
     may_steer = is_voting and rules.may_steer(dinner, actor)
@@ -64,7 +64,7 @@ def more_panel(dinner: Dinner, actor: Actor) -> ui.LayoutView:
     )
 
 
-def guests_panel(dinner: Dinner, diner: Participant) -> ui.LayoutView:
+def guests_panel(dinner: Dinner, diner: Participant) -> Card:
     """Return what is left of More… after the meal."""
     hint = small("That meal is over. Guests count when the bill is put in, or changed.")
     return card(lines(head_count(dinner), hint), row(*_guest_buttons(dinner, diner)))
@@ -75,12 +75,12 @@ def _guest_buttons(dinner: Dinner, diner: Participant) -> list[Item]:
     return [button("Bring a guest", Action.GUEST, dinner.id, 1), fewer]
 
 
-def veto_panel(dinner: Dinner) -> ui.LayoutView:
+def veto_panel(dinner: Dinner) -> Card:
     choice = _pick_select(dinner, dinner.picks, Action.VETO, "Take off the list", max_values=len(dinner.picks))
     return card("Nobody will see that it was you. The next best place takes its spot.", choice)
 
 
-def switch_panel(dinner: Dinner) -> ui.LayoutView:
+def switch_panel(dinner: Dinner) -> Card:
     others = replacements(dinner)
     return card(
         lines("Where instead? The other diners will be told.", dinner.order_list and "⚠ The orders start again."),
@@ -104,7 +104,7 @@ def time_form(dinner: Dinner) -> ui.Modal:
     return form("Change the time", custom_id(Action.TIME, dinner.id), field)
 
 
-def new_time_panel(dinner: Dinner, moved: Dinner) -> ui.LayoutView:
+def new_time_panel(dinner: Dinner, moved: Dinner) -> Card:
     at = moved.request.at
     confirm = button("Yes, move it", Action.CHANGE_TIME, dinner.id, f"{at:{ID_TIME}}", style=ButtonStyle.primary)
     question = f"Move {the_meal(dinner)} to **{day_and_time(at)}**? The other diners will be told."
@@ -112,13 +112,13 @@ def new_time_panel(dinner: Dinner, moved: Dinner) -> ui.LayoutView:
     return card(lines(question, warning), confirm)
 
 
-def call_off_panel(dinner: Dinner) -> ui.LayoutView:
+def call_off_panel(dinner: Dinner) -> Card:
     confirm = button("Yes, call it off", Action.CALL_OFF, dinner.id, style=ButtonStyle.danger)
     question = f"Call off {the_meal(dinner)}? The diners will be told, and it can't be undone."
     return card(lines(question, bill_stands(dinner)), confirm)
 
 
-def for_me_panel(dinner: Dinner, explanations: Sequence[Explanation]) -> ui.LayoutView:
+def for_me_panel(dinner: Dinner, explanations: Sequence[Explanation]) -> Card:
     room = (MOST_TEXT - 200) // len(explanations)
     is_scored = any(one.happiness is not None for one in explanations)
     remarks = ["50 is an average place for you" if is_scored else "", "Ask the restaurant about allergies"]
@@ -139,6 +139,6 @@ def _explained(explanation: Explanation, can_veto: bool, room: int) -> str:
     reasons = capitalised(plain(", ".join(map(place_wording.reason, explanation.reasons[:3])), 200))
     parts += [
         order_lines(explanation.order, alone=True),
-        small(dotted(reasons, stars and f"you might give it {stars:.1f}★")),
+        small(reasons, stars and f"you might give it {stars:.1f}★"),
     ]
     return within(parts, room)

@@ -11,7 +11,7 @@ from discord.utils import format_dt
 from bot import menu_wording, place_wording
 from bot.discord.cards.controls import Action, button, place_key
 from bot.discord.cards.guide import savers
-from bot.discord.cards.layout import Part, beside_photo, card, link_buttons, row, ruled, small
+from bot.discord.cards.layout import Card, Part, beside_photo, card, link_buttons, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, links, plain
 from bot.services.dinners.questions import CouldEat
@@ -45,7 +45,7 @@ def place_card(
     last_outing: datetime | None,
     remark: str,
     question: CouldEat,
-) -> ui.LayoutView:
+) -> Card:
     row_number, key, source = server.area.rows[place.id], place_key(place), server.area.facts.source
     saves = [save for save in chain(*server.saves.values()) if save.place == place.id]
     entry = Entry(place, saves, server.opinions.published_stars.get(row_number))
@@ -79,7 +79,7 @@ def place_card(
         lines(
             menu and small(f"Menu {menu_wording.provenance(menu.source)}"),
             small(_unknown(place)),
-            small(dotted("Everyone here sees your saves. Ratings and vetoes are private", attribution(source))),
+            small("Everyone here sees your saves. Ratings and vetoes are private", attribution(source)),
         ),
         row(
             save_button("Favourite", SaveKind.FAVOURITE),

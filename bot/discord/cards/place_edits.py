@@ -1,10 +1,8 @@
 """The card and the form for correcting a place."""
 
-from discord import ui
-
 from bot import place_wording
 from bot.discord.cards.controls import Action, button, custom_id, place_key, select
-from bot.discord.cards.layout import GREY, card, row
+from bot.discord.cards.layout import GREY, Card, card, row
 from bot.discord.cards.place import described
 from bot.discord.cards.text import lines, plain
 from bot.services.servers import Snapshot
@@ -22,7 +20,7 @@ _SUPPORTS = {
 REMOVABLE = {"photo_url": "Photo", "phone": "Phone", "booking_url": "Book link", "ordering_url": "Order link"}
 
 
-def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = "") -> ui.LayoutView:
+def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = "") -> Card:
     """Offer the corrections. After one, say what it changed and offer to undo it."""
     key = place_key(place)
     prices, kinds = {str(level): "$" * level for level in range(1, 5)}, {kind.value: kind.capitalize() for kind in Kind}
@@ -50,7 +48,7 @@ def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = ""
     )
 
 
-def removed_card(place: Place, token: str) -> ui.LayoutView:
+def removed_card(place: Place, token: str) -> Card:
     return card(
         f"Removed **{plain(place.name)}** from this server's places.",
         button("Undo", Action.UNDO_PLACE, token),

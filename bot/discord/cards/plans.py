@@ -12,7 +12,7 @@ from discord.utils import format_dt
 from bot import request_wording
 from bot.discord.cards.controls import Action, button, custom_id, select
 from bot.discord.cards.dinner import attendance, names
-from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.notices import card_link
 from bot.discord.cards.text import lines, plain, within
 from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed
@@ -30,7 +30,7 @@ def plans_card(
     usual: ChannelDefaults,
     spots: Mapping[str, str],
     miles: bool,
-) -> ui.LayoutView:
+) -> Card:
     """Show what one member may see of a server's plans. `spots` holds the names by key."""
     regulars = {str(one.id): recurrence(one) for one in weeklies}
     stated = dotted(usual.usual_time and f"{usual.usual_time:%H:%M}", *request_wording.summary(usual.wishes, miles))
@@ -69,7 +69,7 @@ def _regular(weekly: Weekly, miles: bool) -> str:
     return lines(
         f"**{recurrence(weekly)}** in <#{weekly.channel}>",
         small("Paused, since nobody was in" if weekly.is_paused else dotted(*coming, skips)),
-        small(dotted(names(weekly.party), plain(dotted(*request_wording.summary(weekly.request.wishes, miles)), 160))),
+        small(names(weekly.party), plain(dotted(*request_wording.summary(weekly.request.wishes, miles)), 160)),
     )
 
 
@@ -81,7 +81,7 @@ def _day(day: date) -> str:
     return format_date(day, "EEE d MMM", locale=LOCALE)
 
 
-def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> ui.LayoutView:
+def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> Card:
     dates = {
         str(meal.date()): f"{'Bring back' if meal.date() in weekly.skipped else 'Skip'} {_day(meal)}"
         for meal in islice(weekly.meals(), 15)
@@ -101,7 +101,7 @@ def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> ui.LayoutView:
     )
 
 
-def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
+def history_card(outings: Sequence[Dinner], now: datetime) -> Card:
     """Show the latest of the outings, under a summary of all that have happened."""
     entries = [
         lines(
@@ -114,7 +114,7 @@ def history_card(outings: Sequence[Dinner], now: datetime) -> ui.LayoutView:
     return card(
         lines("### Outings", _recap([one for one in outings if one.meal_at <= now])),
         *ruled(within(entries, 3000) or "No outings yet. `/dinner` starts one."),
-        small(dotted(*{attribution(one.card.source) for one in outings})),
+        small(*{attribution(one.card.source) for one in outings}),
         button("Back", Action.PLANS),
     )
 

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from discord import ui
-
 from bot import menu_wording, wording
 from bot.discord.cards.controls import Action, button, custom_id, place_key, select
-from bot.discord.cards.layout import Item, card, row, ruled, small
+from bot.discord.cards.layout import Card, Item, card, row, ruled, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain, web_link, within
 from bot.services.places.advice import Advice
@@ -46,7 +44,7 @@ def see_all_button(advice: Advice, table: Sequence[str]) -> Item:
     return button(f"See all {count:,}", Action.MENU_PAGE, *table, place_key(advice.place), 0) if count else None
 
 
-def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequence[str]) -> ui.LayoutView:
+def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequence[str]) -> Card:
     items = [(dish, dish.item) for dish in advice.menu.items if dish.item]
     page, arguments = Page.of(items, number), [*table, place_key(advice.place)]
     entries: list[str] = []
@@ -71,7 +69,7 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
     return card(
         lines(f"### {plain(advice.place.name, 100)}", small(_about(advice, published)), meat_warning(advice)),
         *ruled(lines(*entries)),
-        small(dotted(page.position, CAUTION)),
+        small(page.position, CAUTION),
         jump if page.position and len(sections) > 1 else None,
         row(*page.buttons(Action.MENU_PAGE, *arguments), button("Back", Action.MENU, *arguments)),
     )

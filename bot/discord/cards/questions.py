@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot import place_wording
 from bot.discord.cards.controls import Action, button, custom_id, place_key, place_options, select
-from bot.discord.cards.layout import Part, card, row, ruled, small
+from bot.discord.cards.layout import Card, Part, card, row, ruled, small
 from bot.discord.cards.text import lines, plain
 from bot.services.dinners.questions import CouldEat
 from bot.wording import listed
@@ -19,7 +19,7 @@ _PRIVATE = "Private. It only steers the picks when you dine."
 _PRICES = {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"}
 
 
-def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str, *more: Part) -> ui.LayoutView:
+def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str, *more: Part) -> Card:
     """Return the questions on the place that the dinner went to, under the heading and any further parts."""
     saved = "Saved. Press an answer again to take it back." if any(one.answer for one in questions) else ""
     return card(heading, *more, *(part for one in questions for part in _question(dinner, one)), small(saved))

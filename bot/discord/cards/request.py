@@ -6,7 +6,7 @@ from bot import request_wording
 from bot.discord.cards.admin import town_choices
 from bot.discord.cards.controls import Action, button, custom_id, form, text_field
 from bot.discord.cards.dinner import names
-from bot.discord.cards.layout import GREY, card, row, small
+from bot.discord.cards.layout import GREY, Card, card, row, small
 from bot.discord.cards.panels import diner_select
 from bot.discord.cards.text import advice, lines, plain, within
 from bot.discord.drafts import Draft
@@ -21,7 +21,7 @@ _FIELDS = {
 }
 
 
-def preview_card(draft: Draft, token: str) -> ui.LayoutView:
+def preview_card(draft: Draft, token: str) -> Card:
     """Show what was understood and what was not."""
     if draft.towns:
         return card(

@@ -6,7 +6,7 @@ from typing import Any
 from discord import ButtonStyle, ui
 
 from bot.discord.cards.controls import Action, button, custom_id, form, place_options, select, text_field
-from bot.discord.cards.layout import GREEN, GREY, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.questions import CouldEat
@@ -17,7 +17,7 @@ from core.places.place import Place
 VISIBLE = "Everyone in this server can see what you save, with your name."
 
 
-def invitation_card() -> ui.LayoutView:
+def invitation_card() -> Card:
     return card(
         "### Where do you love to eat?\n"
         "Name a few favourites, and I'll pick better dinners. Then try `/dinner @a @b fri 7`.",
@@ -46,7 +46,7 @@ def saved_list(saved: Sequence[Saved]) -> str:
     return lines(f"### Saved {counted(len(saved), 'favourite')}", within(names, 2500)) if saved else ""
 
 
-def favourites_card(saved: Sequence[Saved], token: str, question: CouldEat) -> ui.LayoutView:
+def favourites_card(saved: Sequence[Saved], token: str, question: CouldEat) -> Card:
     if not saved:
         return card("Nothing was saved.", favourites_button("Try again"), colour=GREY)
     return card(

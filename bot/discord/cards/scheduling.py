@@ -27,7 +27,7 @@ def day_question(dinner: Dinner) -> list[Part]:
         lines(*tally, unable and f"**None of these** · {unable}"),
         choice,
         lines(
-            small(dotted(silent and f"Waiting for {silent}", dinner.party.is_open and "anyone can join")),
+            small(silent and f"Waiting for {silent}", dinner.party.is_open and "anyone can join"),
             small(closing if dinner.party.is_open else f"{closing}, or once all have answered"),
         ),
         row(*(button(label, action, dinner.id) for action, label in buttons.items())),

@@ -7,13 +7,13 @@ from discord import ButtonStyle, ui
 
 from bot import place_wording, wording
 from bot.discord.cards.controls import Action, button, custom_id, form, select
-from bot.discord.cards.layout import card, row, ruled, small
+from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import clip, lines, plain
 from bot.services.dinners.questions import CouldEat
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
-from bot.wording import attribution, dotted, listed
+from bot.wording import attribution, listed
 from core.dishes.extractor import Mention
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
@@ -61,7 +61,7 @@ def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
     )
 
 
-def sharing_card() -> ui.LayoutView:
+def sharing_card() -> Card:
     return card(
         "### May the table see your needs?\n"
         "Your diet, access needs and avoided foods steer the picks either way. "
@@ -90,10 +90,10 @@ def noted_dishes(dishes: Sequence[Mention]) -> str:
     )
 
 
-def comparison_card(comparison: Comparison, step: int) -> ui.LayoutView:
+def comparison_card(comparison: Comparison, step: int) -> Card:
     places = comparison.first, comparison.second
     options = (
-        lines(f"**{plain(place.name)}**", small(dotted(place_wording.cuisine(place), place_wording.price(place))))
+        lines(f"**{plain(place.name)}**", small(place_wording.cuisine(place), place_wording.price(place)))
         for place in places
     )
     answers = (
@@ -108,7 +108,7 @@ def comparison_card(comparison: Comparison, step: int) -> ui.LayoutView:
     )
 
 
-def summary_card(summary: TasteSummary, question: CouldEat) -> ui.LayoutView:
+def summary_card(summary: TasteSummary, question: CouldEat) -> Card:
     profile = summary.profile
     if summary.is_empty:
         return card(

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.layout import GREY, card, row
+from bot.discord.cards.layout import GREY, Card, card, row
 from bot.discord.cards.text import lines, plain
 from bot.services.places.resolving import WhichPlace
 from bot.wording import dotted
@@ -14,7 +14,7 @@ from core.text import clip
 
 def which_place_card(
     question: WhichPlace, labels: Mapping[str, str], token: str, heading: str, is_one_of_several: bool
-) -> ui.LayoutView:
+) -> Card:
     """`labels` names the question's choices, by ID."""
     choices, new, answer = question.choices, question.new, (Action.WHICH_PLACE, token)
     if len(choices) == 1:

@@ -18,7 +18,7 @@ from bot.discord.cards.admin import (
     town_form,
     towns_card,
 )
-from bot.discord.cards.controls import Action, form_texts
+from bot.discord.cards.controls import Action, AnyInteraction, form_texts
 from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.text import plain, within
 from bot.discord.commands.base import (
@@ -85,7 +85,7 @@ class Admin(Cog):
         name="admin", description="Set Fairfork up", default_permissions=discord.Permissions(manage_guild=True)
     )
 
-    def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+    def interaction_check(self, interaction: AnyInteraction, /) -> bool:
         check_admin(interaction)
         return True
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards import panels
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge, confirm, defer, is_on_private_card, send_ephemeral, show
+from bot.discord.cards.layout import Card, acknowledge, confirm, defer, is_on_private_card, send_ephemeral, show
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, routed, server_of
 from bot.discord.commands.which_place import with_place
@@ -127,9 +127,7 @@ class DinnerControls(Cog):
             await self._change(Action.CHANGE_TIME, interaction, dinner, f"{at:{ID_TIME}}")
 
 
-def _opened_by(
-    action: Action, interaction: Interaction, dinner: Dinner, now: datetime
-) -> ui.LayoutView | ui.Modal | None:
+def _opened_by(action: Action, interaction: Interaction, dinner: Dinner, now: datetime) -> Card | ui.Modal | None:
     """Return what the control opens, if the member may use it. None calls off a dinner that needs no confirming."""
     actor = actor_of(interaction)
     match action:

@@ -17,6 +17,7 @@ from bot.discord.commands.base import (
 from bot.services.places import menu_uploads
 from bot.services.places.menu_uploads import MOST_BYTES
 from core.errors import UserError
+from core.places.place import Place
 
 
 class MenuUpload(Cog):
@@ -27,7 +28,7 @@ class MenuUpload(Cog):
         await interaction.response.send_modal(menu_form(key))
 
     @control(Action.MENU_TEXT, acknowledge, per_minute=5)
-    async def read(self, interaction: Interaction, key: str) -> None:
+    async def read(self, interaction: Interaction, place: Place) -> None:
         typed = form_texts(interaction)
         if sum(bool(typed[name]) for name in ("link", "text", "file")) != 1:
             raise UserError("Give a link, some text or a file: one at a time. You can add more afterwards.")
@@ -36,8 +37,7 @@ class MenuUpload(Cog):
         async def document() -> bytes:
             return typed["text"].encode(errors="replace") or await read_form_upload(interaction, MOST_BYTES)
 
-        await snapshot_of(interaction, key)
-        draft = await menu_uploads.read(self.context, editor_of(interaction), key, typed["link"] or document)
+        draft = await menu_uploads.read(self.context, editor_of(interaction), place, typed["link"] or document)
         await show(interaction, *preview(draft, remember(interaction, draft)))
 
     @control(Action.MENU_DRAFT)
@@ -51,7 +51,6 @@ class MenuUpload(Cog):
             await show(interaction, saved_card(draft.place, menu))
 
     @control(Action.REMOVE_MENU)
-    async def remove(self, interaction: Interaction, key: str) -> None:
-        await snapshot_of(interaction, key)
-        place = await menu_uploads.remove(self.context, editor_of(interaction), key)
+    async def remove(self, interaction: Interaction, place: Place) -> None:
+        await menu_uploads.remove(self.context, editor_of(interaction), place)
         await show(interaction, f"Removed this server's menu of **{plain(place.name)}**.")

@@ -73,8 +73,7 @@ async def correct(context: Context, server_id: int, dinner_id: int, member: int,
     dinner = await fetch(context, server_id, dinner_id)
     check_attended(dinner, member)
     server = await open_server(context, server_id, dinner.request.town) if name else None
-    advice = "Give its full name, with the street if it has branches. `/place` adds a new one."
-    place = await identify(context, server, name, advice) if server else None
+    place = await identify(context, server, name) if server else None
     async with context.lock("dinner", dinner_id), context.db.transaction() as writing:
         dinner = correct_outing(await fetch(context, server_id, dinner_id), place)
         moved = None

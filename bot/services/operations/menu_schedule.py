@@ -1,6 +1,5 @@
 """When the live bot fetches menus: at its start, soon after a set-up, and on the retraining schedule."""
 
-import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Callable
@@ -23,7 +22,6 @@ class MenuDownloader:
     def __init__(self, context: Context, next_run: Callable[[], datetime]) -> None:
         self._context, self._next_run = context, next_run
         self._due: dict[str, datetime] = {}
-        self._task: asyncio.Task[None] | None = None
         self._progress = defaultdict[str | None, Progress](Progress)
 
     def progress_of(self, area: str | None) -> Progress | None:
@@ -31,12 +29,8 @@ class MenuDownloader:
         return self._progress[area] if self._context.websites else None
 
     async def tick(self) -> None:
-        if self._context.websites and (self._task is None or self._task.done()):
-            self._task = asyncio.create_task(self._run())
-
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
+        if self._context.websites:
+            self._context.background.start("menus", self._run)
 
     async def _run(self) -> None:
         while areas := await areas_in_use(self._context.db):

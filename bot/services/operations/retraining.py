@@ -51,7 +51,6 @@ class Retrainer:
         self._scheduler = AsyncIOScheduler(timezone=UTC)
         self._job: Job | None = None
         self._one_at_a_time = asyncio.Lock()
-        self._repairs: dict[str, asyncio.Task[Run]] = {}
         self.training: str | None = None
 
     async def start(self) -> None:
@@ -64,8 +63,6 @@ class Retrainer:
             job.modify(next_run_time=datetime.now(UTC))
 
     def stop(self) -> None:
-        for repair in self._repairs.values():
-            repair.cancel()
         # APScheduler shuts down on the loop's next turn and says that it is running until then.
         if self._job:
             self._job = None
@@ -88,9 +85,8 @@ class Retrainer:
         run = await load_run(self._context.db, area)
         if run and not run.succeeded and self._context.now() - run.finished < REPAIR_AGAIN_AFTER:
             return self.training == area
-        if self.training != area and area not in self._repairs:
-            self._repairs[area] = asyncio.create_task(self.retrain(area))
-            self._repairs[area].add_done_callback(lambda _: self._repairs.pop(area))
+        if self.training != area:
+            self._context.background.start(("repair", area), self.retrain, area)
         return True
 
     async def retrain(self, area: str) -> Run:

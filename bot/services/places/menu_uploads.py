@@ -8,7 +8,6 @@ from bot.services.context import Context
 from bot.services.places.documents import read_in_turn
 from bot.services.places.editing import Editor, server_to_edit
 from bot.services.places.menu_search import MenuSearch, other_dishes
-from bot.services.servers import identify
 from core.errors import UserError
 from core.menus.published import MenuSource, Provider, PublishedMenu
 from core.places.place import Place
@@ -33,13 +32,14 @@ class MenuDraft:
     """The lines that gave no item."""
 
 
-async def read(context: Context, editor: Editor, key: str, document: str | Callable[[], Awaitable[bytes]]) -> MenuDraft:
+async def read(
+    context: Context, editor: Editor, place: Place, document: str | Callable[[], Awaitable[bytes]]
+) -> MenuDraft:
     """Read the menu at or near a link, or in the file that `document` fetches.
 
     A server reads one menu at a time, so that it cannot fill the queue for all the others.
     """
     server = await server_to_edit(context, editor)
-    place = await identify(context, server, key)
     if (turn := context.lock("read menu", server.id)).locked():
         raise UserError("I am reading another menu for this server. Try again in a minute.")
     async with turn:
@@ -71,11 +71,9 @@ async def save(context: Context, editor: Editor, draft: MenuDraft, adding: bool)
     return menu
 
 
-async def remove(context: Context, editor: Editor, key: str) -> Place:
+async def remove(context: Context, editor: Editor, place: Place) -> None:
     """Remove the server's own menu of a place. The area's, if there is one, then shows again."""
     server = await server_to_edit(context, editor)
-    place = await identify(context, server, key)
     async with context.db.transaction() as writing:
         if not await delete_supplied_menu(writing, server.id, place.id):
             raise UserError("This server has no menu of its own for that place.")
-    return place

@@ -20,7 +20,7 @@ _LONGEST_NAME, _LONGEST_LINE = 120, 700
 _MOST_SKIPPED = 200
 _NO_DISH = re.compile(r"(?i)^\(|[@$€£]| (?:for|is|are|at|of)$")
 _SAID_OF_ALL = re.compile(
-    r"(?i)\b(?:all|each|every\w*)(?: (?:of|the|our|above|these|are|is|dish|\w+s))* (?:served|comes?|topped)\b[^.]*"
+    r"(?i)\b(?:all|each|every\w*)(?: (?:of|the|our|above|these|are|dish|\w+s)){0,6} (?:served|comes?|topped)\b[^.]*"
 )
 _END_OF_NAME = re.compile(r"(?:, | (?=(?i:with|served|topped|w/|mit|avec) ))(?![^(]*\))")
 _LIST_IN_NAME = re.compile(r"\w+(?:, \w+)+ (?:&|and) (?=\w+ \w)|[^,]+(?:, [A-Z][^,]*?)+? (?:&|and) (?=[A-Z])")

@@ -45,29 +45,32 @@ def group_rows(rows: list[Row]) -> list[Row]:
 
 def _may_head(row: Row, first: Row, *later: Row) -> bool:
     """Whether a row is a few words such as "Milkshakes" or "Ice cream", and the next two names have prices."""
-    if row.words != row.text or row.score <= 0 or not first.price or first.score <= 0:
+    is_priced = first.price and first.words != first.text  # A price on a line of its own may be this row's.
+    if row.label != row.text or row.score <= 0 or not is_priced or first.score <= 0:
         return False
     second = next((other for other in later if other.price or other.score >= first.score), first)
     return bool(second.price and (_KIND.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3)))
 
 
 def _join_unpriced(titles: list[Row]) -> list[Row]:
-    """An unpriced line of food, set like the dish above it and no nearer to the next, describes that dish.
+    """An unpriced line of food, set like the dish above it and no nearer to the next, may describe that dish.
 
-    One that may instead be a heading or a dish stays, and only casts doubt.
+    It does if the menu has many such. Otherwise it may be a heading or a dish at market price, and only casts doubt.
     """
-    joined = titles[:1]
-    for row, below in pairwise([*titles[1:], Row("", gap=inf)]):
-        dish = joined[-1]
+    under = {}
+    for dish, row, below in zip(titles, titles[1:], [*titles[2:], Row("", gap=inf)], strict=False):
         is_under = dish.price and not dish.heading and row.rank <= dish.rank and row.gap <= below.gap
         is_plain = not (row.price or row.heading or row.emphasis > 0)
         if is_under and is_plain and (mentions_food(row.text) or combined(food_words(row.text)).named):
-            if row.words == row.text and not row.may_head:
-                _describe(dish, row)
-                continue
+            under[row] = dish
+    are_many = len(under) > max(1, sum(bool(row.price) for row in titles) / 4)
+    described = {row for row in under if are_many and row.words == row.text and not row.may_head}
+    for row, dish in under.items():
+        if row in described:
+            _describe(dish, row)
+        else:
             dish.notice = row.words
-        joined.append(row)
-    return joined
+    return [row for row in titles if row not in described]
 
 
 def _describe(title: Row, row: Row) -> None:

@@ -22,7 +22,7 @@ async def read_isolated(data: bytes, url: str = "", charset: str = "") -> Readin
     """Give a fetched page's `url` and `charset`, to learn its links and whose it is. Any failure is a `UserError`."""
     if len(data) > MOST_BYTES:
         raise UserError(f"That is larger than {MOST_BYTES // 10**6} MB. Give me a smaller copy, or just the menu.")
-    async with child_process(_CHILD, stderr=DEVNULL) as child:
+    async with child_process(_CHILD, stderr=DEVNULL, is_detached=False) as child:
         with suppress(AttributeError, OSError):  # The bot's replies come first. Windows lacks this.
             os.setpriority(os.PRIO_PROCESS, child.pid, _NICENESS)
         answer = asyncio.create_task(child.communicate(msgspec.msgpack.encode((data, url, charset))))

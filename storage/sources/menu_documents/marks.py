@@ -184,7 +184,9 @@ class Legend:
             meaning = self._meanings.get(key[0]) or (shown if ALLERGENS.start(shown) else "")
         # A legend that says any more than the diet may be saying "if you ask".
         if marks := marks_in(meaning, is_one_way or bool(qualifier) or not _ONLY_A_DIET.match(meaning)):
-            if Mark.VEGETARIAN in marks:  # "Vegetarian or vegan" promises only the first.
+            if Mark.VEGETARIAN in marks and not re.search(
+                "and|&", meaning
+            ):  # "Vegetarian or vegan" promises only the first.
                 marks.discard(Mark.VEGAN)
             return marks
         if meaning == code and len(code) < 4:

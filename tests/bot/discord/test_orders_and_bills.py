@@ -124,7 +124,8 @@ async def test_what_suits_comes_first_and_only_the_diner_is_warned(tmp_path):
             assert "not for you: nuts" in (await order(chi, decision, typed)).text
         for typed in ("chana masala (mild)", "chana masala (extra hot)", "chana masala no onions"):
             assert "⚠ ask" not in (await order(ben, decision, typed)).text.lower()
-        assert "⚠ ask" in (await order(ben, decision, "chana masala (add zorbo)")).text.lower()
+        for typed in ("chana masala (add zorbo)", "plain rice (with wontons)"):
+            assert "⚠" in (await order(ben, decision, typed)).text
         assert "ask if the meat is halal" in (await order(chi, decision, "lamb rogan josh")).text
         assert "not for you" not in (await order(ben, decision, "chana masala (no yoghurt)")).text
         assert "not for you" not in (await order(ana, decision, "chicken korma")).text
@@ -195,6 +196,22 @@ async def test_the_bill_follows_who_really_came_to_a_table_for_five(tmp_path):
         await ana.press(decision, "One guest fewer")
         await ben.fill(decision, "I paid", total="80", others=[dev.actor])
         assert await owed(ben) == {f"{name} owes you £20.00" for name in ("Ana", "Chi", "Dev")}
+
+
+async def test_nobody_takes_the_seat_of_a_real_guest_or_is_billed_from_the_waiting_list(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, chi, dev):
+        decision = await meal(world, ana, ben, said="at Saffron, table for 3")
+        for label in ("One guest fewer", "Bring a guest"):
+            await ana.press(decision, label)
+        await chi.press(decision, "I'm in")
+        assert "**Table for 4**, including 1 guest" in text_of(latest(decisions(world)))
+
+        full = await meal(world, ana, ben, said="@here at Birch sat 7pm, 2 seats")
+        assert (
+            "evenly first" in (await ana.fill(full, "I paid", total="90", split=["by order"], others=[dev.actor])).text
+        )
+        await ana.fill(full, "I paid", total="90", others=[dev.actor])
+        assert "1 × soup" in (await order(dev, full, "soup")).text
 
 
 @pytest.mark.parametrize("menu", [MENU, ""])

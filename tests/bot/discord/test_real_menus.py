@@ -160,7 +160,7 @@ async def test_a_members_menu_outranks_the_areas_in_their_server_alone(town, mon
         await supply(world, OTTER, own)
         with pytest.raises(UserError, match="limit"):
             await supply(world, HERON, own)
-        await menu_uploads.remove(world.context, Editor(world.guild.id, 1, is_admin=True), OTTER.id)
+        await menu_uploads.remove(world.context, Editor(world.guild.id, 1, is_admin=True), OTTER)
         async with world.context.db.transaction() as writing:
             await supplied.save_supplied_menu(writing, world.guild.id, "no longer listed", encode_menu(own), ())
         await supply(world, HERON, own)

@@ -32,7 +32,8 @@ async def test_an_idle_area_is_freed_without_a_collection_which_would_stall_the_
     area = await areas.get("demo", now)
     area.menus.dishes_at(area.places[0], 0)
     parts = [
-        weakref.ref(part) for part in (area, area.taste, area.menus, area.menus.reader, area.timetable, area.names)
+        weakref.ref(part)
+        for part in (area, area.taste, area.menus, area.menus.notes.reader, area.timetable, area.names)
     ]
     del area
     await asyncio.sleep(0.05)  # The future that delivered it lives until the loop's next turn.

@@ -188,7 +188,7 @@ async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanw
 
         sites.pages["mill.test/menu"] = menu_page("Menu", DISHES)
         sites.visits.clear()
-        world.bot.menu_downloader.stop()
+        world.context.background["menus"].cancel()
         await world.restart()
         assert "found for 2 places" in (await world.admin.do("admin status")).text
         assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]

@@ -64,13 +64,13 @@ TEXTS = (
     ],
 )
 def test_dishes_are_found_by_their_longest_name(text, dishes):
-    assert names(untrained().read(text)) == dishes
+    assert names(untrained().notes.reader.read(text)) == dishes
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_offsets_point_into_the_text_as_given(form):
     text = unicodedata.normalize(form, "İ 😍 “Crème brûlée”… and phở!")
-    found = [unicodedata.normalize("NFC", text[m.start : m.end]) for m in untrained().read(text)]
+    found = [unicodedata.normalize("NFC", text[m.start : m.end]) for m in untrained().notes.reader.read(text)]
     assert found == ["Crème brûlée", "phở"]
 
 
@@ -97,18 +97,21 @@ def test_offsets_point_into_the_text_as_given(form):
     ],
 )
 def test_each_mention_has_its_own_sentiment(text, signs):
-    found = [mention.sentiment for mention in untrained().read(text)]
+    found = [mention.sentiment for mention in untrained().notes.reader.read(text)]
     assert "".join("+" if value > 0.1 else "-" if value < -0.1 else "0" for value in found) == signs
 
 
 def test_a_dishs_name_is_no_opinion():
-    assert [mention.sentiment for mention in untrained().read("We had jerk chicken and deviled eggs")] == [0, 0]
+    assert [mention.sentiment for mention in untrained().notes.reader.read("We had jerk chicken and deviled eggs")] == [
+        0,
+        0,
+    ]
 
 
 @given(TEXTS)
 def test_mentions_lie_apart_inside_any_text(text):
     position = 0
-    for mention in untrained().read(text):
+    for mention in untrained().notes.reader.read(text):
         assert position <= mention.start < mention.end <= len(text)
         assert -1 <= mention.sentiment <= 1
         position = mention.end
@@ -116,7 +119,7 @@ def test_mentions_lie_apart_inside_any_text(text):
 
 @given(st.lists(TEXTS, max_size=5))
 def test_a_text_is_mined_alike_alone_and_in_a_batch(texts):
-    reader = untrained().reader
+    reader = untrained().notes.reader
     together = mine(reader, texts).remarks
     for number, text in enumerate(texts):
         alone, part = mine(reader, [text]).remarks, together.where(together.review == number)
@@ -176,7 +179,7 @@ def test_threads_that_share_crowded_slots_get_the_right_words():
     ],
 )
 def test_aspects(text, aspects):
-    reader = untrained().reader
+    reader = untrained().notes.reader
     assert [ASPECTS[n] for n in sorted(set(reader.aspects(reader.scan([text]))[1]))] == aspects
 
 

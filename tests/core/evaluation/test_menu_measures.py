@@ -73,7 +73,7 @@ def test_labelled_sentences_are_scored():
         <aspectCategory category="food"/><aspectCategory category="price"/>
     </sentence></sentences>""")
     )
-    reader = untrained().reader
+    reader = untrained().notes.reader
     polarity = labelled_sentences.polarity_scores(sentences, lambda *at: labelled_sentences.term_sentiment(reader, *at))
     assert polarity == pytest.approx({"terms": 3, "accuracy": 200 / 3, "balanced": 75})
     assert labelled_sentences.dish_scores(reader, sentences, {"gumbo", "zorp"}) == {

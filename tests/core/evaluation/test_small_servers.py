@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from functools import partial
 
 import msgspec
 import numpy as np
@@ -40,7 +39,7 @@ def life(places, ratings, dinners):
 
 def test_the_command_shows_what_favourites_add(tmp_path, monkeypatch):
     monkeypatch.setenv("FAIRFORK_DATA_DIR", str(tmp_path))
-    monkeypatch.setattr("core.evaluation.servers.evaluate_servers", partial(evaluate_servers, servers=2))
+    monkeypatch.setattr("core.evaluation.servers.SERVERS", 2)
     given = reviews()
     rows = zip(map(str, given.user), given.place.tolist(), given.stars.tolist(), given.day.tolist(), strict=True)
     write_catalogue(DataFolder(tmp_path).catalogue("town"), "yelp", PLACES, [Review(*row) for row in rows])

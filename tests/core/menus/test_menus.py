@@ -196,7 +196,7 @@ def test_notes_as_friends_write_them(note, liked, skipped):
 
 @given(st.lists(st.lists(st.sampled_from(NOTE_WORDS), max_size=8).map(" ".join), min_size=1, max_size=5))
 def test_notes_read_together_as_they_do_alone(texts):
-    reader = untrained().reader
+    reader = untrained().notes.reader
     assert reader.read_all(texts) == [reader.read(text) for text in texts]
 
 

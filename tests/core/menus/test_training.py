@@ -24,9 +24,9 @@ def slang_town(count):
 
 def test_food_talk_is_learnt_from_stars():
     text = "Gnarly falafel but wonky hummus"
-    praised, panned = fit_menus(PLACES, *slang_town(600)).read(text)
+    praised, panned = fit_menus(PLACES, *slang_town(600)).notes.reader.read(text)
     assert praised.sentiment > 0.2 > -0.2 > panned.sentiment
-    assert [mention.sentiment for mention in untrained().read(text)] == [0, 0]
+    assert [mention.sentiment for mention in untrained().notes.reader.read(text)] == [0, 0]
 
 
 def test_two_workers_give_the_model_that_one_does():
@@ -39,7 +39,7 @@ def test_two_workers_give_the_model_that_one_does():
 @pytest.mark.parametrize("text", ["", "…", "Good gumbo"])
 def test_reviews_that_teach_nothing_leave_the_shipped_lexicon(text):
     model = fit_menus(PLACES, *reviews_of([(600, THAI, None, 5, text)]))
-    assert model.read("Bland gumbo") == untrained().read("Bland gumbo")
+    assert model.notes.reader.read("Bland gumbo") == untrained().notes.reader.read("Bland gumbo")
 
 
 def test_a_saved_model_answers_alike():
@@ -47,14 +47,14 @@ def test_a_saved_model_answers_alike():
     np.savez(saved, **to_arrays(trained()))
     loaded = from_arrays(MenuModel, np.load(io.BytesIO(saved.getvalue()), allow_pickle=False))
     assert menu_of(loaded, PLACES[THAI], THAI) == menu_of(trained(), PLACES[THAI], THAI)
-    assert loaded.read("a fine zeppelin burger") == trained().read("a fine zeppelin burger")
+    assert loaded.notes.reader.read("a fine zeppelin burger") == trained().notes.reader.read("a fine zeppelin burger")
 
 
 def test_an_area_without_reviews_needs_no_heavy_library():
     code = """
 import sys
 from core.menus.training import Reviews, fit_menus
-assert fit_menus([], Reviews.none(), lambda *_: []).read("ramen")
+assert fit_menus([], Reviews.none(), lambda *_: []).notes.reader.read("ramen")
 sys.exit(" ".join({"nltk", "sklearn", "scipy"} & set(sys.modules)) or None)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -425,3 +425,20 @@ def test_dishes_that_start_with_a_number_are_no_legend():
 def test_an_unpriced_dish_does_not_make_soups_of_the_mains_below_it():
     items = read("Mains\nBean stew £9\nSoup of the day\nSteak pie £12\nFalafel wrap £8")
     assert {item.section for item in items} == {"Mains"}
+
+
+@pytest.mark.parametrize(
+    ("menu", "names"),
+    [
+        ("Lamb Shank\nMashed potatoes\n£18.00\nMoussaka\nGreek salad\n£17.00", ["Lamb Shank", "Moussaka"]),
+        ("Mains:\nBean stew £9\nLobster thermidor\nLamb curry £10", ["Bean stew", "Lobster thermidor", "Lamb curry"]),
+        (f"Dal £9\nLamb curry £10\nChips £3\n\nAll {'is ' * 40}good", ["Dal", "Lamb curry", "Chips"]),
+    ],
+    ids=["price under the description", "market price", "many small words"],
+)
+def test_no_dish_is_lost_to_the_line_beside_it(menu, names):
+    assert [item.name for item in read(menu)] == names
+
+
+def test_a_mark_for_vegetarians_and_vegans_suits_both():
+    assert suits("Dal (VG) £8\nLamb curry £10\n(VG) Suitable for vegetarians and vegans", "Dal", VEGAN)
