@@ -12,7 +12,7 @@ from cachetools import LRUCache, cachedmethod
 
 from core.arrays import Floats, Ints
 from core.dishes.lexicon import ASPECTS
-from core.geo import Point, distance_km
+from core.geo import Point, distance_km, middle
 from core.menus.book import MenuBook, StoredMenu
 from core.menus.config import MENUS
 from core.menus.cravings import Craving, cuisine_covered_by
@@ -139,7 +139,7 @@ class Area:
 
     def warmed(self) -> "Area":
         """Build what every command needs now, off the event loop."""
-        _ = self.names, self.current_ids, self.menus.prospects, self.best_aspects
+        _ = self.centre, self.names, self.current_ids, self.menus.prospects, self.best_aspects
         self.craving("pizza")
         self.menus.notes.reader.read("The pizza was good.")
         return self
@@ -229,11 +229,7 @@ class Area:
 
     @cached_property
     def centre(self) -> Point | None:
-        if self.shared and self.shared.centre:
-            return self.shared.centre
-        if np.isnan(self.table.lat).all():
-            return None
-        return Point(float(np.nanmedian(self.table.lat)), float(np.nanmedian(self.table.lon)))
+        return (self.shared and self.shared.centre) or middle((place.lat, place.lon) for place in self.places)
 
     @cached_property
     def finder(self) -> Finder:

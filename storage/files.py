@@ -128,3 +128,8 @@ def file_identity(path: Path) -> tuple[int, ...] | None:
     except FileNotFoundError:
         return None
     return stat.st_ino, stat.st_mtime_ns, stat.st_size
+
+
+def read_only(path: Path) -> str:
+    """The URI for a connection that can neither create the file nor change it."""
+    return f"{path.absolute().as_uri()}?mode=ro"

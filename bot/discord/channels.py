@@ -6,6 +6,7 @@ import discord
 from cachetools import TTLCache
 from discord.channel import VocalGuildChannel
 
+from bot.discord.cards.controls import AnyInteraction
 from bot.discord.sending import unless_refused
 from core.errors import UserError
 
@@ -35,13 +36,13 @@ async def can_see(member: discord.Member, channel_id: int, if_unknown: bool = Fa
     return connected or channel.permissions_for(member).view_channel
 
 
-async def asker_can_see(interaction: discord.Interaction[discord.Client], channel_id: int) -> bool:
+async def asker_can_see(interaction: AnyInteraction, channel_id: int) -> bool:
     member = interaction.user
     is_here = channel_id == interaction.channel_id
     return is_here or (isinstance(member, discord.Member) and await can_see(member, channel_id))
 
 
-async def check_can_post(interaction: discord.Interaction[discord.Client]) -> None:
+async def check_can_post(interaction: AnyInteraction) -> None:
     """Refuse unless the bot may post here by itself. A reply to a command needs no permission."""
     allowed, channel = interaction.app_permissions, interaction.channel
     may_send = allowed.send_messages_in_threads if isinstance(channel, discord.Thread) else allowed.send_messages

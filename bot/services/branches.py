@@ -7,7 +7,6 @@ import numpy as np
 from core.area import Area
 from core.errors import UserError
 from core.geo import Point, distance_km
-from core.places.finder import Outcome
 from core.places.name_matching import Fit
 from core.places.place import Place
 from core.text import clip
@@ -30,10 +29,10 @@ class PlaceNotFoundError(UserError):
 
 def find_branches(area: Area, text: str, centre: Point | None = None) -> list[int]:
     """Return the rows of the open branches that the text means, nearest the centre first."""
-    outcome, rows = area.finder.resolve(text, Fit.TYPO, any_branch=True)
-    if outcome is Outcome.AMBIGUOUS:
+    is_found, rows = area.finder.resolve(text, Fit.TYPO, any_branch=True)
+    if rows and not is_found:
         raise PlaceNotFoundError(f"Several places fit “{clip(text, 100)}”.", [area.places[row] for row in rows])
-    if outcome is Outcome.MISSING:
+    if not rows:
         nearest = [area.places[row] for row in area.finder.suggest(text)]
         raise PlaceNotFoundError(f"Not found: I can't find a place called “{clip(text, 100)}”.", nearest)
     if len(rows) > 1 and (centre := centre or area.centre):

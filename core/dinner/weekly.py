@@ -1,18 +1,19 @@
 """A standing dinner, which opens a vote before each of its meals."""
 
 from calendar import SATURDAY
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import reduce
 from itertools import islice, pairwise, takewhile
 
 import msgspec
 from dateutil.rrule import MO, MONTHLY, WEEKLY, rrule, weekday
 from msgspec.structs import replace
 
-from core.dinner.model import Dinner, Party, Stage
+from core.dinner.model import Dinner, Participant, Party, Stage
 from core.dinner.rules import SAME_MEAL
 from core.errors import UserError
-from core.requests.request import DinnerRequest
+from core.requests.request import DinnerRequest, check_party_size
 
 WEEK = timedelta(weeks=1)
 _WEEKLY_NOTICE, _MONTHLY_NOTICE = timedelta(hours=7), timedelta(days=5)
@@ -68,6 +69,15 @@ class Weekly(msgspec.Struct, frozen=True):
         if day < self.request.at.date():
             raise UserError("The vote for that date has been and gone, or is open. Call it off on its card.")
         return replace(self, skipped=tuple(sorted({*self.skipped} ^ {day})))
+
+    def resumed(self) -> "Weekly":
+        return replace(self, unanswered=0)
+
+    def adding(self, invited: Iterable[Participant]) -> "Weekly":
+        """Return it with more diners. Only they can take themselves off again."""
+        party = reduce(Party.adding, (one for one in invited if one.member not in self.party.members), self.party)
+        check_party_size(party.size)
+        return replace(self, party=party)
 
     def waiting_for(self, meal: datetime, zone: tzinfo | None) -> "Weekly":
         skipped = tuple(day for day in self.skipped if day >= meal.date())

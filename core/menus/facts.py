@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import median_low
 from typing import Any
 
-from core.menus.measures import A_CHOICE, mains_marked, mains_without, mostly_holds
+from core.menus.measures import A_CHOICE, mains_without, mostly_holds
 from core.menus.published import MenuSummary
 from core.places.diets import RULED_OUT_BY, Need, Support
 from core.places.facts import price_level
@@ -24,7 +24,7 @@ def menu_facts(place: Place, menu: MenuSummary, has_price_levels: bool) -> Itera
 
 def _support(listed: Support | None, menu: MenuSummary, need: Need) -> Support | None:
     """Return how well the menu shows that a diet is met, or None if that adds nothing to what is listed."""
-    count = mains_marked(menu, need)
+    count: float = menu.marked.get(need, 0)
     # A dish's words can show that it has no meat, but not that it is halal.
     if need in (Need.VEGAN, Need.VEGETARIAN):
         suiting = mains_without(menu, RULED_OUT_BY[need].value)

@@ -5,7 +5,6 @@ from math import nan
 
 from core.dishes.vocabulary import MEAL_COURSES, Detail, DishTerm
 from core.menus.published import MenuSummary
-from core.places.diets import Need
 
 A_CHOICE = 2
 """So many main courses that suit a diet confirm it. One is "limited"."""
@@ -21,10 +20,6 @@ def mains_without(menu: MenuSummary, avoided: int) -> float:
         return len(suiting)
     ruled_out = sum(number for foods, number in menu.understood.items() if foods & avoided)
     return 0 if ruled_out >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
-
-
-def mains_marked(menu: MenuSummary, need: Need) -> float:
-    return menu.marked.get(need, 0)
 
 
 def offers(menu: MenuSummary, dish: DishTerm, avoided: int) -> float:

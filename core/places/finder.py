@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum, auto
 from functools import cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -33,22 +32,16 @@ _ANOTHER_BRANCH_KM = 1.0
 _ALIKE_NEXT_DOOR = 70
 
 
-class Outcome(Enum):
-    FOUND = auto()
-    AMBIGUOUS = auto()
-    MISSING = auto()
-
-
 class Resolution(NamedTuple):
-    """What some text means. `rows` holds the place that was found, or those to choose from, or none."""
+    """What some text means: found, ambiguous with the `rows` to choose from, or missing with none."""
 
-    outcome: Outcome
+    is_found: bool
     rows: list[int]
 
     @property
     def row(self) -> int | None:
         """The place, if it was found."""
-        return self.rows[0] if self.outcome is Outcome.FOUND else None
+        return self.rows[0] if self.is_found else None
 
 
 class Finder:
@@ -91,11 +84,9 @@ class Finder:
                 if not (position and self._places[row].position) and may_be_at(self._places[row].address, address)
             ]
         rows = [row for row in rows if not self._places[row].closed] or rows
-        if not rows:
-            return Resolution(Outcome.MISSING, [])
-        if any_branch and (branches := self._one_restaurant(text, rows)):
-            return Resolution(Outcome.FOUND, branches)
-        return Resolution(Outcome.FOUND if len(rows) == 1 else Outcome.AMBIGUOUS, rows)
+        if rows and any_branch and (branches := self._one_restaurant(text, rows)):
+            return Resolution(True, branches)
+        return Resolution(len(rows) == 1, rows)
 
     def _best_fits(self, text: str, accept: Fit) -> list[int]:
         """The places that the text fits best, if that is well enough."""

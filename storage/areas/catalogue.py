@@ -27,7 +27,7 @@ from core.places.landmarks import Landmark
 from core.places.place import Place
 from core.places.regions import timezone_at
 from core.reviews import Reviews
-from storage.files import replacing
+from storage.files import read_only, replacing
 
 FORMAT_VERSION = 3
 _TEXTS_PER_PART = 1024
@@ -135,7 +135,7 @@ class Catalogue(AbstractContextManager["Catalogue"]):
     def __init__(self, path: Path) -> None:
         self._path, self._lock = path, threading.Lock()
         try:
-            self._database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
+            self._database = sqlite3.connect(read_only(path), uri=True, check_same_thread=False)
         except sqlite3.Error:
             raise UserError(f"There is no readable catalogue at {path}. Import the area first.") from None
         try:

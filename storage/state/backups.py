@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from storage.files import make_private_folder, replacing
+from storage.files import make_private_folder, read_only, replacing
 
 KEPT_FOR = timedelta(days=30)
 BUSY_SECONDS = 30
@@ -19,11 +19,6 @@ def new_backup_path(state: Path, reason: str, stamp: str = "") -> Path:
 
 def list_backups(state: Path) -> list[Path]:
     return sorted(state.parent.glob("backups/*.sqlite"))
-
-
-def read_only(path: Path) -> str:
-    """The URI for a connection that can neither create the file nor change it."""
-    return f"{path.absolute().as_uri()}?mode=ro"
 
 
 def reading(path: Path) -> closing[sqlite3.Connection]:

@@ -19,10 +19,6 @@ async def load_corrections(db: Session, server: int) -> dict[str, Correction]:
     )
 
 
-async def count_corrections(db: Session, server: int) -> int:
-    return (await db.run("SELECT count(*) FROM corrections WHERE server = ?", server))[0][0]
-
-
 async def unlisted_places(db: Session, server: int) -> list[Place]:
     added = (await load_corrections(db, server)).items()
     return [with_facts(Place(place, ""), edited_facts(changes)) for place, changes in added if changes.get(UNLISTED)]

@@ -55,13 +55,13 @@ class Profile(msgspec.Struct, omit_defaults=True):
 
 
 async def load_profiles(db: Session, server: int, members: Collection[int] | None = None) -> dict[int, Profile]:
-    rows = await db.run(
-        "SELECT member, details FROM profiles"
-        " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2))) ORDER BY rowid",
+    return await db.json(
+        dict[int, Profile],
+        "SELECT json_group_object(CAST(member AS TEXT), json(details)) FROM (SELECT * FROM profiles"
+        " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2))) ORDER BY rowid)",
         server,
         to_json(members),
     )
-    return {member: msgspec.json.decode(details, type=Profile) for member, details in rows}
 
 
 async def load_profile(db: Session, server: int, member: int) -> Profile:

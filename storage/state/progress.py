@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from core.dinner.change import Change, Message, MessageKind, QueuedMessage
 from core.dinner.model import Candidate, Dinner, Stage
+from storage.files import read_only
 from storage.state import outbox
-from storage.state.backups import BUSY_SECONDS, read_only
+from storage.state.backups import BUSY_SECONDS
 from storage.state.database import MIGRATIONS, Session
 from storage.state.dinners import load_dinner, save_change, unfinished_dinners, weekly_dinners
 from storage.state.ledger import replace_ledger, whole_ledgers

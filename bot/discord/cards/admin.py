@@ -3,14 +3,13 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from discord import ButtonStyle, ui
 from discord.utils import format_dt
 
 from bot.clients.nominatim import USAGE_POLICY, Town
 from bot.clients.overpass import reach
-from bot.discord.cards.controls import Action, button, form, text_field
+from bot.discord.cards.controls import Action, Button, button, form, text_field
 from bot.discord.cards.imports import column_use
 from bot.discord.cards.layout import GREEN, Card, Part, card, ruled, small
 from bot.discord.cards.text import advice, cell, lines, plain, within
@@ -114,7 +113,7 @@ def greeting_card() -> Card:
     )
 
 
-def town_button() -> ui.Button[Any]:
+def town_button() -> Button:
     return button("Choose our town", Action.ASK_TOWN, style=ButtonStyle.primary)
 
 

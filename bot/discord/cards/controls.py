@@ -12,6 +12,7 @@ from bot.discord.cards.text import clip
 from core.places.name_index import description
 from core.places.place import Place
 
+Button = ui.Button[Any]
 AnyInteraction = discord.Interaction[Any]
 """For the modules that the client imports, which cannot name its type."""
 
@@ -144,7 +145,7 @@ def custom_id(action: Action, *arguments: object) -> str:
 
 def button(
     label: str, action: Action, *arguments: object, style: discord.ButtonStyle = discord.ButtonStyle.secondary
-) -> ui.Button[Any]:
+) -> Button:
     return ui.Button(label=clip(label, 80), style=style, custom_id=custom_id(action, *arguments))
 
 

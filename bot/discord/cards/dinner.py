@@ -1,13 +1,11 @@
 """The dinner card that the whole channel sees."""
 
-from typing import Any
-
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 from discord.utils import format_dt
 from msgspec.structs import replace
 
 from bot import menu_wording, place_wording, request_wording, wording
-from bot.discord.cards.controls import Action, button
+from bot.discord.cards.controls import Action, Button, button
 from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Card, Item, Part, beside_photo, card, row, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.scheduling import day_question
@@ -193,7 +191,7 @@ def _tip(dinner: Dinner) -> str:
     return f"{who} could tell me more with `/taste`" if dinner.card.newcomers else ""
 
 
-def answer_buttons(dinner: Dinner) -> list[ui.Button[Any]]:
+def answer_buttons(dinner: Dinner) -> list[Button]:
     return [
         button("I'm in", Action.JOIN, dinner.id, style=ButtonStyle.success),
         button("Can't come", Action.LEAVE, dinner.id),

@@ -12,7 +12,7 @@ import discord
 from discord import ui
 from discord.ui.select import BaseSelect
 
-from bot.discord.cards.controls import AnyInteraction
+from bot.discord.cards.controls import AnyInteraction, Button
 from bot.discord.cards.text import advice, web_address, without_outside_links
 from bot.wording import dotted
 from core.errors import UserError
@@ -54,7 +54,7 @@ def row(*items: Item) -> Item:
     return ui.ActionRow(*filter(None, items)) if any(items) else None
 
 
-def button_rows(*groups: Sequence[ui.Button[Any] | None]) -> ui.View:
+def button_rows(*groups: Sequence[Button | None]) -> ui.View:
     """Return the buttons of a message that has words or an embed, and so is no card."""
     view = ui.View(timeout=None)
     for number, group in enumerate(groups):
@@ -86,7 +86,7 @@ def beside_photo(text: str, place: Place) -> Part:
     return ui.Section(text, accessory=ui.Thumbnail(photo, description="From the place's own site")) if photo else text
 
 
-def link_buttons(place: Place) -> list[ui.Button[Any]]:
+def link_buttons(place: Place) -> list[Button]:
     """Return Book and Order, as far as the place has links for them."""
     links = {"Book": place.booking_url, "Order": place.ordering_url}
     return [

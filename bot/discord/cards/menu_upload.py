@@ -1,11 +1,9 @@
 """The form that takes a menu, and the cards that follow it."""
 
-from typing import Any
-
 import discord
 from discord import ui
 
-from bot.discord.cards.controls import Action, button, custom_id, file_field, form, text_field
+from bot.discord.cards.controls import Action, Button, button, custom_id, file_field, form, text_field
 from bot.discord.cards.layout import GREEN, MOST_TEXT, Card, card, row, ruled, small
 from bot.discord.cards.text import lines, plain, web_link
 from bot.menu_wording import price, provenance
@@ -70,7 +68,5 @@ def _line(item: MenuItem) -> str:
     return dotted(item.name, price(item.price, item.currency), ", ".join(item.marks), item.warning)
 
 
-def _button(
-    label: str, token: str, choice: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary
-) -> ui.Button[Any]:
+def _button(label: str, token: str, choice: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary) -> Button:
     return button(label, Action.MENU_DRAFT, token, choice, style=style)

@@ -10,7 +10,7 @@ from discord.utils import format_dt
 from msgspec.structs import replace
 
 from bot import menu_wording, place_wording
-from bot.discord.cards.controls import Action, button, custom_id, form, select, text_field
+from bot.discord.cards.controls import Action, Button, button, custom_id, form, select, text_field
 from bot.discord.cards.dinner import names
 from bot.discord.cards.layout import MOST_TEXT, SAFFRON, Card, Part, button_rows, card, embed, row, ruled, small
 from bot.discord.cards.published_menu import CAUTION
@@ -165,7 +165,7 @@ def dish_questions(dinner: Dinner, member: int) -> list[Part]:
         return []
     dearest = sorted(diner.order, key=lambda line: -line.price.amount if line.price else 0)
 
-    def answer(line: OrderLine, label: str, verdict: int) -> ui.Button[Any]:
+    def answer(line: OrderLine, label: str, verdict: int) -> Button:
         style = ButtonStyle.primary if line.verdict == verdict else ButtonStyle.secondary
         return button(label, Action.JUDGE_DISH, dinner.id, dish_key(line), verdict, style=style)
 

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from discord import ui
-
-from bot.discord.cards.controls import Action, button
+from bot.discord.cards.controls import Action, Button, button
 
 T = TypeVar("T")
 PAGE_SIZE = 10
@@ -33,7 +31,7 @@ class Page(Generic[T]):
         before = self.number * PAGE_SIZE
         return f"{before + 1:,} to {before + len(self.items):,} of {self.total:,}" if self.total > PAGE_SIZE else ""
 
-    def buttons(self, action: Action, *arguments: object) -> list[ui.Button[Any]]:
+    def buttons(self, action: Action, *arguments: object) -> list[Button]:
         """Return Previous and Next, where there is such a page. Its number is the last argument."""
         pages = {"Previous": self.number - 1, "Next": self.number + 1}
         return [

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from datetime import datetime
 from itertools import chain
-from typing import Any
 
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 from discord.utils import format_dt
 
 from bot import menu_wording, place_wording
-from bot.discord.cards.controls import Action, button, place_key
+from bot.discord.cards.controls import Action, Button, button, place_key
 from bot.discord.cards.guide import savers
 from bot.discord.cards.layout import Card, Part, beside_photo, card, link_buttons, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
@@ -53,7 +52,7 @@ def place_card(
     own_stars = next((one.stars for one in server.ratings.get(viewer, ()) if one.place == place.id), None)
     menu = server.area.published.summary(row_number)
 
-    def save_button(label: str, kind: SaveKind) -> ui.Button[Any]:
+    def save_button(label: str, kind: SaveKind) -> Button:
         if kind is own_kind:
             return button(f"{label} ✓", Action.UNSAVE, kind, key, style=ButtonStyle.success)
         return button(label, Action.SAVE, kind, key)

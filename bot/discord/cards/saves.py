@@ -1,11 +1,10 @@
 """Asking for a list of favourites, and the invitation to a server to name them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from discord import ButtonStyle, ui
 
-from bot.discord.cards.controls import Action, button, custom_id, form, place_options, select, text_field
+from bot.discord.cards.controls import Action, Button, button, custom_id, form, place_options, select, text_field
 from bot.discord.cards.layout import GREEN, GREY, Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, plain, within
@@ -26,7 +25,7 @@ def invitation_card() -> Card:
     )
 
 
-def favourites_button(label: str, urged: bool = True) -> ui.Button[Any]:
+def favourites_button(label: str, urged: bool = True) -> Button:
     return button(label, Action.ASK_FAVOURITES, style=ButtonStyle.primary if urged else ButtonStyle.secondary)
 
 

@@ -1,8 +1,9 @@
 """/plans."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import partial
 
 import discord
 from discord import app_commands
@@ -18,7 +19,6 @@ from bot.discord.commands.base import (
     at_most,
     control,
     editor_of,
-    is_admin,
     open_edit_form,
     server_of,
     snapshot_of,
@@ -29,7 +29,6 @@ from bot.services.dinners import defaults, outings, weeklies
 from bot.services.servers import settings_of
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
-from core.errors import UserError
 from core.requests.reading import ParsedRequest
 from core.requests.request import ChannelDefaults
 
@@ -41,7 +40,7 @@ async def show_plans(interaction: Interaction, remark: str = "") -> None:
         await defaults.channel_defaults(context, server_id, channel),
         await defaults.named_spots(context, server_id),
     )
-    regulars, miles = await _own_weeklies(interaction), await _uses_miles(interaction)
+    regulars, miles = await weeklies.standing(context, editor_of(interaction)), await _uses_miles(interaction)
     await show(interaction, plans_card(remark, coming, regulars, usual, spots, miles))
 
 
@@ -61,18 +60,6 @@ async def _visible(interaction: Interaction, dinners: Sequence[Dinner]) -> list[
     """A dinner in a private channel or thread stays with those who were at it or can see that."""
     seen = {one for one in {dinner.channel for dinner in dinners} if await asker_can_see(interaction, one)}
     return [dinner for dinner in dinners if dinner.participant(interaction.user.id) or dinner.channel in seen]
-
-
-async def _own_weeklies(interaction: Interaction) -> list[Weekly]:
-    standing = await weeklies.standing(interaction.client.context, server_of(interaction))
-    return [weekly for weekly in standing if is_admin(interaction) or weekly.involves(interaction.user.id)]
-
-
-async def _weekly(interaction: Interaction, weekly_id: int) -> Weekly:
-    for weekly in await _own_weeklies(interaction):
-        if weekly.id == weekly_id:
-            return weekly
-    raise UserError("That regular meal has stopped, or is not yours.")
 
 
 class Plans(Cog):
@@ -97,12 +84,14 @@ class Plans(Cog):
 
     @control(Action.REGULAR)
     async def show_regular(self, interaction: Interaction, weekly_id: int = 0) -> None:
-        weekly = await _weekly(interaction, weekly_id or int(chosen_values(interaction)[0]))
+        weekly = await weeklies.fetch(
+            self.context, editor_of(interaction), weekly_id or int(chosen_values(interaction)[0])
+        )
         await show(interaction, regular_panel(weekly, interaction.user.id, await _uses_miles(interaction)))
 
     @control(Action.ASK_EDIT_REGULAR, None)
     async def edit_regular(self, interaction: Interaction, weekly_id: int) -> None:
-        weekly = await _weekly(interaction, weekly_id)
+        weekly = await weeklies.fetch(self.context, editor_of(interaction), weekly_id)
         reading = ParsedRequest(
             times=weekly.next_round,
             every_weeks=weekly.every_weeks,
@@ -113,23 +102,24 @@ class Plans(Cog):
 
     @control(Action.ADD_REGULARS)
     async def add_diners(self, interaction: Interaction, weekly_id: int) -> None:
-        await weeklies.invite(self.context, editor_of(interaction), weekly_id, await chosen_people(interaction))
-        await self.show_regular(interaction, weekly_id)
+        await self._change(interaction, weekly_id, partial(Weekly.adding, invited=await chosen_people(interaction)))
 
     @control(Action.SKIP_WEEKLY)
     async def skip_date(self, interaction: Interaction, weekly_id: int) -> None:
         day = date.fromisoformat(chosen_values(interaction)[0])
-        await weeklies.skip(self.context, editor_of(interaction), weekly_id, day)
-        await self.show_regular(interaction, weekly_id)
+        await self._change(interaction, weekly_id, partial(Weekly.skipping, day=day))
 
     @control(Action.RESUME)
     async def resume(self, interaction: Interaction, weekly_id: int) -> None:
-        await weeklies.resume(self.context, editor_of(interaction), weekly_id)
+        await self._change(interaction, weekly_id, Weekly.resumed)
+
+    async def _change(self, interaction: Interaction, weekly_id: int, edit: Callable[[Weekly], Weekly]) -> None:
+        await weeklies.change(self.context, editor_of(interaction), weekly_id, edit)
         await self.show_regular(interaction, weekly_id)
 
     @control(Action.STOP_WEEKLY)
     async def stop_regular(self, interaction: Interaction, weekly_id: int) -> None:
-        weekly = await _weekly(interaction, weekly_id)
+        weekly = await weeklies.fetch(self.context, editor_of(interaction), weekly_id)
         await self._show_ended(interaction, await weeklies.stop(self.context, editor_of(interaction), weekly.id))
         await tell_regulars(interaction, weekly, "stopped this regular")
 

@@ -1,9 +1,7 @@
 """Standing dinners, which post themselves."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import date
-from functools import reduce
 
 from msgspec.structs import replace
 
@@ -28,8 +26,17 @@ StillThere = Callable[[Weekly], Awaitable[list[Participant]]]
 MOST_WEEKLIES = 10
 
 
-async def standing(context: Context, server_id: int) -> list[Weekly]:
-    return await load_weeklies(context.db, server_id)
+async def standing(context: Context, editor: Editor) -> list[Weekly]:
+    """Return the regulars that the member may see and change."""
+    weeklies = await load_weeklies(context.db, editor.server)
+    return [one for one in weeklies if editor.is_admin or one.involves(editor.member)]
+
+
+async def fetch(context: Context, editor: Editor, weekly_id: int) -> Weekly:
+    for weekly in await standing(context, editor):
+        if weekly.id == weekly_id:
+            return weekly
+    raise UserError("That regular meal has stopped, or is not yours.")
 
 
 async def start(
@@ -46,21 +53,16 @@ async def start(
         await save_weekly(writing, weekly)
 
 
-async def edit(context: Context, editor: Editor, weekly_id: int, reading: ParsedRequest) -> Weekly:
+async def change(context: Context, editor: Editor, weekly_id: int, edit: Callable[[Weekly], Weekly]) -> Weekly:
     """Change the meals whose votes have not opened yet."""
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
-        weekly = _scheduled(replace(_own(weekly, editor), due_at=context.now()), reading)
+    async with _changing(context, editor.server, weekly_id) as (writing, _):
+        weekly = edit(await fetch(context, editor, weekly_id))
         await save_weekly(writing, weekly)
     return weekly
 
 
-async def invite(context: Context, editor: Editor, weekly_id: int, invited: Sequence[Participant]) -> None:
-    """Add diners. Only they can take themselves off again."""
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
-        weekly = _own(weekly, editor)
-        party = reduce(Party.adding, (one for one in invited if one.member not in weekly.party.members), weekly.party)
-        check_party_size(party.size)
-        await save_weekly(writing, replace(weekly, party=party))
+async def edit(context: Context, editor: Editor, weekly_id: int, reading: ParsedRequest) -> Weekly:
+    return await change(context, editor, weekly_id, lambda old: _scheduled(replace(old, due_at=context.now()), reading))
 
 
 def _scheduled(weekly: Weekly, reading: ParsedRequest) -> Weekly:
@@ -73,35 +75,15 @@ def _scheduled(weekly: Weekly, reading: ParsedRequest) -> Weekly:
 
 async def stop(context: Context, editor: Editor, weekly_id: int) -> list[Dinner]:
     """Return the votes that end with it."""
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, votes):
-        await delete_weekly(writing, _own(weekly, editor))
+    async with _changing(context, editor.server, weekly_id) as (writing, votes):
+        await delete_weekly(writing, await fetch(context, editor, weekly_id))
         return await _call_off(writing, votes, editor.member)
-
-
-async def skip(context: Context, editor: Editor, weekly_id: int, day: date) -> None:
-    """Skip a date, or bring back one that is skipped."""
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
-        weekly = _own(weekly, editor)
-        await save_weekly(writing, weekly.skipping(day))
-
-
-async def resume(context: Context, editor: Editor, weekly_id: int) -> None:
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, _):
-        await save_weekly(writing, replace(_own(weekly, editor), unanswered=0))
-
-
-def _own(weekly: Weekly | None, editor: Editor) -> Weekly:
-    if weekly is None:
-        raise UserError("That regular meal has stopped.")
-    if not editor.is_admin and not weekly.involves(editor.member):
-        raise UserError("Only its diners, or an admin, can change a regular meal.")
-    return weekly
 
 
 async def leave(context: Context, editor: Editor, weekly_id: int) -> list[Dinner]:
     """Return the votes that end with it, if the member was its last diner."""
-    async with _changing(context, editor.server, weekly_id) as (writing, weekly, votes):
-        goes_on = await leave_weekly(writing, _own(weekly, editor), editor.member)
+    async with _changing(context, editor.server, weekly_id) as (writing, votes):
+        goes_on = await leave_weekly(writing, await fetch(context, editor, weekly_id), editor.member)
         return [] if goes_on else await _call_off(writing, votes, editor.member)
 
 
@@ -116,7 +98,8 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
             new_id(), server.id, weekly.channel, weekly.host, party, request, server.now, weekly=weekly.id
         )
         change = await complete(context, opening)
-    async with _changing(context, server.id, weekly.id) as (writing, current, _):
+    async with _changing(context, server.id, weekly.id) as (writing, _):
+        current = {one.id: one for one in await load_weeklies(writing, server.id)}.get(weekly.id)
         # It may have been stopped, a date skipped or a diner forgotten while the picks were ranked.
         if current and replace(current, due_at=weekly.due_at) == weekly:
             await save_weekly(writing, current.waiting_for(following, server.now.tzinfo))
@@ -127,10 +110,8 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
 
 
 @asynccontextmanager
-async def _changing(
-    context: Context, server_id: int, weekly_id: int
-) -> AsyncIterator[tuple[Session, Weekly | None, list[Dinner]]]:
-    """A transaction, with the weekly as it now stands and its open votes, which nobody else can change meanwhile."""
+async def _changing(context: Context, server_id: int, weekly_id: int) -> AsyncIterator[tuple[Session, list[Dinner]]]:
+    """A transaction, with the weekly's open votes. Nobody else can change them or the weekly meanwhile."""
 
     async def open_votes() -> list[Dinner]:
         opened = await weekly_dinners(context.db, server_id, context.now() - WEEK)
@@ -140,8 +121,7 @@ async def _changing(
         for dinner_id in sorted(dinner.id for dinner in await open_votes()):
             await held.enter_async_context(context.lock("dinner", dinner_id))
         async with context.db.transaction() as writing:
-            weekly = next((one for one in await load_weeklies(writing, server_id) if one.id == weekly_id), None)
-            yield writing, weekly, await open_votes()
+            yield writing, await open_votes()
 
 
 def _is_open(dinner: Dinner) -> bool:

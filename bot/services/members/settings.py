@@ -22,8 +22,7 @@ async def profile_of(context: Context, server_id: int, member: int) -> Profile:
 
 async def set_veto(context: Context, server_id: int, member: int, place: Place, in_force: bool) -> None:
     async with changing_profile(context.db, server_id, member) as profile:
-        others = set(profile.vetoes) - {place.id}
-        profile.vetoes = sorted({*others, place.id} if in_force else others)
+        profile.vetoes = sorted({*profile.vetoes, place.id} if in_force else {*profile.vetoes} - {place.id})
 
 
 async def set_reminders(context: Context, server_id: int, member: int, wanted: bool) -> None:

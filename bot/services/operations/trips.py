@@ -14,7 +14,7 @@ from bot.services.context import Context
 from bot.services.geocoding import find_spot
 from bot.services.operations import setup
 from bot.services.places.editing import Editor, km_from_town, server_to_edit
-from bot.services.servers import Snapshot, keep_places, open_server, settings_of
+from bot.services.servers import Snapshot, keep_places, open_server
 from bot.wording import town_title
 from core.errors import UserError
 from core.geo import Point
@@ -25,7 +25,7 @@ from core.requests.request import NEAR_KM, WHERE, Topic, Wish
 from core.text import fold
 from storage.state.defaults import load_spots
 from storage.state.jobs import Job, Kind, load_job
-from storage.state.servers import areas_in_use, set_town
+from storage.state.servers import areas_in_use, load_server, set_town
 from storage.state.towns import last_meal_in, travelling_servers
 
 MOST_TOWNS = 5
@@ -153,7 +153,7 @@ async def drop_idle_towns(context: Context) -> None:
 
 async def _idle_towns(context: Context, server_id: int, idle_for: timedelta) -> list[str]:
     """Return the server's towns that have had no meal for so long, and have none to come. The longest idle is first."""
-    towns = (await settings_of(context, server_id)).towns
+    towns = (await load_server(context.db, server_id)).towns
     used = {area: max(added, await last_meal_in(context.db, server_id, area)) for area, added in towns.items()}
     return [area for area in sorted(used, key=used.__getitem__) if used[area] < (context.now() - idle_for).timestamp()]
 

@@ -24,7 +24,7 @@ from core.places.place import NEED_NAMES, OWN_PREFIX, Place, kind_serving
 from core.places.saves import Save
 from core.requests.forms import read_cuisines
 from core.text import words_of
-from storage.state.corrections import UNLISTED, combined, count_corrections, dated, load_correction, save_correction
+from storage.state.corrections import UNLISTED, combined, dated, load_correction, load_corrections, save_correction
 from storage.state.database import Session
 from storage.state.dinners import dinners_at, revisit_dinners
 from storage.state.members import load_profiles
@@ -183,7 +183,7 @@ async def _save(context: Context, server: Snapshot, place: Place, changes: Corre
 
 
 async def _write(writing: Session, server: Snapshot, place: Place, old: Correction, new: Correction) -> None:
-    if new and not old and await count_corrections(writing, server.id) >= MOST_CORRECTIONS:
+    if new and not old and len(await load_corrections(writing, server.id)) >= MOST_CORRECTIONS:
         raise UserError(f"A server can add or change {MOST_CORRECTIONS:,} places. The operator can import a CSV.")
     await save_correction(writing, server.id, place.id, new)
     if server.zone_is_guessed and new.get("lat") != old.get("lat"):  # The first position settles the time zone.

@@ -9,7 +9,7 @@ from bot.services.branches import PlaceNotFoundError
 from bot.services.places.documents import read_menu_file
 from core.errors import UserError
 from core.menus.published import MenuSource, Provider, PublishedMenu
-from core.places.finder import Finder, Outcome
+from core.places.finder import Finder
 from core.places.place import Place
 from core.places.regions import currency_in
 from storage.areas.catalogue import Catalogue
@@ -38,7 +38,7 @@ def import_menu(
 
 def _branches(places: Sequence[Place], name: str) -> list[Place]:
     finder = Finder.of(places)
-    outcome, rows = finder.resolve(f"yelp:{name}" if finder.chosen(f"yelp:{name}") else name, any_branch=True)
-    if outcome is not Outcome.FOUND:
+    is_found, rows = finder.resolve(f"yelp:{name}" if finder.chosen(f"yelp:{name}") else name, any_branch=True)
+    if not is_found:
         raise PlaceNotFoundError(f"“{name}” is not one place.", [places[row] for row in rows or finder.search(name)])
     return [places[row] for row in rows]

@@ -118,7 +118,7 @@ async def test_what_cannot_be_kept_is_refused_and_changes_nothing(tmp_path):
         await ben.do("dinner", who=f"{ana.mention} every fri")
         old_panel, panel = [await ana.choose(await ana.do("plans"), "Every Fri at 12:15") for _ in range(2)]
         await ana.press(panel, "Leave for good")
-        assert "Only its diners" in (await ana.choose(old_panel, "Skip Fri 27 Mar")).text
+        assert "is not yours" in (await ana.choose(old_panel, "Skip Fri 27 Mar")).text
         assert not any(weekly.skipped for weekly in await load_weeklies(world.context.db))
 
 

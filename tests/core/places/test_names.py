@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.geo import Point
-from core.places.finder import Finder, Outcome
+from core.places.finder import Finder
 from core.places.name_index import NameIndex
 from core.places.name_matching import Fit
 from core.places.place import Place
@@ -100,30 +100,29 @@ def test_any_text_gives_distinct_places_within_the_limit(text, limit):
 
 @given(st.text() | st.lists(st.sampled_from(["s", "the", "bar", "otter", "1", "李", "·", ",", "hill"])).map(" ".join))
 def test_any_text_names_places_or_is_refused(text):
-    outcome, rows = FINDER.resolve(text, Fit.TYPO, any_branch=True)
-    assert (outcome is Outcome.MISSING) == (not rows)
-    if outcome is Outcome.FOUND:
+    is_found, rows = FINDER.resolve(text, Fit.TYPO, any_branch=True)
+    if is_found:
         assert len({PLACES[row].name for row in rows}) == 1
     assert all(PLACES[row].address for row in FINDER.at(text))
 
 
 @pytest.mark.parametrize(
-    ("text", "options", "outcome", "expected"),
+    ("text", "options", "is_found", "expected"),
     [
-        ("the saffron court", {}, Outcome.FOUND, ["saffron"]),
-        ("Saffron", {}, Outcome.AMBIGUOUS, ["saffron", "garden", "little"]),
-        ("burger barn", {}, Outcome.AMBIGUOUS, ["quay", "hill"]),
-        ("burger barn", {"any_branch": True}, Outcome.FOUND, ["quay", "hill"]),
-        ("burger barn hill street", {}, Outcome.FOUND, ["hill"]),
-        ("litle saffron", {}, Outcome.MISSING, []),
-        ("litle saffron", {"accept": Fit.TYPO}, Outcome.FOUND, ["little"]),
-        ("Otter", {}, Outcome.FOUND, ["otter"]),
-        ("old-otter", {}, Outcome.FOUND, ["old-otter"]),
+        ("the saffron court", {}, True, ["saffron"]),
+        ("Saffron", {}, False, ["saffron", "garden", "little"]),
+        ("burger barn", {}, False, ["quay", "hill"]),
+        ("burger barn", {"any_branch": True}, True, ["quay", "hill"]),
+        ("burger barn hill street", {}, True, ["hill"]),
+        ("litle saffron", {}, False, []),
+        ("litle saffron", {"accept": Fit.TYPO}, True, ["little"]),
+        ("Otter", {}, True, ["otter"]),
+        ("old-otter", {}, True, ["old-otter"]),
     ],
 )
-def test_a_name_is_found_ambiguous_or_missing(text, options, outcome, expected):
+def test_a_name_is_found_ambiguous_or_missing(text, options, is_found, expected):
     found = FINDER.resolve(text, **options)
-    assert (found.outcome, [PLACES[row].id for row in found.rows]) == (outcome, expected)
+    assert (found.is_found, [PLACES[row].id for row in found.rows]) == (is_found, expected)
 
 
 def test_a_servers_own_index_speaks_for_the_places_that_it_changed():

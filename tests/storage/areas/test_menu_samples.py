@@ -10,7 +10,7 @@ import pytest
 
 from core.menus.items import Mark, MenuItem
 from core.menus.judge import Verdict
-from core.menus.measures import mains_marked, mains_without
+from core.menus.measures import mains_without
 from core.menus.published import MenuSource, Provider, PublishedMenu, dishes_on
 from core.places.diets import RULED_OUT_BY, Food, Need
 from storage import menu_encoding
@@ -58,7 +58,7 @@ def test_a_menu_that_lost_its_warnings_claims_nothing_but_still_rules_dishes_out
         Verdict.RULED_OUT,
         Verdict.RULED_OUT,
     ]
-    assert isnan(mains_without(stored_menu.summary, vegan)) and not mains_marked(stored_menu.summary, Need.VEGAN)
+    assert isnan(mains_without(stored_menu.summary, vegan)) and not stored_menu.summary.marked
 
 
 def test_a_menu_can_be_saved_beside_those_of_an_earlier_format(tmp_path):
