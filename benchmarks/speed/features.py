@@ -133,7 +133,8 @@ class Tour:
         text = "\n".join(f"Bean stew number {number} (vegan, gluten-free) 12.50" for number in range(60))
         reading = await self._fill(card, Action.GIVE_MENU, text=text)
         await until(lambda: buttons(reading.answer, ""))
-        await self._use(reading, Action.MENU_DRAFT)
+        # A place that has a menu may have no room for more.
+        await self._use(reading, next(iter(buttons(reading.answer, "Replace")), Action.MENU_DRAFT))
         menu = await self._use(await self._slash("menu", restaurant=place), Action.MENU_PAGE)
         await self._use(menu, Action.MENU)
         card = await self._use(await self._slash("place", restaurant=place), Action.EDIT_PLACE)

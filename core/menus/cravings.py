@@ -111,7 +111,7 @@ class CravingIndex:
         """The dish that the whole text names or nearly names, or else the longest dish name within it."""
         forms = key_of(craving).split()[:_MAX_WORDS]
         whole = " ".join(forms)
-        if whole in self._by_key or find_cuisine(craving):  # "Thai" is no typo for "thali".
+        if not whole or whole in self._by_key or find_cuisine(craving):  # "Thai" is no typo for "thali".
             return self._by_key.get(whole)
         runs = [" ".join(forms[start:stop]) for stop in range(len(forms), 0, -1) for start in range(stop)]
         inside = [self._by_key[run] for run in sorted(runs, key=lambda run: -run.count(" ")) if run in self._by_key]

@@ -88,8 +88,9 @@ class TasteModel:
         """Feature rows, as a server sees them."""
         rows, is_listed = np.zeros((len(places), len(self.feature_names)), np.float32), places < len(self.features)
         rows[is_listed] = self.features[places[is_listed]]
-        for number in np.flatnonzero(np.isin(places, list(corrected))):
-            rows[number] = corrected[places[number]]
+        for number, place in enumerate(places.tolist()):
+            if place in corrected:
+                rows[number] = corrected[place]
         return rows
 
     def history(self, yelp_id: str) -> list[Rated]:

@@ -57,6 +57,8 @@ class Visit(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     facts: dict[str, str | bool] = {}
     """What the site says, by the names of a place's fields."""
     read: date | None = None
+    reader: int = 0
+    """The `READER` that read its pages."""
 
     def as_facts(self) -> list[Fact]:
         return [Fact(topic, value, Source.WEBSITE, self.read) for topic, value in self.facts.items()]

@@ -31,6 +31,8 @@ from storage.state.interest import interest_in_places, places_on_cards
 
 log = logging.getLogger(__name__)
 REFRESH_AFTER_DAYS = 30
+READER = 1
+"""Raise this when menus are read better, so that pages which have not changed are read again."""
 _SITES_AT_ONCE = 4
 NEVER = datetime.min.replace(tzinfo=UTC)
 Site = list[Place]
@@ -97,7 +99,7 @@ class _Download:
         """Store what the site gives and when to come back, and say how it went. A failure keeps the last good menu."""
         last, now, places = self._last_visit(site), self._context.now(), [place.id for place in site]
         search, menu = MenuSearch(self._context, site[0], self._names, last.pages), None
-        visit = replace(last, due=now + timedelta(REFRESH_AFTER_DAYS), failures=0, read=now.date())
+        visit = replace(last, due=now + timedelta(REFRESH_AFTER_DAYS), failures=0, read=now.date(), reader=READER)
         try:
             menu = await self._menu(search, last)
             visit, outcome = replace(visit, pages=search.pages or last.pages), f"{len(menu.items):,} items."
@@ -120,7 +122,8 @@ class _Download:
     async def _menu(self, search: MenuSearch, last: Visit) -> PublishedMenu:
         today, stored = self._context.now().date(), self._records[search.place.id].menu
         kept = await asyncio.to_thread(stored.load) if stored else None
-        pages = {} if last.failures else last.pages  # A failure may have taken the site's facts away.
+        # A failure may have taken the site's facts away.
+        pages = {} if last.failures or last.reader != READER else last.pages
         if kept and kept.source.provider is Provider.WEBSITE and await is_unchanged(self._context, pages):
             return replace(kept, source=replace(kept.source, read=today))
         items, url = await search.find(*last.addresses)
