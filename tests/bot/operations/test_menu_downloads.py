@@ -118,7 +118,7 @@ async def test_a_platform_s_page_counts_if_it_names_the_place(town_of):
         assert (town.menu(MILL).source.url, len(town.dishes(MILL))) == ("http://eats.test/1", 3)
 
 
-async def test_a_menu_is_refreshed_monthly_if_it_has_changed_and_outlasts_failures(town_of):
+async def test_a_menu_is_refreshed_monthly_if_it_has_changed_and_outlasts_failures(town_of, monkeypatch):
     def tagged(page):
         async def handler(request):
             same = request.headers.get("If-None-Match") == (tag := f'"{hash(page)}"')
@@ -133,6 +133,9 @@ async def test_a_menu_is_refreshed_monthly_if_it_has_changed_and_outlasts_failur
         assert not await town.fetch(days_later=29)
         assert len(await town.fetch(days_later=1)) == 2
         assert (sent, town.menu(MILL).source.read) == (["/", "/menu"], town.now.date())
+        monkeypatch.setattr("bot.services.operations.menu_downloads.READER", 99)
+        await town.fetch(days_later=30)
+        assert sent == ["/", "/menu"] * 2
 
         town.sites.pages["mill.test/menu"] = answering(503)
         assert [bool(await town.fetch(days)) for days in (30, 1, 1, 1, 3, 1)] == [True, True, False, True, False, True]
