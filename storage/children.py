@@ -7,17 +7,21 @@ from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-_SETTINGS = ("DISCORD", "FAIRFORK")
-
 
 @asynccontextmanager
 async def child_process(
     module: str, *arguments: str, stderr: int | None = None, is_detached: bool = True, **environment: str
 ) -> AsyncIterator[Process]:
     """Yield the child, with its input and output piped, and end it afterwards. It inherits no token or setting."""
-    inherited = {name: value for name, value in os.environ.items() if not name.upper().startswith(_SETTINGS)}
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.upper().startswith(("DISCORD", "FAIRFORK"))
+    }
     child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", module, *arguments),
+        sys.executable,
+        "-P",
+        "-m",
+        module,
+        *arguments,
         stdin=PIPE,
         stdout=PIPE,
         stderr=stderr,

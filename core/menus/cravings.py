@@ -89,7 +89,7 @@ class CravingIndex:
 
     def satisfying(self, craving: str, dishes: list[Dish]) -> list[Dish]:
         """Those of the dishes that count as the craved one."""
-        craved = craving and self.dish_named(craving)
+        craved = self.dish_named(craving)
         return [dish for dish in dishes if craved and satisfies(dish.term, craved)]
 
     def complete(self, prefix: str, limit: int) -> list[str]:
@@ -180,7 +180,8 @@ def _rows_serving(cuisines: set[str], serves: Mapping[str, Ints]) -> Ints:
 
 def _rows_named_after(dish: DishTerm, places: Sequence[Place], finder: Finder) -> Ints:
     """The places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
-    rows, wanted = finder.beginning(dish.keys[0].split()[0][:3]), f" {dish.keys[0]} "
+    rows = finder.with_prefix(dish.keys[0].split()[0][:3])
+    wanted = f" {dish.keys[0]} "
     return np.array([row for row in rows if wanted in _name_key(places[row].name)], int)
 
 

@@ -182,9 +182,9 @@ class Finder:
         """The places with this very name, apart from case, accents, spaces and punctuation."""
         return self._look_up(NameIndex.named, name)
 
-    def beginning(self, letters: str) -> list[int]:
-        """The places with a word in a name that begins so."""
-        return self._look_up(NameIndex.beginning, letters)
+    def with_prefix(self, prefix: str) -> list[int]:
+        """The places that have a word with this prefix in a name."""
+        return self._look_up(NameIndex.with_prefix, prefix)
 
     def at(self, text: str) -> list[int]:
         """The places at an address, on a street or in a postcode."""

@@ -51,10 +51,10 @@ class NameIndex:
         """The places with this word in a name."""
         return self._words.get(word, [])
 
-    def beginning(self, letters: str) -> list[int]:
-        """The places with a word in a name that begins so."""
+    def with_prefix(self, prefix: str) -> list[int]:
+        """The places that have a word with this prefix in a name."""
         words = self._sorted_words
-        begun = words[bisect_left(words, letters) : bisect_left(words, letters + chr(maxunicode))]
+        begun = words[bisect_left(words, prefix) : bisect_left(words, prefix + chr(maxunicode))]
         return [*{row for word in begun for row in self._words[word]}]
 
     def described_as(self, text: str) -> list[int]:

@@ -40,7 +40,8 @@ async def show_plans(interaction: Interaction, remark: str = "") -> None:
         await defaults.channel_defaults(context, server_id, channel),
         await defaults.named_spots(context, server_id),
     )
-    regulars, miles = await weeklies.standing(context, editor_of(interaction)), await _uses_miles(interaction)
+    regulars = await weeklies.editable(context, editor_of(interaction))
+    miles = await _uses_miles(interaction)
     await show(interaction, plans_card(remark, coming, regulars, usual, spots, miles))
 
 

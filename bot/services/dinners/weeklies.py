@@ -26,14 +26,14 @@ StillThere = Callable[[Weekly], Awaitable[list[Participant]]]
 MOST_WEEKLIES = 10
 
 
-async def standing(context: Context, editor: Editor) -> list[Weekly]:
+async def editable(context: Context, editor: Editor) -> list[Weekly]:
     """Return the regulars that the member may see and change."""
     weeklies = await load_weeklies(context.db, editor.server)
     return [one for one in weeklies if editor.is_admin or one.involves(editor.member)]
 
 
 async def fetch(context: Context, editor: Editor, weekly_id: int) -> Weekly:
-    for weekly in await standing(context, editor):
+    for weekly in await editable(context, editor):
         if weekly.id == weekly_id:
             return weekly
     raise UserError("That regular meal has stopped, or is not yours.")

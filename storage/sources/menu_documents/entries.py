@@ -15,7 +15,7 @@ from storage.sources.menu_documents.rows import Row
 from storage.sources.menu_documents.words import course_of, mentions_food
 
 _LONGEST_CARD = 8
-_KIND = re.compile(r"(?i)\S+|\S+ \S+s")
+_WORD_OR_PLURAL = re.compile(r"(?i)\S+|\S+ \S+s")
 
 
 def group_rows(rows: list[Row]) -> list[Row]:
@@ -49,7 +49,9 @@ def _may_head(row: Row, first: Row, *later: Row) -> bool:
     if row.label != row.text or row.score <= 0 or not is_priced or first.score <= 0:
         return False
     second = next((other for other in later if other.price or other.score >= first.score), first)
-    return bool(second.price and (_KIND.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3)))
+    return bool(
+        second.price and (_WORD_OR_PLURAL.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3))
+    )
 
 
 def _join_unpriced(titles: list[Row]) -> list[Row]:

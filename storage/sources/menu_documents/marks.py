@@ -26,6 +26,8 @@ _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?{_DIET}(?: {_ON_REQUEST})*"
 _ANY_DIET = re.compile(_PHRASE)
 _CONTAINS = r"(?i:(?:may )?contains?|enthält|contient|contiene|allergens?:)"
 _FOOTNOTES = "*†‡§^#▲△▼"
+_SENTENCE_CODES = {"*", "**", "†", "‡"}
+"""The codes that may stand for any sentence, and for another in each section."""
 _SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇■ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
 _LETTERS = r"[A-Z][A-Za-z]?[A-Z+\d]?|Veg|v[ego]?[no]?|gf[oa]?|df|pb|[a-z]\d?"
 _CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SYMBOL}{{1,3}}"
@@ -52,7 +54,8 @@ _CUSTOMARY = {
     "ⓝ": "nuts",
     "spicy": "spicy",
 }
-_LONGEST_MEANING, _LONGEST_FOOTNOTE = 32, 300
+_LONGEST_MEANING = 32
+_LONGEST_FOOTNOTE = 300
 _SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒ ]*")
 _WARNING = re.compile(
     rf"(?:^|[(\[]|(?<=[.,;\t*–-]) ?)({_CONTAINS}(?:[^.;\t()\]$€£]|\([^()]*\))*?)"
@@ -184,9 +187,8 @@ class Legend:
             meaning = self._meanings.get(key[0]) or (shown if ALLERGENS.start(shown) else "")
         # A legend that says any more than the diet may be saying "if you ask".
         if marks := marks_in(meaning, is_one_way or bool(qualifier) or not _ONLY_A_DIET.match(meaning)):
-            if Mark.VEGETARIAN in marks and not re.search(
-                "and|&", meaning
-            ):  # "Vegetarian or vegan" promises only the first.
+            # "Vegetarian or vegan" promises only the first.
+            if Mark.VEGETARIAN in marks and not re.search("and|&", meaning):
                 marks.discard(Mark.VEGAN)
             return marks
         if meaning == code and len(code) < 4:
@@ -231,8 +233,8 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
         if is_plain and entries[0][0][0].isalnum():
             table.append((span, entries[0]))
         elif entries:
-            for code, meaning in entries:  # Each section may have its own footnote.
-                meanings[code] = sentences([meanings.get(code, ""), meaning]) if code in "**†‡" else meaning
+            for code, meaning in entries:
+                meanings[code] = sentences([meanings.get(code, ""), meaning]) if code in _SENTENCE_CODES else meaning
             numbers.update(span)
     # "3 Eggs" is a dish, unless it is a row in a table of allergens.
     for (above, first), (below, second) in pairwise(table):
@@ -283,6 +285,6 @@ def _entries(line: str) -> list[tuple[str, str]]:
             code[0].isalnum() and mentions_food(others) and not re.match(_CONTAINS, meaning)
         )
         is_known = len(meaning.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
-        if is_mark or is_dish or not (is_known or (code in "**†‡" and len(meaning) < _LONGEST_FOOTNOTE)):
+        if is_mark or is_dish or not (is_known or (code in _SENTENCE_CODES and len(meaning) < _LONGEST_FOOTNOTE)):
             return []
     return entries
