@@ -253,7 +253,10 @@ class DiscordStandIn:
             exchange.message = self._new_message(exchange.member.guild.channel, data)
         if kind not in (DEFERRED_MESSAGE, DEFERRED_UPDATE):
             exchange.finish(edited(exchange.message, data) if kind in (MESSAGE, UPDATE) else data)
-        return _reply({"interaction": {"id": request.match_info["id"]}, "resource": {"type": kind}})
+        about, resource = {"id": request.match_info["id"]}, {"type": kind}
+        if kind == MESSAGE:
+            about["response_message_id"], resource["message"] = exchange.message["id"], exchange.message
+        return _reply({"interaction": about, "resource": resource})
 
     async def _original(self, request):
         exchange = self.exchanges[request.match_info["token"]]

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -29,8 +30,11 @@ Part = str | Item
 T = TypeVar("T")
 _BAD_LINK_CODES = {20009, 50035, 200000, 240000}
 """The errors that a photo or a link can cause: explicit content, an invalid form body, AutoMod, a harmful link."""
+_ALREADY_RESPONDED = 40060
 _LONGEST_PHOTO, _LONGEST_BUTTON = 2048, 512
 """Discord's limits on their addresses."""
+_QUICK_SECONDS = 1.5
+"""Half of the time that Discord allows for a first response."""
 
 
 def card(*parts: Part, colour: discord.Colour = SAFFRON) -> Card:
@@ -147,9 +151,29 @@ def _remove_outside_links(what: Mapping[str, Any]) -> bool:
 
 
 async def acknowledge(interaction: AnyInteraction, public: bool = False) -> None:
-    """Defer the reply, which will be private unless `public` is set."""
-    interaction.extras["public"] = public
-    await interaction.response.defer(ephemeral=not public, thinking=True)
+    """Promise a reply, private unless `public` is set. Deferring costs a round trip, so only a slow reply is deferred."""
+    promise = interaction.extras
+
+    def defer_now() -> None:
+        promise["deferral"] = asyncio.create_task(
+            interaction.response.defer(ephemeral=not promise["public"], thinking=True)
+        )
+
+    promise.update(public=public, timer=asyncio.get_running_loop().call_later(_QUICK_SECONDS, defer_now))
+
+
+def make_public(interaction: AnyInteraction) -> None:
+    """Make the promised reply public, unless Discord has already been told that it is private."""
+    interaction.extras["public"] = "deferral" not in interaction.extras
+
+
+async def _has_responded(interaction: AnyInteraction) -> bool:
+    """Return whether the first response has been made. If it has not, the caller must make it now."""
+    if timer := interaction.extras.get("timer"):
+        timer.cancel()
+    if deferral := interaction.extras.get("deferral"):
+        await deferral
+    return interaction.response.is_done() or "shown" in interaction.extras
 
 
 async def defer(interaction: AnyInteraction) -> None:
@@ -159,21 +183,34 @@ async def defer(interaction: AnyInteraction) -> None:
 
 
 async def acknowledge_privately(interaction: AnyInteraction) -> None:
-    """Defer a control's reply. It will replace a private card, and leave a public one for the next person."""
+    """Promise a control's reply. It will replace a private card, and leave a public one for the next person."""
     await (defer(interaction) if is_on_private_card(interaction) else acknowledge(interaction))
 
 
-async def show(
-    interaction: AnyInteraction, reply: Card | str, files: Mapping[str, bytes] | None = None
-) -> discord.InteractionMessage:
-    """Fill in the deferred reply, or replace the message whose control was used."""
+async def show(interaction: AnyInteraction, reply: Card | str, files: Mapping[str, bytes] | None = None) -> None:
+    """Give the promised reply, or replace the message whose control was used."""
     if isinstance(reply, str):
         if files and sum(map(len, files.values())) > MOST_FILE_BYTES:
             files = {"fairfork.zip": await asyncio.to_thread(_zipped, files)}
         reply = card(reply, *(ui.File(f"attachment://{name}") for name in files or ()))
-    message = await send_card(interaction.edit_original_response, view=reply, attachments=uploads(files or {}))
+    await respond(interaction, uploads(files or {}), view=reply)
+
+
+async def respond(interaction: AnyInteraction, files: Sequence[discord.File] = (), **what: Any) -> int:
+    """Send or edit the interaction's own message, and return its ID."""
+    message_id = None
+    if not await _has_responded(interaction):
+        send = partial(interaction.response.send_message, ephemeral=not interaction.extras.get("public"))
+        try:
+            message_id = (await send_card(send, files=files, **what)).message_id
+        except discord.HTTPException as error:
+            if (
+                error.code != _ALREADY_RESPONDED
+            ):  # discord.py tries again after a 502, though the first may have worked.
+                raise
+    message_id = message_id or (await send_card(interaction.edit_original_response, attachments=files, **what)).id
     interaction.extras["shown"] = True
-    return message
+    return message_id
 
 
 def is_on_private_card(interaction: AnyInteraction) -> bool:
@@ -198,8 +235,9 @@ async def confirm(interaction: AnyInteraction, reply: Card | str) -> None:
 async def send_ephemeral(interaction: AnyInteraction, reply: Card | str) -> None:
     """Send a private message, whether or not the interaction has been deferred or answered."""
     view = card(reply) if isinstance(reply, str) else reply
-    if not interaction.response.is_done():
+    if not await _has_responded(interaction):
         await send_card(interaction.response.send_message, view=view, ephemeral=True)
+        interaction.extras["shown"] = True
     elif "public" not in interaction.extras or "shown" in interaction.extras:
         await send_card(interaction.followup.send, view=view, ephemeral=True)
     elif interaction.extras["public"]:

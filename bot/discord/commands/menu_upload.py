@@ -1,7 +1,7 @@
 """A member gives a place its menu, from a link, a file, a photo or pasted text."""
 
 from bot.discord.cards.controls import Action, form_texts
-from bot.discord.cards.layout import acknowledge, card, show
+from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.menu_upload import menu_form, preview, saved_card
 from bot.discord.cards.text import plain
 from bot.discord.commands.base import (
@@ -32,7 +32,7 @@ class MenuUpload(Cog):
         typed = form_texts(interaction)
         if sum(bool(typed[name]) for name in ("link", "text", "file")) != 1:
             raise UserError("Give a link, some text or a file: one at a time. You can add more afterwards.")
-        await interaction.edit_original_response(view=card("Reading the menu. This can take a minute."))
+        await show(interaction, "Reading the menu. This can take a minute.")
 
         async def document() -> bytes:
             return typed["text"].encode(errors="replace") or await read_form_upload(interaction, MOST_BYTES)

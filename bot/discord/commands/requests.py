@@ -1,15 +1,13 @@
 """/dinner, the preview of a request that was not read with certainty, and the Edit form."""
 
-import asyncio
 from dataclasses import replace
 from functools import partial
 
-import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_texts
 from bot.discord.cards.dinner import ZONE_REMARK
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, confirm, send_card, show
+from bot.discord.cards.layout import acknowledge, acknowledge_privately, confirm, make_public, respond, send_card, show
 from bot.discord.cards.request import edit_form, preview_card
 from bot.discord.cards.text import lines
 from bot.discord.channels import check_can_post
@@ -46,9 +44,6 @@ from core.requests.forms import RequestText
 from core.requests.reading import ParsedRequest
 from core.requests.request import MAX_DINERS, ChannelDefaults, check_party_size, town_of
 
-_QUICK_SECONDS = 1.5
-"""Discord allows three seconds to say whether a reply is public, and that depends on how the request reads."""
-
 
 class Requests(Cog):
     """Reads requests. It acts on one at once only if every word was read and nothing was guessed."""
@@ -83,12 +78,12 @@ class Requests(Cog):
         deadline: app_commands.Range[int, 1, 10080] = 0,
         title: app_commands.Range[str, 2, 60] = "",
     ) -> None:
+        await acknowledge(interaction)
         text = RequestText(who, when, "$" * (price or 0), near, within, cuisine, craving, title=title)
-        drafting = asyncio.create_task(self._draft(interaction, text, guests, deadline))
-        await asyncio.wait([drafting], timeout=_QUICK_SECONDS)
-        draft = drafting.result() if drafting.done() else None
-        await acknowledge(interaction, public=bool(draft and draft.is_ready and not draft.reading.is_regular))
-        await self._preview_or_act(interaction, await drafting)
+        draft = await self._draft(interaction, text, guests, deadline)
+        if draft.is_ready and not draft.reading.is_regular:
+            make_public(interaction)
+        await self._preview_or_act(interaction, draft)
 
     async def _draft(
         self, interaction: Interaction, text: RequestText, guests: int, minutes: int, chosen: str = ""
@@ -193,19 +188,17 @@ class Requests(Cog):
 
     async def _post(self, interaction: Interaction, dinner: Dinner) -> None:
         """Show a new dinner's card, as the public reply if one was promised, and then invite the diners."""
-        message: discord.Message | None = None
+        message_id = None
         try:
             if interaction.extras.get("public"):
-                message = await send_card(interaction.edit_original_response, **first_message(dinner))
-                interaction.extras["shown"] = True
+                message_id = await respond(interaction, **first_message(dinner))
             else:
                 await confirm(interaction, "Posted.")
                 message = await unless_refused(send_card(interaction.followup.send, wait=True, **first_message(dinner)))
                 # The interaction may have expired while a town was fetched.
                 channel = self.bot.get_partial_messageable(dinner.channel)
-                message = message or await send_card(channel.send, **first_message(dinner))
+                message_id = (message or await send_card(channel.send, **first_message(dinner))).id
         finally:
-            shown = partial(card_shown, message_id=message.id if message else None)
-            await lifecycle.apply(self.context, dinner.server, dinner.id, shown)
+            await lifecycle.apply(self.context, dinner.server, dinner.id, partial(card_shown, message_id=message_id))
         await self.context.after_rankings()  # In a rush, the others' cards come before this one's ping.
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction)

@@ -1,7 +1,10 @@
 """Discord waits three seconds for a first answer, and a large area can take half of them to load."""
 
+import asyncio
 from functools import partial
+from types import SimpleNamespace
 
+import discord
 import pytest
 
 from bot.discord.cards.controls import Action
@@ -18,7 +21,7 @@ LEADING_ON = (Action.MORE, Action.EDIT_PLACE, Action.REGULAR, Action.RECORDS, Ac
 
 @pytest.fixture
 def kept_waiting(world, monkeypatch):
-    """The IDs of the controls that asked for the area before they had answered."""
+    """The IDs of the controls that asked for the area before they had answered, or set the time at which they would."""
     latest, late, load, route = [], [], world.context.areas.get, world.bot.on_interaction
 
     async def on_interaction(interaction):
@@ -26,7 +29,7 @@ def kept_waiting(world, monkeypatch):
         await route(interaction)
 
     async def get(*arguments):
-        late.extend(one.data["custom_id"] for one in latest if not one.response.is_done())
+        late.extend(one.data["custom_id"] for one in latest if not (one.response.is_done() or "timer" in one.extras))
         return await load(*arguments)
 
     monkeypatch.setattr(world.bot, "on_interaction", on_interaction)
@@ -104,3 +107,56 @@ async def test_no_control_waits_for_the_area_before_it_answers(world, friends, k
 
     assert {action for action, _ in explorer.used} >= OPENERS
     assert not kept_waiting
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("menu", {"restaurant": "Saffron Court"}),
+        ("rate", {"restaurant": "Saffron Court", "stars": 4}),
+        ("dinner", {"who": "me"}),
+    ],
+)
+async def test_a_quick_reply_takes_one_request(world, friends, command, options):
+    await friends[0].save("Saffron Court")  # Loads the area.
+    before = len(world.env.http_requests)
+    reply = await friends[0].do(command, **options)
+    assert len(world.env.http_requests) == before + 1
+    assert reply.private == (command != "dinner")
+
+
+@pytest.fixture
+def slow_area(world, monkeypatch):
+    """The next command waits for its area for longer than Discord would."""
+    load, delays = world.context.areas.get, [3.3]
+
+    async def get(*arguments):
+        await asyncio.sleep(delays.pop() if delays else 0)
+        return await load(*arguments)
+
+    monkeypatch.setattr(world.context.areas, "get", get)
+
+
+async def test_a_slow_reply_is_deferred_in_time(world, friends, slow_area):
+    reply = await friends[0].do("menu", restaurant="Saffron Court")
+    assert reply.private and "Saffron Court" in reply.text
+
+
+async def test_a_slow_dinner_still_gets_a_public_card(world, friends, slow_area):
+    ana, ben, *_ = friends
+    card = await ana.dinner(ben)
+    assert card.messages[0].ephemeral and not card.private
+    await ben.press(card, "Vote")
+    assert ben.id in (await world.saved(card)).votes
+
+
+async def test_a_card_works_though_discord_calls_it_a_second_response(world, friends, monkeypatch):
+    send = discord.InteractionResponse.send_message
+
+    async def send_and_lose_the_answer(response, **what):
+        await send(discord.InteractionResponse(response._parent), **what)
+        raise discord.HTTPException(SimpleNamespace(status=400, reason=""), {"code": 40060})
+
+    monkeypatch.setattr(discord.InteractionResponse, "send_message", send_and_lose_the_answer)
+    card = await friends[0].dinner(friends[1])
+    assert (await world.saved(card)).message == card.message.id
