@@ -11,7 +11,7 @@ from core.requests.days import read_dates, read_rhythm
 from core.requests.people import read_mentions, without_names
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import Topic
-from core.requests.sentence import Sentence
+from core.requests.sentence import TAKEN, Sentence
 from core.requests.times import read_moments, read_times
 from core.requests.where import read_address, read_firmness, read_home, read_near, read_places, read_spots, read_title
 from core.requests.wishes import read_dropped, read_idioms, read_wishes, unread_words
@@ -28,6 +28,8 @@ def understand(text: str, setting: Setting, area: Area | None = None) -> ParsedR
     read_title(sentence, area, found)
     read_moments(sentence, setting, found)
     read_mentions(sentence, found)
+    if not sentence.left.strip(f"{TAKEN} "):  # Most requests only say who is coming.
+        return found
     read_rhythm(sentence, found)
     read_home(sentence)
     read_address(sentence, found)
