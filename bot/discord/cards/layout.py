@@ -151,7 +151,7 @@ def _remove_outside_links(what: Mapping[str, Any]) -> bool:
 
 
 async def acknowledge(interaction: AnyInteraction, public: bool = False) -> None:
-    """Promise a reply, private unless `public` is set. Deferring costs a round trip, so only a slow reply is deferred."""
+    """Promise a reply, private unless `public` is set. Only a slow one is deferred, since that takes a round trip."""
     promise = interaction.extras
 
     def defer_now() -> None:
@@ -204,9 +204,7 @@ async def respond(interaction: AnyInteraction, files: Sequence[discord.File] = (
         try:
             message_id = (await send_card(send, files=files, **what)).message_id
         except discord.HTTPException as error:
-            if (
-                error.code != _ALREADY_RESPONDED
-            ):  # discord.py tries again after a 502, though the first may have worked.
+            if error.code != _ALREADY_RESPONDED:  # After a 502, discord.py repeats a try that may have worked.
                 raise
     message_id = message_id or (await send_card(interaction.edit_original_response, attachments=files, **what)).id
     interaction.extras["shown"] = True

@@ -197,7 +197,7 @@ class Requests(Cog):
                 message = await unless_refused(send_card(interaction.followup.send, wait=True, **first_message(dinner)))
                 # The interaction may have expired while a town was fetched.
                 channel = self.bot.get_partial_messageable(dinner.channel)
-                message_id = (message or await send_card(channel.send, **first_message(dinner))).id
+                message_id = message.id if message else (await send_card(channel.send, **first_message(dinner))).id
         finally:
             await lifecycle.apply(self.context, dinner.server, dinner.id, partial(card_shown, message_id=message_id))
         await self.context.after_rankings()  # In a rush, the others' cards come before this one's ping.
