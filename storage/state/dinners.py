@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta, timezone
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,7 +10,7 @@ import msgspec
 from core.dinner.change import Change
 from core.dinner.model import Dinner, Stage
 from storage.state import outbox
-from storage.state.baskets import save_baskets
+from storage.state.baskets import basket_rows
 from storage.state.database import Session, to_json
 from storage.state.histories import IS_IN
 from storage.state.ledger import save_bill
@@ -75,7 +76,7 @@ async def load_dinner(db: Session, server: int, dinner_id: int) -> Dinner | None
 async def save_change(db: Session, change: Change) -> None:
     """Save the dinner and put the messages that it made due in the outbox, both in the caller's transaction.
 
-    All of it is written, since a restore or a change of place IDs may have altered the rows since they were read.
+    All of it is checked, since a restore or a change of place IDs may have altered the rows since they were read.
     """
     dinner = change.dinner
     went_to, went_to_name = dinner.went_to or (None, None)
@@ -94,19 +95,17 @@ async def save_change(db: Session, change: Change) -> None:
         f" ON CONFLICT (id) DO UPDATE SET {', '.join(f'{column} = excluded.{column}' for column in row)}",
         *row.values(),
     )
-    for table in ("participants", "candidates"):  # Votes and baskets go with their participants.
-        await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
-    await _insert(db, "participants", dinner, [(one.member, to_json(one)) for one in dinner.party.participants])
+    await _replace_rows(db, "participants", dinner, [(one.member, to_json(one)) for one in dinner.party.participants])
     votes = [(member, vote.place_id, to_json(vote.shown), vote.is_secret) for member, vote in dinner.votes.items()]
-    await _insert(db, "votes", dinner, votes)
+    await _replace_rows(db, "votes", dinner, votes)
     candidates = [
         (number, *msgspec.structs.astuple(one)[:-1], one.pick and to_json(one.pick))
         for number, one in enumerate(dinner.candidates)
     ]
-    await _insert(db, "candidates", dinner, candidates)
+    await _replace_rows(db, "candidates", dinner, candidates)
     if dinner.winner_number is not None:
         await save_bill(db, dinner)
-        await save_baskets(db, dinner)
+        await _replace_rows(db, "baskets", dinner, basket_rows(dinner))
     await outbox.enqueue(db, dinner.id, change.messages)
     await db.write(
         "UPDATE outbox SET member = NULL"
@@ -115,10 +114,14 @@ async def save_change(db: Session, change: Change) -> None:
     )
 
 
-async def _insert(db: Session, table: str, dinner: Dinner, rows: Sequence[tuple[Any, ...]]) -> None:
-    if rows:  # One statement, since each one waits for Python's lock again.
-        marks = ", ".join([f"(?{', ?' * len(rows[0])})"] * len(rows))
-        await db.write(f"INSERT INTO {table} VALUES {marks}", *(value for row in rows for value in (dinner.id, *row)))
+async def _replace_rows(db: Session, table: str, dinner: Dinner, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Most changes leave most tables as they are. Deleting participants also deletes their votes and baskets."""
+    rows = [(dinner.id, *row) for row in rows]
+    if rows != await db.run(f"SELECT * FROM {table} WHERE dinner = ? ORDER BY rowid", dinner.id):
+        await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
+        if rows:  # One statement, since each one waits for Python's lock again.
+            marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+            await db.write(f"INSERT INTO {table} VALUES {marks}", *chain(*rows))
 
 
 async def due_dinners(db: Session, now: datetime) -> list[tuple[int, int]]:
