@@ -42,6 +42,7 @@ class Diner:
     """How well they found that a place met a need. For them, that outranks what anyone else says."""
     start: Point | None = None
     """Roughly where they set out from."""
+    has_used_taste: bool = False
 
     @classmethod
     def from_yelp(cls, area: Area, yelp_id: str | None = None, preferences: Preferences = Preferences()) -> Self:

@@ -15,7 +15,7 @@ from core.places.table import DIETS, SUPPORT_CODE
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.maxmin import rank_max_min
-from core.ranking.signals import OWN_SIGNALS, TABLE_SIGNALS, diet, main_course_prospects
+from core.ranking.signals import OWN_SIGNALS, TABLE_SIGNALS, Signal, diet, main_course_prospects
 
 _RESERVED = 1000
 """More than any difference between two places' scores."""
@@ -34,13 +34,12 @@ class Ranking:
 
     @classmethod
     def of(cls, context: RankingContext, diners: Sequence[Diner]) -> Self:
-        happiness = np.zeros((len(diners), len(context.table)), np.float32)
-        for signal in OWN_SIGNALS:
-            happiness += signal(context, diners)
-        scores = happiness.copy()
-        for signal in TABLE_SIGNALS:
-            scores += signal(context, diners)
-        return cls(context, diners, happiness, scores)
+        def plus(start: Floats, signals: Sequence[Signal]) -> Floats:
+            # Most signals are the same for every diner, so they are summed before they meet the matrix.
+            return start + np.asarray(sum(signal(context, diners) for signal in signals), np.float32)
+
+        happiness = plus(np.zeros((len(diners), 1), np.float32), OWN_SIGNALS)
+        return cls(context, diners, happiness, plus(happiness, TABLE_SIGNALS))
 
     def best(self, allowed: Mask, count: int) -> list[int]:
         """Return the rows of the best places, in max-min order."""

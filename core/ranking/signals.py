@@ -53,7 +53,11 @@ def taste(context: RankingContext, diners: Diners) -> Floats:
 def journeys(context: RankingContext, diners: Diners) -> Floats:
     """Each diner's own way there, from their starting point."""
     lengths = _journey_km(context, diners)
-    return np.zeros(1) if lengths is None else context.weights.journey * _farness(lengths, context.weights.half_km)
+    return (
+        np.zeros(1, np.float32)
+        if lengths is None
+        else context.weights.journey * _farness(lengths, context.weights.half_km)
+    )
 
 
 def friends(context: RankingContext, _: Diners) -> Floats:

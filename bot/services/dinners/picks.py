@@ -32,7 +32,7 @@ from core.requests.request import Topic
 from storage.state.defaults import load_spots
 from storage.state.dinners import last_visits
 from storage.state.histories import load_past_cards
-from storage.state.members import Profile, load_profile, load_profiles
+from storage.state.members import load_profile
 
 
 async def ranking_context(context: Context, server: Snapshot, dinner: Dinner) -> RankingContext:
@@ -60,10 +60,9 @@ async def _shortlist(context: Context, server: Snapshot, dinner: Dinner, rerank:
     card = CardContext(area.facts.source, server.settings.miles, server.zone_is_guessed, has_places=bool(area.places))
     if not area.places:
         return Shortlist([], {}, card)
-    meal, diners, profiles, cards = await asyncio.gather(
+    meal, diners, cards = await asyncio.gather(
         ranking_context(context, server, dinner),
         load_diners(context, server, members, dinner.meal_at),
-        load_profiles(context.db, server.id, members),
         load_past_cards(context.db, dinner, CARDS_REMEMBERED),
     )
     guests, now = [Diner(area.taste.crowd)] * party.guests, server.now.replace(tzinfo=None)
@@ -77,8 +76,7 @@ async def _shortlist(context: Context, server: Snapshot, dinner: Dinner, rerank:
             member: {area.places[row].id: float(own[row]) for row in found.rows}
             for member, own in zip(members, found.ranking.happiness, strict=False)
         }
-        tastes = zip(history.favourites, (profiles.get(one, Profile()) for one in members), strict=True)
-        newcomers = sum(not (favourites or profile.has_used_taste) for favourites, profile in tastes)
+        newcomers = sum(not (own or one.has_used_taste) for own, one in zip(history.favourites, diners, strict=True))
         facts = replace(card, newcomers=newcomers, turn=turn, no_results=found.no_results, unknown=found.unknown)
         return Shortlist(found.picks(server.notes_at), happiness, facts)
 

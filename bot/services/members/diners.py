@@ -65,6 +65,7 @@ async def load_diners(
             needs_are_public=profile.needs_are_public,
             findings=findings(area.places, rows, server.answers.get(member, ())),
             start=None if server.town else profile.start,
+            has_used_taste=profile.has_used_taste,
         )
 
     diners = await context.compute(lambda: [diner_for(member) for member in members])
