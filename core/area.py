@@ -12,6 +12,8 @@ from cachetools import LRUCache, cachedmethod
 
 from core.arrays import Floats, Ints
 from core.dishes.lexicon import ASPECTS
+from core.dishes.spelling import key_of
+from core.dishes.vocabulary import DishTerm
 from core.geo import Point, distance_km, middle
 from core.menus.book import MenuBook, StoredMenu
 from core.menus.config import MENUS
@@ -68,7 +70,7 @@ class Area:
     published: MenuBook = field(default_factory=MenuBook)
     site_facts: Mapping[int, Sequence[Fact]] = field(default_factory=dict)
     """By row, what the places' own sites say."""
-    _prospects: LRUCache[Food, Ints] = field(default_factory=partial(LRUCache, 32), init=False)
+    _columns: LRUCache[Food | DishTerm, Ints] = field(default_factory=partial(LRUCache, 64), init=False)
 
     @classmethod
     def of(
@@ -177,7 +179,7 @@ class Area:
     def _corrected_timetable(self) -> Timetable:
         return Timetable.build([self.places[row] for row in self.corrected])
 
-    @cachedmethod(attrgetter("_prospects"))
+    @cachedmethod(attrgetter("_columns"))
     def main_course_prospects(self, avoided: Food) -> Ints:
         """Return a `Prospect` for each place: how likely it is to have a main course without these foods."""
         catered = self.table.catered_without & avoided.value
@@ -192,12 +194,18 @@ class Area:
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         """Return how well each place does a dish, by reviews, notes, names and menus, or None if no dish is named."""
-        found = self.menus.cravings.search(text, self.places, self.table.serves, self.finder, notes, avoided)
+        found = self.menus.cravings.search(text, self.table, self._named_after, notes, avoided)
         if found:
             offered = self.on_menus(text, avoided)
             found.scores[offered == 0] *= MENUS.craving_off_menu
             found.scores[offered == 1] = np.maximum(found.scores[offered == 1], MENUS.craving_on_menu)
         return found
+
+    @cachedmethod(attrgetter("_columns"))
+    def _named_after(self, dish: DishTerm) -> Ints:
+        """Return the places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
+        rows = self.finder.with_prefix(dish.keys[0].split()[0][:3])
+        return np.array([row for row in rows if f" {dish.keys[0]} " in f" {key_of(self.places[row].name)} "], int)
 
     def on_menus(self, craving: str, avoided: Food) -> Floats:
         """For each place, 1 if its own menu has the dish without these foods, 0 if not, and NaN if that is unknown."""

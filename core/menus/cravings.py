@@ -1,6 +1,6 @@
 """Cravings: finding the dish that someone typed, and scoring each place by how well it does that dish."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -18,8 +18,8 @@ from core.menus.profiles import DishProfiles
 from core.menus.scoring import same_course
 from core.places.cuisines import find_cuisine
 from core.places.diets import Food
-from core.places.finder import Finder
-from core.places.place import Kind, Place
+from core.places.place import Kind
+from core.places.table import PlaceTable
 
 _MAX_WORDS = 12
 _KIND_SERVING = {
@@ -51,29 +51,28 @@ class CravingIndex:
     def search(
         self,
         craving: str,
-        places: Sequence[Place],
-        serves: Mapping[str, Ints],
-        finder: Finder,
+        table: PlaceTable,
+        named_after: Callable[[DishTerm], Ints],
         notes: NotesByRow = (),
         avoided: Food = Food.NONE,
     ) -> Craving | None:
-        """Score every place, or return None if no dish is named. `serves` has each cuisine's rows."""
+        """Score every place, or return None if no dish is named."""
         dish = self.dish_named(craving)
         if dish is None:
             return None
         rows, reviewed = self._review_counts(dish, avoided.value)
-        counts = np.array([np.bincount(rows, column, len(places)) for column in reviewed], np.float32)
+        counts = np.array([np.bincount(rows, column, len(table)) for column in reviewed], np.float32)
         craved = {term for term in {mention.term for _, mention in notes} if satisfies(term, dish)}
         for row, mention in notes:
             if mention.term in craved and not judge_name(mention.name).contains & avoided.value:
                 counts[:, row] += MENUS.note_weight * np.array([not mention.disliked, mention.liked, mention.disliked])
         mentions, liked, disliked = counts
 
-        named, tagged = _rows_named_after(dish, places, finder), _rows_serving(_cuisines_named(dish), serves)
+        named, tagged = named_after(dish), _rows_serving(_cuisines_named(dish), table.serves)
         if kind := _KIND_SERVING.get(dish.name):
-            tagged = np.append(tagged, np.flatnonzero([place.kind is kind for place in places]))
-        usual = _rows_serving(cuisines_with(dish, avoided.value), serves)
-        likely = np.zeros(len(places), np.float32)
+            tagged = np.append(tagged, np.flatnonzero(table.of_kinds([kind])))
+        usual = _rows_serving(cuisines_with(dish, avoided.value), table.serves)
+        likely = np.zeros(len(table), np.float32)
         # Many kitchens have a coffee or a burger, but whoever craves one means the places that are known for it.
         if len(tagged) < MENUS.enough_tagged:
             likely[usual] = MENUS.cuisine_confidence
@@ -81,7 +80,7 @@ class CravingIndex:
             likely[usual] = MENUS.sideline_confidence
         likely[named], likely[tagged] = MENUS.cuisine_confidence, MENUS.tag_confidence
         # That no review names the dish counts against a likely place only if it has enough reviews.
-        dishes_reviewed = np.diff(self._places.starts.astype(int))[: len(places)]
+        dishes_reviewed = np.diff(self._places.starts.astype(int))[: len(table)]
         likely[np.flatnonzero(dishes_reviewed >= MENUS.well_reviewed_dishes)] = 0
         likely[tagged] = np.maximum(likely[tagged], MENUS.unmentioned_tag_confidence)
         confidence = np.maximum(mentions / (mentions + MENUS.confidence_prior), likely)
@@ -176,15 +175,3 @@ def cuisines_with(dish: DishTerm, avoided: int = 0) -> set[str]:
 
 def _rows_serving(cuisines: set[str], serves: Mapping[str, Ints]) -> Ints:
     return np.concatenate([np.zeros(0, int), *(serves[name] for name in cuisines if name in serves)])
-
-
-def _rows_named_after(dish: DishTerm, places: Sequence[Place], finder: Finder) -> Ints:
-    """The places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
-    rows = finder.with_prefix(dish.keys[0].split()[0][:3])
-    wanted = f" {dish.keys[0]} "
-    return np.array([row for row in rows if wanted in _name_key(places[row].name)], int)
-
-
-@lru_cache(20_000)
-def _name_key(name: str) -> str:
-    return f" {key_of(name)} "

@@ -50,11 +50,11 @@ def verbatim(text: str) -> str:
 
 
 def _defused(text: str) -> str:
-    return _LIVE.sub(rf"\g<0>{_ZERO_WIDTH_SPACE}", text)
+    return _LIVE.sub(lambda live: live[0] + _ZERO_WIDTH_SPACE, text)
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(lambda mark: "\\" + mark[0], text)
 
 
 def _cut(text: str, limit: int) -> str:

@@ -99,4 +99,4 @@ def _vote_rows(area: Area, votes: Sequence[Vote]) -> list[list[int]]:
 
 
 def _digest(*inputs: object) -> str:
-    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:32]
+    return hashlib.sha256(msgspec.msgpack.encode(inputs)).hexdigest()[:32]

@@ -3,14 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.area import Area, AreaFacts
 from core.menus.menu import Basis, DishPreferences, Note
 from core.menus.ordering import TableNeeds
 from core.menus.owner import owners_view
 from core.menus.prospects import Prospect
 from core.places.diets import RULED_OUT_BY, Food, Need, Support
-from core.places.finder import Finder
 from core.places.place import Place
-from core.places.table import PlaceTable
 from tests.core.menus.town import DINER, PLACES, QUIET, RAMEN, TACOS, THAI, menu_of, names, order_of, trained, untrained
 
 VEGETARIAN = DishPreferences(RULED_OUT_BY[Need.VEGETARIAN])
@@ -47,7 +46,7 @@ def has_main(dishes, diner):
 
 
 def craved(model, text, places, **options):
-    return model.cravings.search(text, places, PlaceTable.of(places).serves, Finder.of(places), **options)
+    return Area.of(AreaFacts("", "", "own"), places, None, model, None).craving(text, **options)
 
 
 def test_a_menu_names_dishes_with_their_evidence():
