@@ -233,6 +233,8 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
         elif not either and isinstance(piece, _Part) and last.part:
             last.part = min(last.part, piece, key=lambda part: (part.usual == DINNER_TIME, part.usual))
             last.part = last.part._replace(today=piece.today or earlier.today)
+            if DINNER_TIME in (piece.usual, earlier.usual) and MIDNIGHT < last.part.usual <= _LUNCH_TIME:
+                found.doubts.append(f"Which meal is “{sentence.typed(earlier.start, piece.end)}”?")
         elif either or earlier:
             options.append(_Option(**{slot: piece}))  # type: ignore[arg-type]
             if not either and slot == "clock":

@@ -29,7 +29,8 @@ _ADDRESS = (
     r"|\w+(?:katu|tie|strasse|strase|gatan|vagen|gade|vej|straat|weg|platz) \d{1,4}[a-z]?(?![:.]\d| ?[ap]m)"
 )
 _WITHIN_A_SPOT = rf"(?:{_NEAR}|by)(?: the)? (?!to\b|by\b)\w+|in(?: the)?"
-_HEDGE = "or|maybe|perhaps|possibly|(?:how|what) about|suggest|could|(?:somewhere|something|place) like"
+_HEDGE = "or|maybe|perhaps|possibly|(?:how|what) about|suggest|could"
+_EXAMPLE = r"(?<!['’]d )(?<!would )(?<!feel )like (?:the )?#|#\W(?:style|vibe)"
 _NOT_THERE = rf"{_NOT}|interested|speciali[sz]\w+"
 _MOST_TOWNS = 2
 _NAME = Meaning("name")
@@ -110,9 +111,11 @@ def read_firmness(sentence: Sentence, named: Sequence[Word], found: ParsedReques
     is_hedged = re.search(rf"\b(?:{_HEDGE}) (?:(?:go|to|at|the|try) )*$", before) or re.match(
         rf"\W*(?:{_HEDGE})\b", after
     )
-    if re.search(r"(?:where|thing|place) like (?:the )?$", before) or re.search(rf"\b(?:{WEEKDAY}) or ", between):
+    # In "like Dishoom" and "Dishoom but cheaper", the place is only an example.
+    is_example = re.search(_EXAMPLE, f"{before}#{after}") or found.has(Topic.PRICE)
+    if is_example or re.search(rf"\b(?:{WEEKDAY}) or ", between):
         found.doubts.append("I put each place that you name on the card, for any day.")
-    if not is_hedged and (not has_food or re.search(r"\b(?:at|from) (?:the )?$", before)):
+    if not (is_hedged or is_example) and (not has_food or re.search(r"\b(?:at|from) (?:the )?$", before)):
         found.add(Wish(Topic.ONLY_NAMED))
 
 

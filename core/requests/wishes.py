@@ -27,7 +27,7 @@ _NAME_LEAD = (
     r"(?: the)?(?: nearest| closest)?"
 )
 _VENUES = "grille?|steakhouse|diner|bakery|deli|bistro|pizzeria|trattoria"
-_CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot|do(?:es)?n'?t) (?:eat|have)"
+_CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot) (?:eat|have)"
 _PLAIN_REFUSAL = (
     r"(?: ?(?:the|an?|any\w*|some\w*|to|too|that|very|really|wants?|do|eat|get|have|like|feel(?:ing)?"
     r"|in the mood for|places? with))* ?"
@@ -82,7 +82,9 @@ def _read_avoided_lists(sentence: Sentence, found: ParsedRequest) -> None:
     """Read ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
     one = rf"(?:{'|'.join(sorted(ingredients(), key=len, reverse=True))})s?\b"
     listed = rf"{one}(?:-?(?: ?[,/&] ?|,? (?:and|n?or) ){one})+"
-    for match in sentence.find(rf"(?:({_CANNOT_EAT}) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"):
+    for match in sentence.find(
+        rf"(?:({_CANNOT_EAT}|do(?:es)?n'?t (?:eat|have)) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"
+    ):
         cannot_eat, no, words, free_of = match.groups()
         foods = [ingredients()[key_of(word.removesuffix("s"))] for word in re.findall(one, words)]
         # "No pork, chicken or fish" may ask for the last two, and "chicken, nut free" for the first.
@@ -106,8 +108,11 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
         start, end, (sort, _) = phrase
         typed, after, count = sentence.typed(start, end), sentence.after(end, _RULED_OUT_AFTER), len(found.wishes)
         negated = bool(negation or after) or f" {sentence.text[:start]}".endswith(" -")
-        if negation and not re.fullmatch(_PLAIN_REFUSAL, sentence.text[negation.end : start].lower()):
+        is_turned = negation and not re.fullmatch(_PLAIN_REFUSAL, sentence.text[negation.end : start].lower())
+        if is_turned or sentence.before(start, r"\? ?no"):  # "Pizza? no sushi" may ask for sushi.
             found.doubts.append(f"Is “{typed}” ruled out?")
+        if key_of(typed) not in ingredients() and sentence.before(start, _CANNOT_EAT):
+            found.doubts.append(f"I can leave out dishes called “{typed}”, but cannot tell which others have it.")
         if refused and not negated:
             negated = _continues_refusal(sentence, refused, phrase, found)
         if not _record(phrase.meaning, typed, negated, found):

@@ -43,6 +43,9 @@ SENTENCES = {
     "table for six at 8": {"party": 6, "times": [january(6, 20)]},
     "Mum's coming, she's gluten-free": {"guests": 1, "needs": ["gluten-free"]},
     "wheelchair access, nut allergy": {"needs": ["step-free"], "avoids": NUTS},
+    "allergic to crab and almonds": {"avoids": Food.SHELLFISH | Food.NUTS},
+    "no red meat": {"avoids": Food.BEEF | Food.LAMB | Food.PORK},
+    "don't eat sushi": {"not_cuisines": ["Sushi Bars"]},
     "2 vegans": {"needs": ["vegan"], "unread": ["2"]},
     "anything but sushi": {"not_cuisines": ["Sushi Bars"]},
     "i dont want indian or chinese": {"not_cuisines": ["Indian", "Chinese"]},
@@ -168,6 +171,7 @@ def test_day_and_month_follow_the_country(country, month, day):
         ),
         *("can't we have pizza", "isn't it pizza night", "who doesn't like pizza", "not sure about sushi"),
         *("I prefer thai to indian", "sushi is fine but I'd rather have thai", "vegan or vegetarian", "cheap or fancy"),
+        *("pizza? nah sushi", "pizza? no sushi", "breakfast for dinner", "allergic to salmon", "can't have bread"),
         *("thai > indian", "~~sushi~~", "pizza :/", "❌ pizza", "£20+", "from £20", "at least 30 a head"),
         *("i have a thing at 7", "mon-fri next week", "I can't do fridays, thursday?", "sometime mon-fri", "daily"),
         *(
@@ -198,6 +202,20 @@ def test_a_named_restaurant_is_suggested_left_out_or_a_spot(demo_area):
         assert said(f"not {place.name}", area=demo_area) == {"not_places": [place.id]}
         for lead in ("near", "close to", "near to"):
             assert said(f"{lead} {place.name}", area=demo_area) == {"near": place.name}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_plan"),
+    [
+        *((f"{lead} like Saffron Court", True) for lead in ("i'd", "we would", "i feel")),
+        *((f"{lead} like Saffron Court", False) for lead in ("@ben", "food", "somewhere")),
+        *((f"Saffron Court {rest}", False) for rest in ("but cheaper", "is too expensive", "vibes")),
+        ("Saffron Court, under 25", True),
+    ],
+)
+def test_a_place_that_is_only_an_example_is_no_plan(demo_area, text, is_plan):
+    found = understand(text, WEDNESDAY, demo_area)
+    assert found.is_certain == found.has(Topic.ONLY_NAMED) == is_plan
 
 
 def test_a_request_over_500_characters_is_refused():
