@@ -88,7 +88,7 @@ class Tour:
 
     async def _order(self, decision: Exchange, dinner: str, guest: Member) -> None:
         await self._use(replace(decision, member=guest), Action.JOIN)
-        await self._fill(await self._use(decision, Action.ORDER), Action.ASK_TYPED_ORDER, dishes="2 ramen 12.50")
+        await self._fill(await self._use(decision, Action.ORDER), Action.ASK_TYPED_ORDER, dishes="2 ramen 12.50 each")
         await self._fill(decision, Action.ASK_BILL, total="84.50")
         owing = await self._fill(await self._use(await self._slash("plans", guest), Action.BALANCES), Action.HOW_TO_PAY)
         await self._use(await self._use(owing, Action.MARK_PAID), Action.UNDO_PAYMENT)

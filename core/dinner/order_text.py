@@ -1,9 +1,14 @@
-"""Reading an order as people type it: "2 garlic naan 3.50 (well done)"."""
+"""Reading an order as people type it: "2 garlic naan 3.50 each (well done)".
+
+A number that could be read two ways gets a question, since a guess would reach the bill.
+"""
 
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from core.dinner.model import OrderLine
 from core.dishes.food_words import FLESH
@@ -18,7 +23,7 @@ _AMOUNT = r"(?:[£$€¥₹]\d[\d.,]*|\d+[.,]\d\d(?!\d| ?(?:[cm]?l|kg)\b)[£$€
 _JOINER = re.compile(r"\s(?:and|&|plus)\s", re.I)
 _AFTER_A_PRICE = re.compile(rf"(?<=\w )({_AMOUNT})(?: (?:and|&|plus) |(?: with)? (?=\w.*{_AMOUNT}))", re.I)
 _BETWEEN_DISHES = re.compile(
-    r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three) ))(?![^()]*\))"
+    r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three|four|five|six) ))(?![^()]*\))"
     r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am)\b)",
     re.I,
 )
@@ -27,18 +32,25 @@ _FILLERS = re.compile(
 )
 _NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4}
-_QUANTITY = re.compile(
-    rf"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)[x×] ?(\d+)$"
-    rf"|^(\d\d?|{'|'.join(_COUNTS)}) (?!(?:inch|oz|pcs?|pieces?|up|cheeses?|spice|for|x|×)\b)",
-    re.I,
+_NUMBERS = dict(zip(("one", "two", "three", "four", "five", "six", "seven", "eight"), "12345678", strict=True))
+_TIMES = re.compile(r"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)\(?(?:[x×] ?(\d+)|(\d+) ?[x×])\)?$", re.I)
+_COUNT = re.compile(rf"^(\d\d?|an?|{'|'.join(_NUMBERS)}) | ([2-9])$", re.I)
+_NUMBER_IN_NAME = re.compile(
+    r"(?i)(?:\d+ (?:inch|oz|pcs?|pieces?|[cm]l|k?g|lb|course|layer|topping|for|x|×)"
+    r"|7 up|5 spice|4 seasons?|8 treasures?|4 cheeses|4 cheese pizza|[35] bean (?:chill?i|salad|soup))\b"
 )
+_NUMBER_IN_DOUBT = re.compile(
+    r"(?i)[3-9] (?:bean|cheese|spice|egg|meat|mushroom|chocolate|pepper|berry|grain|veg) \w"
+    r"|(?:[7-9]|1\d) (?!.*s\b)|.* \d$"
+)
+"""It may count ingredients, as in "3 egg omelette", or be a dish's own, as in "14 chow mein" and "set meal 2"."""
 _IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
 _PRICE = re.compile(
-    r"[ ,·@-]+(?P<for>for |= ?)?\(?"
+    r"[ ,·@(-]+(?i:at |(?P<for>for |= ?))?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
-    r"\)?(?:(?P<each> each)|(?P<total> total| in all))?$"
+    r"\)?(?i: ?(?P<each>each|ea|apiece)| (?P<total>total|in all))?\)?$"
 )
+_FOR_ONE = re.compile(rf"{_AMOUNT} ?[x×]|(?:@ ?| [x×] ){_AMOUNT}")
 
 
 class OrderReader:
@@ -59,59 +71,98 @@ class OrderReader:
         if _NO_DISH.match(text):
             raise UserError("Name each dish, or leave the form empty.")
         parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(_AFTER_A_PRICE.sub(r"\1, ", text))]
-        if parts[1:] and _BETWEEN_DISHES.search((whole := self._line(text)).name) and self._listed(whole.name):
-            return [whole]
-        lines = [line for part in parts if part for line in self._joined(part)]
-        if any(line.price and re.search(_AMOUNT, line.name) and not self._listed(line.name) for line in lines):
-            raise UserError(f"“{text}” has two prices for one dish. Put each dish on its own line.")
-        usual = (listed := lines[1:] and self._listed(lines[-1].name)) and listed.price
-        if usual and (typed := lines[-1].price) and typed.amount > 2 * usual.amount:
-            raise UserError(f"Is the last price in “{text}” for all of it? Give each dish its own, or none.")
-        return lines
+        if parts[1:] and _BETWEEN_DISHES.search(self._taken_apart(text)[0]) and self._is_on_menu(text):
+            parts = [text]
+        dishes = [dish for part in parts if part for dish in self._joined(part)]
+        return [line for dish in dishes for line in self._lines(dish, ends_list=dish in dishes[1:][-1:])]
 
-    def _joined(self, text: str) -> list[OrderLine]:
-        """Read "korma and rice" as two dishes, if the menu lists each of them and no such whole."""
-        whole = self._line(text)
-        for joiner in () if self._listed(whole.name) else _JOINER.finditer(text):
-            if self._listed((first := self._line(text[: joiner.start()])).name):
+    def _joined(self, text: str) -> list[str]:
+        """Split "korma and rice" in two, if the menu lists each of them and no such whole."""
+        for joiner in () if self._is_on_menu(text) else _JOINER.finditer(text):
+            if self._is_on_menu(first := text[: joiner.start()]):
                 rest = self._joined(text[joiner.end() :])
-                return [first, *rest] if self._listed(rest[0].name) else [whole]
-        return [whole]
+                return [first, *rest] if self._is_on_menu(rest[0]) else [text]
+        return [text]
 
-    def _line(self, text: str) -> OrderLine:
-        """Take off the quantity, the price and the remark, until what is left is on the menu."""
-        quantity, remark, price, priced = 0, "", None, None
-        while not (listed := self._listed(text)):
-            if not quantity and (found := _QUANTITY.search(text)):
-                count = found[found.lastindex or 0].lower()
-                quantity = _COUNTS.get(count) or int(count)
-                if not quantity:
-                    raise UserError("To take a dish off, delete its line.")
-            elif not price and (found := _PRICE.search(text)) and (price := self._price(found["price"])):
+    def _is_on_menu(self, text: str) -> bool:
+        name = self._taken_apart(text)[0]
+        return bool(self._listed_in_part(name) or self._listed_in_part(_COUNT.sub("", name, 1)))
+
+    def _taken_apart(self, text: str) -> tuple[str, str, re.Match[str] | None, str]:
+        """Return the name, a count such as "x2", the price and the remark. What the menu lists stays whole."""
+        count, priced, remark = "", None, ""
+        while not (self._listed(text) or self._listed(_COUNT.sub("", text, 1))):
+            if not count and (found := _TIMES.search(text)):
+                count = found[found.lastindex or 0]
+            elif not priced and (found := _PRICE.search(text)) and self._price(found["price"]):
                 priced = found
             elif not remark and (found := _IN_BRACKETS.search(text) or _REMARK.search(text)) and found.start():
                 remark = found[found.lastindex or 0].strip() or " "
             else:
                 break
             text = f"{text[: found.start()]}{text[found.end() :]}".strip(" ,")
-        dish = listed or self._listed_in_part(text) or OrderLine(clip(text, LONGEST_DISH))
-        if not dish.name:
-            raise UserError("A line has a number, but no dish.")
-        if price and priced and quantity and not priced["each"]:
-            for_one = Money(round(price.amount / quantity), price.currency)
-            price = for_one if priced["for"] or priced["total"] or for_one == dish.price else price
-        return OrderLine(dish.name, quantity or 1, price or dish.price, clip(remark.strip(), LONGEST_REMARK))
+        return text, count, priced, clip(remark.strip(), LONGEST_REMARK)
+
+    def _counted(self, name: str) -> tuple[str, str]:
+        """Return the name and the count, in a text where no "x" tells them apart."""
+        if self._listed(name) or not (found := _COUNT.search(name)):
+            return name, "1"
+        rest, count = _COUNT.sub("", name, 1), _in_digits(found[0].strip())
+        if count.isalpha() or count == "1":
+            return rest, "1"
+        is_named, words = _NUMBER_IN_NAME.match(_in_digits(name)), {*name_words(name)}
+        if self._listed(rest):
+            is_in_doubt = bool(is_named)
+        elif is_named:
+            return name, "1"
+        else:  # "6 wings" may be one "Chicken wings (6)".
+            is_in_doubt = bool(_NUMBER_IN_DOUBT.match(_in_digits(name))) or any(map(words.issubset, self._menu))
+        if is_in_doubt:
+            raise UserError(f"Is “{name}” one dish, or {count}? Write “1 x {name}” or “{count} x {rest}”.")
+        return rest, count
+
+    def _lines(self, text: str, ends_list: bool) -> list[OrderLine]:
+        """Read one dish. A total that does not divide evenly gives two lines, whose prices differ by a cent."""
+        name, count, priced, remark = self._taken_apart(text)
+        if not count:
+            name, count = self._counted(name)
+        if not (quantity := int(count)):
+            raise UserError("To take a dish off, delete its line.")
+        if not name or (name.isdecimal() and priced and priced["for"]):
+            raise UserError(f"“{text}” has a number, but no dish.")
+        listed = self._listed_in_part(name)
+        line = replace(listed or OrderLine(clip(name, LONGEST_DISH)), quantity=quantity, remark=remark)
+        if not (priced and (price := self._price(priced["price"]))):
+            return [line]
+        if not listed and re.search(_AMOUNT, name):
+            raise UserError(f"“{text}” has two prices for one dish. Put each dish on its own line.")
+        # How many the price would buy, going by the menu.
+        buys = price.amount / (line.price.amount or 1) if line.price else 0
+        if ends_list and (priced["total"] or buys > quantity + 1):
+            raise UserError(f"Is the price in “{text}” for all of it? Give each dish its own line and price.")
+        is_total = (priced["for"] or priced["total"]) and not re.search(r" \d$", name)  # "6 tacos 3 for £10"
+        if quantity == 1 or priced["each"] or _FOR_ONE.search(text) or (not is_total and 0.75 < buys < 1.25):
+            return [replace(line, price=price)]
+        if not (is_total or 0.75 < buys / quantity < 1.25):
+            typed = priced["price"]
+            raise UserError(f"In “{text}”, is {typed} for one or for all? Write “{typed} each” or “for {typed}”.")
+        each, odd = divmod(price.amount, quantity)
+        return [
+            replace(line, quantity=some, price=Money(amount, price.currency))
+            for some, amount in ((quantity - odd, each), (odd, each + 1))
+            if some
+        ]
 
     def _listed(self, text: str) -> OrderLine | None:
         return self._menu.get(name_words(text))
 
     def _listed_in_part(self, text: str) -> OrderLine | None:
-        """Return the one item whose name adds to these words, but no meat. A coke is not the diet coke."""
+        """Return the item of this name, or the one that adds to its words, but no meat. A coke is no diet coke."""
         words = {*name_words(text)}
         found = [line for own, line in self._menu.items() if words.issubset(own)] if len(words) > 1 else []
         if len(found) == 1 and not judge_name(found[0].name).contains & ~judge_name(text).contains & FLESH:
             return found[0]
-        return None
+        return self._listed(text)
 
     def _price(self, text: str) -> Money | None:
         """A number with no sign and no decimals is part of the name, as in "chicken 65"."""
@@ -120,6 +171,10 @@ class OrderReader:
         return None
 
 
+def _in_digits(text: str) -> str:
+    return " ".join(_NUMBERS.get(word.lower(), word) for word in re.split("[ -]", text))
+
+
 @lru_cache(4096)
 def name_words(name: str) -> tuple[str, ...]:
-    return tuple(sorted(key_of(_EMOJI.sub("", name)).removeprefix("the ").split() or [name]))
+    return tuple(sorted(key_of(_EMOJI.sub("", _in_digits(name))).removeprefix("the ").split() or [name]))

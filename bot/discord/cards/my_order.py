@@ -80,8 +80,11 @@ def _warning(choice: Choice, options: OrderOptions) -> str:
 
 
 def _line(line: OrderLine) -> str:
-    price = line.price and money(line.price) + (" each" if line.quantity > 1 else "")
-    return dotted(plain(_named(line), 240), price, line.is_shared and "to share")
+    return dotted(plain(_named(line), 240), _price(line), line.is_shared and "to share")
+
+
+def _price(line: OrderLine) -> str | None:
+    return line.price and money(line.price) + (" each" if line.quantity > 1 else "")
 
 
 def _named(line: OrderLine) -> str:
@@ -95,12 +98,12 @@ def _total(order: Sequence[OrderLine]) -> str:
 
 
 def as_typed(line: OrderLine) -> str:
-    parts = line.quantity > 1 and f"{line.quantity} x", line.name, line.price and money(line.price)
-    return " ".join(str(part) for part in (*parts, line.remark and f"({line.remark})") if part)
+    parts = f"{line.quantity} x", line.name, _price(line), line.remark and f"({line.remark})"
+    return " ".join(filter(None, parts))
 
 
 def typed_order_form(dinner: Dinner, own: str, shared: str) -> ui.Modal:
-    example, hint = "2 garlic naan 3.50\nlamb curry (no coriander)", "One a line. Empty takes them off the list."
+    example, hint = "2 garlic naan 3.50 each\nlamb curry (no coriander)", "One a line. Empty takes them off the list."
     return form(
         "Your order",
         custom_id(Action.TYPED_ORDER, dinner.id),

@@ -38,7 +38,7 @@ async def live_a_little(world):
     await world.admin.do("admin setup", area="demo", centre="Saffron Court", units="miles")
     ana, ben, chi, *others = await world.link(FRIENDS)
     night_in = (await chi.do("dinner", who=f"{ben.mention} takeaway from Saffron Court")).message
-    await ben.fill(await ben.press(night_in, "My order"), "Type it", dishes="2 garlic naan 3.50 (well done)")
+    await ben.fill(await ben.press(night_in, "My order"), "Type it", dishes="2 garlic naan 3.50 each (well done)")
     await chi.fill(night_in, "I paid", total="30.01")
     await world.wait(days=1)
     await ana.do("rate", restaurant="Saffron Court", stars=5, note="Lovely naan, and crème brûlée")

@@ -172,7 +172,7 @@ STORY = (
     Step("dropping out", lambda s: s.under_more(s.chi, Action.LEAVE), sends=1),
     Step("moving the meal", lambda s: s.under_more(s.ana, Action.CHANGE_TIME, "20260108T2100"), sends=1),
     Step("runner-up", lambda s: s.under_more(s.ana, Action.SWITCH, chosen=[1]), sends=2),
-    Step("order", lambda s: s.under_more(s.ana, Action.TYPED_ORDER, dishes="2 leek pie 14.00"), sends=1),
+    Step("order", lambda s: s.under_more(s.ana, Action.TYPED_ORDER, dishes="2 leek pie 14.00 each"), sends=1),
     Step("closing the orders", lambda s: s.under_more(s.ana, Action.CLOSE_ORDERS, 1)),
     Step("reminder", at=_thursday(20), sends=1),
     Step("how was it", at=_thursday(23), sends=1),

@@ -8,6 +8,12 @@ from core.errors import UserError
 from core.money import Money
 
 PRICES = {"Garlic Naan": 350, "Diet Coke": 200, "Fish, chips and peas": 1400, "Samosa (2 pcs)": 500, "4 Seasons": 1200}
+PRICES |= {"Three-cheese melt": 700, "Chicken wings (6)": 800, "Bean salad": 600}
+NUMBERED_DISHES = ("3 bean chilli", "three bean chilli", "4 cheese pizza", "7 up", "5 spice duck", "2 course lunch")
+FIVE_POUND_BEERS = (
+    *("3 beers £5 each", "3 beers £5ea", "3 beers (£5 each)", "3 beers @ £5", "3 beers at £5 Each", "beers £5 x3"),
+    *("beers 3 x £5", "3 beers for £15", "3 beers (£15 total)", "three beers = 15.00", "beers (x3) £15 in all"),
+)
 MENU = [
     OrderLine(name, price=Money(price, "GBP"))
     for name, price in (PRICES | {"Lamb Rogan Josh": 1800, "Pork fried rice": 900}).items()
@@ -42,7 +48,18 @@ MENU = [
         ("wine 0,75 l £24", [(1, "wine 0,75 l", 2400, "")]),
         ("garlic naan £3.50 and no butter", [(1, "Garlic Naan", 350, "no butter")]),
         ("garlic naan with diet coke", [(1, "garlic naan with diet coke", None, "")]),
-        ("2 roti (£7)", [(2, "roti", 700, "")]),
+        *((text, [(3, "beers", 500, "")]) for text in FIVE_POUND_BEERS),
+        ("3 beers for £10", [(2, "beers", 333, ""), (1, "beers", 334, "")]),
+        ("3 garlic naan £10", [(2, "Garlic Naan", 333, ""), (1, "Garlic Naan", 334, "")]),
+        ("2 garlic naan £3.80", [(2, "Garlic Naan", 380, "")]),
+        ("garlic naan 2", [(2, "Garlic Naan", 350, "")]),
+        *((f"{name} £9", [(1, name, 900, "")]) for name in NUMBERED_DISHES),
+        *((f"2 {name}", [(2, name, None, "")]) for name in NUMBERED_DISHES),
+        ("four seasons £13", [(1, "4 Seasons", 1300, "")]),
+        ("3 cheese melt", [(1, "Three-cheese melt", 700, "")]),
+        ("2 cheese burgers", [(2, "cheese burgers", None, "")]),
+        ("1 x 3 egg omelette", [(1, "3 egg omelette", None, "")]),
+        ("3 x bean chilli", [(3, "bean chilli", None, "")]),
         ("korma 12.50 rice 3.00", [(1, "korma", 1250, ""), (1, "rice", 300, "")]),
         *(
             (f"dosa £12{joined} lassi £3", [(1, "dosa", 1200, ""), (1, "lassi", 300, "")])
@@ -68,6 +85,16 @@ def test_a_line_is_read_as_it_was_meant(text, meant):
         ("lamb rogan josh, garlic naan £21.50", "for all of it"),
         ("£12 dosa and lassi £3", "two prices"),
         ("same as Ben", "Name each dish"),
+        ("garlic naan, 2 beers £12 total", "for all of it"),
+        ("3 for £10", "no dish"),
+        *(
+            (text, "for one or for all")
+            for text in ("3 beers £15", "2 roti (£7)", "beer x3 15.00", "2 garlic naan £5", "6x taco 3 for £10")
+        ),
+        *(
+            (text, "one dish, or")
+            for text in ("3 egg omelette", "4 cheese pizzas", "3 bean salad", "6 wings", "14 chow mein", "beer 3 @ £5")
+        ),
     ],
 )
 def test_a_line_that_could_make_the_bill_wrong_is_refused(text, cause):
