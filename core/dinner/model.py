@@ -114,11 +114,17 @@ class Participant(msgspec.Struct, frozen=True, omit_defaults=True):
     guests: int = 0
     """How many they bring who are not in the server."""
     spare_seats: int = 0
-    """How many of those only make up "a table for six", and so give way to members who join."""
+    """How many of those only make up "a table for six", and so give way to members who join.
+
+    Only the first participant has any. It is -1 for a member who has taken one.
+    """
     status: Status = Status.IN
     is_uninvited: bool = False
     """They joined by themselves."""
     order: list[OrderLine] = []
+
+    def with_spare_seats(self, more: int) -> "Participant":
+        return replace(self, guests=self.guests + more, spare_seats=self.spare_seats + more)
 
 
 class Party(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -154,7 +160,15 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
         return len(self.participants) + self.guests
 
     def without(self, member: int) -> "Party":
-        return replace(self, participants=[one for one in self.participants if one.member != member])
+        """A spare seat that they took goes to whoever found none, or else back to the table."""
+        rest = [one for one in self.participants if one.member != member]
+        if self.members[:1] == [member]:
+            rest = [replace(one, spare_seats=0) for one in rest]
+        elif any(one.member == member and one.spare_seats < 0 for one in self.participants):
+            at = next((at for at, one in enumerate(rest) if one.is_uninvited and not one.spare_seats), 0)
+            one = rest[at]
+            rest[at] = replace(one, spare_seats=-1) if at else one.with_spare_seats(1)
+        return replace(self, participants=rest)
 
     def sized(self, size: int | None, guests: int) -> "Party":
         """Return the party with the first member bringing these guests, and any more that make up its size."""
@@ -162,16 +176,14 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
             return self
         first, *others = self.participants
         spare = max((size or 0) - len(self.participants) - guests, 0)
-        return replace(self, participants=[replace(first, guests=guests + spare, spare_seats=spare), *others])
+        return replace(self, participants=[replace(first, guests=guests).with_spare_seats(spare), *others])
 
     def adding(self, new: Participant) -> "Party":
         """Return the party with one more, who takes a spare seat if there is one."""
-        participants = [*self.participants, new]
-        for number, one in enumerate(self.participants):
-            if one.spare_seats:
-                participants[number] = replace(one, guests=one.guests - 1, spare_seats=one.spare_seats - 1)
-                break
-        return replace(self, participants=participants)
+        first, *others = *self.participants, new
+        if first.spare_seats > 0:
+            first, others[-1] = first.with_spare_seats(-1), replace(new, spare_seats=-1)
+        return replace(self, participants=[first, *others])
 
     def host_after(self, host: int | None, leaving: int) -> int | None:
         """Return the host once this member has gone. If it was them, that is the first other, of those in if any."""

@@ -27,7 +27,7 @@ def with_joined(dinner: Dinner, joining: Participant) -> Dinner:
     one = known or replace(joining, is_uninvited=True)
     heads = dinner.head_count + 1 + one.guests
     if dinner.request.is_meetup and (heads > dinner.request.seats or dinner.party.who_are(Status.WAITLISTED).members):
-        others = dinner.party.without(one.member).participants
+        others = [other for other in dinner.party.participants if other is not known]
         return dinner.with_participants([*others, replace(one, status=Status.WAITLISTED)])
     after = dinner.attended_by(one.member) if known else replace(dinner, party=dinner.party.adding(one))
     check_party_size(after.head_count)
@@ -71,8 +71,8 @@ def invite(dinner: Dinner, actor: Actor, invited: list[Participant]) -> Change:
     check_host(dinner, actor)
     chosen = {one.member for one in invited}
     new = [replace(one, status=Status.INVITED) for one in invited if not dinner.participant(one.member)]
-    kept = [one for one in dinner.party.participants if one.member in chosen or one.status is not Status.INVITED]
-    after = dinner.with_participants(reduce(Party.adding, new, Party(kept)).participants)
+    kept = reduce(Party.without, {*dinner.party.who_are(Status.INVITED).members} - chosen, dinner.party)
+    after = dinner.with_participants(reduce(Party.adding, new, kept).participants)
     check_party_size(after.party.expected.size)
     change = _follow_party(dinner, after)
     return change.sending(MessageKind.INVITATION, actor.member) if new else change

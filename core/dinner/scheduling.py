@@ -48,14 +48,14 @@ def choose_time(dinner: Dinner, now: datetime, rerank: Rerank) -> Change:
     if not (ahead := [at for at in dinner.alternatives if not has_passed(at, now)]):
         return call_off(dinner)
     at, invited = max(ahead, key=support), dinner.party.participants
-    coming = [replace(one, can_make=None) for one in invited if one.can_make is None or at in one.can_make]
-    if not coming:
+    left_out = [one.member for one in invited if one.can_make is not None and at not in one.can_make]
+    rest = reduce(Dinner.without, left_out, dinner)
+    if not rest.party.participants:
         return call_off(dinner).sending(MessageKind.NO_DAY)
     meal_at = at.replace(tzinfo=now.tzinfo)
     deadline = default_deadline(meal_at, now)
-    left_out = [one.member for one in invited if one.can_make is not None and at not in one.can_make]
     dinner = replace(
-        reduce(Dinner.without, left_out, dinner).with_participants(coming),
+        rest.with_participants([replace(one, can_make=None) for one in rest.party.participants]),
         stage=Stage.VOTING,
         request=replace(dinner.request, at=at),
         meal_at=meal_at,
