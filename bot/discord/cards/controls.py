@@ -24,7 +24,7 @@ class Action(StrEnum):
     """What a control does, which begins its ID. Discord keeps the IDs in old messages, so a value never changes."""
 
     ASK = auto()
-    """Opens the empty form of the action that follows it in the ID."""
+    """Opens the simple form of the action that follows it in the ID."""
     POST = auto()
     DRAFT_DINERS = auto()
     ASK_EDIT_DRAFT = auto()

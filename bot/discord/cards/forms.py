@@ -1,4 +1,4 @@
-"""The forms that open empty, and so need nothing but their ID."""
+"""The forms that need nothing but their ID and the member's own settings."""
 
 from discord import ui
 
@@ -7,9 +7,10 @@ from bot.discord.cards.saves import VISIBLE
 from bot.services.dinners.balances import LONGEST_HOW_TO_PAY
 from bot.services.members.ratings import LONGEST_NOTE
 from core.places.saves import LONGEST_WHY
+from storage.state.members import Profile
 
 
-def empty_form(action: Action, argument: str) -> ui.Modal:
+def simple_form(action: Action, argument: str, profile: Profile) -> ui.Modal:
     """Return the form that is sent to this action."""
     match action:
         case Action.SEATS:
@@ -45,10 +46,15 @@ def empty_form(action: Action, argument: str) -> ui.Modal:
         case Action.START:
             title = "Where do you set out from?"
             hint = "Dinners then meet you halfway. I keep it to the nearest km, in private. Empty erases it."
-            fields = [text_field("text", "A district, station or street", hint=hint, required=False)]
+            saved = "{:f}, {:f}".format(*profile.start) if profile.start else ""
+            fields = [text_field("text", "A district, station or street", hint=hint, required=False, text=saved)]
         case Action.HOW_TO_PAY:
             title, hint = "How to pay you", "Those who owe you see it. Empty erases it."
-            fields = [text_field("text", "One line", "A link, a number or cash", hint, LONGEST_HOW_TO_PAY, False)]
+            fields = [
+                text_field(
+                    "text", "One line", "A link, a number or cash", hint, LONGEST_HOW_TO_PAY, False, profile.how_to_pay
+                )
+            ]
         case Action.LINK:
             title = "Use your Yelp reviews"
             fields = [text_field("text", "Your Yelp user ID, or your profile's address", longest=500)]

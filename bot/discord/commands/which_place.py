@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Callable
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.forms import empty_form
+from bot.discord.cards.forms import simple_form
 from bot.discord.cards.layout import send_ephemeral, show
 from bot.discord.cards.which_place import which_place_card
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, recall, remember, snapshot_of
 from bot.discord.delivery import public_message
+from bot.services.members.settings import profile_of
 from bot.services.places import editing
 from bot.services.places.resolving import Resolved, resolve
 from core.places.place import Place
@@ -39,11 +40,12 @@ async def with_resolved(
 
 
 class WhichPlaceControls(Cog):
-    """The answers to "Which place do you mean?", and any button that opens an empty form."""
+    """The answers to "Which place do you mean?", and any button that opens a simple form."""
 
     @control(Action.ASK, None)
     async def ask(self, interaction: Interaction, action: Action, argument: str = "") -> None:
-        await interaction.response.send_modal(empty_form(action, argument))
+        profile = await profile_of(self.context, interaction.guild_id or 0, interaction.user.id)
+        await interaction.response.send_modal(simple_form(action, argument, profile))
 
     @control(Action.WHICH_PLACE, per_minute=30)
     async def answer(self, interaction: Interaction, token: str, answer: str) -> None:

@@ -46,6 +46,48 @@ async def test_the_bill_follows_who_really_came_to_a_table_for_five(tmp_path):
         assert await owed(ben) == {f"{name} owes you £20.00" for name in ("Ana", "Chi", "Dev")}
 
 
+async def test_a_spare_seat_is_given_back_and_no_other(tmp_path):
+    async with friends_in(tmp_path) as (world, ana, ben, chi, dev):
+        decision = await meal(world, ana, ben, said="at Saffron, table for 3")
+        for person, label, table in (
+            (chi, "I'm in", "3**\n"),
+            (chi, "Can't come", "3**, including 1 guest"),
+            (chi, "I'm in", "3**\n"),
+            (dev, "I'm in", "4**\n"),
+            (chi, "Can't come", "3**\n"),
+            (dev, "Can't come", "3**, including 1 guest"),
+            (ben, "Can't come", "2**, including 1 guest"),
+            (chi, "I'm in", "2**\n"),
+            (dev, "I'm in", "3**\n"),
+            (ana, "Can't come", "2**\n"),
+            (chi, "Can't come", "1**\n"),
+        ):
+            await person.press(decision, label)
+            assert f"**Table for {table}" in text_of(latest(decisions(world)))
+
+
+async def test_the_shares_follow_a_round_that_does_not_divide_evenly(tmp_path):
+    async with friends_in(tmp_path, menu="") as (world, ana, ben, *_):
+        decision = await meal(world, ana, ben)
+        await order(ana, decision, "3 bean chilli £10")
+        asked = await order(ben, decision, "3 beers £10")
+        assert "for one or for all" in asked.text
+        panel = await ben.fill(asked, "Back", dishes="3 beers for £10")
+        assert "-# £10.00" in panel.text and "-# £10.00" in (await ben.fill(panel, "Change it")).text
+        assert world.posted("Order from")[0].content.splitlines()[1:] == ["1 × 3 bean chilli", "3 × beers"]
+        await ana.fill(decision, "I paid", total="500", split=["by order"])
+        assert await owed(ben) == {"You owe Ana £250.00"}
+
+
+async def test_a_form_in_which_empty_erases_opens_with_what_was_saved(tmp_path):
+    async with friends_in(tmp_path) as (_, ana, *_):
+        balances = await ana.fill(await ana.in_plans("Who owes what"), "How to pay", text="cash")
+        assert "To pay you: `cash`" in (await ana.fill(balances, "How to pay")).text
+        assert "To pay you" not in (await ana.fill(balances, "How to pay", text="")).text
+        saved = await ana.in_me("Starting point", text="55.9612, -3.2077")
+        assert "about here" in saved.text and (await ana.in_me("Starting point")).text == saved.text
+
+
 async def test_nobody_takes_the_seat_of_a_real_guest_or_is_billed_from_the_waiting_list(tmp_path):
     async with friends_in(tmp_path) as (world, ana, ben, chi, dev):
         decision = await meal(world, ana, ben, said="at Saffron, table for 3")
