@@ -1,6 +1,6 @@
 """Phrases about restaurants' own menus and their prices, which Discord and the terminal share."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from babel.dates import format_date
 from babel.lists import format_list
@@ -82,8 +82,10 @@ def is_guessed(order: TableOrder) -> bool:
     return all(dish.basis == Basis.TYPICAL for dish in order.dishes)
 
 
-def unfed(order: TableOrder) -> str:
-    return f"No main course is known yet that is {'; '.join(map(diet, order.unfed))}, so ask" if order.unfed else ""
+def unfed(order: TableOrder, warned_of: Collection[Need] = ()) -> str:
+    """Name the diets that have no main course, less those that a warning about the place has named already."""
+    diets = "; ".join(diet(key) for key in order.unfed if not {*key.split("+")} <= {*warned_of})
+    return diets and f"No main course is known yet that is {diets}, so ask"
 
 
 def diet(key: str) -> str:

@@ -102,10 +102,14 @@ def facts(pick: Pick, at: datetime, miles: bool = False) -> list[str]:
     return [cuisine(pick.place, but=DIETS), price(pick.place), distance, opening]
 
 
+def unknown_needs(pick: Pick) -> list[Need]:
+    return [need for need in pick.needs if not pick.place.support(need)]
+
+
 def warnings(pick: Pick) -> list[str]:
     """Say how a place fails the request, and which public needs it is not known to meet."""
     beyond = [_BEYOND.get(limit, "Not what you asked for") for limit in pick.beyond]
-    unknown = [need for need in pick.needs if not pick.place.support(need)]
+    unknown = unknown_needs(pick)
     return list(dict.fromkeys([*beyond, not_confirmed(unknown)] if unknown else beyond))
 
 

@@ -73,7 +73,7 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
             dotted(*place_wording.warnings(pick)),
             pick.reviewed and figures,
             dotted(dishes and f"{heading}: {', '.join(dishes)}", menu_wording.cost(pick.order)),
-            menu_wording.unfed(pick.order),
+            menu_wording.unfed(pick.order, place_wording.unknown_needs(pick)),
             dotted(why and f"Why: {why}", *place_wording.provisions(pick.place)),
             visible(dotted(pick.place.website, pick.place.phone)),
         ]

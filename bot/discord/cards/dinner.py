@@ -52,12 +52,10 @@ def names(party: Party) -> str:
 
 def known_order(dinner: Dinner, pick: Pick) -> str:
     """Return the table's order, unless it is only a guess from the cuisine."""
-    order = pick.order
-    return (
-        ""
-        if menu_wording.is_guessed(order)
-        else order_lines(order, alone=(dinner.head_count if dinner.winner else dinner.party.expected.size) == 1)
-    )
+    if menu_wording.is_guessed(pick.order):
+        return ""
+    size = dinner.head_count if dinner.winner else dinner.party.expected.size
+    return order_lines(pick.order, alone=size == 1, warned_of=place_wording.unknown_needs(pick))
 
 
 def title(dinner: Dinner) -> str:

@@ -60,7 +60,8 @@ def decision_embed(dinner: Dinner, winner: Pick) -> discord.Embed:
     facts = lines(
         capitalised(dotted(place_wording.cuisine(place, but=DIETS), plain(place_wording.price(place)), opening)),
         warnings(winner),
-        known_order(dinner, winner) or small(plain(menu_wording.unfed(winner.order), 160)),
+        known_order(dinner, winner)
+        or small(plain(menu_wording.unfed(winner.order, place_wording.unknown_needs(winner)), 160)),
         provisions(winner),
     )
     has_button = place.ordering_url if is_night_in else place.booking_url

@@ -138,7 +138,7 @@ def _explained(explanation: Explanation, can_veto: bool, room: int) -> str:
         parts.append(f"⚠ {place_wording.not_confirmed(explanation.unconfirmed)}")
     reasons = capitalised(plain(", ".join(map(place_wording.reason, explanation.reasons[:3])), 200))
     parts += [
-        order_lines(explanation.order, alone=True),
+        order_lines(explanation.order, alone=True, warned_of=explanation.unconfirmed),
         small(reasons, stars and f"you might give it {stars:.1f}★"),
     ]
     return within(parts, room)
