@@ -24,15 +24,16 @@ _JOINER = re.compile(r"\s(?:and|&|plus)\s", re.I)
 _AFTER_A_PRICE = re.compile(rf"(?<=\w )({_AMOUNT})(?: (?:and|&|plus) |(?: with)? (?=\w.*{_AMOUNT}))", re.I)
 _BETWEEN_DISHES = re.compile(
     r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three|four|five|six) ))(?![^()]*\))"
-    r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am)\b)",
+    r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am|x ?\d+)\b)"
+    rf"(?! *{_AMOUNT} *(?:$|[,;(]|ea))",
     re.I,
 )
 _FILLERS = re.compile(
-    r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|i'?d like|can i (?:get|have)|please|pls|thanks)\b", re.I
+    r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|i'?d like|can i (?:get|have)|just|please|pls|thanks)\b|!", re.I
 )
 _NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
-_NUMBERS = dict(zip(("one", "two", "three", "four", "five", "six", "seven", "eight"), "12345678", strict=True))
+_NUMBERS = dict(zip(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), "123456789", strict=True))
 _TIMES = re.compile(r"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)\(?(?:[x×] ?(\d+)|(\d+) ?[x×])\)?$", re.I)
 _COUNT = re.compile(rf"^(\d\d?|an?|{'|'.join(_NUMBERS)}) | ([2-9])$", re.I)
 _NUMBER_IN_NAME = re.compile(
@@ -46,10 +47,11 @@ _NUMBER_IN_DOUBT = re.compile(
 """It may count ingredients, as in "3 egg omelette", or be a dish's own, as in "14 chow mein" and "set meal 2"."""
 _IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
 _PRICE = re.compile(
-    r"[ ,·@(-]+(?i:at |(?P<for>for |= ?))?"
+    r"(?:[ ,:·@(-]+|(?<=[a-z])(?=[£$€¥₹]))(?i:at |(?P<for>for |= ?))?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
     r"\)?(?i: ?(?P<each>each|ea|apiece)| (?P<total>total|in all))?\)?$"
 )
+_PRICE_FIRST, _PENCE = re.compile(rf"^({_AMOUNT}) (for )?(.+)"), re.compile(r"(?<= )(\d\d)p\b")
 _FOR_ONE = re.compile(rf"{_AMOUNT} ?[x×]|(?:@ ?| [x×] ){_AMOUNT}")
 
 
@@ -67,7 +69,7 @@ class OrderReader:
         """Read one line, which may name several dishes."""
         if len(text) > LONGEST_LINE:
             raise UserError(f"A line takes up to {LONGEST_LINE} characters. Put each dish on its own.")
-        text = _FILLERS.sub("", visible(text)).strip(" ,")
+        text = _PENCE.sub(r"£0.\1", _FILLERS.sub("", visible(text)).strip(" ,"))
         if _NO_DISH.match(text):
             raise UserError("Name each dish, or leave the form empty.")
         parts = [part.strip(" ,-•*") for part in _BETWEEN_DISHES.split(_AFTER_A_PRICE.sub(r"\1, ", text))]
@@ -90,7 +92,7 @@ class OrderReader:
 
     def _taken_apart(self, text: str) -> tuple[str, str, re.Match[str] | None, str]:
         """Return the name, a count such as "x2", the price and the remark. What the menu lists stays whole."""
-        count, priced, remark = "", None, ""
+        text, count, priced, remark = _PRICE_FIRST.sub(r"\3 \2\1", text), "", None, ""
         while not (self._listed(text) or self._listed(_COUNT.sub("", text, 1))):
             if not count and (found := _TIMES.search(text)):
                 count = found[found.lastindex or 0]
@@ -104,21 +106,23 @@ class OrderReader:
         return text, count, priced, clip(remark.strip(), LONGEST_REMARK)
 
     def _counted(self, name: str) -> tuple[str, str]:
-        """Return the name and the count, in a text where no "x" tells them apart."""
+        """Return the name and any count, in a text where no "x" tells them apart."""
         if self._listed(name) or not (found := _COUNT.search(name)):
-            return name, "1"
+            return name, ""
         rest, count = _COUNT.sub("", name, 1), _in_digits(found[0].strip())
         if count.isalpha() or count == "1":
-            return rest, "1"
+            return rest, ""
         is_named, words = _NUMBER_IN_NAME.match(_in_digits(name)), {*name_words(name)}
         if self._listed(rest):
-            is_in_doubt = bool(is_named)
+            is_in_doubt = bool(is_named or found[2])
         elif is_named:
-            return name, "1"
+            return name, ""
         else:  # "6 wings" may be one "Chicken wings (6)".
             is_in_doubt = bool(_NUMBER_IN_DOUBT.match(_in_digits(name))) or any(map(words.issubset, self._menu))
         if is_in_doubt:
-            raise UserError(f"Is “{name}” one dish, or {count}? Write “1 x {name}” or “{count} x {rest}”.")
+            raise UserError(
+                f"Is “{name}” one dish, or {count}? Write “1 x {name}” or “{count} x {rest}”, and a price as 9.00."
+            )
         return rest, count
 
     def _lines(self, text: str, ends_list: bool) -> list[OrderLine]:
@@ -126,7 +130,9 @@ class OrderReader:
         name, count, priced, remark = self._taken_apart(text)
         if not count:
             name, count = self._counted(name)
-        if not (quantity := int(count)):
+        if not count and priced and priced["each"]:
+            raise UserError(f"How many is “{text}”? Begin it with a number, such as “2 x”.")
+        if not (quantity := int(count or 1)):
             raise UserError("To take a dish off, delete its line.")
         if not name or (name.isdecimal() and priced and priced["for"]):
             raise UserError(f"“{text}” has a number, but no dish.")

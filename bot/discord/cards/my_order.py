@@ -34,7 +34,10 @@ def order_panel(options: OrderOptions, page: int) -> Card:
     summary = lines(
         f"### Your order · {plain(options.place.name)}",
         within(own, 2800) or small("Nothing yet."),
-        small(_total(options.own), not all(line.price for line in options.own) and "Change it takes prices too"),
+        small(
+            _total(options.own),
+            not all(line.price for line in options.own) and "Change it takes prices, as 9.00",
+        ),
         options.unconfirmed and small(f"⚠ {place_wording.not_confirmed(options.unconfirmed)}"),
     )
     if dinner.orders_closed:

@@ -52,7 +52,10 @@ MENU = [
         ("3 beers for £10", [(2, "beers", 333, ""), (1, "beers", 334, "")]),
         ("3 garlic naan £10", [(2, "Garlic Naan", 333, ""), (1, "Garlic Naan", 334, "")]),
         ("2 garlic naan £3.80", [(2, "Garlic Naan", 380, "")]),
-        ("garlic naan 2", [(2, "Garlic Naan", 350, "")]),
+        *((text, [(1, "korma", 1295, "")]) for text in ("korma, £12.95", "korma:12.95", "£12.95 korma", "korma£12.95")),
+        ("£9 for 3 beers", [(3, "beers", 300, "")]),
+        ("2 poppadoms, 90p each", [(2, "poppadoms", 90, "")]),
+        ("just lassi, x2 thanks!", [(2, "lassi", None, "")]),
         *((f"{name} £9", [(1, name, 900, "")]) for name in NUMBERED_DISHES),
         *((f"2 {name}", [(2, name, None, "")]) for name in NUMBERED_DISHES),
         ("four seasons £13", [(1, "4 Seasons", 1300, "")]),
@@ -87,6 +90,8 @@ def test_a_line_is_read_as_it_was_meant(text, meant):
         ("same as Ben", "Name each dish"),
         ("garlic naan, 2 beers £12 total", "for all of it"),
         ("3 for £10", "no dish"),
+        ("a couple of beers £5 each", "How many"),
+        ("garlic naan 4", "one dish, or"),
         *(
             (text, "for one or for all")
             for text in ("3 beers £15", "2 roti (£7)", "beer x3 15.00", "2 garlic naan £5", "6x taco 3 for £10")
