@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot import menu_wording
 from bot.request_wording import journey
-from bot.wording import dotted, half_stars, listed
+from bot.wording import dotted, half_stars, listed, price_signs
 from core.places.cuisines import all_cuisines, main_cuisines
 from core.places.diets import Need, Support
 from core.places.hours import closes_at, hours_on
@@ -76,8 +76,8 @@ _MOST_REASONS = 3
 def price(place: Place) -> str:
     """Write what a place is known to cost. A menu's prices stand for its level, unless a member gave that."""
     fact = place.fact("price")
-    is_shown = fact and fact.source is not Source.GUESS and (not place.mains or fact.source > Source.WEBSITE)
-    return dotted(is_shown and "$" * place.likely_price, menu_wording.mains(place.mains))
+    is_shown = not place.mains or (fact and fact.source > Source.WEBSITE)
+    return dotted(is_shown and price_signs(place.price, place.region), menu_wording.mains(place.mains))
 
 
 def provision(need: Need, level: Support) -> str:

@@ -7,7 +7,7 @@ from babel.dates import get_day_names
 from babel.lists import format_list
 from babel.units import format_unit
 
-from bot.wording import LOCALE, calendar_day, day_and_time, listed, town_title
+from bot.wording import LOCALE, PRICE_LEVELS, calendar_day, day_and_time, listed, town_title
 from core.geo import parse_point
 from core.places.cuisines import all_cuisines
 from core.requests.amounts import KM_PER_MILE
@@ -36,9 +36,8 @@ def label(wish: Wish, miles: bool = False) -> str:
             return name.lower() if dish_of(wish.value) and not wish.wanted else name
         case Topic.OCCASION if wish.wanted:
             return OCCASIONS[wish.value].label
-        case Topic.PRICE:
-            lowest, highest = ("$" * int(level) for level in wish.value.split("-"))
-            return f"up to {highest}" if lowest == "$" else f"{lowest} to {highest}"
+        case Topic.PRICE:  # In words, since a request is also shown where its town's money is not known.
+            return " to ".join(PRICE_LEVELS[level] for level in dict.fromkeys(wish.value.split("-")))
         case Topic.BUDGET:
             return f"up to {wish.value}{wish.amount:g}" if wish.value else f"up to {wish.amount:g} a head"
         case Topic.SPOT:  # Coordinates may be someone's home, and a posted card outlives their being forgotten.

@@ -1,4 +1,4 @@
-"""Lists, counts and named in words, for Discord and the terminal. All of it is plain text."""
+"""Lists, counts and amounts in words, for Discord and the terminal. All of it is plain text."""
 
 import re
 from collections.abc import Sequence
@@ -7,13 +7,14 @@ from datetime import date, datetime
 from babel import Locale
 from babel.dates import format_date, format_datetime
 from babel.lists import format_list
-from babel.numbers import format_currency
+from babel.numbers import format_currency, get_currency_symbol
 
 from core.columns import ColumnUse
-from core.money import Money
+from core.money import Money, local_currency
 from core.text import fold
 
 LOCALE = Locale("en", "GB")
+PRICE_LEVELS = {"1": "cheap", "2": "moderate", "3": "dear", "4": "lavish"}
 OSM_ATTRIBUTION = "© OpenStreetMap contributors"
 
 
@@ -57,6 +58,12 @@ def half_stars(stars: float) -> str:
 
 def money(amount: Money) -> str:
     return format_currency(amount.number, amount.currency, locale="en")
+
+
+def price_signs(level: int | None, region: str) -> str:
+    """Write a price level, such as "££" in GB-SCT. Where the money has no sign of its own, it is in dollar signs."""
+    sign = get_currency_symbol(local_currency(region[:2]), "en")[-1:]
+    return ("$" if sign.isalpha() or not sign else sign) * (level or 0)
 
 
 def day_and_time(at: datetime) -> str:

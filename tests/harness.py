@@ -45,6 +45,11 @@ def controls(message, label=""):
     return [part for part in parts(message) if "custom_id" in part and part.get("label", "").startswith(label)]
 
 
+def values_by_label(select):
+    values = {option["label"]: option["value"] for option in select.get("options", ())}
+    return values | {"$" * len(label): value for label, value in values.items() if not label.strip("£€¥₹")}
+
+
 def filled_in(opened):
     """The text that a form's fields hold when it opens."""
     fields = (label.get("component", label) for label in opened.result.modal["components"])
@@ -114,12 +119,11 @@ class Person:
         return Reply(await self.actor.click(message, custom_id=controls(message, label)[number]["custom_id"]))
 
     async def choose(self, card, *values):
-        """Takes options by their labels, and people as they are."""
+        """Takes options by their labels, and people as they are. "$$" is that price level in any money."""
         message = card.message if isinstance(card, Reply) else card
         selects = [part for part in parts(message) if part["type"] in SELECTS]
-        offering = [one for one in selects if any(option["label"] in values for option in one.get("options", ()))]
-        [select] = offering or selects
-        by_label = {option["label"]: option["value"] for option in select.get("options", ())}
+        [select] = [one for one in selects if values_by_label(one).keys() & values] or selects
+        by_label = values_by_label(select)
         chosen = [value.actor if isinstance(value, Person) else by_label[value] for value in values]
         return Reply(await self.actor.select(message, chosen, custom_id=select["custom_id"]))
 

@@ -6,8 +6,8 @@ from bot.discord.cards.controls import Action, custom_id, file_field, form, sele
 from bot.discord.cards.saves import VISIBLE
 from bot.services.dinners.balances import LONGEST_HOW_TO_PAY
 from bot.services.members.ratings import LONGEST_NOTE
+from bot.services.members.settings import Profile
 from core.places.saves import LONGEST_WHY
-from storage.state.members import Profile
 
 
 def simple_form(action: Action, argument: str, profile: Profile) -> ui.Modal:

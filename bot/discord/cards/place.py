@@ -15,7 +15,7 @@ from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, links, plain
 from bot.services.dinners.questions import CouldEat
 from bot.services.servers import Snapshot
-from bot.wording import attribution, calendar_day, counted, dotted, half_stars, listed, town_title
+from bot.wording import attribution, calendar_day, counted, dotted, half_stars, listed, price_signs, town_title
 from core.places.cuisines import cuisines_of
 from core.places.diets import Need
 from core.places.guide import Entry
@@ -73,7 +73,7 @@ def place_card(
         row(*link_buttons(place)),
         *ruled(
             lines(_opinions(entry), last_outing and f"Last outing: {format_dt(last_outing, 'D')}", small(private)),
-            *_by_source(place, _LISTINGS.get(source, "From the imported list")),
+            *_by_source(place, server.country, _LISTINGS.get(source, "From the imported list")),
         ),
         lines(
             menu and small(f"Menu {menu_wording.provenance(menu.source)}"),
@@ -106,8 +106,9 @@ def _opinions(entry: Entry) -> str:
     )
 
 
-def described(place: Place) -> dict[str, tuple[str, str]]:
+def described(place: Place, country: str) -> dict[str, tuple[str, str]]:
     """Return a label and words for each fact, by topic. The words are empty for one that is unknown."""
+    guess = "" if place.mains else f"probably {price_signs(place.likely_price, country)}"
     stars = place.stars and f"{place.stars:g}, in {counted(place.review_count, 'review')}"
     return {
         "closed": ("Status", "closed for good" if place.closed else ""),
@@ -116,7 +117,7 @@ def described(place: Place) -> dict[str, tuple[str, str]]:
         "last_day": ("Last day", calendar_day(place.last_day) if place.last_day else ""),
         "kind": ("Kind", "" if place.kind is Kind.RESTAURANT else place.kind),
         "categories": ("Cuisine", listed([one.label for one in cuisines_of(place.likely_categories)], 5)),
-        "price": ("Price", "$" * place.likely_price if place.price or not place.mains else ""),
+        "price": ("Price", price_signs(place.price, country) or guess),
         "mains": ("Prices", menu_wording.mains(place.mains)),
         "address": ("Address", place.address),
         "hours": ("Hours", tidy_hours(place.hours)),
@@ -127,10 +128,10 @@ def described(place: Place) -> dict[str, tuple[str, str]]:
     } | {need: (place_wording.NEEDS[need].capitalize(), place.support(need) or "") for need in Need}
 
 
-def _by_source(place: Place, listing: str) -> list[str]:
+def _by_source(place: Place, country: str, listing: str) -> list[str]:
     """Return the facts under a heading for each source, the most trusted first."""
     facts = defaultdict(list)
-    for topic, (label, words) in described(place).items():
+    for topic, (label, words) in described(place, country).items():
         if words and (fact := place.fact(topic)):
             # An answer gets only its month, since the day would point to one table.
             day = fact.day and (f"{fact.day:%B %Y}" if fact.source is Source.DINERS else calendar_day(fact.day))

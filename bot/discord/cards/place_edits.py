@@ -6,7 +6,7 @@ from bot.discord.cards.layout import GREY, Card, card, row
 from bot.discord.cards.place import described
 from bot.discord.cards.text import lines, plain
 from bot.services.servers import Snapshot
-from bot.wording import capitalised
+from bot.wording import capitalised, price_signs
 from core.places.diets import Need, Support
 from core.places.hours import in_business
 from core.places.place import OWN_PREFIX, Kind, Place
@@ -23,7 +23,8 @@ REMOVABLE = {"photo_url": "Photo", "phone": "Phone", "booking_url": "Book link",
 def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = "") -> Card:
     """Offer the corrections. After one, say what it changed and offer to undo it."""
     key = place_key(place)
-    prices, kinds = {str(level): "$" * level for level in range(1, 5)}, {kind.value: kind.capitalize() for kind in Kind}
+    prices = {str(level): price_signs(level, server.country) for level in range(1, 5)}
+    kinds = {kind.value: kind.capitalize() for kind in Kind}
     removable = {field: label for field, label in REMOVABLE.items() if getattr(place, field)}
     is_closed = place.closed or not in_business(place, server.now.date())
     label, status = ("Reopen", "open") if is_closed else ("Closed for good", "closed")
@@ -56,15 +57,15 @@ def removed_card(place: Place, token: str) -> Card:
     )
 
 
-def differences(before: Place, after: Place) -> str:
+def differences(before: Place, after: Place, country: str) -> str:
     """Say what an edit changed."""
 
     def fields(place: Place) -> dict[str, str]:
         position = "{:.5f}, {:.5f}".format(*place.position) if place.position else ""
         status = "closed for good" if place.closed else "in business"
-        stated = {"Status": status, "Kind": place.kind, "Price": "$" * (place.price or 0)}
+        stated = {"Status": status, "Kind": place.kind, "Price": price_signs(place.price, country)}
         stated |= {label: "shown" if getattr(place, field) else "none" for field, label in REMOVABLE.items()}
-        facts = {"Name": place.name, "Position": position} | dict(described(place).values()) | stated
+        facts = {"Name": place.name, "Position": position} | dict(described(place, country).values()) | stated
         return {label: plain(words or "unknown", 250) for label, words in facts.items()}
 
     old, new = fields(before), fields(after)

@@ -9,14 +9,13 @@ from bot.discord.cards.controls import Action, button, custom_id, place_key, pla
 from bot.discord.cards.layout import Card, Part, card, row, ruled, small
 from bot.discord.cards.text import lines, plain
 from bot.services.dinners.questions import CouldEat
-from bot.wording import listed
+from bot.wording import PRICE_LEVELS, listed, price_signs
 from core.dinner.model import Dinner
 from core.places.answers import PRICE, Question, values_for
 from core.places.diets import Need
 
 _PUBLIC = "Shown on the place, without your name."
 _PRIVATE = "Private. It only steers the picks when you dine."
-_PRICES = {"1": "$ cheap", "2": "$$ moderate", "3": "$$$ dear", "4": "$$$$ lavish"}
 
 
 def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str, *more: Part) -> Card:
@@ -26,12 +25,12 @@ def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str, 
 
 
 def _question(dinner: Dinner, question: Question) -> list[Part]:
-    topic = question.topic
+    topic, region = question.topic, dinner.winner.place.region if dinner.winner else ""
     asked = "What did it cost a head?" if topic == PRICE else f"Did it have {place_wording.NEEDS[Need(topic)]}?"
     who_sees = _PUBLIC if question.is_public else _PRIVATE
     buttons = (
         button(
-            _PRICES.get(value, value.capitalize()),
+            f"{price_signs(int(value), region)} {PRICE_LEVELS[value]}" if topic == PRICE else value.capitalize(),
             *(Action.ANSWER_FACT, dinner.id, topic, int(question.is_public), value),
             style=ButtonStyle.primary if value == question.answer else ButtonStyle.secondary,
         )

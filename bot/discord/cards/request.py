@@ -16,7 +16,7 @@ _FIELDS = {
     "when": ("When", "fri 7, lunch tomorrow, every thu"),
     "wanted": ("Wanted", "thai or sushi, vegan, outside"),
     "unwanted": ("Not wanted", "pizza, nuts, Saffron Court"),
-    "budget": ("Budget a head", "25, cheap, $$"),
+    "budget": ("Budget a head", "25, cheap, somewhere nice"),
     "where": ("Where", "near the station, in Leeds"),
 }
 

@@ -13,7 +13,7 @@ from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import clip, lines, plain
 from bot.services.dinners.questions import CouldEat
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
-from bot.wording import attribution, listed
+from bot.wording import attribution, listed, price_signs
 from core.dishes.extractor import Mention
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
@@ -21,12 +21,11 @@ from core.requests.request import Preferences
 
 SKIP = 2
 _FOODS = {str(food.name): str(food.name).capitalize() for food in Food}
-_PRICES = {str(level): f"Up to {'$' * level}" for level in (1, 2, 3)}
 _SQUARES = 6
 _ASK_FOR_FAVOURITES = "Which places do you love here? A few names teach me the most."
 
 
-def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
+def taste_form(preferences: Preferences, cuisines: Sequence[str], country: str) -> ui.Modal:
     def field(
         name: str, label: str, options: Mapping[str, str], chosen: Collection[str], most: int = 0
     ) -> ui.Label[Any]:
@@ -34,6 +33,7 @@ def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
         return ui.Label(text=label, component=choice)
 
     labels = {name: all_cuisines()[name].label for name in cuisines}
+    prices = {str(level): f"Up to {price_signs(level, country)}" for level in (1, 2, 3)}
     return form(
         "Your taste",
         custom_id(Action.TASTE),
@@ -46,7 +46,7 @@ def taste_form(preferences: Preferences, cuisines: Sequence[str]) -> ui.Modal:
             preferences.needs,
         ),
         field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in preferences.avoids]),
-        field("price", "Price limit", _PRICES, [str(preferences.max_price)], most=1),
+        field("price", "Price limit", prices, [str(preferences.max_price)], most=1),
     )
 
 
@@ -148,7 +148,7 @@ def _stated(summary: TasteSummary) -> str:
         "Rather not": [cuisines[name].label for name in preferences.dislikes],
         "Needs": [place_wording.NEEDS[need] for need in preferences.needs],
         "Avoids": [str(food.name).lower() for food in preferences.avoids],
-        "Price limit": ["$" * preferences.max_price] if preferences.max_price else [],
+        "Price limit": [price_signs(preferences.max_price, summary.country)] if preferences.max_price else [],
         "Never": [plain(name, 40) for name in summary.vetoes],
     }
     return lines(*(f"**{title}:** {listed(items, 25)}" for title, items in rows.items() if items))

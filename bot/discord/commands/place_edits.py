@@ -64,5 +64,6 @@ async def _show(interaction: Interaction, edit: Edit, remark: str = "") -> None:
     if edit.after is None:
         await show(interaction, removed_card(edit.before, token))
         return
-    changes = lines(remark, differences(edit.before, edit.after))
-    await show(interaction, edit_card(await snapshot_of(interaction), edit.after, changes, token))
+    server = await snapshot_of(interaction)
+    changes = lines(remark, differences(edit.before, edit.after, server.country))
+    await show(interaction, edit_card(server, edit.after, changes, token))

@@ -27,8 +27,8 @@ class Taste(Cog):
 
     @control(Action.ASK_TASTE, None)
     async def ask_taste(self, interaction: Interaction) -> None:
-        preferences, cuisines = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
-        await interaction.response.send_modal(taste_form(preferences, cuisines))
+        contents = await tastes.form_contents(self.context, server_of(interaction), interaction.user.id)
+        await interaction.response.send_modal(taste_form(*contents))
 
     @control(Action.TASTE, acknowledge_privately)
     async def save_taste(self, interaction: Interaction) -> None:

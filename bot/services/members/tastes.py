@@ -42,19 +42,20 @@ class TasteSummary:
     leanings: dict[str, float]
     vetoes: list[str]
     favourites: list[str]
+    country: str
 
     @property
     def is_empty(self) -> bool:
         return replace(self.profile, start=None) == Profile() and not any(self.evidence.values())
 
 
-async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str]]:
-    """Return the member's preferences, and the cuisines for their form: their own, then the commonest here."""
+async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str], str]:
+    """Return the member's preferences, the cuisines to offer (their own, then the commonest here) and the country."""
     serves = server.area.table.serves if (server := last_snapshot(context, server_id)) else {}
     preferences = (await load_profile(context.db, server_id, member)).preferences
     commonest = sorted(all_cuisines(), key=lambda name: -len(serves.get(name, ())))
     offered = list(dict.fromkeys([*preferences.likes, *preferences.dislikes, *commonest]))[:CHOICES]
-    return preferences, sorted(offered, key=lambda name: all_cuisines()[name].label)
+    return preferences, sorted(offered, key=lambda name: all_cuisines()[name].label), server.country if server else ""
 
 
 async def state_preferences(context: Context, server_id: int, member: int, preferences: Preferences) -> Profile:
@@ -111,7 +112,7 @@ async def summarise(context: Context, server_id: int, member: int) -> TasteSumma
     }
     leanings = await context.compute(lambda: area.taste.explainer.leanings(diner.hyperplane))
     vetoes, loved = (sorted(area.places[row].name for row in rows) for rows in (diner.vetoes, area.rows_of(favourites)))
-    return TasteSummary(profile, bool(area.facts.reviews), evidence, leanings, vetoes, loved)
+    return TasteSummary(profile, bool(area.facts.reviews), evidence, leanings, vetoes, loved, server.country)
 
 
 def _worth_asking(server: Snapshot, profile: Profile) -> np.ndarray:

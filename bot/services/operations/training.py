@@ -10,6 +10,8 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import Literal
 
+import msgspec
+
 from core.area import Area, AreaFacts
 from core.dishes.mining import Texts
 from core.menus.model import MenuModel
@@ -18,6 +20,7 @@ from core.places.hours import Timetable
 from core.places.inference import inferred
 from core.places.landmarks import Landmarks
 from core.places.place import Place
+from core.places.regions import country_of
 from core.reviews import Reviews
 from core.taste.model import TasteModel
 from core.taste.training import fit_taste
@@ -51,7 +54,8 @@ def train_area(
         wanted = f"{info.fingerprint}-{method}-{version('fairfork')}"
         if earlier and earlier.version == wanted and not force:
             return False
-        places, reviews = stored_places(catalogue), catalogue.reviews()
+        country, reviews = country_of(info.timezone or ""), catalogue.reviews()
+        places = [msgspec.structs.replace(one, region=one.region or country) for one in stored_places(catalogue)]
         if not len(reviews):
             places = inferred(places)
         taste, menus = _fit(places, reviews, catalogue.texts, method, progress)

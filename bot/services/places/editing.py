@@ -173,6 +173,8 @@ def km_from_town(server: Snapshot, point: Point) -> float:
 
 
 async def _save(context: Context, server: Snapshot, place: Place, changes: Correction, is_new: bool = False) -> Edit:
+    if not place.region and (is_new or "price" in changes):  # A dinner's card tells the money from it.
+        changes = {**changes, "region": server.country}
     stored = msgspec.json.decode(msgspec.json.encode(dated(changes, server.now.date())))  # As it will be read back.
     async with context.db.transaction() as writing:
         old = await load_correction(writing, server.id, place.id)

@@ -59,7 +59,7 @@ async def from_diners(world):
     await diner.press(card, "Vote")
     await world.wait(hours=8)
     questions = await diner.press(world.posted("How was Heron?")[0], "4★")
-    await diner.press(await diner.press(questions, "$ "), "Yes")
+    await diner.press(await diner.press(questions, "€ "), "Yes")
 
 
 async def from_an_edit(world):
@@ -72,23 +72,23 @@ VEGAN_AND_CHEAP, NEITHER = ({"supports": {Need.VEGAN: v}, "price": p} for v, p i
 @pytest.mark.parametrize(
     ("listed", "tell", "source", "price"),
     [
-        (VEGAN_AND_CHEAP, from_the_map, "OpenStreetMap", "$"),
+        (VEGAN_AND_CHEAP, from_the_map, "OpenStreetMap", "€"),
         (NEITHER, from_its_website, "its own site or menu", "mains €9-11"),
         (NEITHER, from_a_members_menu, "its own site or menu", "mains €9-11"),
-        ({}, from_diners, "diners, after a meal", "$"),
-        (NEITHER, from_an_edit, "a member", "$"),
-        ({"supports": {Need.VEGETARIAN: Support.NO}}, from_an_edit, "a member", "$"),
+        ({}, from_diners, "diners, after a meal", "€"),
+        (NEITHER, from_an_edit, "a member", "€"),
+        ({"supports": {Need.VEGETARIAN: Support.NO}}, from_an_edit, "a member", "€"),
     ],
 )
 async def test_a_place_is_vegan_and_cheap_everywhere_whoever_said_so(tmp_path, listed, tell, source, price):
     async with in_town(tmp_path, town(**listed)) as world:
         await tell(world)
-        ana, shown_price = world.member("Ana"), rf"(?<!\$){re.escape(price)}(?!\$)"
+        ana, shown_price = world.member("Ana"), rf"(?<!€){price}(?![€\d])"
 
         card = await ana.save("Heron", "Want to try")
         facts = about(card.text, f"From {source}")
         assert "Vegan options: yes" in facts and "Vegetarian options: yes" in facts and re.search(shown_price, facts)
-        assert not re.search("Not known: .*diets", card.text) and "$$" not in card.text
+        assert not re.search("Not known: .*diets", card.text) and "€€" not in card.text
         menu = (await ana.do("menu", restaurant="Heron")).text
         assert "Vegan options · vegetarian options" in menu and re.search(shown_price, menu)
         assert "Heron" in (await ana.do("guide", cuisine="vegan")).text
@@ -118,7 +118,7 @@ async def test_a_members_no_outranks_a_menu_everywhere(tmp_path):
         ana = world.member("Ana")
         await ana.edit_place("Heron", "No vegetarian options", "$$$", hours="Sun closed")
         facts = about((await ana.save("Heron")).text, "From a member")
-        assert "Vegan options: no" in facts and "Vegetarian options: no" in facts and "Price: $$$" in facts
+        assert "Vegan options: no" in facts and "Vegetarian options: no" in facts and "Price: €€€" in facts
         assert "No vegan options" in (await ana.do("menu", restaurant="Heron")).text
         assert "Heron" not in (await ana.do("guide", cuisine="vegan")).text
         assert "Heron" in (await ana.do("dinner", who="me fri 7pm")).picks

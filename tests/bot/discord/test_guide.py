@@ -132,14 +132,16 @@ async def test_a_place_s_facts_are_shown_under_their_sources(town):
         ana, ben, _ = await settled(world)
         await save(world, ben, "Forno", why="Thin crust")
         before = (await ana.do("place", restaurant="forno")).text
-        assert re.search(r"From OpenStreetMap\*\*.*Vegan options: no\n\*\*Guessed\*\*\nPrice: \$\$", before, re.DOTALL)
+        assert re.search(
+            r"From OpenStreetMap\*\*.*Vegan options: no\n\*\*Guessed\*\*\nPrice: probably ££", before, re.DOTALL
+        )
         assert all(part in before for part in ("A favourite of Ben", "Thin crust", "forno.example", "Reviews", "Map"))
 
         priced = await ana.edit_place("Forno", "$$$")
         await world.wait(days=1)
         await ben.edit_place("Forno", "Vegan options")
         after = (await ana.do("place", restaurant="Forno")).text
-        assert "**From a member**\nPrice: $$$ · 7 Jan 2026\nVegan options: yes · 8 Jan 2026\n" in after
+        assert "**From a member**\nPrice: £££ · 7 Jan 2026\nVegan options: yes · 8 Jan 2026\n" in after
         assert not re.search("Guessed|options: no", after)
         await ana.press(priced, "Undo")
         assert "7 Jan" not in (await ana.do("place", restaurant="Forno")).text
@@ -152,9 +154,9 @@ async def test_a_diner_s_answer_replaces_a_guess_and_does_not_name_them(town):
         await ana.press(await ana.dinner(ben, cuisine="pizza"), "Decide now")
         await world.wait(days=1)
         [prompt] = world.posted("How was Forno")
-        await ben.press(await ben.press(prompt, "3★"), "$$$ dear")
+        await ben.press(await ben.press(prompt, "3★"), "£££ dear")
         shown = (await chi.do("place", restaurant="Forno")).text
-        assert "**From diners, after a meal**\nPrice: $$$ · January 2026" in shown
+        assert "**From diners, after a meal**\nPrice: £££ · January 2026" in shown
         assert not re.search("Guessed|Ben", shown)
 
 

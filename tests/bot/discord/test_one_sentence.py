@@ -182,7 +182,7 @@ async def test_nobody_is_pinged_until_the_host_has_seen_what_was_guessed(town):
         assert preview.private and "is a Wednesday" in preview.text
         assert not world.posted("Ana") and not any(message.mentions for message in world.channel.history())
         await ana.fill(preview, "Edit", when="Saturday 14 February")
-        assert "Sat 14 Feb, 19:00\nup to $$ · no pizza\nIn: Ana and 1 guest" in text_of(posted(world))
+        assert "Sat 14 Feb, 19:00\ncheap to moderate · no pizza\nIn: Ana and 1 guest" in text_of(posted(world))
         assert len(picks_on(posted(world))) == 3
         assert [user.id for message in world.channel.history() for user in message.mentions] == [ben.id]
 
