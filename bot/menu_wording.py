@@ -83,8 +83,9 @@ def is_guessed(order: TableOrder) -> bool:
 
 
 def unfed(order: TableOrder, warned_of: Collection[Need] = ()) -> str:
-    """Name the diets that have no main course, less those that a warning about the place has named already."""
-    diets = "; ".join(diet(key) for key in order.unfed if not {*key.split("+")} <= {*warned_of})
+    """Name the diets that have no main course. With no dish known, that would only repeat a warning about the place."""
+    said = {*warned_of} if is_guessed(order) else set()
+    diets = "; ".join(diet(key) for key in order.unfed if not said.issuperset(key.split("+")))
     return diets and f"No main course is known yet that is {diets}, so ask"
 
 

@@ -127,6 +127,10 @@ def loosening(request: DinnerRequest, loosened: DinnerRequest, miles: bool = Fal
     return "Try " + ", ".join([*added, *(f"without “{part}”" for part in summary(dropped))])
 
 
+def subject(wish: Wish) -> str:
+    return "prices" if wish.topic in (Topic.PRICE, Topic.BUDGET) else label(wish)
+
+
 def unknown(wishes: Sequence[Wish]) -> str:
-    names = dict.fromkeys("prices" if wish.topic in (Topic.PRICE, Topic.BUDGET) else label(wish) for wish in wishes)
+    names = dict.fromkeys(map(subject, wishes))
     return f"I couldn't confirm: {', '.join(names)}." if names else ""

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bot.settings import Settings
     from core.area import Area
 
+Json = dict[str, Any]
 AreaOption = Annotated[str, typer.Option("--area", metavar="NAME", help="The area's name.")]
 RestaurantArgument = Annotated[str, typer.Argument(metavar="RESTAURANT", help="A name or a place ID.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]

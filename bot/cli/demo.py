@@ -17,11 +17,15 @@ def demo(
     keep: Annotated[bool, typer.Option("--keep", help="Keep the towns, as the areas demo-map and demo.")] = False,
 ) -> None:
     """Pick a dinner for three friends in two fictional towns. Needs no token or network."""
-    from bot.services.operations.demo import demo_folder, map_dinner, yelp_dinner
+    from bot.services.operations.demo import demo_folder, map_dinner, split_bill, yelp_dinner
+    from bot.wording import money
 
     with demo_folder(keep) as folder:
         _print_dinner(dinner := map_dinner(folder, progress), _MAP_TOWN)
-        _print_bill(dinner)
+        total, shares = split_bill(dinner)
+        typer.secho(f"\n{dinner.friends[0]} paid {money(total)} with the tip, split by what each ordered", bold=True)
+        for friend, dish, share in shares:
+            typer.echo(f"  {friend}: {dish}, {money(share)}")
         typer.echo()
         _print_dinner(yelp_dinner(folder, progress), _YELP_TOWN)
 
@@ -36,13 +40,3 @@ def _print_dinner(dinner: "DemoDinner", about: str) -> None:
     print_picks(dinner.found, f"Dinner for {first}, {second} and {third}", source="")
     typer.echo()
     print_menu(dinner.advice)
-
-
-def _print_bill(dinner: "DemoDinner") -> None:
-    from bot.services.operations.demo import split_bill
-    from bot.wording import money
-
-    total, shares = split_bill(dinner)
-    typer.secho(f"\n{dinner.friends[0]} paid {money(total)} with the tip, split by what each ordered", bold=True)
-    for friend, dish, share in shares:
-        typer.echo(f"  {friend}: {dish}, {money(share)}")

@@ -3,15 +3,11 @@
 import io
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import typer
 
 from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, progress, settings
 from core.errors import UserError
-
-if TYPE_CHECKING:
-    from core.menus.owner import DishComparison
 
 _LONGEST_LINE = 1_000_000
 
@@ -65,9 +61,7 @@ def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = F
     typer.echo(f"{visible(place.name)}, beside {view.neighbours} places of its kind")
     titles = ("Liked more than theirs", "Liked less than theirs", "Liked there, never mentioned here")
     for title, listed in zip(titles, lists.values(), strict=True):
-        typer.echo("\n".join([f"\n{title}", *(map(_compared, listed) if listed else ["  Nothing stands out."])]))
-
-
-def _compared(dish: "DishComparison") -> str:
-    here = f"{dish.liked:.0%} of {dish.mentions} reviews here, " if dish.mentions else ""
-    return f"  {dish.dish:<28} {here}{dish.neighbours_liked:.0%} of {dish.neighbours_mentions} there"
+        typer.echo(f"\n{title}" if listed else f"\n{title}\n  Nothing stands out.")
+        for dish in listed:
+            here = f"{dish.liked:.0%} of {dish.mentions} reviews here, " if dish.mentions else ""
+            typer.echo(f"  {dish.dish:<28} {here}{dish.neighbours_liked:.0%} of {dish.neighbours_mentions} there")

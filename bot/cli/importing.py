@@ -107,7 +107,7 @@ def _show_import(result: "Imported", *closing_lines: str) -> None:
     notes = columns_read(listing.columns) if listing.columns else []
     notes += (f"Skipped, {reason}: {count:,}" for reason, count in listing.skipped.most_common() if count)
     notes += listing.warnings[:_WARNINGS_SHOWN]
-    if len(listing.warnings) > _WARNINGS_SHOWN:
-        notes.append(f"And {len(listing.warnings) - _WARNINGS_SHOWN:,} more like these.")
+    if more := listing.warnings[_WARNINGS_SHOWN:]:
+        notes.append(f"And {len(more):,} more like these.")
     summary = f"Imported {area}: {kept} and {info.reviews:,} reviews." if info.reviews else f"Imported {area}: {kept}."
     typer.echo("\n".join(["\n  ".join([summary, *notes]), *closing_lines, f"Next: fairfork train --area {area}"]))

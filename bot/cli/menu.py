@@ -1,10 +1,10 @@
 """`fairfork menu`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, settings
+from bot.cli.common import AreaOption, Json, JsonOption, RestaurantArgument, find_branches, print_json, settings
 from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def menu(
         print_menu(advice)
 
 
-def _dish_json(dish: "Dish") -> dict[str, Any]:
+def _dish_json(dish: "Dish") -> Json:
     from msgspec.structs import asdict
 
     from bot import menu_wording
@@ -48,7 +48,7 @@ def _dish_json(dish: "Dish") -> dict[str, Any]:
     return printed | {"basis": dish.basis, "course": dish.course} | figures | asking | diets_of(dish.contents)
 
 
-def _as_json(advice: "Advice") -> dict[str, Any]:
+def _as_json(advice: "Advice") -> Json:
     from bot import menu_wording
 
     place, found, order = advice.place, advice.menu, advice.order
@@ -74,8 +74,8 @@ def _as_json(advice: "Advice") -> dict[str, Any]:
 
 
 def print_menu(advice: "Advice") -> None:
-    from bot import menu_wording, place_wording, wording
-    from bot.wording import dotted
+    from bot import menu_wording, place_wording
+    from bot.wording import attribution, bar, capitalised, dotted
     from core.text import visible
 
     place, found = advice.place, advice.menu
@@ -84,7 +84,7 @@ def print_menu(advice: "Advice") -> None:
         place.name, "closed for good" if place.closed else "", place_wording.cuisine(place), mains, place.address
     )
     typer.secho(visible(title), bold=True)
-    meat = wording.capitalised(menu_wording.about_meat(advice.meat_must_be))
+    meat = capitalised(menu_wording.about_meat(advice.meat_must_be))
     for remark in filter(None, [menu_wording.branches(advice), menu_wording.unfed(advice.order), meat]):
         typer.echo(remark)
     if not (found.dishes or advice.published or advice.order.unfed):
@@ -98,7 +98,7 @@ def print_menu(advice: "Advice") -> None:
         menu_wording.GUESSES: list(map(menu_wording.dish_line, advice.guesses)),
         "Good together": list(map(" + ".join, found.combinations)),
         "Skip": list(map(menu_wording.with_support, found.skip)),
-        "Scores": [f"{wording.bar(100 * score)} {aspect}" for aspect, score in found.aspects.items()],
+        "Scores": [f"{bar(100 * score)} {aspect}" for aspect, score in found.aspects.items()],
     }
     if source := advice.published and advice.published.source:
         about = dotted(f"The menu, {menu_wording.provenance(source)}", source.url, *menu_wording.about(advice))
@@ -106,5 +106,5 @@ def print_menu(advice: "Advice") -> None:
     for heading, entries in sections.items():
         if entries:
             typer.echo("\n" + "\n   ".join(map(visible, filter(None, [heading, *entries]))))
-    if wording.attribution(advice.source):
-        typer.echo(f"\n{wording.attribution(advice.source)}")
+    if attribution(advice.source):
+        typer.echo(f"\n{attribution(advice.source)}")

@@ -1,17 +1,15 @@
 """Picks as terminal text and as JSON."""
 
-from typing import Any
-
 import typer
 
 from bot import menu_wording, place_wording, request_wording
-from bot.cli.common import progress
+from bot.cli.common import Json, progress
 from bot.wording import attribution, bar, dotted
 from core.arrays import Floats
 from core.errors import UserError
 from core.ranking.no_results import NoResults
 from core.ranking.recommend import Recommendation
-from core.requests.request import DinnerRequest, Topic
+from core.requests.request import DinnerRequest
 from core.taste.model import display_score
 from core.text import visible
 
@@ -23,7 +21,7 @@ def _scores(found: Recommendation) -> Floats:
     return (scores - (scores - happiness)[:, :1].mean()).T if found.rows else scores.T
 
 
-def picks_json(found: Recommendation) -> dict[str, Any]:
+def picks_json(found: Recommendation) -> Json:
     request = found.ranking.context.request
     if found.no_results:
         progress(_explain_no_results(request, found.no_results))
@@ -47,9 +45,7 @@ def picks_json(found: Recommendation) -> dict[str, Any]:
         }
         for pick, happiness in zip(found.picks(), _scores(found).tolist(), strict=True)
     ]
-    unknown = [
-        "prices" if one.topic in (Topic.PRICE, Topic.BUDGET) else request_wording.label(one) for one in found.unknown
-    ]
+    unknown = [*map(request_wording.subject, found.unknown)]
     return {"at": request.at, "picks": picks, "impasse": found.no_results, "unknown": unknown}
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.common import JsonOption, print_json, progress, shown
+from bot.cli.common import Json, JsonOption, print_json, progress, shown
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def read_menu(files: FilesArgument, json: JsonOption = False) -> None:
     raise typer.Exit(int(failed))
 
 
-def _as_json(items: list["MenuItem"]) -> list[dict[str, Any]]:
+def _as_json(items: list["MenuItem"]) -> list[Json]:
     from msgspec.structs import asdict
 
     from bot.wording import dotted
@@ -51,7 +51,7 @@ def _as_json(items: list["MenuItem"]) -> list[dict[str, Any]]:
     ]
 
 
-def _site_as_json(site: Any) -> dict[str, Any]:
+def _site_as_json(site: Any) -> Json:
     """Only a web page has facts. Hours with no closing time end at null."""
     if site is None:
         return {}

@@ -2,11 +2,11 @@
 
 import sys
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, print_json, settings
+from bot.cli.common import AreaOption, Json, print_json, settings
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def understand(
             print_json(understood_json(ParsedRequest(problem=str(error))) | {"error": str(error)})
 
 
-def understood_json(found: "ParsedRequest") -> dict[str, Any]:
+def understood_json(found: "ParsedRequest") -> Json:
     from core.places.cuisines import all_cuisines
     from core.requests.amounts import WALK_KM_A_MINUTE
     from core.requests.request import DinnerRequest, Topic

@@ -17,7 +17,8 @@ from discord.ext import commands, tasks
 from bot.clients.tls import connector
 from bot.discord.cards.admin import greeting_card, invite_notice
 from bot.discord.cards.controls import AnyInteraction
-from bot.discord.cards.layout import send_ephemeral, send_error
+from bot.discord.cards.layout import GREY, card, send_ephemeral
+from bot.discord.cards.text import advice
 from bot.discord.jobs import JobRunner
 from bot.discord.members import members_by_id
 from bot.discord.notifier import DinnerNotifier, run_in_turn
@@ -153,7 +154,7 @@ class Fairfork(commands.AutoShardedBot):
             if isinstance(cause, sqlite3.OperationalError):
                 message = "I couldn't save that, so nothing has changed. The bot's operator should check its disk."
         with suppress(discord.HTTPException):
-            await send_error(interaction, message)
+            await send_ephemeral(interaction, card(advice(message), colour=GREY))
         await self._offer_invite(interaction)
 
     @tasks.loop(seconds=TICK_SECONDS)

@@ -15,7 +15,7 @@ from bot.discord.cards import notices
 from bot.discord.cards.bills import shares_card
 from bot.discord.cards.controls import Action, AnyInteraction, custom_id
 from bot.discord.cards.dinner import dinner_card, title, when
-from bot.discord.cards.layout import send_card, show, uploads
+from bot.discord.cards.layout import MessageParts, send_card, show, uploads
 from bot.discord.cards.my_order import order_list
 from bot.discord.cards.outing import (
     CALENDAR_FILE,
@@ -26,7 +26,7 @@ from bot.discord.cards.outing import (
     rating_prompt,
 )
 from bot.discord.cards.text import mentions, unlinked
-from bot.discord.sending import Outgoing, control_ids, edit_reopening, unless_refused
+from bot.discord.sending import Outgoing, control_ids, edit_reopening, pinging, unless_refused
 from bot.discord.server_events import sync_event
 from bot.services.context import Context
 from bot.services.dinners import lifecycle, outings
@@ -68,7 +68,9 @@ class MessageSender:
             case MessageKind.CARD:
                 sent = await self._outgoing.find(self._channel, card_mark(dinner))
             case MessageKind.DECISION if winner and not dinner.announcement:
-                sent = await self._announce(winner)
+                versions = _decisions(dinner, "files", allowed_mentions=pinging([*dinner.audience, *dinner.left_out]))
+                text, embed = decision_text(dinner, winner), decision_embed(dinner, winner)
+                sent = await self._reach(dinner.audience, versions, content=text, embed=embed)
             case MessageKind.DECISION:
                 sent = await self._outgoing.find(self._channel, custom_id(Action.ORDER, dinner.id))
             case MessageKind.EVENT if dinner.winner and (guild := self.client.get_guild(dinner.server)) and guild.me:
@@ -128,24 +130,16 @@ class MessageSender:
                 raise
 
     async def _tell(self, members: Sequence[int], news: str) -> None:
-        ping = {"content": f"{mentions(members)} {news}", "suppress_embeds": True, **self._pinging(members)}
-        if self.message.kind is MessageKind.INVITATION and self.interaction and not self.message.claimed_at:
-            if not await self._reply(**ping):  # A mention that is edited into the card would notify nobody.
-                await self._post(**ping)
-        elif self.message.kind in _CALLS_TO_VOTE:
-            await self._post(**ping)
-        else:
+        kind, allowed = self.message.kind, pinging([*members, *self.dinner.left_out])
+        ping = {"content": f"{mentions(members)} {news}", "suppress_embeds": True, "allowed_mentions": allowed}
+        if kind not in _CALLS_TO_VOTE:
             await self._reach(members, [ping], content=f"In <#{self.dinner.channel}>, {news}")
-
-    async def _announce(self, winner: Pick) -> discord.Message | None:
-        dinner, members = self.dinner, self.dinner.audience
-        versions = [version | self._pinging(members) for version in _decisions(dinner, winner, "files")]
-        return await self._reach(
-            members, versions, content=decision_text(dinner, winner), embed=decision_embed(dinner, winner)
-        )
+        # An invitation follows its card as a reply. A mention that is edited into the card would notify nobody.
+        elif kind is not MessageKind.INVITATION or self.message.claimed_at or not await self._reply(**ping):
+            await self._post(**ping)
 
     async def _reach(
-        self, members: Sequence[int], versions: Sequence[dict[str, Any]], **direct: Any
+        self, members: Sequence[int], versions: Sequence[MessageParts], **direct: Any
     ) -> discord.Message | None:
         """Post the first version that the channel takes. If it takes none, tell each member by DM."""
         # If an earlier try told some of them directly, a post would tell them twice.
@@ -182,23 +176,19 @@ class MessageSender:
         pressed = public_message(interaction) if interaction else None
         if interaction and pressed and pressed != dinner.announcement:
             await unless_refused(show(interaction, dinner_card(dinner)))
-        if (
-            dinner.message
-            and dinner.message not in (pressed, dinner.announcement)
-            and not await self._edit(dinner.message, view=dinner_card(dinner))
-        ):
-            await self._replace_card()
+        if dinner.message and dinner.message not in (pressed, dinner.announcement):
+            is_edited = await self._edit(dinner.message, view=dinner_card(dinner))
+            # A vote's card that is gone, or out of the bot's reach, is posted anew as a reply to a private panel.
+            if not (is_edited or pressed or dinner.winner) and (shown := await self._reply(view=dinner_card(dinner))):
+                await lifecycle.apply(
+                    self.context, dinner.server, dinner.id, lambda old: Change(replace(old, message=shown.id))
+                )
         if dinner.announcement:
-            versions: list[dict[str, Any]] = [
-                {"content": notices.ended(dinner), "embed": None, "view": None, "attachments": []}
-            ]
-            if dinner.winner and dinner.stage is not Stage.CANCELLED:
-                versions = _decisions(dinner, dinner.winner, "attachments")
-            for what in versions:
+            for what in _decisions(dinner, "attachments"):
                 if await self._edit(dinner.announcement, **what):
                     break
-        for kind in (MessageKind.ORDER_LIST, MessageKind.BILL):
-            if dinner.winner:
+        if dinner.winner:
+            for kind in (MessageKind.ORDER_LIST, MessageKind.BILL):
                 await self._show(kind, dinner.winner, may_post=False)
         if dinner.event and dinner.stage is Stage.CANCELLED:
             await unless_refused(self.client.http.delete_scheduled_event(dinner.server, dinner.event))
@@ -227,18 +217,6 @@ class MessageSender:
             return await unless_refused(send_card(self.interaction.edit_original_response, **what))
         return await unless_refused(edit_reopening(self.client, self._channel.get_partial_message(message_id), **what))
 
-    async def _replace_card(self) -> None:
-        """Post a vote's card anew, as a reply to a private panel. The old one is gone, or out of the bot's reach."""
-        dinner, may_reply = self.dinner, self.interaction and not public_message(self.interaction)
-        if may_reply and not dinner.winner and (shown := await self._reply(view=dinner_card(dinner))):
-            await lifecycle.apply(
-                self.context, dinner.server, dinner.id, lambda old: Change(replace(old, message=shown.id))
-            )
-
-    def _pinging(self, members: Sequence[int]) -> dict[str, Any]:
-        users = [discord.Object(member) for member in (*members, *self.dinner.left_out)]
-        return {"allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users)}
-
     async def _post(self, **what: Any) -> discord.Message | None:
         return await self._outgoing.send(self._channel, **what)
 
@@ -257,7 +235,7 @@ class MessageSender:
         return self.client.get_partial_messageable(self.dinner.channel, guild_id=self.dinner.server)
 
 
-def first_message(dinner: Dinner) -> dict[str, Any]:
+def first_message(dinner: Dinner) -> MessageParts:
     """Return a new dinner's card or, for a plan, its decision. The calendar file comes with a redraw."""
     if winner := dinner.winner:
         content = f"{decision_text(dinner, winner)} {mentions(dinner.audience)}"
@@ -265,10 +243,12 @@ def first_message(dinner: Dinner) -> dict[str, Any]:
     return {"view": dinner_card(dinner)}
 
 
-def _decisions(dinner: Dinner, winner: Pick, files_as: str) -> list[dict[str, Any]]:
+def _decisions(dinner: Dinner, files_as: str, **more: Any) -> list[MessageParts]:
     """Return the decision with its calendar file and, for where uploads are refused, without."""
-    calendar = uploads({CALENDAR_FILE: calendar_file(dinner, winner)})
-    return [first_message(dinner) | {files_as: files} for files in (calendar, [])]
+    if not dinner.winner or dinner.stage is Stage.CANCELLED:
+        return [{"content": notices.ended(dinner), "embed": None, "view": None, files_as: []}]
+    calendar = uploads({CALENDAR_FILE: calendar_file(dinner, dinner.winner)})
+    return [first_message(dinner) | more | {files_as: files} for files in (calendar, [])]
 
 
 def card_mark(dinner: Dinner) -> str:

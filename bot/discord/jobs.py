@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import discord
 
@@ -12,7 +12,7 @@ from bot.discord.cards.controls import AnyInteraction
 from bot.discord.cards.layout import confirm, show, small
 from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import lines
-from bot.discord.sending import Outgoing
+from bot.discord.sending import Outgoing, pinging
 from bot.services.context import Context
 from bot.services.operations import jobs
 from bot.services.operations.jobs import Job, Kind
@@ -23,12 +23,6 @@ log = logging.getLogger(__name__)
 Then = Callable[[], Awaitable[None]]
 STILL_WATCHING = timedelta(minutes=5)
 """An edit notifies nobody, and Discord refuses one after 15 minutes."""
-
-
-async def invite_server(client: discord.Client, server_id: int, channel_id: int) -> None:
-    """End a set-up by asking the channel for its favourites. If that is refused, `/taste` still asks each member."""
-    with suppress(discord.HTTPException):
-        await client.get_partial_messageable(channel_id, guild_id=server_id).send(view=invitation_card())
 
 
 class JobRunner:
@@ -76,10 +70,8 @@ class JobRunner:
                 with suppress(discord.HTTPException):
                     await then()
             if job.succeeded is not None:
-                if not (shown and self._context.now() - began < STILL_WATCHING):
-                    await self._notify(job, self._outgoing(job, "result", had_ended))
-                if job.kind is Kind.SETUP and job.succeeded:
-                    await self._outgoing(job, "invitation", had_ended).send(self._channel(job), view=invitation_card())
+                is_seen = bool(shown) and self._context.now() - began < STILL_WATCHING
+                await self._announce(job, is_seen, job.tried_at if had_ended else None)
                 await jobs.save(self._context, job, delay=None)
         except Exception:
             log.exception("A job of server %s will be tried again.", job.server)
@@ -93,17 +85,19 @@ class JobRunner:
             return True
         return False
 
-    async def _notify(self, job: Job, result: Outgoing) -> None:
-        """Send the result by DM, or else in the channel. If both are refused, `/admin status` still shows it."""
-        if (member := await jobs.requester(self._context, job)) is None:
-            return
-        if not await result.send_direct(member, content=late_report(job, member)):
-            pinging = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(member)])
-            await result.send(self._channel(job), content=late_report(job, member), allowed_mentions=pinging)
+    async def _announce(self, job: Job, is_seen: bool, tried_at: datetime | None) -> None:
+        """Send an unseen result by DM, or else in the channel. If both are refused, `/admin status` still shows it.
 
-    def _outgoing(self, job: Job, what: str, may_be_sent: bool) -> Outgoing:
-        """The time is in the key because a restore frees a job's ID for another."""
-        return Outgoing(self._client, f"job {job.id} {job.tried_at} {what}", job.tried_at if may_be_sent else None)
-
-    def _channel(self, job: Job) -> discord.PartialMessageable:
-        return self._client.get_partial_messageable(job.channel, guild_id=job.server)
+        A set-up ends by asking the channel for its favourites.
+        """
+        # The time is in the key because a restore frees a job's ID for another.
+        result, invitation = (
+            Outgoing(self._client, f"job {job.id} {job.tried_at} {what}", tried_at) for what in ("result", "invitation")
+        )
+        channel = self._client.get_partial_messageable(job.channel, guild_id=job.server)
+        if not is_seen and (member := await jobs.requester(self._context, job)):
+            report = late_report(job, member)
+            if not await result.send_direct(member, content=report):
+                await result.send(channel, content=report, allowed_mentions=pinging([member]))
+        if job.kind is Kind.SETUP and job.succeeded:
+            await invitation.send(channel, view=invitation_card())

@@ -5,7 +5,7 @@ the bot looks for the message in the channel, by its mark: the ID of one of its 
 """
 
 import hashlib
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, TypeVar
@@ -16,6 +16,7 @@ from discord import ui
 from bot.discord.cards.layout import send_card
 
 T = TypeVar("T")
+Channel = discord.PartialMessageable | discord.DMChannel
 CLOCKS_DIFFER_BY = timedelta(minutes=1)
 _PAGE = 100
 _THREAD_IS_ARCHIVED = 50083
@@ -46,7 +47,7 @@ class Outgoing:
     follows: int = 0
     """The ID of a message that is known to have come before it."""
 
-    async def send(self, channel: discord.abc.Messageable, mark: str = "", **what: Any) -> discord.Message | None:
+    async def send(self, channel: Channel, mark: str = "", **what: Any) -> discord.Message | None:
         """Return the message, whichever try sent it, or None if Discord refuses it.
 
         Unless a mark is given, it is the first control's ID, or the words of a message without controls.
@@ -54,13 +55,15 @@ class Outgoing:
         mark = mark or (control_ids(what["view"])[0] if "view" in what else what["content"].strip())
         if sent := await self.find(channel, mark):
             return sent
-        return await unless_refused(send_card(channel.send, nonce=self._nonce(channel), **what))
+        # Discord compares nonces across channels, so each channel needs its own. It has at most 25 characters.
+        nonce = hashlib.blake2b(f"{self.key} {channel.id}".encode(), digest_size=12).hexdigest()
+        return await unless_refused(send_card(channel.send, nonce=nonce, **what))
 
     async def send_direct(self, member: int, **what: Any) -> discord.Message | None:
         direct = await self._open_dm(member)
         return await self.send(direct, **what) if direct else None
 
-    async def find(self, channel: discord.abc.Messageable, mark: str) -> discord.Message | None:
+    async def find(self, channel: Channel, mark: str) -> discord.Message | None:
         """Return the message that an earlier try left. Without Read Message History, Discord lists none."""
         if self.tried_at is None:
             return None
@@ -75,7 +78,7 @@ class Outgoing:
         direct = await self._open_dm(member) if self.tried_at else None
         return await self.find(direct, text) if direct else None
 
-    async def _search(self, channel: discord.abc.Messageable, mark: str, since: datetime) -> discord.Message | None:
+    async def _search(self, channel: Channel, mark: str, since: datetime) -> discord.Message | None:
         """The first page is read whatever its age, in case the bot's clock is wrong."""
         read = 0
         async for message in channel.history(limit=None):
@@ -91,10 +94,6 @@ class Outgoing:
 
     async def _open_dm(self, member: int) -> discord.DMChannel | None:
         return await unless_refused(self.client.create_dm(discord.Object(member)))
-
-    def _nonce(self, channel: Any) -> str:
-        """Discord compares nonces across channels, so each channel needs its own. It has at most 25 characters."""
-        return hashlib.blake2b(f"{self.key} {channel.id}".encode(), digest_size=12).hexdigest()
 
 
 async def edit_reopening(client: discord.Client, message: discord.PartialMessage, **what: Any) -> discord.Message:
@@ -116,6 +115,10 @@ async def unless_refused(request: Awaitable[T]) -> T | None:
         if error.status in (403, 404) or error.code in _REFUSALS:
             return None
         raise
+
+
+def pinging(members: Iterable[int]) -> discord.AllowedMentions:
+    return discord.AllowedMentions(everyone=False, roles=False, users=[*map(discord.Object, members)])
 
 
 def control_ids(view: ui.View | ui.LayoutView) -> list[str]:

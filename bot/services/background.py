@@ -4,6 +4,9 @@ import asyncio
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
+Report = Callable[[str], None]
+"""Tells whoever is waiting how slow work is going."""
+
 
 class Background(dict[Hashable, asyncio.Task[Any]]):
     """The tasks that are running, by key."""

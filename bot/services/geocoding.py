@@ -14,10 +14,6 @@ from core.text import visible
 Geocoder = Callable[[str, Point | None], Awaitable[Point | None]]
 
 
-async def locate(area: Area, text: str, geocode: Geocoder | None) -> Point:
-    return (await find_spot(area, text, geocode)).point
-
-
 async def find_spot(area: Area, text: str, geocode: Geocoder | None, here: Point | None = None) -> Spot:
     """Coordinates, a landmark, a place or a street that the area knows, or else an address for the map service.
 

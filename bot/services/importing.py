@@ -1,10 +1,11 @@
 """Importing an area from Yelp's dataset, a map file or a spreadsheet."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.services.background import Report
 from core.errors import UserError
 from core.geo import Point
 from core.places.place import Place
@@ -34,7 +35,7 @@ def import_yelp(
     path: Path,
     near: Point | None = None,
     radius_km: float | None = None,
-    progress: Callable[[str], None] = lambda _: None,
+    progress: Report = lambda _: None,
     source: str = "yelp",
 ) -> Imported:
     """Write an area's catalogue from Yelp's files. `source` is `demo` for the fictional town, in the same layout."""

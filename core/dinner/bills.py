@@ -72,10 +72,7 @@ def pay(dinner: Dinner, payer: Participant, split: Split, now: datetime) -> Chan
     def divided(dinner: Dinner) -> Change:
         chosen = {*(split.among or sharers(dinner)), *(one.member for one in split.others)}
         for other in split.others:
-            if known := dinner.participant(other.member):
-                dinner = dinner.with_participant(replace(known, status=Status.IN))
-            else:
-                dinner = replace(dinner, party=dinner.party.adding(other))
+            dinner = replace(dinner, party=dinner.party.adding(other)).with_participant(other, status=Status.IN)
         check_party_size(dinner.head_count)
         among, by_order = sorted(chosen & {*dinner.party.members, *sharers(dinner)}), split.by_order
         if not among:

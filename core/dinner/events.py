@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from msgspec.structs import replace
 
-from core.dinner.change import Change, MessageKind, QueuedMessage, Rerank
+from core.dinner.change import Change, Message, MessageKind, QueuedMessage, Rerank
 from core.dinner.model import Candidate, Dinner, Stage, WonBy
 from core.dinner.party import seat_waiting
 from core.dinner.plans import revised, with_head_count
@@ -26,21 +26,23 @@ def advance(dinner: Dinner, now: datetime, called_again: bool) -> Change:
         return remind(dinner, now)
     if dinner.is_decided:
         return _follow_plan(dinner, now) if dinner.message or dinner.weekly else call_off(dinner)
+    # A look at the options, or a first try at the command, must not count as an outing.
+    is_trial = (dinner.party.size == 1 and not dinner.weekly) or not dinner.message or called_again
     if dinner.stage is Stage.SCHEDULING:
-        change = _schedule(dinner, now, called_again)
+        change = _schedule(dinner, now, is_trial)
     elif dinner.deadline <= now:
-        change = _close(dinner, now, called_again)
+        change = _close(dinner, now, is_trial)
     else:  # The server's places or time zone have changed, or a diner was forgotten.
         waiting, rerank = replace(dinner, due_at=dinner.deadline), Rerank(dinner.picks, optional=True)
         change = change_request(waiting, dinner.request, now, rerank).then(decide_if_all_voted)
-    return change.then(_redraw_if_open)
+    return change.then(lambda after: Change(after, [Message(MessageKind.REDRAW)] if after.is_being_planned else []))
 
 
 def _follow_plan(dinner: Dinner, now: datetime) -> Change:
     """Ask how the meal was. Until then, describe its place afresh, and say so if that has turned out to be shut."""
-    if now >= dinner.ends_at and not dinner.head_count:
-        return call_off(dinner)
     if now >= dinner.ends_at:
+        if not dinner.head_count:
+            return call_off(dinner)
         return Change(replace(dinner, stage=Stage.OVER, due_at=None)).sending(MessageKind.HOW_WAS_IT)
 
     def tell_if_shut(after: Dinner) -> Change:
@@ -50,31 +52,22 @@ def _follow_plan(dinner: Dinner, now: datetime) -> Change:
     return revised(replace(dinner, due_at=dinner.ends_at)).then(tell_if_shut)
 
 
-def _schedule(dinner: Dinner, now: datetime, called_again: bool) -> Change:
+def _schedule(dinner: Dinner, now: datetime, is_trial: bool) -> Change:
     """Choose the time, at the deadline or once all have answered. Forgetting a diner can bring on the latter."""
     if now < dinner.deadline and not all_answered(dinner):
         return Change(replace(dinner, due_at=dinner.deadline))
-    if all(one.can_make is None for one in dinner.party.participants) and _is_trial(dinner, called_again):
+    if all(one.can_make is None for one in dinner.party.participants) and is_trial:
         return call_off(dinner)
     return choose_time(dinner, now, Rerank(optional=True))
 
 
-def _close(dinner: Dinner, now: datetime, called_again: bool) -> Change:
+def _close(dinner: Dinner, now: datetime, is_trial: bool) -> Change:
     """Decide at the deadline, or call off a dinner that nobody took up."""
     too_late = now > max(dinner.meal_at, dinner.deadline) + SAME_MEAL
-    abandoned = not dinner.votes and (too_late or _is_trial(dinner, called_again))
+    abandoned = not dinner.votes and (too_late or is_trial)
     if abandoned or not dinner.head_count:
         return call_off(dinner)
     return decide(dinner).then(lambda after: Change(after) if after.winner or now < after.deadline else call_off(after))
-
-
-def _is_trial(dinner: Dinner, called_again: bool) -> bool:
-    """Whether it was only a look at the options or a first try at the command, which must not count as an outing."""
-    return (dinner.party.size == 1 and not dinner.weekly) or not dinner.message or called_again
-
-
-def _redraw_if_open(dinner: Dinner) -> Change:
-    return Change(dinner).sending(MessageKind.REDRAW) if dinner.is_being_planned else Change(dinner)
 
 
 def card_shown(dinner: Dinner, message_id: int | None) -> Change:
@@ -92,22 +85,17 @@ def card_shown(dinner: Dinner, message_id: int | None) -> Change:
     return change.sending(MessageKind.THREAD) if dinner.request.is_meetup else change
 
 
-RECORDED_KINDS = (
-    *(MessageKind.CARD, MessageKind.DAY_CHOSEN, MessageKind.DECISION),
-    *(MessageKind.EVENT, MessageKind.ORDER_LIST, MessageKind.BILL),
-)
+_KEPT_IN = {MessageKind.EVENT: "event", MessageKind.ORDER_LIST: "order_list", MessageKind.BILL: "bill_message"}
+"""The dinner's field for the ID of what each of these makes."""
+RECORDED_KINDS = MessageKind.CARD, MessageKind.DAY_CHOSEN, MessageKind.DECISION, *_KEPT_IN
 """The messages whose sending changes their dinner."""
 
 
 def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Change:
     """Record that a message went out. `made` is the ID of the card, decision or event, if Discord made one."""
     match message.kind:
-        case MessageKind.EVENT:
-            return Change(replace(dinner, event=made or dinner.event))
-        case MessageKind.ORDER_LIST if made:
-            return Change(replace(dinner, order_list=made))
-        case MessageKind.BILL if made:
-            return Change(replace(dinner, bill_message=made))
+        case kind if made and kind in _KEPT_IN:
+            return Change(replace(dinner, **{_KEPT_IN[kind]: made}))
         case MessageKind.DAY_CHOSEN:
             return Change(replace(dinner, left_out=[]))
         case MessageKind.DECISION:
@@ -123,7 +111,7 @@ def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Ch
 
 def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
     """Remove the member, and whatever would let someone work out their home. A dinner that is not over is redrawn."""
-    was_host, was_diner = dinner.host == member, member in dinner.party.coming.members
+    was_host, was_diner = dinner.host == member, dinner.diner(member)
 
     def anonymous(one: Candidate) -> Candidate:
         # Distances would give the host's spot.

@@ -148,6 +148,11 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.who_are(Status.IN, Status.INVITED)
 
     @property
+    def waiting(self) -> "Party":
+        """The waiting list, in its order."""
+        return self.who_are(Status.WAITLISTED)
+
+    @property
     def members(self) -> list[int]:
         return [one.member for one in self.participants]
 
@@ -160,7 +165,7 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
         return len(self.participants) + self.guests
 
     def without(self, member: int) -> "Party":
-        """A spare seat that they took goes to whoever found none, or else back to the table."""
+        """A spare seat that they took goes to whoever joined and found none, or else back to the first's guests."""
         rest = [one for one in self.participants if one.member != member]
         if self.members[:1] == [member]:
             rest = [replace(one, spare_seats=0) for one in rest]
@@ -179,7 +184,9 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
         return replace(self, participants=[replace(first, guests=guests).with_spare_seats(spare), *others])
 
     def adding(self, new: Participant) -> "Party":
-        """Return the party with one more, who takes a spare seat if there is one."""
+        """Return the party with this member, who takes a spare seat if they are new and there is one."""
+        if new.member in self.members:
+            return self
         first, *others = *self.participants, new
         if first.spare_seats > 0:
             first, others[-1] = first.with_spare_seats(-1), replace(new, spare_seats=-1)
@@ -377,11 +384,19 @@ class Dinner(msgspec.Struct, frozen=True):
     def winner(self) -> Pick | None:
         return None if self.winner_number is None else self.candidates[self.winner_number].pick
 
+    @property
+    def whose_turn(self) -> Participant | None:
+        return self.participant(self.card.turn.member) if self.card.turn else None
+
     def number_of(self, pick: Pick) -> int:
         return [one.place_id for one in self.candidates].index(pick.place_id)
 
     def participant(self, member: int) -> Participant | None:
         return next((one for one in self.party.participants if one.member == member), None)
+
+    def diner(self, member: int) -> Participant | None:
+        """Return the participant, if they are in."""
+        return next((one for one in self.party.coming.participants if one.member == member), None)
 
     def able_to_make(self, at: datetime) -> list[Participant]:
         return [one for one in self.party.participants if at in (one.can_make or ())]
@@ -394,16 +409,20 @@ class Dinner(msgspec.Struct, frozen=True):
         party = replace(self.party, participants=participants)
         return replace(self, party=party, votes={who: vote for who, vote in self.votes.items() if who in party.members})
 
-    def with_participant(self, changed: Participant) -> "Dinner":
+    def with_participant(self, who: Participant, **changes: Any) -> "Dinner":
+        """Return the dinner with these fields of one participant changed."""
         return self.with_participants(
-            [changed if one.member == changed.member else one for one in self.party.participants]
+            [replace(one, **changes) if one.member == who.member else one for one in self.party.participants]
         )
+
+    def with_everyone(self, **changes: Any) -> "Dinner":
+        return self.with_participants([replace(one, **changes) for one in self.party.participants])
 
     def attended_by(self, member: int) -> "Dinner":
         """Return the dinner with the member in, if they were invited and came without answering."""
         invited = self.participant(member)
         if invited and invited.status is Status.INVITED:
-            return self.with_participant(replace(invited, status=Status.IN))
+            return self.with_participant(invited, status=Status.IN)
         return self
 
     def without(self, member: int) -> "Dinner":

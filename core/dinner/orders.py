@@ -8,7 +8,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind
-from core.dinner.model import Actor, Dinner, OrderLine, Participant, Stage, Status
+from core.dinner.model import Actor, Dinner, OrderLine, Participant, Stage
 from core.dinner.party import join
 from core.dinner.rules import check_attended, check_diner, check_host
 from core.errors import UserError
@@ -26,9 +26,9 @@ def check_has_place(dinner: Dinner) -> Pick:
 
 def as_diner(dinner: Dinner, who: Participant, now: datetime) -> Change:
     """Ordering or paying says that one is in. After the meal, that goes only for those who were invited."""
-    if who.member in dinner.party.coming.members:
+    if dinner.diner(who.member):
         return Change(dinner)
-    if who.member in dinner.party.who_are(Status.WAITLISTED).members:
+    if who.member in dinner.party.waiting.members:
         raise UserError("You are on the waiting list, so you have no seat yet.")
     if dinner.is_decided and now < dinner.ends_at:
         return join(dinner, who, now)
@@ -46,15 +46,16 @@ def change_order(
 
     def ordered(after: Dinner) -> Change:
         diner = check_diner(after, who.member)
-        lines = _merged(edit(diner.order))
+        lines = merged(edit(diner.order))
         if len(lines) > MOST_LINES or any(line.quantity > MOST_OF_A_DISH for line in lines):
             raise UserError(f"An order takes up to {MOST_LINES} dishes, and {MOST_OF_A_DISH} of each.")
-        return Change(after.with_participant(replace(diner, order=lines))).sending(MessageKind.ORDER_LIST)
+        return Change(after.with_participant(diner, order=lines)).sending(MessageKind.ORDER_LIST)
 
     return as_diner(dinner, who, now).then(ordered)
 
 
-def _merged(lines: Iterable[OrderLine]) -> list[OrderLine]:
+def merged(lines: Iterable[OrderLine]) -> list[OrderLine]:
+    """Add up the lines that differ only in their quantity."""
     counts = Counter[OrderLine]()
     for line in lines:
         counts[replace(line, quantity=1)] += line.quantity
@@ -75,7 +76,7 @@ def judge_dish(dinner: Dinner, member: int, key: str, verdict: int) -> Change:
         replace(line, verdict=0 if line.verdict == verdict else verdict) if dish_key(line) == key else line
         for line in diner.order
     ]
-    return Change(dinner.with_participant(replace(diner, order=lines)))
+    return Change(dinner.with_participant(diner, order=lines))
 
 
 def dish_key(line: OrderLine) -> str:

@@ -26,10 +26,10 @@ def with_joined(dinner: Dinner, joining: Participant) -> Dinner:
         raise UserError("This meal is full, and so is its waiting list.")
     one = known or replace(joining, is_uninvited=True)
     heads = dinner.head_count + 1 + one.guests
-    if dinner.request.is_meetup and (heads > dinner.request.seats or dinner.party.who_are(Status.WAITLISTED).members):
+    if dinner.request.is_meetup and (heads > dinner.request.seats or dinner.party.waiting.members):
         others = [other for other in dinner.party.participants if other is not known]
         return dinner.with_participants([*others, replace(one, status=Status.WAITLISTED)])
-    after = dinner.attended_by(one.member) if known else replace(dinner, party=dinner.party.adding(one))
+    after = replace(dinner, party=dinner.party.adding(one)).attended_by(one.member)
     check_party_size(after.head_count)
     return after
 
@@ -37,8 +37,9 @@ def with_joined(dinner: Dinner, joining: Participant) -> Dinner:
 def join(dinner: Dinner, joining: Participant, now: datetime) -> Change:
     check_ahead(dinner, now)
     if (after := with_joined(dinner, joining)) == dinner:
-        is_in = joining.member in dinner.party.coming.members
-        raise UserError("You are already in." if is_in else "You are on the waiting list already.")
+        raise UserError(
+            "You are already in." if dinner.diner(joining.member) else "You are on the waiting list already."
+        )
     return _follow_party(dinner, after)
 
 
@@ -49,7 +50,7 @@ def vote(dinner: Dinner, voter: Participant, number: int) -> Change:
     if number not in shown:
         raise UserError("That pick has just left the list. Vote for one of the others.")
     after = with_joined(dinner, voter)
-    if voter.member in after.party.coming.members:
+    if after.diner(voter.member):
         after = replace(after, votes=after.votes | {voter.member: Vote(shown[number], [*shown.values()])})
     return _follow_party(dinner, after)
 
@@ -69,10 +70,11 @@ def invite(dinner: Dinner, actor: Actor, invited: list[Participant]) -> Change:
     """Invite these to a vote, and nobody else. Those who are in stay."""
     check_voting(dinner)
     check_host(dinner, actor)
-    chosen = {one.member for one in invited}
+    dropped = {*dinner.party.who_are(Status.INVITED).members} - {one.member for one in invited}
     new = [replace(one, status=Status.INVITED) for one in invited if not dinner.participant(one.member)]
-    kept = reduce(Party.without, {*dinner.party.who_are(Status.INVITED).members} - chosen, dinner.party)
-    after = dinner.with_participants(reduce(Party.adding, new, kept).participants)
+    after = dinner.with_participants(
+        reduce(Party.adding, new, reduce(Party.without, dropped, dinner.party)).participants
+    )
     check_party_size(after.party.expected.size)
     change = _follow_party(dinner, after)
     return change.sending(MessageKind.INVITATION, actor.member) if new else change
@@ -85,7 +87,7 @@ def count_guests(dinner: Dinner, member: int, more: int, now: datetime) -> Chang
         raise UserError("You are not bringing a guest.")
     check_party_size(dinner.head_count + more)
     guests = diner.guests + more
-    after = dinner.with_participant(replace(diner, guests=guests, spare_seats=min(diner.spare_seats, guests)))
+    after = dinner.with_participant(diner, guests=guests, spare_seats=min(diner.spare_seats, guests))
     if has_been_eaten(dinner, now):
         return Change(after)
     check_ahead(dinner, now)
@@ -107,10 +109,10 @@ def set_seats(dinner: Dinner, actor: Actor, seats: int, now: datetime) -> Change
 def seat_waiting(dinner: Dinner) -> Change:
     """Give any free seats to the waiting list, in its order."""
     change = Change(dinner)
-    for one in dinner.party.who_are(Status.WAITLISTED).participants:
+    for one in dinner.party.waiting.participants:
         if change.dinner.head_count + 1 + one.guests > dinner.request.seats:
             break
-        seated = change.dinner.with_participant(replace(one, status=Status.IN))
+        seated = change.dinner.with_participant(one, status=Status.IN)
         change = Change(seated, change.messages).sending(MessageKind.SEATED, one.member)
     return change
 

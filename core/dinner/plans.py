@@ -76,8 +76,7 @@ def switch(dinner: Dinner, actor: Actor, place_id: str, now: datetime) -> Change
         if pick is None:
             raise UserError("That is no longer on this server's list of places.")
         rest = described.showing([one for one in described.picks if one != described.winner])
-        rest = rest.with_participants([replace(one, order=[]) for one in rest.party.participants])
-        rest = replace(rest, orders_closed=False)
+        rest = replace(rest.with_everyone(order=[]), orders_closed=False)
         return _tell_of_new_plan(with_winner(rest, pick, Win(WonBy.REPLACING)), MessageKind.SWITCHED, actor.member)
 
     if place_id in (pick.place_id for pick in dinner.picks):
@@ -99,6 +98,6 @@ def cancel(dinner: Dinner, actor: Actor, now: datetime) -> Change:
 
 def correct_outing(dinner: Dinner, place: Place | None) -> Dinner:
     """Record that they went elsewhere, or nowhere. Elsewhere, nobody made the compromise that the vote asked for."""
-    if place:
-        dinner = dinner.with_participants([replace(one, owed=0.0) for one in dinner.party.participants])
-    return replace(dinner, went_to=(place.id, place.name) if place else None)
+    if place is None:
+        return replace(dinner, went_to=None)
+    return replace(dinner.with_everyone(owed=0.0), went_to=(place.id, place.name))

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from core.dinner.model import Actor, Dinner, Participant, Stage, Status
+from core.dinner.model import Actor, Dinner, Participant, Stage
 from core.errors import UserError
 
 SHORTEST_VOTE, LONGEST_VOTE = timedelta(minutes=10), timedelta(days=1)
@@ -49,9 +49,9 @@ def check_participant(dinner: Dinner, member: int) -> Participant:
 
 
 def check_diner(dinner: Dinner, member: int) -> Participant:
-    if member not in dinner.party.coming.members:
-        raise UserError("That is for those who are in. Press I'm in to be one of them.")
-    return check_participant(dinner, member)
+    if diner := dinner.diner(member):
+        return diner
+    raise UserError("That is for those who are in. Press I'm in to be one of them.")
 
 
 def check_ahead(dinner: Dinner, now: datetime) -> None:
@@ -117,8 +117,8 @@ def check_cancelling(dinner: Dinner, actor: Actor, now: datetime) -> None:
 
 
 def check_attended(dinner: Dinner, member: int) -> Participant:
-    if (participant := dinner.participant(member)) and participant.status is Status.IN:
-        return participant
+    if diner := dinner.diner(member):
+        return diner
     raise UserError("That is for those who were at this dinner. You can rate any place with `/rate`.")
 
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from core.dinner.change import Change, MessageKind, Rerank
 from core.dinner.model import Actor, Dinner, Participant, Stage
 from core.dinner.party import seat_waiting, with_joined
-from core.dinner.rules import check_host, check_participant, check_scheduling, default_deadline, has_passed
-from core.dinner.voting import call_off, decide_if_named
+from core.dinner.rules import check_host, check_participant, check_scheduling, has_passed
+from core.dinner.voting import call_off, decide_if_named, voting_for
 
 
 def answer(dinner: Dinner, who: Participant, times: Collection[datetime], now: datetime) -> Change:
@@ -21,7 +21,7 @@ def answer(dinner: Dinner, who: Participant, times: Collection[datetime], now: d
     check_scheduling(dinner)
     if can_make := [at for at in dinner.alternatives if at in times]:
         dinner = with_joined(dinner, who)
-    dinner = dinner.with_participant(replace(check_participant(dinner, who.member), can_make=can_make))
+    dinner = dinner.with_participant(check_participant(dinner, who.member), can_make=can_make)
     return choose_time(dinner, now, Rerank()) if all_answered(dinner) else Change(dinner)
 
 
@@ -52,17 +52,6 @@ def choose_time(dinner: Dinner, now: datetime, rerank: Rerank) -> Change:
     rest = reduce(Dinner.without, left_out, dinner)
     if not rest.party.participants:
         return call_off(dinner).sending(MessageKind.NO_DAY)
-    meal_at = at.replace(tzinfo=now.tzinfo)
-    deadline = default_deadline(meal_at, now)
-    dinner = replace(
-        rest.with_participants([replace(one, can_make=None) for one in rest.party.participants]),
-        stage=Stage.VOTING,
-        request=replace(dinner.request, at=at),
-        meal_at=meal_at,
-        deadline=deadline,
-        due_at=deadline,
-        alternatives=[],
-        left_out=left_out,
-    )
-    seated = seat_waiting(dinner)
+    rest = voting_for(rest.with_everyone(can_make=None), at, now)
+    seated = seat_waiting(replace(rest, stage=Stage.VOTING, alternatives=[], left_out=left_out))
     return Change(seated.dinner, seated.messages, rerank).then(decide_if_named).sending(MessageKind.DAY_CHOSEN)

@@ -154,11 +154,16 @@ def change_request(
 ) -> Change:
     """`now` is in the server's time zone. A meal at another moment gets a new deadline."""
     messages = [Message(MessageKind.NEW_TIME, by)] if request.at != dinner.request.at else []
-    meal_at = request.at.replace(tzinfo=now.tzinfo)
-    if meal_at.timestamp() != dinner.meal_at.timestamp():
-        deadline = default_deadline(meal_at, now)
-        dinner = replace(dinner, meal_at=meal_at, deadline=deadline, due_at=deadline)
+    if (moved := voting_for(dinner, request.at, now)).meal_at.timestamp() != dinner.meal_at.timestamp():
+        dinner = moved
     return Change(replace(dinner, request=request), messages, rerank)
+
+
+def voting_for(dinner: Dinner, at: datetime, now: datetime) -> Dinner:
+    """Return the dinner at this time on the wall clock, with the deadline that goes with it."""
+    meal_at = at.replace(tzinfo=now.tzinfo)
+    deadline = default_deadline(meal_at, now)
+    return replace(dinner, request=replace(dinner.request, at=at), meal_at=meal_at, deadline=deadline, due_at=deadline)
 
 
 def with_picks(change: Change, shortlist: Shortlist | None, now: datetime) -> Change:
@@ -223,7 +228,7 @@ def _choose_winner(dinner: Dinner) -> Change:
 
     A tie goes to a place that nobody ruled out, to whoever's turn it is, to one that fits the request, then by max-min.
     """
-    turn_vote = dinner.votes.get(dinner.card.turn.member) if dinner.card.turn else None
+    turn_vote = dinner.card.turn and dinner.votes.get(dinner.card.turn.member)
     their_choice = turn_vote.place_id if turn_vote and not turn_vote.is_secret else None
 
     def standing(pick: Pick) -> tuple[int, bool, bool, bool, float]:

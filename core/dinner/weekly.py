@@ -75,7 +75,7 @@ class Weekly(msgspec.Struct, frozen=True):
 
     def adding(self, invited: Iterable[Participant]) -> "Weekly":
         """Return it with more diners. Only they can take themselves off again."""
-        party = reduce(Party.adding, (one for one in invited if one.member not in self.party.members), self.party)
+        party = reduce(Party.adding, invited, self.party)
         check_party_size(party.size)
         return replace(self, party=party)
 

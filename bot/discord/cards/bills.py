@@ -3,10 +3,20 @@
 from collections.abc import Mapping
 from typing import Any
 
-import discord
 from discord import ButtonStyle, ui
 
-from bot.discord.cards.controls import Action, button, custom_id, form, select, text_field
+from bot.discord.cards.controls import (
+    ALL,
+    Action,
+    FormValues,
+    button,
+    custom_id,
+    form,
+    optional_field,
+    people_select,
+    select,
+    text_field,
+)
 from bot.discord.cards.layout import GREEN, GREY, Card, card, row, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import advice, lines, plain, verbatim
@@ -21,29 +31,27 @@ from core.requests.request import MAX_DINERS
 EVENLY, BY_ORDER = "evenly", "by order"
 
 
-def bill_form(dinner: Dinner, payer: int, sent: Mapping[str, list[str]]) -> ui.Modal:
+def bill_form(dinner: Dinner, payer: int, sent: FormValues) -> ui.Modal:
     """Return the form, filled in as it was last `sent`, or else with the bill as it stands."""
     usual = {
         "total": [f"{dinner.bill.total.number} {dinner.bill.currency}"] if dinner.bill else [],
         "split": [BY_ORDER if dinner.is_split_by_order else EVENLY],
         "among": [*map(str, sharers(dinner) if dinner.bill else {*sharers(dinner), payer})],
     }
-    values = {name: sent.get(name) or value for name, value in usual.items()}
+    values = {name: sent[name] or value for name, value in usual.items()}
     hint = "With tax, tip and delivery."
     names = {one.member: one.name for one in dinner.party.participants}
     members = [*dict.fromkeys([*map(int, usual["among"]), *dinner.party.expected.members])][:MAX_DINERS]
     people = {str(member): names.get(member, "Someone who has left") for member in members}
     ways = {EVENLY: "Evenly", BY_ORDER: "By what each ordered"}
-    among = select("among", "All who were in", people, values["among"], max_values=len(people), required=False)
-    others: ui.UserSelect[Any] = ui.UserSelect(custom_id="others", max_values=MAX_DINERS, required=False)
-    others.default_values = [discord.Object(member, type=discord.User) for member in sent.get("others", ())]
+    among = select("among", "All who were in", people, values["among"], ALL)
     return form(
         "I paid",
-        custom_id(Action.BILL, dinner.id, *sent.get("asked", ())),
+        custom_id(Action.BILL, dinner.id, *sent["asked"]),
         text_field("total", "The total", "84.50", hint, 30, text="".join(values["total"])),
-        ui.Label(text="Split it", component=select("split", "Evenly", ways, values["split"], required=False)),
-        ui.Label(text="Who shares it", description="Guests count for whoever brought them.", component=among),
-        ui.Label(text="Anyone else who came", component=others),
+        optional_field("Split it", select("split", "Evenly", ways, values["split"])),
+        optional_field("Who shares it", among, "Guests count for whoever brought them."),
+        optional_field("Anyone else who came", people_select("others", None, sent["others"])),
     )
 
 

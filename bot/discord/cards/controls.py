@@ -11,11 +11,16 @@ from discord import ui
 from bot.discord.cards.text import clip
 from core.places.name_index import description
 from core.places.place import Place
+from core.requests.request import MAX_DINERS
 
 Button = ui.Button[Any]
 AnyInteraction = discord.Interaction[Any]
 """For the modules that the client imports, which cannot name its type."""
 
+FormValues = defaultdict[str, list[str]]
+"""What was typed or chosen, by field. One that was left out is empty."""
+ALL = 25
+"""The most options that a select can have."""
 ID_TIME = "%Y%m%dT%H%M"
 """A time in a control's ID, where a colon would end the argument."""
 
@@ -150,13 +155,27 @@ def button(
 
 
 def select(
-    identifier: str, placeholder: str, labels: Mapping[str, str], chosen: Collection[str] = (), **limits: Any
+    identifier: str, placeholder: str, labels: Mapping[str, str], chosen: Collection[str] = (), most: int = 1
 ) -> ui.Select[Any]:
+    """Return a list from which up to `most` options may be chosen. A card leaves out one that has none."""
     options = [
         discord.SelectOption(label=clip(label, 100), value=value, default=value in chosen)
         for value, label in labels.items()
     ]
-    return ui.Select(custom_id=identifier, placeholder=clip(placeholder, 150), options=options, **limits)
+    return ui.Select(
+        custom_id=identifier, placeholder=clip(placeholder, 150), options=options, max_values=min(most, len(options))
+    )
+
+
+def people_select(identifier: str, placeholder: str | None, chosen: Sequence[int | str] = ()) -> ui.UserSelect[Any]:
+    users = [discord.Object(member, type=discord.User) for member in chosen[:MAX_DINERS]]
+    return ui.UserSelect(custom_id=identifier, placeholder=placeholder, max_values=MAX_DINERS, default_values=users)
+
+
+def optional_field(label: str, choice: ui.Select[Any] | ui.UserSelect[Any], hint: str | None = None) -> ui.Label[Any]:
+    """Return a select as a field of a form, which may be left empty."""
+    choice.required, choice.min_values = False, 0
+    return ui.Label(text=label, description=hint, component=choice)
 
 
 def form(title: str, identifier: str, *fields: ui.Label[Any]) -> ui.Modal:
@@ -202,11 +221,13 @@ def chosen_values(interaction: AnyInteraction) -> list[str]:
     return data.get("values", [])
 
 
-def form_values(interaction: AnyInteraction) -> dict[str, list[str]]:
+def form_values(interaction: AnyInteraction) -> FormValues:
     """Return what was typed or chosen in a form. `form` puts each field in a label."""
     data: Any = interaction.data
     fields = (label["component"] for label in data["components"])
-    return {field["custom_id"]: [field["value"]] if field.get("value") else field.get("values", []) for field in fields}
+    return FormValues(
+        list, {one["custom_id"]: [one["value"]] if one.get("value") else one.get("values", []) for one in fields}
+    )
 
 
 def form_texts(interaction: AnyInteraction) -> defaultdict[str, str]:

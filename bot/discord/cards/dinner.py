@@ -4,13 +4,13 @@ from discord import ButtonStyle
 from discord.utils import format_dt
 from msgspec.structs import replace
 
-from bot import menu_wording, place_wording, request_wording, wording
+from bot import menu_wording, place_wording, request_wording
 from bot.discord.cards.controls import Action, Button, button
-from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Card, Item, Part, beside_photo, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, MOST_TEXT, Card, Part, beside_photo, card, row, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.scheduling import day_question
 from bot.discord.cards.text import lines, links, plain, within
-from bot.wording import attribution, capitalised, day_and_time, dotted, listed
+from bot.wording import attribution, capitalised, counted, day_and_time, dotted, listed
 from core.dinner.model import Dinner, Party, Stage, Status
 from core.dinner.voting import MOST_PICKS
 from core.ranking.picks import Pick
@@ -42,11 +42,26 @@ def dinner_card(dinner: Dinner) -> Card:
     room = (MOST_TEXT - len(top) - len(footer) - len(dead_end)) // max(len(dinner.picks), 1)
     picks = [_pick(dinner, rank, pick, room) for rank, pick in enumerate(dinner.picks, 1)]
     listing = ruled(*picks) if len(picks) < MOST_PICKS else picks  # A longer list has no components to spare.
-    return card(top, *listing, dead_end, loosen, *ruled(footer), *_votes(dinner), *_buttons(dinner))
+    votes = [
+        button(f"Vote {rank}", Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
+        for rank, pick in enumerate(dinner.picks, 1)
+    ]
+    return card(
+        top,
+        *listing,
+        dead_end,
+        loosen,
+        *ruled(footer),
+        row(*votes[:5]),
+        row(*votes[5:]),
+        # Two rows, each narrow enough for a phone.
+        row(*answer_buttons(dinner), button("For me", Action.WHY, dinner.id) if dinner.picks else None),
+        row(button("Suggest a place", Action.ASK_SUGGESTION, dinner.id), button("More…", Action.MORE, dinner.id)),
+    )
 
 
 def names(party: Party) -> str:
-    guests = [wording.counted(party.guests, "guest")] if party.guests else []
+    guests = [counted(party.guests, "guest")] if party.guests else []
     return listed([plain(participant.name, 24) for participant in party.participants] + guests, most=7)
 
 
@@ -55,7 +70,7 @@ def known_order(dinner: Dinner, pick: Pick) -> str:
     if menu_wording.is_guessed(pick.order):
         return ""
     size = dinner.head_count if dinner.winner else dinner.party.expected.size
-    return order_lines(pick.order, alone=size == 1, warned_of=place_wording.unknown_needs(pick))
+    return order_lines(pick.order, alone=size == 1)
 
 
 def title(dinner: Dinner) -> str:
@@ -82,14 +97,6 @@ def attendance(dinner: Dinner) -> str:
     )
 
 
-def _turn(dinner: Dinner) -> str:
-    turn = dinner.card.turn
-    if not (turn and (diner := dinner.participant(turn.member))):
-        return ""
-    lost = "their last choice lost" if len(turn.lost) == 1 else f"their last {len(turn.lost)} choices lost"
-    return f"{plain(diner.name, 24)}'s turn: {lost}"
-
-
 def when(dinner: Dinner) -> str:
     return " or ".join(map(day_and_time, dinner.times))
 
@@ -97,11 +104,15 @@ def when(dinner: Dinner) -> str:
 def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> Part:
     """Return one pick and its photo. When room is short, the links go first and the voters' names never."""
     reasons = [plain(reason, 70) for reason in place_wording.distinctive_reasons(pick, dinner.picks)]
+    turn, diner, whose_turn = dinner.card.turn, dinner.whose_turn, ""
+    if turn and diner and pick == next((one for one in dinner.picks if one.is_for_turn), None):
+        lost = "their last choice lost" if len(turn.lost) == 1 else f"their last {len(turn.lost)} choices lost"
+        whose_turn = f"{plain(diner.name, 24)}'s turn: {lost}"
     description = [
         f"**{rank} · {plain(pick.place.name, 70)}**",
         plain(capitalised(dotted(*place_wording.facts(pick, dinner.request.at, dinner.card.miles))), 110),
         warnings(pick),
-        _turn(dinner) if pick == next((one for one in dinner.picks if one.is_for_turn), None) else "",
+        whose_turn,
         capitalised(within([_suggested_by(dinner, pick), *reasons], 150, " · ")),
         provisions(pick),
         known_order(dinner, pick),
@@ -110,14 +121,6 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> Part:
     text = lines(within(description, room - len(voters) - 4), voters and f"🗳️ {voters}")
     text = within([text, small(*links(pick.place, "Website"))], room)
     return beside_photo(text, pick.place) if len(dinner.picks) <= MOST_PICKS else text
-
-
-def _votes(dinner: Dinner) -> list[Item]:
-    votes = [
-        button(f"Vote {rank}", Action.VOTE, dinner.id, dinner.number_of(pick), style=ButtonStyle.primary)
-        for rank, pick in enumerate(dinner.picks, 1)
-    ]
-    return [row(*votes[:5]), row(*votes[5:])]
 
 
 def _voters(dinner: Dinner, pick: Pick) -> str:
@@ -164,7 +167,7 @@ def _dead_end(dinner: Dinner) -> tuple[str, Part]:
 
 def _footer(dinner: Dinner) -> str:
     voted = f"{len(dinner.votes)} of {len(dinner.party.expected.members)} voted · votes are public"
-    turn = dinner.card.turn and dinner.participant(dinner.card.turn.member)
+    turn = dinner.whose_turn
     from_centre = not dinner.request.wish(Topic.SPOT) and any(pick.km is not None for pick in dinner.picks)
     remarks = [
         dinner.party.size > 1 and len(dinner.ranked_picks) > 1 and "Ranked so that the least happy of you is happiest",
@@ -194,10 +197,3 @@ def answer_buttons(dinner: Dinner) -> list[Button]:
         button("I'm in", Action.JOIN, dinner.id, style=ButtonStyle.success),
         button("Can't come", Action.LEAVE, dinner.id),
     ]
-
-
-def _buttons(dinner: Dinner) -> list[Item]:
-    """Return two rows, each narrow enough for a phone."""
-    why = button("For me", Action.WHY, dinner.id) if dinner.picks else None
-    suggest = button("Suggest a place", Action.ASK_SUGGESTION, dinner.id)
-    return [row(*answer_buttons(dinner), why), row(suggest, button("More…", Action.MORE, dinner.id))]

@@ -1,25 +1,37 @@
 """The forms that need nothing but their ID and the member's own settings."""
 
+from typing import Any
+
 from discord import ui
 
 from bot.discord.cards.controls import Action, custom_id, file_field, form, select, text_field
 from bot.discord.cards.saves import VISIBLE
-from bot.services.dinners.balances import LONGEST_HOW_TO_PAY
 from bot.services.members.ratings import LONGEST_NOTE
 from bot.services.members.settings import Profile
 from core.places.saves import LONGEST_WHY
+
+LONGEST_HOW_TO_PAY = 150
+_ONE_LINE: dict[Action, Any] = {
+    Action.SEATS: ("Seats", "How many, in all?", "12", "", 3),
+    Action.TIME: ("Change the time", "When?", "8pm, tomorrow, an hour later", "", 100),
+    Action.SUGGEST: ("Suggest a place", "Its name, or a link to it", "", "The card will say who suggested it.", 1000),
+    Action.ELSEWHERE: ("Somewhere else", "Where did you go?", "Its name", "", 100),
+    Action.SAY_WHY: ("Say why", "What is good about it?", "The dumplings", VISIBLE, LONGEST_WHY),
+    Action.LINK: ("Use your Yelp reviews", "Your Yelp user ID, or your profile's address", "", "", 500),
+    Action.SEARCH_RECORDS: ("Search", "Words of a place's name or address", "", "", 100),
+}
+"""A form's title, and its one field's label, example, hint and length."""
+_WHICH_PLACE = "Which place?", "Its name, or a full link", "", "", 1000
+
+
+def one_line_form(action: Action, argument: object) -> ui.Modal:
+    title, *field = _ONE_LINE.get(action, _WHICH_PLACE)
+    return form(title, custom_id(action, argument), text_field("text", *field))
 
 
 def simple_form(action: Action, argument: str, profile: Profile) -> ui.Modal:
     """Return the form that is sent to this action."""
     match action:
-        case Action.SEATS:
-            title, fields = "Seats", [text_field("text", "How many, in all?", "12", longest=3)]
-        case Action.WHICH_PLACE | Action.SWITCH_TO:
-            title, fields = "Which place?", [text_field("text", "Its name, or a full link", longest=1000)]
-        case Action.SAY_WHY:
-            title = "Say why"
-            fields = [text_field("text", "What is good about it?", "The dumplings", VISIBLE, LONGEST_WHY)]
         case Action.RATE:
             title, labels = "Rate it, in private", {str(count): "★" * count for count in range(5, 0, -1)}
             hint = "Which dishes were good or bad? They show in /menu, without your name."
@@ -55,9 +67,6 @@ def simple_form(action: Action, argument: str, profile: Profile) -> ui.Modal:
                     "text", "One line", "A link, a number or cash", hint, LONGEST_HOW_TO_PAY, False, profile.how_to_pay
                 )
             ]
-        case Action.LINK:
-            title = "Use your Yelp reviews"
-            fields = [text_field("text", "Your Yelp user ID, or your profile's address", longest=500)]
         case Action.IMPORT:
             title = "Import ratings or a list"
             hint = "Google Takeout's zip, a spreadsheet, KML or a list. Places without stars are saved publicly."
@@ -67,5 +76,5 @@ def simple_form(action: Action, argument: str, profile: Profile) -> ui.Modal:
                 text_field("out_of", "The top mark, only if I ask", "10", required=False),
             ]
         case _:
-            title, fields = "Search", [text_field("text", "Words of a place's name or address")]
+            return one_line_form(action, argument)
     return form(title, custom_id(action, argument), *fields)

@@ -7,10 +7,10 @@ from itertools import groupby
 from operator import itemgetter
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from bot import wording
 from bot.discord.cards.admin import spreadsheet
 from bot.discord.cards.guide import TITLES
 from bot.services.places.guides import Guide
+from bot.wording import attribution
 from core.places.cuisines import cuisines_of
 from core.places.guide import Entry, Section
 from core.places.saves import SaveKind
@@ -21,7 +21,7 @@ _NOT_XML = re.compile("[\ufffe\uffff]")
 
 def guide_files(found: Guide) -> dict[str, bytes]:
     """Return the files by name. The guide must not be empty."""
-    credit = wording.attribution(*found.sources)
+    credit = attribution(*found.sources)
     # A place is given once, under the first list that has it.
     listed: dict[str, tuple[Section, Entry]] = {}
     for section, entries in found.sections.items():

@@ -2,7 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.discord.cards.controls import Action, button, custom_id, place_options, select
+from bot.discord.cards.controls import (
+    ALL,
+    Action,
+    button,
+    custom_id,
+    place_options,
+    select,
+)
 from bot.discord.cards.layout import Card, card, ruled, small
 from bot.discord.cards.saves import VISIBLE
 from bot.discord.cards.text import lines, plain, within
@@ -12,8 +19,6 @@ from bot.wording import columns_read, counted, listed
 from core.columns import ColumnUse
 from core.places.saves import MOST_SAVES
 
-_MOST_OFFERED = 25
-
 
 def column_use(columns: ColumnUse) -> str:
     return lines(*(small(plain(sentence, 300)) for sentence in columns_read(columns)))
@@ -21,13 +26,19 @@ def column_use(columns: ColumnUse) -> str:
 
 def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int, token: str) -> Card:
     """Report on the ratings, and on the places without stars, which were `saved`."""
-    columns, offered = result.file.columns, place_options([one.place for one in saved[:_MOST_OFFERED]])
+    columns, offered = result.file.columns, place_options([one.place for one in saved[:ALL]])
+    names = listed([plain(one.place.name, 30) for one in saved], most=6)
+    notes = " Your notes on them were left out." if any(one.note for one in result.file.unrated) else ""
     has_stars = "stars" in columns.used.values()
     hint = "If an ignored column holds your ratings, send the file again with `stars=HEADING` under Columns."
     return card(
         within(_ratings_report(result, bool(saved)), 800),
-        _saves_report(result, saved, over_limit),
-        select(custom_id(Action.LOVE), "Any favourites?", offered, max_values=len(offered)) if offered else None,
+        lines(
+            saved and f"**Saved {counted(len(saved), 'place')} as want to try:** {names}.",
+            saved and small(VISIBLE + notes),
+            over_limit and f"{counted(over_limit, 'place')} did not fit, since you can save {MOST_SAVES} in a server.",
+        ),
+        select(custom_id(Action.LOVE), "Any favourites?", offered, most=ALL),
         button("Undo these saves", Action.UNDO_SAVES, token) if offered else None,
         *ruled(
             lines(
@@ -54,17 +65,6 @@ def _ratings_report(result: RatingsImport, has_saves: bool) -> list[str]:
         spoilt and f"Others still see {spoilt} among your favourites. My records, in `/me`, removes a save.",
         f"{counted(len(file.unrated), 'row')} had no stars." if file.unrated else "",
     ]
-
-
-def _saves_report(result: RatingsImport, saved: Sequence[Saved], over_limit: int) -> str:
-    new = len(saved)
-    names = listed([plain(place.name, 30) for place, *_ in saved], most=6)
-    notes = " Your notes on them were left out." if any(one.note for one in result.file.unrated) else ""
-    return lines(
-        new and f"**Saved {counted(new, 'place')} as want to try:** {names}.",
-        new and small(VISIBLE + notes),
-        over_limit and f"{counted(over_limit, 'place')} did not fit, since you can save {MOST_SAVES} in a server.",
-    )
 
 
 def _problems(result: RatingsImport) -> list[str]:

@@ -14,7 +14,7 @@ from discord import ui
 from discord.ui.select import BaseSelect
 
 from bot.discord.cards.controls import AnyInteraction, Button
-from bot.discord.cards.text import advice, web_address, without_outside_links
+from bot.discord.cards.text import web_address, without_outside_links
 from bot.wording import dotted
 from core.errors import UserError
 from core.places.place import Place
@@ -27,6 +27,8 @@ MOST_TEXT = 4000
 Card = ui.LayoutView
 Item = ui.Item[Any] | None
 Part = str | Item
+MessageParts = dict[str, Any]
+"""The arguments that send or edit a message."""
 T = TypeVar("T")
 _BAD_LINK_CODES = {20009, 50035, 200000, 240000}
 """The errors that a photo or a link can cause: explicit content, an invalid form body, AutoMod, a harmful link."""
@@ -43,7 +45,8 @@ def card(*parts: Part, colour: discord.Colour = SAFFRON) -> Card:
     for part in filter(None, parts):
         if isinstance(part, str):
             part = ui.TextDisplay(part)
-        container.add_item(ui.ActionRow(part) if isinstance(part, ui.Button | BaseSelect) else part)
+        if getattr(part, "options", True):
+            container.add_item(ui.ActionRow(part) if isinstance(part, ui.Button | BaseSelect) else part)
     view.add_item(container)
     view.stop()  # Keeps discord.py from holding on to it: presses are routed by their ID.
     return view
@@ -114,11 +117,11 @@ async def send_card(send: Callable[..., Awaitable[T]], **what: Any) -> T:
         raise
 
 
-def _parts_of(what: Mapping[str, Any]) -> list[Any]:
+def _parts_of(what: MessageParts) -> list[Any]:
     return list(what["view"].walk_children()) if what.get("view") else []
 
 
-def _remove_photos(what: Mapping[str, Any]) -> bool:
+def _remove_photos(what: MessageParts) -> bool:
     """Return whether the message had any. The text beside each stays where it was."""
     if (embed := what.get("embed")) and (embed.thumbnail.url or embed.image.url):
         embed.set_thumbnail(url=None).set_image(url=None)
@@ -133,7 +136,7 @@ def _remove_photos(what: Mapping[str, Any]) -> bool:
     return bool(sections)
 
 
-def _remove_outside_links(what: Mapping[str, Any]) -> bool:
+def _remove_outside_links(what: MessageParts) -> bool:
     """Return whether the message had any, in its text or as buttons."""
     parts = _parts_of(what)
     texts = [(what["embed"], "description")] if what.get("embed") else []
@@ -245,7 +248,3 @@ async def send_ephemeral(interaction: AnyInteraction, reply: Card | str) -> None
         await interaction.delete_original_response()
     else:
         await show(interaction, view)
-
-
-async def send_error(interaction: AnyInteraction, message: str) -> None:
-    await send_ephemeral(interaction, card(advice(message), colour=GREY))

@@ -1,7 +1,14 @@
 """The cards and forms of /me."""
 
-from bot.discord.cards.controls import Action, button, custom_id, place_options, select
-from bot.discord.cards.layout import Card, Item, card, row, small
+from bot.discord.cards.controls import (
+    ALL,
+    Action,
+    button,
+    custom_id,
+    place_options,
+    select,
+)
+from bot.discord.cards.layout import Card, card, row, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain
 from bot.services.members.records import Record, RecordKind
@@ -59,6 +66,8 @@ def records_card(kind: RecordKind, page: Page[Record], search: str) -> Card:
         button(other.capitalize(), Action.RECORDS, other, 0) for other in RecordKind if search or other is not kind
     ]
     nothing = "None fits." if search else f"None here. {_HOW_TO_ADD[kind]}"
+    labels = place_options([one.place for one in page.items])
+    prompt = "Remove, with their notes…" if kind is RecordKind.RATINGS else "Remove…"
     turning = [] if search else page.buttons(Action.RECORDS, kind)
     return card(
         lines(
@@ -67,18 +76,10 @@ def records_card(kind: RecordKind, page: Page[Record], search: str) -> Card:
             not page.items and nothing,
         ),
         small(page.position, search and page.position and "More words narrow it down"),
-        _removal(kind, page),
+        select(custom_id(Action.REMOVE_RECORDS, kind, page.number), prompt, labels, most=ALL),
         row(*turning, button("Search", Action.ASK, Action.SEARCH_RECORDS, kind), button("Back", Action.ME)),
         row(*others),
     )
-
-
-def _removal(kind: RecordKind, page: Page[Record]) -> Item:
-    """Return the select that removes records on the page, if there are any."""
-    labels = place_options([one.place for one in page.items])
-    prompt = "Remove, with their notes…" if kind is RecordKind.RATINGS else "Remove…"
-    identifier = custom_id(Action.REMOVE_RECORDS, kind, page.number)
-    return select(identifier, prompt, labels, max_values=len(labels)) if labels else None
 
 
 def _record(record: Record) -> str:

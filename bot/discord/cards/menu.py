@@ -3,48 +3,44 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from bot import menu_wording, place_wording, wording
+from bot import menu_wording, place_wording
 from bot.discord.cards import published_menu
-from bot.discord.cards.controls import Action, custom_id, place_options, select
+from bot.discord.cards.controls import Action, button, custom_id, place_key, place_options, select
 from bot.discord.cards.layout import GREY, MOST_TEXT, Card, Item, card, ruled, small
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.published_menu import LONGEST_DISH
 from bot.discord.cards.text import lines, links, plain, within
 from bot.services.places.advice import Advice
-from bot.wording import attribution, dotted
-from core.menus.menu import Dish
+from bot.wording import attribution, capitalised, dotted
 from core.menus.serving import is_served
 from core.places.place import Place
 
 
-def _summary(place: Place) -> str:
-    facts = dotted(
-        "**Closed for good**" if place.closed else "",
-        place_wording.cuisine(place),
-        plain(place_wording.price(place), 50),
-    )
-    return lines(
-        f"### {plain(place.name, 100)}",
-        wording.capitalised(dotted(facts, plain(place.address, 100))),
-        small(wording.capitalised(dotted(*place_wording.provisions(place)))),
-        small(*links(place, "Website")),
-    )
-
-
 def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> Card:
     """`table` holds the arguments by which the card's controls recall who is dining."""
-    menu = advice.menu
+    menu, place = advice.menu, advice.place
     scores = dotted(
         *(
             f"{place_wording.ASPECTS[aspect].title()}\N{NO-BREAK SPACE}{10 * score:.1f}"
             for aspect, score in menu.aspects.items()
         )
     )
-    summary = _summary(advice.place)
-    heading = lines(summary, small(scores), small(menu_wording.branches(advice)), published_menu.meat_warning(advice))
+    facts = dotted(
+        place.closed and "**Closed for good**", place_wording.cuisine(place), plain(place_wording.price(place), 50)
+    )
+    heading = lines(
+        f"### {plain(place.name, 100)}",
+        capitalised(dotted(facts, plain(place.address, 100))),
+        small(capitalised(dotted(*place_wording.provisions(place)))),
+        small(*links(place, "Website")),
+        small(scores),
+        small(menu_wording.branches(advice)),
+        published_menu.meat_warning(advice),
+    )
     footer = lines(*map(small, [plain(remark, 250), published_menu.CAUTION, attribution(advice.source)]))
     with_tally = partial(menu_wording.with_support, brief=True)
     legend = small("How many liked it, of those who said")
+    to_ask = [dish for dish in menu.to_ask if dish.item is None or is_served(dish.item, advice.at)]
     sections = [
         _order(advice),
         _section(f"**Best here**\n{legend}", map(with_tally, menu.dishes)),
@@ -54,14 +50,15 @@ def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> Ca
         ),
         _section("**Skip**", map(with_tally, menu.skip)),
         published_menu.preview(advice),
-        _section(f"**{menu_wording.TO_ASK}**", map(menu_wording.dish_line, _to_ask(advice))),
+        _section(f"**{menu_wording.TO_ASK}**", map(menu_wording.dish_line, to_ask[: 6 if advice.order.unfed else 3])),
         _guesses(advice),
         _section("**Good together**", map(" + ".join, menu.combinations)),
     ]
     while sum(map(len, [heading, *sections, footer])) > MOST_TEXT:
         sections.pop()
+    see_all = button(f"See all {len(menu.items):,}", Action.MENU_PAGE, *table, place_key(place), 0)
     branches = _choice("Another branch", advice.other_branches, table)
-    return card(heading, branches, *ruled(*sections), published_menu.see_all_button(advice, table), footer)
+    return card(heading, branches, *ruled(*sections), see_all if menu.items else None, footer)
 
 
 def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] = ()) -> Card:
@@ -71,7 +68,7 @@ def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] 
 
 def _choice(prompt: str, places: Sequence[Place], table: Sequence[str]) -> Item:
     labels = place_options([place for place in places[:25] if len(place.id) <= 100])
-    return select(custom_id(Action.MENU, *table), prompt, labels) if labels else None
+    return select(custom_id(Action.MENU, *table), prompt, labels)
 
 
 def _section(heading: str, entries: Iterable[str]) -> str:
@@ -89,12 +86,6 @@ def _order(advice: Advice) -> str:
     if table and not table.is_complete and (advice.menu.dishes or advice.menu.items):
         return lines(text, small("Not everyone shares their needs, so each of you has their own order in `/menu`."))
     return text
-
-
-def _to_ask(advice: Advice) -> list[Dish]:
-    """Return the likeliest dishes that are worth asking about: more of them for a reader with little else."""
-    dishes = [dish for dish in advice.menu.to_ask if dish.item is None or is_served(dish.item, advice.at)]
-    return dishes[: 6 if advice.order.unfed else 3]
 
 
 def _guesses(advice: Advice) -> str:

@@ -1,9 +1,8 @@
 """The form that takes a menu, and the cards that follow it."""
 
-import discord
-from discord import ui
+from discord import ButtonStyle, ui
 
-from bot.discord.cards.controls import Action, Button, button, custom_id, file_field, form, text_field
+from bot.discord.cards.controls import Action, button, custom_id, file_field, form, text_field
 from bot.discord.cards.layout import GREEN, MOST_TEXT, Card, card, row, ruled, small
 from bot.discord.cards.text import lines, plain, web_link
 from bot.menu_wording import price, provenance
@@ -35,14 +34,14 @@ def preview(draft: MenuDraft, token: str) -> tuple[Card, dict[str, bytes]]:
     items, skipped = draft.menu.items, [f"Skipped: {line}" for line in draft.skipped]
     written = "\n".join([*(dotted(item.section, _line(item), item.description) for item in items), *skipped])
     files = {_FILE: written.encode()} if len(items) > _ITEMS_SHOWN or len(skipped) > _SKIPPED_SHOWN else {}
+    present, answer = "", (Action.MENU_DRAFT, token)
+    choices = [button("Save", *answer, "save", style=ButtonStyle.success)]
     if draft.present:
         present = f"It has a menu already ({provenance(draft.present)}). Replacing that hides all its dishes."
         choices = [
-            _button("Add to it", token, "add", discord.ButtonStyle.success),
-            _button("Replace it", token, "save"),
+            button("Add to it", *answer, "add", style=ButtonStyle.success),
+            button("Replace it", *answer, "save"),
         ]
-    else:
-        present, choices = "", [_button("Save", token, "save", discord.ButtonStyle.success)]
     priced = f"{sum(item.price is not None for item in items):,} with a price"
     return card(
         f"### Is this the menu of {plain(draft.place.name)}?",
@@ -52,7 +51,7 @@ def preview(draft: MenuDraft, token: str) -> tuple[Card, dict[str, bytes]]:
         *(ui.File(f"attachment://{name}") for name in files),
         *ruled(draft.warning and f"⚠ {plain(draft.warning, 400)}", present),
         small("Everyone in this server will see it, and no other server will."),
-        row(*choices, _button("Discard", token, "discard")),
+        row(*choices, button("Discard", *answer, "discard")),
     ), files
 
 
@@ -66,7 +65,3 @@ def saved_card(place: Place, menu: PublishedMenu) -> Card:
 
 def _line(item: MenuItem) -> str:
     return dotted(item.name, price(item.price, item.currency), ", ".join(item.marks), item.warning)
-
-
-def _button(label: str, token: str, choice: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary) -> Button:
-    return button(label, Action.MENU_DRAFT, token, choice, style=style)

@@ -12,13 +12,25 @@ from msgspec.structs import replace
 from bot import menu_wording, place_wording
 from bot.discord.cards.controls import Action, Button, button, custom_id, form, select, text_field
 from bot.discord.cards.dinner import names
-from bot.discord.cards.layout import MOST_TEXT, SAFFRON, Card, Part, button_rows, card, embed, row, ruled, small
+from bot.discord.cards.layout import (
+    MOST_TEXT,
+    SAFFRON,
+    Card,
+    MessageParts,
+    Part,
+    button_rows,
+    card,
+    embed,
+    row,
+    ruled,
+    small,
+)
 from bot.discord.cards.published_menu import CAUTION
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.orders import Choice, OrderOptions
 from bot.wording import capitalised, dotted, money
-from core.dinner.model import Dinner, OrderLine, Participant, Party, Stage
-from core.dinner.orders import MOST_LINES, dish_key, totals
+from core.dinner.model import Dinner, OrderLine, Party, Stage
+from core.dinner.orders import MOST_LINES, dish_key, merged, totals
 from core.ranking.orders import unconfirmed_meat
 from core.ranking.picks import Pick
 from core.text import clip
@@ -30,13 +42,19 @@ _MOST_CONTENT, _MOST_JUDGED = 1900, 3
 
 def order_panel(options: OrderOptions, page: int) -> Card:
     dinner, choices = options.dinner, list(options.choices.items())
-    own = [lines(_line(line), small(plain(_warning(options.judged(line), options), 300))) for line in options.own]
+    own = [
+        lines(
+            dotted(plain(_named(line), 240), _price(line), line.is_shared and "to share"),
+            small(plain(_warning(options.judged(line), options), 300)),
+        )
+        for line in options.own
+    ]
     summary = lines(
         f"### Your order · {plain(options.place.name)}",
         within(own, 2800) or small("Nothing yet."),
         small(
             _total(options.own),
-            not all(line.price for line in options.own) and "Change it takes prices, as 9.00",
+            not all(line.price for line in options.own) and "Change it takes prices, such as 9.00",
         ),
         options.unconfirmed and small(f"⚠ {place_wording.not_confirmed(options.unconfirmed)}"),
     )
@@ -61,7 +79,7 @@ def order_panel(options: OrderOptions, page: int) -> Card:
 def _dishes(options: OrderOptions, page: int, at: int, choices: Sequence[tuple[str, Choice]]) -> ui.Select[Any]:
     labels = {key: dotted(clip(one.line.name, 80), one.line.price and money(one.line.price)) for key, one in choices}
     identifier = custom_id(Action.ADD_DISHES, options.dinner.id, page, at)
-    control = select(identifier, _span(choices, options), labels, max_values=min(len(labels), MOST_LINES))
+    control = select(identifier, _span(choices, options), labels, most=MOST_LINES)
     for option, (_, one) in zip(control.options, choices, strict=True):
         about = _warning(one, options) or (one.item and (one.item.description or one.item.section))
         option.description = clip(about, 100) if about else None
@@ -80,10 +98,6 @@ def _warning(choice: Choice, options: OrderOptions) -> str:
     meat = unconfirmed_meat(choice.contents, choice.item, options.preferences.needs, options.place)
     against = dotted(menu_wording.against(choice.contents, options.avoided), menu_wording.about_meat(meat))
     return capitalised(dotted(against and f"⚠ {against}", choice.item and choice.item.warning))
-
-
-def _line(line: OrderLine) -> str:
-    return dotted(plain(_named(line), 240), _price(line), line.is_shared and "to share")
 
 
 def _price(line: OrderLine) -> str | None:
@@ -115,14 +129,12 @@ def typed_order_form(dinner: Dinner, own: str, shared: str) -> ui.Modal:
     )
 
 
-def order_list(dinner: Dinner, winner: Pick) -> tuple[dict[str, Any], dict[str, bytes]]:
+def order_list(dinner: Dinner, winner: Pick) -> tuple[MessageParts, dict[str, bytes]]:
     """Return the list, and a file of its dishes if they do not fit. They are words, so that a phone can copy them."""
     diners = dinner.party.coming.participants
     everything = [line for one in diners for line in one.order]
-    counts = Counter[tuple[str, str]]()
-    for line in sorted(everything, key=lambda line: (line.name.casefold(), line.remark)):
-        counts[line.name, line.remark] += line.quantity
-    by_dish = [_named(OrderLine(name, count, remark=remark)) for (name, remark), count in counts.items()]
+    everything.sort(key=lambda line: (line.name.casefold(), line.remark))
+    by_dish = [*map(_named, merged(OrderLine(one.name, one.quantity, remark=one.remark) for one in everything))]
     is_off = dinner.stage is Stage.CANCELLED
     shown = [
         dotted(f"**Order from {plain(winner.place.name)}**", is_off and "called off"),
@@ -139,7 +151,14 @@ def order_list(dinner: Dinner, winner: Pick) -> tuple[dict[str, Any], dict[str, 
         small("Closed" if dinner.orders_closed else order_by, files and "The file has every dish"),
     )
     room = (MOST_TEXT - len(status)) // max(len(diners), 1)
-    by_person = [_own_line(one, room) for one in diners if one.order]
+    by_person = []
+    for diner in (one for one in diners if one.order):
+        dishes = Counter[str]()
+        for line in diner.order:
+            dishes[f"{line.name} (to share)" if line.is_shared else line.name] += line.quantity
+        named = ", ".join(f"{count} × {name}" if count > 1 else name for name, count in dishes.items())
+        total = _total(diner.order)
+        by_person.append(dotted(f"**{plain(diner.name, 24)}:** {plain(named, room - len(total) - 36)}", total))
     label = "Open again" if dinner.orders_closed else "Close orders"
     view = button_rows(
         [
@@ -153,15 +172,6 @@ def order_list(dinner: Dinner, winner: Pick) -> tuple[dict[str, Any], dict[str, 
         "embed": embed(lines(*by_person, status) or "Nothing yet.", SAFFRON),
         "view": view,
     }, files
-
-
-def _own_line(diner: Participant, room: int) -> str:
-    dishes = (
-        (f"{line.quantity} × " if line.quantity > 1 else "") + line.name + (" (to share)" if line.is_shared else "")
-        for line in diner.order
-    )
-    total = _total(diner.order)
-    return dotted(f"**{plain(diner.name, 24)}:** {plain(', '.join(dishes), room - len(total) - 36)}", total)
 
 
 def dish_questions(dinner: Dinner, member: int) -> list[Part]:

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
-from bot import menu_wording, wording
+from bot import menu_wording
 from bot.discord.cards.layout import small
 from bot.discord.cards.text import lines, plain, within
+from bot.wording import capitalised
 from core.places.diets import Need
 from core.ranking.orders import TableOrder
 
@@ -17,6 +18,6 @@ def order_lines(
     named = f"{heading}: {within((plain(dish, limit) for dish in dishes), limit, ', ')}" if dishes else ""
     return lines(
         small(named) if menu_wording.is_guessed(order) else named,
-        small(plain(wording.capitalised(menu_wording.cost(order, alone)))),
+        small(plain(capitalised(menu_wording.cost(order, alone)))),
         small(plain(menu_wording.unfed(order, warned_of), 160)),
     )

@@ -51,7 +51,7 @@ def decision_embed(dinner: Dinner, winner: Pick) -> discord.Embed:
     is_night_in = dinner.request.is_night_in
     plan = lines(
         f"## {plain(place.name, 100)}",
-        small(_why_it_won(dinner, dinner.win) if dinner.win else ""),
+        small(dinner.win and _why_it_won(dinner, dinner.win)),
         f"{format_dt(dinner.meal_at, 'F')} · {format_dt(dinner.meal_at, 'R')}",
         not is_night_in and plain(place.address, 150),
         dotted(not is_night_in and directions_link(place), web_link(place.menu_url, "Menu"), reviews_link(place)),
@@ -108,7 +108,7 @@ def location(dinner: Dinner, winner: Pick) -> str:
 
 def _why_it_won(dinner: Dinner, win: Win) -> str:
     tie = f"A tie at {counted(win.votes, 'vote')} each"
-    had_turn = dinner.card.turn and dinner.participant(dinner.card.turn.member)
+    had_turn = dinner.whose_turn
     return {
         WonBy.VOTES: f"Won with {win.votes} of {counted(win.of, 'vote')}",
         WonBy.TIE: f"{tie}, so I chose the fairest to everyone",

@@ -1,13 +1,11 @@
 """The private panels and the forms behind a dinner's buttons."""
 
 from collections.abc import Sequence
-from typing import Any
 
-import discord
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 
 from bot import place_wording
-from bot.discord.cards.controls import ID_TIME, Action, button, custom_id, form, select, text_field
+from bot.discord.cards.controls import ALL, ID_TIME, Action, button, custom_id, people_select, select
 from bot.discord.cards.layout import MOST_TEXT, Card, Item, card, row, ruled, small
 from bot.discord.cards.notices import the_meal
 from bot.discord.cards.orders import order_lines
@@ -16,18 +14,10 @@ from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.picks import Explanation
 from bot.wording import attribution, bar, capitalised, day_and_time
 from core.dinner import rules
-from core.dinner.model import Actor, Dinner, Participant, Party
+from core.dinner.model import Actor, Dinner, Participant
 from core.dinner.plans import replacements
 from core.ranking.picks import Pick
-from core.requests.request import MAX_DINERS
 from core.taste.model import display_score
-
-
-def diner_select(identifier: str, party: Party) -> ui.UserSelect[Any]:
-    chosen = [discord.Object(member, type=discord.User) for member in party.expected.members[:MAX_DINERS]]
-    return ui.UserSelect(
-        custom_id=identifier, placeholder="Choose the diners", max_values=MAX_DINERS, default_values=chosen
-    )
 
 
 def more_panel(dinner: Dinner, actor: Actor) -> Card:
@@ -35,7 +25,7 @@ def more_panel(dinner: Dinner, actor: Actor) -> Card:
     is_host, is_voting, is_meetup = rules.leads(dinner, actor), not dinner.winner, dinner.request.is_meetup
     may_steer = is_voting and rules.may_steer(dinner, actor)
     is_booked = dinner.booked_for and not dinner.is_booked_wrongly
-    diner = dinner.participant(actor.member) if actor.member in dinner.party.coming.members else None
+    diner = dinner.diner(actor.member)
 
     def offer(allowed: object, label: str, action: Action, *arguments: object) -> Item:
         return button(label, action, dinner.id, *arguments) if allowed else None
@@ -56,7 +46,9 @@ def more_panel(dinner: Dinner, actor: Actor) -> Card:
             offer(not (is_voting or is_booked or dinner.request.is_night_in), "I've booked", Action.BOOKED),
         ),
         row(*_guest_buttons(dinner, diner) if diner else []),
-        diner_select(custom_id(Action.INVITE, dinner.id), dinner.party) if is_host and is_voting else None,
+        people_select(custom_id(Action.INVITE, dinner.id), "Choose the diners", dinner.party.expected.members)
+        if is_host and is_voting
+        else None,
         row(
             button("Seats", Action.ASK, Action.SEATS, dinner.id) if is_host and is_meetup else None,
             offer(is_host, "Call off", Action.CANCEL),
@@ -76,32 +68,20 @@ def _guest_buttons(dinner: Dinner, diner: Participant) -> list[Item]:
 
 
 def veto_panel(dinner: Dinner) -> Card:
-    choice = _pick_select(dinner, dinner.picks, Action.VETO, "Take off the list", max_values=len(dinner.picks))
+    choice = select(custom_id(Action.VETO, dinner.id), "Take off the list", _options(dinner, dinner.picks), most=ALL)
     return card("Nobody will see that it was you. The next best place takes its spot.", choice)
 
 
 def switch_panel(dinner: Dinner) -> Card:
-    others = replacements(dinner)
     return card(
         lines("Where instead? The other diners will be told.", dinner.order_list and "⚠ The orders start again."),
-        _pick_select(dinner, others, Action.SWITCH, "Go here instead") if others else None,
+        select(custom_id(Action.SWITCH, dinner.id), "Go here instead", _options(dinner, replacements(dinner))),
         button("Name another place", Action.ASK, Action.SWITCH_TO, dinner.id),
     )
 
 
-def _pick_select(dinner: Dinner, picks: list[Pick], action: Action, placeholder: str, max_values: int = 1) -> Item:
-    labels = {str(dinner.number_of(pick)): pick.place.name for pick in picks}
-    return select(custom_id(action, dinner.id), placeholder, labels, max_values=max_values)
-
-
-def suggestion_form(dinner: Dinner) -> ui.Modal:
-    field = text_field("text", "Its name, or a link to it", hint="The card will say who suggested it.", longest=1000)
-    return form("Suggest a place", custom_id(Action.SUGGEST, dinner.id), field)
-
-
-def time_form(dinner: Dinner) -> ui.Modal:
-    field = text_field("text", "When?", "8pm, tomorrow, an hour later")
-    return form("Change the time", custom_id(Action.TIME, dinner.id), field)
+def _options(dinner: Dinner, picks: list[Pick]) -> dict[str, str]:
+    return {str(dinner.number_of(pick)): pick.place.name for pick in picks}
 
 
 def new_time_panel(dinner: Dinner, moved: Dinner) -> Card:

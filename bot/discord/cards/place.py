@@ -14,6 +14,7 @@ from bot.discord.cards.layout import Card, Part, beside_photo, card, link_button
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, links, plain
 from bot.services.dinners.questions import CouldEat
+from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot
 from bot.wording import attribution, calendar_day, counted, dotted, half_stars, listed, price_signs, town_title
 from core.places.cuisines import cuisines_of
@@ -64,6 +65,9 @@ def place_card(
         is_ruled_out and "It stays out of your dinners",
         is_ruled_out and own_kind is SaveKind.FAVOURITE and "Others still see it as your favourite",
     )
+    diets = any(map(place.support, DIETS.values()))
+    known = {"address": place.address, "hours": place.hours, "diets": diets, "access": place.support(Need.STEP_FREE)}
+    unknown = ", ".join(name for name, value in known.items() if not value)
     town = plain(town_title(place.town or server.town))
     return card(
         remark,
@@ -77,7 +81,7 @@ def place_card(
         ),
         lines(
             menu and small(f"Menu {menu_wording.provenance(menu.source)}"),
-            small(_unknown(place)),
+            small(unknown and f"Not known: {unknown}"),
             small("Everyone here sees your saves. Ratings and vetoes are private", attribution(source)),
         ),
         row(
@@ -140,17 +144,9 @@ def _by_source(place: Place, country: str, listing: str) -> list[str]:
     return [lines(f"**{_SOURCES.get(source, listing)}**", *facts[source]) for source in sorted(facts, reverse=True)]
 
 
-def _unknown(place: Place) -> str:
-    diets = any(map(place.support, DIETS.values()))
-    known = {"address": place.address, "hours": place.hours, "diets": diets, "access": place.support(Need.STEP_FREE)}
-    missing = [name for name, value in known.items() if not value]
-    return f"Not known: {', '.join(missing)}" if missing else ""
-
-
 def offer_to_unsave(server: Snapshot, member: int, place_id: str, stars: int) -> list[Part]:
     """After a low rating of the member's own favourite, which would go on leading the others' cards."""
-    is_favourite = any(save.place == place_id and save.is_favourite for save in server.saves.get(member, ()))
-    if stars > NEVER_AGAIN_STARS or not is_favourite or place_id not in server.area.rows:
+    if stars > NEVER_AGAIN_STARS or place_id not in favourites_of(server, member) or place_id not in server.area.rows:
         return []
     unsave = button("Unsave it", Action.UNSAVE, SaveKind.FAVOURITE, place_key(server.place(place_id)))
     return ["Others still see it as your favourite.", unsave]

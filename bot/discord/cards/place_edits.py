@@ -32,10 +32,10 @@ def edit_card(server: Snapshot, place: Place, changes: str = "", token: str = ""
         f"### Correct {plain(place.name, 100)}\n-# Changes count for everyone in this server.",
         changes,
         button("Undo", Action.UNDO_PLACE, token) if token else None,
-        select(custom_id(Action.SET_FIELD, "supports", key), "Diets and access", _SUPPORTS, max_values=len(Need)),
+        select(custom_id(Action.SET_FIELD, "supports", key), "Diets and access", _SUPPORTS, most=len(Need)),
         select(custom_id(Action.SET_FIELD, "price", key), "Price", prices),
         select(custom_id(Action.SET_FIELD, "kind", key), "Kind of place", kinds),
-        select(custom_id(Action.SET_FIELD, "wrong", key), "Remove what is wrong", removable) if removable else None,
+        select(custom_id(Action.SET_FIELD, "wrong", key), "Remove what is wrong", removable),
         row(
             button("Name, address, hours", Action.ASK, Action.DETAILS, key),
             button("Give its menu", Action.GIVE_MENU, key),

@@ -6,19 +6,19 @@ from datetime import date, datetime
 from itertools import islice
 
 from babel.dates import format_date
-from discord import ButtonStyle, ui
+from discord import ButtonStyle
 from discord.utils import format_dt
 
 from bot import request_wording
-from bot.discord.cards.controls import Action, button, custom_id, select
-from bot.discord.cards.dinner import attendance, names
+from bot.discord.cards.controls import Action, button, custom_id, people_select, select
+from bot.discord.cards.dinner import attendance, names, when
 from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.notices import card_link
 from bot.discord.cards.text import lines, plain, within
 from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
-from core.requests.request import MAX_DINERS, ChannelDefaults
+from core.requests.request import ChannelDefaults
 
 _PAST_SHOWN, _FEWEST_FOR_RECAP = 12, 3
 
@@ -40,13 +40,13 @@ def plans_card(
         remark,
         lines("### Coming up", coming),
         lines("### Regular meals", repeating or small("None. Try `/dinner @ben @chi every thu 7pm`.")),
-        select(custom_id(Action.REGULAR), "Change, skip or stop one", regulars) if regulars else None,
+        select(custom_id(Action.REGULAR), "Change, skip or stop one", regulars),
         lines(
             "### Defaults in this channel",
             plain(stated, 300) or small("None. Requests here can start from a usual time, spot or budget."),
         ),
         f"**Spots:** {plain(', '.join(spots.values()), 400)}" if spots else None,
-        select(custom_id(Action.REMOVE_SPOT), "Remove a spot", spots) if spots else None,
+        select(custom_id(Action.REMOVE_SPOT), "Remove a spot", spots),
         row(
             button("Set defaults", Action.ASK_DEFAULTS),
             button("Clear defaults", Action.CLEAR_DEFAULTS) if stated else None,
@@ -57,9 +57,9 @@ def plans_card(
 
 
 def _coming(dinner: Dinner) -> str:
-    when = " or ".join(map(day_and_time, dinner.alternatives or [dinner.request.at]))
+
     where = f"**{plain(dinner.winner.place.name, 50)}**" if dinner.winner else "still being chosen"
-    return lines(dotted(card_link(dinner, when, dinner.announcement), where), small(attendance(dinner)))
+    return lines(dotted(card_link(dinner, when(dinner), dinner.announcement), where), small(attendance(dinner)))
 
 
 def _regular(weekly: Weekly, miles: bool) -> str:
@@ -86,11 +86,10 @@ def regular_panel(weekly: Weekly, viewer: int, miles: bool) -> Card:
         str(meal.date()): f"{'Bring back' if meal.date() in weekly.skipped else 'Skip'} {_day(meal)}"
         for meal in islice(weekly.meals(), 15)
     }
-    adding = custom_id(Action.ADD_REGULARS, weekly.id)
     return card(
         _regular(weekly, miles),
         select(custom_id(Action.SKIP_WEEKLY, weekly.id), "Skip a date", dates),
-        ui.UserSelect(custom_id=adding, placeholder="Add diners", max_values=MAX_DINERS),
+        people_select(custom_id(Action.ADD_REGULARS, weekly.id), "Add diners"),
         row(
             button("Resume", Action.RESUME, weekly.id, style=ButtonStyle.primary) if weekly.is_paused else None,
             button("Edit", Action.ASK_EDIT_REGULAR, weekly.id),

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot import menu_wording, wording
+from bot import menu_wording
 from bot.discord.cards.controls import Action, button, custom_id, place_key, select
-from bot.discord.cards.layout import Card, Item, card, row, ruled, small
+from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, plain, web_link, within
 from bot.services.places.advice import Advice
-from bot.wording import dotted
+from bot.wording import capitalised, dotted
 from core.dishes.vocabulary import Course
 from core.menus.judge import left_out_by
 from core.menus.published import MenuSummary
@@ -36,12 +36,7 @@ def preview(advice: Advice) -> str:
 
 
 def meat_warning(advice: Advice) -> str:
-    return f"⚠ {wording.capitalised(menu_wording.about_meat(advice.meat_must_be))}" if advice.meat_must_be else ""
-
-
-def see_all_button(advice: Advice, table: Sequence[str]) -> Item:
-    count = len(advice.menu.items)
-    return button(f"See all {count:,}", Action.MENU_PAGE, *table, place_key(advice.place), 0) if count else None
+    return f"⚠ {capitalised(menu_wording.about_meat(advice.meat_must_be))}" if advice.meat_must_be else ""
 
 
 def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequence[str]) -> Card:
@@ -76,5 +71,5 @@ def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequen
 
 
 def _about(advice: Advice, published: MenuSummary) -> str:
-    source = wording.capitalised(menu_wording.provenance(published.source))
+    source = capitalised(menu_wording.provenance(published.source))
     return dotted(source, web_link(published.source.url, "Menu"), *menu_wording.about(advice))

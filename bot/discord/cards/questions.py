@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot import place_wording
-from bot.discord.cards.controls import Action, button, custom_id, place_key, place_options, select
+from bot.discord.cards.controls import (
+    ALL,
+    Action,
+    button,
+    custom_id,
+    place_key,
+    place_options,
+    select,
+)
 from bot.discord.cards.layout import Card, Part, card, row, ruled, small
 from bot.discord.cards.text import lines, plain
 from bot.services.dinners.questions import CouldEat
@@ -18,25 +26,21 @@ _PUBLIC = "Shown on the place, without your name."
 _PRIVATE = "Private. It only steers the picks when you dine."
 
 
-def questions_card(dinner: Dinner, questions: Sequence[Question], heading: str, *more: Part) -> Card:
-    """Return the questions on the place that the dinner went to, under the heading and any further parts."""
-    saved = "Saved. Press an answer again to take it back." if any(one.answer for one in questions) else ""
-    return card(heading, *more, *(part for one in questions for part in _question(dinner, one)), small(saved))
-
-
-def _question(dinner: Dinner, question: Question) -> list[Part]:
-    topic, region = question.topic, dinner.winner.place.region if dinner.winner else ""
-    asked = "What did it cost a head?" if topic == PRICE else f"Did it have {place_wording.NEEDS[Need(topic)]}?"
-    who_sees = _PUBLIC if question.is_public else _PRIVATE
-    buttons = (
-        button(
-            f"{price_signs(int(value), region)} {PRICE_LEVELS[value]}" if topic == PRICE else value.capitalize(),
-            *(Action.ANSWER_FACT, dinner.id, topic, int(question.is_public), value),
-            style=ButtonStyle.primary if value == question.answer else ButtonStyle.secondary,
+def questions_card(dinner: Dinner, questions: Sequence[Question], *above: Part) -> Card:
+    """Return the questions on the place that the dinner went to, under the given parts."""
+    parts, region = [*above], dinner.winner.place.region if dinner.winner else ""
+    for topic, is_public, answer in questions:
+        asked = "What did it cost a head?" if topic == PRICE else f"Did it have {place_wording.NEEDS[Need(topic)]}?"
+        buttons = (
+            button(
+                f"{price_signs(int(value), region)} {PRICE_LEVELS[value]}" if topic == PRICE else value.capitalize(),
+                *(Action.ANSWER_FACT, dinner.id, topic, int(is_public), value),
+                style=ButtonStyle.primary if value == answer else ButtonStyle.secondary,
+            )
+            for value in values_for(topic)
         )
-        for value in values_for(topic)
-    )
-    return [*ruled(lines(f"**{asked}**", small(who_sees))), row(*buttons)]
+        parts += *ruled(lines(f"**{asked}**", small(_PUBLIC if is_public else _PRIVATE))), row(*buttons)
+    return card(*parts, small(any(one.answer for one in questions) and "Saved. Press an answer again to take it back."))
 
 
 def could_eat_parts(question: CouldEat) -> list[Part]:
@@ -47,7 +51,7 @@ def could_eat_parts(question: CouldEat) -> list[Part]:
     who_sees, public = small(_PUBLIC if question.is_public else _PRIVATE), int(question.is_public)
     if others:
         options = place_options([place, *(one for one, _ in others)])
-        choice = select(custom_id(Action.COULD_EAT, public, "yes"), "Tick those", options, max_values=len(options))
+        choice = select(custom_id(Action.COULD_EAT, public, "yes"), "Tick those", options, most=ALL)
         return [*ruled(lines("**At which of your favourites can you eat?**", who_sees)), choice]
     unknown = listed([place_wording.NEEDS[need] for need in needs])
     asked = f"**Could you eat at {plain(place.name)}?** I don't know if it has {unknown}."

@@ -4,10 +4,9 @@ from discord import ButtonStyle, ui
 
 from bot import request_wording
 from bot.discord.cards.admin import town_choices
-from bot.discord.cards.controls import Action, button, custom_id, form, text_field
+from bot.discord.cards.controls import Action, button, custom_id, form, people_select, text_field
 from bot.discord.cards.dinner import names
 from bot.discord.cards.layout import GREY, Card, card, row, small
-from bot.discord.cards.panels import diner_select
 from bot.discord.cards.text import advice, lines, plain, within
 from bot.discord.drafts import Draft
 from core.requests.reader import MAX_LENGTH
@@ -39,7 +38,9 @@ def preview_card(draft: Draft, token: str) -> Card:
             *(f"**{label}:** {plain(texts[name], 300)}" for name, (label, _) in _FIELDS.items() if texts[name]),
         ),
         within((f"⚠ {advice(doubt, 300)}" for doubt in request_wording.doubts(reading)), 1500),
-        diner_select(custom_id(Action.DRAFT_DINERS, token), party) if party and draft.needs_diners else None,
+        people_select(custom_id(Action.DRAFT_DINERS, token), "Choose the diners", party.members)
+        if party and draft.needs_diners
+        else None,
         row(
             button(draft.purpose, Action.POST, token, style=ButtonStyle.primary) if can_go_ahead else None,
             button("Edit", Action.ASK_EDIT_DRAFT, token),

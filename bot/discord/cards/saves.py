@@ -4,7 +4,18 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle, ui
 
-from bot.discord.cards.controls import Action, Button, button, custom_id, form, place_options, select, text_field
+from bot.discord.cards.controls import (
+    ALL,
+    Action,
+    Button,
+    button,
+    custom_id,
+    form,
+    optional_field,
+    place_options,
+    select,
+    text_field,
+)
 from bot.discord.cards.layout import GREEN, GREY, Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, plain, within
@@ -33,8 +44,9 @@ def favourites_form(loved_by_others: Sequence[Place]) -> ui.Modal:
     example = "Names or map links, one a line or with commas. Three to five is plenty."
     fields = [text_field("names", "Your favourite places to eat here", example, VISIBLE, 4000, not loved_by_others)]
     if options := place_options(loved_by_others):
-        choice = select("places", "Tick any", options, min_values=0, max_values=len(options), required=False)
-        fields.append(ui.Label(text="Others here love these. Do you?", component=choice))
+        fields.append(
+            optional_field("Others here love these. Do you?", select("places", "Tick any", options, most=ALL))
+        )
     return form("Places you love", custom_id(Action.FAVOURITES), *fields)
 
 

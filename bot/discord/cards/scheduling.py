@@ -5,7 +5,7 @@ from datetime import datetime
 
 from discord.utils import format_dt
 
-from bot.discord.cards.controls import ID_TIME, Action, button, custom_id, select
+from bot.discord.cards.controls import ALL, ID_TIME, Action, button, custom_id, select
 from bot.discord.cards.layout import Part, row, small
 from bot.discord.cards.text import lines, plain
 from bot.wording import day_and_time, dotted, listed
@@ -20,7 +20,7 @@ def day_question(dinner: Dinner) -> list[Part]:
     unable = _names([one for one in diners if one.can_make == []])
     silent = _names([one for one in diners if one.can_make is None])
     labels = {f"{at:{ID_TIME}}": day_and_time(at) for at in dinner.alternatives} | {_NONE: "None of these"}
-    choice = select(custom_id(Action.CAN_MAKE, dinner.id), "Tick all that you can make", labels, max_values=len(labels))
+    choice = select(custom_id(Action.CAN_MAKE, dinner.id), "Tick all that you can make", labels, most=ALL)
     closing = f"The one that most can make wins · closes {format_dt(dinner.deadline, 'R')}"
     buttons = {Action.JOIN: "I'm in", Action.CHOOSE_DAY: "Choose now", Action.CANCEL: "Call off"}
     return [

@@ -1,19 +1,18 @@
 """The taste form, the "this or that?" comparisons and the summary of what the bot has learnt."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 from discord import ButtonStyle, ui
 
-from bot import place_wording, wording
-from bot.discord.cards.controls import Action, button, custom_id, form, select
+from bot import place_wording
+from bot.discord.cards.controls import ALL, Action, FormValues, button, custom_id, form, optional_field, select
 from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import clip, lines, plain
 from bot.services.dinners.questions import CouldEat
 from bot.services.members.tastes import QUESTIONS_A_ROUND, Comparison, TasteSummary
-from bot.wording import attribution, listed, price_signs
+from bot.wording import attribution, counted, listed, price_signs
 from core.dishes.extractor import Mention
 from core.places.cuisines import all_cuisines
 from core.places.diets import Food, Need
@@ -26,38 +25,30 @@ _ASK_FOR_FAVOURITES = "Which places do you love here? A few names teach me the m
 
 
 def taste_form(preferences: Preferences, cuisines: Sequence[str], country: str) -> ui.Modal:
-    def field(
-        name: str, label: str, options: Mapping[str, str], chosen: Collection[str], most: int = 0
-    ) -> ui.Label[Any]:
-        choice = select(name, "None", options, chosen, min_values=0, max_values=most or len(options), required=False)
-        return ui.Label(text=label, component=choice)
-
     labels = {name: all_cuisines()[name].label for name in cuisines}
+    needs = {str(need): words.capitalize() for need, words in place_wording.NEEDS.items()}
     prices = {str(level): f"Up to {price_signs(level, country)}" for level in (1, 2, 3)}
     return form(
         "Your taste",
         custom_id(Action.TASTE),
-        field("likes", "Cuisines you love", labels, preferences.likes),
-        field("dislikes", "Cuisines you dislike", labels, preferences.dislikes),
-        field(
-            "needs",
-            "What a place must have",
-            {n: t.capitalize() for n, t in place_wording.NEEDS.items()},
-            preferences.needs,
+        optional_field("Cuisines you love", select("likes", "None", labels, preferences.likes, ALL)),
+        optional_field("Cuisines you dislike", select("dislikes", "None", labels, preferences.dislikes, ALL)),
+        optional_field("What a place must have", select("needs", "None", needs, preferences.needs, ALL)),
+        optional_field(
+            "Foods you avoid", select("avoids", "None", _FOODS, [str(one.name) for one in preferences.avoids], ALL)
         ),
-        field("avoids", "Foods you avoid", _FOODS, [str(food.name) for food in preferences.avoids]),
-        field("price", "Price limit", prices, [str(preferences.max_price)], most=1),
+        optional_field("Price limit", select("price", "None", prices, [str(preferences.max_price)])),
     )
 
 
-def read_taste_form(values: Mapping[str, list[str]]) -> Preferences:
-    dislikes = tuple(name for name in values.get("dislikes", ()) if name in all_cuisines())
+def read_taste_form(values: FormValues) -> Preferences:
+    dislikes = tuple(name for name in values["dislikes"] if name in all_cuisines())
     return Preferences(
-        likes=tuple(name for name in values.get("likes", ()) if name in all_cuisines() and name not in dislikes),
+        likes=tuple(name for name in values["likes"] if name in all_cuisines() and name not in dislikes),
         dislikes=dislikes,
-        avoids=Food.named(values.get("avoids", ())),
-        needs=tuple(map(Need, values.get("needs", ()))),
-        max_price=next(map(int, values.get("price", ())), None),
+        avoids=Food.named(values["avoids"]),
+        needs=tuple(map(Need, values["needs"])),
+        max_price=next(map(int, values["price"]), None),
     )
 
 
@@ -117,7 +108,7 @@ def summary_card(summary: TasteSummary, question: CouldEat) -> Card:
             small("Favourites are visible in this server. The rest is private. `/me` can erase it all."),
         )
     favourites, counts = len(summary.favourites), summary.evidence
-    learnt_from = listed([wording.counted(count, noun) for noun, count in counts.items() if count])
+    learnt_from = listed([counted(count, noun) for noun, count in counts.items() if count])
     sharing = f"Your needs are {'shared with the table' if profile.shares_needs else 'private'}"
     # Without reviews there is no crowd to compare with. Favourites alone would be drawn as dislikes of all else.
     has_chart = summary.has_reviews and not 0 < favourites == sum(counts.values())

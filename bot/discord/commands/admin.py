@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -20,6 +21,7 @@ from bot.discord.cards.admin import (
 )
 from bot.discord.cards.controls import Action, AnyInteraction, form_texts
 from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
+from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import plain, within
 from bot.discord.commands.base import (
     Choices,
@@ -35,7 +37,6 @@ from bot.discord.commands.base import (
     read_upload,
     server_of,
 )
-from bot.discord.jobs import invite_server
 from bot.discord.members import member_named, members_by_id
 from bot.services.members import links
 from bot.services.operations import setup
@@ -85,8 +86,10 @@ class Admin(Cog):
         name="admin", description="Set Fairfork up", default_permissions=discord.Permissions(manage_guild=True)
     )
 
-    def interaction_check(self, interaction: AnyInteraction, /) -> bool:
+    async def interaction_check(self, interaction: AnyInteraction, /) -> bool:
+        """Runs before each of the commands, which all answer in private."""
         check_admin(interaction)
+        await acknowledge(interaction)
         return True
 
     @admin.command(name="setup", description="Choose this server's town, time zone and units")
@@ -110,7 +113,6 @@ class Admin(Cog):
         units: Literal["kilometres", "miles"] | None = None,
         edits: Literal["anyone", "admins"] | None = None,
     ) -> None:
-        await acknowledge(interaction)
         server_id = server_of(interaction)
         if town and (area or centre or timezone):
             raise UserError("Give `town` first. Then run this again for the centre or time zone, or for another area.")
@@ -130,7 +132,8 @@ class Admin(Cog):
             server = await open_server(self.context, server_id)
             await show(interaction, setup_card(server, await setup.available_areas(self.context, server_id)))
             if server.settings.area not in (None, earlier_area):
-                await invite_server(self.bot, server_id, interaction.channel_id or 0)
+                with suppress(discord.HTTPException):  # `/taste` still asks each member for their favourites.
+                    await self.bot.get_partial_messageable(interaction.channel_id or 0).send(view=invitation_card())
 
     @control(Action.ASK_TOWN, None)
     async def ask_town(self, interaction: Interaction) -> None:
@@ -152,14 +155,12 @@ class Admin(Cog):
 
     @admin.command(description="The area, the model's age and how the last training run went")
     async def status(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         status = await setup.server_status(self.context, self.bot.retrainer, server_of(interaction))
         await show(interaction, status_card(status, self.bot.menu_downloader.progress_of(status.settings.area)))
 
     @admin.command(description="Bring the model up to date now")
     @at_most(3, seconds=600)
     async def retrain(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         area = await chosen_area(self.context, server_of(interaction))
         if area is None:
             raise UserError("There is no area to train. Choose one with `/admin setup`.")
@@ -171,7 +172,6 @@ class Admin(Cog):
     async def link(
         self, interaction: Interaction, member: discord.Member, yelp: app_commands.Range[str, 1, 500]
     ) -> None:
-        await acknowledge(interaction)
         if member.bot:
             raise UserError("Bots don't eat. Choose a person.")
         link = await links.link(self.context, server_of(interaction), member.id, yelp, by_admin=True)
@@ -180,13 +180,11 @@ class Admin(Cog):
     @admin.command(description="Remove a member's Yelp link")
     @app_commands.describe(member="Who")
     async def unlink(self, interaction: Interaction, member: discord.User) -> None:
-        await acknowledge(interaction)
         await links.unlink(self.context, server_of(interaction), member.id, by_admin=True)
         await show(interaction, f"Unlinked **{plain(member.display_name)}**.")
 
     @admin.command(name="links", description="Who is linked to Yelp")
     async def list_links(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         linked = await links.list_links(self.context, server_of(interaction))
         if not linked:
             raise UserError("Nobody is linked yet. Use `/admin link`, or let members use `/taste`.")
@@ -204,7 +202,6 @@ class Admin(Cog):
     async def import_links(
         self, interaction: Interaction, file: discord.Attachment, columns: app_commands.Range[str, 1, 500] = ""
     ) -> None:
-        await acknowledge(interaction)
         guild, data = guild_of(interaction), await read_upload(file)
         rows, used = await links.import_links(self.context, guild.id, data, columns, partial(_find_members, guild))
         summary, sheet = links_report(rows, used)

@@ -3,7 +3,8 @@
 from functools import partial
 
 from bot.discord.cards.bills import BY_ORDER, balances_card, bill_form, retry_card
-from bot.discord.cards.controls import Action, form_texts, form_values
+from bot.discord.cards.controls import Action, FormValues, form_texts, form_values
+from bot.discord.cards.forms import LONGEST_HOW_TO_PAY
 from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.commands.base import (
     Cog,
@@ -11,6 +12,7 @@ from bot.discord.commands.base import (
     actor_of,
     change_in_private,
     control,
+    editor_of,
     recall,
     remember,
     server_of,
@@ -19,11 +21,13 @@ from bot.discord.commands.base import (
 from bot.discord.commands.who import chosen_people
 from bot.discord.members import participants_for
 from bot.services.dinners import balances
+from bot.services.members.settings import change_profile
 from bot.wording import money
 from core.dinner import bills
 from core.dinner.model import Dinner
 from core.errors import UserError
 from core.money import Money, parse_money
+from core.text import clip
 
 
 class Bills(Cog):
@@ -34,7 +38,7 @@ class Bills(Cog):
         """`_origin` only gives the button on the shares an ID of its own. `token` recalls a form that was refused."""
         member = interaction.user.id
         bills.check_paying(dinner, member)
-        sent = recall(interaction, token) if token else {}
+        sent = recall(interaction, token) if token else FormValues(list)
         await interaction.response.send_modal(bill_form(dinner, member, sent))
 
     @control(Action.BILL, acknowledge_privately, per_minute=20)
@@ -45,9 +49,9 @@ class Bills(Cog):
         bills.check_paying(dinner, payer.member)
         try:
             total = parse_money("".join(sent["total"]), server.country, dinner.bill.currency if dinner.bill else "")
-            by_order = sent["split"] == [BY_ORDER] if sent.get("split") else None
-            others = await chosen_people(interaction, sent["others"]) if sent.get("others") else ()
-            split = bills.Split(total, by_order, [*map(int, sent.get("among", ()))], others)
+            by_order = sent["split"] == [BY_ORDER] if sent["split"] else None
+            others = await chosen_people(interaction, sent["others"]) if sent["others"] else ()
+            split = bills.Split(total, by_order, [*map(int, sent["among"])], others)
             if (doubt := bills.doubt(dinner, payer.member, split)) and asked != str(total.amount):
                 sent["asked"] = [str(total.amount)]
                 raise UserError(f"{doubt} Was it {money(total)}, split like that? If so, send the form again as it is.")
@@ -70,17 +74,16 @@ class Bills(Cog):
 
     @control(Action.MARK_PAID, per_minute=60)
     async def mark_paid(self, interaction: Interaction, other: int, amount: int, currency: str = "") -> None:
-        debt = bills.Debt(other, Money(amount, currency))
-        await balances.mark_paid(self.context, server_of(interaction), interaction.user.id, debt)
+        await balances.mark_paid(self.context, editor_of(interaction), bills.Debt(other, Money(amount, currency)))
         await self.show_balances(interaction)
 
     @control(Action.UNDO_PAYMENT, per_minute=60)
     async def undo_payment(self, interaction: Interaction, payment: int) -> None:
-        await balances.undo_payment(self.context, server_of(interaction), interaction.user.id, payment)
+        await balances.undo_payment(self.context, editor_of(interaction), payment)
         await self.show_balances(interaction)
 
     @control(Action.HOW_TO_PAY, per_minute=10)
     async def how_to_pay(self, interaction: Interaction) -> None:
-        text = form_texts(interaction)["text"]
-        await balances.set_how_to_pay(self.context, server_of(interaction), interaction.user.id, text)
+        text = clip(form_texts(interaction)["text"], LONGEST_HOW_TO_PAY)
+        await change_profile(self.context, editor_of(interaction), how_to_pay=text)
         await self.show_balances(interaction)

@@ -18,13 +18,13 @@ async def restaurants(interaction: Interaction, typed: str) -> Choices:
     area = await _area(interaction, typed)
     if area is None or "://" in typed:  # Enter would take the first suggestion in place of a pasted link.
         return []
-    return await interaction.client.context.compute(lambda: _places(area, typed))
 
+    def suggestions() -> Choices:
+        rows = area.finder.suggest(typed) if typed.strip() else area.favourites
+        rows = sorted(rows, key=lambda row: area.places[row].closed)
+        return choices((area.finder.label(row), area.places[row].id) for row in rows)
 
-def _places(area: Area, typed: str) -> Choices:
-    rows = area.finder.suggest(typed) if typed.strip() else area.favourites
-    rows = sorted(rows, key=lambda row: area.places[row].closed)
-    return choices((area.finder.label(row), area.places[row].id) for row in rows)
+    return await interaction.client.context.compute(suggestions)
 
 
 async def cuisines(interaction: Interaction, typed: str) -> Choices:

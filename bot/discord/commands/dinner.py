@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.discord.cards import panels
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, form_texts
+from bot.discord.cards.forms import one_line_form
 from bot.discord.cards.layout import Card, acknowledge, confirm, defer, is_on_private_card, send_ephemeral, show
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, routed, server_of
@@ -21,11 +22,19 @@ from bot.services.dinners.picks import explain
 from bot.services.servers import follow_places
 from core.dinner import party, plans, rules, scheduling, voting
 from core.dinner.change import Change
-from core.dinner.model import Dinner, Status
+from core.dinner.model import Dinner
 from core.errors import UserError
 from core.requests.forms import read_time
 
-_OPENERS = (Action.MORE, Action.ASK_VETO, Action.ASK_SUGGESTION, Action.ASK_TIME, Action.ASK_SWITCH, Action.CANCEL)
+_OPENERS = (
+    Action.MORE,
+    Action.ASK_VETO,
+    Action.ASK_SUGGESTION,
+    Action.ASK_TIME,
+    Action.ASK_SWITCH,
+    Action.ASK_ELSEWHERE,
+    Action.CANCEL,
+)
 _CHANGES = {
     Action.CAN_MAKE: "",
     Action.CHOOSE_DAY: "",
@@ -84,7 +93,7 @@ class DinnerControls(Cog):
         if is_on_private_card(interaction):
             await confirm(interaction, _CHANGES[action] or "Done.")
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)
-        waiting = changed.party.who_are(Status.WAITLISTED).members
+        waiting = changed.party.waiting.members
         if action in (Action.JOIN, Action.VOTE) and interaction.user.id in waiting:
             number = waiting.index(interaction.user.id) + 1
             await send_ephemeral(
@@ -144,10 +153,13 @@ def _opened_by(action: Action, interaction: Interaction, dinner: Dinner, now: da
             return panels.veto_panel(dinner)
         case Action.ASK_SUGGESTION:
             voting.check_suggesting(dinner, actor)
-            return panels.suggestion_form(dinner)
+            return one_line_form(Action.SUGGEST, dinner.id)
         case Action.ASK_TIME:
             rules.check_changing_time(dinner, actor, now)
-            return panels.time_form(dinner)
+            return one_line_form(Action.TIME, dinner.id)
+        case Action.ASK_ELSEWHERE:
+            rules.check_attended(dinner, actor.member)
+            return one_line_form(Action.ELSEWHERE, dinner.id)
         case Action.ASK_SWITCH:
             plans.check_switching(dinner, actor, now)
             return panels.switch_panel(dinner)

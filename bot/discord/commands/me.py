@@ -50,14 +50,12 @@ class Me(Cog):
 
     @control(Action.START, per_minute=10)
     async def set_start(self, interaction: Interaction) -> None:
-        await settings.set_starting_point(
-            self.context, server_of(interaction), interaction.user.id, form_texts(interaction)["text"]
-        )
+        await settings.set_starting_point(self.context, editor_of(interaction), form_texts(interaction)["text"])
         await self.show_panel(interaction)
 
     @control(Action.REMINDERS)
     async def set_reminders(self, interaction: Interaction, wanted: bool) -> None:
-        await settings.set_reminders(self.context, server_of(interaction), interaction.user.id, wanted)
+        await settings.change_profile(self.context, editor_of(interaction), wants_reminders=wanted)
         await self.show_panel(interaction)
 
     @control(Action.LINK, per_minute=10)
@@ -84,7 +82,7 @@ class Me(Cog):
 
     @control(Action.RECORDS)
     async def show_records(self, interaction: Interaction, kind: RecordKind, page: int, search: str = "") -> None:
-        own = await records.list_records(self.context, server_of(interaction), interaction.user.id, kind, search)
+        own = await records.list_records(self.context, editor_of(interaction), kind, search)
         await show(interaction, records_card(kind, Page.of(own, page), search))
 
     @control(Action.SEARCH_RECORDS)
@@ -93,8 +91,7 @@ class Me(Cog):
 
     @control(Action.REMOVE_RECORDS)
     async def remove_records(self, interaction: Interaction, kind: RecordKind, page: int) -> None:
-        chosen = chosen_values(interaction)
-        await records.remove_records(self.context, server_of(interaction), interaction.user.id, kind, chosen)
+        await records.remove_records(self.context, editor_of(interaction), kind, chosen_values(interaction))
         await self.show_records(interaction, kind, page)
 
     @control(Action.EXPORT, acknowledge, per_minute=5)

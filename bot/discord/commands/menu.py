@@ -24,7 +24,7 @@ from bot.discord.commands.base import (
 )
 from bot.discord.commands.who import find_people
 from bot.services.branches import PlaceNotFoundError
-from bot.services.places.menus import advise_members
+from bot.services.members.menus import advise_members
 from bot.services.servers import with_places
 from core.requests.forms import read_people
 from core.requests.request import DinnerRequest, Preferences, check_party_size
@@ -58,11 +58,11 @@ class MenuCommand(Cog):
             await self._show(interaction, restaurant)
             return
         said = read_people(who)
-        found = await find_people(interaction, said, said.unread, must_see=False)
-        check_party_size(found.party.size)
+        party, remark = await find_people(interaction, said, said.unread, must_see=False)
+        check_party_size(party.size)
         guest = DinnerRequest(self.context.now(), tuple(said.wishes)).preferences
-        members = found.party.members or [interaction.user.id]
-        table = _Table(members, None if guest == Preferences() else guest, found.remark)
+        members = party.members or [interaction.user.id]
+        table = _Table(members, None if guest == Preferences() else guest, remark)
         await self._show(interaction, f"~{remember(interaction, table)}:{restaurant}")
 
     @control(Action.MENU)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.discord.cards.controls import Action, custom_id, form, form_values, text_field
-from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.controls import Action, form_values
+from bot.discord.cards.layout import Part, acknowledge, show
 from bot.discord.cards.my_order import dish_questions
 from bot.discord.cards.outing import rating_prompt
 from bot.discord.cards.place import offer_to_unsave
@@ -14,7 +14,7 @@ from bot.services.dinners import lifecycle, outings, questions
 from bot.services.servers import open_server
 from core.dinner.model import Dinner
 from core.dinner.orders import judge_dish
-from core.dinner.rules import check_attended, place_visited
+from core.dinner.rules import place_visited
 from core.places.answers import Question
 
 
@@ -23,24 +23,16 @@ class Outings(Cog):
 
     @control(Action.STARS, acknowledge)
     async def stars(self, interaction: Interaction, dinner_id: int, stars: int) -> None:
-        diner, server = editor_of(interaction), await open_server(self.context, server_of(interaction))
-        dinner = await outings.rate(self.context, server, dinner_id, diner.member, stars)
-        place_id, name = place_visited(dinner, diner.member)
+        member, server = interaction.user.id, await open_server(self.context, server_of(interaction))
+        dinner = await outings.rate(self.context, server, dinner_id, member, stars)
+        place_id, name = place_visited(dinner, member)
         thanks = f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good."
-        unsave = offer_to_unsave(server, diner.member, place_id, stars)
-        asked = await questions.ask(self.context, diner, dinner)
-        await show(interaction, questions_card(dinner, asked, thanks, *unsave, *dish_questions(dinner, diner.member)))
+        await self._ask_on(interaction, dinner, thanks, *offer_to_unsave(server, member, place_id, stars))
 
     @control(Action.STAYED_HOME)
     async def correct(self, interaction: Interaction, dinner_id: int, name: str = "") -> None:
         dinner = await outings.correct(self.context, server_of(interaction), dinner_id, interaction.user.id, name)
         await show(interaction, rating_prompt(dinner))
-
-    @control(Action.ASK_ELSEWHERE, None)
-    async def ask_elsewhere(self, interaction: Interaction, dinner: Dinner) -> None:
-        check_attended(dinner, interaction.user.id)
-        field = text_field("text", "Where did you go?", "Its name")
-        await interaction.response.send_modal(form("Somewhere else", custom_id(Action.ELSEWHERE, dinner.id), field))
 
     @control(Action.ELSEWHERE)
     async def elsewhere(self, interaction: Interaction, dinner_id: int) -> None:
@@ -48,8 +40,7 @@ class Outings(Cog):
 
     @control(Action.ANSWER_FACT)
     async def answer(self, interaction: Interaction, dinner: Dinner, topic: str, is_public: bool, value: str) -> None:
-        diner = editor_of(interaction)
-        await questions.answer(self.context, diner, dinner, Question(topic, is_public, value))
+        await questions.answer(self.context, editor_of(interaction), dinner, Question(topic, is_public, value))
         await self._ask_on(interaction, dinner)
 
     @control(Action.JUDGE_DISH, per_minute=30)
@@ -57,8 +48,9 @@ class Outings(Cog):
         judging = partial(judge_dish, member=interaction.user.id, key=key, verdict=verdict)
         await self._ask_on(interaction, await lifecycle.apply(self.context, server_of(interaction), dinner_id, judging))
 
-    async def _ask_on(self, interaction: Interaction, dinner: Dinner) -> None:
+    async def _ask_on(self, interaction: Interaction, dinner: Dinner, *heading: Part) -> None:
         diner = editor_of(interaction)
         about = f"About **{plain(place_visited(dinner, diner.member)[1])}**. Skip what you don't know."
         asked = await questions.ask(self.context, diner, dinner)
-        await show(interaction, questions_card(dinner, asked, about, *dish_questions(dinner, diner.member)))
+        parts = *(heading or [about]), *dish_questions(dinner, diner.member)
+        await show(interaction, questions_card(dinner, asked, *parts))

@@ -20,15 +20,14 @@ from bot.discord.commands.base import (
     control,
     editor_of,
     place_of,
-    server_of,
     snapshot_of,
 )
 from bot.discord.commands.which_place import with_place
 from bot.services.dinners import outings, questions
 from bot.services.members import ratings, settings
+from bot.services.members.menus import dishes_in_note
 from bot.services.members.ratings import LONGEST_NOTE
 from bot.services.places import saves
-from bot.services.places.menus import dishes_in_note
 from bot.services.places.resolving import LONGEST_TEXT
 from core.places.place import Place
 from core.places.saves import SaveKind
@@ -116,5 +115,5 @@ class Places(Cog):
 
     @control(Action.VETO_PLACE)
     async def veto(self, interaction: Interaction, in_force: bool, place: Place) -> None:
-        await settings.set_veto(self.context, server_of(interaction), interaction.user.id, place, in_force)
+        await settings.set_veto(self.context, editor_of(interaction), place, in_force)
         await show_place(interaction, place)

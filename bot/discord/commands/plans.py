@@ -121,14 +121,15 @@ class Plans(Cog):
     @control(Action.STOP_WEEKLY)
     async def stop_regular(self, interaction: Interaction, weekly_id: int) -> None:
         weekly = await weeklies.fetch(self.context, editor_of(interaction), weekly_id)
-        await self._show_ended(interaction, await weeklies.stop(self.context, editor_of(interaction), weekly.id))
+        await self._stop(interaction, weekly_id, for_all=True)
         await tell_regulars(interaction, weekly, "stopped this regular")
 
     @control(Action.LEAVE_WEEKLY)
     async def leave_regular(self, interaction: Interaction, weekly_id: int) -> None:
-        await self._show_ended(interaction, await weeklies.leave(self.context, editor_of(interaction), weekly_id))
+        await self._stop(interaction, weekly_id, for_all=False)
 
-    async def _show_ended(self, interaction: Interaction, votes: list[Dinner]) -> None:
+    async def _stop(self, interaction: Interaction, weekly_id: int, for_all: bool) -> None:
+        votes = await weeklies.stop(self.context, editor_of(interaction), weekly_id, for_all)
         await show_plans(interaction, "Its open vote is called off." if votes else "")
         for dinner in votes:
             await self.bot.notifier.send_due(dinner.server, dinner.id)

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.discord.cards.controls import Action, chosen_values, form_texts, form_values
 from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.saves import favourites_card, favourites_form, saved_list
+from bot.discord.cards.text import lines
 from bot.discord.commands.base import (
     Cog,
     Interaction,
@@ -40,14 +41,18 @@ class Saves(Cog):
 
     @at_most(30, seconds=60)
     async def save_message(self, interaction: Interaction, message: discord.Message) -> None:
+        """It reads the message's words, those that it forwards and the titles of its links' previews."""
         await acknowledge(interaction)
 
         async def save(asked: Interaction, place: Place) -> None:
             await saves.save(self.context, editor_of(asked), [place.id])
             await show_place(asked, place, "Saved.")
 
-        server = await snapshot_of(interaction)
-        await with_resolved(interaction, await resolve_message(self.context, server, _text(message)), save)
+        parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
+        text = lines(*(part.content for part in parts), *(embed.title for part in parts for embed in part.embeds))
+        await with_resolved(
+            interaction, await resolve_message(self.context, await snapshot_of(interaction), text), save
+        )
 
     @control(Action.ASK_FAVOURITES, None)
     async def ask_favourites(self, interaction: Interaction) -> None:
@@ -60,7 +65,7 @@ class Saves(Cog):
     async def save_favourites(self, interaction: Interaction) -> None:
         server = await snapshot_of(interaction)
         found = await saves.resolve_list(self.context, server, form_texts(interaction)["names"])
-        known = [*(one.id for one in found if isinstance(one, Place)), *form_values(interaction).get("places", ())]
+        known = [*(one.id for one in found if isinstance(one, Place)), *form_values(interaction)["places"]]
         if not (found or known):
             raise UserError("Name at least one place that you love.")
         await self._save_list(interaction, known, [one for one in found if not isinstance(one, Place)])
@@ -92,13 +97,5 @@ class Saves(Cog):
 
     @control(Action.UNDO_SAVES)
     async def undo(self, interaction: Interaction, token: str) -> None:
-        saved = recall(interaction, token)
-        await saves.undo(self.context, editor_of(interaction), saved)
+        await saves.undo(self.context, editor_of(interaction), recall(interaction, token))
         await show(interaction, "Undone. A save that you have changed since stays as it is.")
-
-
-def _text(message: discord.Message) -> str:
-    """Return a message's words, with those that it forwards and the titles of its links' previews."""
-    parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
-    titles = [embed.title or "" for part in parts for embed in part.embeds]
-    return "\n".join([*(part.content for part in parts), *titles])

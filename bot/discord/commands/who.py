@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 from discord.channel import VocalGuildChannel
@@ -24,20 +24,13 @@ _MENTION = re.compile(r"<(@&|@|#)!?(\d{1,20})>")
 _EVERYONE = {"@everyone", "@here", "everyone", "anyone"}
 
 
-class Who(NamedTuple):
-    """The people whom a text names, and a remark on any who were left out."""
-
-    party: Party
-    remark: str
-
-
 async def find_people(
     interaction: Interaction, said: ParsedRequest, unread: Sequence[str] = (), must_see: bool = True
-) -> Who:
-    """Build the party. The caller is in it, unless they say not or repeat a group.
+) -> tuple[Party, str]:
+    """Return the party, and a remark on any who were left out.
 
-    With `must_see`, it takes only those who can see this channel. Otherwise someone's tastes could be probed without
-    their knowing.
+    The caller is in it, unless they say not or repeat a group. With `must_see`, it takes only those who can see this
+    channel. Otherwise someone's tastes could be probed without their knowing.
     """
     tokens = [*said.mentions, *said.out]
     check_party_size(len(tokens) // 2)  # Bounds the look-ups. Some may be exclusions.
@@ -59,7 +52,7 @@ async def find_people(
     unknown = [_MENTION.sub("someone you mentioned", token) for token in tokens if not parties[token]] + [*unread]
     where = " who can see this channel" if must_see else ""
     remark = f"Left out, as I found no such person{where}: {', '.join(dict.fromkeys(unknown))}." if unknown else ""
-    return Who(Party(people, is_open).sized(said.party, said.guests), remark)
+    return Party(people, is_open).sized(said.party, said.guests), remark
 
 
 async def chosen_people(interaction: Interaction, in_form: Sequence[str] = ()) -> list[Participant]:

@@ -3,13 +3,11 @@
 from typing import NamedTuple
 
 from bot.services.context import Context
+from bot.services.places.editing import Editor
 from core.dinner.bills import Debt
 from core.errors import UserError
-from core.text import clip
 from storage.state import ledger
-from storage.state.members import changing_profile, load_profiles
-
-LONGEST_HOW_TO_PAY = 150
+from storage.state.members import load_profiles
 
 
 class Balances(NamedTuple):
@@ -34,23 +32,18 @@ async def everywhere(context: Context, member: int) -> list[Balances]:
     return [await balances(context, server_id, member) for server_id in await ledger.servers_of(context.db, member)]
 
 
-async def mark_paid(context: Context, server_id: int, member: int, debt: Debt) -> None:
+async def mark_paid(context: Context, asker: Editor, debt: Debt) -> None:
     """Settle a debt only if it is still as it was shown, so that a second press counts for nothing."""
     async with context.db.transaction() as writing:
-        if debt not in await ledger.load_debts(writing, server_id, member):
+        if debt not in await ledger.load_debts(writing, asker.server, asker.member):
             raise UserError("That has been marked as paid already, or has changed. Open Who owes what again.")
-        await ledger.add_payment(writing, server_id, member, debt, context.now())
+        await ledger.add_payment(writing, asker.server, asker.member, debt, context.now())
 
 
-async def undo_payment(context: Context, server_id: int, member: int, payment: int) -> None:
+async def undo_payment(context: Context, asker: Editor, payment: int) -> None:
     async with context.db.transaction() as writing:
         if payment not in (
-            one.payment for one in await ledger.load_payments(writing, server_id, member, context.now())
+            one.payment for one in await ledger.load_payments(writing, asker.server, asker.member, context.now())
         ):
             raise UserError("That has been undone already, or is too long ago.")
         await ledger.delete_payment(writing, payment)
-
-
-async def set_how_to_pay(context: Context, server_id: int, member: int, text: str) -> None:
-    async with changing_profile(context.db, server_id, member) as profile:
-        profile.how_to_pay = clip(text, LONGEST_HOW_TO_PAY)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.services.context import Context
-from bot.services.geocoding import locate
+from bot.services.geocoding import find_spot
 from bot.services.places.editing import Editor, server_to_edit
 from core.errors import UserError
 from core.places.landmarks import Spot, spot_key
@@ -38,7 +38,7 @@ async def name_spot(context: Context, editor: Editor, name: str, address: str) -
     name = visible(name).strip()
     if not await context.compute(lambda: _is_usable(name, Setting(server.now))):
         raise UserError(f"A request could not tell “{name}” from other words. Try a short name such as the office.")
-    spot = Spot(name, await locate(server.area, address, context.geocoder))
+    spot = Spot(name, (await find_spot(server.area, address, context.geocoder)).point)
     async with context.db.transaction() as writing:
         spots = {**await load_spots(writing, server.id), spot_key(name): spot}
         if len(spots) > MOST_SPOTS:

@@ -7,11 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 from operator import and_, or_
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.outings import unconfirmed_needs
+from bot.services.members.settings import profile_of
 from bot.services.servers import open_server
 from core.dinner.model import Dinner, OrderLine
 from core.dinner.order_text import OrderReader, name_words
@@ -28,13 +30,11 @@ from core.places.place import Place
 from core.requests.request import Preferences
 from core.text import clip
 from storage.state.baskets import last_order
-from storage.state.members import load_profile
 
 _LEADING = 5
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """A dish as it would be ordered, and what is in it."""
 
     line: OrderLine
@@ -94,7 +94,7 @@ async def order_options(context: Context, dinner: Dinner, member: int) -> OrderO
     row = area.rows.get(winner.place_id)
     place = winner.place if row is None else area.places[row]
     profile, last, unconfirmed = await asyncio.gather(
-        load_profile(context.db, server.id, member),
+        profile_of(context, server.id, member),
         last_order(context.db, server.id, member, place.id),
         unconfirmed_needs(context, dinner, place, member),
     )

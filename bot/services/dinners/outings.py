@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.services.context import Context
 from bot.services.dinners.lifecycle import fetch
 from bot.services.dinners.picks import explain
+from bot.services.members.settings import profile_of
 from bot.services.servers import Snapshot, identify, open_server
 from core.days import day_number
 from core.dinner.change import Change
@@ -22,7 +23,7 @@ from core.ranking.limits import Limit
 from storage.state.answers import load_answers, withdraw_answers
 from storage.state.database import Session
 from storage.state.dinners import Visit, coming_dinners, latest_outings, save_change, visits_to
-from storage.state.members import Profile, delete_rating, load_profile, load_profiles, load_ratings, save_ratings
+from storage.state.members import Profile, delete_rating, load_profiles, load_ratings, save_ratings
 
 
 async def latest(context: Context, server_id: int) -> list[Dinner]:
@@ -44,7 +45,7 @@ async def wanting_reminders(context: Context, server_id: int, members: Sequence[
 
 async def unconfirmed_needs(context: Context, dinner: Dinner, place: Place, member: int) -> list[Need]:
     """Return the member's needs that the place is not known to meet, by its facts or their own answers."""
-    needs = dinner.request.needs_that_count((await load_profile(context.db, dinner.server, member)).preferences.needs)
+    needs = dinner.request.needs_that_count((await profile_of(context, dinner.server, member)).preferences.needs)
     own = [one for one in await load_answers(context.db, dinner.server) if one.member == member] if needs else []
     found = findings([place], {place.id: 0}, own)
     return [need for need in needs if (found.get((0, need)) or place.support(need)) not in MET]
@@ -99,6 +100,6 @@ async def _save_rating(db: Session, dinner: Dinner, member: int, rating: Rating 
             # The new one must be the newest, even if a change of time zone has set the date back.
             rating = replace(rating, day=max(rating.day, earlier.day))
         await save_ratings(db, dinner.server, [rating])
-        dinner = dinner.with_participant(replace(rater, rating=rating, replaced_rating=earlier))
+        dinner = dinner.with_participant(rater, rating=rating, replaced_rating=earlier)
     await save_change(db, Change(dinner))
     return dinner

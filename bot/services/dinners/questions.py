@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.services.context import Context
+from bot.services.members.settings import profile_of
 from bot.services.places.editing import Editor
 from bot.services.servers import open_server
 from core.days import day_number
@@ -15,7 +16,6 @@ from core.places.diets import Need, Support
 from core.places.place import MET, Place
 from storage.state.answers import save_answer
 from storage.state.dinners import revisit_dinners
-from storage.state.members import load_profile
 
 
 async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]:
@@ -25,7 +25,7 @@ async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]
     day = day_number(dinner.request.at.date())
     if place_id not in server.area.rows or not rating or rating.place != place_id:
         return []
-    profile = await load_profile(context.db, server.id, diner.member)
+    profile = await profile_of(context, server.id, diner.member)
     own = [one for one in server.answers.get(diner.member, ()) if one.place == place_id]
     settled = {one.topic for one in own if one.day != day} | ({*Need} - {*dinner.request.needs_that_count(Need)})
     return choose_questions(
@@ -62,7 +62,7 @@ class CouldEat(NamedTuple):
 
 async def could_eat(context: Context, asker: Editor, place_ids: Iterable[str]) -> CouldEat:
     server = await open_server(context, asker.server, asker.town)
-    profile, area = await load_profile(context.db, server.id, asker.member), server.area
+    profile, area = await profile_of(context, server.id, asker.member), server.area
     answered = findings(area.places, area.rows, server.answers.get(asker.member, ()))
     unconfirmed = []
     for row in area.rows_of(place_ids):

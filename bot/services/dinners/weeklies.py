@@ -73,18 +73,17 @@ def _scheduled(weekly: Weekly, reading: ParsedRequest) -> Weekly:
     )
 
 
-async def stop(context: Context, editor: Editor, weekly_id: int) -> list[Dinner]:
-    """Return the votes that end with it."""
+async def stop(context: Context, editor: Editor, weekly_id: int, for_all: bool) -> list[Dinner]:
+    """Stop it, or only leave it. Return the votes that end with it, as they also do when its last diner leaves."""
     async with _changing(context, editor.server, weekly_id) as (writing, votes):
-        await delete_weekly(writing, await fetch(context, editor, weekly_id))
-        return await _call_off(writing, votes, editor.member)
-
-
-async def leave(context: Context, editor: Editor, weekly_id: int) -> list[Dinner]:
-    """Return the votes that end with it, if the member was its last diner."""
-    async with _changing(context, editor.server, weekly_id) as (writing, votes):
-        goes_on = await leave_weekly(writing, await fetch(context, editor, weekly_id), editor.member)
-        return [] if goes_on else await _call_off(writing, votes, editor.member)
+        weekly = await fetch(context, editor, weekly_id)
+        if for_all:
+            await delete_weekly(writing, weekly)
+        elif await leave_weekly(writing, weekly, editor.member):
+            return []
+        for dinner in votes:
+            await save_change(writing, voting.call_off(dinner).sending(MessageKind.CALLED_OFF, editor.member))
+        return votes
 
 
 async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere) -> Dinner | None:
@@ -103,7 +102,8 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
         # It may have been stopped, a date skipped or a diner forgotten while the picks were ranked.
         if current and replace(current, due_at=weekly.due_at) == weekly:
             await save_weekly(writing, current.waiting_for(following, server.now.tzinfo))
-            if change and not await _was_opened(writing, change.dinner):
+            opened = await weekly_dinners(writing, server.id, change.dinner.meal_at - WEEK) if change else []
+            if change and not any(repeats(change.dinner, other) for other in opened):
                 await save_change(writing, change)
                 return change.dinner
     return None
@@ -114,26 +114,13 @@ async def _changing(context: Context, server_id: int, weekly_id: int) -> AsyncIt
     """A transaction, with the weekly's open votes. Nobody else can change them or the weekly meanwhile."""
 
     async def open_votes() -> list[Dinner]:
+        """A plan that nobody is in for yet counts as one."""
         opened = await weekly_dinners(context.db, server_id, context.now() - WEEK)
-        return [dinner for dinner in opened if dinner.weekly == weekly_id and _is_open(dinner)]
+        own = (dinner for dinner in opened if dinner.weekly == weekly_id)
+        return [one for one in own if one.stage is Stage.VOTING or (one.is_decided and not one.head_count)]
 
     async with context.lock("weekly", weekly_id), AsyncExitStack() as held:
         for dinner_id in sorted(dinner.id for dinner in await open_votes()):
             await held.enter_async_context(context.lock("dinner", dinner_id))
         async with context.db.transaction() as writing:
             yield writing, await open_votes()
-
-
-def _is_open(dinner: Dinner) -> bool:
-    """Whether it is a vote, or a plan that nobody is in for yet."""
-    return dinner.stage is Stage.VOTING or (dinner.is_decided and not dinner.head_count)
-
-
-async def _call_off(writing: Session, votes: list[Dinner], member: int) -> list[Dinner]:
-    for dinner in votes:
-        await save_change(writing, voting.call_off(dinner).sending(MessageKind.CALLED_OFF, member))
-    return votes
-
-
-async def _was_opened(db: Session, dinner: Dinner) -> bool:
-    return any(repeats(dinner, other) for other in await weekly_dinners(db, dinner.server, dinner.meal_at - WEEK))

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from bot.services.context import Context
+from bot.services.members.settings import profile_of
 from bot.services.servers import open_server
 from core.days import day_of
 from core.dinner.model import Dinner
@@ -19,7 +20,7 @@ from storage.state.answers import load_answers
 from storage.state.dinners import dinners_of
 from storage.state.jobs import jobs_asked_by
 from storage.state.ledger import entries_of, load_debts, servers_of
-from storage.state.members import load_notes, load_profile, load_ratings
+from storage.state.members import load_notes, load_ratings
 from storage.state.personal import absences_of, hyperplanes_of, opt_outs_of
 from storage.state.saves import load_saves
 from storage.state.weeklies import load_weeklies
@@ -88,7 +89,7 @@ async def _place_namer(context: Context, server_id: int) -> PlaceNamer:
 
 
 async def _taste(context: Context, server_id: int, member: int, named: PlaceNamer) -> Json:
-    profile = await load_profile(context.db, server_id, member)
+    profile = await profile_of(context, server_id, member)
     preferences = profile.preferences
     return {
         "cuisines_loved": preferences.likes,

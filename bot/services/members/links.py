@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.status import all_statuses
@@ -43,8 +44,7 @@ class Link:
     """Whether any members have linked themselves, to whatever ID."""
 
 
-@dataclass
-class RowReport:
+class RowReport(NamedTuple):
     """What became of one row of a spreadsheet: its link, or why it has none."""
 
     line: int

@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from bot.services.context import Context
+from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot, open_server, with_places
 from core.days import day_number
 from core.dinner.model import Rating
@@ -78,7 +81,7 @@ def _merge(
 ) -> list[Rating]:
     """Return the ratings to save, oldest first. A stored rating is replaced only by one that is known to be later."""
     today, newer = server.now.date(), []
-    favourites = {save.place for save in server.saves.get(member, ()) if save.is_favourite}
+
     # By row, since a rating may be stored under another of the place's IDs.
     earlier = {server.area.rows.get(one.place): one for one in sorted(stored, key=lambda one: one.day)}
     for row, imported in by_row.items():
@@ -99,11 +102,11 @@ def _merge(
         if before is None or (dated and latest.day > before.day):
             newer += ratings
             result.saved += 1
-            if latest.stars <= NEVER_AGAIN_STARS and place.id in favourites:
+            if latest.stars <= NEVER_AGAIN_STARS and place.id in favourites_of(server, member):
                 result.disliked_favourites.append(place)
         elif latest.stars != before.stars:
             result.kept.append((place, before.stars))
         else:
-            newer.append(Rating(member, before.place, before.stars, before.day, latest.note))
+            newer.append(replace(before, note=latest.note))
             result.unchanged += 1
     return newer

@@ -1,16 +1,17 @@
 """Listing and removing a member's own ratings, notes, saves and vetoes."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.members.diners import load_diners
+from bot.services.members.settings import own_profile, profile_of
+from bot.services.places.editing import Editor
 from bot.services.servers import Snapshot, open_server
 from core.places.place import Place
 from core.places.saves import SaveKind
 from core.text import fold
-from storage.state.members import changing_profile, load_profile
 from storage.state.personal import erase_notes, erase_ratings
 from storage.state.saves import delete_saves
 
@@ -24,8 +25,7 @@ class RecordKind(StrEnum):
     VETOES = auto()
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(NamedTuple):
     """One thing that a member has said of a place. `day` counts from 1970."""
 
     place: Place
@@ -35,14 +35,12 @@ class Record:
     words: str = ""
 
 
-async def list_records(
-    context: Context, server_id: int, member: int, kind: RecordKind, search: str = ""
-) -> list[Record]:
+async def list_records(context: Context, owner: Editor, kind: RecordKind, search: str = "") -> list[Record]:
     """Return them newest first, even those of places that are gone. `search` narrows by name and address."""
-    server = await open_server(context, server_id)
+    server, member = await open_server(context, owner.server), owner.member
     match kind:
         case RecordKind.VETOES:
-            vetoes = (await load_profile(context.db, server_id, member)).vetoes
+            vetoes = (await profile_of(context, server.id, member)).vetoes
             records = [Record(_place(server, place)) for place in vetoes]
         case RecordKind.SAVES:
             saves = server.saves.get(member, ())
@@ -55,18 +53,16 @@ async def list_records(
     return sorted(found, key=lambda one: (-(one.day or 0), one.place.name))
 
 
-async def remove_records(
-    context: Context, server_id: int, member: int, kind: RecordKind, place_ids: Collection[str]
-) -> None:
+async def remove_records(context: Context, owner: Editor, kind: RecordKind, place_ids: Collection[str]) -> None:
     """A rating takes its note along; a note leaves its rating."""
     if kind is RecordKind.VETOES:
-        async with changing_profile(context.db, server_id, member) as profile:
+        async with own_profile(context, owner) as profile:
             profile.vetoes = [place for place in profile.vetoes if place not in place_ids]
     else:
         erase = {RecordKind.RATINGS: erase_ratings, RecordKind.NOTES: erase_notes, RecordKind.SAVES: delete_saves}[kind]
         async with context.db.transaction() as writing:
-            await erase(writing, server_id, member, place_ids)
-    await load_diners(context, await open_server(context, server_id), [member])  # Replaces their hyperplane.
+            await erase(writing, owner.server, owner.member, place_ids)
+    await load_diners(context, await open_server(context, owner.server), [owner.member])  # Replaces their hyperplane.
     await context.db.scrub()
 
 

@@ -1,12 +1,15 @@
 """Members' stated preferences, comparisons and vetoes, and the summary of what the bot has learnt."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.members.diners import evidence_of, load_diners
+from bot.services.members.settings import own_profile, profile_of
+from bot.services.places.editing import Editor
+from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot, last_snapshot, open_server
 from core.places.cuisines import all_cuisines
 from core.places.diets import Support
@@ -15,14 +18,13 @@ from core.places.table import KIND_CODE
 from core.ranking.diner import yelp_stars
 from core.requests.request import Preferences
 from core.taste.questions import next_question
-from storage.state.members import Profile, Question, changing_profile, load_profile
+from storage.state.members import Profile, Question
 
 QUESTIONS_A_ROUND = 5
 CHOICES = 25
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """A “this or that?” question. `number` is its position in the member's profile."""
 
     number: int
@@ -31,8 +33,7 @@ class Comparison:
     source: str
 
 
-@dataclass(frozen=True)
-class TasteSummary:
+class TasteSummary(NamedTuple):
     """What the bot knows about one member's taste."""
 
     profile: Profile
@@ -49,33 +50,27 @@ class TasteSummary:
         return replace(self.profile, start=None) == Profile() and not any(self.evidence.values())
 
 
-async def form_contents(context: Context, server_id: int, member: int) -> tuple[Preferences, list[str], str]:
+async def form_contents(context: Context, taster: Editor) -> tuple[Preferences, list[str], str]:
     """Return the member's preferences, the cuisines to offer (their own, then the commonest here) and the country."""
-    serves = server.area.table.serves if (server := last_snapshot(context, server_id)) else {}
-    preferences = (await load_profile(context.db, server_id, member)).preferences
+    serves = server.area.table.serves if (server := last_snapshot(context, taster.server)) else {}
+    preferences = (await profile_of(context, taster.server, taster.member)).preferences
     commonest = sorted(all_cuisines(), key=lambda name: -len(serves.get(name, ())))
     offered = list(dict.fromkeys([*preferences.likes, *preferences.dislikes, *commonest]))[:CHOICES]
     return preferences, sorted(offered, key=lambda name: all_cuisines()[name].label), server.country if server else ""
 
 
-async def state_preferences(context: Context, server_id: int, member: int, preferences: Preferences) -> Profile:
+async def state_preferences(context: Context, taster: Editor, preferences: Preferences) -> Profile:
     """Save the preferences, and return the profile as it was before. Needs stay private until they are shared."""
-    async with changing_profile(context.db, server_id, member) as profile:
+    async with own_profile(context, taster) as profile:
         before = replace(profile)
         profile.preferences, profile.shares_needs = preferences, bool(profile.shares_needs)
     return before
 
 
-async def share_needs(context: Context, server_id: int, member: int, shared: bool) -> Profile:
-    async with changing_profile(context.db, server_id, member) as profile:
-        profile.shares_needs = shared
-    return profile
-
-
-async def ask(context: Context, server_id: int, member: int) -> Comparison | None:
+async def ask(context: Context, taster: Editor) -> Comparison | None:
     """Store and return the comparison that would teach the most, or None when there is nothing left to ask."""
-    server = await open_server(context, server_id)
-    area, profile = server.area, await load_profile(context.db, server_id, member)
+    server, member = await open_server(context, taster.server), taster.member
+    area, profile = server.area, await profile_of(context, server.id, member)
     if not area.facts.reviews:  # Nothing would tell the two places apart.
         return None
     evidence = evidence_of(area, profile, server.ratings.get(member, ()), server.saves.get(member, ()))
@@ -87,23 +82,23 @@ async def ask(context: Context, server_id: int, member: int) -> Comparison | Non
     if pair is None:
         return None
     first, second = (area.places[row] for row in pair)
-    async with changing_profile(context.db, server_id, member) as profile:
+    async with own_profile(context, taster) as profile:
         profile.questions.append(Question(first.id, second.id))
     return Comparison(len(profile.questions) - 1, first, second, area.facts.source)
 
 
-async def answer(context: Context, server_id: int, member: int, number: int, side: int) -> None:
+async def answer(context: Context, taster: Editor, number: int, side: int) -> None:
     """Record the winner of a comparison. `side` is 0 for the first place and 1 for the second."""
-    async with changing_profile(context.db, server_id, member) as profile:
+    async with own_profile(context, taster) as profile:
         for question in profile.questions[number : number + 1]:
             question.winner = question.second if side else question.first
 
 
-async def summarise(context: Context, server_id: int, member: int) -> TasteSummary:
-    server = await open_server(context, server_id)
-    area, profile = server.area, await load_profile(context.db, server_id, member)
+async def summarise(context: Context, taster: Editor) -> TasteSummary:
+    server, member = await open_server(context, taster.server), taster.member
+    area, profile = server.area, await profile_of(context, server.id, member)
     [diner] = await load_diners(context, server, [member])
-    favourites = [save.place for save in server.saves.get(member, ()) if save.is_favourite]
+    favourites = favourites_of(server, member)
     evidence = {
         "favourite": len(favourites),
         "rating": len(server.ratings.get(member, ())),

@@ -1,6 +1,6 @@
 """The fictional towns that `fairfork demo` shows: one with a map and menus, and one with Yelp reviews."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.services.areas import load_area
+from bot.services.background import Report
 from bot.services.dinners.suggestions import read
 from bot.services.importing import import_yelp, save_listing
 from bot.services.members.diners import evidence_of
@@ -46,6 +47,7 @@ class DemoDinner(NamedTuple):
     town: str
     friends: list[str]
     sentence: str
+
     found: Recommendation
     advice: Advice
 
@@ -61,7 +63,7 @@ def demo_folder(keep: bool) -> Iterator[DataFolder]:
         yield folder
 
 
-def build_map_area(folder: DataFolder, now: datetime, progress: Callable[[str], None] = lambda _: None) -> None:
+def build_map_area(folder: DataFolder, now: datetime, progress: Report = lambda _: None) -> None:
     listing, pages = read_osm_json(map_json()), menu_pages()
     save_listing(folder, MAP_AREA, "demo", listing)
     progress(f"Reading the menus of {len(pages)} of the map's {len(listing.places)} places")
@@ -72,7 +74,7 @@ def build_map_area(folder: DataFolder, now: datetime, progress: Callable[[str], 
     train_area(folder, MAP_AREA)
 
 
-def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:
+def map_dinner(folder: DataFolder, progress: Report) -> DemoDinner:
     """The friends are known only by the places that they have saved."""
     now = datetime.now(UTC)
     build_map_area(folder, now, progress)
@@ -88,14 +90,14 @@ def map_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinne
 
 def split_bill(dinner: DemoDinner) -> tuple[Money, list[tuple[str, str, Money]]]:
     """Return the total, with a tip of 18%, and each friend's dish and share, if each has one dish of the order."""
-    dishes = list(islice(cycle(dinner.advice.order.dishes), len(dinner.friends)))
+    dishes = list(islice(cycle(dinner.advice.order.dishes), len(SAVES)))
     prices = {number: Fraction(dish.price or 0) for number, dish in enumerate(dishes)}
     total = Money.of(float(sum(prices.values())) * 1.18, "USD")
     shares = [Money(amount, total.currency) for amount in divide(total.amount, prices).values()]
-    return total, list(zip(dinner.friends, (dish.name for dish in dishes), shares, strict=True))
+    return total, list(zip(SAVES, (dish.name for dish in dishes), shares, strict=True))
 
 
-def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda _: None) -> None:
+def build_demo_area(folder: DataFolder, progress: Report = lambda _: None) -> None:
     """Import and train the town that has reviews."""
     with TemporaryDirectory() as files:
         write_demo_town(Path(files))
@@ -103,7 +105,7 @@ def build_demo_area(folder: DataFolder, progress: Callable[[str], None] = lambda
     train_area(folder, DEMO_AREA, progress=progress)
 
 
-def yelp_dinner(folder: DataFolder, progress: Callable[[str], None]) -> DemoDinner:
+def yelp_dinner(folder: DataFolder, progress: Report) -> DemoDinner:
     """The same friends are known only by their reviews."""
     build_demo_area(folder, progress)
     area = load_area(folder, DEMO_AREA)

@@ -89,13 +89,11 @@ async def _set_up_area(context: Context, retrainer: Retrainer, job: Job, note: s
     status = await context.area_status(job.area)
     if not status.up_to_date and not (run := await retrainer.retrain(job.area)).succeeded:
         raise UserError(f"That area could not be trained. {run.outcome}")
-    if job.kind is Kind.TRIP:
-        async with context.db.transaction() as writing:
-            await set_town(writing, job.server, job.area, context.now())
-        job.succeeded, job.outcome = True, note
-        return
-    changes = await setup.read_choices(context, job.server, setup.Choices(job.area, job.centre, job.timezone))
+    is_trip, choices = job.kind is Kind.TRIP, setup.Choices(job.area, job.centre, job.timezone)
+    changes = {} if is_trip else await setup.read_choices(context, job.server, choices)
     job.succeeded, job.outcome = True, note
     async with context.db.transaction() as writing:
-        if await save_job(writing, job, context.now()):  # An admin may have chosen otherwise meanwhile.
+        if is_trip:
+            await set_town(writing, job.server, job.area, context.now())
+        elif await save_job(writing, job, context.now()):  # An admin may have chosen otherwise meanwhile.
             await setup.apply_changes(writing, job.server, changes)

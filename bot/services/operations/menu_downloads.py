@@ -2,10 +2,8 @@
 
 import asyncio
 import logging
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -13,6 +11,7 @@ from msgspec.structs import replace
 
 from bot.clients.websites import GoneError, UnreachableError
 from bot.services.areas import existing_area
+from bot.services.background import Report
 from bot.services.context import Context
 from bot.services.places.menu_search import MenuSearch, NoMenuError, is_unchanged
 from core.errors import UserError
@@ -64,14 +63,22 @@ class _Download:
         progress.with_menus = {place.id for place in places if self._records[place.id].menu}
         self._progress, self._unread = progress, {place.id for site in self._due for place in site}
 
-    async def fetch(self, most: int | None, report: Callable[[str], None]) -> None:
+    async def fetch(self, most: int | None, report: Report) -> None:
         """Visit so many sites, always the one next that matters most to the area's servers."""
         turns = asyncio.Semaphore(_SITES_AT_ONCE)
 
         async def visit_next() -> None:
             async with turns:
                 interest = await interest_in_places(self._context.db, self._area, self._context.now().date())
-                self._due.remove(site := max(self._due, key=partial(_priority, interest)))
+                site = max(
+                    self._due,
+                    key=lambda site: (
+                        sum(interest[one.id] for one in site),
+                        site[0].kind is Kind.RESTAURANT,
+                        len(site),
+                    ),
+                )
+                self._due.remove(site)
                 report(f"{site[0].name}: {await self._visit(site)}")
                 self._progress.checked += 1
                 await self._redraw_cards({place.id for place in site})
@@ -148,12 +155,8 @@ def _place_facts(site: Site, found: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _priority(interest: Counter[str], site: Site) -> tuple[int, bool, int]:
-    return sum(interest[place.id] for place in site), site[0].kind is Kind.RESTAURANT, len(site)
-
-
 async def fetch_menus(
-    context: Context, name: str, progress: Progress, report: Callable[[str], None] = log.debug, most: int | None = None
+    context: Context, name: str, progress: Progress, report: Report = log.debug, most: int | None = None
 ) -> None:
     """Visit the sites of an area that are due, or the `most` wanted. The bot and the terminal cannot both do so."""
     context.need_websites()

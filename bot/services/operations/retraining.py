@@ -57,7 +57,7 @@ class Retrainer:
         """Begin the schedule, at once if a run was missed or a model is lacking."""
         self._scheduler.start()
         # By default APScheduler drops a job that the event loop starts over a second late.
-        job = self._job = self._scheduler.add_job(self._scheduled_run, self._trigger, misfire_grace_time=None)
+        job = self._job = self._scheduler.add_job(self.retrain_all, self._trigger, misfire_grace_time=None)
         statuses = await self._context.area_statuses(verify=True)
         if any([await self._is_behind(status) for status in statuses]):
             job.modify(next_run_time=datetime.now(UTC))
@@ -73,9 +73,9 @@ class Retrainer:
 
     async def retrain_all(self) -> None:
         """Retrain every area, beginning with those that have no usable model."""
-        statuses = await self._context.area_statuses()
-        for status in sorted(statuses, key=lambda status: status.trained):
-            await self.retrain(status.name)
+        with suppress(asyncio.CancelledError):  # APScheduler would log its own shutdown as the job's failure.
+            for status in sorted(await self._context.area_statuses(), key=lambda status: status.trained):
+                await self.retrain(status.name)
 
     async def repair(self, error: Exception) -> bool:
         """If an unusable model caused the error, rebuild it and return True, unless rebuilding has only just failed."""
@@ -107,10 +107,6 @@ class Retrainer:
             await load_busiest_area(self._context)
             return run
 
-    async def _scheduled_run(self) -> None:
-        with suppress(asyncio.CancelledError):  # APScheduler would log its own shutdown as the job's failure.
-            await self.retrain_all()
-
     async def _is_behind(self, status: AreaStatus) -> bool:
         run = await load_run(self._context.db, status.name)
         last = max(filter(None, (status.trained_at, run.finished if run else None)), default=None)
@@ -122,8 +118,12 @@ class Retrainer:
         context, folder = self._context, self._context.settings.folder
         status = await context.area_status(area)
         town, _ = await asyncio.to_thread(context.maps.downloaded, area)
+        due: object = status.problem and (town or town_key(area))
         # An area without a model is of no use until it is trained, so it does not wait for Overpass.
-        due = (town or town_key(area)) if status.problem else town and status.trained and self._is_old(area)
+        if town and status.trained:
+            written = datetime.fromtimestamp(folder.catalogue(area).stat().st_mtime, UTC)
+            # It counts dates, since a download ends after its run began.
+            due = (context.now().date() - written.date()).days >= context.settings.map_refresh_days
         if not (due and context.settings.town_downloads):
             return status.problem or ""
         try:
@@ -133,13 +133,8 @@ class Retrainer:
         os.utime(folder.catalogue(area), (context.now().timestamp(),) * 2)  # By the bot's own clock.
         return ""
 
-    def _is_old(self, area: str) -> bool:
-        """Return whether a town is due for a download. It counts dates, since a download ends after its run began."""
-        settings = self._context.settings
-        written = datetime.fromtimestamp(settings.folder.catalogue(area).stat().st_mtime, UTC)
-        return (self._context.now().date() - written.date()).days >= settings.map_refresh_days
-
     async def _train_in_child(self, area: str) -> tuple[bool, str]:
+        """Return whether it succeeded, and a sentence for a server's admins. A traceback goes only to the log."""
         command = "bot.cli.train_worker", "train", f"--area={area}", "--background"
         folder = str(self._context.settings.data_dir)
         try:
@@ -152,14 +147,9 @@ class Retrainer:
             return False, f"Training was stopped after {LONGEST_RUN}."
         except OSError as error:
             return False, f"Training could not start ({error.strerror})."
-        return child.returncode == 0, _outcome(child.returncode, output, errors)
-
-
-def _outcome(status: int | None, output: str, errors: str) -> str:
-    """Return one sentence for a server's admins on how training ended. A traceback goes only to the log."""
-    if status not in (0, 1):
-        return f"Training was cut short with status {status}. The machine may have run out of memory."
-    if status and "Traceback" in errors:
-        log.error("Training crashed:\n%s", errors)
-        return "Training crashed. The bot's log has the details."
-    return (errors if status else output).rpartition("\n")[2]
+        if (status := child.returncode) not in (0, 1):
+            return False, f"Training was cut short with status {status}. The machine may have run out of memory."
+        if status and "Traceback" in errors:
+            log.error("Training crashed:\n%s", errors)
+            return False, "Training crashed. The bot's log has the details."
+        return not status, (errors if status else output).rpartition("\n")[2]

@@ -2,9 +2,10 @@
 
 import asyncio
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from bot.clients.nominatim import Town, town_key
 from bot.clients.overpass import Progress
 from bot.services.areas import existing_area
 from bot.services.context import Context
-from bot.services.geocoding import locate
+from bot.services.geocoding import find_spot
 from bot.services.members.links import list_links
 from bot.services.operations.retraining import Retrainer
 from bot.services.operations.timezones import read_timezone
@@ -48,8 +49,7 @@ class Choices:
     only_admins_edit: bool | None = None
 
 
-@dataclass(frozen=True)
-class ServerStatus:
+class ServerStatus(NamedTuple):
     """What `/admin status` shows."""
 
     settings: ServerSettings
@@ -119,7 +119,7 @@ async def read_choices(context: Context, server_id: int, choices: Choices) -> di
         if choices.timezone:
             changes["timezone"] = await asyncio.to_thread(read_timezone, choices.timezone, known.facts.timezone)
         if choices.centre:
-            changes["centre"] = await locate(known, choices.centre, context.geocoder)
+            changes["centre"] = (await find_spot(known, choices.centre, context.geocoder)).point
     return changes
 
 
@@ -144,20 +144,22 @@ async def fetch_town(context: Context, town: Town, progress: Progress) -> list[s
     if not (await context.area_status(town.area)).problem:
         return []
 
-    towns = {one.name for one in await context.area_statuses() if one.source == "osm"} | context.maps.arriving
-    excess = len(towns) - context.settings.max_towns
-    if excess > len(await _spare(context, towns)):
+    excess, spare = await _room(context, context.maps.arriving)
+    if excess > len(spare):
         raise UserError("This bot holds as many towns as its operator allows. Ask them for room.")
     download = await context.maps.download(town, town.area, progress)
     async with context.lock("evicting"):
-        towns = {one.name for one in await context.area_statuses() if one.source == "osm"}
-        for name in (await _spare(context, towns))[: max(len(towns) - context.settings.max_towns, 0)]:
+        excess, spare = await _room(context)
+        for name in spare[:excess]:
             await asyncio.to_thread(shutil.rmtree, context.settings.folder.catalogue(name).parent)
     return download.listing.warnings
 
 
-async def _spare(context: Context, towns: set[str]) -> list[str]:
-    return sorted(filter(town_key, towns - await areas_in_use(context.db) - context.maps.arriving))
+async def _room(context: Context, arriving: Iterable[str] = ()) -> tuple[int, list[str]]:
+    """Return how many towns there are too many, and the downloads that could go."""
+    towns = {one.name for one in await context.area_statuses() if one.source == "osm"}.union(arriving)
+    spare = sorted(filter(town_key, towns - await areas_in_use(context.db) - context.maps.arriving))
+    return max(len(towns) - context.settings.max_towns, 0), spare
 
 
 async def _area_called(context: Context, server_id: int, name: str) -> str | None:

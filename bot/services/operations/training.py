@@ -12,6 +12,7 @@ from typing import Literal
 
 import msgspec
 
+from bot.services.background import Report
 from core.area import Area, AreaFacts
 from core.dishes.mining import Texts
 from core.menus.model import MenuModel
@@ -40,7 +41,7 @@ def train_area(
     name: str,
     method: Method | None = None,
     force: bool = False,
-    progress: Callable[[str], None] = lambda _: None,
+    progress: Report = lambda _: None,
 ) -> bool:
     """Fit and save the area's model, or return False if it is up to date. With no `method`, it keeps its own."""
     path = folder.catalogue(name)
@@ -66,7 +67,7 @@ def train_area(
 
 
 def _fit(
-    places: list[Place], reviews: Reviews, texts: Texts, method: Method, progress: Callable[[str], None]
+    places: list[Place], reviews: Reviews, texts: Texts, method: Method, progress: Report
 ) -> tuple[TasteModel, MenuModel]:
     """Fit both models. Parts of the menus' fit leave a core idle, which the tastes' fit takes up."""
     taste: Callable[[], TasteModel] = partial(fit_taste, places, reviews, method=method)

@@ -83,8 +83,7 @@ async def _having_spot(context: Context, usual: Snapshot, name: str, loosely: bo
             if loosely:
                 await find_spot(area, name, None)
                 return server
-            landmark = await asyncio.to_thread(area.landmarks.find, name, area.centre or Point(0, 0))
-            if landmark:
+            if await asyncio.to_thread(area.landmarks.find, name, area.centre or Point(0, 0)):
                 return server
     return None
 

@@ -1,8 +1,8 @@
 """What to order at one place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 from core.area import Area
 from core.dishes.vocabulary import Course
@@ -15,8 +15,7 @@ from core.ranking.diner import Diner, PublicView
 from core.ranking.orders import TableOrder, table_order, unconfirmed_meat
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(NamedTuple):
     """One place's menu for its readers."""
 
     place: Place

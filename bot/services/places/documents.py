@@ -1,10 +1,10 @@
 """Reading the menu in a document."""
 
 import asyncio
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bot.services.background import Report
 from core.errors import UserError
 from storage.sources.menu_documents.isolation import read_isolated
 from storage.sources.menu_documents.limits import MOST_BYTES
@@ -21,7 +21,7 @@ async def read_in_turn(context: "Context", for_member: bool, data: bytes, url: s
         return await read_isolated(data, url, charset)
 
 
-def read_menu_file(file: Path, warn: Callable[[str], None]) -> Reading:
+def read_menu_file(file: Path, warn: Report) -> Reading:
     try:
         with file.open("rb") as opened:
             data = opened.read(MOST_BYTES + 1)

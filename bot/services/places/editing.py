@@ -5,13 +5,13 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from bot.services.context import Context
-from bot.services.geocoding import locate
+from bot.services.geocoding import find_spot
 from bot.services.servers import Snapshot, open_server
 from core.area import ANOTHER_TOWN_KM
 from core.dinner.model import Rating
@@ -48,8 +48,7 @@ class Editor:
     """The area that they are working in, if it is not the server's own."""
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """A saved change to a place, with what it takes to undo it."""
 
     before: Place
@@ -156,7 +155,7 @@ def _name_and_address(name: str, address: str) -> dict[str, Any]:
 
 async def _position(context: Context, server: Snapshot, text: str) -> Point:
     swapped = parse_point(" ".join(reversed(re.findall(r"[^\s,;()]+", text))))
-    point = parse_point(text) if swapped else await locate(server.area, text, context.geocoder)
+    point = parse_point(text) if swapped else (await find_spot(server.area, text, context.geocoder)).point
     km = km_from_town(server, point) if point else np.inf
     if swapped and km > FAR_KM >= km_from_town(server, swapped):
         raise UserError(f"Did you mean {swapped.lat}, {swapped.lon}? Latitude comes first. Nothing was changed.")

@@ -2,24 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.servers import open_server
 from core.places.guide import Entry, Section, sections
 
 
-@dataclass(frozen=True)
-class GuideFilter:
+class GuideFilter(NamedTuple):
     """The part of the guide that was asked for. Whatever is empty leaves it whole."""
 
     cuisines: tuple[str, ...] = ()
     member: int | None = None
 
 
-@dataclass(frozen=True)
-class Guide:
+class Guide(NamedTuple):
     """A server's lists, with what they were narrowed to and where the places came from."""
 
     sections: Mapping[Section, Sequence[Entry]]

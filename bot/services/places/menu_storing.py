@@ -1,10 +1,11 @@
 """Giving a place its menu for a whole area."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from pathlib import Path
 
 from bot.services.areas import existing_area
+from bot.services.background import Report
 from bot.services.branches import PlaceNotFoundError
 from bot.services.places.documents import read_menu_file
 from core.errors import UserError
@@ -23,7 +24,7 @@ def save_area_menu(folder: DataFolder, area: str, places: Collection[Place], men
 
 
 def import_menu(
-    folder: DataFolder, area: str, name: str, file: Path, today: date, warn: Callable[[str], None]
+    folder: DataFolder, area: str, name: str, file: Path, today: date, warn: Report
 ) -> tuple[list[Place], PublishedMenu]:
     """Give the menu in a file to the place with this ID, or to every branch with this name."""
     with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bot.services.context import Context
 from bot.services.places.documents import read_in_turn
@@ -19,8 +19,7 @@ from storage.sources.place_links import with_scheme
 from storage.state.menus import delete_supplied_menu, save_supplied_menu
 
 
-@dataclass(frozen=True)
-class MenuDraft:
+class MenuDraft(NamedTuple):
     """A place, where its present menu came from, and the menu that was read for it but is not saved yet."""
 
     place: Place

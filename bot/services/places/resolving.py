@@ -129,7 +129,7 @@ def _by_message(server: Snapshot, links: list[PlaceLink], text: str) -> Resolved
 def _by_link(server: Snapshot, link: PlaceLink) -> Resolved:
     area = server.area
     if link.place_id in area.rows:
-        return area.places[area.rows[link.place_id]]
+        return server.place(link.place_id)
     match link.kind:
         case LinkKind.SHORT:
             return WhichPlace("That is a short link, which doesn't say what place it is for.")

@@ -73,9 +73,13 @@ async def save_listed(context: Context, saver: Editor, places: Sequence[Place]) 
     return await save(context, saver, new[:room]), len(new[room:])
 
 
+def favourites_of(server: Snapshot, member: int) -> list[str]:
+    return [save.place for save in server.saves.get(member, ()) if save.is_favourite]
+
+
 def friends_favourites(server: Snapshot, member: int) -> list[Place]:
     """Return the open places that most others here love, less the member's own favourites."""
-    own = server.area.rows_of(one.place for one in server.saves.get(member, ()) if one.is_favourite)
+    own = server.area.rows_of(favourites_of(server, member))
     loved = Counter(server.opinions.favourites.rows.tolist())
     rows = sorted(loved.keys() - own, key=lambda row: (-loved[row], row))
     return [server.area.places[row] for row in rows if not server.area.table.closed[row]][:MOST_OFFERED]

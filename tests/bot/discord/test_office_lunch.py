@@ -32,7 +32,7 @@ async def office(tmp_path):
         ana, ben = world.member("Ana"), world.member("Ben")
         await ana.in_plans("Name a spot", name="the office", address="60.2,24.94")
         card = await ana.in_plans("Set defaults", when="12:15", where="near the office, 10 min walk", budget="cheap")
-        assert "\n12:15 · up to $ · within 10 min walk of the office\n" in card.text
+        assert "\n12:15 · cheap · within 10 min walk of the office\n" in card.text
         yield world, ana, ben
 
 
@@ -75,7 +75,7 @@ async def test_lunch_on_working_days_through_a_skipped_date_and_a_change_of_cloc
 async def test_a_request_overrides_the_defaults_which_stay_in_their_channel(tmp_path):
     async with office(tmp_path) as (world, ana, _):
         usual = await ana.do("dinner", who="me")
-        assert all(text in heading_of(usual) for text in ("Thu 26 Mar, 12:15", "the office", "$"))
+        assert all(text in heading_of(usual) for text in ("Thu 26 Mar, 12:15", "the office", "cheap"))
         assert set(usual.picks) < BY_THE_OFFICE
         assert "Fri 27 Mar, 12:15" in heading_of(await ana.do("dinner", who="me fri lunch"))
         assert "Millbrook station" in heading_of(await ana.do("dinner", who="me near the station"))
@@ -92,7 +92,7 @@ async def test_a_request_overrides_the_defaults_which_stay_in_their_channel(tmp_
         await ana.in_plans("Name a spot", name="The Office", address="French Hall")
         assert not set((await ana.dinner()).picks) & BY_THE_OFFICE
         changed = await ana.choose(await ana.in_plans("Set defaults", when="1pm"), "The Office")
-        assert "\n13:00 · up to $" in changed.text and "office" not in changed.text.lower()
+        assert "\n13:00 · cheap" in changed.text and "office" not in changed.text.lower()
         await ana.press(changed, "Clear")
         assert heading_of(await ana.dinner()) == "Wed 25 Mar, 19:00"
 

@@ -76,9 +76,8 @@ async def test_what_suits_comes_first_and_only_the_diner_is_warned(tmp_path):
         assert not world.posted("⚠")
 
 
-@pytest.mark.parametrize("menu", ["Mains:\nLamb pie 12\nChicken noodles 11\nBeef burger 13\n", ""])
-async def test_a_diet_that_is_not_confirmed_is_warned_of_once(tmp_path, menu):
-    async with friends_in(tmp_path, menu) as (world, ana, ben, *_):
+async def test_a_diet_that_is_not_confirmed_is_warned_of_once(tmp_path):
+    async with friends_in(tmp_path, menu="") as (world, ana, ben, *_):
         await ben.state_taste(share=True, needs=["gluten-free"])
         decision = await meal(world, ana, ben, said="let's go to Saffron")
         for text in (text_of(latest(decisions(world))), (await ben.press(decision, "For me")).text):

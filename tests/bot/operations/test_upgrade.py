@@ -107,7 +107,7 @@ async def test_notes_answers_defaults_and_a_regular_meal_carry_over(tmp_path):
         assert "**Birch** · 3★" in records.text
         assert re.search(r"\*\*Birch\*\* · 5★.*\n.*The margherita was great", (await ana.press(records, "Notes")).text)
         elm = (await ana.do("place", restaurant="Elm")).text
-        assert "after a meal**\nPrice: $$ · January 2026\nVegan options: yes · January 2026" in elm
+        assert "after a meal**\nPrice: €€ · January 2026\nVegan options: yes · January 2026" in elm
 
         defaults = (await load_defaults(world.context.db, world.guild.id))[world.channel.id]
         assert defaults.usual_time == time(12, 15)
