@@ -15,7 +15,7 @@ from bot.discord.cards import notices
 from bot.discord.cards.bills import shares_card
 from bot.discord.cards.controls import Action, AnyInteraction, custom_id
 from bot.discord.cards.dinner import dinner_card, title, when
-from bot.discord.cards.layout import MessageParts, send_card, show, uploads
+from bot.discord.cards.layout import MessageParts, follow_up, respond, show, uploads
 from bot.discord.cards.my_order import order_list
 from bot.discord.cards.outing import (
     CALENDAR_FILE,
@@ -212,10 +212,13 @@ class MessageSender:
         sent = await outgoing.send(self._channel, **what) or await self._reply(**what)
         return sent.id if sent else None
 
-    async def _edit(self, message_id: int, **what: Any) -> discord.Message | None:
+    async def _edit(self, message_id: int, **what: Any) -> bool:
+        """Return whether Discord took the edit."""
         if self.interaction and public_message(self.interaction) == message_id:
-            return await unless_refused(send_card(self.interaction.edit_original_response, **what))
-        return await unless_refused(edit_reopening(self.client, self._channel.get_partial_message(message_id), **what))
+            return bool(await unless_refused(respond(self.interaction, **what)))
+        return bool(
+            await unless_refused(edit_reopening(self.client, self._channel.get_partial_message(message_id), **what))
+        )
 
     async def _post(self, **what: Any) -> discord.Message | None:
         return await self._outgoing.send(self._channel, **what)
@@ -223,7 +226,7 @@ class MessageSender:
     async def _reply(self, **what: Any) -> discord.Message | None:
         if not self.interaction:
             return None
-        return await unless_refused(send_card(self.interaction.followup.send, wait=True, **what))
+        return await unless_refused(follow_up(self.interaction, **what))
 
     @property
     def _outgoing(self) -> Outgoing:

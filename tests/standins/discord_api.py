@@ -254,7 +254,7 @@ class DiscordStandIn:
         if kind not in (DEFERRED_MESSAGE, DEFERRED_UPDATE):
             exchange.finish(edited(exchange.message, data) if kind in (MESSAGE, UPDATE) else data)
         about, resource = {"id": request.match_info["id"]}, {"type": kind}
-        if kind == MESSAGE:
+        if kind in (MESSAGE, UPDATE):
             about["response_message_id"], resource["message"] = exchange.message["id"], exchange.message
         return _reply({"interaction": about, "resource": resource})
 

@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any, TypeVar
 
 import discord
@@ -153,16 +152,21 @@ def _remove_outside_links(what: MessageParts) -> bool:
     return bool(buttons) or before != [getattr(*text) for text in texts]
 
 
+async def defer_if_slow(interaction: AnyInteraction) -> None:
+    """Defer the reply unless it is ready soon, since deferring takes a round trip to Discord of its own."""
+    interaction.extras["timer"] = asyncio.get_running_loop().call_later(_QUICK_SECONDS, _defer, interaction)
+
+
+def _defer(interaction: AnyInteraction) -> asyncio.Task[Any]:
+    public = interaction.extras.get("public")
+    deferring = interaction.response.defer(ephemeral=not public, thinking=public is not None)
+    return interaction.extras.setdefault("deferral", asyncio.create_task(deferring))
+
+
 async def acknowledge(interaction: AnyInteraction, public: bool = False) -> None:
-    """Promise a reply, private unless `public` is set. Only a slow one is deferred, since that takes a round trip."""
-    promise = interaction.extras
-
-    def defer_now() -> None:
-        promise["deferral"] = asyncio.create_task(
-            interaction.response.defer(ephemeral=not promise["public"], thinking=True)
-        )
-
-    promise.update(public=public, timer=asyncio.get_running_loop().call_later(_QUICK_SECONDS, defer_now))
+    """Promise a new message as the reply, which will be private unless `public` is set."""
+    interaction.extras["public"] = public
+    await defer_if_slow(interaction)
 
 
 def make_public(interaction: AnyInteraction) -> None:
@@ -179,15 +183,9 @@ async def _has_responded(interaction: AnyInteraction) -> bool:
     return interaction.response.is_done() or "shown" in interaction.extras
 
 
-async def defer(interaction: AnyInteraction) -> None:
-    """Tell Discord that a control has been heard, unless that has been done."""
-    if not interaction.response.is_done():
-        await interaction.response.defer()
-
-
 async def acknowledge_privately(interaction: AnyInteraction) -> None:
     """Promise a control's reply. It will replace a private card, and leave a public one for the next person."""
-    await (defer(interaction) if is_on_private_card(interaction) else acknowledge(interaction))
+    await (defer_if_slow(interaction) if is_on_private_card(interaction) else acknowledge(interaction))
 
 
 async def show(interaction: AnyInteraction, reply: Card | str, files: Mapping[str, bytes] | None = None) -> None:
@@ -199,19 +197,31 @@ async def show(interaction: AnyInteraction, reply: Card | str, files: Mapping[st
     await respond(interaction, uploads(files or {}), view=reply)
 
 
-async def respond(interaction: AnyInteraction, files: Sequence[discord.File] = (), **what: Any) -> int:
+async def respond(interaction: AnyInteraction, attachments: Sequence[discord.File] = (), **what: Any) -> int:
     """Send or edit the interaction's own message, and return its ID."""
     message_id = None
     if not await _has_responded(interaction):
-        send = partial(interaction.response.send_message, ephemeral=not interaction.extras.get("public"))
         try:
-            message_id = (await send_card(send, files=files, **what)).message_id
+            message_id = (await _first_response(interaction, attachments, **what)).message_id
         except discord.HTTPException as error:
             if error.code != _ALREADY_RESPONDED:  # After a 502, discord.py repeats a try that may have worked.
                 raise
-    message_id = message_id or (await send_card(interaction.edit_original_response, attachments=files, **what)).id
+    message_id = message_id or (await send_card(interaction.edit_original_response, attachments=attachments, **what)).id
     interaction.extras["shown"] = True
     return message_id
+
+
+async def _first_response(interaction: AnyInteraction, files: Sequence[discord.File], **what: Any) -> Any:
+    if (public := interaction.extras.get("public")) is None:
+        return await send_card(interaction.response.edit_message, attachments=files, **what)
+    return await send_card(interaction.response.send_message, ephemeral=not public, files=files, **what)
+
+
+async def follow_up(interaction: AnyInteraction, **what: Any) -> discord.WebhookMessage:
+    """Send a further message, which Discord takes only after a first response."""
+    if not await _has_responded(interaction):
+        await _defer(interaction)
+    return await send_card(interaction.followup.send, wait=True, **what)
 
 
 def is_on_private_card(interaction: AnyInteraction) -> bool:
@@ -236,15 +246,15 @@ async def confirm(interaction: AnyInteraction, reply: Card | str) -> None:
 async def send_ephemeral(interaction: AnyInteraction, reply: Card | str) -> None:
     """Send a private message, whether or not the interaction has been deferred or answered."""
     view = card(reply) if isinstance(reply, str) else reply
-    if not await _has_responded(interaction):
+    if "timer" not in interaction.extras and not interaction.response.is_done():
         await send_card(interaction.response.send_message, view=view, ephemeral=True)
-        interaction.extras["shown"] = True
     elif "public" not in interaction.extras or "shown" in interaction.extras:
-        await send_card(interaction.followup.send, view=view, ephemeral=True)
-    elif interaction.extras["public"]:
+        await follow_up(interaction, view=view, ephemeral=True)
+    elif interaction.extras["public"] and "deferral" in interaction.extras:
         # A promised message cannot turn private, and no other can be sent until it has been filled in.
         await show(interaction, "…")
-        await send_card(interaction.followup.send, view=view, ephemeral=True)
+        await follow_up(interaction, view=view, ephemeral=True)
         await interaction.delete_original_response()
     else:
+        interaction.extras["public"] = False
         await show(interaction, view)

@@ -12,7 +12,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord.cards.controls import Action
-from bot.discord.cards.layout import confirm, defer
+from bot.discord.cards.layout import confirm, defer_if_slow
 from bot.discord.cards.request import edit_form
 from bot.discord.cards.text import clip
 from bot.discord.client import Fairfork
@@ -49,7 +49,9 @@ class Cog(commands.Cog):
                 self.bot.controls[action] = method.route(getattr(self, name))
 
 
-def control(action: Action, first: Acknowledge | None = defer, per_minute: int = 0) -> Callable[[Handler], Handler]:
+def control(
+    action: Action, first: Acknowledge | None = defer_if_slow, per_minute: int = 0
+) -> Callable[[Handler], Handler]:
     """Have a method answer a button, select or form, as `routed` describes."""
 
     def register(handler: Handler) -> Handler:
@@ -59,7 +61,7 @@ def control(action: Action, first: Acknowledge | None = defer, per_minute: int =
     return register
 
 
-def routed(handler: Control, first: Acknowledge | None = defer, per_minute: int = 0) -> Control:
+def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minute: int = 0) -> Control:
     """Return what answers a control: it acknowledges the press, and calls the handler with the arguments in the ID.
 
     `first` is None for a handler that answers by itself, as one that opens a form must. Each argument is converted as

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from bot.discord.cards import panels
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, form_texts
 from bot.discord.cards.forms import one_line_form
-from bot.discord.cards.layout import Card, acknowledge, confirm, defer, is_on_private_card, send_ephemeral, show
+from bot.discord.cards.layout import Card, acknowledge, confirm, defer_if_slow, is_on_private_card, send_ephemeral, show
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, routed, server_of
 from bot.discord.commands.which_place import with_place
@@ -73,7 +73,7 @@ class DinnerControls(Cog):
         elif opened:
             await send_ephemeral(interaction, opened)
         else:
-            await defer(interaction)
+            await defer_if_slow(interaction)
             await self._change(Action.CALL_OFF, interaction, dinner)
 
     async def _change(self, action: Action, interaction: Interaction, dinner: Dinner, argument: Any = "") -> None:

@@ -7,7 +7,16 @@ from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_texts
 from bot.discord.cards.dinner import ZONE_REMARK
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, confirm, make_public, respond, send_card, show
+from bot.discord.cards.layout import (
+    acknowledge,
+    acknowledge_privately,
+    confirm,
+    follow_up,
+    make_public,
+    respond,
+    send_card,
+    show,
+)
 from bot.discord.cards.request import edit_form, preview_card
 from bot.discord.cards.text import lines
 from bot.discord.channels import check_can_post
@@ -194,7 +203,7 @@ class Requests(Cog):
                 message_id = await respond(interaction, **first_message(dinner))
             else:
                 await confirm(interaction, "Posted.")
-                message = await unless_refused(send_card(interaction.followup.send, wait=True, **first_message(dinner)))
+                message = await unless_refused(follow_up(interaction, **first_message(dinner)))
                 # The interaction may have expired while a town was fetched.
                 channel = self.bot.get_partial_messageable(dinner.channel)
                 message_id = message.id if message else (await send_card(channel.send, **first_message(dinner))).id

@@ -8,8 +8,8 @@ import discord
 import pytest
 
 from bot.discord.cards.controls import Action
-from tests.evenings import decisions, start_regular
-from tests.harness import BUTTON, Reply, controls
+from tests.evenings import cards, decisions, start_regular
+from tests.harness import BUTTON, Reply, controls, text_of
 
 OPENERS = {action for action in Action if action.startswith("ask_")} - {Action.ASK_TOWN}  # It comes before any area.
 OPENERS |= {Action.MORE, Action.CANCEL, Action.WHY, Action.GIVE_MENU, Action.EDIT_PLACE, Action.WHICH_PLACE}
@@ -123,6 +123,23 @@ async def test_a_quick_reply_takes_one_request(world, friends, command, options)
     reply = await friends[0].do(command, **options)
     assert len(world.env.http_requests) == before + 1
     assert reply.private == (command != "dinner")
+
+
+async def test_a_vote_takes_one_request(world, friends):
+    ana, ben, chi, *_ = friends
+    card = await ana.dinner(ben, chi)
+    before = len(world.env.http_requests)
+    await ben.press(card, "Vote")
+    assert len(world.env.http_requests) == before + 1
+    assert "Waiting for Chi" in text_of(cards(world)[0])
+
+
+async def test_a_slow_vote_is_deferred_in_time(world, friends, request):
+    ana, ben, chi, *_ = friends
+    card = await ana.dinner(ben, chi)
+    request.getfixturevalue("slow_area")
+    await ben.press(card, "Vote")
+    assert "Waiting for Chi" in text_of(cards(world)[0])
 
 
 @pytest.fixture
