@@ -43,7 +43,7 @@ _LENGTH = (
 )
 
 _CURRENCY = (
-    r"[$€£¥₹]|dollars?|bucks?|usd|euros?|eur|e|pounds?|quid|gbp"
+    r"[$€£¥₹](?![$€£¥₹])|dollars?|bucks?|usd|euros?|eur|e|pounds?|quid|gbp"
     r"|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"
 )
 _NOTES = {"fiver": 5.0, "tenner": 10.0}
@@ -112,7 +112,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
         if not (currency or match["each"]) and amount <= MAX_DINERS and has_crowd(found):
             found.doubts.append(f"I took “{typed}” for a budget. For a limit on who joins, say “{amount:g} seats”.")
         sums.append((typed, amount, match["all"]))
-    for match in sentence.take_all(r"(?<![$€£])([$€£])\1{0,3}(?![$€£\d])"):
+    for match in sentence.take_all(r"(?<![$€£¥₹])([$€£¥₹])\1{0,3}(?![$€£¥₹\d])"):
         found.add(Wish(Topic.PRICE, f"1-{len(match[0])}"))
     read_party(sentence, found)
     for typed, amount, in_all in sums:

@@ -70,7 +70,7 @@ def read_text(area: Area, text: RequestText, setting: Setting) -> ParsedRequest:
         take(part, f"I can't rule out “{item}”. Try a cuisine, an ingredient or a place.")
     if text.budget:
         part = understand(re.sub(r"^(?=\d)", "under ", text.budget), setting)
-        problem = f"I can't read “{text.budget}” as a budget. Try 25, cheap or $$."
+        problem = f"I can't read “{text.budget}” as a budget. Try 25, cheap or moderate."
         take(part, problem, Topic.PRICE, Topic.BUDGET, Topic.NO_LIMIT)
     if text.within:
         part = understand(re.sub(r"^(?=[\d.,]+$)", "within ", text.within), setting)

@@ -202,7 +202,7 @@ class Admin(Cog):
     async def import_links(
         self, interaction: Interaction, file: discord.Attachment, columns: app_commands.Range[str, 1, 500] = ""
     ) -> None:
-        guild, data = guild_of(interaction), await read_upload(file)
+        guild, data = guild_of(interaction), await read_upload(interaction)
         rows, used = await links.import_links(self.context, guild.id, data, columns, partial(_find_members, guild))
         summary, sheet = links_report(rows, used)
         await show(interaction, summary, {"report.csv": sheet})

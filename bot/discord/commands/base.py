@@ -21,6 +21,7 @@ from bot.services.dinners import lifecycle
 from bot.services.dinners.defaults import channel_defaults
 from bot.services.places.editing import Editor
 from bot.services.servers import Snapshot, identify, open_server, town_with
+from bot.wording import PRICE_LEVELS
 from core.dinner.change import Transition
 from core.dinner.model import Actor, Dinner
 from core.errors import UserError
@@ -34,7 +35,7 @@ Acknowledge = Callable[[Interaction], Awaitable[None]]
 Choices = list[app_commands.Choice[str]]
 Short = app_commands.Range[str, 1, 100]
 LARGEST_UPLOAD_MB = 5
-PRICES = [app_commands.Choice(name="$" * level, value=level) for level in range(1, 5)]
+PRICES = [app_commands.Choice(name=word, value=int(level)) for level, word in PRICE_LEVELS.items()]
 
 
 class Cog(commands.Cog):
@@ -197,14 +198,8 @@ def choices(labels: Iterable[tuple[str, str]]) -> Choices:
     return fitting[:25]
 
 
-async def read_upload(file: discord.Attachment) -> bytes:
-    if file.size > LARGEST_UPLOAD_MB * 2**20:
-        raise UserError(f"That file is over the limit of {LARGEST_UPLOAD_MB} MB.")
-    return await file.read()
-
-
-async def read_form_upload(interaction: Interaction, most_bytes: int = LARGEST_UPLOAD_MB * 2**20) -> bytes:
-    """Return the file that was sent with a form, or nothing."""
+async def read_upload(interaction: Interaction, most_bytes: int = LARGEST_UPLOAD_MB * 2**20) -> bytes:
+    """Return the file that was sent with a command or a form, or nothing."""
     data: Any = interaction.data
     for file in data.get("resolved", {}).get("attachments", {}).values():
         if file["size"] > most_bytes:

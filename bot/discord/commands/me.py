@@ -17,7 +17,7 @@ from bot.discord.commands.base import (
     Interaction,
     control,
     editor_of,
-    read_form_upload,
+    read_upload,
     remember,
     server_of,
     snapshot_of,
@@ -72,7 +72,7 @@ class Me(Cog):
 
     @control(Action.IMPORT, acknowledge, per_minute=5)
     async def import_ratings(self, interaction: Interaction) -> None:
-        saver, typed, data = editor_of(interaction), form_texts(interaction), await read_form_upload(interaction)
+        saver, typed, data = editor_of(interaction), form_texts(interaction), await read_upload(interaction)
         if typed["out_of"] and not (typed["out_of"].isdecimal() and 2 <= int(typed["out_of"]) <= 100):
             raise UserError("The top mark is a whole number from 2 to 100.")
         out_of = int(typed["out_of"]) if typed["out_of"] else None

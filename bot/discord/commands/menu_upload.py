@@ -9,7 +9,7 @@ from bot.discord.commands.base import (
     Interaction,
     control,
     editor_of,
-    read_form_upload,
+    read_upload,
     recall,
     remember,
     snapshot_of,
@@ -35,7 +35,7 @@ class MenuUpload(Cog):
         await show(interaction, "Reading the menu. This can take a minute.")
 
         async def document() -> bytes:
-            return typed["text"].encode(errors="replace") or await read_form_upload(interaction, MOST_BYTES)
+            return typed["text"].encode(errors="replace") or await read_upload(interaction, MOST_BYTES)
 
         draft = await menu_uploads.read(self.context, editor_of(interaction), place, typed["link"] or document)
         await show(interaction, *preview(draft, remember(interaction, draft)))

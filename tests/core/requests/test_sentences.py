@@ -46,6 +46,7 @@ SENTENCES = {
     "allergic to crab and almonds": {"avoids": Food.SHELLFISH | Food.NUTS},
     "no red meat": {"avoids": Food.BEEF | Food.LAMB | Food.PORK},
     "don't eat sushi": {"not_cuisines": ["Sushi Bars"]},
+    "fri 7 ££": {"times": [january(8)], "price": 2},
     "2 vegans": {"needs": ["vegan"], "unread": ["2"]},
     "anything but sushi": {"not_cuisines": ["Sushi Bars"]},
     "i dont want indian or chinese": {"not_cuisines": ["Indian", "Chinese"]},
