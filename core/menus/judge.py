@@ -172,12 +172,15 @@ def left_out_by(mark: Mark) -> int:
 
 def _weigh(item: MenuItem, found: FoodWord, heading: int, legend: Sequence[Mark], kitchen: int) -> Contents:
     """Weigh what an item's words say against what its marks, its heading and its kitchen promise."""
-    marked, offered = _promised_by_name(item.name) | kitchen, _offered_in(item.description)
+    marked, offered = kitchen, _offered_in(item.description)
     for mark in item.marks:
         if mark.endswith("option"):
             offered |= left_out_by(mark)
         else:
             marked |= left_out_by(mark)
+    promised = _promised_by_name(item.name)
+    conflict = promised and _beyond_imitation(item.name, promised) & ~(marked | heading)
+    marked |= promised
     contains, unsure = found.named | found.usual, found.unsure
 
     # A heading is weaker than a mark: it vouches for no unknown name, and for no dish that usually breaks it.
@@ -196,7 +199,7 @@ def _weigh(item: MenuItem, found: FoodWord, heading: int, legend: Sequence[Mark]
 
     # No mark outweighs a notice that the chips are fried in dripping. One of traces of milk is too common to count.
     noticed = _known_in(item.notice)
-    conflict = on_one_plate(found.named) & marked | (noticed.named | noticed.usual) & (MEAT | GLUTEN | NUTS)
+    conflict |= on_one_plate(found.named) & marked | (noticed.named | noticed.usual) & (MEAT | GLUTEN | NUTS)
     conflict |= _known_in(_HEDGED.sub("", item.notice)).named
     contains = on_one_plate(contains & ~marked) & ~marked
     unsure = on_one_plate(contains | unsure & ~marked) & ~marked | conflict
@@ -345,6 +348,18 @@ def _promised_by_name(name: str) -> int:
     """Return what a name such as "Vegan wrap" rules out. "Burger with vegan cheese" rules out nothing."""
     groups = _groups(_title(_served(name)))
     return _promised(groups[0]) if groups else 0
+
+
+def _beyond_imitation(name: str, promised: int) -> int:
+    """Return the promised foods that may remain, since "vegan chorizo omelette" may speak only of the chorizo."""
+    # Each word is also read alone, since "cheese omelette" is one phrase.
+    whole, words = combined(food_words(name)), food_words(name.replace(" ", ","))
+    for word in words:
+        if word.role not in DISH_ROLES and (imitated := word.named & whole.named & promised):
+            return (
+                combined(words).usual & whole.usual & promised & ~(imitated | FLESH if imitated & FLESH else imitated)
+            )
+    return 0
 
 
 def _promised(words: list[FoodWord]) -> int:
