@@ -1,12 +1,13 @@
 """From lines to items, for every kind of document: which entries are dishes, and which are headings."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise, permutations, takewhile
 
+from core.dishes.food_words import FLESH, combined, food_words
 from core.errors import UserError
-from core.menus.items import MenuItem
+from core.menus.items import Mark, MenuItem
 from core.text import fold
 from storage.sources.menu_documents.entries import group_list, group_rows
 from storage.sources.menu_documents.limits import MOST_LINES
@@ -14,7 +15,7 @@ from storage.sources.menu_documents.lines import Line, is_add_on, mean_by, title
 from storage.sources.menu_documents.marks import Legend, sentences
 from storage.sources.menu_documents.result import Reading
 from storage.sources.menu_documents.rows import Row, read_rows
-from storage.sources.menu_documents.words import COURSE_LABELS, DAYS, NOTICES, course_of, mentions_food
+from storage.sources.menu_documents.words import COURSE_LABELS, DAYS, MEALS, NOTICES, course_of, mentions_food
 
 _LONGEST_NAME, _LONGEST_LINE = 120, 700
 _MOST_SKIPPED = 200
@@ -36,17 +37,30 @@ def read_items(lines: Sequence[Line], *, least_food: float) -> Reading:
             line.text = f"{line.text[:_LONGEST_LINE]}…"
     legend = Legend([line.text for line in lines])
     rows = read_rows(lines, legend)
-    if not least_food and sum(row.price is not None for row in rows) < max(1, len(rows) / 14):
+    is_typed = not least_food
+    if is_typed and sum(row.price is not None for row in rows) < max(1, len(rows) / 14):
         titles = group_list(rows)
-        return _items(titles, {row for row in titles if not row.heading and len(row.label) < _LONGEST_NAME}, legend)
-    titles = group_rows(rows)
-    _share_prices(titles)
-    _shorten_names(titles)
-    dishes = {row for row in titles if row.price and row.price.amount} | _unpriced_dishes(
-        titles, is_typed=not least_food
-    )
-    reading = _items(titles, set(filter(_could_be_item, dishes)), legend)
-    return reading if not least_food or are_food(reading.items, least_food) else Reading()
+        dishes = {row for row in titles if not row.heading and len(row.label) < _LONGEST_NAME}
+    else:
+        titles = group_rows(rows)
+        _share_prices(titles)
+        _shorten_names(titles)
+        priced = {row for row in titles if row.price and row.price.amount}
+        dishes = set(filter(_could_be_item, priced | _unpriced_dishes(titles, is_typed)))
+    if is_typed:
+        _raise_outer_headings(titles, dishes)
+    _share_warnings(rows, dishes)
+    reading = _items(titles, dishes, legend)
+    return reading if is_typed or are_food(reading.items, least_food) else Reading()
+
+
+def _share_warnings(rows: Sequence[Row], dishes: set[Row]) -> None:
+    """A table of allergens lists the dishes again without their prices, and what it says holds for the first too."""
+    warnings = defaultdict[str, list[str]](list)
+    for row in rows:
+        warnings[fold(row.label)] += [tag for tag in row.tags if not (row.price or isinstance(tag, Mark))]
+    for row in dishes:
+        row.tags = row.tags + warnings[fold(row.label)]
 
 
 def _could_be_item(row: Row) -> bool:
@@ -118,6 +132,30 @@ def _share_prices(rows: Sequence[Row]) -> None:
             for name in takewhile(lambda row: not row.heading, names):
                 name.price = heading.price
             heading.price = None
+
+
+def _raise_outer_headings(titles: Sequence[Row], dishes: set[Row]) -> None:
+    """Typed text has no sizes, so a heading is the larger if it stands over another, or if it names a meat.
+
+    It lasts until one of its own sort: "Lamb" over "Classics" until "Sides", and "Breakfast" over "Eggs" until "Lunch".
+    """
+    outer = None
+    for row, below in pairwise(titles):
+        if row not in dishes and row.score > 0:
+            sort, inner = _sort_of(row), _sort_of(below) if below not in dishes and below.score > 0 else None
+            is_meat = row.label.count(" ") < 2 and combined(food_words(row.label)).named & FLESH
+            if inner or is_meat:
+                outer = None if sort == inner == "food" else sort
+                row.heading |= bool(is_meat)
+            elif sort != outer:
+                continue
+            row.emphasis += 2
+
+
+def _sort_of(heading: Row) -> str:
+    if course_of(heading.label) or mentions_food(heading.label):
+        return "food"
+    return "meal" if MEALS.within(fold(heading.label)) else "day" if DAYS.start(fold(heading.label)) else "other"
 
 
 def _items(titles: Sequence[Row], dishes: set[Row], legend: Legend) -> Reading:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import inf
 
-from core.dishes.food_words import combined, food_words
+from core.dishes.food_words import DISH_ROLES, combined, food_words
 from storage.sources.menu_documents.lines import continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.rows import Row
 from storage.sources.menu_documents.words import course_of, mentions_food
@@ -22,8 +22,8 @@ def group_rows(rows: list[Row]) -> list[Row]:
     """Return the titles of a menu with prices, each with the words, price and tags of the rows that describe it."""
     for row in rows:
         row.score = title_likeness(row.label) + 0.5 * row.numbered + row.emphasis
-    for at, row in enumerate(rows[:-1]):
-        row.may_head = _may_head(row, *rows[at + 1 : at + 5])
+    for at in reversed(range(len(rows) - 1)):
+        rows[at].may_head = _may_head(*rows[at : at + 5])
     describing, cards = _describing_styles(rows), _cards(rows)
     # In a style whose priced rows follow each other, each is a dish, however much it reads like a description.
     listed = mean_by(
@@ -44,20 +44,19 @@ def group_rows(rows: list[Row]) -> list[Row]:
 
 
 def _may_head(row: Row, first: Row, *later: Row) -> bool:
-    """Whether a row is a few words such as "Milkshakes" or "Ice cream", and the next two names have prices."""
-    is_priced = first.price and first.words != first.text  # A price on a line of its own may be this row's.
-    if row.label != row.text or row.score <= 0 or not is_priced or first.score <= 0:
+    """Whether a row is a few words such as "Milkshakes" or "Ice cream", over another such or two priced names."""
+    if row.label != row.text or row.score <= 0 or first.score <= 0:
         return False
+    is_priced = first.price and first.words != first.text  # A price on a line of its own may be this row's.
     second = next((other for other in later if other.price or other.score >= first.score), first)
-    return bool(
-        second.price and (_WORD_OR_PLURAL.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3))
-    )
+    is_brief = _WORD_OR_PLURAL.fullmatch(row.label) or (course_of(row.label) and row.label.count(" ") < 3)
+    return bool(is_brief and (course_of(row.label) if first.may_head else is_priced and second.price))
 
 
 def _join_unpriced(titles: list[Row]) -> list[Row]:
     """An unpriced line of food, set like the dish above it and no nearer to the next, may describe that dish.
 
-    It does if the menu has many such. Otherwise it may be a heading or a dish at market price, and only casts doubt.
+    It may also be a heading, or a dish at market price.
     """
     under = {}
     for dish, row, below in zip(titles, titles[1:], [*titles[2:], Row("", gap=inf)], strict=False):
@@ -65,7 +64,12 @@ def _join_unpriced(titles: list[Row]) -> list[Row]:
         is_plain = not (row.price or row.heading or row.emphasis > 0)
         if is_under and is_plain and (mentions_food(row.text) or combined(food_words(row.text)).named):
             under[row] = dish
-    are_many = len(under) > max(1, sum(bool(row.price) for row in titles) / 4)
+    return _join_if_many(titles, under, sum(bool(row.price) for row in titles) / 4)
+
+
+def _join_if_many(titles: list[Row], under: dict[Row, Row], many: float) -> list[Row]:
+    """Let the rows in `under` describe their dishes if there are more than `many`. A few only cast doubt on them."""
+    are_many = len(under) > max(1, many)
     described = {row for row in under if are_many and row.words == row.text and not row.may_head}
     for row, dish in under.items():
         if row in described:
@@ -163,12 +167,22 @@ def group_list(rows: list[Row]) -> list[Row]:
         row.score = title_likeness(row.label)
     described = sum(row.score < min(0, above.score - 0.7) for above, row in pairwise(rows)) > 0.15 * len(rows)
     highest = 0.5 if described else -0.7  # The most that a description may look like a title.
-    in_paragraphs = sum(row.gap > 0 for row in rows[1:]) >= max(1, len(rows) / 3 - 1)
-    titles = rows[:1]
+    in_paragraphs = sum(row.gap > 0 and not row.heading for row in rows[1:]) >= max(1, len(rows) / 3 - 1)
+    titles, under = rows[:1], dict[Row, Row]()
     for row in rows[1:]:
         title = titles[-1]
-        if not (title.heading or row.gap) and (in_paragraphs or row.score < min(highest, title.score - 0.5)):
+        is_plainer = not row.gap and (in_paragraphs or row.score < min(highest, title.score - 0.5))
+        if not (title.heading or row.heading) and (is_plainer or continues(row.label)):
             _describe(title, row)
-        else:
-            titles.append(row)
-    return titles
+            continue
+        if not (title.heading or row.gap or title in under) and _lists_ingredients(row):
+            under[row] = title
+        titles.append(row)
+    return _join_if_many(titles, under, len(titles) / 3)
+
+
+def _lists_ingredients(row: Row) -> bool:
+    """Whether it is a phrase, and no name in capitals, that names food but no dish, or has commas."""
+    words = food_words(row.label)
+    is_loose = "," in row.label or DISH_ROLES.isdisjoint(word.role for word in words)
+    return row.score < 1 and is_loose and bool(combined(words).named)

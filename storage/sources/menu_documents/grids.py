@@ -1,27 +1,80 @@
-"""A week's dishes as a grid, with a column for each day."""
+"""Tables that are not read row by row: a column for each day of the week, or for each allergen or diet.
 
-from collections.abc import Sequence
+A cell is text, or a page's HTML.
+"""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
 
 from core.text import fold
 from storage.sources.menu_documents.prices import is_only_prices
-from storage.sources.menu_documents.words import DAYS
+from storage.sources.menu_documents.words import ALLERGENS, DAYS
 
 Grid = Sequence[Sequence[str]]
 
+_TAG = re.compile(r"""<[^<>]*?\balt="([^"]*)"[^<>]*>|<[^<>]*>""")
+_TICK = re.compile(r"(?i)[✓✔✅☑●•]\ufe0f?|y|yes|ja|oui|s[ií]")
+_BLANK = re.compile(r"(?i)[-–—:]*|[0n]|no|nein|non")
+_DIET_COLUMN = re.compile(r"vegan|vegetarian|\w+ free")
 
-def day_columns(texts: Grid, cells: Grid) -> list[list[str]]:
-    """Return each day's cells from its name down, or nothing if no row names days. `texts` is the text of `cells`."""
-    for top, header in enumerate(texts[:3]):
-        days = [at for at, text in enumerate(map(fold, header)) if DAYS.start(text)]
+
+def _text(cell: str) -> str:
+    """A cell's words, with its images' own."""
+    return html.unescape(_TAG.sub(r" \1 ", cell)).strip()
+
+
+def day_columns(rows: Grid) -> list[list[str]]:
+    """Return each day's cells from its name down, or nothing if no row names days."""
+    for top, header in enumerate(rows[:3]):
+        days = [at for at, cell in enumerate(header) if DAYS.start(fold(_text(cell)))]
         if len(days) < 2:
             continue
-        columns = [[header[at]] for at in days]
-        for row, written in zip(texts[top + 1 :], cells[top + 1 :], strict=True):
+        columns = [[_text(header[at])] for at in days]
+        for row in rows[top + 1 :]:
             # Text has no cell for the empty corner above the rows' own labels.
             shift = max(0, len(row) - len(header))
-            prices = [text for text in row[days[-1] + shift + 1 :] if is_only_prices(text)]
-            for column, at in zip(columns, days, strict=True):
-                if at + shift < len(row) and row[at + shift].strip():
-                    column += [written[at + shift], *prices]
+            prices = [cell for cell in row[days[-1] + shift + 1 :] if is_only_prices(_text(cell))]
+            for column, cell in zip(columns, (row[at + shift] for at in days if at + shift < len(row)), strict=False):
+                if _text(cell):
+                    column += [cell, *prices]
         return columns
     return []
+
+
+def with_ticks_in_words(rows: Grid) -> Iterator[list[str]]:
+    """Yield the rows with "(contains milk)" or "(vegan)" for each tick under such a heading, and the headings blank."""
+    columns: dict[int, str] = {}
+    for number, row in enumerate(rows):
+        names = enumerate(fold(_text(cell)) for cell in row)
+        named = {at: name for at, name in names if ALLERGENS.start(name) or _DIET_COLUMN.fullmatch(name)}
+        # "Egg | bacon | beans" is a description, unless short cells stand under it.
+        below = (_text(cell) for other in rows[number + 1 : number + 4] for cell in other[1:])
+        if len(named) > 1 and sum(len(text) < 4 and not text.isdigit() for text in below) > 1:
+            columns = {at + (0 in named): name for at, name in named.items()}  # The corner may have no cell.
+            yield [""] * len(row)
+        else:
+            yield [_in_words(cell, columns[at]) if at in columns else cell for at, cell in enumerate(row)]
+
+
+def _in_words(cell: str, heading: str) -> str:
+    """A cross may mean yes or no, so it counts against the dish either way."""
+    text = _text(cell)
+    if is_only_prices(text) or len(text) > len("may contain traces"):
+        return cell
+    if _DIET_COLUMN.fullmatch(heading):
+        return f"({heading})" if _TICK.fullmatch(text) else f"(not {heading})"
+    is_blank = _BLANK.fullmatch(text) and not re.search(r"<(?:img|svg|i|span class)\b", cell)
+    return "" if is_blank else f"(contains {heading})"
+
+
+def unread_grid(lines: Sequence[str]) -> str:
+    """A notice for every dish, if the lines hold the headings of an allergen grid whose columns have been lost."""
+    headings = {
+        folded: found
+        for folded in (fold(line) for line in lines if not re.search("[,(:]", line))
+        if 2 * len(found := ALLERGENS.pattern.findall(folded)) > len(folded.split())
+    }
+    allergens = sorted({allergen for found in headings.values() for allergen in found})
+    is_grid = len(allergens) > 2 and sum("glut" in heading for heading in headings) == 1
+    return f"See the table of allergens, as it may contain {', '.join(allergens)}" if is_grid else ""

@@ -1,15 +1,19 @@
 """A menu's own diet marks and warnings, and the legend that says what they mean."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from math import inf
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
+from core.dishes.food_words import combined, food_words
 from core.menus.items import Mark, MenuItem
 from core.text import fold
-from storage.sources.menu_documents.prices import find_prices
+from storage.sources.menu_documents.grids import unread_grid
+from storage.sources.menu_documents.prices import around, find_prices
 from storage.sources.menu_documents.words import ALLERGENS, course_of, mentions_food
 
 _SPELLINGS = {
@@ -26,26 +30,36 @@ _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?{_DIET}(?: {_ON_REQUEST})*"
 _ANY_DIET = re.compile(_PHRASE)
 _CONTAINS = r"(?i:(?:may )?contains?|enthält|contient|contiene|allergens?:)"
 _FOOTNOTES = "*†‡§^#▲△▼"
-_SENTENCE_CODES = {"*", "**", "†", "‡"}
-"""The codes that may stand for any sentence, and for another in each section."""
+_OTHER_SIGNS = "+●○•°#*"
+"""Signs that mark a footnote only on a menu that has one for them. Elsewhere they are bullets, add-ons or numbers."""
 _SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇■ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
+_SIGN = rf"{_SYMBOL}{{1,3}}|[{_OTHER_SIGNS}]{{1,2}}"
+_SIGN_AFTER_DISH = (
+    rf"\(?(?<=.)[{_OTHER_SIGNS}]{{1,2}}\)?(?=\s*(?:$|\t|[(\[]|[-–] |(?<=\s)[$€£]?\d[\d.,]* ?€?\s*(?:$|[\t(/]|[-–] )))"
+)
+_SIGN_IN_USE = re.compile(
+    rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=.)\[\d\]|(?<=marked )(?:{_SIGN})"
+)
 _LETTERS = r"[A-Z][A-Za-z]?[A-Z+\d]?|Veg|v[ego]?[no]?|gf[oa]?|df|pb|[a-z]\d?"
-_CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SYMBOL}{{1,3}}"
+_CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SIGN}"
 _CODE_ALONE = re.compile(rf"[(\[]?({_CODE})\ufe0f?\.?[)\]]?")
 _CODE_FIRST = re.compile(rf"{_CODE_ALONE.pattern}\s*([-–—=:]|denotes|indicates)?\s*(?=[^\W\d])")
-_CODE_LAST = re.compile(rf"([^\W\d][^,|;:()\t]*?)\s*[(\[=]\s*({_CODE})(?=[)\],|;]|\s*$)")
+_CODE_LAST = re.compile(
+    rf"([^\W\d](?:(?! - )[^,|;:()\t])*?)\s*(?:[(\[=]\s*|:? (?=[A-UW-Z]\b))({_CODE})(?=\s*(?:[)\],|;]|$))"
+)
 _MARKED = (
     r"(?:(?i:marked|denoted|labell?ed)(?: with| by| as)?|(?i:items|dishes) with)(?: an?)? "
-    rf"[(\[\"“]?([A-Z]{{1,3}}\b|{_SYMBOL}{{1,3}})"
+    rf"[(\[\"“]?([A-Z]{{1,3}}\b|{_SIGN})"
 )
 _CODE_IN_PROSE = re.compile(rf"(?:^([^.,;]*?))?{_MARKED}((?:(?!marked|\b[A-Z]{{1,3}}\b)[^.;])*)")
 """The code in "Dishes marked * contain nuts", with the words before and after it."""
+_UNEXPLAINED = "has a footnote"
 _CUSTOMARY = {
     **dict.fromkeys(["v", "veg", "ⓥ"], "vegetarian"),
     **dict.fromkeys(["vg", "ve", "vgn", "vn"], "vegan"),
     **dict.fromkeys(["vgo", "veo"], "vegan option"),
     **dict.fromkeys(["gfo", "gfa"], "gluten-free option"),
-    **dict.fromkeys(_FOOTNOTES, "has a footnote"),
+    **dict.fromkeys(_FOOTNOTES, _UNEXPLAINED),
     "vo": "vegetarian option",
     "gf": "gluten-free",
     "df": "dairy-free",
@@ -125,18 +139,34 @@ class Legend:
     """The menu's own codes, and the customary ones for whatever it leaves unexplained."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        stated, self.line_numbers = _explained(lines)
+        stated, self.line_numbers = _explained([_with_raised_codes(line).strip() for line in lines])
         self._meanings = _CUSTOMARY | stated
         self._diets = tuple(sorted({mark for meaning in stated.values() for mark in marks_in(meaning)}))
-        self._notice = sentences(_SMALL_PRINT.sub("", line) for line in lines if _NOTICE.search(line))
+        notices = [_SMALL_PRINT.sub("", line) for line in lines if _NOTICE.search(line)]
+        unexplained = [line for number, line in enumerate(lines) if number not in self.line_numbers]
+        self._notice = sentences([*notices, unread_grid(unexplained)])
         self._numbers_allergens = any(map(_NUMBERED_ALLERGENS.search, lines))
+        keyed = "|".join(code for code in stated if code.isalnum() and not marks_in(stated[code]))
+        self._bare_codes = keyed and re.compile(
+            rf"(?:(?<=[\s)])|(?<=[a-z]{{3}})(?=\d)|^(?=[\d\W]+$))(?:(?i:{keyed})\b(?:[,./-] ?| |$)?)+"
+            r"(?=[\s,]*(?:$|\t|[(\[/]|[-–] )|(?<=\s)\d|(?<=[A-Z], ))"
+        )
+        # Where more lines end in a number that can be no code than have a clear price, that number is the price.
+        self._has_bare_prices = (
+            sum(
+                bool(re.search(rf"[)\]] ?\d+$|\s(?!(?:{keyed})$)\d+(?:\.\d)?$", line)) - _is_priced(line)
+                for line in lines
+            )
+            > 0
+        )
         # Bare, "Veg" is as often the end of "Mixed Veg".
         letters = "|".join(
             re.escape(code) for code in self._meanings if code[0].isalpha() and code not in ("veg", "nv", "spicy")
         )
         code, joint = rf"(?i:{letters})(?![\w'’&-])\*?(?: {_ON_REQUEST})*", r"[\s,./|&+]*+"
+        signs = "".join({*_OTHER_SIGNS} & {*"".join(stated)})
         short = r"(?:[A-Za-z]{1,2}\d?|\d\d?[a-z]?)\b"
-        self._token = re.compile(rf"({_PHRASE})|(\w+\+?|{_SYMBOL}{{1,3}})(\*| {_ON_REQUEST})*")
+        self._token = re.compile(rf"({_PHRASE})|(\w+\+?|{_SIGN})(\*| {_ON_REQUEST})*")
         self._codes = re.compile(
             # In brackets; set apart by a tab or a dash; codes that end a name; lists of codes; symbols.
             rf"[(\[]{_CONTAINS}?{joint}(?:(?:{_PHRASE}|{code}|(?i:veg|spicy)|{short}){joint}){{1,16}}[)\]]"
@@ -144,7 +174,7 @@ class Legend:
             rf"|(?<=[\s/])(?:{code}{joint}){{1,8}}(?=\t|$|[(\[$€£\d])"
             rf"|(?<=\s)(?:{short}, ?){{1,12}}{short}(?=\s+[$€£]?\d)"
             rf"|(?<=\s)(?:[A-Za-z]{{1,2}}\d?, ?){{1,12}}{short}(?=\t|$)"
-            rf"|{_SYMBOL}{{1,3}}[\ufe0f\u200d]*"
+            rf"|{_SYMBOL}{{1,3}}[\ufe0f\u200d]*|(?=\(?[*{signs}]){_SIGN_AFTER_DISH}"
         )
 
     def take_tags(self, text: str) -> tuple[str, list[str]]:
@@ -174,8 +204,17 @@ class Legend:
             tags.extend(meant)
             return "\t" if "\t" in found[0] else " "
 
-        text = _SUPERSCRIPTS.sub(lambda found: f" [{normalize('NFKC', found[0])}] ", _CALORIES.sub(" ", text))
-        return _WARNING.sub(take_warning, self._codes.sub(take_codes, text)), tags
+        def take_bare_codes(found: re.Match[str]) -> str:
+            for code in re.findall(r"\w+", found[0]):
+                tags.extend(self._meaning(code, "", is_one_way=False))
+            return " "
+
+        text = self._codes.sub(take_codes, _with_raised_codes(_CALORIES.sub(" ", text)))
+        if self._bare_codes:
+            prices = [one for one in find_prices(text) if one.amount < inf and (self._has_bare_prices or not one.bare)]
+            pieces = zip(around(prices, text), [*(text[one.start : one.end] for one in prices), ""], strict=True)
+            text = "".join(self._bare_codes.sub(take_bare_codes, words) + price for words, price in pieces)
+        return _WARNING.sub(take_warning, text), tags
 
     def _meaning(self, code: str, qualifier: str, is_one_way: bool) -> Iterable[str]:
         """The tags that one code or phrase stands for. A star, as in "GF*", makes a diet one on request."""
@@ -190,7 +229,7 @@ class Legend:
             # "Vegetarian or vegan" promises only the first.
             if Mark.VEGETARIAN in marks and not re.search("and|&", meaning):
                 marks.discard(Mark.VEGAN)
-            return marks
+            return [*marks, *_WARNING.findall(meaning)]
         if meaning == code and len(code) < 4:
             return [f"allergen {code}"]
         if len(meaning) > _LONGEST_MEANING and code.isalnum():  # "Milk and products thereof" is milk.
@@ -203,38 +242,48 @@ class Legend:
         warnings = list(dict.fromkeys(tag for tag in tags if tag not in marks))
         if allergens := [warning for warning in warnings if fold(warning) in ALLERGENS.all]:
             warnings = [f"contains {', '.join(allergens)}", *(one for one in warnings if one not in allergens)]
+        price = item.price if item.price and item.price < inf else None
         return replace(
             item,
-            price=item.price or None,
-            currency=item.currency if item.price else "",
+            price=price,
+            currency=item.currency if price else "",
             course=course_of(item.section),
             marks=tuple(sorted(marks)),
             warning=", ".join(warnings),
             notice=sentences([self._notice, item.notice]),
             legend=self._diets,
+            incomplete=_UNEXPLAINED in warnings,
         ).clipped()
+
+
+def _with_raised_codes(text: str) -> str:
+    return _SUPERSCRIPTS.sub(lambda found: f" [{normalize('NFKC', found[0]).strip()}] ", text)
+
+
+def _is_priced(line: str) -> bool:
+    return any(not price.bare for price in find_prices(line))
 
 
 def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
     """What each code of a legend means, and the numbers of the lines that say so."""
     meanings, numbers = dict[str, str](), set[int]()
     table: list[tuple[range, tuple[str, str]]] = []
-    stars = sum("*" in line for line in lines)
+    # A sign is a bullet if no dish has it, or if it starts far more lines than it marks.
+    uses = Counter(sign.strip("()") for line in lines for sign in _SIGN_IN_USE.findall(line))
+    signs = {sign for sign in uses if sum(line.startswith(sign) for line in lines) <= 2 * uses[sign]}
     for number, line in enumerate(lines):
-        if line.startswith("*") and stars == 1:  # With no dish to refer to, the star is a bullet.
-            continue
-        entries, span = _entries(line), range(number, number + 1)
+        entries, span = _entries(line, signs), range(number, number + 1)
         if not entries and number and not (table and number - 1 in table[-1][0]) and number - 1 not in numbers:
             # A code may stand in a cell of its own, before or after its meaning.
             code, meaning = sorted(lines[number - 1 : number + 1], key=len)
-            entries = _entries(f"{code} {meaning}")[:1] if _CODE_ALONE.fullmatch(code) else []
+            entries = _entries(f"{code} {meaning}", signs)[:1] if _CODE_ALONE.fullmatch(code) else []
             span = range(number - 1, number + 1)
         is_plain = len(entries) == 1 and not re.search(rf"=|{_DIET} \w", line) and ALLERGENS.start(fold(entries[0][1]))
         if is_plain and entries[0][0][0].isalnum():
             table.append((span, entries[0]))
         elif entries:
-            for code, meaning in entries:
-                meanings[code] = sentences([meanings.get(code, ""), meaning]) if code in _SENTENCE_CODES else meaning
+            for code, meaning in entries:  # Each section may have a footnote of its own under the same sign.
+                meanings[code] = sentences([meanings.get(code, ""), meaning]) if code in signs else meaning
             numbers.update(span)
     # "3 Eggs" is a dish, unless it is a row in a table of allergens.
     for (above, first), (below, second) in pairwise(table):
@@ -244,15 +293,12 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
     return meanings, numbers
 
 
-def _entries(line: str) -> list[tuple[str, str]]:
+def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
     """The codes that a line explains, in lower case, with their meanings. A legend has nothing else but a title."""
-    if not (
-        _ANY_DIET.search(line)
-        or re.search(rf"=|^{_SYMBOL}|{_CONTAINS}|{_MARKED}", line)
-        or ALLERGENS.within(fold(line))
-    ):
-        return []
-    if any(price.currency or not price.bare for price in find_prices(line)):
+    may_explain = re.search(rf"=|^[(\[]?(?:{_SIGN}|\d\])|{_DIET}|{_CONTAINS}|{_MARKED}", line) or ALLERGENS.within(
+        fold(line)
+    )
+    if not may_explain or _is_priced(line):
         return []
     if prose := _CODE_IN_PROSE.findall(line):
         return [(code.lower(), before + after) for before, code, after in prose]
@@ -263,15 +309,14 @@ def _entries(line: str) -> list[tuple[str, str]]:
             _ANY_DIET.match(text) or re.match(rf"{_CONTAINS}|(?i:can be) .*{_DIET}", text) or ALLERGENS.start(words)
         )
 
-    starts = [
-        found
-        for found in _CODE_FIRST.finditer(line)
-        if found[2] == "=" or is_meaning(line[found.end() :]) or (found.start() == 0 and found[1] in ("*", "**", "†"))
-    ]
+    def is_start(found: re.Match[str]) -> bool:
+        is_told = found[2] == "=" or (found[1][0] not in _OTHER_SIGNS and is_meaning(line[found.end() :]))
+        return is_told or (found[0].strip(" \t()-–:") in signs and len(line) < _LONGEST_FOOTNOTE)
+
+    starts = list(filter(is_start, _CODE_FIRST.finditer(line)))
     ends = [found.start() for found in starts[1:]] + [len(line)]
     entries = [(found[1], line[found.end() : end]) for found, end in zip(starts, ends, strict=False)]
-    title = line[: starts[0].start()] if starts else line
-    if not re.fullmatch(r"\W*(?:[^:]{1,30}:\W*)?", title):
+    if not (starts and re.fullmatch(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?", line[: starts[0].start()])):
         entries = [(code, meaning) for meaning, code in _CODE_LAST.findall(line) if is_meaning(meaning)]
         # "Vegetarian (V)" alone may be a pizza.
         entries = entries if len(entries) > 1 or "=" in line else []
@@ -282,9 +327,11 @@ def _entries(line: str) -> list[tuple[str, str]]:
         is_mark = code in ("gf", "df") and _ONLY_A_DIET.match(meaning) and _CUSTOMARY[code] not in marks_in(meaning)
         others = ALLERGENS.pattern.sub("", fold(_ANY_DIET.sub("", re.split("[(:]", meaning)[0])))
         is_dish = find_prices(line) or (
-            code[0].isalnum() and mentions_food(others) and not re.match(_CONTAINS, meaning)
+            code[0].isalnum() and line[0] != "[" and mentions_food(others) and not re.match(_CONTAINS, meaning)
         )
         is_known = len(meaning.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
-        if is_mark or is_dish or not (is_known or (code in _SENTENCE_CODES and len(meaning) < _LONGEST_FOOTNOTE)):
+        # Any other sign may only say that a dish is popular.
+        is_note = code[0] in _FOOTNOTES or _ANY_DIET.search(meaning) or combined(food_words(meaning)).named
+        if is_mark or is_dish or not (is_known or (is_note and not code.isalnum())):
             return []
     return entries

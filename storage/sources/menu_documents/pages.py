@@ -3,13 +3,14 @@
 import re
 from functools import lru_cache
 from html import escape
+from itertools import chain
 from math import log2
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from core.text import fold
-from storage.sources.menu_documents.grids import day_columns
+from storage.sources.menu_documents.grids import day_columns, with_ticks_in_words
 from storage.sources.menu_documents.lines import Line
 from storage.sources.menu_documents.marks import marks_in
 from storage.sources.menu_documents.words import ALLERGENS
@@ -88,11 +89,16 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
 
 
 def _turn_grids(page: LexborHTMLParser) -> None:
-    """Rewrite each table of a week's dishes a day at a time. Other tables are read row by row."""
+    """Rewrite each table of a week's dishes a day at a time, and put the ticks of an allergen grid into words."""
     for table in page.css("table:not(:has(table))"):
         rows = [row.css("th, td") for row in table.css("tr")]
-        texts = [[cell.text(separator=" ") for cell in row] for row in rows]
-        if days := day_columns(texts, [[cell.inner_html or "" for cell in row] for row in rows]):
+        written = [[cell.inner_html or "" for cell in row] for row in rows]
+        for cell, before, after in zip(
+            chain(*rows), chain(*written), chain(*with_ticks_in_words(written)), strict=True
+        ):
+            if after != before:
+                cell.inner_html = after
+        if days := day_columns(written):
             html = (f"<h3>{escape(day)}</h3><div>{'</div><div>'.join(cells)}</div>" for day, *cells in days)
             table.replace_with(LexborHTMLParser(f"<div>{''.join(html)}").css("div")[0])
 

@@ -1,7 +1,9 @@
 """Finding the prices in a line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from math import inf
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -12,10 +14,12 @@ from storage.sources.menu_documents.words import PORTIONS
 
 _SIGNS = "$€£¥￥₹₩₺₽₪฿₫₱"
 _CODES = "EUR|USD|GBP|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|INR|AED|[Kk]r"
+_DOUBTFUL = r"\d\d?\ \d[059](?=\ *(?:$|\t))|(?:1[.,][01]\d\ ?[/|]\ ?[6-9]|0[.,][2-5]\d\ ?[/|]\ ?[2-9])[.,]\d\d"
+"""Either number may be the price: "12 50" may count pieces, and "1.10 / 6.50" may start with a code or with litres."""
 _PRICE = re.compile(
     rf"""
     (?:(?P<before>(?:\b[ACRS]|\bUS|\bNZ|\bHK|\bNT)?[{_SIGNS}]|\b(?:{_CODES}|Rs|RM|Rp|Fr)\.?)\s{{0,2}}|(?<![\d\#])(?<!\d[.,:]))
-    (?P<number>\d{{1,3}}(?:[.,]\d{{3}})+(?:[.,]\d\d)?|\d{{1,6}}(?:[.,]\d\d?)?|(?<=[{_SIGNS}])\.\d\d)
+    (?P<number>(?<=[\s{_SIGNS}])(?<!\d\s)(?P<doubtful>{_DOUBTFUL})|\d{{1,3}}(?:[.,]\d{{3}})+(?:[.,]\d\d)?|\d{{1,6}}(?:[.,]\d\d?)?|(?<=[{_SIGNS}])\.\d\d)
     (?![.,:]?\d)(?P<dash>[.,:/][-–]{{1,2}})?
     (?(before)|(?:\s{{0,2}}(?P<after>[{_SIGNS}](?!\d)|[円元원]|(?:{_CODES}|[Ee]uros?|e|zł|Kč|Ft|lei|TL|руб)\b\.?))?)
     """,
@@ -25,7 +29,7 @@ _UNIT = re.compile(
     r"\s?(?:[%\"”″°']|(?:[cdm]?l|ltr|k?g|gr|oz|lbs?|k?cals?|cm|inch|pcs?|pieces?|abv|[ap]\.?m|uhr|km|miles?|stars?)\b)"
     r"|(?<=\b[13])/[2348]\b"  # a fraction
     r"|(?<=[1-5]\.\d) ?(?:\(\d+(?:\)| r)|/ ?5$)"  # a rating
-    r"|(?<=\b0[.,]\d\d)\s+\W?[1-9]|(?<=\b1[.,][01]\d)\D+(?:[6-9]|\d\d)[.,]\d\d"  # litres or a code, then the price
+    r"|(?<=\b0[.,]\d\d)\s+\W?[1-9]|(?<=\b1[.,][01]\d)(?! each)\D+(?:[6-9]|\d\d)[.,]\d\d"  # litres or a code first
     r"|(?<=\.0[1-9]|\.1[0-2])\.",  # a date
     re.IGNORECASE,
 )
@@ -42,6 +46,8 @@ _NOT_A_COST = re.compile(
 )
 _RESPELT: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d[.,])(?:\dO|O[\dO])\b"), lambda cents: cents[0].replace("O", "0")),
+    (re.compile(rf"([{_SIGNS}] ?\d\d?)(?:[.,]? | [.,])(00|[4-9][059])(?= *(?:$|[\t(]|[-–|/] ))"), r"\1.\2"),
+    (re.compile(r"(?<=\s)(\d\d?)[.,]? (00|[4-9][059])(?= ?€(?! ?\d))"), r"\1.\2"),
     (re.compile(r"(?<=\d)€(\d\d)\b"), r",\1 €"),
     (re.compile(r"(?<=\d)[·'’]?(\d\d(?<=[·'’]..)|[⁰²⁴⁵⁷⁹][⁰⁵⁹])\b"), lambda cents: f".{normalize('NFKC', cents[1])}"),
     (re.compile(r"(?i)\bwas:? \S*\d\S*(?: now:?)?|~~[^~]*~~"), ""),
@@ -66,6 +72,7 @@ class Price(NamedTuple):
     """A price, and where it stands in its line."""
 
     amount: float
+    """Infinite if there is a price, but it cannot be told which."""
     currency: str
     start: int
     end: int
@@ -74,7 +81,7 @@ class Price(NamedTuple):
 
 
 def with_plain_prices(text: str) -> str:
-    """Rewrite prices such as "9€50", "9,5O", "90p" and "1 890 Ft", drop old ones, and set apart one by weight."""
+    """Rewrite prices such as "9€50", "£9 50", "90p" and "1 890 Ft", drop old ones, and set apart one by weight."""
     for pattern, plain in _RESPELT:
         text = pattern.sub(plain, text)
     return text
@@ -99,6 +106,8 @@ def _price(found: re.Match[str]) -> Price | None:
     """The price in a match, or None if the number is a surcharge, a size, a time, a year or a count."""
     text, (start, end) = found.string, found.span()
     amount, currency = parse_number(found["number"]), (found["before"] or found["after"] or "").rstrip(".")
+    if found["doubtful"]:
+        return Price(inf, currency, start, end, bare=False)
     if amount is None or _SURCHARGE.search(text[max(0, start - 80) : start]) or _NOT_A_COST.match(text, end):
         return None
     bare = not currency and not found["dash"] and not re.search(r"[.,]\d\d$", found["number"])
@@ -118,7 +127,12 @@ def is_filler(text: str) -> bool:
     return PORTIONS.all.issuperset(_WORD.findall(fold(text.replace("€", "").replace("£", ""))))
 
 
+def around(prices: Sequence[Price], text: str) -> list[str]:
+    """The text before each of its prices, and after the last."""
+    edges = [0, *(edge for price in prices for edge in (price.start, price.end)), None]
+    return [text[start:end] for start, end in pairwise(edges)][::2]
+
+
 def is_only_prices(text: str) -> bool:
     prices = find_prices(text)
-    between = zip([0, *(price.end for price in prices)], [*(price.start for price in prices), None], strict=True)
-    return bool(prices) and all(is_filler(text[start:end]) for start, end in between)
+    return bool(prices) and all(map(is_filler, around(prices, text)))

@@ -12,7 +12,7 @@ from core.menus.items import Mark
 from core.text import fold
 from storage.sources.menu_documents.lines import HEADING, Line, continues, is_add_on, mean_by, title_likeness
 from storage.sources.menu_documents.marks import Legend, is_diet_word
-from storage.sources.menu_documents.prices import Price, find_prices, is_filler, with_plain_prices
+from storage.sources.menu_documents.prices import Price, around, find_prices, is_filler, with_plain_prices
 from storage.sources.menu_documents.words import (
     CONTROLS,
     COURSE_LABELS,
@@ -31,7 +31,10 @@ _LONG_ASIDE = re.compile(r" \((?=[^()]{36}|[^()]*[$€£])")
 _DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: ")
 _EDGES = " \t-–—:|/,;·•=~_@"
 _LETTER = re.compile(r"[^\W\d_]")
-_OFFER = re.compile(r"^(?:any|all(?! day| american))\b|\bfor (?:any|all)\b|^(?:\w+ ){0,2}(?:set|lunch|dinner) menu\b")
+_OFFER = re.compile(
+    r"^(?:any|all(?! day| american))\b|\bfor (?:any|all)\b|^(?:\w+ ){0,2}(?:set|lunch|dinner|tasting) menu\b"
+    r"|^(?:[2-9]|two|three|four|five) courses\b"
+)
 _MARKET_PRICE = re.compile(r"(?i:\(?\bmarket price\)?|\bmarket$(?<=\tmarket))|\b(?:MP|M\.P\.|MKT|AQ|POA)$")
 
 
@@ -150,7 +153,7 @@ def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | No
     if not prices:
         yield text[:-16] + _MARKET_PRICE.sub("", text[-16:]), None
         return
-    pieces = [text[: prices[0].start], *(text[a.end : b.start] for a, b in pairwise(prices)), text[prices[-1].end :]]
+    pieces = around(prices, text)
     named = [(piece.strip(_EDGES), price) for piece, price in zip(pieces, prices, strict=False) if not is_filler(piece)]
     if len(named) > 1 and not is_filler(pieces[0]) and all(title_likeness(piece) > 0.3 for piece, _ in named):
         yield from ((_without_portion(piece), price) for piece, price in named)

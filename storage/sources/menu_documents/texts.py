@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
-from storage.sources.menu_documents.grids import day_columns
+from storage.sources.menu_documents.grids import day_columns, with_ticks_in_words
 from storage.sources.menu_documents.lines import HEADING, Line
 
 _HEADING = re.compile(r"#+ +(.+)|(?!(?i:ingredients|allergens|contains):)([^:]+):|[-=*]{2,} +(.+?) +[-=*]{2,}")
@@ -16,15 +16,15 @@ _EMPHASIS = re.compile(r"(\*\*|__|^\*(?=[^*]+\*$))(?=[^\s_])([^*_]{1,200})\1")
 def text_lines(text: str) -> list[Line]:
     lines, gap = list[Line](), 0
     bullet = "* " if len(re.findall(r"(?m)^\* ", text)) > 2 else ""  # One or two are footnotes.
-    for written in _by_day(unicodedata.normalize("NFC", text).splitlines()):
+    if re.search(r"(?m)[^#\s] ?#(?!\w)", text):  # Where dishes have this sign, a sentence after it is their footnote.
+        text = re.sub(r"(?m)^# (?=[a-z]|\S+ \S+ \S|Contains)", "#", text)
+    for written in _by_day(_with_grids_in_words(unicodedata.normalize("NFC", text).splitlines())):
         written = written.replace("\xa0", " ").strip(" \t|\ufeff")
         written = _EMPHASIS.sub("\\2\t", written).removeprefix(bullet).strip()
         if not any(map(str.isalnum, written)):
             gap = 1
             continue
         if heading := _HEADING.fullmatch(written):
-            if lines and lines[-1].emphasis:  # A heading over a heading is the larger.
-                lines[-1].emphasis = 2
             lines.append(Line(heading[heading.lastindex or 0], HEADING, 1.5, gap))
         else:
             lines.append(Line(written, gap=gap))
@@ -32,12 +32,18 @@ def text_lines(text: str) -> list[Line]:
     return lines
 
 
+def _with_grids_in_words(lines: list[str]) -> list[str]:
+    rows = [re.split(r"[\t|]", line.removeprefix("|")) for line in lines]
+    changed = zip(lines, rows, with_ticks_in_words(rows), strict=True)
+    return [line if after == before else "\t".join(after) for line, before, after in changed]
+
+
 def _by_day(lines: list[str]) -> Iterator[str]:
     """The lines, with each grid of a week's dishes rewritten a day at a time."""
     for _, run in groupby(lines, lambda line: bool(_CELL_BORDER.search(line.strip(" |"))) or not line.strip()):
         written = list(run)
         cells = [_CELL_BORDER.split(line.strip(" ").strip("|")) for line in written if line.strip()]
-        if days := day_columns(cells, cells):
+        if days := day_columns(cells):
             yield from (line for day, *dishes in days for line in (f"# {day}", *dishes))
         else:
             yield from written

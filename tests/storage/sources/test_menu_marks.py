@@ -98,7 +98,7 @@ VEGETARIAN, VEGAN = RULED_OUT_BY[Need.VEGETARIAN], RULED_OUT_BY[Need.VEGAN]
 
 def suits(menu, name, avoided):
     items = read(menu)
-    [contents] = [found for item, found in zip(items, judge_menu(items), strict=True) if item.name.startswith(name)]
+    contents, *_ = [found for item, found in zip(items, judge_menu(items), strict=True) if item.name.startswith(name)]
     return contents.verdict(avoided.value) is Verdict.SUITS
 
 
@@ -133,6 +133,21 @@ def suits(menu, name, avoided):
         ("**Chips** £3\n*Done in duck fat*\n**Olives** £3\n*Green and black*", "Chips", VEGETARIAN),
         ("Steamed rice (7) £3\nDal (1, 8) £8", "Steamed", Food.DAIRY),
         ("Dal £8. Add rice for £2, finished with almonds", "Dal", Food.NUTS),
+        ("Chips (v) + £3\nOlives £4\n(v) vegetarian  + fried in lard", "Chips", VEGETARIAN),
+        ("Chips (v) + 3.50\nOlives 4.00\nDishes marked + are fried in lard", "Chips", VEGETARIAN),
+        ("Chips (v)* £3\nOlives £4\nAsk us anything. *= fried in lard", "Chips", VEGETARIAN),
+        ("Chips (v) * £3\nOlives £4", "Chips", VEGETARIAN),
+        ("Dal* £8\nOlives £4\n* contains nuts, V = vegan", "Dal", Food.NUTS),
+        ("Dal* £8\nOlives £4\n* Vegan on request. Contains nuts", "Dal", Food.NUTS),
+        ("Dal (VG) £8\nOlives £4\n* VG = vegetarian\n* GF = gluten free", "Dal", VEGAN),
+        ("Cheese toastie\nSmoked ham and mustard\nChips\nOlives\nSorbet", "Cheese", VEGETARIAN),
+        ("Cheese Toastie\nSmoked Ham, Mustard\nChips\nOlives\nSorbet", "Cheese", VEGETARIAN),
+        ("Chips\nCooked in beef dripping\nOlives\nDal\nSorbet", "Chips", VEGETARIAN),
+        ("Chips\n\nfried in beef dripping\n\nOlives", "Chips", VEGETARIAN),
+        ("Lamb\nMild\nMushroom curry £9\nPea curry £9\nFiery\nSpinach curry £9\nOkra curry £9", "Okra", VEGETARIAN),
+        ("Lamb dishes\nCurries\nMushroom curry £9\nOkra curry £9", "Okra", VEGETARIAN),
+        ("Rice £3\nOlives £4\n\nDish   Gluten   Milk   Nuts\nRice   x\nOlives", "Rice", Food.GLUTEN),
+        ("Dish | Price | Vegan | Gluten free\nRice | £3 | ✓ | ✗\nOlives | £4 | ✓ | ✓", "Rice", Food.GLUTEN),
     ],
 )
 def test_a_dish_does_not_suit_where_the_menu_says_otherwise(menu, name, avoided):
@@ -149,12 +164,71 @@ def test_a_dish_does_not_suit_where_the_menu_says_otherwise(menu, name, avoided)
         ("Dal £8\nKorma* £9\nDishes marked * contain nuts", "Dal", Food.NUTS),
         ("Sides:\nOlives £3\nMains:\nPie £9\nStew £9\nAll served with bacon", "Olives", VEGAN),
         ("Pancakes (V) £8, add bacon +£2", "Pancakes", VEGETARIAN),
+        ("Lamb\nClassics\nKorma £9\nBhuna £9\nSides\nChips £3\nOlives £3", "Chips", VEGETARIAN),
+        ("Chips\nOlives\nLamb curry\nRice\nSteak pie", "Olives", VEGAN),
+        ("Dal ★ £8\nOlives £4\n★ Our guests love these", "Dal", VEGETARIAN),
+        ("Fry-up £9\negg | bacon | beans\nOlives | £4\nChips | £3", "Olives", VEGAN),
         ("Samosas (2) (V) £4", "Samosas", VEGETARIAN),
         ("Brownie £5\nwith cherries and cream (GF)", "Brownie", Food.GLUTEN),
     ],
 )
 def test_a_dish_that_plainly_suits_is_still_found(menu, name, avoided):
     assert suits(menu, name, avoided)
+
+
+@pytest.mark.parametrize("sign", ["*", "+", "++", "(+)", "●", "#", "‡", "°", "■", "★", "¹"])
+@pytest.mark.parametrize("dish", ["Chips (v) {} £3", "Chips (v) £3 {}", "Chips{} 3.00"])
+def test_a_footnote_holds_for_its_dish_whatever_its_sign(sign, dish):
+    menu = f"{dish.format(sign)}\nOlives £4\n{sign} fried in beef dripping"
+    found = [(item.name, item.price, item.description, item.warning) for item in read(menu)]
+    assert found == [("Chips", 3, "", "fried in beef dripping"), ("Olives", 4, "", "")]
+    assert not suits(menu, "Chips", VEGETARIAN)
+
+
+def test_a_plus_that_joins_or_adds_is_no_footnote():
+    items = read("Mac + cheese 8.50\n+ bacon\nOlives 4.00")
+    assert [(item.name, item.description) for item in items] == [("Mac + cheese", "+ bacon"), ("Olives", "")]
+
+
+NUMBERS = "Allergens: 1 gluten, 7 milk, 8 nuts"
+
+
+@pytest.mark.parametrize(
+    ("dishes", "key"),
+    [
+        ("Rice 7 8 £3\nOlives £8", NUMBERS),
+        ("Rice £3 7,8\nOlives £8", NUMBERS),
+        ("Rice7/8 3.00\nOlives 8.00", NUMBERS),
+        ("Rice 7 8 3\nOlives 8\nHake 17", NUMBERS),
+        ("Rice £3\nsteamed 7, 8\nOlives £8", NUMBERS),
+        ("Rice M N - steamed £3\nOlives £8", "M = milk, N = nuts"),
+        ("Rice M N £3\nOlives £8", "Milk: M | Nuts: N"),
+        ("Rice M N £3\nOlives £8", "Tell us of any allergies. M milk N nuts"),
+    ],
+)
+def test_bare_codes_mean_what_the_key_says(dishes, key):
+    rice, olives, *_ = read(f"{dishes}\n{key}")
+    assert (rice.name, rice.price, rice.warning.lower()) == ("Rice", 3, "contains milk, nuts")
+    assert (olives.price, olives.warning) == (8, "")
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        "Dish | Price | Gluten | Nuts\n--- | --- | --- | ---\nRice | £3 | no | yes\nChips | £4 | - | -",
+        "Chips £4\nRice £3\n\n\tGluten\tNuts\nRice\t\tx\nChips\t\t",
+        '<p>Chips £4<p>Dal £8<p>Rice £3<table><tr><th><th><img alt="Gluten"><th>Nuts'
+        "<tr><td>Rice<td>&nbsp;<td><img src=tick.png><tr><td>Chips<td><td></table>",
+    ],
+    ids=["with prices", "after the menu", "on a page"],
+)
+def test_a_tick_in_a_grid_holds_for_its_own_dish_and_allergen(menu):
+    assert {item.name: item.warning for item in read(menu) if item.price and item.warning} == {"Rice": "contains nuts"}
+
+
+def test_a_heading_over_a_heading_lasts_until_one_of_its_sort():
+    items = read("Breakfast\nEggs\nOmelette £5\nFrittata £6\nPastries\nScone £2\nLunch\nDal £8\nStew £9")
+    assert [item.part for item in items] == ["Breakfast"] * 3 + [""] * 2
 
 
 def test_dishes_that_start_with_a_number_are_no_legend():

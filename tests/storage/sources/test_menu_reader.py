@@ -152,6 +152,14 @@ def test_a_page_with_no_dishes_gives_none(body):
         ("Kedgeree (until 10.45) 8.50", "Kedgeree (until 10.45)", 8.5, ""),
         ("Lamb stew £16·75", "Lamb stew", 16.75, "£"),
         ("Lamb stew $16⁹⁹", "Lamb stew", 16.99, "$"),
+        ("Lamb stew £12 50", "Lamb stew", 12.5, "£"),
+        ("Lamb stew £12. 50", "Lamb stew", 12.5, "£"),
+        ("Lamb stew 12 50 €", "Lamb stew", 12.5, "€"),
+        ("Lamb stew 12 50", "Lamb stew", None, ""),
+        ("Lamb stew £18 25", "Lamb stew", None, ""),
+        ("Garlic bread 1.10 / 6.50", "Garlic bread", None, ""),
+        ("Garlic bread £1.10 / £6.50", "Garlic bread", 1.1, "£"),
+        ("Cola 0,33 / 3,50", "Cola", None, ""),
         ("Udon 1 050 ¥", "Udon", 1050, "¥"),
         ("Mie ayam Rp 32K", "Mie ayam Rp 32K", None, ""),
         ("Turbot £11 (per 100g)", "Turbot", None, ""),
@@ -205,6 +213,14 @@ def test_a_set_lunch_keeps_the_dishes_that_have_no_price():
 def test_a_headings_price_holds_for_its_section():
     items = read("Desserts $7\nPlum Tart\nLemon Ice\n\nDrinks\nCider $5")
     assert [(item.name, item.price) for item in items] == [("Plum Tart", 7), ("Lemon Ice", 7), ("Cider", 5)]
+
+
+@pytest.mark.parametrize("offer", ["Set menu £25", "Tasting menu £65", "Two courses £22, three courses £27"])
+def test_a_set_menu_gives_its_dishes_without_prices(offer):
+    items = read(f"{offer}\n\nStarters\nLeek soup\nCrispy squid\n\nMains\nFish pie\nSquash risotto")
+    assert [(item.name, item.price) for item in items] == [
+        (name, None) for name in ("Leek soup", "Crispy squid", "Fish pie", "Squash risotto")
+    ]
 
 
 def test_a_bare_list_gives_an_item_a_line():
