@@ -4,7 +4,7 @@ A menu sets all its names alike, so each row is judged by its own wording and by
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from math import inf
@@ -90,16 +90,16 @@ def _cards(rows: list[Row]) -> dict[int, list[Row]]:
     """The runs of rows that gaps set apart and that hold one item, by where they start."""
     runs = list(_runs_set_apart(rows))
     counts = Counter(row.style for row in rows)
-    simple = [(start, run) for start, run in runs if _is_one_item(run)]
-    titles = Counter(style for style, _ in {(run[0].style, start) for start, run in simple})
+    simple = {start: run for start, run in runs if _is_one_item(run)}
+    titles = Counter(run[0].style for run in simple.values())
     # Where a style mostly starts cards, a card with several prices is one dish and its choices.
-    choices = [
-        (start, run)
+    choices = {
+        start: run
         for start, run in runs
         if titles[style := run[0].style] > 0.4 * counts[style] and all(other.style != style for other in run[1:])
-    ]
+    }
     usual = max(3, max(titles.values(), default=0) / 4)  # A heading and its only dish look like a card too.
-    return {start: run for start, run in [*simple, *choices] if titles[run[0].style] >= usual}
+    return {start: run for start, run in (simple | choices).items() if titles[run[0].style] >= usual}
 
 
 def _runs_set_apart(rows: list[Row]) -> Iterator[tuple[int, list[Row]]]:
@@ -129,14 +129,12 @@ def _describing_styles(rows: Sequence[Row]) -> set[tuple[str, str]]:
     """Pairs of styles of which the second usually follows the first, is less like a title, and adds no item."""
     scores = mean_by((row.style, row.score) for row in rows)
     runs = [list(run) for _, run in groupby(rows, lambda row: row.style)]
-    follows, subordinate = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    follows = defaultdict[tuple[str, str], list[bool]](list)
     for (*_, above), run in pairwise(runs):
-        pair = above.style, run[0].style
         is_plainer = scores[run[0].style] < min(1.5, scores[above.style] - 0.1)
         prices = sum(row.price is not None for row in [above, *run])
-        follows[pair] += 1
-        subordinate[pair] += is_plainer and prices <= 1 and len(run) < 6 and not above.heading
-    return {pair for pair, count in subordinate.items() if count >= 2 and count >= 0.6 * follows[pair]}
+        follows[above.style, run[0].style].append(is_plainer and prices <= 1 and len(run) < 6 and not above.heading)
+    return {pair for pair, subordinate in follows.items() if sum(subordinate) >= max(2, 0.6 * len(subordinate))}
 
 
 def _describes(row: Row, title: Row, describing: set[tuple[str, str]]) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from core.text import fold
 from storage.sources.menu_documents.prices import is_only_prices
-from storage.sources.menu_documents.words import ALLERGENS, DAYS
+from storage.sources.menu_documents.words import ALLERGENS, DAYS, mentions_food
 
 Grid = Sequence[Sequence[str]]
 
@@ -35,8 +35,8 @@ def day_columns(rows: Grid) -> list[list[str]]:
             # Text has no cell for the empty corner above the rows' own labels.
             shift = max(0, len(row) - len(header))
             prices = [cell for cell in row[days[-1] + shift + 1 :] if is_only_prices(_text(cell))]
-            for column, cell in zip(columns, (row[at + shift] for at in days if at + shift < len(row)), strict=False):
-                if _text(cell):
+            for column, at in zip(columns, days, strict=True):
+                if _text(cell := "".join(row[at + shift :][:1])):
                     column += [cell, *prices]
         return columns
     return []
@@ -46,15 +46,20 @@ def with_ticks_in_words(rows: Grid) -> Iterator[list[str]]:
     """Yield the rows with "(contains milk)" or "(vegan)" for each tick under such a heading, and the headings blank."""
     columns: dict[int, str] = {}
     for number, row in enumerate(rows):
-        names = enumerate(fold(_text(cell)) for cell in row)
-        named = {at: name for at, name in names if ALLERGENS.start(name) or _DIET_COLUMN.fullmatch(name)}
+        named = {at: name for at, cell in enumerate(row) if _is_column(name := fold(_text(cell)))}
         # "Egg | bacon | beans" is a description, unless short cells stand under it.
         below = (_text(cell) for other in rows[number + 1 : number + 4] for cell in other[1:])
-        if len(named) > 1 and sum(len(text) < 4 and not text.isdigit() for text in below) > 1:
+        if len(named) > 1 and sum(len(text) < 4 and not re.search(r"\d", text) for text in below) > 1:
             columns = {at + (0 in named): name for at, name in named.items()}  # The corner may have no cell.
             yield [""] * len(row)
         else:
             yield [_in_words(cell, columns[at]) if at in columns else cell for at, cell in enumerate(row)]
+
+
+def _is_column(name: str) -> bool:
+    """Whether it names a diet or an allergen, as "Sesame seeds" does and "Beef stew" does not."""
+    is_allergen = ALLERGENS.start(name) and not mentions_food(ALLERGENS.pattern.sub("", name))
+    return is_allergen or bool(_DIET_COLUMN.fullmatch(name))
 
 
 def _in_words(cell: str, heading: str) -> str:

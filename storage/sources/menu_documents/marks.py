@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from math import inf
 from unicodedata import normalize
 
@@ -53,6 +53,8 @@ _MARKED = (
 )
 _CODE_IN_PROSE = re.compile(rf"(?:^([^.,;]*?))?{_MARKED}((?:(?!marked|\b[A-Z]{{1,3}}\b)[^.;])*)")
 """The code in "Dishes marked * contain nuts", with the words before and after it."""
+_LEGEND_TITLE = re.compile(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?")
+_MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\d\])|{_DIET}|{_CONTAINS}|{_MARKED}")
 _UNEXPLAINED = "has a footnote"
 _CUSTOMARY = {
     **dict.fromkeys(["v", "veg", "ⓥ"], "vegetarian"),
@@ -152,13 +154,8 @@ class Legend:
             r"(?=[\s,]*(?:$|\t|[(\[/]|[-–] )|(?<=\s)\d|(?<=[A-Z], ))"
         )
         # Where more lines end in a number that can be no code than have a clear price, that number is the price.
-        self._has_bare_prices = (
-            sum(
-                bool(re.search(rf"[)\]] ?\d+$|\s(?!(?:{keyed})$)\d+(?:\.\d)?$", line)) - _is_priced(line)
-                for line in lines
-            )
-            > 0
-        )
+        ends_in_price = (re.search(rf"[)\]] ?\d+$|\s(?!(?:{keyed})$)\d+(?:\.\d)?$", line) for line in lines)
+        self._has_bare_prices = keyed and sum(map(bool, ends_in_price)) > sum(map(_is_priced, lines))
         # Bare, "Veg" is as often the end of "Mixed Veg".
         letters = "|".join(
             re.escape(code) for code in self._meanings if code[0].isalpha() and code not in ("veg", "nv", "spicy")
@@ -206,7 +203,7 @@ class Legend:
 
         def take_bare_codes(found: re.Match[str]) -> str:
             for code in re.findall(r"\w+", found[0]):
-                tags.extend(self._meaning(code, "", is_one_way=False))
+                tags.extend(self._meaning(code))
             return " "
 
         text = self._codes.sub(take_codes, _with_raised_codes(_CALORIES.sub(" ", text)))
@@ -216,7 +213,7 @@ class Legend:
             text = "".join(self._bare_codes.sub(take_bare_codes, words) + price for words, price in pieces)
         return _WARNING.sub(take_warning, text), tags
 
-    def _meaning(self, code: str, qualifier: str, is_one_way: bool) -> Iterable[str]:
+    def _meaning(self, code: str, qualifier: str = "", is_one_way: bool = False) -> Iterable[str]:
         """The tags that one code or phrase stands for. A star, as in "GF*", makes a diet one on request."""
         key = code.lower()
         meaning = self._meanings.get(key + qualifier) or self._meanings.get(key) or code
@@ -295,10 +292,7 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
 
 def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
     """The codes that a line explains, in lower case, with their meanings. A legend has nothing else but a title."""
-    may_explain = re.search(rf"=|^[(\[]?(?:{_SIGN}|\d\])|{_DIET}|{_CONTAINS}|{_MARKED}", line) or ALLERGENS.within(
-        fold(line)
-    )
-    if not may_explain or _is_priced(line):
+    if not (_MAY_EXPLAIN.search(line) or ALLERGENS.within(fold(line))) or _is_priced(line):
         return []
     if prose := _CODE_IN_PROSE.findall(line):
         return [(code.lower(), before + after) for before, code, after in prose]
@@ -314,9 +308,10 @@ def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
         return is_told or (found[0].strip(" \t()-–:") in signs and len(line) < _LONGEST_FOOTNOTE)
 
     starts = list(filter(is_start, _CODE_FIRST.finditer(line)))
-    ends = [found.start() for found in starts[1:]] + [len(line)]
-    entries = [(found[1], line[found.end() : end]) for found, end in zip(starts, ends, strict=False)]
-    if not (starts and re.fullmatch(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?", line[: starts[0].start()])):
+    if starts and _LEGEND_TITLE.fullmatch(line, 0, starts[0].start()):
+        ends = [found.start() for found in starts[1:]]
+        entries = [(found[1], line[found.end() : end]) for found, end in zip_longest(starts, ends)]
+    else:
         entries = [(code, meaning) for meaning, code in _CODE_LAST.findall(line) if is_meaning(meaning)]
         # "Vegetarian (V)" alone may be a pizza.
         entries = entries if len(entries) > 1 or "=" in line else []

@@ -1,6 +1,7 @@
 """The lines of a web page."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
 from itertools import chain
@@ -35,6 +36,7 @@ _FONT_SIZE = re.compile(r"font-size:\s*(\d+(?:\.\d+)?)(px|pt|r?em)")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _PIXELS = {"px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _UNSEEN = re.compile(r"sr-only|screen-reader|visually-?hidden|w-condition-invisible")
+_RAISED_CENTS = re.compile(r" \[[.,]?(\d\d)\] ")
 _RUN_TOGETHER = re.compile(r"[a-zà-ÿ)][A-Z\d$€£]|[A-Z][\d$€£]|\d[A-Z]")
 
 
@@ -49,22 +51,54 @@ class _Format(NamedTuple):
 
 
 def page_lines(page: LexborHTMLParser) -> list[Line]:
+    """A tab stands wherever the format changes.
+
+    A line's gap is the larger, the nearer to the root is the element that it shares with the line before.
+    """
     _turn_grids(page)
-    writer = _LineWriter()
+    lines: list[Line] = []
+    text, first, last, shallowest = "", None, _Format(), 0
+    for piece, setting, depth in _pieces(page):
+        if piece is None:
+            if text:
+                text = "\t".join(" ".join(part.split()) for part in text.strip().split("\t"))
+                first = first or last
+                style = f"{first.block} {first.inline} {first.weight:.1f} {first.size:.1f}"
+                lines.append(Line(text, style, first.weight + first.size, -shallowest, first.navigation))
+                text, first, shallowest = "", None, depth
+            shallowest = min(shallowest, depth)
+        elif text[-1:].isdigit() and (cents := _RAISED_CENTS.fullmatch(piece)):
+            text += f".{cents[1]}"
+        elif words := " ".join(piece.split()):
+            if (
+                text
+                and piece[0] not in ".,"
+                and (setting[1:4] != last[1:4] or _RUN_TOGETHER.match(text[-1] + piece[0]))
+            ):
+                text += "\t"
+            if first is None and any(map(str.isalpha, words)):
+                first = setting
+            text += " " * piece[0].isspace() + words + " " * piece[-1].isspace()
+            last = setting
+        elif piece and text:
+            text += " "
+    return lines
+
+
+def _pieces(page: LexborHTMLParser) -> Iterator[tuple[str | None, _Format, int]]:
+    """Each run of text with its format and depth, and None wherever a line ends."""
     # A stack, since pages may nest deeper than Python recurses. None stands for the end of a block.
     pending: list[tuple[LexborNode | None, _Format, int]] = [(page.body, _Format(), 0)]
     while pending:
         node, setting, depth = pending.pop()
         if node is None:
-            writer.end_line(depth)
+            yield None, setting, depth
             continue
         if depth and (sibling := node.next):
             pending.append((sibling, setting, depth))
         tag = node.tag or ""
         if tag == "-text":
-            writer.write(node.text_content or "", setting)
-        elif tag == "br":
-            writer.end_line(depth)
+            yield node.text_content or "", setting, depth
         elif tag not in _UNREAD:
             attributes = node.attributes
             classes, child = attributes.get("class") or "", node.first_child
@@ -72,20 +106,18 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
                 continue
             if tag in ("img", "svg") or (child is None and tag in _INLINE):
                 label = " ".join(attributes.get(name) or "" for name in ("alt", "title", "aria-label"))
-                writer.write(_icon(label.strip() or classes), setting)
-                continue
-            if tag == "sup":
-                writer.write_raised(node.text(strip=True), setting)
-                continue
-            if tag not in _INLINE:
-                writer.end_line(depth)
-                pending.append((None, setting, depth))
-            if child:
-                style = attributes.get("style") or ""
-                inside = _format_inside(setting, tag, classes, style if "font" in style else "")
-                pending.append((child, inside, depth + 1))
-    writer.end_line(0)
-    return writer.lines
+                yield _icon(label.strip() or classes), setting, depth
+            elif tag == "sup":  # A price's cents or currency, a diet mark, or the codes of allergens.
+                text = node.text(strip=True)
+                yield f" [{text.strip('()')}] " if any(map(str.isalnum, text)) else text, setting, depth
+            else:
+                if tag not in _INLINE:
+                    yield None, setting, depth
+                    pending.append((None, setting, depth))
+                if child:
+                    style = attributes.get("style") or ""
+                    inside = _format_inside(setting, tag, classes, style if "font" in style else "")
+                    pending.append((child, inside, depth + 1))
 
 
 def _turn_grids(page: LexborHTMLParser) -> None:
@@ -131,45 +163,3 @@ def _icon(label: str) -> str:
     marks = marks_in(words)
     named = len(set(words.split())) <= sum(len(re.split("[- ]", mark)) for mark in marks)
     return f" ({', '.join(sorted(marks))}) " if marks and named else ""
-
-
-class _LineWriter:
-    """Collects a page's text into lines, with a tab wherever the format changes."""
-
-    def __init__(self) -> None:
-        self.lines: list[Line] = []
-        self._text = ""
-        self._first: _Format | None = None
-        self._last = _Format()
-        self._shallowest = 0
-
-    def write(self, text: str, setting: _Format) -> None:
-        words = " ".join(text.split())
-        if not words:
-            self._text += " " if text and self._text else ""
-            return
-        if self._text and (setting[1:4] != self._last[1:4] or _RUN_TOGETHER.match(self._text[-1] + text[0])):
-            self._text += "" if text[0] in ".," else "\t"
-        if self._first is None and any(map(str.isalpha, words)):
-            self._first = setting
-        self._text += " " * text[0].isspace() + words + " " * text[-1].isspace()
-        self._last = setting
-
-    def write_raised(self, text: str, setting: _Format) -> None:
-        """Raised text is a price's cents or currency, a diet mark, or the codes of allergens."""
-        if self._text[-1:].isdigit() and re.fullmatch(r"[.,]?\d\d", text):
-            self._text += f".{text[-2:]}"
-        else:
-            self.write(f" [{text.strip('()')}] " if any(map(str.isalnum, text)) else text, setting)
-
-    def end_line(self, depth: int) -> None:
-        """End the line. Its gap is the larger, the nearer to the root is the element that it shares with the last."""
-        if self._text:
-            text = "\t".join(" ".join(part.split()) for part in self._text.strip().split("\t"))
-            first = self._first or self._last
-            style = f"{first.block} {first.inline} {first.weight:.1f} {first.size:.1f}"
-            self.lines.append(Line(text, style, first.weight + first.size, -self._shallowest, first.navigation))
-            self._shallowest = depth
-            self._text, self._first = "", None
-        elif depth < self._shallowest:
-            self._shallowest = depth

@@ -3,6 +3,7 @@
 import ctypes
 import re
 from collections.abc import Iterator
+from itertools import chain
 from math import hypot, log2
 from statistics import median
 from typing import NamedTuple
@@ -38,14 +39,14 @@ def pdf_lines(data: bytes) -> list[Line]:
             if len(document) > MOST_PAGES:
                 raise UserError(f"That PDF has more than {MOST_PAGES} pages. Give me just the menu's.")
             pages = [_boxes(page.get_textpage()) for page in document]
-            if sum(map(len, pages)) < 3 * len(pages):  # A scan, or lettering that was turned into outlines.
+            every = list(chain(*pages))
+            if len(every) < 3 * len(pages):  # A scan, or lettering that was turned into outlines.
                 return _scanned_lines(document)
     except pdfium.PdfiumError:
         raise UserError("That PDF is damaged or needs a password. Save it again, or paste its text.") from None
-    usual = median([box.height for boxes in pages for box in boxes] or [1])
-    for boxes in pages:
-        for box in boxes:
-            box.emphasis += max(-0.8, min(1.5, 2 * log2(box.height / usual)))
+    usual = median([box.height for box in every] or [1])
+    for box in every:
+        box.emphasis += max(-0.8, min(1.5, 2 * log2(box.height / usual)))
     return [line for boxes in pages for line in printed_lines(boxes)]
 
 

@@ -117,10 +117,9 @@ def _has_bare_prices(prices: list[list[Price]]) -> bool:
 
 def _join_wrapped(rows: Sequence[Row]) -> list[Row]:
     """Join the rows of a sentence that wraps over several lines, with one price among them."""
-    joined = list(rows[:1])
-    for row in rows[1:]:
-        above = joined[-1]
-        if not _runs_on(above, row):
+    joined: list[Row] = []
+    for row in rows:
+        if not joined or not _runs_on(above := joined[-1], row):
             joined.append(row)
             continue
         if above.rest:

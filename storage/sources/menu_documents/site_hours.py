@@ -153,12 +153,9 @@ def _blocks(clauses: Sequence[str], language: _Language) -> dict[tuple[str, int]
             role, meal, idle = own_role, named.get("meal", ""), 0
         if not kinds:
             continue
-        tokens, idle = [], 0
-        for kind, text in found:
-            if kind in "DHX":
-                tokens.append(_Token(kind, text, named.get("meal", meal)))
         if "XH" in kinds:  # "Closed 3-5pm" is a pause.
-            tokens = [one._replace(text="?") if one.kind == "H" else one for one in tokens]
+            found = [(kind, "?" if kind == "H" else text) for kind, text in found]
+        tokens, idle = [_Token(kind, text, named.get("meal", meal)) for kind, text in found if kind in "DHX"], 0
         if kinds[0] != "D" and kinds[-1] == "D":
             tokens.reverse()
         elif kinds.endswith("HXD"):

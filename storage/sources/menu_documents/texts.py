@@ -18,7 +18,7 @@ def text_lines(text: str) -> list[Line]:
     bullet = "* " if len(re.findall(r"(?m)^\* ", text)) > 2 else ""  # One or two are footnotes.
     if re.search(r"(?m)[^#\s] ?#(?!\w)", text):  # Where dishes have this sign, a sentence after it is their footnote.
         text = re.sub(r"(?m)^# (?=[a-z]|\S+ \S+ \S|Contains)", "#", text)
-    for written in _by_day(_with_grids_in_words(unicodedata.normalize("NFC", text).splitlines())):
+    for written in _without_grids(unicodedata.normalize("NFC", text).splitlines()):
         written = written.replace("\xa0", " ").strip(" \t|\ufeff")
         written = _EMPHASIS.sub("\\2\t", written).removeprefix(bullet).strip()
         if not any(map(str.isalnum, written)):
@@ -32,14 +32,12 @@ def text_lines(text: str) -> list[Line]:
     return lines
 
 
-def _with_grids_in_words(lines: list[str]) -> list[str]:
+def _without_grids(lines: list[str]) -> Iterator[str]:
+    """The lines, with an allergen grid's ticks in words, and each grid of a week's dishes a day at a time."""
     rows = [re.split(r"[\t|]", line.removeprefix("|")) for line in lines]
-    changed = zip(lines, rows, with_ticks_in_words(rows), strict=True)
-    return [line if after == before else "\t".join(after) for line, before, after in changed]
-
-
-def _by_day(lines: list[str]) -> Iterator[str]:
-    """The lines, with each grid of a week's dishes rewritten a day at a time."""
+    for number, cells in enumerate(with_ticks_in_words(rows)):
+        if cells != rows[number]:
+            lines[number] = "\t".join(cells)
     for _, run in groupby(lines, lambda line: bool(_CELL_BORDER.search(line.strip(" |"))) or not line.strip()):
         written = list(run)
         cells = [_CELL_BORDER.split(line.strip(" ").strip("|")) for line in written if line.strip()]
