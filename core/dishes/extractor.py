@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Ints
 from core.dishes.lexicon import ASPECTS, Learnt, never_in_names, shipped_opinions, word_classes
-from core.dishes.names import Name, Toppings, full_name
+from core.dishes.names import Toppings, full_name
 from core.dishes.phrases import PhraseTrie, Spans
 from core.dishes.sentiment import Sentiment, WordScores
 from core.dishes.tokens import Tokens, WordIds, tokenize
@@ -61,19 +61,17 @@ class DishExtractor:
         self.sentiment = Sentiment(self.words, learnt)
         self.detail = np.array([term.detail for term in vocabulary.entries], np.int8)
         self._names = PhraseTrie(names, self.words)
-        self._term_of_name = np.array(list(names.values()), np.int32)
         self._toppings = Toppings(vocabulary, self.words)
         self.never_in_names = self.words.mask(never_in_names())
         self._not_served = self.words.mask(classes["not served"])
         cues = {key: aspect for aspect, name in enumerate(ASPECTS) for key in sorted(classes[name])}
-        self._cues, self._aspect_of_cue = PhraseTrie(cues, self.words), np.array(list(cues.values()))
+        self._cues = PhraseTrie(cues, self.words)
 
     def find_foods(self, tokens: Tokens) -> Spans:
-        first, last, name = self._names.find(tokens)
-        foods = Spans(first, last, self._term_of_name[name])
+        foods = self._names.find(tokens)
         # A pizza place, a wine list and a curry sauce are not dishes.
-        following = np.minimum(last + 1, len(tokens) - 1)
-        describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > last)
+        following = np.minimum(foods.last + 1, len(tokens) - 1)
+        describes = self._not_served[tokens.ids[following]] & (tokens.gap[following] == 0) & (following > foods.last)
         return foods.where(~describes & (self.detail[foods.phrase] > Detail.NOT_FOOD.value))
 
     def scan(self, texts: Sequence[str]) -> Scan:
@@ -85,7 +83,7 @@ class DishExtractor:
         """Return the tokens that name an aspect, and its index in `ASPECTS`. Any food counts for "food"."""
         cues = self._cues.find(scan.tokens)
         cues = cues.where(~scan.foods.cover(len(scan.tokens))[cues.last])
-        aspect = np.append(self._aspect_of_cue[cues.phrase], np.zeros(len(scan.foods.last), int))
+        aspect = np.append(cues.phrase, np.zeros(len(scan.foods.last), int))
         return np.append(cues.last, scan.foods.last), aspect
 
     def read(self, text: str) -> list[Mention]:
@@ -100,7 +98,7 @@ class DishExtractor:
         columns = *foods, opinions.at(foods.last), tokens.text_of(foods.last)
         for first, last, number, sentiment, text in zip(*(column[::-1].tolist() for column in columns), strict=True):
             if last < taken:
-                term, taken, last = full_name(joined, tokens, Name(self.vocabulary.entries[number], first, last))
+                term, taken, last = full_name(joined, tokens, self.vocabulary.entries[number], first, last)
                 start, end = int(tokens.start[taken]) - offsets[text], int(tokens.end[last]) - offsets[text]
                 if term.detail > Detail.PART and (not dishes[text] or end <= dishes[text][-1].start):
                     dishes[text].append(Mention(term, round(sentiment, 3), start, end))

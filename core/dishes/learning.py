@@ -43,7 +43,7 @@ def _features(extractor: DishExtractor, texts: Sequence[str]) -> sparse.csr_arra
     """Which of the columns of `Learnt.weights`, then of `Learnt.pairs`, each text holds outside dishes' names."""
     tokens = tokenize(texts, extractor.words)
     named = extractor.find_foods(tokens).cover(len(tokens))
-    negated = extractor.sentiment.syntax(tokens, ~named).negated
+    _, negated = extractor.sentiment.syntax(tokens, ~named)
     words = 2 * len(extractor.words.forms)
     pairs = words + extractor.sentiment.pair_slots(tokens, ~named)
     columns = np.column_stack([tokens.ids * 2 + negated, pairs])[~named]

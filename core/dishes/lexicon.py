@@ -42,18 +42,18 @@ def shipped_opinions() -> dict[str, float]:
 
 
 @cache
-def word_classes() -> dict[str, frozenset[str]]:
+def word_classes() -> dict[str, set[str]]:
     """The keys of each aspect's cues and of each class of grammatical word."""
-    classes: dict[str, frozenset[str]] = {}
+    classes: dict[str, set[str]] = {}
     for (name,), phrases in read_table("classes"):
-        classes[name] = classes.get(name, frozenset()) | set(map(key_of, phrases))
+        classes.setdefault(name, set()).update(map(key_of, phrases))
     return classes
 
 
 @cache
-def never_in_names() -> frozenset[str]:
+def never_in_names() -> set[str]:
     """Grammatical words and opinions: "huge" and "amazing" are not kinds of burger."""
     classes = word_classes()
     opinions = {key for key, value in shipped_opinions().items() if value}
     keys = opinions.union(*(classes[name] for name in ("filler", "negator", "contrast", "joiner")))
-    return frozenset(key for key in keys - shipped_modifiers().keys() - classes["never first"] if " " not in key)
+    return {key for key in keys - shipped_modifiers().keys() - classes["never first"] if " " not in key}

@@ -78,12 +78,14 @@ def mine(extractor: DishExtractor, texts: Sequence[str]) -> Mined:
     width = len(extractor.detail)
     pairs, pair = np.unique(tokens.text_of(dishes.last) * width + dishes.phrase, return_inverse=True)
     sentiment = np.bincount(pair, of_dishes) / np.bincount(pair)
-    remarks = Remarks((pairs // width).astype(np.int32), (pairs % width).astype(np.int32), sentiment.astype(np.float32))
+    review, dish = np.array(np.divmod(pairs, width), np.int32)
 
     cell, cells = tokens.text_of(cues) * len(ASPECTS) + aspect, len(tokens.text_ends) * len(ASPECTS)
     with np.errstate(invalid="ignore"):
         aspects = np.bincount(cell, of_cues, cells) / np.bincount(cell, minlength=cells)
-    return Mined(remarks, aspects.reshape(-1, len(ASPECTS)).astype(np.float16))
+    return Mined(
+        Remarks(review, dish, sentiment.astype(np.float32)), aspects.reshape(-1, len(ASPECTS)).astype(np.float16)
+    )
 
 
 def mine_all(extractor: DishExtractor, texts: Texts, stars: Floats, workers: int = 1) -> Mined:
@@ -104,11 +106,11 @@ def mine_all(extractor: DishExtractor, texts: Texts, stars: Floats, workers: int
 
 def aspect_scores(of_reviews: Floats, place: Ints, places: int) -> Floats:
     """Return places by `ASPECTS`, from 0 to 1, pulled towards the area's mean while few reviews speak."""
-    scores = np.full((places, len(ASPECTS)), np.nan, np.float32)
-    for aspect, sentiment in enumerate(of_reviews.T):
+    scores = []
+    for sentiment in of_reviews.T:
         mentioned = ~np.isnan(sentiment)
         count = np.bincount(place[mentioned], minlength=places)
         total = np.bincount(place[mentioned], sentiment[mentioned], places)
         mean = (total + _ASPECT_PRIOR * total.sum() / max(count.sum(), 1)) / (count + _ASPECT_PRIOR)
-        scores[:, aspect] = np.where(count >= _ASPECT_NEEDS, (mean + 1) / 2, np.nan)
-    return scores
+        scores.append(np.where(count >= _ASPECT_NEEDS, (mean + 1) / 2, np.nan))
+    return np.stack(scores, axis=1, dtype=np.float32)

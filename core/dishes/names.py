@@ -1,6 +1,5 @@
 """Adjusting a known dish's name by the words around it: a longer name, or a plainer dish after a list of toppings."""
 
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,27 +15,17 @@ _ARTICLES = frozenset({"the", "their", "a", "an"})
 _LINKS = frozenset({"with", "in", "on", "over"})
 
 
-class Name(NamedTuple):
-    """A dish, with the first and last token that name it."""
-
-    term: DishTerm
-    first: int
-    last: int
-
-
-def full_name(text: str, tokens: Tokens, name: Name) -> Name:
+def full_name(text: str, tokens: Tokens, term: DishTerm, first: int, last: int) -> tuple[DishTerm, int, int]:
     """Extend a name from "tacos" to "grilled shrimp tacos", or from "chicken" to "chicken with garlic sauce"."""
-    term, first, last = name
     before = _modifiers_before(text, tokens, first)
     after = _served_with(tokens, last)
     lone_ingredient = term.detail is Detail.PART and not before
     if not lone_ingredient and not _changes_who_eats_it(after, term):
         after = []
-    if not before and not after:
-        return name
-    first, last = first - len(before), last + len(after)
-    written = " ".join(text[tokens.start[first] : tokens.end[last]].lower().split())
-    return Name(term.extended(written, before, after), first, last)
+    if before or after:
+        first, last = first - len(before), last + len(after)
+        term = term.extended(" ".join(text[tokens.start[first] : tokens.end[last]].lower().split()), before, after)
+    return term, first, last
 
 
 def _changes_who_eats_it(after: list[str], dish: DishTerm) -> bool:

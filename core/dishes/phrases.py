@@ -1,6 +1,6 @@
 """Finding thousands of phrases at once in tokenized text."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +34,13 @@ class PhraseTrie:
     An edge is stored as one number: its node times the number of words, plus its word's ID.
     """
 
-    def __init__(self, keys: Collection[str], words: WordIds) -> None:
+    def __init__(self, keys: Mapping[str, int], words: WordIds) -> None:
+        """`keys` gives each phrase the number, 0 or more, by which `find` reports it."""
         self._width = len(words.forms)
         self._leads = words.mask({form for key in keys for form in key.split()[:-1]})
         edges: dict[int, int] = {}
         ends = {}
-        for number, key in enumerate(keys):
+        for key, number in keys.items():
             node = 0
             for form in reversed(key.split()):
                 node = edges.setdefault(node * self._width + words.ids[form], len(edges) + 1)

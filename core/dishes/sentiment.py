@@ -16,30 +16,22 @@ _LEARNT_SCALE = 0.3
 _OWN_WEIGHT, _CLAUSE_WEIGHT, _SENTENCE_WEIGHT = 1.3, 0.7, 0.05
 
 
-class Syntax(NamedTuple):
-    """Where the clauses of some tokens start, and which tokens are negated."""
-
-    gap: Ints
-    """As in `Tokens`, with "and" a pause and "but" the start of a clause."""
-    negated: Mask
-
-
 class WordScores(NamedTuple):
-    """Each token's own sentiment, and the gap before it, as in `Syntax`."""
+    """Each token's own sentiment, and the gap before it, as `Sentiment.syntax` gives it."""
 
     gap: Ints
     score: Floats
 
     def at(self, tokens: Ints) -> Floats:
         """Return the sentiment at these tokens, from -1 to 1. Near words count most, those past a "but" hardly."""
-        own, clause, sentence = (self._sum_around(tokens, gap) for gap in (Gap.PAUSE, Gap.CLAUSE, Gap.SENTENCE))
+        sums = []
+        for gap in Gap.PAUSE, Gap.CLAUSE, Gap.SENTENCE:
+            starts = np.flatnonzero(self.gap >= gap.value)
+            sums.append(np.add.reduceat(self.score, starts)[np.searchsorted(starts, tokens, side="right") - 1])
+        own, clause, sentence = np.array(sums, float)
         nearby = _CLAUSE_WEIGHT * (clause - own) + _SENTENCE_WEIGHT * (sentence - clause)
         # A dish with a verdict of its own borrows little from its neighbours in a list.
         return np.tanh(_OWN_WEIGHT * own + nearby / (1 + 3 * np.abs(own)))
-
-    def _sum_around(self, tokens: Ints, gap: Gap) -> Floats:
-        starts = np.flatnonzero(self.gap >= gap.value)
-        return np.add.reduceat(self.score, starts)[np.searchsorted(starts, tokens, side="right") - 1].astype(float)
 
 
 class Sentiment:
@@ -50,19 +42,21 @@ class Sentiment:
         breaks = dict.fromkeys(classes["joiner"], Gap.PAUSE) | dict.fromkeys(classes["contrast"], Gap.CLAUSE)
         self._breaks = words.table(breaks.items(), np.uint8)
         self._warnings = words.mask(classes["warning"])
-        self._negators = PhraseTrie(sorted(classes["negator"]), words)
+        self._negators = PhraseTrie(dict.fromkeys(classes["negator"], 0), words)
         self._pronouns, self._verbs = words.mask(classes["pronoun"]), words.mask(classes["verb"])
         self._shipped = words.table(((key, value) for key, value in opinions.items() if " " not in key), np.float32)
-        idioms = [key for key in opinions if " " in key]
-        self._idioms = PhraseTrie(idioms, words)
-        self._idiom_values = np.array([opinions[key] for key in idioms], np.float32)
+        self._idioms = PhraseTrie({key: number for number, key in enumerate(opinions) if " " in key}, words)
+        self._idiom_values = np.array(list(opinions.values()), np.float32)
         self._learnt = np.zeros((len(words.forms), 2), np.float32)
         self._learnt[[words.ids[form] for form in learnt.forms]] = learnt.weights
         self._pairs = learnt.pairs
         self._hashes = np.array([zlib.crc32(form.encode()) for form in words.forms], np.uint32)
 
-    def syntax(self, tokens: Tokens, literal: Mask) -> Syntax:
-        """Find clauses and negation. Only `literal` words count: not those in "mac and cheese" or "can't wait"."""
+    def syntax(self, tokens: Tokens, literal: Mask) -> tuple[Ints, Mask]:
+        """Return the gaps, with "and" a pause and "but" the start of a clause, and which tokens are negated.
+
+        Only `literal` words count: not those in "mac and cheese" or "can't wait".
+        """
         negators = self._negators.find(tokens).last
         breaks = self._breaks.take(tokens.ids) * literal
         breaks[negators] = Gap.SPACE  # as in "anything but"
@@ -83,7 +77,7 @@ class Sentiment:
         for _ in range(_NEGATION_REACH):
             at = at[joined[at + 1]] + 1
             negated[at] = True
-        return Syntax(gap, negated)
+        return gap, negated
 
     def pair_slots(self, tokens: Tokens, literal: Mask) -> Ints:
         """A slot for each word with the one before it. Slot 0 is for those that follow punctuation or a dish."""

@@ -44,12 +44,8 @@ class WordIds:
         self._heads, self._tails = np.zeros((2, _SLOTS), np.uint64)
         self._cached_ids = np.zeros(_SLOTS, np.int32)
 
-    def id_of(self, word: str) -> int:
-        form = base_form(word)
-        return self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN)
-
     def look_up(self, letters: str, start: Ints, end: Ints) -> Ints:
-        """Return `id_of(letters[i:j])` for each start and end, or `UNKNOWN` for a word of over 16 letters.
+        """Return the ID of the word between each start and end, or `UNKNOWN` for a word of over 16 letters.
 
         With a dict look-up for every word, mining and training miss their speed targets. So the cache is a hash table
         in arrays. Its key is a word's letters, read as two 64-bit integers: the head and the tail.
@@ -62,7 +58,10 @@ class WordIds:
             ids = self._cached_ids.take(slot)
             new = np.flatnonzero((self._heads.take(slot) != head) | (self._tails.take(slot) != tail))
         distinct, which = np.unique(np.column_stack([head[new], tail[new]]).view("S16").ravel(), return_inverse=True)
-        ids[new] = np.array([self.id_of(word.decode()) for word in distinct.tolist()])[which]
+        forms = (base_form(word.decode()) for word in distinct.tolist())
+        ids[new] = np.array([self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN) for form in forms])[
+            which
+        ]
         with self._lock:
             self._heads[slot[new]], self._tails[slot[new]], self._cached_ids[slot[new]] = head[new], tail[new], ids[new]
         ids[size > 16] = UNKNOWN

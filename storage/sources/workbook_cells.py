@@ -16,20 +16,13 @@ MAX_MEMORY = 2**29
 
 
 def main() -> None:
+    """Write each sheet's rows that are not empty, with their numbers."""
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     workbook = CalamineWorkbook.from_filelike(BytesIO(sys.stdin.buffer.read()))
-    text = json.dumps(_sheets(workbook))
-    if len(text) > MAX_CHARACTERS:
-        sys.exit("Too much text.")
-    sys.stdout.write(text)
-
-
-def _sheets(workbook: CalamineWorkbook) -> dict[str, list[tuple[int, list[str]]]]:
-    """Each sheet's rows that are not empty, with their numbers."""
     sheets, cells = {}, 0
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
@@ -39,7 +32,9 @@ def _sheets(workbook: CalamineWorkbook) -> dict[str, list[tuple[int, list[str]]]
             rows = ([_text(cell) for cell in row] for row in sheet.to_python(preserve_errors=True))
             top, _ = sheet.start or (0, 0)
             sheets[about.name] = [(number, row) for number, row in enumerate(rows, top + 1) if any(row)]
-    return sheets
+    if len(text := json.dumps(sheets)) > MAX_CHARACTERS:
+        sys.exit("Too much text.")
+    sys.stdout.write(text)
 
 
 def _text(cell: object) -> str:
