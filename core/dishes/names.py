@@ -1,6 +1,5 @@
 """Adjusting a known dish's name by the words around it: a longer name, or a plainer dish after a list of toppings."""
 
-
 import numpy as np
 
 from core.dishes.food_words import FLESH, NUTS, OPEN_ROLES, UNKNOWN, combined, food_words, lexicon

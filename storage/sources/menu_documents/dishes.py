@@ -58,7 +58,8 @@ def _share_warnings(rows: Sequence[Row], dishes: set[Row]) -> None:
     """A table of allergens lists the dishes again without their prices, and what it says holds for the first too."""
     warnings = defaultdict[str, list[str]](list)
     for row in rows:
-        warnings[fold(row.label)] += [tag for tag in row.tags if not (row.price or isinstance(tag, Mark))]
+        if row.tags and not row.price:
+            warnings[fold(row.label)] += [tag for tag in row.tags if not isinstance(tag, Mark)]
     for row in dishes:
         row.tags = row.tags + warnings[fold(row.label)]
 

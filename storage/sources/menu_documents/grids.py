@@ -21,7 +21,7 @@ _DIET_COLUMN = re.compile(r"vegan|vegetarian|\w+ free")
 
 def _text(cell: str) -> str:
     """A cell's words, with its images' own."""
-    return html.unescape(_TAG.sub(r" \1 ", cell)).strip()
+    return html.unescape(_TAG.sub(r" \1 ", cell)).strip().strip('"')
 
 
 def day_columns(rows: Grid) -> list[list[str]]:
@@ -65,19 +65,20 @@ def _is_column(name: str) -> bool:
 def _in_words(cell: str, heading: str) -> str:
     """A cross may mean yes or no, so it counts against the dish either way."""
     text = _text(cell)
-    if is_only_prices(text) or len(text) > len("may contain traces"):
+    if is_only_prices(text):
         return cell
+    words = "" if _TICK.fullmatch(text) or len(text) < 3 else cell  # They may name a food of their own.
     if _DIET_COLUMN.fullmatch(heading):
-        return f"({heading})" if _TICK.fullmatch(text) else f"(not {heading})"
+        return f"({heading})" if _TICK.fullmatch(text) else f"{words} (not {heading})"
     is_blank = _BLANK.fullmatch(text) and not re.search(r"<(?:img|svg|i|span class)\b", cell)
-    return "" if is_blank else f"(contains {heading})"
+    return "" if is_blank else f"{words} (contains {heading})"
 
 
 def unread_grid(lines: Sequence[str]) -> str:
     """A notice for every dish, if the lines hold the headings of an allergen grid whose columns have been lost."""
     headings = {
         folded: found
-        for folded in (fold(line) for line in lines if not re.search("[,(:]", line))
+        for folded in (fold(line) for line in lines if not re.search(r"[,(:\d]", line))
         if 2 * len(found := ALLERGENS.pattern.findall(folded)) > len(folded.split())
     }
     allergens = sorted({allergen for found in headings.values() for allergen in found})

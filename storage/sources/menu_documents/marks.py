@@ -35,7 +35,8 @@ _OTHER_SIGNS = "+●○•°#*"
 _SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇■ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
 _SIGN = rf"{_SYMBOL}{{1,3}}|[{_OTHER_SIGNS}]{{1,2}}"
 _SIGN_AFTER_DISH = (
-    rf"\(?(?<=.)[{_OTHER_SIGNS}]{{1,2}}\)?(?=\s*(?:$|\t|[(\[]|[-–] |(?<=\s)[$€£]?\d[\d.,]* ?€?\s*(?:$|[\t(/]|[-–] )))"
+    rf"\(?(?<=.)[{_OTHER_SIGNS}]{{1,2}}\)?"
+    r"(?=\s*(?:$|[\t(\[,…]|\.\.|[-–] |(?<=\s)(?:[$€£] ?\d|\d[\d., ]*€?\s*(?:$|[\t(/$£]|[-–] ))))"
 )
 _SIGN_IN_USE = re.compile(
     rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=.)\[\d\]|(?<=marked )(?:{_SIGN})"

@@ -34,10 +34,10 @@ def text_lines(text: str) -> list[Line]:
 
 def _without_grids(lines: list[str]) -> Iterator[str]:
     """The lines, with an allergen grid's ticks in words, and each grid of a week's dishes a day at a time."""
-    rows = [re.split(r"[\t|]", line.removeprefix("|")) for line in lines]
-    for number, cells in enumerate(with_ticks_in_words(rows)):
-        if cells != rows[number]:
-            lines[number] = "\t".join(cells)
+    rows = [re.split(r"[\t|;]|,(?! |(?<=\d,)\d)", line.removeprefix("|")) for line in lines]
+    for number, worded in enumerate(with_ticks_in_words(rows)):
+        if worded != rows[number]:
+            lines[number] = "\t".join(worded)
     for _, run in groupby(lines, lambda line: bool(_CELL_BORDER.search(line.strip(" |"))) or not line.strip()):
         written = list(run)
         cells = [_CELL_BORDER.split(line.strip(" ").strip("|")) for line in written if line.strip()]

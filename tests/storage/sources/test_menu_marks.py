@@ -147,6 +147,7 @@ def suits(menu, name, avoided):
         ("Lamb\nMild\nMushroom curry £9\nPea curry £9\nFiery\nSpinach curry £9\nOkra curry £9", "Okra", VEGETARIAN),
         ("Lamb dishes\nCurries\nMushroom curry £9\nOkra curry £9", "Okra", VEGETARIAN),
         ("Rice £3\nOlives £4\n\nDish   Gluten   Milk   Nuts\nRice   x\nOlives", "Rice", Food.GLUTEN),
+        ("Dish | Gluten | Nuts\nRice | x | -\nOlives | - | -\n\nChips | in lard | £4", "Chips", VEGETARIAN),
         ("Dish | Price | Vegan | Gluten free\nRice | £3 | ✓ | ✗\nOlives | £4 | ✓ | ✓", "Rice", Food.GLUTEN),
     ],
 )
@@ -177,7 +178,9 @@ def test_a_dish_that_plainly_suits_is_still_found(menu, name, avoided):
 
 
 @pytest.mark.parametrize("sign", ["*", "+", "++", "(+)", "●", "#", "‡", "°", "■", "★", "¹"])
-@pytest.mark.parametrize("dish", ["Chips (v) {} £3", "Chips (v) £3 {}", "Chips{} 3.00"])
+@pytest.mark.parametrize(
+    "dish", ["Chips (v) {} £3", "Chips {} ..... £3", "Chips {} £3 00", "Chips (v) £3 {}", "Chips{} 3.00"]
+)
 def test_a_footnote_holds_for_its_dish_whatever_its_sign(sign, dish):
     menu = f"{dish.format(sign)}\nOlives £4\n{sign} fried in beef dripping"
     found = [(item.name, item.price, item.description, item.warning) for item in read(menu)]
@@ -216,11 +219,12 @@ def test_bare_codes_mean_what_the_key_says(dishes, key):
     "menu",
     [
         "Dish | Price | Gluten | Nuts\n--- | --- | --- | ---\nRice | £3 | no | yes\nChips | £4 | - | -",
+        "Dish,Price,Gluten,Nuts\nRice,£3,no,yes\nChips,£4,,",
         "Chips £4\nRice £3\n\n\tGluten\tNuts\nRice\t\tx\nChips\t\t",
         '<p>Chips £4<p>Dal £8<p>Rice £3<table><tr><th><th><img alt="Gluten"><th>Nuts'
         "<tr><td>Rice<td>&nbsp;<td><img src=tick.png><tr><td>Chips<td><td></table>",
     ],
-    ids=["with prices", "after the menu", "on a page"],
+    ids=["with prices", "as CSV", "after the menu", "on a page"],
 )
 def test_a_tick_in_a_grid_holds_for_its_own_dish_and_allergen(menu):
     assert {item.name: item.warning for item in read(menu) if item.price and item.warning} == {"Rice": "contains nuts"}
