@@ -4,11 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, partial
-from operator import attrgetter
 
 import msgspec
 import numpy as np
-from cachetools import LRUCache, cachedmethod
+from cachetools import LRUCache
 
 from core.arrays import Floats, Ints
 from core.dishes.lexicon import ASPECTS
@@ -71,6 +70,7 @@ class Area:
     site_facts: Mapping[int, Sequence[Fact]] = field(default_factory=dict)
     """By row, what the places' own sites say."""
     _columns: LRUCache[Food | DishTerm, Ints] = field(default_factory=partial(LRUCache, 64), init=False)
+    """Filled by hand, since a `cachedmethod` refers back to its area and would keep it in memory."""
 
     @classmethod
     def of(
@@ -179,9 +179,10 @@ class Area:
     def _corrected_timetable(self) -> Timetable:
         return Timetable.build([self.places[row] for row in self.corrected])
 
-    @cachedmethod(attrgetter("_columns"))
     def main_course_prospects(self, avoided: Food) -> Ints:
         """Return a `Prospect` for each place: how likely it is to have a main course without these foods."""
+        if avoided in self._columns:
+            return self._columns[avoided]
         catered = self.table.catered_without & avoided.value
         by_diets = np.select([catered == avoided.value, catered != 0], [Prospect.LIKELY, Prospect.UNKNOWN])
         prospects = np.maximum(self.menus.prospects.of(self.table.known_to_serve, len(self.places), avoided), by_diets)
@@ -190,7 +191,7 @@ class Area:
         unfed = (mains == 0) & (catered == 0)
         prospects[unfed] = np.clip(prospects[unfed] - 1, Prospect.UNLIKELY, Prospect.UNKNOWN)
         prospects[mains > 0] = Prospect.KNOWN
-        return prospects
+        return self._columns.setdefault(avoided, prospects)
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         """Return how well each place does a dish, by reviews, notes, names and menus, or None if no dish is named."""
@@ -201,11 +202,12 @@ class Area:
             found.scores[offered == 1] = np.maximum(found.scores[offered == 1], MENUS.craving_on_menu)
         return found
 
-    @cachedmethod(attrgetter("_columns"))
     def _named_after(self, dish: DishTerm) -> Ints:
         """Return the places that have the dish in their name. A map may tag Ramen Ya only as Japanese."""
-        rows = self.finder.with_prefix(dish.keys[0].split()[0][:3])
-        return np.array([row for row in rows if f" {dish.keys[0]} " in f" {key_of(self.places[row].name)} "], int)
+        if dish not in self._columns:
+            key, rows = f" {dish.keys[0]} ", self.finder.with_prefix(dish.keys[0].split()[0][:3])
+            self._columns[dish] = np.array([row for row in rows if key in f" {key_of(self.places[row].name)} "], int)
+        return self._columns[dish]
 
     def on_menus(self, craving: str, avoided: Food) -> Floats:
         """For each place, 1 if its own menu has the dish without these foods, 0 if not, and NaN if that is unknown."""

@@ -59,9 +59,8 @@ class WordIds:
             new = np.flatnonzero((self._heads.take(slot) != head) | (self._tails.take(slot) != tail))
         distinct, which = np.unique(np.column_stack([head[new], tail[new]]).view("S16").ravel(), return_inverse=True)
         forms = (base_form(word.decode()) for word in distinct.tolist())
-        ids[new] = np.array([self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN) for form in forms])[
-            which
-        ]
+        found = [self.ids.get(form) or self.ids.get(self._typos.correct(form), UNKNOWN) for form in forms]
+        ids[new] = np.take(found, which)
         with self._lock:
             self._heads[slot[new]], self._tails[slot[new]], self._cached_ids[slot[new]] = head[new], tail[new], ids[new]
         ids[size > 16] = UNKNOWN

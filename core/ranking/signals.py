@@ -5,7 +5,6 @@ weights in `weights.py`, and name it in one of the two lists at the end. What a 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 import numpy as np
 
@@ -208,9 +207,9 @@ def turns(_: RankingContext, diners: Diners) -> Floats:
 
 def main_course_prospects(context: RankingContext, diners: Diners) -> Ints:
     """Return each place's `Prospect` for the worst-served diner. One who could eat there is known to be served."""
-    worst, by_foods = np.full(len(context.table), Prospect.KNOWN, np.int8), cache(context.area.main_course_prospects)
+    worst = np.full(len(context.table), Prospect.KNOWN, np.int8)
     for diner in (diner for diner in diners if diner.preferences.off_the_plate):
-        own = by_foods(diner.preferences.off_the_plate).copy()
+        own = context.area.main_course_prospects(diner.preferences.off_the_plate).copy()
         own[[row for (row, need), found in diner.findings.items() if found in MET and RULED_OUT_BY[need]]] = (
             Prospect.KNOWN
         )
