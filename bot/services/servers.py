@@ -52,6 +52,17 @@ _decoded_menu = lru_cache(500)(stored_menu)
 _Record = TypeVar("_Record", Rating, Save, Answer, Basket)
 
 
+class ByMember(dict[int, list[_Record]]):
+    """Records of one kind. A member who has none has an empty list."""
+
+    def __init__(self, records: Iterable[_Record]) -> None:
+        for record in records:
+            self.setdefault(record.member, []).append(record)
+
+    def __missing__(self, _: int) -> list[_Record]:
+        return []
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     """One server in one town: its settings, the places with their facts, and what each member has said."""
@@ -66,11 +77,11 @@ class Snapshot:
     facts: Mapping[str, Sequence[Fact]]
     """What its members say of places, and all that is kept of those in its other towns, by place ID."""
     opinions: Opinions
-    ratings: Mapping[int, Sequence[Rating]]
-    notes: Mapping[int, Sequence[Rating]]
-    saves: Mapping[int, Sequence[Save]]
-    answers: Mapping[int, Sequence[Answer]]
-    baskets: Mapping[int, Sequence[Basket]]
+    ratings: ByMember[Rating]
+    notes: ByMember[Rating]
+    saves: ByMember[Save]
+    answers: ByMember[Answer]
+    baskets: ByMember[Basket]
     """The newest first."""
     clock: Clock
 
@@ -79,7 +90,7 @@ class Snapshot:
         """Roughly how much memory it takes, in ratings. Its copy of a place takes a fifth of one."""
         return (
             len(self.area.places) // 5
-            + sum(map(len, [*self.ratings.values(), *self.saves.values(), *self.baskets.values()]))
+            + sum(len(own) for said in (self.ratings, self.saves, self.baskets) for own in said.values())
             + 100
         )
 
@@ -106,6 +117,9 @@ class Snapshot:
         if place_id not in self.area.rows:
             raise UserError("That place is no longer on this server's list.")
         return self.area.places[self.area.rows[place_id]]
+
+    def favourites_of(self, member: int) -> list[str]:
+        return [save.place for save in self.saves[member] if save.is_favourite]
 
     def notes_at(self, row: int) -> list[Note]:
         """Return what members wrote of a place, and what they ate there."""
@@ -240,17 +254,10 @@ async def _read_snapshot(
 
     def build() -> Snapshot:
         opinions = Opinions.of(area.rows, saves, ((one.place, one.stars) for one in ratings), stars)
-        said = _by_member(ratings), _by_member(notes), _by_member(saves), _by_member(answers), _by_member(baskets)
+        said = ByMember(ratings), ByMember(notes), ByMember(saves), ByMember(answers), ByMember(baskets)
         return Snapshot(server_id, town, stored, shared, area, facts, opinions, *said, context.now)
 
     return await context.compute(build)
-
-
-def _by_member(records: Sequence[_Record]) -> dict[int, list[_Record]]:
-    grouped: dict[int, list[_Record]] = {}
-    for record in records:
-        grouped.setdefault(record.member, []).append(record)
-    return grouped
 
 
 def _with_members_facts(

@@ -111,28 +111,21 @@ async def known_members(db: Session, server: int) -> list[int]:
     )
 
 
-async def load_ratings(db: Session, server: int, members: Collection[int] | None = None) -> list[Rating]:
-    """Return the ratings of these members, or of the whole server, without their notes."""
-    return await _select_ratings(db, "ratings", "''", server, members)
+async def load_ratings(db: Session, server: int, member: int = 0) -> list[Rating]:
+    """Return the ratings of one member, or of the whole server, without their notes."""
+    return await _select_ratings(db, "ratings", "''", server, member)
 
 
-async def load_notes(db: Session, server: int, members: Collection[int] | None = None) -> list[Rating]:
+async def load_notes(db: Session, server: int, member: int = 0) -> list[Rating]:
     """Return every note, each with the stars and the day of the rating that it came with."""
-    return await _select_ratings(db, "notes", "note", server, members)
+    return await _select_ratings(db, "notes", "note", server, member)
 
 
-async def _select_ratings(
-    db: Session, table: str, note: str, server: int, members: Collection[int] | None
-) -> list[Rating]:
+async def _select_ratings(db: Session, table: str, note: str, server: int, member: int) -> list[Rating]:
     # One JSON text crosses from the database's thread sooner than thousands of rows.
-    return await db.json(
-        list[Rating],
-        "SELECT json_group_array(json_object('member', member, 'place', place, 'stars', stars, 'day', day,"
-        f" 'note', {note})) FROM {table}"
-        " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2)))",
-        server,
-        to_json(members),
-    )
+    fields = f"json_object('member', member, 'place', place, 'stars', stars, 'day', day, 'note', {note})"
+    query = f"SELECT json_group_array({fields}) FROM {table} WHERE server = ? AND ? IN (0, member)"
+    return await db.json(list[Rating], query, server, member)
 
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:

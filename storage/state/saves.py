@@ -6,20 +6,20 @@ import msgspec
 
 from core.errors import UserError
 from core.places.saves import Save
-from storage.state.database import Session, to_json
+from storage.state.database import Session
 from storage.state.members import ensure_profiles
 
 MOST_SAVES_IN_A_SERVER = 5000
 
 
-async def load_saves(db: Session, server: int, members: Collection[int] | None = None) -> list[Save]:
-    """Return the saves of these members, or of the whole server, in no stated order."""
+async def load_saves(db: Session, server: int, member: int = 0) -> list[Save]:
+    """Return the saves of one member, or of the whole server, in no stated order."""
     return await db.json(
         list[Save],
         "SELECT json_group_array(json_array(member, member_name, place, kind, day, why)) FROM saves"
-        " WHERE server = ?1 AND (?2 = 'null' OR member IN (SELECT value FROM json_each(?2)))",
+        " WHERE server = ? AND ? IN (0, member)",
         server,
-        to_json(members),
+        member,
     )
 
 

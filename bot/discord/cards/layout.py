@@ -163,9 +163,9 @@ def _defer(interaction: AnyInteraction) -> asyncio.Task[Any]:
     return interaction.extras.setdefault("deferral", asyncio.create_task(deferring))
 
 
-async def acknowledge(interaction: AnyInteraction, public: bool = False) -> None:
-    """Promise a new message as the reply, which will be private unless `public` is set."""
-    interaction.extras["public"] = public
+async def acknowledge(interaction: AnyInteraction) -> None:
+    """Promise a new message as the reply, which is private unless `make_public` follows."""
+    interaction.extras["public"] = False
     await defer_if_slow(interaction)
 
 

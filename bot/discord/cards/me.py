@@ -30,8 +30,8 @@ def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp:
     everywhere = row(button("Export my data", Action.EXPORT), button("Forget me…", Action.ASK_FORGET))
     if server is None:
         return card("### Your data\nYour settings are in each server's own `/me`.", everywhere)
-    held = {"rating": server.ratings, "note": server.notes, "save": server.saves}
-    counts = [counted(len(by_member.get(member, ())), noun) for noun, by_member in held.items()]
+    held = {"rating": len(server.ratings[member]), "note": len(server.notes[member]), "save": len(server.saves[member])}
+    counts = map(counted, held.values(), held)
     start = profile.start and "[about here](https://www.openstreetmap.org/?mlat={0}&mlon={1}#map=14/{0}/{1})".format(
         *profile.start
     )

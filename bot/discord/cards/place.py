@@ -14,7 +14,6 @@ from bot.discord.cards.layout import Card, Part, beside_photo, card, link_button
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, links, plain
 from bot.services.dinners.questions import CouldEat
-from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot
 from bot.wording import attribution, calendar_day, counted, dotted, half_stars, listed, price_signs, town_title
 from core.places.cuisines import cuisines_of
@@ -50,7 +49,7 @@ def place_card(
     saves = [save for save in chain(*server.saves.values()) if save.place == place.id]
     entry = Entry(place, saves, server.opinions.published_stars.get(row_number))
     own_kind = next((save.kind for save in saves if save.member == viewer), None)
-    own_stars = next((one.stars for one in server.ratings.get(viewer, ()) if one.place == place.id), None)
+    own_stars = next((one.stars for one in server.ratings[viewer] if one.place == place.id), None)
     menu = server.area.published.summary(row_number)
 
     def save_button(label: str, kind: SaveKind) -> Button:
@@ -146,7 +145,7 @@ def _by_source(place: Place, country: str, listing: str) -> list[str]:
 
 def offer_to_unsave(server: Snapshot, member: int, place_id: str, stars: int) -> list[Part]:
     """After a low rating of the member's own favourite, which would go on leading the others' cards."""
-    if stars > NEVER_AGAIN_STARS or place_id not in favourites_of(server, member) or place_id not in server.area.rows:
+    if stars > NEVER_AGAIN_STARS or place_id not in server.favourites_of(member) or place_id not in server.area.rows:
         return []
     unsave = button("Unsave it", Action.UNSAVE, SaveKind.FAVOURITE, place_key(server.place(place_id)))
     return ["Others still see it as your favourite.", unsave]

@@ -20,7 +20,7 @@ from bot.discord.cards.admin import (
     towns_card,
 )
 from bot.discord.cards.controls import Action, AnyInteraction, form_texts
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
+from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import plain, within
 from bot.discord.commands.base import (
@@ -87,10 +87,8 @@ class Admin(Cog):
     )
 
     async def interaction_check(self, interaction: AnyInteraction, /) -> bool:
-        """Runs before each of the commands, which all answer in private."""
         check_admin(interaction)
-        await acknowledge(interaction)
-        return True
+        return await super().interaction_check(interaction)
 
     @admin.command(name="setup", description="Choose this server's town, time zone and units")
     @app_commands.describe(

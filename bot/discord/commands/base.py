@@ -11,8 +11,8 @@ from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands
 
-from bot.discord.cards.controls import Action
-from bot.discord.cards.layout import confirm, defer_if_slow
+from bot.discord.cards.controls import Action, AnyInteraction
+from bot.discord.cards.layout import acknowledge, confirm, defer_if_slow
 from bot.discord.cards.request import edit_form
 from bot.discord.cards.text import clip
 from bot.discord.client import Fairfork
@@ -48,6 +48,11 @@ class Cog(commands.Cog):
         for name, method in vars(type(self)).items():
             if action := getattr(method, "action", None):
                 self.bot.controls[action] = method.route(getattr(self, name))
+
+    async def interaction_check(self, interaction: AnyInteraction, /) -> bool:
+        """Runs before each command, whose reply is private unless it says otherwise."""
+        await acknowledge(interaction)
+        return True
 
 
 def control(

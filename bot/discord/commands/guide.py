@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.discord.cards.controls import Action
 from bot.discord.cards.guide import MOST_CUISINES, OVERVIEW, overview_card, read_filter, section_card
 from bot.discord.cards.guide_files import guide_files
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
+from bot.discord.cards.layout import acknowledge, acknowledge_privately, make_public, show
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
 from bot.services.places.guides import GuideFilter, load_guide
@@ -25,7 +25,6 @@ class GuideCommand(Cog):
     @app_commands.autocomplete(cuisine=completions.cuisines)
     @at_most(20, seconds=60)
     async def guide(self, interaction: Interaction, cuisine: Short = "", person: discord.Member | None = None) -> None:
-        await acknowledge(interaction)
         server_id, asked = server_of(interaction), GuideFilter(read_cuisines(cuisine), person.id if person else None)
         if len(asked.cuisines) > MOST_CUISINES:
             raise UserError(f"Name at most {MOST_CUISINES} cuisines.")
@@ -45,9 +44,9 @@ class GuideCommand(Cog):
         files = await asyncio.to_thread(guide_files, found)
         await show(interaction, "The CSV opens in a spreadsheet, and the KML in Google My Maps or Organic Maps.", files)
 
-    @control(Action.POST_GUIDE, None, per_minute=3)
+    @control(Action.POST_GUIDE, acknowledge, per_minute=3)
     async def post(self, interaction: Interaction, asked: str) -> None:
-        await acknowledge(interaction, public=True)
+        make_public(interaction)
         await show(
             interaction,
             overview_card(await load_guide(self.context, server_of(interaction), read_filter(asked)), is_posted=True),

@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.discord.cards.layout import acknowledge, card, ruled, show
+from bot.discord.cards.layout import card, ruled, show
 from bot.discord.commands.base import Cog, Interaction
 from bot.services.servers import chosen_area
 
@@ -28,6 +28,5 @@ class Help(Cog):
 
     @app_commands.command(description="What Fairfork does, and what to do first")
     async def help(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         area = await chosen_area(self.context, interaction.guild_id or 0)
         await show(interaction, card(_HELP) if area else card(_NO_AREA, *ruled(_HELP)))

@@ -36,7 +36,6 @@ class Me(Cog):
     @app_commands.command(description="What I hold on you: your records and settings, import, export and forget")
     @app_commands.allowed_contexts(guilds=True, dms=True)
     async def me(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         await self.show_panel(interaction)
 
     @control(Action.ME)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values
-from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.layout import show
 from bot.discord.cards.menu import menu_card, not_found_card
 from bot.discord.cards.paging import PAGE_SIZE
 from bot.discord.cards.published_menu import page_card
@@ -52,8 +52,6 @@ class MenuCommand(Cog):
     async def menu(
         self, interaction: Interaction, restaurant: Short, who: app_commands.Range[str, 1, 1500] = ""
     ) -> None:
-        # Private, because the dishes follow what the caller likes and avoids.
-        await acknowledge(interaction)
         if not who:
             await self._show(interaction, restaurant)
             return

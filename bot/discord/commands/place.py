@@ -5,7 +5,7 @@ from functools import partial
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge, card, show
+from bot.discord.cards.layout import card, show
 from bot.discord.cards.place import offer_to_unsave, place_card
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.taste import noted_dishes
@@ -52,7 +52,6 @@ class Places(Cog):
     @app_commands.autocomplete(restaurant=completions.restaurants)
     @at_most(30, seconds=60)
     async def place(self, interaction: Interaction, restaurant: app_commands.Range[str, 1, LONGEST_TEXT]) -> None:
-        await acknowledge(interaction)
         await with_place(interaction, restaurant, show_place)
 
     @app_commands.command(description="Rate a place, privately")
@@ -71,7 +70,6 @@ class Places(Cog):
         stars: int,
         note: app_commands.Range[str, 1, LONGEST_NOTE] = "",
     ) -> None:
-        await acknowledge(interaction)
         await with_place(interaction, restaurant, partial(self._rate, stars=stars, note=note))
 
     async def _rate(self, interaction: Interaction, place: Place, stars: int, note: str) -> None:

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge, show
+from bot.discord.cards.layout import show
 from bot.discord.cards.plans import history_card, plans_card, recurrence, regular_panel
 from bot.discord.cards.text import plain
 from bot.discord.channels import asker_can_see
@@ -71,7 +71,6 @@ class Plans(Cog):
     )
     @at_most(20, seconds=60)
     async def plans(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         await show_plans(interaction)
 
     @control(Action.PLANS)

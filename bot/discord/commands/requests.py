@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.discord.cards.controls import Action, form_texts
 from bot.discord.cards.dinner import ZONE_REMARK
 from bot.discord.cards.layout import (
-    acknowledge,
     acknowledge_privately,
     confirm,
     follow_up,
@@ -87,7 +86,6 @@ class Requests(Cog):
         deadline: app_commands.Range[int, 1, 10080] = 0,
         title: app_commands.Range[str, 2, 60] = "",
     ) -> None:
-        await acknowledge(interaction)
         text = RequestText(who, when, "$" * (price or 0), near, within, cuisine, craving, title=title)
         draft = await self._draft(interaction, text, guests, deadline)
         if draft.is_ready and not draft.reading.is_regular:

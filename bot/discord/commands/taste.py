@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_values
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
+from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.cards.taste import (
     SKIP,
     comparison_card,
@@ -16,7 +16,6 @@ from bot.discord.commands.base import Cog, Interaction, control, editor_of, snap
 from bot.services.dinners.questions import could_eat
 from bot.services.members import tastes
 from bot.services.members.settings import change_profile
-from bot.services.places.saves import favourites_of
 
 
 class Taste(Cog):
@@ -24,7 +23,6 @@ class Taste(Cog):
 
     @app_commands.command(description="Tell me your taste in a minute, or see what I have learnt")
     async def taste(self, interaction: Interaction) -> None:
-        await acknowledge(interaction)
         await self.show_summary(interaction)
 
     @control(Action.ASK_TASTE, None)
@@ -55,7 +53,7 @@ class Taste(Cog):
     @control(Action.SHOW_TASTE, acknowledge_privately)
     async def show_summary(self, interaction: Interaction) -> None:
         asker, server = editor_of(interaction), await snapshot_of(interaction)
-        question = await could_eat(self.context, asker, favourites_of(server, asker.member))
+        question = await could_eat(self.context, asker, server.favourites_of(asker.member))
         await show(interaction, summary_card(await tastes.summarise(self.context, asker), question))
 
     async def _ask(self, interaction: Interaction, step: int, is_due: bool) -> None:

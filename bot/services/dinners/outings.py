@@ -46,8 +46,7 @@ async def wanting_reminders(context: Context, server_id: int, members: Sequence[
 async def unconfirmed_needs(context: Context, dinner: Dinner, place: Place, member: int) -> list[Need]:
     """Return the member's needs that the place is not known to meet, by its facts or their own answers."""
     needs = dinner.request.needs_that_count((await profile_of(context, dinner.server, member)).preferences.needs)
-    own = [one for one in await load_answers(context.db, dinner.server) if one.member == member] if needs else []
-    found = findings([place], {place.id: 0}, own)
+    found = findings([place], {place.id: 0}, await load_answers(context.db, dinner.server, member))
     return [need for need in needs if (found.get((0, need)) or place.support(need)) not in MET]
 
 
@@ -89,7 +88,7 @@ async def _save_rating(db: Session, dinner: Dinner, member: int, rating: Rating 
     """Save the dinner, with this in place of the member's rating of it. One given since with /rate stays."""
 
     async def stored(place: str) -> Rating | None:
-        return next((one for one in await load_ratings(db, dinner.server, [member]) if one.place == place), None)
+        return next((one for one in await load_ratings(db, dinner.server, member) if one.place == place), None)
 
     rater = check_attended(dinner, member)
     if rater.rating and rater.rating == await stored(rater.rating.place):

@@ -90,8 +90,8 @@ def _history(
     return History(
         shown=[rows_of(card.shown) for card in cards],
         passed_over=[rows_of(place for place in card.shown if place != card.went_to) for card in cards],
-        turn=rows_of([*turn.lost, *(save.place for save in server.saves.get(turn.member, ()))]) if turn else [],
-        favourites=[rows_of(save.place for save in server.saves.get(one, ()) if save.is_favourite) for one in members],
+        turn=rows_of([*turn.lost, *(save.place for save in server.saves[turn.member])]) if turn else [],
+        favourites=[rows_of(server.favourites_of(one)) for one in members],
         is_regular=is_regular,
     )
 
@@ -139,7 +139,7 @@ async def explain(context: Context, dinner: Dinner, member: int) -> list[Explana
         raise UserError("That is no longer on this server's list of places.")
 
     def explanations() -> list[Explanation]:
-        evidence = evidence_of(area, profile, server.ratings.get(member, ()), server.saves.get(member, ()))
+        evidence = evidence_of(area, profile, server.ratings[member], server.saves[member])
         [happiness], objections = taste(meal, [diner]), personal_limits(area.table, [diner])
         view = PublicView.unrestricted([diner])
         return [

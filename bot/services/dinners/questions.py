@@ -26,7 +26,7 @@ async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]
     if place_id not in server.area.rows or not rating or rating.place != place_id:
         return []
     profile = await profile_of(context, server.id, diner.member)
-    own = [one for one in server.answers.get(diner.member, ()) if one.place == place_id]
+    own = [one for one in server.answers[diner.member] if one.place == place_id]
     settled = {one.topic for one in own if one.day != day} | ({*Need} - {*dinner.request.needs_that_count(Need)})
     return choose_questions(
         unknown_topics(server.place(place_id), day) - settled,
@@ -63,7 +63,7 @@ class CouldEat(NamedTuple):
 async def could_eat(context: Context, asker: Editor, place_ids: Iterable[str]) -> CouldEat:
     server = await open_server(context, asker.server, asker.town)
     profile, area = await profile_of(context, server.id, asker.member), server.area
-    answered = findings(area.places, area.rows, server.answers.get(asker.member, ()))
+    answered = findings(area.places, area.rows, server.answers[asker.member])
     unconfirmed = []
     for row in area.rows_of(place_ids):
         open_needs = (need for need in profile.preferences.needs if (row, need) not in answered)

@@ -43,16 +43,16 @@ async def load_diners(
     refitted: dict[tuple[int, str], bytes] = {}
 
     def diner_for(member: int) -> Diner:
-        profile, ratings = profiles.get(member, Profile()), server.ratings.get(member, ())
-        saves, said = server.saves.get(member, ()), (profile.yelp_id, profile.cuisines_elsewhere, profile.questions)
+        profile, ratings = profiles.get(member, Profile()), server.ratings[member]
+        saves, said = server.saves[member], (profile.yelp_id, profile.cuisines_elsewhere, profile.questions)
         if (key := (member, _digest(model, said, ratings, saves, votes[member]))) not in stored:
             evidence = replace(evidence_of(area, profile, ratings, saves), votes=_vote_rows(area, votes[member][::-1]))
             stored[key] = area.taste.hyperplane(evidence).astype(np.float32).tobytes()
             if member in profiles:
                 refitted[key] = stored[key]
         visits = sorted(outings[member], key=lambda one: -abs(meal - one.at))  # A place's nearest visit comes last.
-        notes = sorted(server.notes.get(member, ()), key=lambda one: one.day)[-NEWEST_NOTES:]
-        baskets = server.baskets.get(member, ())[:NEWEST_NOTES]
+        notes = sorted(server.notes[member], key=lambda one: one.day)[-NEWEST_NOTES:]
+        baskets = server.baskets[member][:NEWEST_NOTES]
         return Diner(
             np.frombuffer(stored[key], np.float32),
             profile.preferences,
@@ -63,7 +63,7 @@ async def load_diners(
             yelp_id=profile.yelp_id,
             notes=[*(Note(one.note, one.stars) for one in notes), *(one.note for one in baskets)],
             needs_are_public=profile.needs_are_public,
-            findings=findings(area.places, rows, server.answers.get(member, ())),
+            findings=findings(area.places, rows, server.answers[member]),
             start=None if server.town else profile.start,
             has_used_taste=profile.has_used_taste,
         )

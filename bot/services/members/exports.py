@@ -110,20 +110,19 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
         ],
         "saves": [
             named(one.place) | {"as": one.kind, "date": day_of(one.day), "why": one.why, "shown_as": one.member_name}
-            for one in await load_saves(context.db, server_id, [member])
+            for one in await load_saves(context.db, server_id, member)
         ],
         "ratings": [
             named(one.place) | {"stars": one.stars, "date": day_of(one.day)}
-            for one in await load_ratings(context.db, server_id, [member])
+            for one in await load_ratings(context.db, server_id, member)
         ],
         "notes": [
             named(one.place) | {"date": day_of(one.day), "note": one.note}
-            for one in await load_notes(context.db, server_id, [member])
+            for one in await load_notes(context.db, server_id, member)
         ],
         "answers": [
             named(one.place) | {one.topic: one.value, "date": day_of(one.day), "is_public": bool(one.is_public)}
-            for one in await load_answers(context.db, server_id)
-            if one.member == member
+            for one in await load_answers(context.db, server_id, member)
         ],
     }
 

@@ -9,7 +9,6 @@ from datetime import timedelta
 from msgspec.structs import replace
 
 from bot.services.context import Context
-from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot, open_server, with_places
 from core.days import day_number
 from core.dinner.model import Rating
@@ -24,7 +23,7 @@ LONGEST_NOTE = 2000
 
 async def rate(context: Context, server: Snapshot, member: int, place: Place, stars: int, note: str = "") -> None:
     # This one must be the newest, even if a change of time zone has set the date back.
-    earlier = [one.day for one in server.ratings.get(member, ()) if one.place == place.id]
+    earlier = [one.day for one in server.ratings[member] if one.place == place.id]
     async with context.db.transaction() as writing:
         day = max([day_number(server.now.date()), *earlier])
         await save_ratings(writing, server.id, [Rating(member, place.id, stars, day, note)])
@@ -53,7 +52,7 @@ async def import_ratings(
     result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))
     by_row, result.unmatched = await asyncio.to_thread(_match, server, result.file)
     async with context.db.transaction() as writing:
-        stored = await load_ratings(writing, server_id, [member])
+        stored = await load_ratings(writing, server_id, member)
         if newer := await asyncio.to_thread(_merge, server, member, by_row, stored, result):
             await save_ratings(writing, server_id, newer)
     return result
@@ -102,7 +101,7 @@ def _merge(
         if before is None or (dated and latest.day > before.day):
             newer += ratings
             result.saved += 1
-            if latest.stars <= NEVER_AGAIN_STARS and place.id in favourites_of(server, member):
+            if latest.stars <= NEVER_AGAIN_STARS and place.id in server.favourites_of(member):
                 result.disliked_favourites.append(place)
         elif latest.stars != before.stars:
             result.kept.append((place, before.stars))

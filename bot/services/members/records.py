@@ -43,10 +43,10 @@ async def list_records(context: Context, owner: Editor, kind: RecordKind, search
             vetoes = (await profile_of(context, server.id, member)).vetoes
             records = [Record(_place(server, place)) for place in vetoes]
         case RecordKind.SAVES:
-            saves = server.saves.get(member, ())
+            saves = server.saves[member]
             records = [Record(_place(server, one.place), one.day, None, one.kind, one.why) for one in saves]
         case _:
-            ratings = (server.notes if kind is RecordKind.NOTES else server.ratings).get(member, ())
+            ratings = (server.notes if kind is RecordKind.NOTES else server.ratings)[member]
             records = [Record(_place(server, one.place), one.day, one.stars, None, one.note) for one in ratings]
     words = fold(search).split()
     found = (one for one in records if all(word in fold(f"{one.place.name} {one.place.address}") for word in words))

@@ -9,7 +9,6 @@ from bot.services.context import Context
 from bot.services.members.diners import evidence_of, load_diners
 from bot.services.members.settings import own_profile, profile_of
 from bot.services.places.editing import Editor
-from bot.services.places.saves import favourites_of
 from bot.services.servers import Snapshot, last_snapshot, open_server
 from core.places.cuisines import all_cuisines
 from core.places.diets import Support
@@ -73,7 +72,7 @@ async def ask(context: Context, taster: Editor) -> Comparison | None:
     area, profile = server.area, await profile_of(context, server.id, member)
     if not area.facts.reviews:  # Nothing would tell the two places apart.
         return None
-    evidence = evidence_of(area, profile, server.ratings.get(member, ()), server.saves.get(member, ()))
+    evidence = evidence_of(area, profile, server.ratings[member], server.saves[member])
     asked = {area.rows[place] for q in profile.questions for place in (q.first, q.second) if place in area.rows}
     loved = [area.table.serves[name] for name in profile.preferences.likes if name in area.table.serves]
     pair = await context.compute(
@@ -98,10 +97,10 @@ async def summarise(context: Context, taster: Editor) -> TasteSummary:
     server, member = await open_server(context, taster.server), taster.member
     area, profile = server.area, await profile_of(context, server.id, member)
     [diner] = await load_diners(context, server, [member])
-    favourites = favourites_of(server, member)
+    favourites = server.favourites_of(member)
     evidence = {
         "favourite": len(favourites),
-        "rating": len(server.ratings.get(member, ())),
+        "rating": len(server.ratings[member]),
         "answer": sum(bool(question.winner) for question in profile.questions),
         "Yelp rating": len(yelp_stars(area, profile.yelp_id)),
     }

@@ -32,7 +32,7 @@ async def load_guide(context: Context, server_id: int, asked: GuideFilter) -> Gu
 
     def compile_guide() -> Guide:
         saves = defaultdict(list)
-        for save in server.saves.get(asked.member, ()) if asked.member else chain(*server.saves.values()):
+        for save in server.saves[asked.member] if asked.member else chain(*server.saves.values()):
             if save.place in area.rows:
                 saves[area.rows[save.place]].append(save)
         serves = area.table.serving(asked.cuisines)

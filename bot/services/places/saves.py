@@ -36,7 +36,7 @@ async def save(
     server = await open_server(context, saver.server, saver.town)
     places, today = [server.place(place) for place in dict.fromkeys(place_ids)], day_number(server.now.date())
     async with context.db.transaction() as writing:
-        earlier = {one.place: one for one in await load_saves(writing, server.id, [saver.member])}
+        earlier = {one.place: one for one in await load_saves(writing, server.id, saver.member)}
         if len({*earlier, *(place.id for place in places)}) > max(MOST_SAVES, len(earlier)):
             raise UserError(f"You can save {MOST_SAVES} places in a server. Your records in `/me` make room.")
         saved = []
@@ -52,7 +52,7 @@ async def save(
 async def unsave(context: Context, saver: Editor, place_id: str, kind: SaveKind) -> None:
     """Take a save back, unless it has since become one of the other kind."""
     async with context.db.transaction() as writing:
-        own = await load_saves(writing, saver.server, [saver.member])
+        own = await load_saves(writing, saver.server, saver.member)
         if any(one.place == place_id and one.kind is kind for one in own):
             await delete_saves(writing, saver.server, saver.member, [place_id])
 
@@ -60,7 +60,7 @@ async def unsave(context: Context, saver: Editor, place_id: str, kind: SaveKind)
 async def undo(context: Context, saver: Editor, saved: Sequence[Saved]) -> None:
     """Put back as they were those of the saves that still stand."""
     async with context.db.transaction() as writing:
-        current = await load_saves(writing, saver.server, [saver.member])
+        current = await load_saves(writing, saver.server, saver.member)
         standing = [one for one in saved if one.save in current]
         await delete_saves(writing, saver.server, saver.member, [one.place.id for one in standing])
         await store_saves(writing, saver.server, [one.replaced for one in standing if one.replaced])
@@ -68,18 +68,14 @@ async def undo(context: Context, saver: Editor, saved: Sequence[Saved]) -> None:
 
 async def save_listed(context: Context, saver: Editor, places: Sequence[Place]) -> tuple[list[Saved], int]:
     """Save an imported list as places to try, keeping earlier saves. Also return how many were over the limit."""
-    earlier = {one.place for one in await load_saves(context.db, saver.server, [saver.member])}
+    earlier = {one.place for one in await load_saves(context.db, saver.server, saver.member)}
     new, room = [place.id for place in places if place.id not in earlier], max(MOST_SAVES - len(earlier), 0)
     return await save(context, saver, new[:room]), len(new[room:])
 
 
-def favourites_of(server: Snapshot, member: int) -> list[str]:
-    return [save.place for save in server.saves.get(member, ()) if save.is_favourite]
-
-
 def friends_favourites(server: Snapshot, member: int) -> list[Place]:
     """Return the open places that most others here love, less the member's own favourites."""
-    own = server.area.rows_of(favourites_of(server, member))
+    own = server.area.rows_of(server.favourites_of(member))
     loved = Counter(server.opinions.favourites.rows.tolist())
     rows = sorted(loved.keys() - own, key=lambda row: (-loved[row], row))
     return [server.area.places[row] for row in rows if not server.area.table.closed[row]][:MOST_OFFERED]

@@ -123,7 +123,7 @@ async def test_downloads_keep_text_as_text_and_import_again(town):
             newcomer = world.member(name)
             await newcomer.in_me("Import", file=(name, data))
             assert "None here" in (await records(newcomer, "Ratings")).text
-            imported = await load_saves(world.context.db, world.guild.id, [newcomer.id])
+            imported = await load_saves(world.context.db, world.guild.id, newcomer.id)
             assert {(one.place, one.why) for one in imported} == {(one.id, "") for one in PLACES[:3]}
 
 

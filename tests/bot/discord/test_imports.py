@@ -29,7 +29,7 @@ async def upload(person, content, command="", **options):
 
 async def stars(world, person):
     """Of the Otter, the Mill and the Barn, as far as they are rated."""
-    ratings = await load_ratings(world.context.db, world.guild.id, [person.id])
+    ratings = await load_ratings(world.context.db, world.guild.id, person.id)
     rows = await world.context.db.run("SELECT place FROM corrections ORDER BY rowid")
     return [rating.stars for (place,) in rows for rating in ratings if rating.place == place]
 

@@ -238,7 +238,7 @@ async def test_a_list_imports_as_places_to_try_within_the_limit(exley, monkeypat
     assert [kind for kind, _ in (await saved(exley)).values()] == ["favourite"] * 3, "What is over a limit stays"
     ben = exley.member("Ben")
     await ben.press(await ben.in_me("Import", file=("list.txt", b"Barn\n")), "Undo")
-    assert await load_saves(exley.context.db, exley.guild.id, [ben.id]) == []
+    assert await load_saves(exley.context.db, exley.guild.id, ben.id) == []
 
 
 async def test_saves_stay_in_their_server_are_exported_and_go_with_their_member(world):

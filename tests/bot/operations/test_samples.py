@@ -44,7 +44,7 @@ async def test_a_stored_state_opens_whole_and_its_vote_goes_on(sample, data_dir)
         assert profiles[ana].yelp_id
         assert Food.PORK in profiles[ben].preferences.avoids
         assert profiles[chi].vetoes == [added.id]
-        assert [one.stars for one in await load_ratings(db, server, [ana])] == [5]
+        assert [one.stars for one in await load_ratings(db, server, ana)] == [5]
         assert [(one.stars, one.note) for one in await load_notes(db, server)] == [(5, "Lovely naan, and crème brûlée")]
         assert [weekly.host for weekly in await load_weeklies(db)] == [ana]
         assert (await load_run(db, "demo")).succeeded
