@@ -17,11 +17,12 @@ from discord.ext import commands, tasks
 from bot.clients.tls import connector
 from bot.discord.cards.admin import greeting_card, invite_notice
 from bot.discord.cards.controls import AnyInteraction
-from bot.discord.cards.layout import GREY, card, send_ephemeral
+from bot.discord.cards.layout import GREY, card
 from bot.discord.cards.text import advice
 from bot.discord.jobs import JobRunner
 from bot.discord.members import members_by_id
 from bot.discord.notifier import DinnerNotifier, run_in_turn
+from bot.discord.replies import send_ephemeral
 from bot.services.context import Context
 from bot.services.members import links, privacy
 from bot.services.operations.menu_schedule import MenuDownloader
@@ -69,7 +70,7 @@ class Fairfork(commands.AutoShardedBot):
         self.menu_downloader = MenuDownloader(context, self.retrainer.next_run)
         self.notifier = DinnerNotifier(self, context)
         self.jobs = JobRunner(self, context, self.retrainer)
-        self.controls: dict[str, Callable[..., Awaitable[None]]] = {}
+        self.controls: dict[str, Callable[..., Awaitable[object]]] = {}
         self.pending = TTLCache[tuple[int, str], object](maxsize=5000, ttl=24 * 60 * 60)
         """What private cards' controls act on, by member and token."""
         self._loops = self._tick, self._tidy, self._check_members

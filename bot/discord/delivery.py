@@ -15,7 +15,7 @@ from bot.discord.cards import notices
 from bot.discord.cards.bills import shares_card
 from bot.discord.cards.controls import Action, AnyInteraction, custom_id
 from bot.discord.cards.dinner import dinner_card, title, when
-from bot.discord.cards.layout import MessageParts, follow_up, respond, show, uploads
+from bot.discord.cards.layout import MessageParts
 from bot.discord.cards.my_order import order_list
 from bot.discord.cards.outing import (
     CALENDAR_FILE,
@@ -26,6 +26,7 @@ from bot.discord.cards.outing import (
     rating_prompt,
 )
 from bot.discord.cards.text import mentions, unlinked
+from bot.discord.replies import follow_up, respond, show, uploads
 from bot.discord.sending import Outgoing, control_ids, edit_reopening, pinging, unless_refused
 from bot.discord.server_events import sync_event
 from bot.services.context import Context

@@ -9,9 +9,10 @@ import discord
 
 from bot.discord.cards.admin import job_report, late_report, setup_card
 from bot.discord.cards.controls import AnyInteraction
-from bot.discord.cards.layout import confirm, show, small
+from bot.discord.cards.layout import small
 from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import lines
+from bot.discord.replies import confirm, show
 from bot.discord.sending import Outgoing, pinging
 from bot.services.context import Context
 from bot.services.operations import jobs

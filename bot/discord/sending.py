@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import discord
 from discord import ui
 
-from bot.discord.cards.layout import send_card
+from bot.discord.replies import send_card
 
 T = TypeVar("T")
 Channel = discord.PartialMessageable | discord.DMChannel

@@ -20,7 +20,6 @@ from bot.discord.cards.admin import (
     towns_card,
 )
 from bot.discord.cards.controls import Action, AnyInteraction, form_texts
-from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.cards.saves import invitation_card
 from bot.discord.cards.text import plain, within
 from bot.discord.commands.base import (
@@ -38,6 +37,7 @@ from bot.discord.commands.base import (
     server_of,
 )
 from bot.discord.members import member_named, members_by_id
+from bot.discord.replies import Reply, acknowledge_privately, show
 from bot.services.members import links
 from bot.services.operations import setup
 from bot.services.operations.jobs import Job, Kind
@@ -134,15 +134,15 @@ class Admin(Cog):
                     await self.bot.get_partial_messageable(interaction.channel_id or 0).send(view=invitation_card())
 
     @control(Action.ASK_TOWN, None)
-    async def ask_town(self, interaction: Interaction) -> None:
+    async def ask_town(self, interaction: Interaction) -> Reply:
         check_admin(interaction)
         setup.check_downloads(self.context)
-        await interaction.response.send_modal(town_form())
+        return town_form()
 
     @control(Action.FIND_TOWN, acknowledge_privately, per_minute=5)
-    async def find_town(self, interaction: Interaction) -> None:
+    async def find_town(self, interaction: Interaction) -> Reply:
         check_admin(interaction)
-        await show(interaction, towns_card(await setup.find_towns(self.context, form_texts(interaction)["town"])))
+        return towns_card(await setup.find_towns(self.context, form_texts(interaction)["town"]))
 
     @control(Action.TOWN)
     async def choose_town(self, interaction: Interaction, key: str) -> None:

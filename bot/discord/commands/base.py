@@ -12,11 +12,11 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.discord.cards.controls import Action, AnyInteraction
-from bot.discord.cards.layout import acknowledge, confirm, defer_if_slow
 from bot.discord.cards.request import edit_form
 from bot.discord.cards.text import clip
 from bot.discord.client import Fairfork
 from bot.discord.drafts import Draft
+from bot.discord.replies import Reply, acknowledge, confirm, defer_if_slow, show
 from bot.services.dinners import lifecycle
 from bot.services.dinners.defaults import channel_defaults
 from bot.services.places.editing import Editor
@@ -29,7 +29,7 @@ from core.places.place import Place
 from core.requests.request import town_of
 
 Interaction = discord.Interaction[Fairfork]
-Control = Callable[..., Awaitable[None]]
+Control = Callable[..., Awaitable[Reply]]
 Handler = TypeVar("Handler", bound=Control)
 Acknowledge = Callable[[Interaction], Awaitable[None]]
 Choices = list[app_commands.Choice[str]]
@@ -68,9 +68,9 @@ def control(
 
 
 def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minute: int = 0) -> Control:
-    """Return what answers a control: it acknowledges the press, and calls the handler with the arguments in the ID.
+    """Return what answers a control: it calls the handler with the arguments in the ID, and shows its reply.
 
-    `first` is None for a handler that answers by itself, as one that opens a form must. Each argument is converted as
+    `first` is None for a handler that may return a form, which cannot be deferred. Each argument is converted as
     its annotation says, and the last takes the rest of the ID, since a place's own ID has colons.
     """
     check = _rate_limit(per_minute, 60)
@@ -82,7 +82,8 @@ def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minu
         if first:
             await first(interaction)
         texts = arguments.split(":", len(kinds) - 1) if arguments else ()
-        await handler(interaction, *[await _converted(interaction, *pair) for pair in zip(texts, kinds, strict=False)])
+        values = [await _converted(interaction, *pair) for pair in zip(texts, kinds, strict=False)]
+        await show(interaction, await handler(interaction, *values))
 
     return answer
 
@@ -213,5 +214,5 @@ async def read_upload(interaction: Interaction, most_bytes: int = LARGEST_UPLOAD
     return b""
 
 
-async def open_edit_form(interaction: Interaction, draft: Draft) -> None:
-    await interaction.response.send_modal(edit_form(draft, remember(interaction, draft)))
+def form_for(interaction: Interaction, draft: Draft) -> Reply:
+    return edit_form(draft, remember(interaction, draft))

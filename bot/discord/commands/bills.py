@@ -5,7 +5,6 @@ from functools import partial
 from bot.discord.cards.bills import BY_ORDER, balances_card, bill_form, retry_card
 from bot.discord.cards.controls import Action, FormValues, form_texts, form_values
 from bot.discord.cards.forms import LONGEST_HOW_TO_PAY
-from bot.discord.cards.layout import acknowledge_privately, show
 from bot.discord.commands.base import (
     Cog,
     Interaction,
@@ -20,6 +19,7 @@ from bot.discord.commands.base import (
 )
 from bot.discord.commands.who import chosen_people
 from bot.discord.members import participants_for
+from bot.discord.replies import Reply, acknowledge_privately
 from bot.services.dinners import balances
 from bot.services.members.settings import change_profile
 from bot.wording import money
@@ -34,15 +34,15 @@ class Bills(Cog):
     """The controls of a bill, and of a member's balances."""
 
     @control(Action.ASK_BILL, None)
-    async def ask(self, interaction: Interaction, dinner: Dinner, _origin: str = "", token: str = "") -> None:
+    async def ask(self, interaction: Interaction, dinner: Dinner, _origin: str = "", token: str = "") -> Reply:
         """`_origin` only gives the button on the shares an ID of its own. `token` recalls a form that was refused."""
         member = interaction.user.id
         bills.check_paying(dinner, member)
         sent = recall(interaction, token) if token else FormValues(list)
-        await interaction.response.send_modal(bill_form(dinner, member, sent))
+        return bill_form(dinner, member, sent)
 
     @control(Action.BILL, acknowledge_privately, per_minute=20)
-    async def pay(self, interaction: Interaction, dinner: Dinner, asked: str = "") -> None:
+    async def pay(self, interaction: Interaction, dinner: Dinner, asked: str = "") -> Reply:
         """`asked` is a total that was questioned, and which counts if it is sent again."""
         sent = form_values(interaction)
         [payer], server = participants_for([interaction.user]), await snapshot_of(interaction, town=dinner.request.town)
@@ -58,9 +58,8 @@ class Bills(Cog):
             paying = partial(bills.pay, payer=payer, split=split, now=server.now)
             await change_in_private(interaction, dinner.id, paying, "The shares are in the channel, and in `/plans`.")
         except UserError as error:
-            await show(
-                interaction, retry_card(str(error), Action.ASK_BILL, dinner.id, "retry", remember(interaction, sent))
-            )
+            return retry_card(str(error), Action.ASK_BILL, dinner.id, "retry", remember(interaction, sent))
+        return None
 
     @control(Action.WITHDRAW_BILL, acknowledge_privately)
     async def withdraw(self, interaction: Interaction, dinner_id: int) -> None:
@@ -68,22 +67,22 @@ class Bills(Cog):
         await change_in_private(interaction, dinner_id, withdrawing, "Withdrawn. I paid puts in another.")
 
     @control(Action.BALANCES, acknowledge_privately, per_minute=60)
-    async def show_balances(self, interaction: Interaction, page: int = 0) -> None:
+    async def who_owes(self, interaction: Interaction, page: int = 0) -> Reply:
         found = await balances.balances(self.context, server_of(interaction), interaction.user.id)
-        await show(interaction, balances_card(found, interaction.user.id, page))
+        return balances_card(found, interaction.user.id, page)
 
     @control(Action.MARK_PAID, per_minute=60)
-    async def mark_paid(self, interaction: Interaction, other: int, amount: int, currency: str = "") -> None:
+    async def mark_paid(self, interaction: Interaction, other: int, amount: int, currency: str = "") -> Reply:
         await balances.mark_paid(self.context, editor_of(interaction), bills.Debt(other, Money(amount, currency)))
-        await self.show_balances(interaction)
+        return await self.who_owes(interaction)
 
     @control(Action.UNDO_PAYMENT, per_minute=60)
-    async def undo_payment(self, interaction: Interaction, payment: int) -> None:
+    async def undo_payment(self, interaction: Interaction, payment: int) -> Reply:
         await balances.undo_payment(self.context, editor_of(interaction), payment)
-        await self.show_balances(interaction)
+        return await self.who_owes(interaction)
 
     @control(Action.HOW_TO_PAY, per_minute=10)
-    async def how_to_pay(self, interaction: Interaction) -> None:
+    async def how_to_pay(self, interaction: Interaction) -> Reply:
         text = clip(form_texts(interaction)["text"], LONGEST_HOW_TO_PAY)
         await change_profile(self.context, editor_of(interaction), how_to_pay=text)
-        await self.show_balances(interaction)
+        return await self.who_owes(interaction)

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from bot.discord.cards import panels
 from bot.discord.cards.controls import ID_TIME, Action, chosen_values, form_texts
 from bot.discord.cards.forms import one_line_form
-from bot.discord.cards.layout import Card, acknowledge, confirm, defer_if_slow, is_on_private_card, send_ephemeral, show
+from bot.discord.cards.layout import Card
 from bot.discord.cards.scheduling import times_chosen
 from bot.discord.commands.base import Cog, Interaction, actor_of, control, dinner_of, routed, server_of
 from bot.discord.commands.which_place import with_place
 from bot.discord.commands.who import chosen_people
 from bot.discord.delivery import public_message
 from bot.discord.members import participants_for
+from bot.discord.replies import Reply, acknowledge, confirm, defer_if_slow, is_on_private_card, send_ephemeral, show
 from bot.services.dinners import lifecycle
 from bot.services.dinners.picks import explain
 from bot.services.servers import follow_places
@@ -69,7 +70,7 @@ class DinnerControls(Cog):
         """Open a panel or a form. It needs no area, which could take longer to load than Discord waits."""
         opened = _opened_by(action, interaction, dinner, self.context.now())
         if isinstance(opened, ui.Modal):
-            await interaction.response.send_modal(opened)
+            await show(interaction, opened)
         elif opened:
             await send_ephemeral(interaction, opened)
         else:
@@ -101,24 +102,26 @@ class DinnerControls(Cog):
             )
 
     @control(Action.WHY, acknowledge)
-    async def for_me(self, interaction: Interaction, dinner_id: int) -> None:
+    async def for_me(self, interaction: Interaction, dinner_id: int) -> Reply:
         await follow_places(self.context, server_of(interaction))
         dinner = await dinner_of(interaction, dinner_id)
-        await show(interaction, panels.for_me_panel(dinner, await explain(self.context, dinner, interaction.user.id)))
+        return panels.for_me_panel(dinner, await explain(self.context, dinner, interaction.user.id))
 
     @control(Action.SUGGEST, per_minute=20)
-    async def suggest(self, interaction: Interaction, dinner: Dinner) -> None:
+    async def suggest(self, interaction: Interaction, dinner: Dinner) -> Reply:
         voting.check_suggesting(dinner, actor_of(interaction))
-        await self._change_with_place(Action.SUGGEST, interaction, dinner)
+        return await self._change_with_place(Action.SUGGEST, interaction, dinner)
 
     @control(Action.SWITCH_TO, per_minute=20)
-    async def switch_to(self, interaction: Interaction, dinner: Dinner) -> None:
+    async def switch_to(self, interaction: Interaction, dinner: Dinner) -> Reply:
         plans.check_switching(dinner, actor_of(interaction), self.context.now())
-        await self._change_with_place(Action.SWITCH, interaction, dinner)
+        return await self._change_with_place(Action.SWITCH, interaction, dinner)
 
-    async def _change_with_place(self, action: Action, interaction: Interaction, dinner: Dinner) -> None:
+    async def _change_with_place(self, action: Action, interaction: Interaction, dinner: Dinner) -> Reply:
         name, town = form_texts(interaction)["text"], dinner.request.town
-        await with_place(interaction, name, lambda asked, place: self._change(action, asked, dinner, place), town)
+        return await with_place(
+            interaction, name, lambda asked, place: self._change(action, asked, dinner, place), town
+        )
 
     @control(Action.INVITE)
     async def invite(self, interaction: Interaction, dinner: Dinner) -> None:

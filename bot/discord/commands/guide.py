@@ -8,9 +8,9 @@ from discord import app_commands
 from bot.discord.cards.controls import Action
 from bot.discord.cards.guide import MOST_CUISINES, OVERVIEW, overview_card, read_filter, section_card
 from bot.discord.cards.guide_files import guide_files
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, make_public, show
 from bot.discord.commands import completions
 from bot.discord.commands.base import Cog, Interaction, Short, at_most, control, server_of
+from bot.discord.replies import Reply, acknowledge, acknowledge_privately, make_public, show
 from bot.services.places.guides import GuideFilter, load_guide
 from core.errors import UserError
 from core.places.guide import Section
@@ -31,10 +31,9 @@ class GuideCommand(Cog):
         await show(interaction, overview_card(await load_guide(self.context, server_id, asked)))
 
     @control(Action.GUIDE, acknowledge_privately)
-    async def turn(self, interaction: Interaction, asked: str, section: str, page: int) -> None:
+    async def turn(self, interaction: Interaction, asked: str, section: str, page: int) -> Reply:
         found = await load_guide(self.context, server_of(interaction), read_filter(asked))
-        reply = overview_card(found) if section == OVERVIEW else section_card(found, Section(section), page)
-        await show(interaction, reply)
+        return overview_card(found) if section == OVERVIEW else section_card(found, Section(section), page)
 
     @control(Action.GUIDE_FILES, acknowledge)
     async def download(self, interaction: Interaction, asked: str) -> None:
@@ -45,9 +44,6 @@ class GuideCommand(Cog):
         await show(interaction, "The CSV opens in a spreadsheet, and the KML in Google My Maps or Organic Maps.", files)
 
     @control(Action.POST_GUIDE, acknowledge, per_minute=3)
-    async def post(self, interaction: Interaction, asked: str) -> None:
+    async def post(self, interaction: Interaction, asked: str) -> Reply:
         make_public(interaction)
-        await show(
-            interaction,
-            overview_card(await load_guide(self.context, server_of(interaction), read_filter(asked)), is_posted=True),
-        )
+        return overview_card(await load_guide(self.context, server_of(interaction), read_filter(asked)), is_posted=True)

@@ -2,8 +2,9 @@
 
 from discord import app_commands
 
-from bot.discord.cards.layout import card, ruled, show
+from bot.discord.cards.layout import card, ruled
 from bot.discord.commands.base import Cog, Interaction
+from bot.discord.replies import show
 from bot.services.servers import chosen_area
 
 _NO_AREA = "**First, an admin names your town with `/admin setup`.** Or start your own list with `/place`."

@@ -8,7 +8,7 @@ from bot.discord.cards.admin import link_outcome
 from bot.discord.cards.bills import debt_line
 from bot.discord.cards.controls import Action, button, chosen_values, form_texts
 from bot.discord.cards.imports import ratings_card
-from bot.discord.cards.layout import acknowledge, card, row, show, small
+from bot.discord.cards.layout import card, row, small
 from bot.discord.cards.me import me_card, records_card
 from bot.discord.cards.paging import Page
 from bot.discord.cards.text import lines, within
@@ -22,6 +22,7 @@ from bot.discord.commands.base import (
     server_of,
     snapshot_of,
 )
+from bot.discord.replies import Reply, acknowledge, show
 from bot.services.dinners import balances
 from bot.services.members import exports, links, privacy, ratings, records, settings
 from bot.services.members.records import RecordKind
@@ -36,62 +37,62 @@ class Me(Cog):
     @app_commands.command(description="What I hold on you: your records and settings, import, export and forget")
     @app_commands.allowed_contexts(guilds=True, dms=True)
     async def me(self, interaction: Interaction) -> None:
-        await self.show_panel(interaction)
+        await show(interaction, await self.panel(interaction))
 
     @control(Action.ME)
-    async def show_panel(self, interaction: Interaction, remark: str = "") -> None:
+    async def panel(self, interaction: Interaction, remark: str = "") -> Reply:
         server, member = None, interaction.user.id
         with suppress(UserError):  # Export and forget must work in a DM, and while an area is being rebuilt.
             server = await snapshot_of(interaction)
         profile = await settings.profile_of(self.context, interaction.guild_id or 0, member)
         offers_yelp = any(status.reviews for status in await self.context.area_statuses())
-        await show(interaction, me_card(server, member, profile, offers_yelp, remark))
+        return me_card(server, member, profile, offers_yelp, remark)
 
     @control(Action.START, per_minute=10)
-    async def set_start(self, interaction: Interaction) -> None:
+    async def set_start(self, interaction: Interaction) -> Reply:
         await settings.set_starting_point(self.context, editor_of(interaction), form_texts(interaction)["text"])
-        await self.show_panel(interaction)
+        return await self.panel(interaction)
 
     @control(Action.REMINDERS)
-    async def set_reminders(self, interaction: Interaction, wanted: bool) -> None:
+    async def set_reminders(self, interaction: Interaction, wanted: bool) -> Reply:
         await settings.change_profile(self.context, editor_of(interaction), wants_reminders=wanted)
-        await self.show_panel(interaction)
+        return await self.panel(interaction)
 
     @control(Action.LINK, per_minute=10)
-    async def link(self, interaction: Interaction) -> None:
+    async def link(self, interaction: Interaction) -> Reply:
         link = await links.link(
             self.context, server_of(interaction), interaction.user.id, form_texts(interaction)["text"], by_admin=False
         )
-        await self.show_panel(interaction, f"Linked. {link_outcome(link)}")
+        return await self.panel(interaction, f"Linked. {link_outcome(link)}")
 
     @control(Action.UNLINK)
-    async def unlink(self, interaction: Interaction) -> None:
+    async def unlink(self, interaction: Interaction) -> Reply:
         await links.unlink(self.context, server_of(interaction), interaction.user.id, by_admin=False)
-        await self.show_panel(interaction, "Unlinked. From now on only you can link yourself here.")
+        return await self.panel(interaction, "Unlinked. From now on only you can link yourself here.")
 
     @control(Action.IMPORT, acknowledge, per_minute=5)
-    async def import_ratings(self, interaction: Interaction) -> None:
+    async def import_ratings(self, interaction: Interaction) -> Reply:
         saver, typed, data = editor_of(interaction), form_texts(interaction), await read_upload(interaction)
         if typed["out_of"] and not (typed["out_of"].isdecimal() and 2 <= int(typed["out_of"]) <= 100):
             raise UserError("The top mark is a whole number from 2 to 100.")
         out_of = int(typed["out_of"]) if typed["out_of"] else None
         result = await ratings.import_ratings(self.context, saver.server, saver.member, data, typed["columns"], out_of)
         saved, over_limit = await saves.save_listed(self.context, saver, result.listed)
-        await show(interaction, ratings_card(result, saved, over_limit, remember(interaction, saved)))
+        return ratings_card(result, saved, over_limit, remember(interaction, saved))
 
     @control(Action.RECORDS)
-    async def show_records(self, interaction: Interaction, kind: RecordKind, page: int, search: str = "") -> None:
+    async def own_records(self, interaction: Interaction, kind: RecordKind, page: int, search: str = "") -> Reply:
         own = await records.list_records(self.context, editor_of(interaction), kind, search)
-        await show(interaction, records_card(kind, Page.of(own, page), search))
+        return records_card(kind, Page.of(own, page), search)
 
     @control(Action.SEARCH_RECORDS)
-    async def search_records(self, interaction: Interaction, kind: RecordKind) -> None:
-        await self.show_records(interaction, kind, 0, form_texts(interaction)["text"])
+    async def search_records(self, interaction: Interaction, kind: RecordKind) -> Reply:
+        return await self.own_records(interaction, kind, 0, form_texts(interaction)["text"])
 
     @control(Action.REMOVE_RECORDS)
-    async def remove_records(self, interaction: Interaction, kind: RecordKind, page: int) -> None:
+    async def remove_records(self, interaction: Interaction, kind: RecordKind, page: int) -> Reply:
         await records.remove_records(self.context, editor_of(interaction), kind, chosen_values(interaction))
-        await self.show_records(interaction, kind, page)
+        return await self.own_records(interaction, kind, page)
 
     @control(Action.EXPORT, acknowledge, per_minute=5)
     async def export(self, interaction: Interaction) -> None:
@@ -101,7 +102,7 @@ class Me(Cog):
         await show(interaction, "This is everything that I hold on you, in all servers.", {"fairfork.json": data})
 
     @control(Action.ASK_FORGET)
-    async def ask_forget(self, interaction: Interaction) -> None:
+    async def ask_forget(self, interaction: Interaction) -> Reply:
         warning = (
             "This erases your tastes, ratings, notes, saves, link, orders and seats, in **all** servers, for good."
         )
@@ -109,16 +110,14 @@ class Me(Cog):
         if debts := [debt_line(debt, one.names) for one in found for debt in one.debts if not debt.payment]:
             more = small("The others keep these figures, without your name. Export my data has every one.")
             warning = lines(warning, "### Still open", within(debts, 3000), more)
-        await show(
-            interaction,
-            card(warning, row(button("Forget me", Action.FORGET, style=ButtonStyle.danger), button("Back", Action.ME))),
+        return card(
+            warning, row(button("Forget me", Action.FORGET, style=ButtonStyle.danger), button("Back", Action.ME))
         )
 
     @control(Action.FORGET)
-    async def forget(self, interaction: Interaction) -> None:
+    async def forget(self, interaction: Interaction) -> Reply:
         await privacy.forget(self.context, interaction.user.id)
-        await show(
-            interaction,
+        return (
             "Forgotten. All that is left is your Discord ID on a list that stops admins from linking you again. "
-            "Backups expire within 30 days.",
+            "Backups expire within 30 days."
         )

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values
-from bot.discord.cards.layout import show
 from bot.discord.cards.menu import menu_card, not_found_card
 from bot.discord.cards.paging import PAGE_SIZE
 from bot.discord.cards.published_menu import page_card
@@ -23,6 +22,7 @@ from bot.discord.commands.base import (
     snapshot_of,
 )
 from bot.discord.commands.who import find_people
+from bot.discord.replies import Reply, show
 from bot.services.branches import PlaceNotFoundError
 from bot.services.members.menus import advise_members
 from bot.services.servers import with_places
@@ -52,29 +52,27 @@ class MenuCommand(Cog):
     async def menu(
         self, interaction: Interaction, restaurant: Short, who: app_commands.Range[str, 1, 1500] = ""
     ) -> None:
-        if not who:
-            await self._show(interaction, restaurant)
-            return
-        said = read_people(who)
-        party, remark = await find_people(interaction, said, said.unread, must_see=False)
-        check_party_size(party.size)
-        guest = DinnerRequest(self.context.now(), tuple(said.wishes)).preferences
-        members = party.members or [interaction.user.id]
-        table = _Table(members, None if guest == Preferences() else guest, remark)
-        await self._show(interaction, f"~{remember(interaction, table)}:{restaurant}")
+        if who:
+            said = read_people(who)
+            party, remark = await find_people(interaction, said, said.unread, must_see=False)
+            check_party_size(party.size)
+            guest = DinnerRequest(self.context.now(), tuple(said.wishes)).preferences
+            table = _Table(party.members or [interaction.user.id], None if guest == Preferences() else guest, remark)
+            restaurant = f"~{remember(interaction, table)}:{restaurant}"
+        await show(interaction, await self._menu(interaction, restaurant))
 
     @control(Action.MENU)
-    async def choose(self, interaction: Interaction, arguments: str = "") -> None:
+    async def choose(self, interaction: Interaction, arguments: str = "") -> Reply:
         """Show the place that was chosen from a list, or that is in the ID."""
-        await self._show(interaction, ":".join(filter(None, [arguments, *chosen_values(interaction)])))
+        return await self._menu(interaction, ":".join(filter(None, [arguments, *chosen_values(interaction)])))
 
     @control(Action.MENU_PAGE)
-    async def turn_page(self, interaction: Interaction, arguments: str) -> None:
+    async def turn_page(self, interaction: Interaction, arguments: str) -> Reply:
         place, _, number = arguments.rpartition(":")
         page = int(number) if number.isdigit() else int(chosen_values(interaction)[0]) // PAGE_SIZE
-        await self._show(interaction, place, page)
+        return await self._menu(interaction, place, page)
 
-    async def _show(self, interaction: Interaction, name: str, page: int | None = None) -> None:
+    async def _menu(self, interaction: Interaction, name: str, page: int | None = None) -> Reply:
         """The place's name may follow a table's token."""
         caller = interaction.user.id
         table, token = _Table([caller]), []
@@ -84,10 +82,7 @@ class MenuCommand(Cog):
         try:
             advice = await advise_members(self.context, server, name, caller, table.members, table.guest)
         except PlaceNotFoundError as error:
-            await show(interaction, not_found_card(error.problem, error.nearest, token))
-            return
+            return not_found_card(error.problem, error.nearest, token)
         if page is not None and advice.published:
-            reply = page_card(advice, advice.published, page, token)
-        else:
-            reply = menu_card(advice, token, table.remark)
-        await show(interaction, reply)
+            return page_card(advice, advice.published, page, token)
+        return menu_card(advice, token, table.remark)

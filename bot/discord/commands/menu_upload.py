@@ -1,7 +1,6 @@
 """A member gives a place its menu, from a link, a file, a photo or pasted text."""
 
 from bot.discord.cards.controls import Action, form_texts
-from bot.discord.cards.layout import acknowledge, show
 from bot.discord.cards.menu_upload import menu_form, preview, saved_card
 from bot.discord.cards.text import plain
 from bot.discord.commands.base import (
@@ -14,6 +13,7 @@ from bot.discord.commands.base import (
     remember,
     snapshot_of,
 )
+from bot.discord.replies import Reply, acknowledge, show
 from bot.services.places import menu_uploads
 from bot.services.places.menu_uploads import MOST_BYTES
 from core.errors import UserError
@@ -24,8 +24,8 @@ class MenuUpload(Cog):
     """The form that takes a menu, and the question of whether it was read rightly."""
 
     @control(Action.GIVE_MENU, None)
-    async def ask(self, interaction: Interaction, key: str) -> None:
-        await interaction.response.send_modal(menu_form(key))
+    async def ask(self, interaction: Interaction, key: str) -> Reply:
+        return menu_form(key)
 
     @control(Action.MENU_TEXT, acknowledge, per_minute=5)
     async def read(self, interaction: Interaction, place: Place) -> None:
@@ -41,16 +41,15 @@ class MenuUpload(Cog):
         await show(interaction, *preview(draft, remember(interaction, draft)))
 
     @control(Action.MENU_DRAFT)
-    async def choose(self, interaction: Interaction, token: str, choice: str) -> None:
+    async def choose(self, interaction: Interaction, token: str, choice: str) -> Reply:
         draft = recall(interaction, token, once=True)
         if choice == "discard":
-            await show(interaction, "Nothing was changed.")
-        else:
-            await snapshot_of(interaction, draft.place.id)
-            menu = await menu_uploads.save(self.context, editor_of(interaction), draft, adding=choice == "add")
-            await show(interaction, saved_card(draft.place, menu))
+            return "Nothing was changed."
+        await snapshot_of(interaction, draft.place.id)
+        menu = await menu_uploads.save(self.context, editor_of(interaction), draft, adding=choice == "add")
+        return saved_card(draft.place, menu)
 
     @control(Action.REMOVE_MENU)
-    async def remove(self, interaction: Interaction, place: Place) -> None:
+    async def remove(self, interaction: Interaction, place: Place) -> Reply:
         await menu_uploads.remove(self.context, editor_of(interaction), place)
-        await show(interaction, f"Removed this server's menu of **{plain(place.name)}**.")
+        return f"Removed this server's menu of **{plain(place.name)}**."

@@ -7,7 +7,6 @@ from operator import itemgetter
 
 from bot.discord.cards.bills import retry_card
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import acknowledge_privately, confirm, show
 from bot.discord.cards.my_order import as_typed, order_panel, typed_order_form
 from bot.discord.cards.text import lines
 from bot.discord.commands.base import (
@@ -20,6 +19,7 @@ from bot.discord.commands.base import (
     remember,
 )
 from bot.discord.members import participants_for
+from bot.discord.replies import Reply, acknowledge_privately, confirm
 from bot.services.dinners import lifecycle
 from bot.services.dinners.orders import OrderOptions, order_options
 from core.dinner import orders
@@ -34,9 +34,9 @@ class Orders(Cog):
     """The controls of a diner's order, and of the list."""
 
     @control(Action.ORDER, acknowledge_privately, per_minute=60)
-    async def show_order(self, interaction: Interaction, dinner: Dinner, page: str = "0") -> None:
+    async def my_order(self, interaction: Interaction, dinner: Dinner, page: str = "0") -> Reply:
         options = await order_options(self.context, dinner, interaction.user.id)
-        await show(interaction, order_panel(options, int(next(iter(chosen_values(interaction)), page))))
+        return order_panel(options, int(next(iter(chosen_values(interaction)), page)))
 
     @control(Action.ADD_DISHES, acknowledge_privately, per_minute=60)
     async def add(self, interaction: Interaction, dinner: Dinner, page: int, _select: str) -> None:
@@ -51,15 +51,13 @@ class Orders(Cog):
         await self._change(interaction, options, lambda own: own or options.last)
 
     @control(Action.ASK_TYPED_ORDER, None)
-    async def ask(self, interaction: Interaction, dinner: Dinner, token: str = "") -> None:
+    async def ask(self, interaction: Interaction, dinner: Dinner, token: str = "") -> Reply:
         order = diner.order if (diner := dinner.participant(interaction.user.id)) else []
         texts = [lines(*(as_typed(one) for one in order if one.is_shared == is_shared)) for is_shared in (False, True)]
-        await interaction.response.send_modal(
-            typed_order_form(dinner, *(recall(interaction, token) if token else texts))
-        )
+        return typed_order_form(dinner, *(recall(interaction, token) if token else texts))
 
     @control(Action.TYPED_ORDER, acknowledge_privately, per_minute=30)
-    async def type_order(self, interaction: Interaction, dinner: Dinner) -> None:
+    async def type_order(self, interaction: Interaction, dinner: Dinner) -> Reply:
         options, texts = (
             await order_options(self.context, dinner, interaction.user.id),
             itemgetter("dishes", "shared")(form_texts(interaction)),
@@ -70,9 +68,8 @@ class Orders(Cog):
             )
             await self._change(interaction, options, lambda _: order)
         except UserError as error:
-            await show(
-                interaction, retry_card(str(error), Action.ASK_TYPED_ORDER, dinner.id, remember(interaction, texts))
-            )
+            return retry_card(str(error), Action.ASK_TYPED_ORDER, dinner.id, remember(interaction, texts))
+        return None
 
     async def _change(self, interaction: Interaction, options: OrderOptions, edit: Edit, page: int = 0) -> None:
         [who], now = participants_for([interaction.user]), self.context.now()

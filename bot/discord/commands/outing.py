@@ -3,13 +3,14 @@
 from functools import partial
 
 from bot.discord.cards.controls import Action, form_values
-from bot.discord.cards.layout import Part, acknowledge, show
+from bot.discord.cards.layout import Part
 from bot.discord.cards.my_order import dish_questions
 from bot.discord.cards.outing import rating_prompt
 from bot.discord.cards.place import offer_to_unsave
 from bot.discord.cards.questions import questions_card
 from bot.discord.cards.text import plain
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
+from bot.discord.replies import Reply, acknowledge
 from bot.services.dinners import lifecycle, outings, questions
 from bot.services.servers import open_server
 from core.dinner.model import Dinner
@@ -22,35 +23,37 @@ class Outings(Cog):
     """The answers to "How was it?"."""
 
     @control(Action.STARS, acknowledge)
-    async def stars(self, interaction: Interaction, dinner_id: int, stars: int) -> None:
+    async def stars(self, interaction: Interaction, dinner_id: int, stars: int) -> Reply:
         member, server = interaction.user.id, await open_server(self.context, server_of(interaction))
         dinner = await outings.rate(self.context, server, dinner_id, member, stars)
         place_id, name = place_visited(dinner, member)
         thanks = f"{stars}★ for **{plain(name)}**. A note in `/rate` tells me which dishes were good."
-        await self._ask_on(interaction, dinner, thanks, *offer_to_unsave(server, member, place_id, stars))
+        return await self._ask_on(interaction, dinner, thanks, *offer_to_unsave(server, member, place_id, stars))
 
     @control(Action.STAYED_HOME)
-    async def correct(self, interaction: Interaction, dinner_id: int, name: str = "") -> None:
+    async def correct(self, interaction: Interaction, dinner_id: int, name: str = "") -> Reply:
         dinner = await outings.correct(self.context, server_of(interaction), dinner_id, interaction.user.id, name)
-        await show(interaction, rating_prompt(dinner))
+        return rating_prompt(dinner)
 
     @control(Action.ELSEWHERE)
-    async def elsewhere(self, interaction: Interaction, dinner_id: int) -> None:
-        await self.correct(interaction, dinner_id, *form_values(interaction)["text"])
+    async def elsewhere(self, interaction: Interaction, dinner_id: int) -> Reply:
+        return await self.correct(interaction, dinner_id, *form_values(interaction)["text"])
 
     @control(Action.ANSWER_FACT)
-    async def answer(self, interaction: Interaction, dinner: Dinner, topic: str, is_public: bool, value: str) -> None:
+    async def answer(self, interaction: Interaction, dinner: Dinner, topic: str, is_public: bool, value: str) -> Reply:
         await questions.answer(self.context, editor_of(interaction), dinner, Question(topic, is_public, value))
-        await self._ask_on(interaction, dinner)
+        return await self._ask_on(interaction, dinner)
 
     @control(Action.JUDGE_DISH, per_minute=30)
-    async def judge(self, interaction: Interaction, dinner_id: int, key: str, verdict: int) -> None:
+    async def judge(self, interaction: Interaction, dinner_id: int, key: str, verdict: int) -> Reply:
         judging = partial(judge_dish, member=interaction.user.id, key=key, verdict=verdict)
-        await self._ask_on(interaction, await lifecycle.apply(self.context, server_of(interaction), dinner_id, judging))
+        return await self._ask_on(
+            interaction, await lifecycle.apply(self.context, server_of(interaction), dinner_id, judging)
+        )
 
-    async def _ask_on(self, interaction: Interaction, dinner: Dinner, *heading: Part) -> None:
+    async def _ask_on(self, interaction: Interaction, dinner: Dinner, *heading: Part) -> Reply:
         diner = editor_of(interaction)
         about = f"About **{plain(place_visited(dinner, diner.member)[1])}**. Skip what you don't know."
         asked = await questions.ask(self.context, diner, dinner)
         parts = *(heading or [about]), *dish_questions(dinner, diner.member)
-        await show(interaction, questions_card(dinner, asked, *parts))
+        return questions_card(dinner, asked, *parts)

@@ -9,22 +9,13 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts
-from bot.discord.cards.layout import show
 from bot.discord.cards.plans import history_card, plans_card, recurrence, regular_panel
 from bot.discord.cards.text import plain
 from bot.discord.channels import asker_can_see
-from bot.discord.commands.base import (
-    Cog,
-    Interaction,
-    at_most,
-    control,
-    editor_of,
-    open_edit_form,
-    server_of,
-    snapshot_of,
-)
+from bot.discord.commands.base import Cog, Interaction, at_most, control, editor_of, form_for, server_of, snapshot_of
 from bot.discord.commands.who import chosen_people
 from bot.discord.drafts import Draft, Purpose
+from bot.discord.replies import Reply, show
 from bot.services.dinners import defaults, outings, weeklies
 from bot.services.servers import settings_of
 from core.dinner.model import Dinner
@@ -33,7 +24,7 @@ from core.requests.reading import ParsedRequest
 from core.requests.request import ChannelDefaults
 
 
-async def show_plans(interaction: Interaction, remark: str = "") -> None:
+async def plans_reply(interaction: Interaction, remark: str = "") -> Reply:
     context, server_id, channel = interaction.client.context, server_of(interaction), interaction.channel_id or 0
     coming = await _visible(interaction, await outings.coming(context, server_id))
     usual, spots = (
@@ -42,7 +33,7 @@ async def show_plans(interaction: Interaction, remark: str = "") -> None:
     )
     regulars = await weeklies.editable(context, editor_of(interaction))
     miles = await _uses_miles(interaction)
-    await show(interaction, plans_card(remark, coming, regulars, usual, spots, miles))
+    return plans_card(remark, coming, regulars, usual, spots, miles)
 
 
 async def tell_regulars(interaction: Interaction, weekly: Weekly, news: str) -> None:
@@ -71,26 +62,26 @@ class Plans(Cog):
     )
     @at_most(20, seconds=60)
     async def plans(self, interaction: Interaction) -> None:
-        await show_plans(interaction)
+        await show(interaction, await plans_reply(interaction))
 
     @control(Action.PLANS)
-    async def back(self, interaction: Interaction) -> None:
-        await show_plans(interaction)
+    async def back(self, interaction: Interaction) -> Reply:
+        return await plans_reply(interaction)
 
     @control(Action.HISTORY, per_minute=20)
-    async def history(self, interaction: Interaction) -> None:
+    async def history(self, interaction: Interaction) -> Reply:
         latest = await outings.latest(self.context, server_of(interaction))
-        await show(interaction, history_card(await _visible(interaction, latest), self.context.now()))
+        return history_card(await _visible(interaction, latest), self.context.now())
 
     @control(Action.REGULAR)
-    async def show_regular(self, interaction: Interaction, weekly_id: int = 0) -> None:
+    async def regular(self, interaction: Interaction, weekly_id: int = 0) -> Reply:
         weekly = await weeklies.fetch(
             self.context, editor_of(interaction), weekly_id or int(chosen_values(interaction)[0])
         )
-        await show(interaction, regular_panel(weekly, interaction.user.id, await _uses_miles(interaction)))
+        return regular_panel(weekly, interaction.user.id, await _uses_miles(interaction))
 
     @control(Action.ASK_EDIT_REGULAR, None)
-    async def edit_regular(self, interaction: Interaction, weekly_id: int) -> None:
+    async def edit_regular(self, interaction: Interaction, weekly_id: int) -> Reply:
         weekly = await weeklies.fetch(self.context, editor_of(interaction), weekly_id)
         reading = ParsedRequest(
             times=weekly.next_round,
@@ -98,24 +89,26 @@ class Plans(Cog):
             week_of_month=weekly.week_of_month,
             wishes=list(weekly.request.wishes),
         )
-        await open_edit_form(interaction, Draft(Purpose.REGULAR, reading, await _uses_miles(interaction), weekly.id))
+        return form_for(interaction, Draft(Purpose.REGULAR, reading, await _uses_miles(interaction), weekly.id))
 
     @control(Action.ADD_REGULARS)
-    async def add_diners(self, interaction: Interaction, weekly_id: int) -> None:
-        await self._change(interaction, weekly_id, partial(Weekly.adding, invited=await chosen_people(interaction)))
+    async def add_diners(self, interaction: Interaction, weekly_id: int) -> Reply:
+        return await self._change(
+            interaction, weekly_id, partial(Weekly.adding, invited=await chosen_people(interaction))
+        )
 
     @control(Action.SKIP_WEEKLY)
-    async def skip_date(self, interaction: Interaction, weekly_id: int) -> None:
+    async def skip_date(self, interaction: Interaction, weekly_id: int) -> Reply:
         day = date.fromisoformat(chosen_values(interaction)[0])
-        await self._change(interaction, weekly_id, partial(Weekly.skipping, day=day))
+        return await self._change(interaction, weekly_id, partial(Weekly.skipping, day=day))
 
     @control(Action.RESUME)
-    async def resume(self, interaction: Interaction, weekly_id: int) -> None:
-        await self._change(interaction, weekly_id, Weekly.resumed)
+    async def resume(self, interaction: Interaction, weekly_id: int) -> Reply:
+        return await self._change(interaction, weekly_id, Weekly.resumed)
 
-    async def _change(self, interaction: Interaction, weekly_id: int, edit: Callable[[Weekly], Weekly]) -> None:
+    async def _change(self, interaction: Interaction, weekly_id: int, edit: Callable[[Weekly], Weekly]) -> Reply:
         await weeklies.change(self.context, editor_of(interaction), weekly_id, edit)
-        await self.show_regular(interaction, weekly_id)
+        return await self.regular(interaction, weekly_id)
 
     @control(Action.STOP_WEEKLY)
     async def stop_regular(self, interaction: Interaction, weekly_id: int) -> None:
@@ -129,33 +122,33 @@ class Plans(Cog):
 
     async def _stop(self, interaction: Interaction, weekly_id: int, for_all: bool) -> None:
         votes = await weeklies.stop(self.context, editor_of(interaction), weekly_id, for_all)
-        await show_plans(interaction, "Its open vote is called off." if votes else "")
+        await show(interaction, await plans_reply(interaction, "Its open vote is called off." if votes else ""))
         for dinner in votes:
             await self.bot.notifier.send_due(dinner.server, dinner.id)
 
     @control(Action.ASK_DEFAULTS, None)
-    async def ask_defaults(self, interaction: Interaction) -> None:
+    async def ask_defaults(self, interaction: Interaction) -> Reply:
         usual = await defaults.channel_defaults(self.context, server_of(interaction), interaction.channel_id or 0)
         tomorrow = self.context.now().date() + timedelta(days=1)
         times = [datetime.combine(tomorrow, usual.usual_time)] if usual.usual_time else []
         reading = ParsedRequest(times=times, wishes=list(usual.wishes))
-        await open_edit_form(interaction, Draft(Purpose.DEFAULTS, reading, await _uses_miles(interaction)))
+        return form_for(interaction, Draft(Purpose.DEFAULTS, reading, await _uses_miles(interaction)))
 
     @control(Action.CLEAR_DEFAULTS)
-    async def clear_defaults(self, interaction: Interaction) -> None:
+    async def clear_defaults(self, interaction: Interaction) -> Reply:
         await defaults.set_defaults(
             self.context, editor_of(interaction), interaction.channel_id or 0, ChannelDefaults()
         )
-        await show_plans(interaction)
+        return await plans_reply(interaction)
 
     @control(Action.SPOT, per_minute=30)
-    async def name_spot(self, interaction: Interaction) -> None:
+    async def name_spot(self, interaction: Interaction) -> Reply:
         typed = form_texts(interaction)
         await snapshot_of(interaction)
         await defaults.name_spot(self.context, editor_of(interaction), typed["name"], typed["address"])
-        await show_plans(interaction)
+        return await plans_reply(interaction)
 
     @control(Action.REMOVE_SPOT)
-    async def remove_spot(self, interaction: Interaction) -> None:
+    async def remove_spot(self, interaction: Interaction) -> Reply:
         await defaults.remove_spot(self.context, editor_of(interaction), chosen_values(interaction)[0])
-        await show_plans(interaction)
+        return await plans_reply(interaction)

@@ -7,15 +7,6 @@ from discord import app_commands
 
 from bot.discord.cards.controls import Action, form_texts
 from bot.discord.cards.dinner import ZONE_REMARK
-from bot.discord.cards.layout import (
-    acknowledge_privately,
-    confirm,
-    follow_up,
-    make_public,
-    respond,
-    send_card,
-    show,
-)
 from bot.discord.cards.request import edit_form, preview_card
 from bot.discord.cards.text import lines
 from bot.discord.channels import check_can_post
@@ -29,16 +20,17 @@ from bot.discord.commands.base import (
     at_most,
     control,
     editor_of,
-    open_edit_form,
+    form_for,
     recall,
     remember,
     server_of,
     snapshot_of,
 )
-from bot.discord.commands.plans import show_plans, tell_regulars
+from bot.discord.commands.plans import plans_reply, tell_regulars
 from bot.discord.commands.who import chosen_people, find_people
 from bot.discord.delivery import first_message
 from bot.discord.drafts import Draft, Purpose, edited
+from bot.discord.replies import Reply, acknowledge_privately, confirm, follow_up, make_public, respond, send_card, show
 from bot.discord.sending import unless_refused
 from bot.services.dinners import defaults, lifecycle, weeklies
 from bot.services.dinners.requests import read_server_request
@@ -125,15 +117,15 @@ class Requests(Cog):
             await self.bot.jobs.start(interaction, job, promise, go_on)
 
     @control(Action.ASK_EDIT, None)
-    async def ask_edit(self, interaction: Interaction, dinner: Dinner) -> None:
+    async def ask_edit(self, interaction: Interaction, dinner: Dinner) -> Reply:
         rules.check_voting(dinner)
         rules.check_host(dinner, actor_of(interaction))
         reading = ParsedRequest(times=[dinner.request.at], wishes=list(dinner.request.wishes))
-        await open_edit_form(interaction, Draft(Purpose.DINNER, reading, dinner.card.miles, dinner.id))
+        return form_for(interaction, Draft(Purpose.DINNER, reading, dinner.card.miles, dinner.id))
 
     @control(Action.ASK_EDIT_DRAFT, None)
-    async def ask_edit_draft(self, interaction: Interaction, token: str) -> None:
-        await interaction.response.send_modal(edit_form(recall(interaction, token), token))
+    async def ask_edit_draft(self, interaction: Interaction, token: str) -> Reply:
+        return edit_form(recall(interaction, token), token)
 
     @control(Action.EDIT, acknowledge_privately, per_minute=20)
     async def edit(self, interaction: Interaction, token: str) -> None:
@@ -172,12 +164,12 @@ class Requests(Cog):
         if draft.purpose is Purpose.DEFAULTS:
             usual = ChannelDefaults(reading.times[0].time() if reading.times else None, tuple(reading.wishes))
             await defaults.set_defaults(context, editor, channel, usual)
-            await show_plans(interaction, "Saved.")
+            await show(interaction, await plans_reply(interaction, "Saved."))
         elif rules.has_passed(reading.times[0], server.now):
             raise UserError("That time has passed.")
         elif draft.purpose is Purpose.REGULAR:
             weekly = await weeklies.edit(context, editor, draft.target, reading)
-            await show_plans(interaction, "Saved. A vote that is open stays as it is.")
+            await show(interaction, await plans_reply(interaction, "Saved. A vote that is open stays as it is."))
             await tell_regulars(interaction, weekly, "changed a regular, which is now")
         elif draft.party is None:
             edit = partial(voting.edit, actor=actor_of(interaction), request=reading.request, now=server.now)
@@ -188,7 +180,9 @@ class Requests(Cog):
             await check_can_post(interaction)
             await weeklies.start(context, server.id, channel, editor.member, draft.party, reading)
             started = "Started. I'll post here before each meal."
-            await show_plans(interaction, lines(started, server.zone_is_guessed and ZONE_REMARK))
+            await show(
+                interaction, await plans_reply(interaction, lines(started, server.zone_is_guessed and ZONE_REMARK))
+            )
         else:
             dinner = await lifecycle.start(context, server, channel, editor.member, draft.party, reading, draft.minutes)
             await self._post(interaction, dinner)

@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, chosen_values, form_texts, form_values
-from bot.discord.cards.layout import acknowledge, acknowledge_privately, show
 from bot.discord.cards.saves import favourites_card, favourites_form, saved_list
 from bot.discord.cards.text import lines
 from bot.discord.commands.base import (
@@ -20,8 +19,9 @@ from bot.discord.commands.base import (
     server_of,
     snapshot_of,
 )
-from bot.discord.commands.place import show_place
+from bot.discord.commands.place import place_reply
 from bot.discord.commands.which_place import with_resolved
+from bot.discord.replies import Reply, acknowledge, acknowledge_privately, show
 from bot.services.dinners.questions import could_eat
 from bot.services.places import saves
 from bot.services.places.resolving import Resolved, resolve_message
@@ -44,36 +44,37 @@ class Saves(Cog):
         """It reads the message's words, those that it forwards and the titles of its links' previews."""
         await acknowledge(interaction)
 
-        async def save(asked: Interaction, place: Place) -> None:
+        async def save(asked: Interaction, place: Place) -> Reply:
             await saves.save(self.context, editor_of(asked), [place.id])
-            await show_place(asked, place, "Saved.")
+            return await place_reply(asked, place, "Saved.")
 
         parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
         text = lines(*(part.content for part in parts), *(embed.title for part in parts for embed in part.embeds))
-        await with_resolved(
-            interaction, await resolve_message(self.context, await snapshot_of(interaction), text), save
+        await show(
+            interaction,
+            await with_resolved(
+                interaction, await resolve_message(self.context, await snapshot_of(interaction), text), save
+            ),
         )
 
     @control(Action.ASK_FAVOURITES, None)
-    async def ask_favourites(self, interaction: Interaction) -> None:
+    async def ask_favourites(self, interaction: Interaction) -> Reply:
         server = last_snapshot(self.context, server_of(interaction))
-        await interaction.response.send_modal(
-            favourites_form(saves.friends_favourites(server, interaction.user.id) if server else [])
-        )
+        return favourites_form(saves.friends_favourites(server, interaction.user.id) if server else [])
 
     @control(Action.FAVOURITES, acknowledge_privately, per_minute=30)
-    async def save_favourites(self, interaction: Interaction) -> None:
+    async def save_favourites(self, interaction: Interaction) -> Reply:
         server = await snapshot_of(interaction)
         found = await saves.resolve_list(self.context, server, form_texts(interaction)["names"])
         known = [*(one.id for one in found if isinstance(one, Place)), *form_values(interaction)["places"]]
         if not (found or known):
             raise UserError("Name at least one place that you love.")
-        await self._save_list(interaction, known, [one for one in found if not isinstance(one, Place)])
+        return await self._save_list(interaction, known, [one for one in found if not isinstance(one, Place)])
 
     @control(Action.LOVE, acknowledge)
-    async def love(self, interaction: Interaction) -> None:
+    async def love(self, interaction: Interaction) -> Reply:
         """Make favourites of places that were just imported. The reply is new, so that the report stays."""
-        await self._save_list(interaction, chosen_values(interaction), [])
+        return await self._save_list(interaction, chosen_values(interaction), [])
 
     async def _save_list(
         self,
@@ -81,21 +82,20 @@ class Saves(Cog):
         place_ids: Sequence[str],
         unsure: Sequence[Resolved],
         earlier: Sequence[Saved] = (),
-    ) -> None:
+    ) -> Reply:
         """Save these as favourites, and then ask about each unsure name in turn."""
         new = [place for place in place_ids if place not in {one.place.id for one in earlier}]
         saved = [*earlier, *await saves.save(self.context, editor_of(interaction), new, SaveKind.FAVOURITE)]
         if not unsure:
             question = await could_eat(self.context, editor_of(interaction), [one.place.id for one in saved])
-            await show(interaction, favourites_card(saved, remember(interaction, saved), question))
-            return
+            return favourites_card(saved, remember(interaction, saved), question)
 
-        async def carry_on(asked: Interaction, place: Place | None = None) -> None:
-            await self._save_list(asked, [place.id] if place else [], unsure[1:], saved)
+        async def carry_on(asked: Interaction, place: Place | None = None) -> Reply:
+            return await self._save_list(asked, [place.id] if place else [], unsure[1:], saved)
 
-        await with_resolved(interaction, unsure[0], carry_on, carry_on, saved_list(saved))
+        return await with_resolved(interaction, unsure[0], carry_on, carry_on, saved_list(saved))
 
     @control(Action.UNDO_SAVES)
-    async def undo(self, interaction: Interaction, token: str) -> None:
+    async def undo(self, interaction: Interaction, token: str) -> Reply:
         await saves.undo(self.context, editor_of(interaction), recall(interaction, token))
-        await show(interaction, "Undone. A save that you have changed since stays as it is.")
+        return "Undone. A save that you have changed since stays as it is."

@@ -12,7 +12,8 @@ import pytest
 from discord import app_commands
 
 from bot.discord.cards.controls import Action, button, form, select, text_field
-from bot.discord.cards.layout import card, row, send_ephemeral
+from bot.discord.cards.layout import card, row
+from bot.discord.replies import send_ephemeral
 from bot.services.servers import open_server
 from storage.sources.demo_town import FRIENDS
 from storage.state.weeklies import load_weeklies

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import discord
 import pytest
 
-from bot.discord.cards import layout
+from bot.discord import replies
 from core.places.diets import Need, Support
 from core.places.saves import Save, SaveKind
 from storage.sources.places_csv import read_places
@@ -192,8 +192,8 @@ async def test_a_download_that_is_too_large_for_discord_is_zipped_or_else_refuse
         await save(world, ana, "Forno", "Siam")
         guide = await ana.do("guide")
         files = await downloads(ana, guide)
-        monkeypatch.setattr(layout, "MOST_FILE_BYTES", sum(map(len, files.values())) - 1)
+        monkeypatch.setattr(replies, "MOST_FILE_BYTES", sum(map(len, files.values())) - 1)
         archive = zipfile.ZipFile(io.BytesIO((await downloads(ana, guide))["fairfork.zip"]))
         assert {name: archive.read(name) for name in archive.namelist()} == files
-        monkeypatch.setattr(layout, "MOST_FILE_BYTES", 100)
+        monkeypatch.setattr(replies, "MOST_FILE_BYTES", 100)
         assert "Even zipped" in (await ana.press(guide, "Download")).text

@@ -56,7 +56,7 @@ async def test_what_was_said_of_two_places_is_joined_when_they_become_one(tmp_pa
 
         refresh(tmp_path, POINT, OUTLINE)
         assert "khao soi" in (await ben.do("menu", restaurant="osm:node/1")).text.lower()
-        ratings = await load_ratings(world.context.db, world.guild.id, [ana.id, ben.id])
+        ratings = await load_ratings(world.context.db, world.guild.id)
         assert [(one.place, one.stars) for one in ratings] == [("osm:node/1", 4), ("osm:node/1", 5)]
         area = (await open_server(world.context, world.guild.id)).area
         otter = area.places[area.rows["osm:way/2"]]

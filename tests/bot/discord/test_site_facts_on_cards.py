@@ -9,7 +9,8 @@ import pytest
 from aiohttp import web
 from discord import ui
 
-from bot.discord.cards.layout import beside_photo, card, link_buttons, photo_of, row, send_card
+from bot.discord.cards.layout import beside_photo, card, link_buttons, photo_of, row
+from bot.discord.replies import send_card
 from bot.services.operations.menu_downloads import Progress, fetch_menus
 from bot.services.servers import open_server
 from core.places.place import Fact, Source

@@ -193,7 +193,7 @@ async def test_correcting_an_outing_moves_only_ones_own_rating(town):
     world, ana, ben, chi = town
 
     async def ratings():
-        given = await load_ratings(world.context.db, world.guild.id, [ana.id, ben.id, chi.id])
+        given = await load_ratings(world.context.db, world.guild.id)
         return {(one.member, one.place): one.stars for one in given}
 
     card = await ana.dinner(ben, chi, when="7pm")
