@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from babel.dates import get_day_names
 from babel.lists import format_list
@@ -16,12 +17,13 @@ from core.requests.reading import ParsedRequest
 from core.requests.request import FOODS, WALKING_MINUTES_A_KM, WHERE, DinnerRequest, Topic, Wish, dish_of
 
 LONGEST_WALK_KM = 1.5
+_format_unit = lru_cache(1000)(format_unit)
 _ORDINALS = {1: "First", 2: "Second", 3: "Third", 4: "Fourth", -1: "Last"}
 
 
 def distance(km: float, miles: bool = False) -> str:
     amount, unit = (km / KM_PER_MILE, "length-mile") if miles else (km, "length-kilometer")
-    return format_unit(max(amount, 0.1), unit, "short", "0.#", LOCALE)
+    return _format_unit(round(max(amount, 0.1), 1), unit, "short", "0.#", LOCALE)
 
 
 def journey(km: float, miles: bool = False) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
+from functools import cache
 
 from babel import Locale
 from babel.dates import format_date, format_datetime
@@ -60,6 +61,7 @@ def money(amount: Money) -> str:
     return format_currency(amount.number, amount.currency, locale="en")
 
 
+@cache
 def price_signs(level: int | None, region: str) -> str:
     """Write a price level, such as "££" in GB-SCT. Where the money has no sign of its own, it is in dollar signs."""
     sign = get_currency_symbol(local_currency(region[:2]), "en")[-1:]

@@ -15,6 +15,11 @@ Arrays = dict[str, NDArray[Any]]
 """A model in the form that is saved: named arrays of numbers, bytes or text, never of objects."""
 
 
+def span_of(column: Ints, value: int) -> slice:
+    """Return where a sorted column holds this value."""
+    return slice(*column.searchsorted(np.array([value, value + 1], column.dtype)))
+
+
 def to_arrays(model: Any, prefix: str = "") -> Arrays:
     """Return the fields of a dataclass by name. Each is an array, another dataclass, or a list, which becomes JSON."""
     arrays: Arrays = {}

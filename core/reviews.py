@@ -36,5 +36,5 @@ class Reviews:
 
 def find_user(user_ids: NDArray[np.bytes_], user_id: str) -> int | None:
     wanted = user_id.encode()
-    row = int(np.searchsorted(user_ids, wanted))
+    row = int(user_ids.searchsorted(wanted))
     return row if row < len(user_ids) and user_ids[row] == wanted else None

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, span_of
 from core.dishes.lexicon import ASPECTS, Learnt
 from core.dishes.vocabulary import Vocabulary
 from core.menus.combinations import ordered_together
@@ -139,5 +139,5 @@ class MenuModel:
         return [replace(dish, score=dish.score * own) for dish, own in zip(dishes, lift.tolist(), strict=True)]
 
     def _meals_at(self, row: int | None) -> list[list[str]]:
-        meals = self.meals[self.meals[:, 0] == row, 1:].tolist()
+        meals = [] if row is None else self.meals[span_of(self.meals[:, 0], row), 1:].tolist()
         return [[self.vocabulary.entries[dish].name for dish in meal if dish >= 0] for meal in meals]

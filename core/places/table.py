@@ -51,7 +51,7 @@ class PlaceTable:
     built_on: Ints
     """The foods that all of a place's cuisines rest on; 0 if any of them rests on none."""
     support: Ints
-    """Places by needs."""
+    """Places by needs, with each need's values side by side in memory."""
     serves: Mapping[str, Ints]
 
     @classmethod
@@ -71,7 +71,7 @@ class PlaceTable:
             is_counter=np.array([place.is_counter for place in places], bool),
             guessed=np.array([bool(place.guessed_cuisines) for place in places], bool),
             built_on=np.array([_staples(place.categories) for place in places], np.int32),
-            support=np.array(support, np.int8).reshape(-1, len(Need)),
+            support=np.array(support, np.int8, order="F").reshape(-1, len(Need)),
             serves=cuisine_rows(places),
         )
 
@@ -83,7 +83,7 @@ class PlaceTable:
         size, columns = int(rows.max(initial=len(self) - 1)) + 1, {}
         for name in (field.name for field in fields(self) if field.name != "serves"):
             old = getattr(self, name)
-            columns[name] = np.resize(old, (size, *old.shape[1:]))
+            columns[name] = np.asfortranarray(np.resize(old, (size, *old.shape[1:])))
             columns[name][rows] = getattr(changes, name)
         kept = np.ones(size, bool)
         kept[rows] = False
@@ -103,7 +103,7 @@ class PlaceTable:
         return np.array(amounts, np.float32).take(self.kind)
 
     def meets(self, need: Need, *levels: Support | None) -> Mask:
-        return np.array([level in levels for level in SUPPORT_CODE]).take(self.support[:, NEED_COLUMN[need]])
+        return is_at(self.support[:, NEED_COLUMN[need]], levels)
 
     def serving(self, cuisines: Collection[str]) -> Mask:
         """Return the places that serve one of these or a cuisine within it, or that cater for such a diet."""
@@ -135,6 +135,11 @@ class PlaceTable:
     def catered_without(self) -> Ints:
         """The foods that each place is confirmed to do without, by the diets that it caters for."""
         return np.bitwise_or.reduce([self.meets(need, *MET) * RULED_OUT_BY[need].value for need in DIETS.values()])
+
+
+def is_at(support: Ints, levels: Collection[Support | None]) -> Mask:
+    """Return which of these `SUPPORT_CODE` numbers stand for one of the levels."""
+    return np.any([support == SUPPORT_CODE[level] for level in levels], axis=0)
 
 
 def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:

@@ -29,7 +29,7 @@ def credit(owed: Sequence[float]) -> float:
     Seeming less happy makes them the one whom max-min looks after. Whoever has had their way gets a negative credit.
     """
     balance = sum(amount * _CREDIT_FADE**age for age, amount in enumerate(owed))
-    return float(np.clip(_CREDIT_RATE * balance, -_CREDIT_LIMIT, _CREDIT_LIMIT))
+    return min(max(_CREDIT_RATE * balance, -_CREDIT_LIMIT), _CREDIT_LIMIT)
 
 
 def recency_penalty(days_since: Floats) -> Floats:

@@ -11,7 +11,7 @@ from core.arrays import Floats, Ints, Mask
 from core.menus.prospects import Prospect
 from core.places.cuisines import with_narrower, with_parents
 from core.places.place import MET, Kind
-from core.places.table import DIETS, SUPPORT_CODE
+from core.places.table import DIETS, is_at
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner
 from core.ranking.maxmin import rank_max_min
@@ -105,8 +105,8 @@ class Ranking:
     @cached_property
     def _confirmed(self) -> Mask | None:
         """The places that are known to meet all the diners' needs. None if they have none."""
-        table, met = self.context.table, np.array([level in MET for level in SUPPORT_CODE])
-        needs = [met.take(one.support(table, need)) for one in self.diners for need in one.preferences.needs]
+        table = self.context.table
+        needs = [is_at(one.support(table, need), MET) for one in self.diners for need in one.preferences.needs]
         return np.all(needs, axis=0) if needs else None
 
     @cached_property

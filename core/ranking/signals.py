@@ -92,11 +92,11 @@ def diet(context: RankingContext, diners: Diners) -> Floats:
     amounts = np.zeros(len(table), np.float32)
     shares = np.array([weights.need_shares.get(level, 0) if level else 0 for level in SUPPORT_CODE], np.float32)
     for need in {need for diner in diners for need in diner.preferences.needs}:
-        met = np.max([shares[one.support(table, need)] for one in diners if need in one.preferences.needs], axis=0)
+        met = shares.take([one.support(table, need) for one in diners if need in one.preferences.needs]).max(axis=0)
         amounts += table.by_kind(weights.confirmed_need) * met
         if need in context.request.preferences.needs:
             amounts += weights.requested_need * (met >= 1)
-    amounts += np.array(weights.main_course, np.float32)[main_course_prospects(context, diners)]
+    amounts += np.array(weights.main_course, np.float32).take(main_course_prospects(context, diners))
     if {_MEATLESS in diner.preferences.off_the_plate for diner in diners} == {True, False}:
         amounts += weights.meatless_kitchen * table.meets(Need.VEGETARIAN, Support.ONLY)
     return amounts

@@ -158,10 +158,9 @@ def read_people(text: str) -> ParsedRequest:
 
 def towns_named(text: str, area: Area) -> dict[str, str]:
     """Return the words of a sentence that may name a town, each with the sentence that is left without them."""
-    if not any((sentence := Sentence(text)).find("in")):
-        return {}
     found = understand(text, _ANY_TIME, area)
-    return find_towns(sentence, area, [*found.unread, *(one.value for one in found.wishes if one.topic is Topic.SPOT)])
+    spots = [one.value for one in found.wishes if one.topic is Topic.SPOT]
+    return find_towns(Sentence(text), area, found.unread + spots)
 
 
 def read_cuisines(text: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, span_of
 from core.places.cuisines import all_cuisines
 from core.places.place import Place
 from core.reviews import Reviews, find_user
@@ -98,7 +98,7 @@ class TasteModel:
         user = find_user(self.ratings.user_ids, yelp_id)
         if user is None:
             return []
-        own = self.ratings[slice(*np.searchsorted(self.ratings.user, np.array([user, user + 1], np.int32)))]
+        own = self.ratings[span_of(self.ratings.user, user)]
         return list(map(Rated, own.place.tolist(), own.stars.tolist(), own.day.tolist()))
 
     def hyperplane(self, evidence: Evidence) -> Floats:

@@ -117,8 +117,9 @@ async def save_change(db: Session, change: Change) -> None:
 async def _replace_rows(db: Session, table: str, dinner: Dinner, rows: Sequence[tuple[Any, ...]]) -> None:
     """Most changes leave most tables as they are. Deleting participants also deletes their votes and baskets."""
     rows = [(dinner.id, *row) for row in rows]
-    if rows != await db.run(f"SELECT * FROM {table} WHERE dinner = ? ORDER BY rowid", dinner.id):
-        await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
+    if rows != (stored := await db.run(f"SELECT * FROM {table} WHERE dinner = ? ORDER BY rowid", dinner.id)):
+        if stored:
+            await db.write(f"DELETE FROM {table} WHERE dinner = ?", dinner.id)
         if rows:  # One statement, since each one waits for Python's lock again.
             marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
             await db.write(f"INSERT INTO {table} VALUES {marks}", *chain(*rows))

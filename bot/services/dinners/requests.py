@@ -81,7 +81,7 @@ async def read_request(
     wishes = []
     for wish in found.wishes:
         if wish.topic is not Topic.SPOT:
-            wishes += await asyncio.to_thread(_as_known, area, wish, here, found)
+            wishes += _as_known(area, wish, here, found)
             continue
         try:
             spot = spots.get(spot_key(wish.value)) or await _spot(area, wish.value, geocode, here, found)

@@ -51,7 +51,8 @@ async def destination(context: Context, editor: Editor, usual: Snapshot, text: R
     """
     settings = usual.stored.settings
     known = {fold(town_title(area)): area for area in (*settings.towns, settings.area) if area}
-    in_sentence = await asyncio.to_thread(towns_named, text.sentence, usual.area)
+    says_in = re.search(r"(?i)\bin\b", text.sentence)
+    in_sentence = await asyncio.to_thread(towns_named, text.sentence, usual.area) if says_in else {}
     named = {name: text._replace(sentence=rest) for name, rest in in_sentence.items()}
     if re.fullmatch(r"\D+", text.near):
         named[text.near] = text._replace(near="")
