@@ -191,7 +191,7 @@ class Area:
         unfed = (mains == 0) & (catered == 0)
         prospects[unfed] = np.clip(prospects[unfed] - 1, Prospect.UNLIKELY, Prospect.UNKNOWN)
         prospects[mains > 0] = Prospect.KNOWN
-        return self._columns.setdefault(avoided, prospects)
+        return self._columns.setdefault(avoided, prospects.astype(np.int8))
 
     def craving(self, text: str, notes: NotesByRow = (), avoided: Food = Food.NONE) -> Craving | None:
         """Return how well each place does a dish, by reviews, notes, names and menus, or None if no dish is named."""

@@ -1,6 +1,8 @@
 """The array types that the engine passes around, and turning a model into named arrays and back."""
 
+from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
+from functools import reduce
 from typing import Any, TypeVar, get_origin, get_type_hints
 
 import msgspec
@@ -13,6 +15,10 @@ Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Arrays = dict[str, NDArray[Any]]
 """A model in the form that is saved: named arrays of numbers, bytes or text, never of objects."""
+
+
+def any_of(masks: Iterable[Mask]) -> Mask:
+    return reduce(np.logical_or, masks)
 
 
 def span_of(column: Ints, value: int) -> slice:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -36,6 +37,11 @@ from bot.services.context import open_context, sole_instance
 from bot.services.servers import load_busiest_area
 from bot.settings import ENV_FILE, Settings
 from core.errors import UserError
+
+if sys.platform == "win32":
+    from asyncio import run as run_loop
+else:
+    from uvloop import run as run_loop
 
 COGS = (
     *(requests.Requests, dinner.DinnerControls, outing.Outings, plans.Plans, menu.MenuCommand, menu_upload.MenuUpload),
@@ -101,7 +107,7 @@ def run(settings: Settings) -> None:
     logging.getLogger("apscheduler").setLevel(logging.WARNING)
     # A dinner's product is too small to share out, and idle BLAS threads spin on the event loop's core.
     with sole_instance(settings), threadpool_limits(1):
-        asyncio.run(_serve(settings, token))
+        run_loop(_serve(settings, token))
 
 
 async def _serve(settings: Settings, token: str) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints, Mask
+from core.arrays import Floats, Ints, Mask, any_of
 from core.places.cuisines import cuisines_of, with_narrower, with_parents
 from core.places.diets import RULED_OUT_BY, Food, Need, Support, implied_support
 from core.places.place import MET, Kind, Place
@@ -139,7 +139,7 @@ class PlaceTable:
 
 def is_at(support: Ints, levels: Collection[Support | None]) -> Mask:
     """Return which of these `SUPPORT_CODE` numbers stand for one of the levels."""
-    return np.any([support == SUPPORT_CODE[level] for level in levels], axis=0)
+    return any_of(support == SUPPORT_CODE[level] for level in levels)
 
 
 def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
@@ -148,7 +148,7 @@ def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
     for row, place in enumerate(places):
         for name in with_parents(place.likely_categories):
             rows[name].append(row)
-    return {name: np.array(rows[name], np.int32) for name in sorted(rows)}
+    return {name: np.array(rows[name]) for name in sorted(rows)}
 
 
 @lru_cache(4096)

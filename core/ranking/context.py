@@ -4,7 +4,8 @@ from calendar import SATURDAY
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 
 import numpy as np
 
@@ -31,8 +32,8 @@ def opening_for_meal(area: Area, request: DinnerRequest) -> Ints:
     minutes = _DINNER_MINUTES if request.meal is Meal.DINNER else _MINUTES
     if BRIEF.intersection(request.wanted(Topic.OCCASION)):
         return area.opening(request.at, int(minutes.fast_food))
-    needed, lengths = area.table.by_kind(minutes), set(minutes)
-    return np.select([needed == one for one in lengths], [area.opening(request.at, int(one)) for one in lengths])
+    needed = area.table.by_kind(minutes)
+    return reduce(add, ((needed == one) * area.opening(request.at, int(one)) for one in set(minutes)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,7 @@ class RankingContext:
     @cached_property
     def km(self) -> Floats:
         """NaN where the place or the meal has no position."""
-        return distance_km(self.origin or Point(np.nan, np.nan), self.table.lat, self.table.lon)
+        return distance_km(self.origin, self.table.lat, self.table.lon) if self.origin else self.table.lat * np.nan
 
     @cached_property
     def opening(self) -> Ints:

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from core.arrays import Mask
+from core.arrays import Mask, any_of
 from core.menus.published import MenuSummary
 from core.places.diets import Support
 from core.places.facts import price_level
@@ -63,7 +63,7 @@ def request_limits(context: RankingContext, diners: Sequence[Diner] = ()) -> Lim
     # If no place is known to have an amenity, the source says too little of it to rule any out.
     amenities = (context.occasion_answers[name] for name in context.occasions if OCCASIONS[name].is_limit)
     if lacking := [answers < 0 for answers in amenities if answers.max() > 0]:
-        out[Limit.OCCASION] = np.any(lacking, axis=0)
+        out[Limit.OCCASION] = any_of(lacking)
     return out
 
 
@@ -74,7 +74,7 @@ def personal_limits(table: PlaceTable, diners: Sequence[Diner]) -> Limits:
         refused[[*diner.vetoes, *(row for row, stars in diner.stars.items() if stars <= NEVER_AGAIN_STARS)]] = True
     return {
         Limit.VETOES: refused,
-        Limit.NEEDS: np.any([_unfit(table, diner) for diner in diners], axis=0),
+        Limit.NEEDS: any_of(_unfit(table, diner) for diner in diners),
         Limit.OWN_PRICE: table.price_known & (table.price > highest_price(diners)),
     }
 
@@ -86,7 +86,7 @@ def highest_price(diners: Sequence[Diner]) -> int:
 
 def left_by(limits: Limits, but: Collection[Limit] = ()) -> Mask:
     """Return the places that none of the limits removes, ignoring those in `but`."""
-    return ~np.any([removed for limit, removed in limits.items() if limit not in but], axis=0)
+    return ~any_of(removed for limit, removed in limits.items() if limit not in but)
 
 
 def broken_at(limits: Limits, row: int) -> list[Limit]:
@@ -122,11 +122,12 @@ def _lacking_food(context: RankingContext) -> Mask:
     groups = defaultdict(list)
     for wish, offered in context.foods.items():
         groups[wish.value if together and wish.topic is Topic.DISH else ""].append(offered)
-    return np.any([np.max(group, axis=0) <= 0 for group in groups.values()], axis=0)
+    return any_of(np.max(group, axis=0) <= 0 for group in groups.values())
 
 
 def _unfit(table: PlaceTable, diner: Diner) -> Mask:
-    unfit = table.has_only(diner.preferences.avoids)
+    avoids = diner.preferences.avoids
+    unfit = table.has_only(avoids) if avoids else np.zeros(len(table), bool)
     for need in diner.preferences.needs:
         unfit |= diner.support(table, need) == SUPPORT_CODE[Support.NO]
     return unfit

@@ -124,10 +124,9 @@ class Ranking:
         context, table, weights = self.context, self.context.table, self.context.weights
         shown = {name for row in chosen for name in with_parents(context.area.places[row].likely_categories)}
         loved = {name for diner in self.diners for name in diner.preferences.likes}
-        gains = np.zeros(len(table), np.float32)
-        if not context.request.craving:
-            gains[table.serving(shown - DIETS.keys())] = weights.repeated_cuisine
-        gains[table.serving([name for name in loved if not with_narrower([name]) & shown])] = weights.loved_cuisine
+        is_missed = table.serving([name for name in loved if not with_narrower([name]) & shown])
+        is_repeated = table.serving(() if context.request.craving else shown - DIETS.keys()) & ~is_missed
+        gains = np.float32(weights.loved_cuisine) * is_missed + np.float32(weights.repeated_cuisine) * is_repeated
         if is_last:
             liked, new = context.approval > 0, np.ones(len(table), bool)
             new[context.opinions.rated] = new[list(context.visits)] = False

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Collection, Iterable
 from contextlib import asynccontextmanager
 from datetime import datetime
-from itertools import starmap
 
 import msgspec
 
@@ -124,9 +123,9 @@ async def load_notes(db: Session, server: int, member: int = 0) -> list[Rating]:
 
 async def _select_ratings(db: Session, table: str, note: str, server: int, member: int) -> list[Rating]:
     # One JSON text crosses from the database's thread sooner than thousands of rows.
-    fields = f"json_array(member, place, stars, day, {note})"
+    fields = f"json_object('member', member, 'place', place, 'stars', stars, 'day', day, 'note', {note})"
     query = f"SELECT json_group_array({fields}) FROM {table} WHERE server = ? AND ? IN (0, member)"
-    return list(starmap(Rating, await db.json(list[tuple[int, str, float, int, str]], query, server, member)))
+    return await db.json(list[Rating], query, server, member)
 
 
 async def save_ratings(db: Session, server: int, ratings: Iterable[Rating]) -> None:

@@ -17,6 +17,7 @@ _LIVE = re.compile(
     r"|(?<=\S)\.(?=[^\W\d_]{2})(?!(?:csv|tsv|txt|json|xlsx?|ods)(?![\w.-]))|(?<=[a-z\d])[。．｡](?=[a-z]{2})",
     re.IGNORECASE,
 )
+_WORDS = re.compile(r"[\w ]*")
 _COMMAND = re.compile(r"\\`([/a-z0-9 -]+)\\`")
 _ZERO_WIDTH_SPACE = "\u200b"
 _LONGEST_QUERY = 180
@@ -50,7 +51,7 @@ def verbatim(text: str) -> str:
 
 
 def _defused(text: str) -> str:
-    return _LIVE.sub(lambda live: live[0] + _ZERO_WIDTH_SPACE, text)
+    return text if _WORDS.fullmatch(text) else _LIVE.sub(lambda live: live[0] + _ZERO_WIDTH_SPACE, text)
 
 
 def _escaped(text: str) -> str:
