@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints, Mask, any_of
-from core.places.cuisines import cuisines_of, with_narrower, with_parents
+from core.places.cuisines import main_cuisines, with_narrower, with_parents
 from core.places.diets import RULED_OUT_BY, Food, Need, Support, implied_support
 from core.places.place import MET, Kind, Place
 
@@ -153,10 +153,7 @@ def cuisine_rows(places: Sequence[Place]) -> dict[str, Ints]:
 
 @lru_cache(4096)
 def _staples(categories: tuple[str, ...]) -> int:
-    cuisines = cuisines_of(categories)
-    parents = {cuisine.parent for cuisine in cuisines}
-    # "Japanese" beside "Sushi Bars" describes the same kitchen, not a second one.
-    kitchens = [cuisine.built_on for cuisine in cuisines if cuisine.name not in parents]
+    kitchens = [cuisine.built_on for cuisine in main_cuisines(categories)]
     return int(np.bitwise_or.reduce(kitchens)) if kitchens and all(kitchens) else 0
 
 
