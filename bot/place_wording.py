@@ -8,7 +8,7 @@ from bot.request_wording import journey
 from bot.wording import dotted, half_stars, listed, price_signs
 from core.places.cuisines import all_cuisines, main_cuisines
 from core.places.diets import Need, Support
-from core.places.hours import closes_at, hours_on
+from core.places.hours.timetable import closes_at, hours_on
 from core.places.place import Kind, Place, Source
 from core.places.table import DIETS
 from core.ranking.limits import Limit

@@ -25,10 +25,10 @@ from core.menus.prospects import Prospect
 from core.places.diets import Food
 from core.places.facts import is_added, with_facts
 from core.places.finder import Finder
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.landmarks import Landmarks
 from core.places.name_index import NameIndex
-from core.places.place import Fact, Place
+from core.places.place import Fact, Place, rows_by_id
 from core.places.regions import currency_in
 from core.places.table import PlaceTable
 from core.taste.model import TasteModel
@@ -76,9 +76,7 @@ class Area:
     def of(
         cls, facts: AreaFacts, places: Sequence[Place], taste: TasteModel, menus: MenuModel, timetable: Timetable
     ) -> "Area":
-        rows = {other: row for row, place in enumerate(places) for other in place.other_ids}
-        rows |= {place.id: row for row, place in enumerate(places)}
-        return cls(facts, places, taste, menus, timetable, PlaceTable.of(places), rows)
+        return cls(facts, places, taste, menus, timetable, PlaceTable.of(places), rows_by_id(places))
 
     def with_facts(
         self,

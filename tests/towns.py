@@ -9,7 +9,7 @@ from bot.services.operations.training import train_area
 from core.area import Area, AreaFacts
 from core.menus.training import fit_menus
 from core.places.facts import members_facts
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.place import Place
 from core.places.saves import Save, SaveKind
 from core.ranking.context import RankingContext

@@ -10,9 +10,9 @@ import aiohttp
 import msgspec
 import numpy as np
 
+from bot.clients.http import connector
 from bot.clients.map_servers import MapServer, user_agent
 from bot.clients.overpass import Progress
-from bot.clients.tls import connector
 from bot.settings import Settings
 from core.errors import UserError
 from core.geo import Outline, Point

@@ -9,8 +9,7 @@ from typing import Any
 
 import aiohttp
 
-from bot.clients.retry_after import retry_after
-from bot.clients.tls import connector
+from bot.clients.http import connector, read_body, retry_after
 from bot.settings import Settings
 from core.errors import UserError
 from storage.files import installation_id
@@ -103,11 +102,8 @@ class MapServer:
                 f"{self.name} refused the request (HTTP {reply.status}). "
                 "The operator should check its address and FAIRFORK_CONTACT in the settings."
             )
-        body = bytearray()
-        async for chunk in reply.content.iter_any():
-            body += chunk
-            if len(body) > self.max_bytes:
-                raise TooLargeError(
-                    f"{self.name} sent over {self.max_bytes >> 20} MB. Choose a smaller town or a district."
-                )
-        return bytes(body)
+        if len(body := await read_body(reply, self.max_bytes + 1)) > self.max_bytes:
+            raise TooLargeError(
+                f"{self.name} sent over {self.max_bytes >> 20} MB. Choose a smaller town or a district."
+            )
+        return body

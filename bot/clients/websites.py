@@ -17,9 +17,8 @@ from aiohttp.abc import AbstractResolver
 from cachetools import TTLCache
 from yarl import URL
 
-from bot.clients.retry_after import retry_after
+from bot.clients.http import read_body, retry_after, trusted
 from bot.clients.robots import Robots
-from bot.clients.tls import trusted
 from core.errors import UserError
 
 _REDIRECTS = {301, 302, 303, 307, 308}
@@ -106,7 +105,7 @@ class Websites:
             if reply.status != HTTPStatus.OK:
                 is_gone = reply.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
                 raise (GoneError if is_gone else WebsiteError)(f"That site answered with HTTP {reply.status}.")
-            body = await _read(reply, self._policy.most_bytes + 1)
+            body = await read_body(reply, self._policy.most_bytes + 1)
         if len(body) > self._policy.most_bytes:
             raise WebsiteError(f"That page is larger than {self._policy.most_bytes / 10**6:g} MB.")
         conditions = {"If-None-Match": "ETag", "If-Modified-Since": "Last-Modified"}
@@ -148,7 +147,7 @@ class Websites:
             async with self._following(str(origin / "robots.txt"), {}, obeys_robots=False) as reply:
                 if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR or reply.status == HTTPStatus.TOO_MANY_REQUESTS:
                     raise WebsiteError("That site is busy or broken.")
-                text = await _read(reply, self._policy.most_robots_bytes) if reply.status < 300 else b""
+                text = await read_body(reply, self._policy.most_robots_bytes) if reply.status < 300 else b""
             if len(text) == self._policy.most_robots_bytes:  # Half a rule would cover paths that the whole does not.
                 text = text[: max(map(text.rfind, (b"\n", b"\r"))) + 1]
             rules = await asyncio.to_thread(Robots, text.decode("utf-8-sig", "replace"))
@@ -217,11 +216,3 @@ def _web_address(text: str, base: URL | None = None) -> URL:
 
 def _redirect(url: URL, reply: aiohttp.ClientResponse) -> URL | None:
     return _web_address(reply.headers.get("Location", ""), url) if reply.status in _REDIRECTS else None
-
-
-async def _read(reply: aiohttp.ClientResponse, most_bytes: int) -> bytes:
-    """The first bytes of the unpacked body."""
-    body = bytearray()
-    while chunk := await reply.content.read(min(most_bytes - len(body), 2**16)):
-        body += chunk
-    return bytes(body)

@@ -14,7 +14,7 @@ from cachetools import TTLCache
 from discord import app_commands
 from discord.ext import commands, tasks
 
-from bot.clients.tls import connector
+from bot.clients.http import connector
 from bot.discord.cards.admin import greeting_card, invite_notice
 from bot.discord.cards.controls import AnyInteraction
 from bot.discord.cards.layout import GREY, card

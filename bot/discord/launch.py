@@ -12,7 +12,7 @@ import aiohttp
 import discord
 from threadpoolctl import threadpool_limits
 
-from bot.clients.tls import connector
+from bot.clients.http import connector
 from bot.discord.client import Fairfork, invite_link
 from bot.discord.commands import (
     admin,

@@ -35,7 +35,10 @@ def find_branches(area: Area, text: str, centre: Point | None = None) -> list[in
     if not rows:
         nearest = [area.places[row] for row in area.finder.suggest(text)]
         raise PlaceNotFoundError(f"Not found: I can't find a place called “{clip(text, 100)}”.", nearest)
-    if len(rows) > 1 and (centre := centre or area.centre):
-        km = distance_km(centre, area.table.lat[rows], area.table.lon[rows])
-        return [rows[at] for at in np.argsort(km, kind="stable")]
-    return rows
+    return nearest_first(area, rows, centre)
+
+
+def nearest_first(area: Area, rows: list[int], centre: Point | None) -> list[int]:
+    """Sort rows by their distance from this centre, or else the area's. Those with no position come last."""
+    km = distance_km(centre or area.centre or Point(0, 0), area.table.lat[rows], area.table.lon[rows])
+    return [rows[at] for at in np.argsort(km, kind="stable")]

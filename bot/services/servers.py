@@ -21,7 +21,7 @@ from core.menus.menu import Note, NotesByRow
 from core.menus.training import fit_menus
 from core.places.answers import Answer
 from core.places.facts import edited_facts, is_added, members_facts, with_facts
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.name_matching import Fit
 from core.places.place import Fact, Place, Source
 from core.places.regions import country_of
@@ -39,7 +39,7 @@ from storage.state.menus import load_supplied_menus
 from storage.state.place_ids import move_to_current_ids
 from storage.state.saves import load_saves
 from storage.state.servers import ServerSettings as ServerSettings
-from storage.state.servers import StoredServer, areas_by_use, load_server, load_stored_server
+from storage.state.servers import StoredServer, areas_in_use, load_server, load_stored_server
 from storage.state.stars import published_stars
 from storage.state.towns import load_kept_places, save_kept_places, unkept_places
 
@@ -276,7 +276,7 @@ def _with_members_facts(
 
 async def load_busiest_area(context: Context) -> None:
     """Have it in memory, so that nobody waits for it. A model that cannot be used is left to the retrainer."""
-    for name in (await areas_by_use(context.db))[:1]:
+    for name in (await areas_in_use(context.db))[:1]:
         with suppress(UserError, OSError):
             area = await context.areas.get(name, context.now())
             await asyncio.to_thread(area.finder.warm)

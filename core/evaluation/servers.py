@@ -20,7 +20,7 @@ from core.errors import UserError
 from core.evaluation.experiment import Figures, Progress, estimate
 from core.evaluation.measures import FEWEST_RATINGS, LIKED_STARS, TOP
 from core.menus.training import fit_menus
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.inference import inferred
 from core.places.place import Kind, Place
 from core.places.saves import Save, SaveKind

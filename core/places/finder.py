@@ -20,7 +20,7 @@ from core.places.names import (
     likeness,
     significant_words,
 )
-from core.places.place import Place
+from core.places.place import Place, rows_by_id
 from core.text import UNSPACED, visible, words_of
 
 SAME_DOOR_KM = 0.05
@@ -55,8 +55,7 @@ class Finder:
     @classmethod
     def of(cls, places: Sequence[Place]) -> "Finder":
         """A finder for places that no server has changed."""
-        rows = {place_id: row for row, place in enumerate(places) for place_id in (place.id, *place.other_ids)}
-        return cls(places, rows, NameIndex(dict(enumerate(places))))
+        return cls(places, rows_by_id(places), NameIndex(dict(enumerate(places))))
 
     def resolve(
         self,

@@ -1,7 +1,7 @@
 """A place to eat, in the one shape that every source is mapped to."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
@@ -166,3 +166,9 @@ class Place(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def likely_price(self) -> int:
         return self.price or (2 if self.kind in (Kind.RESTAURANT, Kind.PUB) else 1)
+
+
+def rows_by_id(places: Sequence[Place]) -> dict[str, int]:
+    """Return the row for each ID that a place has or had. A place's own ID wins over another's former one."""
+    rows = {other: row for row, place in enumerate(places) for other in place.other_ids}
+    return rows | {place.id: row for row, place in enumerate(places)}

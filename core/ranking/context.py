@@ -14,7 +14,7 @@ from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
 from core.menus.cravings import Craving
 from core.menus.menu import NotesByRow
-from core.places.hours import OPEN
+from core.places.hours.rules import OPEN
 from core.places.place import Kind
 from core.places.table import ByKind, PlaceTable
 from core.ranking.history import History

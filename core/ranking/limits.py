@@ -10,7 +10,7 @@ from core.arrays import Mask, any_of
 from core.menus.published import MenuSummary
 from core.places.diets import Support
 from core.places.facts import price_level
-from core.places.hours import CLOSED
+from core.places.hours.rules import CLOSED
 from core.places.table import SUPPORT_CODE, PlaceTable
 from core.ranking.context import RankingContext
 from core.ranking.diner import Diner

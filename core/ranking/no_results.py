@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.arrays import Mask
-from core.places.hours import CLOSED
+from core.places.hours.rules import CLOSED
 from core.ranking.context import RankingContext, opening_for_meal
 from core.ranking.limits import Limit, Limits, left_by
 from core.requests.request import FOODS, DinnerRequest, Topic, Wish

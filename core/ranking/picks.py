@@ -6,7 +6,7 @@ import msgspec
 
 from core.menus.menu import Note
 from core.places.diets import Need
-from core.places.hours import CLOSED, OPEN
+from core.places.hours.rules import CLOSED, OPEN
 from core.places.place import MET, Place
 from core.ranking.context import RankingContext
 from core.ranking.diner import PublicView

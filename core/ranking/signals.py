@@ -14,7 +14,7 @@ from core.menus.prospects import Prospect
 from core.places.cuisines import with_parents
 from core.places.diets import RULED_OUT_BY, Need, Support
 from core.places.facts import TYPICAL_MAIN
-from core.places.hours import UNKNOWN
+from core.places.hours.rules import UNKNOWN
 from core.places.place import MET, Kind
 from core.places.table import DIETS, SUPPORT_CODE
 from core.ranking.context import RankingContext

@@ -16,7 +16,7 @@ from core.area import Area, AreaFacts
 from core.arrays import Arrays, from_arrays, to_arrays
 from core.errors import UserError
 from core.menus.model import MenuModel
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.landmarks import Landmark, Landmarks
 from core.places.place import Place
 from core.reviews import find_user

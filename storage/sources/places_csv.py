@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from core.geo import parse_point
 from core.places.cuisines import find_cuisine
 from core.places.diets import Need, Support
-from core.places.hours import read_hours
+from core.places.hours.writing import read_hours
 from core.places.place import Kind, Place, kind_serving
 from core.text import fold
 from storage.sources.cells import (

@@ -178,21 +178,12 @@ async def was_called_again(db: Session, dinner: Dinner, give_or_take: timedelta)
     return bool(later)
 
 
-async def revisit_dinners(db: Session, server: int) -> None:
-    """Have the open votes and coming meals looked at again, since the server's settings or places have changed."""
+async def revisit_dinners(db: Session, server: int, only: Stage | None = None) -> None:
+    """Have the open votes and coming meals looked at again, since something that their picks rest on has changed."""
     await db.write(
-        "UPDATE dinners SET due_at = 0 WHERE server = ? AND due_at IS NOT NULL AND stage != ? AND message IS NOT NULL",
-        server,
-        Stage.SCHEDULING,
-    )
-
-
-async def revisit_votes(db: Session, server: int) -> None:
-    """Have the open votes looked at again, since their diners may now be going to one of the picks."""
-    await db.write(
-        "UPDATE dinners SET due_at = 0 WHERE +server = ? AND due_at IS NOT NULL AND stage = ? AND message IS NOT NULL",
-        server,
-        Stage.VOTING,
+        "UPDATE dinners SET due_at = 0 WHERE +server = ? AND due_at IS NOT NULL AND message IS NOT NULL"
+        " AND stage != ? AND stage = coalesce(?, stage)",
+        *(server, Stage.SCHEDULING, only),
     )
 
 

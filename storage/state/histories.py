@@ -51,7 +51,8 @@ async def load_votes(db: Session, server: int, members: Collection[int], most: i
 
 async def load_past_cards(db: Session, dinner: Dinner, most: int) -> list[PastCard]:
     """Return the channel's latest other meals, with the regulars that passed. Votes that were secret are left out."""
-    rows = await db.run(
+    return await db.decoded(
+        PastCard,
         """
         SELECT json_object('went_to', went_to,
             'shown', json((SELECT json_group_array(place) FROM (
@@ -64,4 +65,3 @@ async def load_past_cards(db: Session, dinner: Dinner, most: int) -> list[PastCa
         """,
         *(dinner.server, dinner.channel, dinner.id, Stage.CANCELLED, most),
     )
-    return [msgspec.json.decode(card, type=PastCard) for (card,) in rows]

@@ -72,11 +72,7 @@ async def start_generation(db: Session) -> None:
     await db.write("UPDATE servers SET generation = random(), version = random()")
 
 
-async def areas_in_use(db: Session) -> set[str]:
-    return set(await areas_by_use(db))
-
-
-async def areas_by_use(db: Session) -> list[str]:
+async def areas_in_use(db: Session) -> list[str]:
     """Return the areas that servers have chosen or travel to, the most popular first."""
     return await db.column(
         "SELECT area FROM (SELECT json_extract(details, '$.area') AS area, 1 AS is_own FROM servers"

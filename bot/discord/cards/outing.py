@@ -28,7 +28,7 @@ from bot.discord.cards.layout import (
 from bot.discord.cards.text import directions_link, lines, plain, reviews_link, unlinked, web_link, within
 from bot.wording import LOCALE, attribution, capitalised, counted, dotted
 from core.dinner.model import Dinner, Win, WonBy
-from core.places.hours import hours_on
+from core.places.hours.timetable import hours_on
 from core.places.place import Kind
 from core.places.table import DIETS
 from core.ranking.picks import Pick

@@ -19,7 +19,7 @@ from bot.wording import attribution, calendar_day, counted, dotted, half_stars, 
 from core.places.cuisines import cuisines_of
 from core.places.diets import Need
 from core.places.guide import Entry
-from core.places.hours import tidy_hours
+from core.places.hours.writing import tidy_hours
 from core.places.place import Kind, Place, Source
 from core.places.saves import SaveKind
 from core.places.table import DIETS

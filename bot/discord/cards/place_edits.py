@@ -8,7 +8,7 @@ from bot.discord.cards.text import lines, plain
 from bot.services.servers import Snapshot
 from bot.wording import capitalised, price_signs
 from core.places.diets import Need, Support
-from core.places.hours import in_business
+from core.places.hours.timetable import in_business
 from core.places.place import OWN_PREFIX, Kind, Place
 
 _SUPPORTS = {

@@ -10,7 +10,7 @@ from bot.services.dinners.picks import shortlist_for
 from bot.services.servers import Snapshot, follow_places, open_server
 from core.dinner import events, reminders, voting
 from core.dinner.change import Change, Message, MessageKind, Transition
-from core.dinner.model import Dinner, Participant, Party
+from core.dinner.model import Dinner, Participant, Party, Stage
 from core.dinner.rules import SAME_MEAL
 from core.errors import UserError
 from core.requests.reading import ParsedRequest
@@ -89,7 +89,8 @@ async def _save(context: Context, change: Change, before: Dinner | None = None) 
         warnings = await _warnings(writing, before, after)
         await dinners.save_change(writing, Change(change.dinner, [*change.messages, *warnings]))
         if after.went_to and after.went_to != (before and before.went_to):
-            await dinners.revisit_votes(writing, after.server)
+            # The diners of an open vote may now be going to one of its picks.
+            await dinners.revisit_dinners(writing, after.server, Stage.VOTING)
     return change.dinner
 
 

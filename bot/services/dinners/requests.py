@@ -7,17 +7,17 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from operator import itemgetter
 
-import numpy as np
 from msgspec.structs import replace
 
+from bot.services.branches import nearest_first
 from bot.services.context import Context
 from bot.services.geocoding import Geocoder, find_spot
 from bot.services.servers import Snapshot
 from core.area import Area
 from core.errors import UserError
-from core.geo import Point, distance_km
+from core.geo import Point
 from core.places.diets import Need
-from core.places.hours import CLOSED
+from core.places.hours.rules import CLOSED
 from core.places.hours.timetable import status_of
 from core.places.landmarks import Spot, spot_key
 from core.places.place import Place
@@ -118,8 +118,7 @@ def _as_known(area: Area, wish: Wish, here: Point | None, found: ParsedRequest) 
 
 
 def _nearest_branch(area: Area, rows: list[int], here: Point | None, found: ParsedRequest) -> Place:
-    km = distance_km(here or area.centre or Point(0, 0), area.table.lat[rows], area.table.lon[rows])
-    place = area.places[rows[np.argsort(km, kind="stable")[0]]]
+    place = area.places[nearest_first(area, rows, here)[0]]
     if len(rows) > 1:
         which = f"the one at {place.address}" if place.address else "the nearest"
         found.doubts.append(f"Of {len(rows)} places called {place.name}, I took {which}.")

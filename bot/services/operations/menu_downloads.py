@@ -16,7 +16,7 @@ from bot.services.context import Context
 from bot.services.places.menu_search import MenuSearch, NoMenuError, is_unchanged
 from core.errors import UserError
 from core.menus.published import MenuSource, Provider, PublishedMenu
-from core.places.hours import edit_hours
+from core.places.hours.writing import edit_hours
 from core.places.place import Kind, Place
 from core.places.regions import currency_in
 from core.places.websites import group_by_website

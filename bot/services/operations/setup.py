@@ -158,7 +158,7 @@ async def fetch_town(context: Context, town: Town, progress: Progress) -> list[s
 async def _room(context: Context, arriving: Iterable[str] = ()) -> tuple[int, list[str]]:
     """Return how many towns there are too many, and the downloads that could go."""
     towns = {one.name for one in await context.area_statuses() if one.source == "osm"}.union(arriving)
-    spare = sorted(filter(town_key, towns - await areas_in_use(context.db) - context.maps.arriving))
+    spare = sorted(filter(town_key, towns.difference(await areas_in_use(context.db), context.maps.arriving)))
     return max(len(towns) - context.settings.max_towns, 0), spare
 
 

@@ -17,7 +17,7 @@ from core.area import Area, AreaFacts
 from core.dishes.mining import Texts
 from core.menus.model import MenuModel
 from core.menus.training import fit_menus
-from core.places.hours import Timetable
+from core.places.hours.timetable import Timetable
 from core.places.inference import inferred
 from core.places.landmarks import Landmarks
 from core.places.place import Place

@@ -164,5 +164,5 @@ async def _drop(context: Context, server_id: int, area: str) -> None:
     async with context.db.transaction() as writing:
         await set_town(writing, server_id, area, None)
     async with context.lock("evicting"):
-        if town_key(area) and area not in await areas_in_use(context.db) | context.maps.arriving:
+        if town_key(area) and area not in {*await areas_in_use(context.db), *context.maps.arriving}:
             await asyncio.to_thread(shutil.rmtree, context.settings.folder.catalogue(area).parent, True)

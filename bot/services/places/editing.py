@@ -18,7 +18,8 @@ from core.dinner.model import Rating
 from core.errors import UserError
 from core.geo import Point, distance_km, parse_point
 from core.places.facts import Correction, edited_facts, with_facts
-from core.places.hours import edit_hours, in_business
+from core.places.hours.timetable import in_business
+from core.places.hours.writing import edit_hours
 from core.places.names import MAX_NAME_WORDS
 from core.places.place import NEED_NAMES, OWN_PREFIX, Place, kind_serving
 from core.places.saves import Save

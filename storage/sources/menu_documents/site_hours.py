@@ -218,7 +218,9 @@ def _overlap(one: str, other: str) -> bool:
 @lru_cache(1024)
 def _times(text: str) -> str:
     """Return ranges such as "11h a 14h et 6pm-late" as "11:00-14:00, 18:00+", or "?" if they are in any doubt."""
-    from core.places.hours import hours_on, read_hours  # Most documents have no hours, and are read sooner without it.
+    # Most documents have no hours, and are read sooner without these.
+    from core.places.hours.timetable import hours_on
+    from core.places.hours.writing import read_hours
 
     ranges = []
     for start, end, since in _HAS_TIMES.findall(text.replace("+", "-late")):

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from core.places.hours import tidy_hours
 from core.places.hours.reading import DAY_NAMES
+from core.places.hours.writing import tidy_hours
 
 _PRICE = "RestaurantsPriceRange2"
 _PRICES = {spelling: level for level in (1, 2, 3, 4) for spelling in (f"{level}", f"{level}.0")}

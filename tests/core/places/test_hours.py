@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.geo import Point
-from core.places.hours import CLOSED, OPEN, UNKNOWN, Timetable, closes_at, edit_hours, hours_on, read_hours, status_of
+from core.places.hours.rules import CLOSED, OPEN, UNKNOWN
+from core.places.hours.timetable import Timetable, closes_at, hours_on, status_of
+from core.places.hours.writing import edit_hours, read_hours
 from core.places.place import Place
 from core.places.regions import country_of, region_at
 

@@ -9,7 +9,8 @@ from opening_hours import OpeningHours
 
 from core.geo import Point, parse_point
 from core.places.diets import Need, Support
-from core.places.hours import CLOSED, OPEN, UNKNOWN, status_of
+from core.places.hours.rules import CLOSED, OPEN, UNKNOWN
+from core.places.hours.timetable import status_of
 from core.places.place import Kind
 from storage.sources.yelp.businesses import Business, to_place, with_chains_agreeing
 
