@@ -33,9 +33,11 @@ _DATES = (
 )
 _NUMERIC = rf"(?<![\d.:])(?!24/7)(\d\d?)(?:/(\d\d?)(?:/(\d{{4}}|\d\d))?|\.(\d\d?)\.(\d{{4}}|\d\d)?){_NO_CLOCK}"
 _NAMED_WEEKDAYS = (
-    r"(next week,? (?:on )?|(?:a|1) week (?:on|from) )?(?:(next|this coming|this) )?"
+    r"(next week,? (?:on )?)?(?:(next|this coming|this) )?"
     rf"({WEEKDAY})(?:{_THROUGH}({WEEKDAY}))?( next week| week| after next)?"
 )
+_WEEKS_ON = r"(?<!for\s)(?:(\d\d?) |a |^)(?:week|(fortnight))s?(?: on| from)?"
+"""But not "for two weeks from Monday", or "pizza week on Friday"."""
 _HABITUAL = rf"(?:mon|tues|wednes|thurs|fri|satur|sun|week|work|working )days|mon(?:day)?{_THROUGH}fri(?:day)?"
 _DAILY = "every ?day|daily"
 _MONTHLY = r"(?:of|in) (?:the|every|each) month|(?:every|each|once a) month|monthly"
@@ -68,7 +70,7 @@ def read_rhythm(sentence: Sentence, found: ParsedRequest) -> None:
     alternate = rf"(?:every (?:other|second|2nd)|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"
     if sentence.take_all(rf"{alternate}|fortnightly|every fortnight|bi-?weekly"):
         found.every_weeks = 2
-    if sentence.take_all(rf"weekly|(?:every|each) week|(?:every|each)(?= (?:{WEEKDAY}|(?:week|work)day)\b)"):
+    if sentence.take_all(rf"weekly|(?:every|each|once a) week|(?:every|each)(?= (?:{WEEKDAY}|(?:week|work)day)\b)"):
         found.every_weeks = found.every_weeks or 1
     if not found.every_weeks and any(sentence.find(f"{_HABITUAL}|{_DAILY}")):
         found.every_weeks = 1
@@ -116,7 +118,7 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
         yield from (Day(*match.span(), [today + timedelta(days=ahead)]) for match in sentence.take_all(pattern))
     for match in sentence.take_all(_NAMED_WEEKDAYS):
         start = today + timedelta(days=match[2] == "next")
-        if match[1] or match[5]:  # "Friday next week" counts from Monday, and "a week on Friday" from today.
+        if match[1] or match[5]:  # "Friday next week" counts from Monday, and "Friday week" from today.
             start = (monday if "next week" in match[0] else today) + timedelta(weeks=1)
         first, last = _weekday(match[3]), _weekday(match[4] or match[3])
         yield Day(*match.span(), _next_of(range(first, first + (last - first) % 7 + 1), start), weekly=True)
@@ -126,6 +128,15 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
         start = monday + timedelta(weeks="next" in match.groups())
         dates = (start + timedelta(days=n) for n in range(0 if match[2] else 5, 7))
         yield Day(*match.span(), [day for day in dates if day >= today])
+
+
+def weeks_later(sentence: Sentence, day: Day) -> Day:
+    """Return the day, moved on by any words before it such as "two weeks on" or "a fortnight from"."""
+    if not (match := sentence.before(day.start, _WEEKS_ON)):
+        return day
+    sentence.take(*match.span())
+    later = timedelta(weeks=int(match[1] or 1) * (2 if match[2] else 1))
+    return Day(match.start(), day.end, [one + later for one in day.dates])
 
 
 def monthly(day: Day, week_of_month: int, today: date) -> Day:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
-from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, monthly, read_named_days
+from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, monthly, read_named_days, weeks_later
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import Meal, Topic, Wish, meal_at
 from core.requests.sentence import TAKEN, Sentence, compiled
@@ -121,7 +121,8 @@ def read_moments(sentence: Sentence, setting: Setting, found: ParsedRequest) -> 
 def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: ParsedRequest) -> None:
     """Read the days and hours. It runs after the other readers, so that a number that stands alone is an hour."""
     now = setting.now
-    days = _from_start(sentence, [*dates, *read_named_days(sentence, now.date())])
+    named = [weeks_later(sentence, day) for day in read_named_days(sentence, now.date())]
+    days = _from_start(sentence, [*dates, *named])
     if found.week_of_month:
         days = [monthly(day, found.week_of_month, now.date()) for day in days]
     parts = [

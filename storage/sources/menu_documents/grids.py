@@ -32,8 +32,9 @@ def day_columns(rows: Grid) -> list[list[str]]:
             continue
         columns = [[_text(header[at])] for at in days]
         for row in rows[top + 1 :]:
-            # Text has no cell for the empty corner above the rows' own labels.
-            shift = max(0, len(row) - len(header))
+            # Text may have no cell above the rows' own labels, and none above a price for all of the days.
+            ends_in_price = [is_only_prices(_text(cell)) for cell in row[-2:]] == [False, True]
+            shift = len(row) > max(len(header), days[-1] + 1 + ends_in_price)
             prices = [cell for cell in row[days[-1] + shift + 1 :] if is_only_prices(_text(cell))]
             for column, at in zip(columns, days, strict=True):
                 if _text(cell := "".join(row[at + shift :][:1])):

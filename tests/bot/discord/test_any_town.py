@@ -7,8 +7,8 @@ import shutil
 
 import discord
 
+from bot.services.operations.setup import share
 from storage.sources.demo_town import FRIENDS
-from storage.state.servers import share_area
 from tests.harness import Server, controls, parts, running
 from tests.standins.maps import MapStandIn, hit, node
 from tests.towns import in_town, install, place
@@ -170,10 +170,12 @@ async def test_a_spreadsheet_area_is_only_for_the_servers_it_was_shared_with(wor
     install(data_dir, "office", [place("Canteen")], source="csv")
     assert "no area called" in (await world.admin.do("admin setup", area="office")).text
     assert not await world.admin.suggestions("admin setup", "area", "off")
-    async with world.context.db.transaction() as writing:
-        await share_area(writing, "office", world.guild.id)
+    await share(world.context, "office", world.guild.id, revoke=False)
     await world.admin.do("admin setup", area="Office")
     assert (await world.admin.dinner()).picks == ["Canteen"]
+    await share(world.context, "office", world.guild.id, revoke=True)
+    assert not (await world.admin.dinner()).picks
+    assert "no area called" in (await world.admin.do("admin setup", area="office")).text
 
 
 async def test_a_link_brings_cuisine_tastes_from_another_area(world, data_dir):

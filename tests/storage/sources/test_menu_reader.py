@@ -298,3 +298,29 @@ def test_an_unpriced_dish_does_not_make_soups_of_the_mains_below_it():
 )
 def test_no_dish_is_lost_to_the_line_beside_it(menu, names):
     assert [item.name for item in read(menu)] == names
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Monday\tTuesday\nBeef stew\tTofu curry (V)\t£5.50\nTomato soup (V)\tChicken broth\t£3",
+        "Monday\tTuesday\nMain\tBeef stew\tTofu curry (V)\t£5.50\nSoup\tTomato soup (V)\tChicken broth\t£3",
+        "Monday\tTuesday\nMain\tBeef stew\tTofu curry (V)\nPrice\t£5.50\t£5.50\n"
+        "Soup\tTomato soup (V)\tChicken broth\nPrice\t£3\t£3",
+        "<table><tr><th><th>Monday<th>Tuesday<th>Price<tr><td>Main<td>Beef stew<td>Tofu curry (V)<td>£5.50"
+        "<tr><td>Soup<td>Tomato soup (V)<td>Chicken broth<td>£3</table>",
+    ],
+)
+def test_a_table_with_a_column_for_each_day_keeps_each_mark_and_price_with_its_dish(table):
+    assert [(item.section, item.name, item.price, bool(item.marks)) for item in read(table)] == [
+        ("Monday", "Beef stew", 5.5, False),
+        ("Monday", "Tomato soup", 3, True),
+        ("Tuesday", "Tofu curry", 5.5, True),
+        ("Tuesday", "Chicken broth", 3, False),
+    ]
+
+
+def test_a_column_of_prices_after_a_column_of_names_is_paired_in_order():
+    prices = {"Beef stew": 12, "Tofu curry": 10, "Fish pie": 11, "Lamb tagine": 14, "Cheese pizza": 9}
+    text = "\n".join([*prices, *(f"£{price}" for price in prices.values())])
+    assert {item.name: item.price for item in read(text)} == prices
