@@ -103,7 +103,8 @@ class Tour:
             plans = await self._slash("dinner", who="me", when="every thu 7pm")
             plans = await self._fill(await self._use(plans, Action.REGULAR), Action.ASK_EDIT_REGULAR, budget="30")
             regular = await self._use(await self._use(plans, Action.REGULAR), Action.SKIP_WEEKLY)
-            regular = await self._use(regular, Action.ADD_REGULARS, regular.member.guild.admin.id)
+            if ending is Action.STOP_WEEKLY:  # One that is only left would go on, and clash with the admin's own.
+                regular = await self._use(regular, Action.ADD_REGULARS, regular.member.guild.admin.id)
             resume = custom_id(Action.RESUME, _control(regular, ending).split(":")[1])
             await self._use(await self._use(_showing(regular.member, resume), Action.RESUME), ending)
         plans = await self._use(await self._use(await self._slash("plans"), Action.HISTORY), Action.PLANS)
