@@ -37,7 +37,7 @@ def typical_for_place(place: Place, craving: DishTerm | None = None) -> list[Dis
     # A name with a dish in it narrows the guesses to that dish, and one with a narrower cuisine to that cuisine.
     in_name = [word for word in food_words(place.name) if word.role is not Role.UNKNOWN]
     words = fold(place.name).split()
-    cuisines = list(filter(None, map(find_cuisine, words)))
+    cuisines = [cuisine for cuisine in map(find_cuisine, words) if cuisine and cuisine.name not in DIETS]
     if narrower := [cuisine for cuisine in cuisines if cuisine.parent in place.categories]:
         dishes = _typical_of(narrower[0])
     elif any(word.role in DISH_ROLES or word.named & FLESH for word in in_name) or UNSPACED.search(place.name):

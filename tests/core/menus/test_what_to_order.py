@@ -179,12 +179,14 @@ async def test_a_craving_follows_a_note_for_as_long_as_it_is_held(world):
     assert not await craved()
 
 
-async def test_a_diet_does_not_displace_the_cuisine_in_a_guess(tmp_path):
+@pytest.mark.parametrize("name", ["Orchid", "Orchid Vegan"])
+@pytest.mark.parametrize("cuisine", ["vegan, indian", "vegetarian, indian"])
+async def test_a_diet_does_not_displace_the_cuisine_in_a_guess(tmp_path, name, cuisine):
     async with running(tmp_path) as world:
         ana = world.member("Ana")
         await ana.state_taste(needs=["vegan"])
-        await ana.add_place("Orchid", "All vegan", cuisine="vegan, indian")
-        menu = (await ana.do("menu", restaurant="Orchid")).text
+        await ana.add_place(name, "All vegan", cuisine=cuisine)
+        menu = (await ana.do("menu", restaurant=name)).text
         assert "A guess" in menu
         assert not any(words in menu for words in ("veggie burger", "buddha bowl", "No main course"))
 
