@@ -38,8 +38,9 @@ class _LoadedArea:
     """The identity of the file that its model was read from."""
 
     def __init__(self, folder: DataFolder, name: str) -> None:
-        self.file, self._menus = file_identity(folder.model(name)), folder.menus(name)
-        self.area = read_area(folder.model(name))
+        self.model, self._menus = folder.model(name), folder.menus(name)
+        self.file = file_identity(self.model)
+        self.area = read_area(self.model)
         self._records: dict[str, Record] = {}
         self._stamp: object = None
 
@@ -80,8 +81,7 @@ class AreaCache:
 
     async def get(self, name: str, now: datetime) -> Area:
         async with self._loading[name]:
-            file = file_identity(self._folder.model(name))
-            if name in self._areas and self._areas[name].file != file:
+            if name in self._areas and (file := file_identity(self._areas[name].model)) != self._areas[name].file:
                 await self._unload_if_replaced(name, file)
             if name not in self._areas:
                 self._areas[name] = await asyncio.to_thread(_warmed, self._folder, name)

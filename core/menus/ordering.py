@@ -1,7 +1,7 @@
 """Choosing from a place's scored dishes what to order, what to order together and what to skip."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from math import inf
 from operator import or_
 from statistics import fmean
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.dishes.vocabulary import MEAL_COURSES, Course, Detail
 from core.menus.config import MENUS, REPEAT_WEIGHTS
-from core.menus.judge import Verdict, on_one_plate
+from core.menus.judge import Contents, Verdict, on_one_plate
 from core.menus.menu import Dish
 from core.menus.scoring import alike, best_first, distinct
 from core.places.diets import Food
@@ -49,11 +49,14 @@ def choose_order(dishes: list[Dish], table: TableNeeds, craved: list[Dish]) -> l
     def is_affordable(dish: Dish) -> bool:
         return (dish.price or 0) <= (table.budget or inf)
 
+    @cache
+    def appeal(contents: Contents) -> float:
+        effort = MENUS.on_request_weight if contents.question(diets).without else 1
+        return sum(map(contents.can_suit, diets)) * effort
+
     def value(dish: Dish) -> float:
-        sharers = sum(map(dish.contents.can_suit, diets))
-        repeats = sum(other.course is dish.course for other in order)
-        effort = MENUS.on_request_weight if dish.contents.question(diets).without else 1
-        return dish.score * sharers * effort * REPEAT_WEIGHTS[dish.course] ** repeats
+        repeats = [other.course for other in order].count(dish.course)
+        return dish.score * appeal(dish.contents) * REPEAT_WEIGHTS[dish.course] ** repeats
 
     def preference(dish: Dish) -> tuple[float, ...]:
         is_well_liked = dish.noted or dish.liked > 1

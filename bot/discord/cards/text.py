@@ -105,7 +105,7 @@ def reviews_link(place: Place) -> str:
 def _name_query(place: Place) -> str:
     """Return as much of the name and address as fits, in their own script: a search finds no transliteration."""
     text = visible(f"{place.name} {place.address}").lower().replace("'", "")
-    words = "".join(" " if unicodedata.category(one)[0] in "PS" else one for one in text).split()
+    words = re.sub(r"[^\w ]|_", lambda one: " " if unicodedata.category(one[0])[0] in "PS" else one[0], text).split()
     name = " ".join(words)[:70]
     while len(query := quote_plus(name)) > _LONGEST_QUERY:
         name = name[:-1]

@@ -51,18 +51,14 @@ async def load_diners(
             if member in profiles:
                 refitted[key] = stored[key]
         visits = sorted(outings[member], key=lambda one: -abs(meal - one.at))  # A place's nearest visit comes last.
-        notes = sorted(server.notes[member], key=lambda one: one.day)[-NEWEST_NOTES:]
-        baskets = server.baskets[member][:NEWEST_NOTES]
-        return Diner(
-            np.frombuffer(stored[key], np.float32),
-            profile.preferences,
-            yelp_stars(area, profile.yelp_id) | {rows[one.place]: one.stars for one in ratings if one.place in rows},
+        own_stars = {rows[one.place]: one.stars for one in ratings if one.place in rows}
+        return replace(
+            diner_for_dishes(server, member, profile),
+            hyperplane=np.frombuffer(stored[key], np.float32),
+            stars=yelp_stars(area, profile.yelp_id) | own_stars,
             vetoes=area.rows_of(profile.vetoes),
             days_since_visit={rows[one.place]: (meal - one.at) / 86400 for one in visits if one.place in rows},
             credit=credit([outing.owed for outing in outings[member]]),
-            yelp_id=profile.yelp_id,
-            notes=[*(Note(one.note, one.stars) for one in notes), *(one.note for one in baskets)],
-            needs_are_public=profile.needs_are_public,
             findings=findings(area.places, rows, server.answers[member]),
             start=None if server.town else profile.start,
             has_used_taste=profile.has_used_taste,
@@ -73,6 +69,19 @@ async def load_diners(
         async with db.transaction() as writing:
             await save_hyperplanes(writing, server.id, refitted)
     return diners
+
+
+def diner_for_dishes(server: Snapshot, member: int, profile: Profile) -> Diner:
+    """Return as much of a diner as chooses their dishes, without what ranks places."""
+    notes = sorted(server.notes[member], key=lambda one: one.day)[-NEWEST_NOTES:]
+    baskets = server.baskets[member][:NEWEST_NOTES]
+    return Diner(
+        np.zeros(0),
+        profile.preferences,
+        yelp_id=profile.yelp_id,
+        notes=[*(Note(one.note, one.stars) for one in notes), *(one.note for one in baskets)],
+        needs_are_public=profile.needs_are_public,
+    )
 
 
 def evidence_of(area: Area, profile: Profile, ratings: Sequence[Rating], saves: Sequence[Save]) -> Evidence:
