@@ -101,7 +101,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
     sums, local, sign = [], local_currency(setting.country), local_sign(setting.country)
     for match in sentence.find(_SUM):
         currency = match["sign"] or match["first_sign"] or match["unit"] or ""
-        is_money = currency or match["limit"] or match["each"] or match["cap"]
+        is_money = currency or any(match.group("limit", "each", "cap")) or match["amount"][-1].isalpha()
         if not is_money or sentence.after(match.end(), _NO_MONEY) or not (amount := _sum_of(match["amount"])):
             continue
         sentence.take(*match.span())

@@ -32,10 +32,7 @@ _DATES = (
     rf"(?P<month>{MONTH})\.? ?(?:the )?(?P<day>\d\d?){_TH}?{_NO_CLOCK}{_YEAR}",
 )
 _NUMERIC = rf"(?<![\d.:])(?!24/7)(\d\d?)(?:/(\d\d?)(?:/(\d{{4}}|\d\d))?|\.(\d\d?)\.(\d{{4}}|\d\d)?){_NO_CLOCK}"
-_NAMED_WEEKDAYS = (
-    r"(next week,? (?:on )?)?(?:(next|this coming|this) )?"
-    rf"({WEEKDAY})(?:{_THROUGH}({WEEKDAY}))?( next week| week| after next)?"
-)
+_NAMED_WEEKDAYS = rf"(?:(next|this coming|this) )?({WEEKDAY})(?:{_THROUGH}({WEEKDAY}))?( week| after next)?"
 _WEEKS_ON = r"(?<!for\s)(?:(\d\d?) |a |^)(?:week|(fortnight))s?(?: on| from)?"
 """But not "for two weeks from Monday", or "pizza week on Friday"."""
 _HABITUAL = rf"(?:mon|tues|wednes|thurs|fri|satur|sun|week|work|working )days|mon(?:day)?{_THROUGH}fri(?:day)?"
@@ -43,7 +40,9 @@ _DAILY = "every ?day|daily"
 _MONTHLY = r"(?:of|in) (?:the|every|each) month|(?:every|each|once a) month|monthly"
 _ONE_OFF = r"(?:next|this) week|any\w* ?(?:day|time)|some ?time|(?:not|can'?t do|is|are) \w+days|\w+days (?:is|are|or)"
 """Words beside which "mon-fri" or "fridays" may only say when somebody is free."""
-_PERIOD = r"(\d{1,3}|an?) (day|week|month|year)s?"
+_PERIODS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1), "fortnight": relativedelta(weeks=2)}
+_PERIODS |= {"month": relativedelta(months=1), "year": relativedelta(years=1)}
+_PERIOD = rf"(\d{{1,3}}|an?) ({'|'.join(_PERIODS)})s?"
 
 
 class Day(NamedTuple):
@@ -54,6 +53,12 @@ class Day(NamedTuple):
     dates: list[date]
     weekly: bool = False
     """Whether it is a weekday, which means next week's once its time has passed."""
+
+    def without(self, other: "Day") -> list[date]:
+        """Return its dates less the other's. In "next week, not friday" the Friday is that week's."""
+        if other.weekly and self.dates[1:] and self.start < other.start:
+            return [day for day in self.dates if day.weekday() not in map(date.weekday, other.dates)]
+        return [day for day in self.dates if day not in other.dates]
 
 
 def read_rhythm(sentence: Sentence, found: ParsedRequest) -> None:
@@ -100,8 +105,12 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
             found.doubts.append(f"In “{match[0]}”, I took the day to come before the month.")
         days.append(Day(*match.span(), readings[-1:] if match[2] and setting.country in _MONTH_FIRST else readings[:1]))
     for match in sentence.take_all(rf"(?:in |(?=\w+ \w+ from (?:now|today))){_PERIOD}(?:'? time| from (?:now|today))?"):
-        ahead = {f"{match[2]}s": int(match[1]) if match[1].isdigit() else 1}
-        days.append(Day(*match.span(), [today + relativedelta(**ahead)]))
+        then = today + _PERIODS[match[2]] * (int(match[1]) if match[1].isdigit() else 1)
+        # "Friday in two weeks" is the Friday of that week.
+        is_whole_week = match[2] in ("week", "fortnight") and any(sentence.find(WEEKDAY))
+        days.append(Day(*match.span(), week_of(then) if is_whole_week else [then]))
+    for match in sentence.take_all("(?:the )?week after next"):
+        days.append(Day(*match.span(), week_of(today + timedelta(weeks=2))))
     for match in sentence.take_all(rf"(?:the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun)\s))(\d\d?){_TH}{_NO_STREET}"):
         months = (today + relativedelta(months=ahead) for ahead in range(3))
         dates = [day for month in months for day in _on(today, month.month, int(match[1]), str(month.year))]
@@ -113,20 +122,16 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
 
 
 def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
-    monday = today - timedelta(days=today.weekday())
     for pattern, ahead in ((rf"(?:the )?day after {TOMORROW}", 2), (TOMORROW, 1), ("today|2day", 0)):
         yield from (Day(*match.span(), [today + timedelta(days=ahead)]) for match in sentence.take_all(pattern))
     for match in sentence.take_all(_NAMED_WEEKDAYS):
-        start = today + timedelta(days=match[2] == "next")
-        if match[1] or match[5]:  # "Friday next week" counts from Monday, and "Friday week" from today.
-            start = (monday if "next week" in match[0] else today) + timedelta(weeks=1)
-        first, last = _weekday(match[3]), _weekday(match[4] or match[3])
+        start = today + timedelta(days=7 if match[4] else match[1] == "next")  # "Friday week" counts from today.
+        first, last = _weekday(match[2]), _weekday(match[3] or match[2])
         yield Day(*match.span(), _next_of(range(first, first + (last - first) % 7 + 1), start), weekly=True)
     for pattern, count in (("(?:week|work|working )days?", 5), (_DAILY, 7)):
         yield from (Day(*match.span(), _next_of(range(count), today), True) for match in sentence.take_all(pattern))
     for match in sentence.take_all(r"(?:(this|next|the) )?(?:week-?end|wknd)|(this|next) week"):
-        start = monday + timedelta(weeks="next" in match.groups())
-        dates = (start + timedelta(days=n) for n in range(0 if match[2] else 5, 7))
+        dates = week_of(today + timedelta(weeks="next" in match.groups()))[0 if match[2] else 5 :]
         yield Day(*match.span(), [day for day in dates if day >= today])
 
 
@@ -146,6 +151,10 @@ def monthly(day: Day, week_of_month: int, today: date) -> Day:
     weekday = dateutil_weekday(day.dates[0].weekday(), week_of_month)
     start = max(day.dates[0], today + timedelta(days=1))
     return day._replace(dates=[rrule(MONTHLY, start, byweekday=weekday)[0].date()])
+
+
+def week_of(day: date) -> list[date]:
+    return _next_of(range(7), day - timedelta(days=day.weekday()))
 
 
 def _next_of(weekdays: range, start: date) -> list[date]:

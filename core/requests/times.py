@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
-from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, monthly, read_named_days, weeks_later
+from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, monthly, read_named_days, week_of, weeks_later
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import Meal, Topic, Wish, meal_at
 from core.requests.sentence import TAKEN, Sentence, compiled
@@ -163,15 +163,21 @@ def _from_start(sentence: Sentence, days: list[Day]) -> list[Day]:
 
 def _without_refused(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> list[_Piece]:
     """The pieces less those refused, as in "this weekend, not sunday". A refusal that narrows nothing is unread."""
-    refused = [piece for piece in pieces if sentence.take_before(piece.start, _NOT)]
+    refused: list[_Piece] = []
+    for piece in pieces:
+        link = sentence.left[refused[-1].end : piece.start].strip() if refused else ""
+        if sentence.take_before(piece.start, _NOT) or link in ("or", "nor", "and", "/"):
+            refused.append(piece)
+        elif link == "," and isinstance(piece, Day) and piece.weekly and pieces[0] not in refused:
+            found.doubts.append(f"Is “{sentence.typed(piece.start, piece.end)}” ruled out too?")
     wanted = [piece for piece in pieces if piece not in refused]
     for piece in refused:
-        dates = piece.dates if isinstance(piece, Day) else []
-        days = {at: day for at, day in enumerate(wanted) if isinstance(day, Day) and set(day.dates) - set(dates)}
-        if not (dates and days) or (found.is_regular and not (isinstance(piece, Day) and piece.weekly)):
+        is_read = False
+        for at, day in enumerate(wanted):
+            if isinstance(day, Day) and isinstance(piece, Day) and (left := day.without(piece)):
+                wanted[at], is_read = day._replace(dates=left), piece.weekly or not found.is_regular
+        if not is_read:
             found.unread.append(f"not {sentence.typed(piece.start, piece.end)}")
-        for at, day in days.items():
-            wanted[at] = day._replace(dates=[one for one in day.dates if one not in dates])
     return wanted
 
 
@@ -218,7 +224,8 @@ def _is_meal_time(sentence: Sentence, clock: re.Match[str]) -> bool:
         return True
     around = f"{sentence.text[: clock.start()]}#{sentence.text[clock.end() :]}".lower()
     hints = rf"(?:at|@|klo) ?#|(?:or|{TIME_WORD})[,.]? ?#(?! \w\w\w+s\b)|# (?:on )?(?!\d)(?:{TIME_WORD})"
-    if int(clock["hour"]) <= 10 and sentence.before(clock.start(), rf"^|[{TAKEN},;]|{_AT}"):
+    could_be_a_sum = 100 <= int(clock[0].partition("-")[0]) < 500
+    if int(clock["hour"]) <= 10 and not could_be_a_sum and sentence.before(clock.start(), rf"^|[{TAKEN},;]|{_AT}"):
         hints += rf"|# ?(?:{_AFTER_HOUR})"
     return bool(compiled(hints).search(around))
 
@@ -229,8 +236,8 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
         last, slot = options[-1], {Day: "day", _Part: "part", _Clock: "clock"}[type(piece)]
         either = end and re.search(r"\bor\b|/", sentence.left[end : piece.start])
         end, earlier = piece.end, getattr(last, slot)
-        if not either and isinstance(piece, Day) and last.day and last.day.weekly != piece.weekly:
-            last.day = _agreed(sentence, last.day, piece, found)
+        if not either and isinstance(piece, Day) and earlier in pieces and earlier.weekly != piece.weekly:
+            last.day = _agreed(sentence, earlier, piece, found)
         elif not either and isinstance(piece, _Part) and last.part:
             last.part = min(last.part, piece, key=lambda part: (part.usual == DINNER_TIME, part.usual))
             last.part = last.part._replace(today=piece.today or earlier.today)
@@ -242,6 +249,7 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
                 found.doubts.append(f"Is “{sentence.typed(earlier.start, piece.end)}” a choice of times?")
         else:
             setattr(last, slot, piece)
+    _share_week(sentence, pieces, options, found)
     # "Fri or sat at 7" shares its hour, and "fri 7 or 8" its day.
     for option, other in [*zip(options[1:], options, strict=False), *zip(options[-2::-1], options[::-1], strict=False)]:
         if not (option.part and option.part.today):
@@ -249,6 +257,20 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
         if not option.part and not option.clock:
             option.part, option.clock = other.part, other.clock
     return options
+
+
+def _share_week(sentence: Sentence, pieces: list[_Piece], options: list[_Option], found: ParsedRequest) -> None:
+    """Move each weekday to the week that was named with another, as in "tue or thu next week"."""
+    days = [option.day for option in options]
+    weeks = [one for one in pieces if isinstance(one, Day) and one.dates[1:] and not one.weekly and one not in days]
+    if len(weeks) != 1:
+        return
+    week = week_of(weeks[0].dates[0])
+    for option in options:
+        if (day := option.day) and day.weekly and not sentence.typed(day.start, day.end).lower().startswith("this"):
+            option.day = day._replace(dates=[max(one, week[one.weekday()]) for one in day.dates])
+    if (dates := [option.day.dates for option in options if option.day]) != sorted(dates):
+        found.doubts.append("Are all of those days in that week?")
 
 
 def _agreed(sentence: Sentence, one: Day, other: Day, found: ParsedRequest) -> Day:

@@ -28,6 +28,8 @@ _NAME_LEAD = (
 )
 _VENUES = "grille?|steakhouse|diner|bakery|deli|bistro|pizzeria|trattoria"
 _CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot) (?:eat|have)"
+_MAY_EAT = r"eats|(?:can|do(?:es)?) (?:eat|have)|(?:ok(?:ay)?|fine|alright) with"
+_IS_ALLOWED = r"(?:(?:is|are) )?(?:ok(?:ay)?|fine|alright|allowed)(?! dining)"
 _PLAIN_REFUSAL = (
     r"(?: ?(?:the|an?|any\w*|some\w*|to|too|that|very|really|wants?|do|eat|get|have|like|feel(?:ing)?"
     r"|in the mood for|places? with))* ?"
@@ -72,7 +74,8 @@ def read_idioms(sentence: Sentence, setting: Setting, found: ParsedRequest) -> N
             sentence.take(*match.span())
             if not lead[0].strip().isalpha() and not sentence.after(match.end(), r"\w+ing|an?|some\w*|[^,.;!]*\?"):
                 found.doubts.append("I took “fancy” to mean “would like”, and not a price.")
-    for match in sentence.take_all(rf"last (?:night|week(?:end)?|{WEEKDAY})"):  # It is never the meal's day.
+    # Neither says when the meal is.
+    for match in sentence.take_all(rf"last (?:night|week(?:end)?|{WEEKDAY})|(?:this|same) time(?= next| {TOMORROW})"):
         found.unread.append(sentence.typed(*match.span()))
     if any(sentence.find(r"(?<!n't\s)(?<!never\s)had")):
         found.doubts.append("I took what you “had” to be ruled out. Is the day right?")
@@ -115,6 +118,10 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
             found.doubts.append(f"I can leave out dishes called “{typed}”, but cannot tell which others have it.")
         if refused and not negated:
             negated = _continues_refusal(sentence, refused, phrase, found)
+        if not negated and _is_only_allowed(sentence, phrase):
+            found.doubts.append(f"I took “{typed}” to be allowed, and not asked for.")
+            sentence.take(start, end)
+            continue
         if not _record(phrase.meaning, typed, negated, found):
             continue
         # "Pizza can do one" asks for none, and "vegan or vegetarian" not for both.
@@ -131,6 +138,16 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
         if sort in FOODS and not negated and len(found.wishes) > count:
             foods.append(phrase)
     _read_links(sentence, foods, found)
+    avoided = Food.named(wish.value for wish in found.wishes if wish.topic is Topic.INGREDIENT)
+    for typed in (sentence.typed(one.start, one.end) for one in foods):
+        if (named := ingredients().get(key_of(typed))) and Food.named(named.split()) in avoided:
+            found.doubts.append(f"You both ask for {typed} and rule it out.")
+
+
+def _is_only_allowed(sentence: Sentence, phrase: _Phrase) -> bool:
+    """Whether it is an ingredient that somebody may eat, as in "veggie but eats fish" and "peanuts are fine"."""
+    is_ingredient = key_of(sentence.typed(phrase.start, phrase.end)) in ingredients()
+    return is_ingredient and bool(sentence.before(phrase.start, _MAY_EAT) or sentence.after(phrase.end, _IS_ALLOWED))
 
 
 def _continues_refusal(sentence: Sentence, refused: _Phrase, phrase: _Phrase, found: ParsedRequest) -> bool:
