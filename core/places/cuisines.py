@@ -83,3 +83,10 @@ def with_narrower(names: Collection[str]) -> set[str]:
 @cache
 def _cuisines_within(region: str) -> list[str]:
     return [cuisine.name for cuisine in all_cuisines().values() if region in cuisine.within]
+
+
+@cache
+def resting_mostly_on(foods: Food) -> list[str]:
+    """Return the cuisines of whose staple foods these are at least half."""
+    cuisines = (one for one in all_cuisines().values() if one.built_on)
+    return [one.name for one in cuisines if 2 * (one.built_on & foods).bit_count() >= one.built_on.bit_count()]

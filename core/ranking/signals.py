@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.geo import distance_km
 from core.menus.prospects import Prospect
-from core.places.cuisines import with_parents
+from core.places.cuisines import resting_mostly_on, with_parents
 from core.places.diets import RULED_OUT_BY, Need, Support
 from core.places.facts import TYPICAL_MAIN
 from core.places.hours.rules import UNKNOWN
@@ -97,6 +97,8 @@ def diet(context: RankingContext, diners: Diners) -> Floats:
         if need in context.request.preferences.needs:
             amounts += weights.requested_need * (met >= 1)
     amounts += np.array(weights.main_course, np.float32).take(main_course_prospects(context, diners))
+    unsuited = {name for diner in diners for name in resting_mostly_on(diner.preferences.avoids)}
+    amounts[table.serving(unsuited)] += weights.avoided_staple
     if {_MEATLESS in diner.preferences.off_the_plate for diner in diners} == {True, False}:
         amounts += weights.meatless_kitchen * table.meets(Need.VEGETARIAN, Support.ONLY)
     return amounts

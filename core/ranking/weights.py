@@ -46,6 +46,8 @@ class Weights(NamedTuple):
     need_shares: Mapping[Support, float] = {Support.ONLY: 1.1, Support.YES: 1.0, Support.LIMITED: 0.4}
     main_course: tuple[float, ...] = (-5.0, -2.4, -1.5, 0.0)
     """Where a main course for the worst-served diner is unlikely, unknown, likely and known."""
+    avoided_staple: float = -4.0
+    """For a cuisine that rests mostly on what somebody avoids, as seafood does on shellfish."""
     meatless_kitchen: float = -1.0
     """For a wholly vegetarian place, at a table of vegetarians and others. One that feeds both is better."""
 

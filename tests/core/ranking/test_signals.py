@@ -130,6 +130,10 @@ CASES = {
     "a main course to eat": Case(
         "diet", "main_course", {"serves": ["Indian"]}, {"serves": ["Pizza"]}, diners=[stating(avoids=Food.GLUTEN)]
     ),
+    "no seafood place for a shellfish allergy": Case(
+        *("diet", "avoided_staple", {"serves": ["Cajun/Creole"]}, {"serves": ["Cajun/Creole", "Seafood"]}),
+        diners=[{}, stating(avoids=Food.SHELLFISH)],
+    ),
     "a kitchen that feeds both": Case(
         "diet", "meatless_kitchen", vegan(Support.YES), vegan(Support.ONLY), diners=[{}, stating(needs=(Need.VEGAN,))]
     ),
