@@ -11,7 +11,7 @@ from babel.lists import format_list
 from babel.numbers import format_currency, get_currency_symbol
 
 from core.columns import ColumnUse
-from core.money import Money, local_currency
+from core.money import PRICE_SIGNS, Money, local_currency
 from core.text import fold
 
 LOCALE = Locale("en", "GB")
@@ -65,7 +65,7 @@ def money(amount: Money) -> str:
 def price_signs(level: int | None, region: str) -> str:
     """Write a price level, such as "££" in GB-SCT. Where the money has no sign of its own, it is in dollar signs."""
     sign = get_currency_symbol(local_currency(region[:2]), "en")[-1:]
-    return ("$" if sign.isalpha() or not sign else sign) * (level or 0)
+    return (sign if sign in tuple(PRICE_SIGNS) else "$") * (level or 0)
 
 
 def day_and_time(at: datetime) -> str:

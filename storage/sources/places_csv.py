@@ -9,6 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from core.geo import parse_point
+from core.money import PRICE_SIGNS
 from core.places.cuisines import find_cuisine
 from core.places.diets import Need, Support
 from core.places.hours.writing import read_hours
@@ -76,7 +77,7 @@ _NEEDS = {fold(need): need for need in Need} | {"gf": Need.GLUTEN_FREE, "veggie"
 
 def read_price(text: str) -> int | None:
     """1 to 4 from "$$", "€€€", a digit or a word such as "cheap"; None for anything else."""
-    if re.fullmatch(r"[$€£¥₹₩]{1,4}", text := text.strip()):
+    if re.fullmatch(f"[{PRICE_SIGNS}]{{1,4}}", text := text.strip()):
         return len(text)
     return next((level for level in (1, 2, 3, 4) if level == read_number(text)), _PRICES.get(fold(text)))
 

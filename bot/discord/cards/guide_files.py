@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from bot.discord.cards.admin import spreadsheet
 from bot.discord.cards.guide import TITLES
 from bot.services.places.guides import Guide
-from bot.wording import attribution
+from bot.wording import attribution, price_signs
 from core.places.cuisines import cuisines_of
 from core.places.guide import Entry, Section
 from core.places.saves import SaveKind
@@ -42,7 +42,7 @@ def _facts(entry: Entry) -> dict[str, str | float | None]:
         "address": place.address,
         "latitude": place.lat,
         "longitude": place.lon,
-        "price": "$" * (place.price or 0),
+        "price": price_signs(place.price, place.region),
         "hours": place.hours,
         "website": place.website,
         "phone": place.phone,

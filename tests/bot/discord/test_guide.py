@@ -111,6 +111,7 @@ async def test_downloads_keep_text_as_text_and_import_again(town):
         rows = list(csv.DictReader(io.StringIO(files["guide.csv"].decode("utf-8-sig"))))
         assert not any(cell.startswith(("=", "+", "@")) for row in rows for cell in row.values())
         assert [row["longitude"] for row in rows] == ["-3.21", "-3.19", "-3.2"]
+        assert {row["price"] for row in rows} == {"£", ""}
         assert "<img" not in "".join(ElementTree.fromstring(files["guide.kml"]).itertext())
 
         def facts(places, fields):

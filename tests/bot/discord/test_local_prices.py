@@ -1,8 +1,10 @@
 """Price levels in the town's own money."""
 
 import pytest
+from babel.core import get_global
 
 from bot.wording import price_signs
+from storage.sources.places_csv import read_price
 from tests.bot.discord.takeaways import IN_SCOTLAND, TOWN, friends_in, meal
 from tests.harness import controls, running, text_of
 from tests.towns import install, place
@@ -35,3 +37,7 @@ async def test_an_imported_lists_price_is_in_the_money_of_its_town(tmp_path):
     async with running(tmp_path) as world:
         await world.admin.do("admin setup", area="town")
         assert "Greek · ££" in (await world.admin.do("dinner", who="me greek")).text
+
+
+def test_every_country_s_price_level_can_be_imported_again():
+    assert {read_price(price_signs(3, country)) for country in get_global("territory_currencies")} == {3}
