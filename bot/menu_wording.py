@@ -86,7 +86,7 @@ def unfed(order: TableOrder, warned_of: Collection[Need] = ()) -> str:
     """Name the diets that have no main course. With no dish known, that would only repeat a warning about the place."""
     said = {*warned_of} if is_guessed(order) else set()
     diets = "; ".join(diet(key) for key in order.unfed if not said.issuperset(key.split("+")))
-    return diets and f"No main course is known yet that is {diets}, so ask"
+    return diets and f"No main course is known to be {diets}, so ask"
 
 
 def diet(key: str) -> str:

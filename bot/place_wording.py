@@ -49,7 +49,7 @@ LIMITS = {
     Limit.MEAL_NEEDS: "this meal's needs",
     Limit.DISTANCE: "the distance",
     Limit.PRICE: "the price",
-    Limit.FOOD: "the food",
+    Limit.FOOD: "the choice of food",
     Limit.OCCASION: "the occasion",
     Limit.VETOES: "vetoes and low ratings",
     Limit.NEEDS: "diet or access needs",

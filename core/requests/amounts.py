@@ -50,14 +50,16 @@ _NOTES = {"fiver": 5.0, "tenner": 10.0}
 _NOTE = rf"(?:an? )?(?:{'|'.join(_NOTES)})"
 _A_HEAD = r"(?:a|per|/) ?(?:head|person|plate|meal|dish|entree|main)|each|pp|p\.p\.?|apiece"
 _IN_ALL = (
-    r"(?:in )?total|altogether|in all|between us|for (?:all|both)(?: of us)?"
+    r"(?:in )?total|altogether|in all|all in|between us"
+    r"|for (?:(?:all|both)(?: of us)?|everyone|the (?:table|group|lot))"
     r"|(?=(?:for|between) (?:the |all )?\d+(?: of us)?\b)"
 )
 _SUM = (
     rf"(?P<limit>(?:{_AT_MOST}|budget(?: is| of|:)?|only (?:have|got|spend|afford)) ?)?(?:(?:around|about|~) ?)?"
     r"(?:(?P<between>between )?(?P<first_sign>[$€£])?\d{1,5} ?(?(between)and|(?:-|to)) ?)?"
-    rf"(?:(?P<sign>[$€£¥₹]) ?)?(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|{_NOTE})"
-    rf"(?![.,:]?\d)(?: ?(?P<unit>{_CURRENCY}))?(?:-?ish)?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
+    rf"(?:(?P<sign>[$€£¥₹]) ?)?(?<!\+)(?P<amount>\d{{1,3}},\d{{3}}|\d{{1,6}}(?:[.,]\d\d?| 00)?|{_NOTE})"
+    rf"(?![.,:]?\d)(?: ?(?P<unit>{_CURRENCY}))?(?:-?ish)?"
+    rf"(?: max(?= (?:{_A_HEAD}|{_IN_ALL})))?(?: ?(?P<each>{_A_HEAD})| (?P<all>{_IN_ALL}))?"
     r"(?: (?P<cap>max|or (?:less|under)|tops|budget|to spend))?"
 )
 _NO_MONEY = r"[ap]\.?m|min\w*|hours?|hrs?|people|of us|stars?|calories|years?|s"

@@ -32,7 +32,8 @@ _DATES = (
     rf"(?P<month>{MONTH})\.? ?(?:the )?(?P<day>\d\d?){_TH}?{_NO_CLOCK}{_YEAR}",
 )
 _NUMERIC = rf"(?<![\d.:])(?!24/7)(\d\d?)(?:/(\d\d?)(?:/(\d{{4}}|\d\d))?|\.(\d\d?)\.(\d{{4}}|\d\d)?){_NO_CLOCK}"
-_NAMED_WEEKDAYS = rf"(?:(next|this coming|this) )?({WEEKDAY})(?:{_THROUGH}({WEEKDAY}))?( week| after next)?"
+_NAMED_WEEKDAYS = rf"(?:(next|this coming|this) )?({WEEKDAY})(?:{_THROUGH}({WEEKDAY}))?( week(?! after)| after next)?"
+_WEEKS = r"(?:this |next |the )?(?:week-?end|wknd)(?: after next)?|(?P<whole>(?:this|next) week|week after next)"
 _WEEKS_ON = r"(?<!for\s)(?:(\d\d?) |a |^)(?:week|(fortnight))s?(?: on| from)?"
 """But not "for two weeks from Monday", or "pizza week on Friday"."""
 _HABITUAL = rf"(?:mon|tues|wednes|thurs|fri|satur|sun|week|work|working )days|mon(?:day)?{_THROUGH}fri(?:day)?"
@@ -109,8 +110,6 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
         # "Friday in two weeks" is the Friday of that week.
         is_whole_week = match[2] in ("week", "fortnight") and any(sentence.find(WEEKDAY))
         days.append(Day(*match.span(), week_of(then) if is_whole_week else [then]))
-    for match in sentence.take_all("(?:the )?week after next"):
-        days.append(Day(*match.span(), week_of(today + timedelta(weeks=2))))
     for match in sentence.take_all(rf"(?:the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun)\s))(\d\d?){_TH}{_NO_STREET}"):
         months = (today + relativedelta(months=ahead) for ahead in range(3))
         dates = [day for month in months for day in _on(today, month.month, int(match[1]), str(month.year))]
@@ -130,8 +129,9 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
         yield Day(*match.span(), _next_of(range(first, first + (last - first) % 7 + 1), start), weekly=True)
     for pattern, count in (("(?:week|work|working )days?", 5), (_DAILY, 7)):
         yield from (Day(*match.span(), _next_of(range(count), today), True) for match in sentence.take_all(pattern))
-    for match in sentence.take_all(r"(?:(this|next|the) )?(?:week-?end|wknd)|(this|next) week"):
-        dates = week_of(today + timedelta(weeks="next" in match.groups()))[0 if match[2] else 5 :]
+    for match in sentence.take_all(_WEEKS):
+        weeks = 2 if "after" in match[0] else "next" in match[0]
+        dates = week_of(today + timedelta(weeks=weeks))[0 if match["whole"] else 5 :]
         yield Day(*match.span(), [day for day in dates if day >= today])
 
 

@@ -13,17 +13,20 @@ from core.requests.request import Meal, Topic, Wish, meal_at
 from core.requests.sentence import TAKEN, Sentence, compiled
 
 FARTHEST_AHEAD = timedelta(days=366)
+_UNLIKELY_AHEAD = timedelta(days=330)
+"""Such a date may be one that has just gone."""
 DINNER_TIME = time(19)
 _MEAL_LASTS = timedelta(hours=2)
 """For so long after its usual time, a meal that is named is the present one, and starts in half an hour."""
 _LUNCH_TIME = time(12, 30)
 _BRUNCH_TIME = time(11)
+_AFTER_WORK = time(17, 30)
 _MEAL_HOURS = {_LUNCH_TIME: range(11, 16), DINNER_TIME: range(16, 23)}
 MIDNIGHT = time(0)
 NOON = time(12)
 _TONIGHT = r"toni(?:gh?t|te|ht)|2ni(?:ght|te)|tn"
 _PARTS_OF_DAY = {
-    "after work": time(17, 30),
+    "after work": _AFTER_WORK,
     "late(?: at)?[ -]night|late tonight": time(22),
     "early (?:dinner|evening)": time(18),
     "late lunch": time(14),
@@ -36,7 +39,7 @@ _PARTS_OF_DAY = {
     f"dinner(?: ?time|s)?|din(?:[ -]?din)?s|dindin|supper|evening|eve|night|nite|{_TONIGHT}": DINNER_TIME,
     "midnight": MIDNIGHT,
 }
-_OTHER_WORDS = r"today|now|rn|asap|week(?:end)?|half|quarter|five|six|seven|eight|nine|ten|twenty|thirty|\d.*"
+_OTHER_WORDS = r"today|now|rn|asap|week(?:end)?|half|quarter|five|six|seven|eight|nine|ten|twenty|thirty|\d\S*"
 TIME_WORD = "|".join([WEEKDAY, TOMORROW, MONTH, *_PARTS_OF_DAY, _OTHER_WORDS])
 _ISO = r"20\d\d-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
 _LENGTH = (
@@ -74,6 +77,8 @@ class _Part(NamedTuple):
     end: int
     usual: time
     today: bool
+    is_dinner: bool
+    """Dinner at one is in the afternoon, unlike one at night."""
 
 
 class _Clock(NamedTuple):
@@ -122,11 +127,14 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Pa
     """Read the days and hours. It runs after the other readers, so that a number that stands alone is an hour."""
     now = setting.now
     named = [weeks_later(sentence, day) for day in read_named_days(sentence, now.date())]
+    for at, day in enumerate(named):  # In "this Friday or next Friday" they are two days.
+        if sentence.text[day.start :].lower().startswith("next") and day.dates in [one.dates for one in named[:at]]:
+            named[at] = day._replace(dates=[one + timedelta(weeks=1) for one in day.dates])
     days = _from_start(sentence, [*dates, *named])
     if found.week_of_month:
         days = [monthly(day, found.week_of_month, now.date()) for day in days]
     parts = [
-        _Part(*match.span(), usual, today=bool(re.search(f"this|{_TONIGHT}", match[0])))
+        _Part(*match.span(), usual, bool(re.search(f"this|{_TONIGHT}", match[0])), match[0].startswith("dinner"))
         for words, usual in _PARTS_OF_DAY.items()
         for match in sentence.take_all(rf"(?:this |in the )?(?:{words})")
     ]
@@ -190,6 +198,8 @@ def _keep(moment: datetime, typed: str, now: datetime, found: ParsedRequest) -> 
     found.times = sorted({*found.times, moment.replace(tzinfo=None)})
     if not now <= moment <= now + FARTHEST_AHEAD:
         found.problem = f"“{typed}” has passed or is over a year away. Give a time that is still to come."
+    elif moment > now + _UNLIKELY_AHEAD and str(moment.year) not in typed:
+        found.doubts.append(f"Is “{typed}” in {moment.year}?")
 
 
 def _after(moment: datetime, delay: timedelta) -> datetime:
@@ -222,10 +232,15 @@ def _is_meal_time(sentence: Sentence, clock: re.Match[str]) -> bool:
         return False
     if not re.fullmatch(r"[\d-]+", clock[0]):
         return True
+    if re.fullmatch(r"[1-4](?!15|30|45)\d\d", clock[0]):  # It is as likely a sum of money.
+        return bool(sentence.before(clock.start(), "at|@"))
+    if re.search(rf"(?i)\b(?:(?:{MONTH}) \d\d?|\d+(?:st|nd|rd|th)) or $", sentence.text[: clock.start()]):
+        return False  # "Feb 15 or 16" names two days.
     around = f"{sentence.text[: clock.start()]}#{sentence.text[clock.end() :]}".lower()
-    hints = rf"(?:at|@|klo) ?#|(?:or|{TIME_WORD})[,.]? ?#(?! \w\w\w+s\b)|# (?:on )?(?!\d)(?:{TIME_WORD})"
-    could_be_a_sum = 100 <= int(clock[0].partition("-")[0]) < 500
-    if int(clock["hour"]) <= 10 and not could_be_a_sum and sentence.before(clock.start(), rf"^|[{TAKEN},;]|{_AT}"):
+    is_before_wish = int(clock["hour"]) > 5 and sentence.left[clock.end() :].lstrip().startswith(TAKEN)
+    no_count = "" if is_before_wish else r"(?! \w\w\w+s\b)"  # "Fri 7 burgers" counts none.
+    hints = rf"(?:at|@|klo) ?#|(?:or|{TIME_WORD})[,.]? ?#{no_count}|# (?:on )?(?!\d)(?:{TIME_WORD})"
+    if int(clock["hour"]) <= 10 and sentence.before(clock.start(), rf"^|[{TAKEN},;]|{_AT}"):
         hints += rf"|# ?(?:{_AFTER_HOUR})"
     return bool(compiled(hints).search(around))
 
@@ -289,7 +304,8 @@ def _moments(option: _Option, setting: Setting) -> Iterator[datetime]:
     clock = _unstated_clock(usual, setting)
     if option.clock:  # Where a morning meal is being moved, "10:30" is in the morning too.
         is_morning = clock < NOON and option.clock.written["minute"]
-        clock = _time_of(option.clock.written, clock if is_morning else usual)
+        nearest_to = _AFTER_WORK if option.part and option.part.is_dinner else usual
+        clock = _time_of(option.clock.written, clock if is_morning else nearest_to)
     said_today = bool(option.part and option.part.today)
     unnamed = [today] if said_today else [max(at.date(), today) for at in setting.instead_of] or [today]
     # The small hours of "Friday night" fall on Saturday.

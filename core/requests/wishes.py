@@ -13,6 +13,7 @@ from core.requests.phrases import Meaning, ingredients, is_time_word, meanings, 
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import FOODS, Topic, Wish
 from core.requests.sentence import TAKEN, Sentence, Word, compiled, key_of
+from core.requests.times import TIME_WORD
 
 _MAX_MODIFIERS = 2
 _RULED_OUT_AFTER = (
@@ -69,6 +70,8 @@ def read_idioms(sentence: Sentence, setting: Setting, found: ParsedRequest) -> N
     sentence.take_all(r"works(?: for \w+)?")
     if setting.country in ("GB", "IE", "AU", "NZ"):
         sentence.take_all(r"(?<=for\s)tea(?! (?:and|&))")
+        if sentence.take_all(rf"(?<!\w\s)tea(?= (?:at|on|this|next|{TIME_WORD})\b)"):
+            found.doubts.append("I took “tea” to be the evening meal. For the drink, ask for a tea room.")
     for match in sentence.find(r"fancy(?= (?!place|restaurant|dinner|or|but|and)\w)"):
         if lead := sentence.before(match.start(), _FANCYING):
             sentence.take(*match.span())
@@ -124,6 +127,10 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
             continue
         if not _record(phrase.meaning, typed, negated, found):
             continue
+        few = r"\d" if typed.endswith("s") else "[1-4]"
+        if sort in ("need", "avoid") and (eaters := sentence.before(start, rf"(?<![\d:.@])(?<!at\s){few}")):
+            sentence.take(*eaters.span())  # "2 veggie" is seldom two o'clock.
+            found.unread += [] if found.party else [sentence.typed(*eaters.span())]
         # "Pizza can do one" asks for none, and "vegan or vegetarian" not for both.
         is_alternative = sort not in FOODS and (
             sentence.before(start, f"(?:{TAKEN}|out|in) or|also do(?:es)?")

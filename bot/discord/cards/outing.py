@@ -149,8 +149,9 @@ def rating_prompt(dinner: Dinner) -> Card:
         noted = lines("Noted: none of you went, so it is not among the past outings.", bill_stands(dinner))
         return card(noted, row(undo, elsewhere), colour=GREY)
     moved = not dinner.ate_what_was_ordered and "If you rated the other place by mistake, press your stars again."
+    privacy = "Your rating is private. Giving one says that you came."
     return card(
-        lines(f"**How was {plain(dinner.went_to[1], 100)}?**", small("Your rating is private."), small(moved)),
+        lines(f"**How was {plain(dinner.went_to[1], 100)}?**", small(privacy), small(moved)),
         row(*(button(f"{stars}★", Action.STARS, dinner.id, stars) for stars in range(1, 6))),
         row(button("We didn't go", Action.STAYED_HOME, dinner.id), elsewhere, paid),
     )

@@ -10,7 +10,7 @@ from core.places.place import Kind
 from tests.bot.discord.panels import heading_of, people_on
 from tests.evenings import cards
 from tests.harness import controls, filled_in, picks_on, running, text_of
-from tests.towns import at, install
+from tests.towns import at, in_town, install
 
 PLACES = [
     at(0, "Saffron Court", "Indian", price=2, attributes={"OutdoorSeating": True}),
@@ -69,6 +69,13 @@ async def test_the_sentence_is_echoed_and_its_unread_words_are_named(town):
         assert heading_of(await ask(world, "10 min walk from Baan Suan")).endswith("within 10 min walk of Baan Suan")
         assert "## Baan Suan" in (await ask(world, "take away from Baan Suan")).text
         assert "can't find “Atlantis”" in (await ask(world, "in Atlantis")).text
+
+
+async def test_a_dish_that_no_place_is_listed_under_is_found_by_names_and_cuisines(tmp_path):
+    places = [at(1, "Five Dumplings", "Chinese"), at(2, "La Paz", "Mexican"), at(3, "Roma", "Italian")]
+    async with in_town(tmp_path, places) as world:
+        assert (await ask(world, "dumplings")).picks[0] == "Five Dumplings"
+        assert (await ask(world, "tacos")).picks[0] == "La Paz"
 
 
 async def test_food_needs_money_and_occasion_choose_the_places(town):

@@ -14,6 +14,7 @@ LINES = Path(__file__).with_name("texted_requests.txt").read_text(encoding="utf-
 REQUESTS = [line.split(" | ") for line in LINES if not line.startswith("#")]
 TOWN = [place(f"Otter {n}", food, lat=55.95, lon=-3.19) for n, food in enumerate(("Thai", "Pizza", "Indian"))]
 ALSO_CALLED = {"turkey dinner": "turkey", "chilli": "spicy", "step-free": "wheelchair", "gluten-free": "gluten_free"}
+ALSO_CALLED |= {"burger": "burgers"}
 
 
 def as_labelled(request, times, size):

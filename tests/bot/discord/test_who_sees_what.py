@@ -251,7 +251,7 @@ async def test_dishes_are_an_order_only_when_they_suit_everyone(tmp_path):
 
         await chi.state_taste(share=True, needs=["vegan"])
         unfed = (await ana.dinner(ben, chi)).text
-        assert "No main course is known yet that is vegan" in unfed
+        assert "No main course is known to be vegan" in unfed
         assert "Order" not in unfed
 
 

@@ -12,6 +12,7 @@ from core.requests.phrases import meanings
 from core.requests.reader import understand
 from core.requests.reading import Setting
 from core.requests.request import DinnerRequest, Topic
+from tests.towns import area_of, at
 
 WEDNESDAY = Setting(datetime(2027, 1, 6, 15, 10, tzinfo=ZoneInfo("Europe/London")), "GB", spots=["the office"])
 
@@ -111,6 +112,17 @@ SENTENCES = {
     "in a fortnight": {"times": [january(20)]},
     "next week but not thu or fri": {"times": [january(day) for day in (11, 12, 13, 16, 17)]},
     "not this friday, next week": {"times": [january(day) for day in range(11, 18)]},
+    "jan 15 or 16": {"times": [january(15)], "unread": ["16"]},
+    "4 of us, 2 veggie": {"party": 4, "needs": ["vegetarian"]},
+    "fri 2 vegan": {"times": [january(8)], "needs": ["vegan"], "unread": ["2"]},
+    "fri at 2 vegan": {"times": [january(8, 14)], "needs": ["vegan"]},
+    "£15 max each": {"budget": 15},
+    "sunday dinner at 1": {"times": [january(10, 13)]},
+    "friday night at 1": {"times": [january(9, 1)]},
+    "this friday or next friday": {"times": [january(8), january(15)]},
+    "fri 7 burgers": {"times": [january(8)], "cuisines": ["Burgers"]},
+    "sat 150 all in": {"times": [january(9)], "unread": ["150"]},
+    "£120 for the table, 4 of us": {"party": 4, "budget": 30},
     "about a tenner": {"budget": 10},
     "100 for the 4 of us": {"party": 4, "unread": ["100"]},
     "this week on friday": {"times": [january(8)]},
@@ -192,6 +204,7 @@ def test_day_and_month_follow_the_country(country, month, day):
         *("I prefer thai to indian", "sushi is fine but I'd rather have thai", "vegan or vegetarian", "cheap or fancy"),
         *("pizza? nah sushi", "pizza? no sushi", "breakfast for dinner", "allergic to salmon", "can't have bread"),
         *("veggie but eats fish", "peanuts are fine", "no meat but chicken", "this time next week"),
+        *("5 jan", "tea at 6", "fri 7 +1 each", "£120 for the table", "fri 6 vegans"),
         *("fri or mon next week", "not thu or fri", "next week not mon, tue or wed"),
         *("thai > indian", "~~sushi~~", "pizza :/", "❌ pizza", "£20+", "from £20", "at least 30 a head"),
         *("i have a thing at 7", "mon-fri next week", "I can't do fridays, thursday?", "sometime mon-fri", "daily"),
@@ -213,6 +226,12 @@ def test_what_could_mean_something_else_is_not_certain(text):
 @pytest.mark.parametrize("text", ["31 feb", "today 9am", "within 9999 km"])
 def test_what_cannot_be_used_is_a_problem(text):
     assert text in understand(text, WEDNESDAY).problem
+
+
+@pytest.mark.parametrize("text", ["pizzeria 1926", "at time 4 thai", "Five Dumplings"])
+def test_a_number_in_a_restaurant_s_name_is_no_time(text):
+    area = area_of([listed := at(0, text.removeprefix("at ").title())])
+    assert said(f"{text} on fri", area=area) == {"places": [listed.id], "times": [january(8)]}
 
 
 def test_a_named_restaurant_is_suggested_left_out_or_a_spot(demo_area):
