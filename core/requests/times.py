@@ -63,6 +63,8 @@ _AT = r"(?:not|no) (?:before|earlier than)|at|@|around|about|from|after|by|say|k
 _NOT = r"(?:not|except|instead of|any day but|can'?t do)(?: on| at| for)?"
 _AFTER_HOUR = r"$|[,.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works|sharp"
 _OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
+_SUM_OR_PARTY = r"[1-4](?!15|30|45)\d\d|\w{1,5} for (?:breakfast|brunch|lunch|dinner)"
+"""Without an "at", "150" and "4 for lunch" may well be no time."""
 _BEFOREHAND = (
     r"(?:drinks?|pints?|pub|meet) (?:at|from) [\d:.]+ ?(?:[ap]m)?,?"
     r" (?:and )?(?:then )?(?=(?:dinner|eat|food|lunch) at \d)"
@@ -232,7 +234,7 @@ def _is_meal_time(sentence: Sentence, clock: re.Match[str]) -> bool:
         return False
     if not re.fullmatch(r"[\d-]+", clock[0]):
         return True
-    if re.fullmatch(r"[1-4](?!15|30|45)\d\d", clock[0]):  # It is as likely a sum of money.
+    if compiled(_SUM_OR_PARTY).match(sentence.text.lower(), clock.start()):
         return bool(sentence.before(clock.start(), "at|@"))
     if re.search(rf"(?i)\b(?:(?:{MONTH}) \d\d?|\d+(?:st|nd|rd|th)) or $", sentence.text[: clock.start()]):
         return False  # "Feb 15 or 16" names two days.
