@@ -37,7 +37,8 @@ _ONE_GUEST = (
     rf"|(?:bringing|with|plus|and|\+) {_GIRLFRIEND}|{_GIRLFRIEND}(?: is)? (?:coming|joining|and (?:i|me))"
 )
 _PARTY = (
-    rf"(?:for the )?(?:\d\d?(?:-| to | or ))?{_COUNT}(?:-?ish)? (?:people|persons?|ppl|pax|adults?|diners|of us|heads|seats)"
+    rf"(?:for the )?(?:\d\d?(?:-| to | or ))?{_COUNT}(?:-?ish)?"
+    r" (?:people|persons?|ppl|pax|adults?|diners|of us|heads|seats)"
     rf"|(?:(?:party|group|table) of|seats?|feed) {_COUNT}"
     rf"|(?:we are|we'?re|we'?ll be|there(?: are|'?ll be| will be)) {_COUNT}(?! \w)"
 )
