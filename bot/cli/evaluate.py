@@ -59,16 +59,16 @@ def _save_charts(charts: "Charts", folder: Path) -> None:
 
 
 def print_table(title: str, table: "Figures", digits: int = 1) -> None:
+    from bot.wording import capitalised
     from core.evaluation.charts import label
 
     def cell(found: "Estimate | None") -> str:
         return f"{found.mean:.{digits}f} ({found.low:.{digits}f} to {found.high:.{digits}f})" if found else "-"
 
-    measures = list(dict.fromkeys(measure for row in table.values() for measure in row))
-    lines = [["", *map(label, measures)]]
-    lines += [[label(name), *(cell(row.get(measure)) for measure in measures)] for name, row in table.items()]
+    lines = [["", *map(label, next(iter(table.values())))]]
+    lines += [[label(name), *map(cell, row.values())] for name, row in table.items()]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    typer.echo("\n" + title[0].upper() + title[1:].replace("_", "-") + " (95% intervals)")
+    typer.echo(f"\n{capitalised(title).replace('_', '-')} (95% intervals)")
     for line in lines:
         typer.echo("  ".join(map(str.ljust, line, widths)).rstrip())
 

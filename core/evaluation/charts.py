@@ -1,9 +1,8 @@
 """The reports as charts. The taste charts are the ranking paper's figures 1 to 8."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -41,15 +40,14 @@ def label(key: str) -> str:
     return key.replace("_", " ").replace(".", ", ")
 
 
-def _chart(title: str, across: str) -> tuple[Figure, Axes]:
+def _chart(title: str, across: str, up: str = "") -> tuple[Figure, Axes]:
     figure = Figure(figsize=(7, 4), layout="constrained")
-    return figure, figure.add_subplot(title=title, xlabel=across)
+    return figure, figure.add_subplot(title=title, xlabel=across, ylabel=up)
 
 
-def _histogram(title: str, across: str, values: list[int] | list[float]) -> Figure:
-    figure, axes = _chart(title, across)
+def _histogram(title: str, across: str, values: Sequence[float]) -> Figure:
+    figure, axes = _chart(title, across, "people")
     axes.hist(values, bins=25)
-    axes.set_ylabel("people")
     return figure
 
 
@@ -63,26 +61,25 @@ def _ranking(title: str, across: str, counts: Mapping[str, int]) -> Figure:
 
 
 def _boxes(study: PaperStudy) -> Figure:
-    figure, axes = _chart("The paper's SVM by number of reviews", "reviews")
+    figure, axes = _chart("The paper's SVM by number of reviews", "reviews", "the paper's count, %")
     bands = defaultdict(list)
     for count, accuracy in sorted(zip(study.review_counts, study.accuracies, strict=True)):
         bands[band_of(count)].append(accuracy)
     axes.boxplot(list(bands.values()), tick_labels=list(bands))
-    axes.set_ylabel("the paper's count, %")
     return figure
 
 
 def _panels(title: str, table: Figures, one_scale: bool = False) -> Figure:
     """One panel a measure, with each row's mean and interval."""
-    measures = list(dict.fromkeys(measure for row in table.values() for measure in row))
+    measures = next(iter(table.values()))
     figure = Figure(figsize=(2.5 + 2.2 * len(measures), 1.5 + 0.3 * len(table)), layout="constrained")
     figure.suptitle(title)
     panels = figure.subplots(1, len(measures), sharex=one_scale, sharey=True, squeeze=False)[0]
     for axes, measure in zip(panels, measures, strict=True):
         for line, row in enumerate(table.values()):
-            if found := row.get(measure):
+            if found := row[measure]:
                 axes.plot([found.low, found.high], [line, line], "C0", [found.mean], [line], "C0o")
         axes.set(xlabel=label(measure), ylim=(len(table) - 0.5, -0.5))
-        axes.set_yticks(np.arange(len(table)), map(label, table))
+        axes.set_yticks(range(len(table)), map(label, table))
         axes.grid(alpha=0.3)
     return figure

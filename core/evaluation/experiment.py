@@ -31,7 +31,7 @@ class Estimate:
 
 
 Figures = dict[str, dict[str, Estimate | None]]
-"""By row, then by measure. None where too few could be measured."""
+"""By row, then by measure. Every row has the same measures, with None where too few could be measured."""
 
 
 def estimate(values: Floats, clusters: Ints | None = None) -> Estimate | None:

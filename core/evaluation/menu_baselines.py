@@ -6,13 +6,12 @@ Where the paper leaves room, each recommender is built in the reading that score
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import chain
 
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, span_of
 from core.dishes.lexicon import vader_words
 from core.dishes.mining import Remarks
 from core.dishes.spelling import base_form
@@ -39,8 +38,7 @@ class Recommenders:
         weight = (training.sentiment + 1) / 2
         self._tastes = normalize(sparse.csr_array((weight, (user, training.dish)), (people, dishes)))
         order = np.argsort(place, kind="stable")
-        self._mentions = user[order], training.dish[order], weight[order]
-        self._mention_starts = np.searchsorted(place[order], np.arange(places + 1))
+        self._mentions = place[order], user[order], training.dish[order], weight[order]
 
     def all(self) -> dict[str, Callable[[int, int], Floats]]:
         return {
@@ -74,9 +72,8 @@ class Recommenders:
 
     def user_words(self, user: int, place: int) -> Floats:
         """Collaborative filtering: the place's reviewers vote, each as strongly as their tastes are like the user's."""
-        reviewer, dish, weight = (
-            column[self._mention_starts[place] : self._mention_starts[place + 1]] for column in self._mentions
-        )
+        here = span_of(self._mentions[0], place)
+        _, reviewer, dish, weight = (column[here] for column in self._mentions)
         similarity = self._tastes[reviewer] @ self._tastes[[user]].toarray()[0]
         dishes = self.places[place].dish
         return np.bincount(np.searchsorted(dishes, dish), weight * (1 + similarity), len(dishes)).astype(float)
@@ -103,11 +100,10 @@ def _above_average(profile: DishProfile) -> Floats:
 def _menus_of(remarks: Remarks, owner: Ints) -> defaultdict[int, dict[tuple[int, ...], float]]:
     """Each place's or person's frequent sets. A single dish needs one kind mention; a set more than one review."""
     menus: defaultdict[int, dict[tuple[int, ...], float]] = defaultdict(dict)
-    blocks = (frequent_menus(remarks.where(block), owner[block], _MIN_SUPPORT) for block in in_blocks(owner))
-    for owners, (sets, support) in chain.from_iterable(blocks):
-        kept = (support > 1) | (sets.shape[1] == 1)
-        for who, menu, value in zip(owners[kept].tolist(), sets[kept].tolist(), support[kept].tolist(), strict=True):
-            menus[who][tuple(menu)] = value
+    for block in in_blocks(owner):
+        for owners, (sets, support) in frequent_menus(remarks.where(block), owner[block], _MIN_SUPPORT):
+            for at in np.flatnonzero((support > 1) | (sets.shape[1] == 1)):
+                menus[owners[at]][tuple(sets[at].tolist())] = support[at].item()
     return menus
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Ints, Mask
+from core.arrays import Ints, Mask, span_of
 from core.dishes.extractor import LIKED, DishExtractor
 from core.dishes.mining import Remarks, Texts, batches_of, mine_all, shuffled
 from core.dishes.vocabulary import Detail
@@ -35,14 +34,6 @@ class MenuReport:
     """By which of a review's dishes count: those "mentioned" or those "praised"."""
 
 
-class _Case(NamedTuple):
-    """One test review, with the dishes that it mentions and that it praises."""
-
-    user: int
-    place: int
-    dishes: dict[str, set[int]]
-
-
 def evaluate_menus(places: Sequence[Place], reviews: Reviews, texts: Texts, progress: Progress) -> MenuReport:
     by_date, held_out = np.lexsort((reviews.day, reviews.user)), np.zeros(len(reviews), bool)
     held_out[by_date] = newest_fifth(reviews[by_date], _MIN_REVIEWS)
@@ -55,37 +46,34 @@ def evaluate_menus(places: Sequence[Place], reviews: Reviews, texts: Texts, prog
     progress(f"Mining {len(reviews):,} reviews")
     remarks = mine_all(extractor, texts, reviews.stars).remarks
     remarks = remarks.where(extractor.detail[remarks.dish] >= Detail.PLAIN.value)
-    cases = _cases(remarks, reviews, held_out)
-    if not cases:
+    tested = _test_reviews(remarks, reviews, held_out)
+    if not len(tested):
         raise UserError(
             f"Menus cannot be measured here: that needs people with {_MIN_REVIEWS} or more written reviews, "
             "naming dishes in English."
         )
-    progress(f"Recommending for {len(cases):,} reviews")
-    training, tested_users = remarks.where(~held_out[remarks.review]), np.unique([case.user for case in cases])
-    recommenders = Recommenders(training, reviews, len(places), len(extractor.detail), tested_users)
-    results: dict[str, Figures] = {"mentioned": {}, "praised": {}}
-    for name, score in recommenders.all().items():
-        ranked = [recommenders.best(case.place, score(case.user, case.place)) for case in cases]
-        for counted, figures in results.items():
-            figures[name] = score_lists(ranked, [case.dishes[counted] for case in cases])
+    progress(f"Recommending for {len(tested):,} reviews")
+    training, users = remarks.where(~held_out[remarks.review]), np.unique(reviews.user[tested])
+    recommenders = Recommenders(training, reviews, len(places), len(extractor.detail), users)
+    cases = list(zip(reviews.user[tested], reviews.place[tested], strict=True))
+    ranked = {
+        name: [recommenders.best(place, score(user, place)) for user, place in cases]
+        for name, score in recommenders.all().items()
+    }
+    results = {}
+    for counted, said in ("mentioned", remarks), ("praised", remarks.where(remarks.sentiment >= LIKED)):
+        truths = [set(said.dish[span_of(said.review, review)].tolist()) for review in tested]
+        results[counted] = {name: score_lists(lists, truths) for name, lists in ranked.items()}
     sample = [text for rows in shuffled(batches_of(len(reviews)))[:20] for text in texts(rows.start, rows.stop) if text]
-    people, dishes = len(tested_users), len(np.unique(remarks.dish))
-    return MenuReport(people, len(cases), dishes, mixed_shares(sample), results)
+    return MenuReport(len(users), len(tested), len(np.unique(remarks.dish)), mixed_shares(sample), results)
 
 
-def _cases(remarks: Remarks, reviews: Reviews, held_out: Mask) -> list[_Case]:
-    """The test reviews. As in the paper, only of people who name at least the average number of dishes a review."""
+def _test_reviews(remarks: Remarks, reviews: Reviews, held_out: Mask) -> Ints:
+    """The rows to test. As in the paper, only of people who name at least the average number of dishes a review."""
     named = np.bincount(remarks.review, minlength=len(reviews))
     detailed = np.bincount(reviews.user, named) * len(reviews) >= np.bincount(reviews.user) * named.sum()
     tested = np.flatnonzero(held_out & detailed[reviews.user] & (named > 0))
-    cases = []
-    for review in np.random.default_rng(0).permutation(tested)[:_MOST_TESTED].astype(remarks.review.dtype):
-        part = slice(start := np.searchsorted(remarks.review, review), start + named[review])
-        dishes, praised = remarks.dish[part], remarks.sentiment[part] >= LIKED
-        truth = {"mentioned": set(dishes.tolist()), "praised": set(dishes[praised].tolist())}
-        cases.append(_Case(int(reviews.user[review]), int(reviews.place[review]), truth))
-    return cases
+    return np.random.default_rng(0).permutation(tested)[:_MOST_TESTED]
 
 
 def score_lists(ranked: Sequence[Ints], truths: Sequence[set[int]]) -> dict[str, Estimate | None]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from core.arrays import Floats
 from core.evaluation.experiment import Experiment, Figures, percent
-from core.evaluation.measures import Scorer
 from core.taste.features import STARS
 from core.taste.ratings import counts_by_user
 
@@ -42,17 +41,14 @@ def band_of(review_count: int) -> str:
 
 def study_paper(experiment: Experiment) -> PaperStudy:
     evaluator, names, weights = experiment.evaluator, np.array(experiment.paper_names), np.abs(experiment.svms)
-
-    def accuracy(scorer: Scorer) -> Floats:
-        return evaluator.order(scorer, count_ties=True)
-
     # At least two features stay, however few the area has.
     weakest = np.argsort(weights.mean(axis=0), kind="stable")[: min(_DROPPED, len(names) - 2)]
-    runs = {
-        "paper_svm": accuracy(experiment.scorers["paper_svm"]),
-        "without_weakest": accuracy(experiment.fit_svms(np.delete(experiment.paper_vectors, weakest, axis=1))[1]),
-        "fairfork": accuracy(experiment.scorers["fairfork"]),
+    scorers = {
+        "paper_svm": experiment.scorers["paper_svm"],
+        "without_weakest": experiment.fit_svms(np.delete(experiment.paper_vectors, weakest, axis=1))[1],
+        "fairfork": experiment.scorers["fairfork"],
     }
+    runs = {name: evaluator.order(scorer, count_ties=True) for name, scorer in scorers.items()}
     counts = (counts_by_user(experiment.train) + counts_by_user(evaluator.test))[evaluator.people]
     labels = np.array([band_of(count) for count in counts])
     bands = {band: labels == band for band in map(band_of, np.unique(counts))} | {"all": counts > 0}

@@ -6,7 +6,7 @@ mean rating from people outside the server.
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
 from statistics import fmean
@@ -44,7 +44,6 @@ DINNERS = 20
 MOST_AT_TABLE = 8
 _STAGES = ("day_one", "after_favourites", f"after_{DINNERS}_dinners")
 _FRIDAY = datetime.fromisoformat("2027-01-08T19:00")
-_WEEK = timedelta(weeks=1)
 
 
 @dataclass(frozen=True)
@@ -68,45 +67,45 @@ class HiddenTown:
         models = fit_taste(listed, nothing), fit_menus(listed, nothing, lambda *_: [])
         self.area = Area.of(AreaFacts("hidden", "", "hidden"), listed, *models, Timetable.build(listed))
         self.request = DinnerRequest(_FRIDAY)
-        self.nearest = self._nearest_independents_first()
         self.ratings = one_per_place(reviews)
         self.ratings_of = cache(lambda row: self.ratings[self.ratings.place == row])
 
-    def _nearest_independents_first(self) -> list[int]:
-        """The places on offer. Those that are equally near, or have no position, are in random order."""
-        context, places = RankingContext(self.area, self.request), self.area.places
-        chains = chain_numbers(places)
-        independent = (np.bincount(chains)[chains] == 1) & [one.kind is Kind.RESTAURANT for one in places]
-        order = np.lexsort((np.random.default_rng(0).random(len(places)), context.km, ~independent))
-        return order[left_by(request_limits(context))[order]].tolist()
+        context, chains = RankingContext(self.area, self.request), chain_numbers(listed)
+        independent = (np.bincount(chains)[chains] == 1) & [one.kind is Kind.RESTAURANT for one in listed]
+        order = np.lexsort((np.random.default_rng(0).random(len(listed)), context.km, ~independent))
+        self.nearest: list[int] = order[left_by(request_limits(context))[order]].tolist()
+        """The places on offer, nearest independents first. Ties and those with no position are in random order."""
 
 
-@dataclass
-class Member:
+class Member(msgspec.Struct):
     """A reviewer, and what they have told their server so far."""
 
     own_stars: dict[int, float]
     """Their real ratings. The product learns one only as a favourite or after a dinner."""
-    favourites: list[int] = field(default_factory=list)
-    stars: dict[int, float] = field(default_factory=dict)
-    visits: dict[int, int] = field(default_factory=dict)
-    """By place, the week of their latest dinner there."""
+    favourites: list[int] = []
+    stars: dict[int, float] = {}
+    visits: dict[int, int] = {}
+    """By place, the day of their latest dinner there."""
     hyperplane: Floats | None = None
     """None until it is next needed."""
+
+    @property
+    def told_stars(self) -> dict[int, float]:
+        """Their ratings, with each favourite that they have not rated as five stars."""
+        return dict.fromkeys(self.favourites, FAVOURITE_STARS) | self.stars
 
 
 class Server:
     """Some reviewers who dine together every week, wherever one way of picking sends them."""
 
     def __init__(self, town: HiddenTown, people: Ints, pick: "Picker", seed: Sequence[int]) -> None:
-        self.town, self.people, self.week, self._pick = town, people, 0, pick
+        self.town, self.people, self.day, self._pick = town, people, 0, pick
         self._tastes, self._tables, self._meals = map(np.random.default_rng, np.random.SeedSequence(seed).spawn(3))
         own = by_person(town.ratings, people)
         self.members = [Member(dict(zip(one.place.tolist(), one.stars.tolist(), strict=True))) for one in own]
         self.table = self._next_table()
         self.visits: dict[int, int] = {}
-        self._strangers: dict[int, list[float]] = {}
-        self._borrowable: dict[int, int] = {}
+        self._strangers: dict[int, tuple[list[float], list[float]]] = {}
 
     def picks(self, selection: Selection) -> list[int]:
         return self._pick(self, selection)
@@ -123,35 +122,30 @@ class Server:
         """The table goes to one of the card's picks at random, and those who have not rated it do so."""
         if card := self.picks(Selection()):
             row = card[self._meals.integers(len(card))]
-            self.visits[row] = self.week
-            for member in (self.members[number] for number in self.table):
-                member.visits[row] = self.week
-                if row not in member.stars and (stars := member.own_stars.get(row) or self._borrow_stars(row)):
-                    member.stars[row], member.hyperplane = stars, None
-        self.week, self.table = self.week + 1, self._next_table()
+            _, spare = self._strangers_stars(row)
+            self.visits[row] = self.day
+            for member in self.table:
+                member.visits[row] = self.day
+                if row not in member.stars and (row in member.own_stars or spare):
+                    member.stars[row], member.hyperplane = member.own_stars.get(row) or spare.pop(), None
+        self.day += 7
+        self.table = self._next_table()
 
     def true_stars(self, rows: Sequence[int]) -> float:
         """The mean over those places that have any, from the ratings that the product was not given."""
-        return fmean([fmean(stars) for stars in map(self._unused_stars, rows) if stars] or [np.nan])
+        return fmean([fmean(kept + spare) for kept, spare in map(self._strangers_stars, rows) if kept] or [np.nan])
 
-    def _next_table(self) -> list[int]:
-        return self._tables.permutation(len(self.members))[:MOST_AT_TABLE].tolist()
+    def _next_table(self) -> list[Member]:
+        return [self.members[number] for number in self._tables.permutation(len(self.members))[:MOST_AT_TABLE]]
 
-    def _unused_stars(self, row: int) -> list[float]:
+    def _strangers_stars(self, row: int) -> tuple[list[float], list[float]]:
+        """Outsiders' ratings, in two halves. A diner with no rating of their own takes one from the second."""
         if row not in self._strangers:
             rated = self.town.ratings_of(row)
             stars = rated.stars[~np.isin(rated.user, self.people)]
-            self._strangers[row] = np.random.default_rng([row, *self.people]).permutation(stars).tolist()
-            self._borrowable[row] = len(stars) // 2
+            kept, spare = np.array_split(np.random.default_rng([row, *self.people]).permutation(stars), 2)
+            self._strangers[row] = kept.tolist(), spare.tolist()
         return self._strangers[row]
-
-    def _borrow_stars(self, row: int) -> float | None:
-        """A stranger's rating to stand in for the diner's. It leaves the true stars, which keep at least half."""
-        unused = self._unused_stars(row)
-        if not self._borrowable[row]:
-            return None
-        self._borrowable[row] -= 1
-        return unused.pop()
 
 
 Picker = Callable[[Server, Selection], list[int]]
@@ -162,25 +156,22 @@ def _fairfork(server: Server, selection: Selection) -> list[int]:
     saves = [Save(0, "", places[row].id, SaveKind.FAVOURITE, 0) for one in server.members for row in one.favourites]
     ratings = [(places[row].id, stars) for one in server.members for row, stars in one.stars.items()]
     opinions = Opinions.of(area.rows, saves, ratings)
-    diners = [_diner(area, server.members[number], server.week) for number in server.table]
-    visits = {row: (_FRIDAY - (server.week - week) * _WEEK).date() for row, week in server.visits.items()}
+    diners = []
+    for member in server.table:
+        if member.hyperplane is None:
+            rated = [Rated(row, stars, member.visits.get(row, 0)) for row, stars in member.told_stars.items()]
+            member.hyperplane = area.taste.hyperplane(Evidence(ratings=rated))
+        days = {row: float(server.day - day) for row, day in member.visits.items()}
+        diners.append(Diner(member.hyperplane, stars=member.stars, days_since_visit=days))
+    visits = {row: _FRIDAY.date() - timedelta(server.day - day) for row, day in server.visits.items()}
     return recommend(RankingContext(area, server.town.request, None, opinions, visits), diners, selection).rows
-
-
-def _diner(area: Area, member: Member, week: int) -> Diner:
-    if member.hyperplane is None:
-        stars = dict.fromkeys(member.favourites, FAVOURITE_STARS) | member.stars
-        ratings = [Rated(row, given, _WEEK.days * member.visits.get(row, 0)) for row, given in stars.items()]
-        member.hyperplane = area.taste.hyperplane(Evidence(ratings=ratings))
-    days = {row: float(_WEEK.days * (week - then)) for row, then in member.visits.items()}
-    return Diner(member.hyperplane, stars=member.stars, days_since_visit=days)
 
 
 def _plain_average(server: Server, selection: Selection) -> list[int]:
     """By the members' mean stars, with a favourite as five, down to those that are liked; then the nearest."""
     given = defaultdict(list)
     for member in server.members:
-        for row, stars in (dict.fromkeys(member.favourites, FAVOURITE_STARS) | member.stars).items():
+        for row, stars in member.told_stars.items():
             given[row].append(stars)
     means = {row: fmean(stars) for row, stars in given.items()}
     order = sorted(server.town.nearest, key=lambda row: -means.get(row, NEUTRAL_STARS))
@@ -193,7 +184,7 @@ def _nearest_independent(server: Server, selection: Selection) -> list[int]:
 
 def _not_lately(server: Server, order: Sequence[int], count: int) -> list[int]:
     """The first places that were not visited lately. A baseline takes as long a break from one as Fairfork does."""
-    lately = {row for row, week in server.visits.items() if _WEEK.days * (server.week - week) < BREAK_DAYS[1]}
+    lately = {row for row, day in server.visits.items() if server.day - day < BREAK_DAYS[1]}
     return [row for row in order[: count + len(lately)] if row not in lately][:count]
 
 
@@ -214,7 +205,9 @@ def evaluate_servers(places: Sequence[Place], reviews: Reviews, progress: Progre
             "Evaluate an area with more reviews."
         )
     sizes: defaultdict[int, Figures] = defaultdict(dict)
-    for size in (size for size in SIZES if size <= len(reviewers)):
+    for size in SIZES:
+        if size > len(reviewers):
+            break
         progress(f"Simulating {SERVERS} servers of {size}")
         # Every way of picking gets the same members, favourites and tables.
         seeds = [(0, size, number) for number in range(SERVERS)]
