@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
+from bot.cli.common import AreaOption, JsonOption, open_area, print_json, progress, settings
 from core.errors import UserError
 
 
@@ -44,9 +44,7 @@ def export(area: AreaOption, file: Annotated[Path, typer.Argument(metavar="FILE.
     """Write the model's arrays: hyperplanes @ features.T is happiness."""
     import numpy as np
 
-    from bot.services.areas import load_area
-
-    loaded = load_area(settings().folder, area)
+    loaded = open_area(area)
     taste = loaded.taste
     with file.open("wb") as output:
         np.savez(

@@ -22,6 +22,12 @@ def settings() -> "Settings":
     return load_settings()
 
 
+def open_area(name: str) -> "Area":
+    from bot.services.areas import load_area
+
+    return load_area(settings().folder, name)
+
+
 def find_branches(area: "Area", text: str) -> list[int]:
     """Return the rows that a name or an ID means. A Yelp business ID is accepted without its `yelp:` prefix."""
     from bot.services import branches
@@ -43,8 +49,5 @@ def progress(message: str) -> None:
 def print_json(value: Any) -> None:
     import msgspec
 
-    # Escaped, a character that would steer the terminal still reaches a program that reads the JSON.
-    text = msgspec.json.encode(value).decode()
-    if not text.isprintable():
-        text = "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text)
-    typer.echo(text.encode())
+    # `json` escapes all but printable ASCII, so nothing can steer the terminal. `msgspec` knows our types.
+    typer.echo(json.dumps(json.loads(msgspec.json.encode(value))))

@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, print_json, progress, settings
+from bot.cli.common import AreaOption, JsonOption, open_area, print_json, progress, settings
 
 if TYPE_CHECKING:
     from core.area import Area
-    from core.geo import Point
     from core.ranking.diner import Diner
 
 DinerOption = Annotated[list[str] | None, typer.Option("--diner", metavar="YELP_ID", help="Repeat for each diner.")]
@@ -35,17 +34,18 @@ def dinner(
     """Rank restaurants so that the least happy diner is as happy as possible."""
     from bot import request_wording
     from bot.cli.picks import picks_json, print_picks
-    from bot.services.areas import load_area
+    from bot.clients.nominatim import Nominatim
     from bot.services.dinners.suggestions import read, suggest
     from core.requests.forms import RequestText
 
-    loaded = load_area(settings().folder, area)
+    loaded = open_area(area)
     budget = "$" * int(price) if price in ("1", "2", "3", "4") else price
     typed = RequestText(" ".join(text or ()), when, budget, near, within, cuisine, craving)
-    said, named = read(loaded, typed, _geocode if settings().town_downloads else None), diner or []
+    geocode = Nominatim(settings()).locate if settings().town_downloads else None
+    said, named = read(loaded, typed, geocode), diner or []
     # With nobody named, the caller is the first guest.
     more = max(said.guests + (not named), (said.party or 0) - len(named)) if said.guests or said.party else 0
-    diners = read_diners(loaded, named, guests or more, avoid or [], need or [])
+    diners = read_diners(loaded, named, guests or more, avoid, need)
     if said.mentions or said.out or said.again:
         progress("People are left out here. Name each with --diner.")
     for remark in request_wording.doubts(said):
@@ -59,25 +59,20 @@ def dinner(
         print_picks(found, f"Dinner for {len(diners)}", loaded.facts.source)
 
 
-def read_diners(area: "Area", written: list[str], guests: int, avoid: list[str], needs: list[str]) -> list["Diner"]:
+def read_diners(area: "Area", written: list[str], guests: int, avoid: AvoidOption, needs: NeedOption) -> list["Diner"]:
     from bot.services.dinners.suggestions import yelp_diners
     from core.errors import UserError
     from core.places.diets import Food, Need
     from core.requests.request import Preferences
 
     try:
-        foods = Food.named(food.strip() for text in avoid for food in text.split(","))
-        shared = Preferences(avoids=foods, needs=tuple(Need(need.lower().replace("_", "-")) for need in needs))
+        foods = Food.named(food.strip() for text in avoid or () for food in text.split(","))
+        shared = Preferences(avoids=foods, needs=tuple(Need(need.lower().replace("_", "-")) for need in needs or ()))
     except (KeyError, ValueError):
         names = ", ".join(name.lower() for name in Food.__members__ if name != "NONE")
         raise UserError(f"--avoid takes {names}; --need takes {', '.join(Need)}.") from None
     diners = yelp_diners(area, written, guests, shared)
-    for stranger in (diner for diner in diners if diner.yelp_id and not diner.stars):
-        progress(f"{stranger.yelp_id} has no ratings in {area.facts.name}, and gets the crowd's taste.")
+    for diner in diners:
+        if diner.yelp_id and not diner.stars:
+            progress(f"{diner.yelp_id} has no ratings in {area.facts.name}, and gets the crowd's taste.")
     return diners
-
-
-async def _geocode(address: str, near: "Point | None") -> "Point | None":
-    from bot.clients.nominatim import Nominatim
-
-    return await Nominatim(settings()).locate(address, near)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import typer
 
-from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, print_json, progress, settings
+from bot.cli.common import AreaOption, JsonOption, RestaurantArgument, find_branches, open_area, print_json, progress
 from core.errors import UserError
 
 _LONGEST_LINE = 1_000_000
@@ -14,9 +14,7 @@ _LONGEST_LINE = 1_000_000
 
 def dishes(area: AreaOption) -> None:
     """Find the dishes in each line of standard input."""
-    from bot.services.areas import load_area
-
-    menus = load_area(settings().folder, area).menus
+    menus = open_area(area).menus
     for line in _lines():
         found = [
             {"name": one.name, "start": one.start, "end": one.end, "sentiment": one.sentiment}
@@ -41,11 +39,10 @@ def _lines() -> Iterator[str]:
 
 def owner(area: AreaOption, restaurant: RestaurantArgument, json: JsonOption = False) -> None:
     """Compare a restaurant's dishes with its neighbours'."""
-    from bot.services.areas import load_area
     from core.menus.owner import owners_view
     from core.text import visible
 
-    loaded = load_area(settings().folder, area)
+    loaded = open_area(area)
     if not loaded.facts.reviews:
         raise UserError(f"{area} has no reviews, so there are no dishes to compare. That takes a Yelp import.")
     row, *others = find_branches(loaded, restaurant)

@@ -25,7 +25,7 @@ def import_yelp(
     from bot.services import importing
     from core.geo import parse_point
 
-    centre = None if near is None else parse_point(near)
+    centre = parse_point(near or "")
     if near is not None and centre is None:
         raise UserError("--near takes a latitude and a longitude in degrees, such as 39.95,-75.16.")
     result = importing.import_yelp(settings().folder, area, path.expanduser(), centre, radius, progress)
@@ -45,9 +45,9 @@ def import_osm(
     from bot.services.importing import import_osm_file
     from bot.wording import OSM_ATTRIBUTION
 
-    if file is not None and town is None:
+    if file and not town:
         result = import_osm_file(settings().folder, area, file.expanduser())
-    elif town is not None and file is None:
+    elif town and not file:
         result = asyncio.run(_download(town, area))
     else:
         raise UserError('Give either a map file or a town to download, such as --town "Turku, Finland".')

@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import AreaOption, Json, JsonOption, RestaurantArgument, find_branches, print_json, settings
+from bot.cli.common import (
+    AreaOption,
+    Json,
+    JsonOption,
+    RestaurantArgument,
+    find_branches,
+    open_area,
+    print_json,
+)
 from bot.cli.dinner import AvoidOption, DinerOption, NeedOption, read_diners
 
 if TYPE_CHECKING:
@@ -21,12 +29,11 @@ def menu(
     json: JsonOption = False,
 ) -> None:
     """Say what to order."""
-    from bot.services.areas import load_area
     from bot.services.places.advice import advise
     from core.ranking.diner import PublicView
 
-    loaded = load_area(settings().folder, area)
-    diners = read_diners(loaded, diner or [], 0, avoid or [], need or [])
+    loaded = open_area(area)
+    diners = read_diners(loaded, diner or [], 0, avoid, need)
     table = PublicView.unrestricted(diners) if len(diners) > 1 else None
     advice = advise(loaded, find_branches(loaded, restaurant), diners, table)
     if json:
@@ -68,7 +75,7 @@ def _as_json(advice: "Advice") -> Json:
         "no_main_course_known": list(map(menu_wording.diet, order.unfed)),
         "aspects": found.aspects,
         "cost_a_head": order.cost_a_head if order.suits_everyone else None,
-        "mains": advice.place.mains,
+        "mains": place.mains,
         "menu_source": advice.published and advice.published.source,
     }
 
@@ -79,7 +86,7 @@ def print_menu(advice: "Advice") -> None:
     from core.text import visible
 
     place, found = advice.place, advice.menu
-    mains = menu_wording.mains(advice.place.mains)
+    mains = menu_wording.mains(place.mains)
     title = dotted(
         place.name, "closed for good" if place.closed else "", place_wording.cuisine(place), mains, place.address
     )
@@ -106,5 +113,5 @@ def print_menu(advice: "Advice") -> None:
     for heading, entries in sections.items():
         if entries:
             typer.echo("\n" + "\n   ".join(map(visible, filter(None, [heading, *entries]))))
-    if attribution(advice.source):
-        typer.echo(f"\n{attribution(advice.source)}")
+    if credit := attribution(advice.source):
+        typer.echo(f"\n{credit}")

@@ -77,8 +77,8 @@ def print_picks(found: Recommendation, title: str, source: str) -> None:
         typer.echo(f"\n{rank:<2} {dotted(name, *place_wording.facts(pick, request.at))}")
         for line in filter(None, details):
             typer.echo(f"   {line}")
-    if attribution(source):
-        typer.echo(f"\n{attribution(source)}")
+    if credit := attribution(source):
+        typer.echo(f"\n{credit}")
 
 
 def _explain_no_results(request: DinnerRequest, no_results: NoResults) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import AreaOption, Json, print_json, settings
+from bot.cli.common import AreaOption, Json, open_area, print_json
 from core.errors import UserError
 
 if TYPE_CHECKING:
@@ -20,12 +20,11 @@ def understand(
     """Read one request a line from standard input, and write what each says as a line of JSON."""
     from zoneinfo import ZoneInfo
 
-    from bot.services.areas import load_area
     from core.requests import reader
     from core.requests.forms import setting_for
     from core.requests.reading import ParsedRequest
 
-    loaded = load_area(settings().folder, area)
+    loaded = open_area(area)
     zone = ZoneInfo(loaded.facts.timezone) if loaded.facts.timezone else None
     try:
         moment = datetime.fromisoformat(now) if now else datetime.now().astimezone()

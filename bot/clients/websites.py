@@ -26,6 +26,8 @@ _GLOBAL_UNICAST, _NAT64, _IETF_RESERVED = map(ip_network, ("2000::/3", "64:ff9b:
 _LONGEST_HEADER = 65_536
 _DAY = 24 * 3600
 _PAUSE_WHEN_TOO_MANY = 600
+_LONGEST_GAP = 30
+_MOST_REDIRECTS = 5
 
 
 def is_public(address: IPv4Address | IPv6Address) -> bool:
@@ -46,12 +48,10 @@ class WebPolicy:
     most_bytes: int = 20_000_000
     """After unpacking."""
     most_robots_bytes: int = 512_000
-    most_redirects: int = 5
     seconds: float = 30
     """For one request, its body included."""
     gap: float = 2
     """Seconds between requests to one host, unless its robots.txt asks for more."""
-    longest_gap: float = 30
 
 
 class WebsiteError(UserError):
@@ -131,7 +131,7 @@ class Websites:
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         """The reply at the end of any redirects, each of which is checked like the first address."""
         url, cookies = _web_address(address), aiohttp.CookieJar(unsafe=True)  # They last only for these redirects.
-        for _ in range(self._policy.most_redirects + 1):
+        for _ in range(_MOST_REDIRECTS + 1):
             if obeys_robots:
                 await self._check_robots(url)
             async with self._request(url, headers, cookies) as reply:
@@ -154,7 +154,7 @@ class Websites:
             self._robots[origin] = rules
         host = self._host(url)
         host.gap = max(self._policy.gap, rules.crawl_delay)
-        if host.gap > self._policy.longest_gap or not await asyncio.to_thread(rules.allows, str(url)):
+        if host.gap > _LONGEST_GAP or not await asyncio.to_thread(rules.allows, str(url)):
             raise WebsiteError("That site asks robots to stay away from that page.")
 
     @asynccontextmanager
@@ -163,10 +163,10 @@ class Websites:
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         host = self._host(url)
         async with host.turn:
-            now, longest = time.monotonic(), self._policy.longest_gap
-            if host.paused_until - now > longest:
+            now = time.monotonic()
+            if host.paused_until - now > _LONGEST_GAP:
                 raise WebsiteError("That site has asked me to come back later.")
-            await asyncio.sleep(max(host.paused_until, host.last_asked + min(host.gap, longest)) - now)
+            await asyncio.sleep(max(host.paused_until, host.last_asked + min(host.gap, _LONGEST_GAP)) - now)
             try:
                 async with (
                     self._session(cookies) as session,
