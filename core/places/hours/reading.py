@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from opening_hours import validate
 
@@ -29,8 +31,6 @@ DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday",
 _NOON = DAY // 2
 _TIME = r"(\d\d?)(?:[:.h]?([0-5]\d))?(?!\d)(?: ?([ap])m?\b| ?h\b)?"
 _RANGE = rf"{_TIME}(?:\.? ?- ?{_TIME}(\+)?| ?\+| ?-(?= ?(?:[,;]|$)))"
-Time = tuple[str, str | None, str | None]
-"""The hour, the minutes, and "a" or "p"."""
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _REWORDINGS = {
     r'\bopen ?"[^"]*"': " ",
@@ -69,6 +69,15 @@ _TOKEN = re.compile(
     r"|(?P<other>\w)"
 )
 Token = re.Match[str]
+
+
+class Time(NamedTuple):
+    """A time as it is written. A part that is left out is empty."""
+
+    hour: str
+    minutes: str
+    half: str
+    """The "a" of am, or the "p" of pm."""
 
 
 @lru_cache(maxsize=4096)
@@ -157,18 +166,18 @@ def _comma_between(one: Token, other: Token) -> bool:
 
 
 def _days(tokens: list[Token]) -> Days:
-    def named(kind: str) -> list[str]:
-        return [token[0] for token in tokens if token.lastgroup == kind]
-
-    if named("other"):
-        raise ValueError(named("other"))
-    only_dates = len(named("dates")) == len(tokens)
+    named = defaultdict(list)
+    for token in tokens:
+        named[token.lastgroup].append(token[0])
+    if named["other"]:
+        raise ValueError(named["other"])
+    only_dates = len(named["dates"]) == len(tokens)
     return Days(
-        weekdays=WEEK if only_dates else frozenset(day for text in named("weekdays") for day in _weekdays(text)),
-        dates=_date_selector(",".join(named("dates")).replace(",week", " week", 1)) if named("dates") else "",
-        monthly=tuple(map(_date_selector, named("monthly"))),
+        weekdays=WEEK if only_dates else frozenset(day for text in named["weekdays"] for day in _weekdays(text)),
+        dates=_date_selector(",".join(named["dates"]).replace(",week", " week", 1)) if named["dates"] else "",
+        monthly=tuple(map(_date_selector, named["monthly"])),
         # School holidays are unknown, so the hours of term time stand.
-        holidays="ph" in named("holiday"),
+        holidays="ph" in named["holiday"],
     )
 
 
@@ -189,12 +198,13 @@ def _weekdays(text: str) -> list[int]:
 def _read_times(text: str, typed: bool, status: int) -> list[Period]:
     """The ranges in "11:30-14:00, 5-10pm", or ValueError. "5:00" is the morning on a map, but afternoon if typed."""
     periods: list[Period] = []
-    for found in re.finditer(_RANGE, text):
-        opening, closing = (found[1], found[2], found[3]), (found[4], found[5], found[6])
+    for *parts, plus in re.findall(_RANGE, text):
+        opening, closing = Time(*parts[:3]), Time(*parts[3:])
         # Nobody opens at "5" in the morning, and a second sitting follows the first.
         earliest = periods[-1].end if periods else 6 * 60
-        if not found[4]:
-            start = _as_written(opening) if opening[1] and not (typed or opening[2]) else _start(opening, earliest)
+        if not closing.hour:
+            is_literal = opening.minutes and not (typed or opening.half)
+            start = _as_written(opening) if is_literal else _start(opening, earliest)
             periods.append(Period(start % DAY, DAY, status, open_ended=True))
             continue
         if _on_a_24_hour_clock(opening, closing, typed):
@@ -202,23 +212,23 @@ def _read_times(text: str, typed: bool, status: int) -> list[Period]:
             end = _next(_as_written(closing), start)
         else:
             start, end = _likeliest(opening, closing, earliest)
-        periods.append(Period(start, end, status, open_ended=bool(found[7])))
+        periods.append(Period(start, end, status, open_ended=bool(plus)))
     return periods
 
 
 def _on_a_24_hour_clock(opening: Time, closing: Time, typed: bool) -> bool:
-    if opening[2] or closing[2] or not (opening[1] and closing[1]):
+    if opening.half or closing.half or not (opening.minutes and closing.minutes):
         return False
-    if typed and 1 in (len(opening[0]), len(closing[0])):
+    if typed and 1 in (len(opening.hour), len(closing.hour)):
         return False
     # Both "11:30-9:30" and "11:00-10:00" are valid as they stand, but end in the evening.
-    return closing[0].startswith("0") or not 7 * 60 <= _as_written(closing) <= _as_written(opening) < 13 * 60
+    return closing.hour.startswith("0") or not 7 * 60 <= _as_written(closing) <= _as_written(opening) < 13 * 60
 
 
 def _likeliest(opening: Time, closing: Time, earliest: int) -> tuple[int, int]:
     """The start and end of a range that leaves morning or afternoon open, such as "11-3" or "6-10pm"."""
     start, ends = _start(opening, earliest), _readings(closing)
-    if closing[2] == "p" and not opening[2] and start + _NOON + 120 < ends[0]:  # "6-10pm"
+    if closing.half == "p" and not opening.half and start + _NOON + 120 < ends[0]:  # "6-10pm"
         start += _NOON
     end = min(_next(minute, start) for minute in ends)
     if end < _NOON and len(ends) == 2:  # "9-10" is a long day.
@@ -238,14 +248,14 @@ def _next(minute: int, after: int) -> int:
 
 
 def _as_written(time: Time, last_hour: int = 48) -> int:
-    if int(time[0]) > last_hour:
-        raise ValueError(time[0])
-    return int(time[0]) * 60 + int(time[1] or 0)
+    if int(time.hour) > last_hour:
+        raise ValueError(time.hour)
+    return int(time.hour) * 60 + int(time.minutes or 0)
 
 
 def _readings(time: Time) -> list[int]:
     """The minutes after midnight that a time may mean: two for a bare "7", one for "07", "19" or "7pm"."""
-    (hour, _, half), minutes = time, _as_written(time, last_hour=24)
-    if (hour.startswith("0") and not half) or int(hour) > 12:
+    minutes = _as_written(time, last_hour=24)
+    if (time.hour.startswith("0") and not time.half) or int(time.hour) > 12:
         return [minutes % DAY]
-    return [minutes % _NOON + shift for shift, mark in ((0, "a"), (_NOON, "p")) if half in (None, mark)]
+    return [minutes % _NOON + shift for shift, half in ((0, "a"), (_NOON, "p")) if time.half in ("", half)]
