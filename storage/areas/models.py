@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.area import Area, AreaFacts
-from core.arrays import Arrays, from_arrays, to_arrays
+from core.arrays import from_arrays, to_arrays
 from core.errors import UserError
 from core.menus.model import MenuModel
 from core.places.hours.timetable import Timetable
@@ -58,12 +58,13 @@ def save_area(path: Path, area: Area) -> None:
 def read_area(path: Path) -> Area:
     decode = msgspec.json.Decoder(Place).decode
     with _opened(path) as file:
+        arrays = {name.removesuffix(".npy"): _array(file, name) for name in file.namelist()}
         # A line at a time, because one long call would hold the interpreter's lock and stall the bot.
-        places = [decode(line) for line in io.BytesIO(_array(file, "places").data)]
-        taste, menus = from_arrays(TasteModel, _part(file, "taste")), from_arrays(MenuModel, _part(file, "menus"))
-        area = Area.of(_facts(file), places, taste, menus, Timetable(places, _array(file, "hours.weekly")))
-        marks = _part(file, "map").get("landmarks", b"")
-        return replace(area, landmarks=Landmarks(msgspec.json.Decoder(Landmark).decode_lines(bytes(marks))))
+        places = [decode(line) for line in io.BytesIO(arrays.pop("places").data)]
+        taste, menus = from_arrays(TasteModel, arrays, "taste."), from_arrays(MenuModel, arrays, "menus.")
+        area = Area.of(_facts(file), places, taste, menus, Timetable(places, arrays["hours.weekly"]))
+        marks = msgspec.json.Decoder(Landmark).decode_lines(bytes(arrays.get("map.landmarks", b"")))
+        return replace(area, landmarks=Landmarks(marks))
 
 
 def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
@@ -86,7 +87,7 @@ def read_method(path: Path) -> str | None:
     """How the model was trained, even if it is from another release or is damaged elsewhere."""
     try:
         with zipfile.ZipFile(path) as file:
-            return msgspec.json.decode(_array(file, "facts").data)["method"]
+            return msgspec.json.decode(_array(file, "facts.npy").data)["method"]
     except _DAMAGE:
         return None
 
@@ -94,7 +95,7 @@ def read_method(path: Path) -> str | None:
 def knows_any(path: Path, yelp_ids: Iterable[str]) -> bool:
     """Whether any of these people rated a place here, at a small part of the cost of loading the area."""
     with _opened(path) as file:
-        reviewers = _array(file, "taste.ratings_user_ids")
+        reviewers = _array(file, "taste.ratings_user_ids.npy")
     return any(find_user(reviewers, yelp_id) is not None for yelp_id in yelp_ids)
 
 
@@ -105,7 +106,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(path) as file:
             for entry in file.infolist():  # zipfile notices a garbled name only on opening it.
                 file.open(entry).close()
-            if _array(file, "format") != FORMAT:
+            if _array(file, "format.npy") != FORMAT:
                 raise UnusableModelError(name, "from another version of Fairfork")
             yield file
     except FileNotFoundError:
@@ -118,16 +119,11 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 
 def _array(file: zipfile.ZipFile, name: str) -> NDArray[Any]:
     """One array. Reading the whole member first checks its checksum, which `np.load` skips if the header is damaged."""
-    return np.load(io.BytesIO(file.read(f"{name}.npy")))
-
-
-def _part(file: zipfile.ZipFile, prefix: str) -> Arrays:
-    names = (name.removesuffix(".npy") for name in file.namelist() if name.startswith(f"{prefix}."))
-    return {name.removeprefix(f"{prefix}."): _array(file, name) for name in names}
+    return np.load(io.BytesIO(file.read(name)))
 
 
 def _facts(file: zipfile.ZipFile) -> AreaFacts:
-    return msgspec.json.decode(_array(file, "facts").data, type=AreaFacts)
+    return msgspec.json.decode(_array(file, "facts.npy").data, type=AreaFacts)
 
 
 def _lines(values: Sequence[msgspec.Struct]) -> NDArray[np.uint8]:
