@@ -53,11 +53,10 @@ def _records(rows: list[dict[str, str]]) -> list[Record]:
 
 
 def _feature(feature: Any) -> dict[str, str]:
-    def first(paths: tuple[str, ...]) -> str:
+    row = {}
+    for heading, paths in _TAKEOUT_KEYS.items():
         values = (_dig(feature, "properties", *path.split(".")) for path in paths)
-        return next((str(value).strip() for value in values if isinstance(value, str | int | float)), "")
-
-    row = {heading: first(paths) for heading, paths in _TAKEOUT_KEYS.items()}
+        row[heading] = next((str(value).strip() for value in values if isinstance(value, str | int | float)), "")
     match _dig(feature, "geometry", "coordinates"):
         case [east, north, *_] if east or north:
             row |= {"lat": str(north), "lon": str(east)}

@@ -80,19 +80,19 @@ def read_link(url: str) -> PlaceLink:
     host, path, query = _split(url)
     if _SHORT.match("/".join([host, *path, ""])) and any(path):
         return PlaceLink(LinkKind.SHORT)
+    asked = next((query[key] for key in ("name", "query", "q", "destination", "daddr") if key in query), "")
     if _GOOGLE.fullmatch(host):
-        return _google(path, query)
+        return _google(path, query, asked)
     if host in ("maps.apple.com", "waze.com", "ul.waze.com", "bing.com"):
         position = parse_point(query.get("coordinate") or query.get("ll", ""))
         view = parse_point(query.get("center") or query.get("sll", ""))
-        name = next((query[key] for key in ("name", "q", "query", "destination", "daddr") if key in query), "")
         kind = LinkKind.PLACE if position or path[:1] == ["place"] else LinkKind.SEARCH
-        return _named(kind, name, position, view, query.get("address", ""))
+        return _named(kind, asked, position, view, query.get("address", ""))
     if host in ("openstreetmap.org", "osm.org"):
         if len(path) > 1 and path[0] in ("node", "way", "relation"):
             return PlaceLink(LinkKind.PLACE, place_id=f"osm:{path[0]}/{path[1]}")
         marker = parse_point(f"{query.get('mlat')},{query.get('mlon')}")
-        return _named(LinkKind.SEARCH, query.get("query", ""), marker, None)
+        return _named(LinkKind.SEARCH, asked, marker, None)
     if _YELP.fullmatch(host):
         if len(path) < 2 or path[0] not in ("biz", "biz_photos", "menu", "map"):
             return PlaceLink(LinkKind.SEARCH)
@@ -125,13 +125,13 @@ def _trimmed(link: str) -> str:
 def _split(url: str) -> tuple[str, list[str], dict[str, str]]:
     """Return the host, the parts of the path and the query; all are empty if the text is no web address."""
     try:
-        parts = urlsplit(url[:LONGEST_LINK] if re.match(r"\w+://", url) else f"//{url[:LONGEST_LINK]}")
+        parts = urlsplit(with_scheme(url[:LONGEST_LINK]))
     except ValueError:
         return "", [], {}
     return (parts.hostname or "").removeprefix("www."), parts.path.split("/")[1:], dict(parse_qsl(parts.query))
 
 
-def _google(path: list[str], query: dict[str, str]) -> PlaceLink:
+def _google(path: list[str], query: dict[str, str], asked: str) -> PlaceLink:
     if path[:1] in (["url"], ["m"], ["ml"]):  # A redirect, or the page that asks about cookies.
         return read_link(query.get("continue") or query.get("url") or query.get("q", ""))
     pins = _PIN.findall(unquote("/".join([*path, query.get("data", "")])))
@@ -140,7 +140,6 @@ def _google(path: list[str], query: dict[str, str]) -> PlaceLink:
     views = [",".join(part[1:].split(",")[:2]) for part in path if part.startswith("@")]
     view = parse_point(views[0] if views else query.get("ll") or query.get("sll", ""))
     words = [unquote_plus(part) for part in path if not part.startswith(("@", "data=", "am="))]
-    asked = next((query[key] for key in ("query", "q", "destination", "daddr") if key in query), "")
     match words:
         case ["maps", "place", name, *_] | ["maps", "preview", "place", name, *_] if name:
             return _named(LinkKind.PLACE, name, position, view)

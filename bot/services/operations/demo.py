@@ -32,9 +32,9 @@ from core.ranking.recommend import Recommendation, Selection, recommend
 from core.requests.forms import RequestText
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS, TOWN_NAME, write_demo_town
-from storage.sources.demo_town.map_town import MAP_TOWN_NAME, SAVES, SENTENCE, map_json, menu_pages
+from storage.sources.demo_town.map_town import MAP_TOWN_NAME, SAVES, SENTENCE, map_elements, menu_pages
 from storage.sources.menu_documents.reading import read_document
-from storage.sources.osm import read_osm_json
+from storage.sources.osm import listing_of
 from storage.state.members import Profile
 
 DEMO_AREA = "demo"
@@ -64,7 +64,7 @@ def demo_folder(keep: bool) -> Iterator[DataFolder]:
 
 
 def build_map_area(folder: DataFolder, now: datetime, progress: Report = lambda _: None) -> None:
-    listing, pages = read_osm_json(map_json()), menu_pages()
+    listing, pages = listing_of(map_elements()), menu_pages()
     save_listing(folder, MAP_AREA, "demo", listing)
     progress(f"Reading the menus of {len(pages)} of the map's {len(listing.places)} places")
     for place in listing.places:

@@ -1,15 +1,16 @@
 """A second fictional town, with no reviews: a map in OpenStreetMap's layout, menu pages and some friends' saves."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from html import escape
 from random import Random
 
-import msgspec
-
 from core.dishes.spelling import key_of
 from core.dishes.vocabulary import Course, shipped_vocabulary
+from core.geo import Point
 from core.places.saves import SaveKind
 from storage.sources.demo_town.words import WORDS, Kitchen
+from storage.sources.osm.elements import Element
 
 MAP_TOWN_NAME = "Upper Forking"
 SENTENCE = "@ben @chi fri 7, under 40 a head, within 3 km, not pizza"
@@ -28,27 +29,19 @@ SAVES = {
     },
 }
 
+_KITCHENS = {name: kitchen for kitchen in WORDS.kitchens for name in kitchen.names}
 _CENTRE, _SPREAD_DEGREES = (44.4, -89.9), 0.008
 _HOURS = ("Mo-Su 11:00-22:00", "Mo-Su 11:30-23:00", "Tu-Su 12:00-22:30", "Mo-Th 17:00-22:00; Fr-Su 17:00-24:00")
 _TAG_CHANCES = {"diet:vegetarian": 0.5, "wheelchair": 0.5, "outdoor_seating": 0.3, "takeaway": 0.6}
 _USUAL_PRICES = {Course.STARTER: 8, Course.MAIN: 16, Course.SIDE: 5, Course.DESSERT: 7, Course.DRINK: 5}
 
 
-def map_json() -> bytes:
-    """The town as Overpass would send it. The IDs are negative, which no real element's is."""
+def map_elements() -> Iterator[Element]:
+    """The town's nodes. The IDs are negative, which no real element's is."""
     rng = Random(0)
-    listed = [(name, kitchen) for kitchen in WORDS.kitchens for name in kitchen.names]
-    elements = [
-        {
-            "type": "node",
-            "id": -number,
-            "lat": rng.gauss(_CENTRE[0], _SPREAD_DEGREES),
-            "lon": rng.gauss(_CENTRE[1], _SPREAD_DEGREES),
-            "tags": _tags(rng, name, kitchen),
-        }
-        for number, (name, kitchen) in enumerate(listed, 1)
-    ]
-    return msgspec.json.encode({"elements": elements})
+    for number, (name, kitchen) in enumerate(_KITCHENS.items(), 1):
+        position = Point(*(rng.gauss(degrees, _SPREAD_DEGREES) for degrees in _CENTRE))
+        yield Element(f"node/-{number}", _tags(rng, name, kitchen), position)
 
 
 def menu_pages() -> dict[str, bytes]:
@@ -57,8 +50,7 @@ def menu_pages() -> dict[str, bytes]:
     saved = {name for saves in SAVES.values() for names in saves.values() for name in names}
     return {
         name: _menu_page(rng, name, kitchen)
-        for kitchen in WORDS.kitchens
-        for name in kitchen.names
+        for name, kitchen in _KITCHENS.items()
         if name in saved or rng.random() < 0.5
     }
 

@@ -21,7 +21,7 @@ class Element(NamedTuple):
     position: Point | None
 
 
-def centre_of(points: Iterable[Point]) -> Point | None:
-    """The middle of the bounding box, which is what Overpass gives as `center`."""
-    valid = [point for point in points if on_earth(*point)]
+def centre_of(positions: Iterable[tuple[float | None, float | None]]) -> Point | None:
+    """The middle of the box around the valid positions, which is what Overpass gives as `center`."""
+    valid = [point for lat, lon in positions if (point := on_earth(lat, lon))]
     return Point(*[round((min(axis) + max(axis)) / 2, 7) for axis in zip(*valid, strict=True)]) if valid else None

@@ -83,12 +83,13 @@ def _text_tags(tags: dict[str, Any]) -> dict[str, str]:
 
 def _from_item(item: _Item, items: dict[tuple[str, int], _Item]) -> Element:
     """Its position comes from `out center`, `out bb` or `out geom`, or from the nodes and ways listed beside it."""
-    box = [_Position(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max")]
-    positions: list[_Position | None] = [item.center] if item.center else [*box]
-    listed = (items.get(key) for key in {(member.type, member.ref) for member in item.members})
-    for part in () if item.center else filter(None, (item, *item.members, *listed)):
-        positions += (part, *part.geometry, *(items.get(("node", node)) for node in part.nodes))
-    centre = centre_of(Point(at.lat, at.lon) for at in positions if at and at.lat is not None and at.lon is not None)
+    positions = [item.center]
+    if not item.center:
+        positions += (_Position(item.bounds.get(f"{end}lat"), item.bounds.get(f"{end}lon")) for end in ("min", "max"))
+        listed = map(items.get, {(member.type, member.ref) for member in item.members})
+        for part in filter(None, (item, *item.members, *listed)):
+            positions += (part, *part.geometry, *(items.get(("node", node)) for node in part.nodes))
+    centre = centre_of((at.lat, at.lon) for at in positions if at)
     return Element(f"{item.type}/{item.id}", _text_tags(item.tags), centre)
 
 

@@ -42,8 +42,8 @@ class YelpDataset:
     def __init__(self, path: Path, progress: Callable[[str], None]) -> None:
         self.skipped = Counter[str]()
         self._path, self._progress = path, progress
-        self._business_ids: set[str] = set()
-        self._place_rows: dict[str, int] = {}
+        self._rows: dict[str, int | None] = {}
+        """By business ID, its row among the places, or None if it was skipped."""
 
     def places(self, near: Point | None, radius_km: float) -> list[Place]:
         restaurants, skipped = [], self.skipped
@@ -51,21 +51,20 @@ class YelpDataset:
             if business.business_id.startswith("#"):
                 skipped[SPREADSHEET_DAMAGE] += 1
                 continue
-            if business.business_id in self._business_ids:
+            if business.business_id in self._rows:
                 skipped["listed twice"] += 1
             elif "Restaurants" in business.category_names:
                 restaurants.append(business)
             else:
                 skipped["not a restaurant"] += 1
-            self._business_ids.add(business.business_id)
+            self._rows[business.business_id] = None
         if not restaurants:
             raise UserError(
                 f"No business in {self._path} is in Yelp's Restaurants category ({skipped.total():,} read)."
             )
         kept = in_one_metro(restaurants, near, radius_km, skipped)
-        places = with_chains_agreeing([to_place(business) for business in kept])
-        self._place_rows = {place.id.removeprefix("yelp:"): row for row, place in enumerate(places)}
-        return places
+        self._rows |= {business.business_id: row for row, business in enumerate(kept)}
+        return with_chains_agreeing([to_place(business) for business in kept])
 
     def _businesses(self) -> Iterator[Business]:
         for table in tables(self._path):
@@ -88,8 +87,8 @@ class YelpDataset:
             for read, row in enumerate(read_rows(table, _ReviewRow, skipped), 1):
                 if not read % _REVIEWS_PER_REPORT:
                     self._progress(f"  {read:,} reviews read")
-                place = self._place_rows.get(row.business_id)
-                if place is None and row.business_id in self._business_ids:
+                place = self._rows.get(row.business_id)
+                if place is None and row.business_id in self._rows:
                     skipped["reviews of a skipped business"] += 1
                 elif row.user_id[0] == "#" or row.business_id[0] == "#":
                     skipped[SPREADSHEET_DAMAGE] += 1

@@ -66,7 +66,7 @@ def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
     for key, value in _as_mapping(raw, ":").items():
         name = _current_name(key)
         if name == _PRICE:
-            price = _PRICES.get(str(value)) if isinstance(value, str | int | float) else None
+            price = _PRICES.get(str(value))
         elif isinstance(value, bool):
             flags[name] = value
         elif isinstance(value, dict):
@@ -126,4 +126,4 @@ def _as_mapping(value: Any, separator: str) -> dict[str, Any]:
         value = dict(item.partition(separator)[::2] for item in value if isinstance(item, str))
     if not isinstance(value, dict):
         return {}
-    return {key: unquoted(item) for key, item in value.items() if isinstance(key, str)}
+    return {key: unquoted(item) for key, item in value.items()}
