@@ -187,6 +187,44 @@ def test_other_foods(name, avoided, verdict):
     assert judge_name(name).verdict(avoided.value) is verdict
 
 
+@pytest.mark.parametrize(
+    ("avoided", "names"),
+    [
+        (Food.ALCOHOL, "cranachan;black forest gateau;black forest sundae;welsh rarebit;trifle;mince pie;cannoli"),
+        (Food.ALCOHOL, "amaretto cheesecake;cod with beurre blanc;eggnog;unagi;sesame chicken;tartiflette;stollen"),
+        (Food.PORK, "cornish pasty;ensaymada;piadina;char kway teow;mango pudding;sorpotel;empanadas"),
+    ],
+)
+def test_a_dish_that_is_often_made_with_alcohol_lard_or_gelatine_says_so(avoided, names):
+    assert [name for name in names.split(";") if judge_name(name).verdict(avoided.value) is SUITS] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "certain", "possible"),
+    [
+        ("puttanesca", Food.FISH | Food.GLUTEN, Food.SHELLFISH | Food.DAIRY),
+        ("spaghetti alle vongole", Food.SHELLFISH, Food.FISH),
+        ("eton mess", Food.DAIRY | Food.EGG, Food.NUTS | Food.GLUTEN),
+        ("bakewell tart", Food.NUTS, Food.NONE),
+        ("welsh rarebit", Food.DAIRY, Food.FISH),
+        ("doro wat", Food.POULTRY, Food.PORK | Food.BEEF),
+        ("fish tikka", Food.FISH, Food.SHELLFISH),
+        ("pot stickers", Food.GLUTEN, Food.PEANUTS),
+    ],
+)
+def test_only_what_a_dish_is_made_of_is_stated_as_a_fact(name, certain, possible):
+    contents = judge_name(name)
+    assert (contents.contains & certain, contents.unsure & possible) == (certain, possible)
+
+
+@pytest.mark.parametrize(
+    ("notice", "vegetarian"),
+    [("No free refills", True), ("NO SUBSTITUTIONS", True), ("Not suitable for zorblats", None)],
+)
+def test_terms_of_sale_cast_no_doubt_on_a_section(notice, vegetarian):
+    assert diets("Lemonade", section="Non-Alcoholic Beverages", notice=notice)[0] is vegetarian
+
+
 def test_the_course_is_the_sections_and_else_the_names():
     names = ["Chicken curry soup", "Salmon with fries", "Suklaakakku", "Zorblat"]
     assert [course_of_item(MenuItem(name)) for name in names] == [Course.STARTER, Course.MAIN, Course.DESSERT, None]
