@@ -11,7 +11,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from core.dinner.model import OrderLine
-from core.dishes.food_words import FLESH
+from core.dishes.food_words import FLESH, UNKNOWN, Role, lexicon
 from core.errors import UserError
 from core.menus.judge import judge_name
 from core.money import Money, parse_money
@@ -19,22 +19,32 @@ from core.requests.sentence import key_of
 from core.text import clip, visible
 
 LONGEST_DISH, LONGEST_REMARK, LONGEST_LINE = 120, 100, 300
-_AMOUNT = r"(?:[£$€¥₹]\d[\d.,]*|\d+[.,]\d\d(?!\d| ?(?:[cm]?l|kg)\b)[£$€¥₹]?|\d+[£$€¥₹])"
+_AMOUNT = r"(?:[£$€¥₹]\d(?:[.,]?\d)*+|\d+[.,]\d\d(?!\d| ?(?:[cm]?l|kg)\b)[£$€¥₹]?|\d+[£$€¥₹])"
 _JOINER = re.compile(r"\s(?:and|&|plus)\s", re.I)
-_AFTER_A_PRICE = re.compile(rf"(?<=\w )({_AMOUNT})(?: (?:and|&|plus) |(?: with)? (?=\w.*{_AMOUNT}))", re.I)
+_AFTER_A_PRICE = re.compile(
+    rf"(?:(?<=[\w@=)] )|(?<=\w \())({_AMOUNT}(?: ?(?:each|ea|apiece|total|in all|altogether|for both)\b)?+\)?+"
+    r"(?: [x×] ?\d+(?= and | & | plus ))?(?: \([^()]*\))?+)"
+    rf"(?: (?:and|&|plus|then|also|/) |(?: with|\.)? (?=\w.*{_AMOUNT}))",
+    re.I,
+)
+"""A price, with the words that belong to it, where another dish follows."""
 _BETWEEN_DISHES = re.compile(
-    r"(?:;|,(?!\d)|\s\+\s|\sand(?= (?:an?|\d+|two|three|four|five|six) ))(?![^()]*\))"
+    r"(?:;|(?:(?<!\d),|,(?!\d))(?: and\b)?+|\s\+\s"
+    r"|\s(?:and|&|plus)(?= (?:an?|\d+[x×]?|one|two|three|four|five|six|seven|eight|nine) ))(?![^()]*\))"
     r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am|x ?\d+)\b)"
-    rf"(?! *{_AMOUNT} *(?:$|[,;(]|ea))",
+    rf"(?! *{_AMOUNT} *(?:$|[,;(]|ea))"
+    # After a price, an extra with one of its own is another dish.
+    rf"|(?:(?<=[.,]\d\d)|(?<=[£$€]\d)|(?<=[£$€]\d\d))(?:,| \+)(?= (?:extra|add) [^,;()]*{_AMOUNT})(?![^()]*\))",
     re.I,
 )
 _FILLERS = re.compile(
-    r"^(?:[-•*]|\d+[.)](?!\d))\s*|\b(?:i'?ll have|i'?d like|can i (?:get|have)|just|please|pls|thanks)\b|!", re.I
+    r"(?i)^(?:[-•*]|\d+[.)](?!\d))\s*|!|\.$"
+    r"| ?\b(?:i'?ll have|i'?d like|can i (?:get|have)|just|please|pls|thanks|thank you)\b"
 )
 _NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
 _NUMBERS = dict(zip(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), "123456789", strict=True))
-_TIMES = re.compile(r"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)\(?(?:[x×] ?(\d+)|(\d+) ?[x×])\)?$", re.I)
+_TIMES = re.compile(r"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)\(?(?:[x×*] ?(\d+)|(\d+) ?[x×])\)?$", re.I)
 _COUNT = re.compile(rf"^(\d\d?|an?|{'|'.join(_NUMBERS)}) | ([2-9])$", re.I)
 _NUMBER_IN_NAME = re.compile(
     r"(?i)(?:\d+ (?:inch|oz|pcs?|pieces?|[cm]l|k?g|lb|course|layer|topping|for|x|×)"
@@ -45,14 +55,24 @@ _NUMBER_IN_DOUBT = re.compile(
     r"|(?:[7-9]|1\d) (?!.*s\b)|.* \d$"
 )
 """It may count ingredients, as in "3 egg omelette", or be a dish's own, as in "14 chow mein" and "set meal 2"."""
-_IN_BRACKETS, _REMARK = re.compile(r"\(([^()]*)\)$"), re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
+_IN_BRACKETS = re.compile(r"\((?!\d\))([^()]*)\)$")
+_REMARK = re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
+_BEFORE_AN_EXTRA = re.compile(r"(?i)^(?:.*\b(?:with|extra|add|and) (?:an? )?|.*)")
+"""All of a remark but what it adds to the dish."""
+_LEFT_OVER = re.compile(rf"(?i){_AMOUNT}|\b(?:x\d+|\d+x)\b|\([^)]*$")
+"""A price or a count that was not read, or a bracket whose price was taken for the dish's."""
+_TELLING = re.compile(
+    r"(?i)\b(?:diet|zero|free|vegan|virgin|kids?|child|children|mini|small|large|half|double|family|fried|tikka"
+    r"|\w+(?=[^\w()]*(?:$|[(,&]| (?:with|and|in|on|-) )))\b(?![^()]*\))"
+)
+"""The words of an item's name that say which dish it is: a diet, size or style, and the last word of each part."""
 _PRICE = re.compile(
     r"(?:[ ,:·@(-]+|(?<=[a-z])(?=[£$€¥₹]))(?i:at |(?P<for>for |= ?))?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
-    r"\)?(?i: ?(?P<each>each|ea|apiece)| (?P<total>total|in all))?\)?$"
+    r"\)?(?i: ?(?P<each>each|ea|apiece)| (?P<total>total|in all|altogether|for both))?\)?$"
 )
 _PRICE_FIRST, _PENCE = re.compile(rf"^({_AMOUNT}) (for )?(.+)"), re.compile(r"(?<= )(\d\d)p\b")
-_FOR_ONE = re.compile(rf"{_AMOUNT} ?[x×]|(?:@ ?| [x×] ){_AMOUNT}")
+_FOR_ONE = re.compile(rf"{_AMOUNT},? ?[x×]|(?:@ ?| [x×] ){_AMOUNT}")
 
 
 class OrderReader:
@@ -138,13 +158,13 @@ class OrderReader:
             raise UserError(f"“{text}” has a number, but no dish.")
         listed = self._listed_in_part(name)
         line = replace(listed or OrderLine(clip(name, LONGEST_DISH)), quantity=quantity, remark=remark)
+        if _LEFT_OVER.search(remark if listed else name + remark) or self._listed(_BEFORE_AN_EXTRA.sub("", remark)):
+            raise UserError(f"Is “{text}” one dish? Give each dish or extra its own line, with any price last.")
         if not (priced and (price := self._price(priced["price"]))):
             return [line]
-        if not listed and re.search(_AMOUNT, name):
-            raise UserError(f"“{text}” has two prices for one dish. Put each dish on its own line.")
         # How many the price would buy, going by the menu.
         buys = price.amount / (line.price.amount or 1) if line.price else 0
-        if ends_list and (priced["total"] or buys > quantity + 1):
+        if (ends_list and (priced["total"] or buys > quantity + 1)) or (remark and 0 < buys < 0.5):
             raise UserError(f"Is the price in “{text}” for all of it? Give each dish its own line and price.")
         is_total = (priced["for"] or priced["total"]) and not re.search(r" \d$", name)  # "6 tacos 3 for £10"
         if quantity == 1 or priced["each"] or _FOR_ONE.search(text) or (not is_total and 0.75 < buys < 1.25):
@@ -163,11 +183,14 @@ class OrderReader:
         return self._menu.get(name_words(text))
 
     def _listed_in_part(self, text: str) -> OrderLine | None:
-        """Return the item of this name, or the one that adds to its words, but no meat. A coke is no diet coke."""
+        """Return the item of this name, or the only one that it is short for. Chicken tikka is no tikka masala."""
         words = {*name_words(text)}
-        found = [line for own, line in self._menu.items() if words.issubset(own)] if len(words) > 1 else []
-        if len(found) == 1 and not judge_name(found[0].name).contains & ~judge_name(text).contains & FLESH:
-            return found[0]
+        found = [line for own, line in self._menu.items() if words.issubset(own)]
+        if len(found) == 1 and words.issuperset(name_words(" ".join(_TELLING.findall(name := found[0].name)))):
+            # A korma needs a filling, so the only one is meant. Fried rice is a dish without the pork.
+            is_open = lexicon().get(key_of(text), UNKNOWN).role is Role.OPEN_DISH
+            if is_open or (len(words) > 1 and not judge_name(name).contains & ~judge_name(text).contains & FLESH):
+                return found[0]
         return self._listed(text)
 
     def _price(self, text: str) -> Money | None:

@@ -75,6 +75,28 @@ MENU = [
         ("can I get four garlic naan", [(4, "Garlic Naan", 350, "")]),
         ("2 xiao long bao", [(2, "xiao long bao", None, "")]),
         ("2 小籠包", [(2, "小籠包", None, "")]),
+        *(
+            (f"{beers}{joined} wine £7", [(3, "beers", 500, ""), (1, "wine", 700, "")])
+            for beers in FIVE_POUND_BEERS
+            for joined in (",", " and", " and a", " &", ", and", " +")
+        ),
+        ("2 naan 3.50 each rice 3.00.", [(2, "naan", 350, ""), (1, "rice", 300, "")]),
+        ("2 dips £1 for both then cake £5", [(2, "dips", 50, ""), (1, "cake", 500, "")]),
+        *(
+            (f"dosa £12{remark} lassi £3", [(1, "dosa", 1200, "no onions"), (1, "lassi", 300, "")])
+            for remark in (", no onions,", " (no onions) and", " no onions,")
+        ),
+        *(
+            (f"dosa £12{joined} extra cheese £1", [(1, "dosa", 1200, ""), (1, "extra cheese", 100, "")])
+            for joined in ("", ",", " +")
+        ),
+        ("rogan josh, extra hot £18.50", [(1, "Lamb Rogan Josh", 1850, "extra hot")]),
+        *(
+            (f"dosa{joined} garlic naan", [(1, "dosa", None, ""), (2, "Garlic Naan", 350, "")])
+            for joined in (",2", " & 2", " plus two", " and 2x")
+        ),
+        ("thali (garlic naan)", [(1, "thali", None, "garlic naan")]),
+        ("garlic naan (2)", [(1, "garlic naan (2)", None, "")]),
     ],
 )
 def test_a_line_is_read_as_it_was_meant(text, meant):
@@ -86,7 +108,14 @@ def test_a_line_is_read_as_it_was_meant(text, meant):
     ("text", "cause"),
     [
         ("lamb rogan josh, garlic naan £21.50", "for all of it"),
-        ("£12 dosa and lassi £3", "two prices"),
+        ("rogan josh extra lamb £2", "for all of it"),
+        *(
+            (text, "each dish or extra its own line")
+            for text in (
+                *("£12 dosa and lassi £3", "dosa £12 (+£2 cheese)", "dosa (extra cheese £2)", "2 beers £5 a pint"),
+                *("dosa x2 lassi x3", "rogan josh, with garlic naan", "rogan josh no rice and garlic naan"),
+            )
+        ),
         ("same as Ben", "Name each dish"),
         ("garlic naan, 2 beers £12 total", "for all of it"),
         ("3 for £10", "no dish"),
@@ -105,3 +134,32 @@ def test_a_line_is_read_as_it_was_meant(text, meant):
 def test_a_line_that_could_make_the_bill_wrong_is_refused(text, cause):
     with pytest.raises(UserError, match=cause):
         OrderReader(MENU, "GB").read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "listed", "is_meant"),
+    [
+        ("korma", "Chicken korma", True),
+        ("tikka masala", "Chicken tikka masala*", True),
+        ("chana masala", "Chana masala (vegan, mild)", True),
+        ("caesar salad", "Classic Caesar salad", True),
+        ("chicken tikka", "Chicken tikka masala", False),
+        ("chicken pakora", "Chicken pakora wrap", False),
+        ("pakora", "Pakora wrap", False),
+        ("chicken rice", "Chicken fried rice", False),
+        ("sweet potato", "Sweet potato fries", False),
+        ("pilau rice", "Dal with pilau rice", False),
+        ("mac and cheese", "Kids mac and cheese", False),
+        ("cheese burger", "Vegan cheese burger", False),
+        ("beer", "Ginger beer", False),
+        ("naan", "Peshwari naan", False),
+    ],
+)
+def test_part_of_a_name_is_priced_only_if_it_is_the_same_dish(text, listed, is_meant):
+    item = OrderLine(listed, price=Money(900, "GBP"))
+    assert OrderReader([item], "GB").read(text) == [item if is_meant else OrderLine(text)]
+
+
+def test_a_dish_that_comes_with_several_fillings_is_not_guessed():
+    menu = [OrderLine(name, price=Money(900, "GBP")) for name in ("Chicken korma", "Lamb korma")]
+    assert OrderReader(menu, "GB").read("korma") == [OrderLine("korma")]
