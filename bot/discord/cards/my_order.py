@@ -54,12 +54,12 @@ def order_panel(options: OrderOptions, page: int) -> Card:
         within(own, 2800) or small("Nothing yet."),
         small(
             _total(options.own),
-            not all(line.price for line in options.own) and "Change it takes prices, such as 9.00",
+            not all(line.price for line in options.own) and "To add a price, such as 9.00, press **Change it**",
         ),
         options.unconfirmed and small(f"⚠ {place_wording.not_confirmed(options.unconfirmed)}"),
     )
     if dinner.orders_closed:
-        return card(summary, small("The orders are closed. Open again, on the list, is for the host."))
+        return card(summary, small("The orders are closed. The host can press **Open again** on the list."))
     pages = {str(at // _A_PAGE): _span(choices[at : at + _A_PAGE], options) for at in range(0, len(choices), _A_PAGE)}
     shown = choices[page * _A_PAGE :][:_A_PAGE]
     last = not options.own and options.last
