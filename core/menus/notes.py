@@ -23,11 +23,12 @@ _CACHED_NOTES = 20_000
 _NEUTRAL_STARS = 3
 # What comes just before a dish that the writer did not have.
 _NOT_EATEN = re.compile(
-    r"\b(no|out of|wish they had|stopped serving|wants? to try"
-    r"|(\w+n['’]?t|not|never|no longer) (have|serve|do|try|tried))( the| their| any)? $",
+    r"\b((no|out of|(\w+n['’]?t|not|never|no longer) (have|serve|do))( the| their| any)?"
+    r"|(wish they had|stopped serving|wants? to try|(\w+n['’]?t|not|never) (try|tried)"
+    r"|(wish(ed)? (I|we)(['’]?d| had)?|should(['’]?ve| have| of)) (had|got|gotten|ordered|tried|gone for))"
+    r"(( the| their| an?| any| some)( \w+)?)?) $",
     re.IGNORECASE,
 )
-_LOOK_BACK = 32
 _LABEL_MARK = re.compile(r"(?<=\w )[-–](?= )|(?<=\w):(?= )")
 """In "ramen - meh, gyoza: wow" it joins a dish to its verdict, where in a review it would part them."""
 
@@ -118,7 +119,7 @@ def _eaten(text: str, found: list[Mention]) -> list[Mention]:
     """Return each dish once, with its mean sentiment, less those that the writer did not have."""
     sentiments: dict[DishTerm, list[float]] = {}
     for mention in found:
-        if not _NOT_EATEN.search(text, max(mention.start - _LOOK_BACK, 0), mention.start):
+        if not _NOT_EATEN.search(text, 0, mention.start):
             sentiments.setdefault(mention.term, []).append(mention.sentiment)
     return [Mention(term, fmean(values)) for term, values in sentiments.items()]
 

@@ -184,6 +184,10 @@ def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
         ("Everything but the lasagna was great", [], []),
         ("No ramen here, but lovely gyoza", ["gyoza"], []),
         ("Lovely, though we didn’t try the tiramisu", [], []),
+        ("Lovely gyoza, wish I'd had the black daal", ["gyoza"], []),
+        ("Awful ramen, we should have ordered the famous gyoza", [], ["ramen"]),
+        ("Lovely, though we never tried their giant gyoza", [], []),
+        ("The okra fries were to die for", ["okra fries"], []),
         ("The grilled cheese with ham was great", ["grilled cheese with ham"], []),
     ],
 )
