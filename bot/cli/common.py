@@ -49,5 +49,6 @@ def progress(message: str) -> None:
 def print_json(value: Any) -> None:
     import msgspec
 
-    # `json` escapes all but printable ASCII, so nothing can steer the terminal. `msgspec` knows our types.
-    typer.echo(json.dumps(json.loads(msgspec.json.encode(value))))
+    # Escaped, a character that would steer the terminal still reaches a program that reads the JSON.
+    text = msgspec.json.encode(value).decode()
+    typer.echo("".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in text).encode())
