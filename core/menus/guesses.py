@@ -31,7 +31,8 @@ def typical_for_place(place: Place, craving: DishTerm | None = None) -> list[Dis
     """The craved dish if it is likely, then those of the place's cuisines, less what its name or diet is against."""
     is_cafe = place.kind in (Kind.CAFE, Kind.SWEETS)
     dishes = _typical_of_all(place.categories, is_cafe)
-    if craving and craving.detail >= Detail.PLAIN and cuisines_with(craving) & with_parents(place.categories):
+    kitchens = with_parents(place.categories) - DIETS.keys() or with_parents(place.categories)
+    if craving and craving.detail >= Detail.PLAIN and cuisines_with(craving) & kitchens:
         dishes = [craving, *dishes]
 
     # A name with a dish in it narrows the guesses to that dish, and one with a narrower cuisine to that cuisine.

@@ -6,6 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli.app import app
+from core.dishes.vocabulary import shipped_vocabulary
+from core.menus.guesses import typical_for_place
 from core.places.place import Kind
 from tests.harness import running
 from tests.towns import install, place
@@ -198,3 +200,11 @@ async def test_a_craving_prefers_places_known_for_the_dish_to_those_that_may_hav
         await world.admin.do("admin setup", area="town")
         picks = (await world.member("Ana").dinner(craving="coffee", when="1pm")).picks
         assert sorted(picks) == [cafe.name for cafe in cafes]
+
+
+def test_a_craving_is_guessed_from_a_diet_only_where_no_cuisine_is_known():
+    def guesses(*cuisines):
+        return [dish.name for dish in typical_for_place(place("Soul", *cuisines), shipped_vocabulary().get("falafel"))]
+
+    assert guesses("Vegan")[0] == "falafel"
+    assert "falafel" not in guesses("Vegan", "Malaysian")
