@@ -205,6 +205,8 @@ def _read_times(text: str, typed: bool, status: int) -> list[Period]:
         if not closing.hour:
             is_literal = opening.minutes and not (typed or opening.half)
             start = _as_written(opening) if is_literal else _start(opening, earliest)
+            if not is_literal:
+                _refuse_if_breakfast_or_dinner(opening, start)
             periods.append(Period(start % DAY, DAY, status, open_ended=True))
             continue
         if _on_a_24_hour_clock(opening, closing, typed):
@@ -232,10 +234,14 @@ def _likeliest(opening: Time, closing: Time, earliest: int) -> tuple[int, int]:
         start += _NOON
     end = min(_next(minute, start) for minute in ends)
     if end < _NOON and len(ends) == 2:  # "9-10" is a long day.
-        if start < 8 * 60 and len(_readings(opening)) == 2:
-            raise ValueError("Such as 6-10, which may be breakfast, dinner or both.")
+        _refuse_if_breakfast_or_dinner(opening, start)
         end += _NOON
     return start, end
+
+
+def _refuse_if_breakfast_or_dinner(opening: Time, start: int) -> None:
+    if start < 8 * 60 and len(_readings(opening)) == 2:
+        raise ValueError("Such as 6-10 or 6 till late, which may be either or both.")
 
 
 def _start(opening: Time, earliest: int) -> int:

@@ -126,6 +126,7 @@ def test_closing_time_and_the_days_hours(hours, closing, shown):
         ("Mo-Fr 11:30-9:30", "Mo-Fr 11:30-21:30"),
         ("Sat 9-10", "Sa 09:00-22:00"),
         ("Sat 6-10", None),
+        ("Sat 6 till late", None),
         ("9-5", "Mo-Su 09:00-17:00"),
         ("Tues – Sun: 11.30–2.30 & 5–10", "Tu-Su 11:30-14:30,17:00-22:00"),
         ("Weekdays 6-10pm", "Mo-Fr 18:00-22:00"),
