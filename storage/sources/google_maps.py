@@ -57,6 +57,8 @@ def _feature(feature: Any) -> dict[str, str]:
     for heading, paths in _TAKEOUT_KEYS.items():
         values = (_dig(feature, "properties", *path.split(".")) for path in paths)
         row[heading] = next((str(value).strip() for value in values if isinstance(value, str | int | float)), "")
+    if row["stars"] == "0":  # A review without stars.
+        row["stars"] = ""
     match _dig(feature, "geometry", "coordinates"):
         case [east, north, *_] if east or north:
             row |= {"lat": str(north), "lon": str(east)}

@@ -88,15 +88,13 @@ def _add(found: RatingsFile, row: SheetRow, scale: int, day_first: bool | None) 
     name, address, position, _, unread_position, marking = read_location(row, "restaurant")
     mark, own_scale = _read_mark(cells["stars"])
     scale = own_scale or scale
-    # Takeout gives 0 to a review without stars.
-    unrated = not cells["stars"] or (mark == 0 and scale == 5)
     lowest = 1 if scale == 5 else 0
     stars = max(1.0, 5 * mark / scale) if mark is not None and lowest <= mark <= scale else None
     if marking:
         found.pins += 1
     elif row.problem or not (name or cells["place_id"]):
         found.skipped.append(f"{row.where}: {row.problem or 'no restaurant name'}")
-    elif stars is None and not unrated:
+    elif stars is None and cells["stars"]:
         found.skipped.append(f"{row.where}: {name[:60]} has no rating from 1 to {scale} stars")
     else:
         day = read_day(cells["date"], day_first)

@@ -43,6 +43,13 @@ def test_takeout_with_parts_missing():
     assert found.unrated == [ImportedRating("Mill", None)]
 
 
+def test_no_stars_means_unrated_only_in_a_takeout():
+    unrated = {"five_star_rating_published": 0, "location": {"name": "Mill"}}
+    assert [one.name for one in read_ratings(takeout(TODAYS, unrated)).unrated] == ["Mill"]
+    found = read_ratings(b"restaurant,score\nOtter,4\nMill,0")
+    assert (found.unrated, len(found.skipped)) == ([], 1)
+
+
 def test_saved_places_are_not_ratings():
     found = read_ratings(takeout({"location": {"name": "Otter"}}, at=(0, 0)))
     assert (found.ratings, found.unrated) == ([], [ImportedRating("Otter", None)])
