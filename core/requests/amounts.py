@@ -43,15 +43,14 @@ _LENGTH = (
 )
 
 _CURRENCY = (
-    r"[$€£¥₹](?![$€£¥₹])|dollars?|bucks?|usd|euros?|eur|e|pounds?|quid|gbp"
+    r"[$€£¥₹](?![$€£¥₹\d])|dollars?|bucks?|usd|euros?|eur|e|pounds?|quid|gbp"
     r"|kr|kron[ae]r|kronor|sek|nok|dkk|chf|francs?|yen|rupees?|zl|pesos?|denars?"
 )
 _NOTES = {"fiver": 5.0, "tenner": 10.0}
 _NOTE = rf"(?:an? )?(?:{'|'.join(_NOTES)})"
 _A_HEAD = r"(?:a|per|/) ?(?:head|person|plate|meal|dish|entree|main)|each|pp|p\.p\.?|apiece"
 _IN_ALL = (
-    r"(?:in )?total|altogether|in all|all in|between us"
-    r"|for (?:(?:all|both)(?: of us)?|everyone|the (?:table|group|lot))"
+    r"(?:in )?total|altogether|in all|between us|for (?:(?:all|both)(?: of us)?|the (?:table|group|lot))"
     r"|(?=(?:for|between) (?:the |all )?\d+(?: of us)?\b)"
 )
 _SUM = (

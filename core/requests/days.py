@@ -54,6 +54,8 @@ class Day(NamedTuple):
     dates: list[date]
     weekly: bool = False
     """Whether it is a weekday, which means next week's once its time has passed."""
+    lead: str = ""
+    """A weekday's "this" or "next"."""
 
     def without(self, other: "Day") -> list[date]:
         """Return its dates less the other's. In "next week, not friday" the Friday is that week's."""
@@ -126,7 +128,8 @@ def read_named_days(sentence: Sentence, today: date) -> Iterator[Day]:
     for match in sentence.take_all(_NAMED_WEEKDAYS):
         start = today + timedelta(days=7 if match[4] else match[1] == "next")  # "Friday week" counts from today.
         first, last = _weekday(match[2]), _weekday(match[3] or match[2])
-        yield Day(*match.span(), _next_of(range(first, first + (last - first) % 7 + 1), start), weekly=True)
+        dates = _next_of(range(first, first + (last - first) % 7 + 1), start)
+        yield Day(*match.span(), dates, weekly=True, lead=(match[1] or "")[:4])
     for pattern, count in (("(?:week|work|working )days?", 5), (_DAILY, 7)):
         yield from (Day(*match.span(), _next_of(range(count), today), True) for match in sentence.take_all(pattern))
     for match in sentence.take_all(_WEEKS):
@@ -151,6 +154,14 @@ def monthly(day: Day, week_of_month: int, today: date) -> Day:
     weekday = dateutil_weekday(day.dates[0].weekday(), week_of_month)
     start = max(day.dates[0], today + timedelta(days=1))
     return day._replace(dates=[rrule(MONTHLY, start, byweekday=weekday)[0].date()])
+
+
+def in_step(day: Day, earlier: date, every_weeks: int, today: date) -> Day:
+    """Return a bare weekday in the weeks of the `earlier` meal, so that a new time does not swap a regular's weeks."""
+    if day.lead or not day.weekly:
+        return day
+    dates = (week_of(earlier)[one.weekday()] for one in day.dates)
+    return day._replace(dates=sorted(one + timedelta(weeks=every_weeks * (one < today)) for one in dates))
 
 
 def week_of(day: date) -> list[date]:

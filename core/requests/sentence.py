@@ -70,6 +70,8 @@ class Sentence:
         plain = "".join(map(_plain, self.text))
         self.left = compiled(_IN_WORDS).sub(_in_digits, plain)
         self._words = [Word(word[0], *word.span()) for word in _WORD.finditer(plain)]
+        self.refusal_ends: list[int] = []
+        """Where each place that is ruled out ends."""
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         return compiled(pattern).finditer(self.left)
@@ -96,6 +98,10 @@ class Sentence:
     def after(self, at: int, pattern: str) -> re.Match[str] | None:
         """The match that starts just after a position."""
         return compiled(pattern).match(self.left, len(self.left) - len(self.left[at:].lstrip()))
+
+    def continues_refusal(self, at: int) -> bool:
+        """Whether what starts here is listed with a place that is ruled out."""
+        return any(self.left[end:at].strip() in ("or", "nor", "and", "/") for end in self.refusal_ends)
 
     def typed(self, start: int, end: int) -> str:
         return self.text[start : self._past_padding(end)].strip()

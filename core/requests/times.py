@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
-from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, monthly, read_named_days, week_of, weeks_later
+from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, in_step, monthly, read_named_days, week_of, weeks_later
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import Meal, Topic, Wish, meal_at
 from core.requests.sentence import TAKEN, Sentence, compiled
@@ -63,7 +63,7 @@ _AT = r"(?:not|no) (?:before|earlier than)|at|@|around|about|from|after|by|say|k
 _NOT = r"(?:not|except|instead of|any day but|can'?t do)(?: on| at| for)?"
 _AFTER_HOUR = r"$|[,.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works|sharp"
 _OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
-_SUM_OR_PARTY = r"[1-4](?!15|30|45)\d\d|\w{1,5} for (?:breakfast|brunch|lunch|dinner)"
+_SUM_OR_PARTY = r"[1-4](?!15|30|45)\d\d|[2-5] for dinner|[3-9] for lunch"
 """Without an "at", "150" and "4 for lunch" may well be no time."""
 _BEFOREHAND = (
     r"(?:drinks?|pints?|pub|meet) (?:at|from) [\d:.]+ ?(?:[ap]m)?,?"
@@ -130,9 +130,11 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Pa
     now = setting.now
     named = [weeks_later(sentence, day) for day in read_named_days(sentence, now.date())]
     for at, day in enumerate(named):  # In "this Friday or next Friday" they are two days.
-        if sentence.text[day.start :].lower().startswith("next") and day.dates in [one.dates for one in named[:at]]:
+        if day.lead == "next" and any(one.dates == day.dates and one.lead != "next" for one in named):
             named[at] = day._replace(dates=[one + timedelta(weeks=1) for one in day.dates])
     days = _from_start(sentence, [*dates, *named])
+    if (found.every_weeks or 0) > 1 and setting.instead_of and days == named:
+        days = [in_step(day, setting.instead_of[0].date(), found.every_weeks or 0, now.date()) for day in days]
     if found.week_of_month:
         days = [monthly(day, found.week_of_month, now.date()) for day in days]
     parts = [
@@ -176,16 +178,19 @@ def _without_refused(sentence: Sentence, pieces: list[_Piece], found: ParsedRequ
     refused: list[_Piece] = []
     for piece in pieces:
         link = sentence.left[refused[-1].end : piece.start].strip() if refused else ""
-        if sentence.take_before(piece.start, _NOT) or link in ("or", "nor", "and", "/"):
+        narrows = isinstance(piece, Day) and piece.weekly and pieces[0] not in refused
+        if sentence.take_before(piece.start, _NOT) or link in ("or", "nor", "/") or (link == "and" and narrows):
             refused.append(piece)
-        elif link == "," and isinstance(piece, Day) and piece.weekly and pieces[0] not in refused:
+        elif link == "," and narrows:
             found.doubts.append(f"Is “{sentence.typed(piece.start, piece.end)}” ruled out too?")
     wanted = [piece for piece in pieces if piece not in refused]
     for piece in refused:
         is_read = False
-        for at, day in enumerate(wanted):
-            if isinstance(day, Day) and isinstance(piece, Day) and (left := day.without(piece)):
-                wanted[at], is_read = day._replace(dates=left), piece.weekly or not found.is_regular
+        # A regular can lose a weekday, but not one date.
+        if isinstance(piece, Day) and (not found.is_regular or (piece.weekly and not piece.lead)):
+            for at, day in enumerate(wanted):
+                if isinstance(day, Day) and (left := day.without(piece)):
+                    wanted[at], is_read = day._replace(dates=left), True
         if not is_read:
             found.unread.append(f"not {sentence.typed(piece.start, piece.end)}")
     return wanted
@@ -234,7 +239,7 @@ def _is_meal_time(sentence: Sentence, clock: re.Match[str]) -> bool:
         return False
     if not re.fullmatch(r"[\d-]+", clock[0]):
         return True
-    if compiled(_SUM_OR_PARTY).match(sentence.text.lower(), clock.start()):
+    if compiled(_SUM_OR_PARTY).match(f"{clock[0]} {sentence.text[clock.end() :].lower()}"):
         return bool(sentence.before(clock.start(), "at|@"))
     if re.search(rf"(?i)\b(?:(?:{MONTH}) \d\d?|\d+(?:st|nd|rd|th)) or $", sentence.text[: clock.start()]):
         return False  # "Feb 15 or 16" names two days.
@@ -266,7 +271,7 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
                 found.doubts.append(f"Is “{sentence.typed(earlier.start, piece.end)}” a choice of times?")
         else:
             setattr(last, slot, piece)
-    _share_week(sentence, pieces, options, found)
+    _share_week(pieces, options, found)
     # "Fri or sat at 7" shares its hour, and "fri 7 or 8" its day.
     for option, other in [*zip(options[1:], options, strict=False), *zip(options[-2::-1], options[::-1], strict=False)]:
         if not (option.part and option.part.today):
@@ -276,7 +281,7 @@ def _options(sentence: Sentence, pieces: list[_Piece], found: ParsedRequest) -> 
     return options
 
 
-def _share_week(sentence: Sentence, pieces: list[_Piece], options: list[_Option], found: ParsedRequest) -> None:
+def _share_week(pieces: list[_Piece], options: list[_Option], found: ParsedRequest) -> None:
     """Move each weekday to the week that was named with another, as in "tue or thu next week"."""
     days = [option.day for option in options]
     weeks = [one for one in pieces if isinstance(one, Day) and one.dates[1:] and not one.weekly and one not in days]
@@ -284,10 +289,12 @@ def _share_week(sentence: Sentence, pieces: list[_Piece], options: list[_Option]
         return
     week = week_of(weeks[0].dates[0])
     for option in options:
-        if (day := option.day) and day.weekly and not sentence.typed(day.start, day.end).lower().startswith("this"):
+        if (day := option.day) and day.weekly and day.lead != "this":
             option.day = day._replace(dates=[max(one, week[one.weekday()]) for one in day.dates])
     if (dates := [option.day.dates for option in options if option.day]) != sorted(dates):
-        found.doubts.append("Are all of those days in that week?")
+        found.doubts.append("Which of those days are in that week?")
+        for option, day in zip(options, days, strict=True):
+            option.day = day
 
 
 def _agreed(sentence: Sentence, one: Day, other: Day, found: ParsedRequest) -> Day:
@@ -306,7 +313,7 @@ def _moments(option: _Option, setting: Setting) -> Iterator[datetime]:
     clock = _unstated_clock(usual, setting)
     if option.clock:  # Where a morning meal is being moved, "10:30" is in the morning too.
         is_morning = clock < NOON and option.clock.written["minute"]
-        nearest_to = _AFTER_WORK if option.part and option.part.is_dinner else usual
+        nearest_to = _AFTER_WORK if option.part and option.part.is_dinner and not option.part.today else usual
         clock = _time_of(option.clock.written, clock if is_morning else nearest_to)
     said_today = bool(option.part and option.part.today)
     unnamed = [today] if said_today else [max(at.date(), today) for at in setting.instead_of] or [today]

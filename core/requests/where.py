@@ -18,6 +18,7 @@ _NEAR = r"near(?:by| to| by)?|nr|close(?:st)? (?:to|by)|nearest to|next to|not (
 _DISTANCE = r"walk|stroll|drive|ride|distance|away|\d*(?:k?ms?|mi|miles?|mins?|minutes?|\w*met(?:er|re)s?|blocks?)"
 _FROM = r"(?:of|from)(?: the)?"
 _NOT = r"(?:not|no|except|any\w+ but|other than|avoid|skip|without|sick of|tired of|bored of)(?: (?:at|to|the))*"
+_AFTER_A_REFUSED_FOOD = rf"{_NOT} (?:\w+ ){{1,2}}n?or"
 _STREET = (
     r"st|street|rd|road|ave?|avenue|blvd|boulevard|lane|square|sq|park|quarter|district|station|market|town|village"
     r"|hill|bridge|mall|cent(?:er|re)|campus|highway"
@@ -60,7 +61,7 @@ def read_spots(sentence: Sentence, spots: Sequence[str], found: ParsedRequest) -
             continue
         if sentence.after(end, rf"{_STREET}|(?:train|railway|bus) station|metro|subway|tube"):
             continue  # "Victoria Street" is not Victoria.
-        if sentence.take_before(start, lead) or _is_distinctive(words):
+        if sentence.take_before(start, lead) or (_is_distinctive(words) and not is_english(sentence.typed(start, end))):
             sentence.take(start, end)
             found.add(Wish(Topic.SPOT, spots[row]))
 
@@ -78,7 +79,7 @@ def read_places(sentence: Sentence, area: Area, found: ParsedRequest) -> list[Wo
 
     A name of everyday words, such as "Thai Food", needs its capitals or an "at".
     """
-    refused_until, wanted = -1, []
+    wanted = []
     for words, rows in _named(sentence, lambda name: area.finder.named(name) or area.finder.named(f"the {name}")):
         start, end = words[0].start, words[-1].end
         places = [area.places[row] for row in rows if not area.places[row].closed]
@@ -94,10 +95,13 @@ def read_places(sentence: Sentence, area: Area, found: ParsedRequest) -> list[Wo
         if not found.has(Topic.SPOT) and sentence.take_before(start, lead):
             found.add(Wish(Topic.SPOT, places[0].name))
             continue
-        listed = refused_until >= 0 and sentence.left[refused_until:start].strip() in ("or", "nor", "and", "/")
-        refused_until = end if sentence.take_before(start, _NOT) or listed else -1
-        found.add(Wish(Topic.PLACE, places[0].name, refused_until < 0, places=tuple(place.id for place in places)))
-        if refused_until < 0:
+        if follows_food := sentence.before(start, _AFTER_A_REFUSED_FOOD):
+            found.doubts.append(f"Is {places[0].name} ruled out too?")
+        is_wanted = not (sentence.take_before(start, _NOT) or follows_food or sentence.continues_refusal(start))
+        found.add(Wish(Topic.PLACE, places[0].name, is_wanted, places=tuple(place.id for place in places)))
+        if not is_wanted:
+            sentence.refusal_ends.append(end)
+        else:
             wanted += words
             if len(words) == 1 and is_english(sentence.typed(start, end)):
                 found.doubts.append(f"I took “{words[0].text}” to be the restaurant {places[0].name}.")

@@ -87,7 +87,7 @@ def read_idioms(sentence: Sentence, setting: Setting, found: ParsedRequest) -> N
 def _read_avoided_lists(sentence: Sentence, found: ParsedRequest) -> None:
     """Read ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
     one = rf"(?:{'|'.join(sorted(ingredients(), key=len, reverse=True))})s?\b"
-    listed = rf"{one}(?:-?(?: ?[,/&] ?|,? (?:and|n?or) ){one})+"
+    listed = rf"{one}(?:-?(?: ?[,/&] ?(?!\w+ (?=is|are){_IS_ALLOWED})|,? (?:and|n?or) ){one})+"
     for match in sentence.find(
         rf"(?:({_CANNOT_EAT}|do(?:es)?n'?t (?:eat|have)) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"
     ):
@@ -114,6 +114,7 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
         start, end, (sort, _) = phrase
         typed, after, count = sentence.typed(start, end), sentence.after(end, _RULED_OUT_AFTER), len(found.wishes)
         negated = bool(negation or after) or f" {sentence.text[:start]}".endswith(" -")
+        negated |= sort in FOODS and sentence.continues_refusal(start)
         is_turned = negation and not re.fullmatch(_PLAIN_REFUSAL, sentence.text[negation.end : start].lower())
         if is_turned or sentence.before(start, r"\? ?no"):  # "Pizza? no sushi" may ask for sushi.
             found.doubts.append(f"Is “{typed}” ruled out?")
@@ -127,10 +128,11 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
             continue
         if not _record(phrase.meaning, typed, negated, found):
             continue
-        few = r"\d" if typed.endswith("s") else "[1-4]"
+        few = r"\d" if typed.endswith(("ans", "ies", "acs")) else "[1-4]"
         if sort in ("need", "avoid") and (eaters := sentence.before(start, rf"(?<![\d:.@])(?<!at\s){few}")):
             sentence.take(*eaters.span())  # "2 veggie" is seldom two o'clock.
-            found.unread += [] if found.party else [sentence.typed(*eaters.span())]
+            if not (found.party and sentence.before(eaters.start(), ",")):
+                found.unread.append(sentence.typed(*eaters.span()))
         # "Pizza can do one" asks for none, and "vegan or vegetarian" not for both.
         is_alternative = sort not in FOODS and (
             sentence.before(start, f"(?:{TAKEN}|out|in) or|also do(?:es)?")
@@ -147,14 +149,15 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
     _read_links(sentence, foods, found)
     avoided = Food.named(wish.value for wish in found.wishes if wish.topic is Topic.INGREDIENT)
     for typed in (sentence.typed(one.start, one.end) for one in foods):
-        if (named := ingredients().get(key_of(typed))) and Food.named(named.split()) in avoided:
-            found.doubts.append(f"You both ask for {typed} and rule it out.")
+        if (named := ingredients().get(key_of(typed))) and Food.named(named.split()) in avoided | _NEVER_CRAVED:
+            found.doubts.append(f"Is “{typed}” wanted, or ruled out?")
 
 
 def _is_only_allowed(sentence: Sentence, phrase: _Phrase) -> bool:
     """Whether it is an ingredient that somebody may eat, as in "veggie but eats fish" and "peanuts are fine"."""
     is_ingredient = key_of(sentence.typed(phrase.start, phrase.end)) in ingredients()
-    return is_ingredient and bool(sentence.before(phrase.start, _MAY_EAT) or sentence.after(phrase.end, _IS_ALLOWED))
+    is_allowed = sentence.before(phrase.start, _MAY_EAT) or sentence.after(phrase.end, _IS_ALLOWED)
+    return is_ingredient and bool(is_allowed) and not sentence.before(phrase.start, "or")
 
 
 def _continues_refusal(sentence: Sentence, refused: _Phrase, phrase: _Phrase, found: ParsedRequest) -> bool:

@@ -126,6 +126,16 @@ SENTENCES = {
     "8ish people": {"party": 8},
     "2 for dinner": {"times": [january(6)], "unread": ["2"]},
     "at 7 for dinner": {"times": [january(6)]},
+    "fri 7:30 £20 a head": {"times": [january(8, 19, 30)], "budget": 20},
+    "table for 4 £25 each": {"party": 4, "budget": 25},
+    "6 of us £25 all in": {"party": 6, "budget": 25},
+    "6 of us fri 8 no stairs": {"party": 6, "times": [january(8, 20)], "needs": ["step-free"]},
+    "tue next week or thu next week": {"times": [january(12), january(14)]},
+    "next fri lunch or next fri dinner": {"times": [january(8, 12, 30), january(8)]},
+    "sat 8 for dinner": {"times": [january(9, 20)]},
+    "dinner tonight at 12": {"times": [january(7, 0)]},
+    "sat not fri and 8pm": {"times": [january(9, 20)]},
+    "pizza or seafood is fine": {"cuisines": ["Pizza", "Seafood"]},
     "about a tenner": {"budget": 10},
     "100 for the 4 of us": {"party": 4, "unread": ["100"]},
     "this week on friday": {"times": [january(8)]},
@@ -208,6 +218,12 @@ def test_day_and_month_follow_the_country(country, month, day):
         *("pizza? nah sushi", "pizza? no sushi", "breakfast for dinner", "allergic to salmon", "can't have bread"),
         *("veggie but eats fish", "peanuts are fine", "no meat but chicken", "this time next week"),
         *("5 jan", "tea at 6", "fri 7 +1 each", "£120 for the table", "fri 6 vegans"),
+        *(
+            "nuts or dairy are fine",
+            "6 of us sunday 1 halal",
+            "weekdays except next fri",
+            "every tue and thu, not this thu",
+        ),
         *("fri or mon next week", "not thu or fri", "next week not mon, tue or wed"),
         *("thai > indian", "~~sushi~~", "pizza :/", "❌ pizza", "£20+", "from £20", "at least 30 a head"),
         *("i have a thing at 7", "mon-fri next week", "I can't do fridays, thursday?", "sometime mon-fri", "daily"),
@@ -235,6 +251,35 @@ def test_what_cannot_be_used_is_a_problem(text):
 def test_a_number_in_a_restaurant_s_name_is_no_time(text):
     area = area_of([listed := at(0, text.removeprefix("at ").title())])
     assert said(f"{text} on fri", area=area) == {"places": [listed.id], "times": [january(8)]}
+
+
+@pytest.mark.parametrize("text", ["not Kalpna or pizza", "not pizza or Kalpna", "no Kalpna and pizza"])
+def test_a_place_and_a_food_share_a_refusal(text):
+    area = area_of([listed := at(0, "Kalpna")])
+    found = understand(text, WEDNESDAY, area)
+    assert [(wish.places or wish.value, wish.wanted) for wish in found.wishes] == [
+        ((listed.id,), False),
+        ("Pizza", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("when", "first"),
+    {"thu 8pm": january(14, 20), "mon": january(11), "thu from 21 jan": january(21)}.items(),
+)
+def test_a_fortnightly_meal_keeps_its_weeks_unless_a_date_is_given(when, first):
+    assert understand(f"every other {when}", replace(WEDNESDAY, instead_of=[january(14)])).times[0] == first
+
+
+def test_a_food_that_is_fine_does_not_join_the_refusal_before_it():
+    assert said("no pork, dairy is fine")["avoids"] == Food.PORK
+    assert said("no gluten, dairy or nuts ok")["avoids"] == Food.DAIRY | NUTS
+
+
+def test_a_spot_that_is_an_everyday_word_needs_a_near():
+    setting = replace(WEDNESDAY, spots=["work"])
+    assert understand("near work", setting).has(Topic.SPOT)
+    assert not any(understand(text, setting).has(Topic.SPOT) for text in ("fri after work", "does fri work?"))
 
 
 def test_a_named_restaurant_is_suggested_left_out_or_a_spot(demo_area):
