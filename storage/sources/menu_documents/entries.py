@@ -5,7 +5,7 @@ A menu sets all its names alike, so each row is judged by its own wording and by
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import inf
 
@@ -88,7 +88,15 @@ def _describe(title: Row, row: Row) -> None:
 
 def _cards(rows: list[Row]) -> dict[int, list[Row]]:
     """The runs of rows that gaps set apart and that hold one item, by where they start."""
-    runs = list(_runs_set_apart(rows))
+    gaps = [inf, *(row.gap for row in rows[1:]), inf]
+    # A run is set apart if its inner gaps are all narrower than the two around it.
+    runs = [
+        (start, rows[start:end])
+        for start in range(len(rows))
+        if gaps[start] > gaps[start + 1]
+        for end in range(start + 2, min(start + _LONGEST_CARD, len(rows)) + 1)
+        if max(gaps[start + 1 : end]) < min(gaps[start], gaps[end])
+    ]
     counts = Counter(row.style for row in rows)
     simple = {start: run for start, run in runs if _is_one_item(run)}
     titles = Counter(run[0].style for run in simple.values())
@@ -100,19 +108,6 @@ def _cards(rows: list[Row]) -> dict[int, list[Row]]:
     }
     usual = max(3, max(titles.values(), default=0) / 4)  # A heading and its only dish look like a card too.
     return {start: run for start, run in (simple | choices).items() if titles[run[0].style] >= usual}
-
-
-def _runs_set_apart(rows: list[Row]) -> Iterator[tuple[int, list[Row]]]:
-    """Each run of rows whose inner gaps are all narrower than the two around it, and where it starts."""
-    gaps = [inf, *(row.gap for row in rows[1:]), inf]
-    for start in range(len(rows)):
-        widest = -inf
-        for end in range(start + 2, min(start + _LONGEST_CARD, len(rows)) + 1):
-            widest = max(widest, gaps[end - 1])
-            if widest >= gaps[start]:
-                break
-            if widest < gaps[end]:
-                yield start, rows[start:end]
 
 
 def _is_one_item(run: Sequence[Row]) -> bool:

@@ -1,6 +1,7 @@
 """Putting the pieces of text on a printed page into reading order, column by column."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 import msgspec
 
@@ -25,7 +26,7 @@ class Box(msgspec.Struct, eq=False):
 def printed_lines(boxes: Sequence[Box], *, slack: float = 0.6) -> list[Line]:
     """The boxes as lines in reading order. A price may stand `slack` line heights above or below its name."""
     ordered = list(_in_order(_join_prices(boxes, slack)))
-    steps = [box.y - above.y for above, box in zip([*ordered[:1], *ordered], ordered, strict=False)]
+    steps = [box.y - above.y for above, box in pairwise(ordered[:1] + ordered)]
     downward = sorted(step for step in steps if step > 0) or [0]
     leading = downward[len(downward) // 4]
     return [

@@ -57,6 +57,6 @@ def title_likeness(text: str) -> float:
     capitalised = sum(not word[0].islower() for word in long_words) > 0.7 * len(long_words)
     likeness = -0.2 if bare[0].islower() else 1.0 if capitalised else 0.4
     likeness -= min(1.2, 0.15 * max(0, len(words) - (6 if capitalised else 4)))
-    likeness -= min(1.2, 0.45 * (bare.count(",") + bare.count("|") + bare.count("、") + bare.count("•")))
+    likeness -= min(1.2, 0.45 * sum(map(bare.count, ",|、•")))
     likeness -= 0.7 * (bare[-1] in ".!?。" and len(words) > 2) + 1.2 * continues(text)
     return max(-2, likeness)

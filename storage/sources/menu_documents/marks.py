@@ -58,10 +58,17 @@ _LEGEND_TITLE = re.compile(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?")
 _MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\d\])|{_DIET}|{_CONTAINS}|{_MARKED}")
 _UNEXPLAINED = "has a footnote"
 _CUSTOMARY = {
-    **dict.fromkeys(["v", "veg", "ⓥ"], "vegetarian"),
-    **dict.fromkeys(["vg", "ve", "vgn", "vn"], "vegan"),
-    **dict.fromkeys(["vgo", "veo"], "vegan option"),
-    **dict.fromkeys(["gfo", "gfa"], "gluten-free option"),
+    "v": "vegetarian",
+    "veg": "vegetarian",
+    "ⓥ": "vegetarian",
+    "vg": "vegan",
+    "ve": "vegan",
+    "vgn": "vegan",
+    "vn": "vegan",
+    "vgo": "vegan option",
+    "veo": "vegan option",
+    "gfo": "gluten-free option",
+    "gfa": "gluten-free option",
     **dict.fromkeys(_FOOTNOTES, _UNEXPLAINED),
     "vo": "vegetarian option",
     "gf": "gluten-free",

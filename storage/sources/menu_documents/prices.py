@@ -92,8 +92,7 @@ def find_prices(text: str) -> list[Price]:
     if not (digit := _DIGIT.search(text)):
         return []
     prices = [price for found in _PRICE.finditer(text, max(0, digit.start() - 6)) if (price := _price(found))]
-    if any(price.currency for price in prices):
-        first = next(price for price in prices if price.currency)
+    if first := next((price for price in prices if price.currency), None):
         return [p for p in prices if p.start >= first.start or (not p.bare and is_filler(text[p.end : first.start]))]
     return [
         price

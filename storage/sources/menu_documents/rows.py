@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import groupby, pairwise, takewhile
 from math import inf
 
 from msgspec import field
@@ -177,14 +177,14 @@ def _label_and_rest(text: str) -> tuple[str, str]:
         folded = fold(before)
         if (folded in DAYS.all or (folded in COURSE_LABELS.all and found[0] == ": ")) and _LETTER.search(after):
             return _label_and_rest(after)
-        if len(_LETTER.findall(before)) < 2 or before.count("(") > before.count(")") or not after:
+        if len(_LETTER.findall(before)) < 2 or before.count("(") > before.count(")"):
             continue
         # What follows a dash may also be the rest of a name, as in "Chablis - Les Clos".
         if found[0] == "\t" or title_likeness(more := after.partition("\t")[0]) < 0.6 or len(more.split()) > 3:
             label, rest = before, after
             break
     if aside := not rest and _LONG_ASIDE.search(label):
-        label, rest = label[: aside.start()], f"{label[aside.end() - 1 :]} {rest}"
+        label, rest = label[: aside.start()], label[aside.start() :]
     return " ".join(label.split()), " ".join(rest.split())
 
 
@@ -198,18 +198,14 @@ def _says_nothing(text: str) -> bool:
 
 def _pair_columns(rows: list[Row]) -> None:
     """Where a list of names is followed by a list of their prices, give each name its own."""
-    start = 0
-    for end, row in enumerate([*rows, None]):
-        if row and row.price and not row.label:
-            continue
-        if len(prices := rows[start:end]) > 4:
-            above = reversed(rows[max(0, start - 3 * len(prices)) : start])
-            unpriced = takewhile(lambda name: name.label and not name.price, above)
+    runs = [list(run) for _, run in groupby(rows, lambda row: not row.label)]
+    for above, prices in pairwise(runs):
+        if len(prices) > 4 and not prices[0].label:
+            unpriced = takewhile(lambda name: not name.price, reversed(above[-3 * len(prices) :]))
             names = [name for name in unpriced if not continues(name.label)]
             if len(names) >= len(prices):
                 for name, price in zip(names, reversed(prices), strict=False):
                     name.price, price.price = price.price, None
-        start = end + 1
 
 
 def _prices_come_first(rows: Sequence[Row]) -> bool:

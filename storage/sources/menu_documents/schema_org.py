@@ -43,11 +43,12 @@ def nodes_in(data: Any) -> Iterator[dict[str, Any]]:
 
 def declared_items(data: Any, lines: Sequence[Line]) -> list[MenuItem]:
     """The items in a page's JSON. Its `lines` may hold the legend of the marks in their names."""
-    if not any(map(_is_item, nodes_in(data))):
+    nodes = list(filter(_is_item, nodes_in(data)))
+    if not nodes:
         return []
     items = list(dict.fromkeys(_items(data, "", "", Legend([line.text for line in lines]))))
     # A script's objects may as well be a shop's goods.
-    return items if any("@type" in node and _is_item(node) for node in nodes_in(data)) or are_food(items, 0.5) else []
+    return items if any("@type" in node for node in nodes) or are_food(items, 0.5) else []
 
 
 def _is_item(node: dict[str, Any]) -> bool:
