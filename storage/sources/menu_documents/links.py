@@ -86,19 +86,21 @@ def menu_links(
                 links.append(Link(address, _LIKELY * (is_menu + (_word_score(words) == 1)), LinkKind.PICTURE))
 
     base, best = base_of(page, url), dict[str, Link]()
-    for link in links:
+    site = (urlsplit(url).hostname or "").removeprefix("www.")
+    for address, score, kind, label in links:
         with suppress(ValueError):
-            target = urldefrag(urljoin(base, link.address)).url
-            parts, score = urlsplit(target), link.score
-            if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.lower().endswith(_UNREADABLE):
+            target = urldefrag(urljoin(base, address)).url
+            parts = urlsplit(target)
+            path = parts.path.lower()
+            if parts.scheme not in ("http", "https") or not parts.hostname or path.endswith(_UNREADABLE):
                 continue
-            if link.kind is LinkKind.PAGE and parts.path.lower().endswith(_DOCUMENTS):
-                link = link._replace(kind=LinkKind.DOCUMENT)
-                score += 0.5 if score > _ANY or parts.path.lower().endswith(".pdf") else 0
-            if link.kind in (LinkKind.PAGE, LinkKind.DOCUMENT) and not is_same_site(target, url):
+            if kind is LinkKind.PAGE and path.endswith(_DOCUMENTS):
+                kind = LinkKind.DOCUMENT
+                score += 0.5 if score > _ANY or path.endswith(".pdf") else 0
+            if kind in (LinkKind.PAGE, LinkKind.DOCUMENT) and parts.hostname.removeprefix("www.") != site:
                 score = 0.7 * score if score > _ANY else 0
             if target != urldefrag(url).url and score > (best[target].score if target in best else 0):
-                best[target] = link._replace(address=target, score=score)
+                best[target] = Link(target, score, kind, label)
     return sorted(best.values(), key=lambda link: -link.score)
 
 
@@ -107,10 +109,6 @@ def base_of(page: LexborHTMLParser, url: str) -> str:
         if base := page.css_first("base[href]"):
             return urljoin(url, base.attributes["href"])
     return url
-
-
-def is_same_site(one: str, other: str) -> bool:
-    return len({(urlsplit(url).hostname or "").removeprefix("www.") for url in (one, other)}) == 1
 
 
 def _link(anchor: Anchor, on_menu: bool) -> Link:

@@ -6,9 +6,8 @@ The lines become blocks of days and times. What a time such as "5-10" means is l
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -62,8 +61,8 @@ class _Language:
     def __init__(self, code: str) -> None:
         self._days, months = {"m": 0, "w": 2, "f": 4}, {_DATE}
         for locale in (Locale("en"), Locale(code)):
-            for names in chain(locale.days["format"].items(), locale.days["stand-alone"].items()):
-                for day, name in names[1].items() if names[0] != "narrow" else ():
+            for context, width in product(("format", "stand-alone"), ("abbreviated", "short", "wide")):
+                for day, name in locale.days[context][width].items():
                     name = anyascii(name).lower().strip(".").removesuffix("-feira")
                     self._days |= dict.fromkeys([name, name[:4], name[:5], f"{name}s" * (len(name) > 2) or name], day)
             months |= {anyascii(name).lower() for name in locale.months["format"]["wide"].values()} - {"may"}
@@ -109,10 +108,11 @@ def read_week(lines: Sequence[str], declared_language: str = "") -> Week:
     timed = [at for at, text in enumerate(texts) if re.search(r"\d", text) and _HAS_TIMES.search(text)]
     if not timed:
         return {}
-    near = sorted({at + step for at in timed for step in range(-_NEARBY_LINES, _NEARBY_LINES)} & {*range(len(texts))})
+    near = {at + step for at in timed for step in range(-_NEARBY_LINES, _NEARBY_LINES)}
     words = set(re.findall("[a-z]+", " ".join(texts)))
     language = _language(max(_SIGNS, key=lambda code: len(_SIGNS[code] & words) + 0.5 * (code == declared_language)))
-    blocks = _blocks(_CLAUSE_END.split(_ASIDE.sub("", "\n".join(texts[at] for at in near))), language)
+    nearby = "\n".join(text for at, text in enumerate(texts) if at in near)
+    blocks = _blocks(_CLAUSE_END.split(_ASIDE.sub("", nearby)), language)
     mentioned = {
         day for block in blocks.values() for one in block if one.kind == "D" for day in language.weekdays(one.text)
     }
@@ -198,10 +198,11 @@ def _week_of(tokens: list[_Token], language: _Language) -> Week:
                     by_meal[day].clear()
                 elif kind == "X" and "" in by_meal[day]:  # "Closed on Sunday evening" does not say from when.
                     hours = "?"
-                elif before and hours and hours not in before and _overlap(before, hours) and not is_exception:
-                    raise SeveralTimetablesError
-                elif before and hours and (hours in before or not _overlap(before, hours)):
-                    hours = f"{before}, {hours}"
+                elif before and hours:
+                    if hours in before or not _overlap(before, hours):
+                        hours = f"{before}, {hours}"
+                    elif not is_exception:
+                        raise SeveralTimetablesError
                 by_meal[day][meal] = hours
     week = {day: ", ".join(filter(None, meals.values())) for day, meals in by_meal.items()}
     week = {day: hours and _times(hours) for day, hours in week.items() if "?" not in hours}
@@ -219,6 +220,7 @@ def _overlap(one: str, other: str) -> bool:
 def _times(text: str) -> str:
     """Return ranges such as "11h a 14h et 6pm-late" as "11:00-14:00, 18:00+", or "?" if they are in any doubt."""
     # Most documents have no hours, and are read sooner without these.
+    from core.places.hours.rules import A_MONDAY
     from core.places.hours.timetable import hours_on
     from core.places.hours.writing import read_hours
 
@@ -230,6 +232,6 @@ def _times(text: str) -> str:
     written = re.sub(
         r"(?<=[:.h]) |(?<=[ap])\.? ?(?=m)|(?<=m)\.", "", "; ".join(ranges).replace(",", ":").replace(";", ",")
     ).replace("minuit", "midnight")
-    hours = hours_on(Place("", "", hours=read_hours(f"daily {written}") or ""), date.min.replace(2024))
+    hours = hours_on(Place("", "", hours=read_hours(f"daily {written}") or ""), A_MONDAY)
     # "12am-9pm" is a slip for noon, and "11am-12pm" for midnight.
     return "?" if not hours or re.search(r"(^| )0[0-4]:..-(?!24|23:59)|11:..-12:00", hours) else hours
