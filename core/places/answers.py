@@ -96,7 +96,9 @@ def findings(
 ) -> dict[tuple[int, Need], Support]:
     """Return one member's answers on needs, by row and need. Only a later edit of the place outranks one."""
     found = {}
-    for one in (one for one in own if one.topic != PRICE and one.place in rows):
+    for one in own:
+        if one.topic == PRICE or one.place not in rows:
+            continue
         fact = places[rows[one.place]].fact(one.topic)
         if not (fact and fact.source is Source.EDIT and (fact.day or date.min) >= day_of(one.day)):
             found[rows[one.place], Need(one.topic)] = Support(one.value)

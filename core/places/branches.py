@@ -55,6 +55,6 @@ def _signs(place: Place, names: Collection[str]) -> Iterator[tuple[str, ...]]:
     yield "name", *words
     if len(words) > 1 and own[0] in words[:2] and not numbers_in(words) and words[1] not in _COMMON_WORDS | locations:
         yield from (("start", *words[:2], cuisine) for cuisine in with_parents(place.categories))
-    host, page = host_and_page(place)
+    host, page = host_and_page(place.website)
     if host and (fold(own[0]).replace(" ", "") in host or not page):  # Unrelated places share Facebook or a mall.
         yield "site", host, own[0]

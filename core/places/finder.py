@@ -92,12 +92,13 @@ class Finder:
         if (named := self.named(text)) or accept is Fit.EXACT:
             return named
         typed, uses = words_of(text)[:MAX_NAME_WORDS], cache(self._uses)
-        fits = {row: how for row in self.search(text, _CANDIDATES) if (how := fit(typed, self._places[row], uses))}
-        best = min([*fits.values(), accept])
-        names = dict.fromkeys(self._places[row].name for row, how in fits.items() if how is best)
+        fit_of = cache(lambda row: fit(typed, self._places[row], uses))
+        candidates = self.search(text, _CANDIDATES)
+        best = min([*filter(None, map(fit_of, candidates)), accept])
+        names = dict.fromkeys(self._places[row].name for row in candidates if fit_of(row) is best)
         # A chain can have more branches than there are candidates.
         rows = (row for name in names for row in self.named(name))
-        return [row for row in dict.fromkeys(rows) if (fits.get(row) or fit(typed, self._places[row], uses)) is best]
+        return [row for row in dict.fromkeys(rows) if fit_of(row) is best]
 
     def _named_near(self, text: str, accept: Fit, position: Point) -> list[int]:
         """The places by the position that have much this name, unless one of them is clearly the nearest."""
@@ -131,9 +132,9 @@ class Finder:
 
         return sorted(scores, key=order)[:limit]
 
-    def suggest(self, text: str, limit: int = 25) -> list[int]:
+    def suggest(self, text: str) -> list[int]:
         """The places to offer for the text: a label's own place, or search results, or else the nearest names."""
-        return self.chosen(text) or self.search(text, limit) or self.search(text, limit, loosely=True)
+        return self.chosen(text) or self.search(text) or self.search(text, loosely=True)
 
     def duplicates_of(self, new: Place) -> list[Place]:
         """The known places that one which somebody wants to add may be, likeliest first."""

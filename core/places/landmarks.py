@@ -88,8 +88,8 @@ class Landmarks:
         self.all = list(landmarks)
         self._by_name, self._by_short_name = (defaultdict[str, list[Landmark]](list) for _ in range(2))
         for landmark in self.all:
-            for key in {spot_key(name) for name in landmark.names}:
-                self._by_name[key].append(landmark)
+            for name in landmark.names:
+                self._by_name[spot_key(name)].append(landmark)
             for key in sorted(landmark.short_names):
                 self._by_short_name[key].append(landmark)
 

@@ -82,7 +82,7 @@ def _hints(place: Place) -> set[_Hint]:
             # Finnish and German join words, as in "sushibaari", and an ending such as "-ucci" tells the language.
             terms.update(_sure_words().findall(word))
             terms.update(f"-{word[-size:]}" for size in range(3, min(len(word) - 1, 8)))
-    terms.update(_sure_words().findall(host_and_page(place)[0]))
+    terms.update(_sure_words().findall(host_and_page(place.website)[0]))
     hints = {_listed()[term] for term in terms if term in _listed()}
     # A sure term silences those of other cuisines, so "Luigi's Tacos" neither suggests nor teaches Italian.
     sure = with_parents(tuple(hint.cuisine for hint in hints if hint.strength == "sure"))

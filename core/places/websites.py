@@ -4,8 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from core.places.chains import names_a_trade
 from core.places.names import significant_words, without_fillers, written_names
 from core.places.place import Place
@@ -17,9 +15,9 @@ _OFTEN_LEFT_OUT = re.compile("cuisine|food|dining|brasserie|osteria|taverna|tabe
 _SITE = re.compile(r"(?:https?://)?(?:www\.)?([^/?#]+)(.*?)/*$")
 
 
-def host_and_page(place: Place) -> tuple[str, str]:
-    """The host and the path of a place's website; both empty if it has none."""
-    address = _SITE.match(place.website.lower())
+def host_and_page(website: str) -> tuple[str, str]:
+    """The host and the path of a website; both empty if there is none."""
+    address = _SITE.match(website.lower())
     return (address[1], address[2]) if address else ("", "")
 
 
@@ -47,7 +45,7 @@ def group_by_website(places: Iterable[Place]) -> list[list[Place]]:
     """
     groups, siteless = defaultdict[str, list[Place]](list), []
     for place in sorted(places, key=lambda place: (not place.menu_url, place.id)):
-        host, page = host_and_page(place if place.website else replace(place, website=place.menu_url))
+        host, page = host_and_page(place.website or place.menu_url)
         if host:
             is_own_host = place.brand or is_named_in(host, place)
             groups[f"{place.chain} {host}{'' if is_own_host else page}"].append(place)
