@@ -45,7 +45,7 @@ def covisit_factors(ratings: Reviews, places: int) -> Floats:
     if not rank:
         return np.zeros((places, 0), np.float32)
     weights = time_decay(ratings, TASTE.covisit_half_life_days) * counts[ratings.user] ** TASTE.activity_power
-    visits = rating_matrix(ratings, weights.astype(np.float32), places)[people]
+    visits = rating_matrix(ratings, weights, places)[people]
     _, singular_values, directions = randomized_svd(visits, rank, n_iter=4, random_state=0)
     # The weak factors are mostly noise, so they fade out instead of being cut off.
     factors = directions.T * (singular_values / singular_values[0]) ** TASTE.singular_value_power

@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints, Mask
 from core.places.cuisines import with_parents
@@ -53,22 +54,19 @@ _NO_AMENITY = ("Alcohol.none", "WiFi.no", "Smoking.", "WheelchairAccessible")
 """Attributes that say what a place lacks or forbids, or that repeat a need."""
 
 
-def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, Floats]:
+def listing_columns(places: Sequence[Place], chains: Ints) -> dict[str, ArrayLike]:
     """A column for each of `LISTING_WEIGHTS`."""
     branches = np.bincount(chains)[chains] + [_BRANCHES_ELSEWHERE if place.brand else 0 for place in places]
     weeks = np.array([_usual_week(place.hours) for place in places]).reshape(-1, 2)
     peers = (branches == 1) & np.array([place.kind is Kind.RESTAURANT for place in places], bool)
     signs = [own_signs(place) for place in places]
-    columns = {
+    return {
+        **{name: [sign.get(name, 0) for sign in signs] for name in LISTING_WEIGHTS},
         "branches": np.log(branches),
         "has a day off": _filled(weeks[:, 0], peers),
         "hours a day": _filled(weeks[:, 1], peers),
         # Equal places are ordered by a hash, not by where they stood in a file.
         "tie-break": [zlib.crc32(place.name.encode()) / 2**32 for place in places],
-    }
-    return {
-        name: np.array(columns[name] if name in columns else [sign.get(name, 0) for sign in signs], np.float32)
-        for name in LISTING_WEIGHTS
     }
 
 

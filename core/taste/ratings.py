@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Ints, span_of
 from core.reviews import Reviews
 from core.taste.config import TASTE
 
@@ -25,20 +25,14 @@ def counts_by_user(ratings: Reviews) -> Ints:
     return np.bincount(ratings.user, minlength=len(ratings.user_ids))
 
 
-def starts_by_user(ratings: Reviews) -> Ints:
-    """Where each person's rows begin in sorted ratings, and lastly where the final person's end."""
-    return np.concatenate([[0], np.cumsum(counts_by_user(ratings))])
-
-
 def by_person(ratings: Reviews, people: Ints) -> list[Reviews]:
     """Each of these people's part of the sorted ratings."""
-    starts = starts_by_user(ratings)
-    return [ratings[starts[person] : starts[person + 1]] for person in people]
+    return [ratings[span_of(ratings.user, person)] for person in people]
 
 
 def later_ratings(ratings: Reviews) -> Ints:
     """For each of the sorted ratings, how many the same person gave afterwards."""
-    return starts_by_user(ratings)[ratings.user + 1] - 1 - np.arange(len(ratings))
+    return counts_by_user(ratings).cumsum()[ratings.user] - 1 - np.arange(len(ratings))
 
 
 def time_decay(ratings: Reviews, half_life_days: float) -> Floats:
@@ -55,8 +49,9 @@ def rating_matrix(ratings: Reviews, values: Floats, places: int) -> Any:
     """A sparse people-by-places matrix with one of `values` for each of the sorted ratings."""
     from scipy.sparse import csr_array
 
-    layout = ratings.place.astype(np.int32), starts_by_user(ratings).astype(np.int32)
-    return csr_array((values, *layout), (len(ratings.user_ids), places))
+    starts = np.cumulative_sum(counts_by_user(ratings), dtype=np.int32, include_initial=True)
+    cells = values.astype(np.float32), ratings.place.astype(np.int32), starts
+    return csr_array(cells, (len(ratings.user_ids), places))
 
 
 def average_stars(ratings: Reviews, places: int) -> Floats:
@@ -88,6 +83,6 @@ def _smoothed_mean(total: Any, count: Any) -> Any:
 def sum_preferences(ratings: Reviews, people: Ints, features: Floats, baseline: Floats) -> tuple[Floats, Floats]:
     """Each of these people's weighted sum of (rated place - baseline), and their effective number of ratings."""
     recency, approval = rating_weights(ratings)
-    matrix = rating_matrix(ratings, approval.astype(np.float32), len(features))[people]
+    matrix = rating_matrix(ratings, approval, len(features))[people]
     evidence = np.bincount(ratings.user, recency, len(ratings.user_ids)).astype(np.float32)
     return matrix @ features - np.outer(matrix.sum(axis=1), baseline), evidence[people]
