@@ -1,7 +1,7 @@
 """The lexicon of what is in food, and splitting a text into its words and phrases."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -116,18 +116,16 @@ def combined(words: Iterable[FoodWord]) -> FoodWord:
 
 def food_words(text: str) -> list[FoodWord]:
     """Return a text's words, less the neutral ones. The longest phrase wins, so that "coconut milk" is not dairy."""
-    return [word for word in _split(_forms(text), lexicon()) if word.role is not Role.NEUTRAL]
-
-
-def _split(forms: list[str], known: dict[str, FoodWord]) -> Iterator[FoodWord]:
+    forms, known, words = _forms(text), lexicon(), []
     while forms:
         for size in range(min(_LONGEST_PHRASE, len(forms)), 0, -1):
             if word := known.get(" ".join(forms[:size])):
-                yield word
+                words.append(word)
                 break
         else:
-            yield from _compound(forms[0])
+            words += _compound(forms[0])
         forms = forms[size:]
+    return [word for word in words if word.role is not Role.NEUTRAL]
 
 
 def _forms(text: str) -> list[str]:

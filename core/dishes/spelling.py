@@ -1,14 +1,14 @@
 """Normalising words, so that case, accents, plurals, other spellings and typos all give one key."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from anyascii import anyascii
 from rapidfuzz.distance import OSA
+
+from core.places.data import read_csv
 
 _ACCENT = "\x01"  # stands in for a combining mark, which takes up a position but is no letter
 _WORD_CHARS = bytes(
@@ -26,8 +26,8 @@ _MASK_VOWELS = str.maketrans("aeiou", "*****")
 
 def read_table(name: str, package: str = "core.dishes") -> Iterator[tuple[list[str], list[str]]]:
     """Yield the rows of a word list in `data/`: the leading columns, and the last one split at semicolons."""
-    lines = (files(package) / "data" / f"{name}.csv").read_text(encoding="utf-8").splitlines()
-    for *columns, entries in csv.reader(lines[1:]):
+    for row in read_csv(f"data/{name}.csv", package):
+        *columns, entries = row.values()
         yield columns, entries.split(";")
 
 
