@@ -98,7 +98,7 @@ def diet(context: RankingContext, diners: Diners) -> Floats:
             amounts += weights.requested_need * (met >= 1)
     amounts += np.array(weights.main_course, np.float32).take(main_course_prospects(context, diners))
     unsuited = {name for diner in diners for name in resting_mostly_on(diner.preferences.avoids)}
-    amounts[table.serving(unsuited)] += weights.avoided_staple
+    amounts[table.serving(unsuited) & ~table.guessed] += weights.avoided_staple
     if {_MEATLESS in diner.preferences.off_the_plate for diner in diners} == {True, False}:
         amounts += weights.meatless_kitchen * table.meets(Need.VEGETARIAN, Support.ONLY)
     return amounts
