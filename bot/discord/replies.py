@@ -26,20 +26,23 @@ _QUICK_SECONDS = 1.5
 """Half of the time that Discord allows for a first response."""
 
 
-async def defer_if_slow(interaction: AnyInteraction) -> None:
+def defer_if_slow(interaction: AnyInteraction) -> None:
     """Defer the reply unless it is ready soon, since deferring takes a round trip to Discord of its own."""
     interaction.extras["timer"] = asyncio.get_running_loop().call_later(_QUICK_SECONDS, _defer, interaction)
 
 
-async def acknowledge(interaction: AnyInteraction) -> None:
+def acknowledge(interaction: AnyInteraction) -> None:
     """Promise a new message as the reply, which is private unless `make_public` follows."""
     interaction.extras["public"] = False
-    await defer_if_slow(interaction)
+    defer_if_slow(interaction)
 
 
-async def acknowledge_privately(interaction: AnyInteraction) -> None:
+def acknowledge_privately(interaction: AnyInteraction) -> None:
     """Promise a control's reply. It will replace a private card, and leave a public one for the next person."""
-    await (defer_if_slow(interaction) if is_on_private_card(interaction) else acknowledge(interaction))
+    if is_on_private_card(interaction):
+        defer_if_slow(interaction)
+    else:
+        acknowledge(interaction)
 
 
 def make_public(interaction: AnyInteraction) -> None:
@@ -73,8 +76,13 @@ async def respond(interaction: AnyInteraction, attachments: Sequence[discord.Fil
     """Send or edit the interaction's own message, and return its ID."""
     message_id = None
     if not await _has_responded(interaction):
+        sending: Awaitable[Any]
+        if (public := interaction.extras.get("public")) is None:
+            sending = send_card(interaction.response.edit_message, attachments=attachments, **what)
+        else:
+            sending = send_card(interaction.response.send_message, ephemeral=not public, files=attachments, **what)
         try:
-            message_id = (await _first_response(interaction, attachments, **what)).message_id
+            message_id = (await sending).message_id
         except discord.HTTPException as error:
             if error.code != _ALREADY_RESPONDED:  # After a 502, discord.py repeats a try that may have worked.
                 raise
@@ -122,12 +130,6 @@ async def _has_responded(interaction: AnyInteraction) -> bool:
     return interaction.response.is_done() or "shown" in interaction.extras
 
 
-async def _first_response(interaction: AnyInteraction, files: Sequence[discord.File], **what: Any) -> Any:
-    if (public := interaction.extras.get("public")) is None:
-        return await send_card(interaction.response.edit_message, attachments=files, **what)
-    return await send_card(interaction.response.send_message, ephemeral=not public, files=files, **what)
-
-
 async def send_card(send: Callable[..., Awaitable[T]], **what: Any) -> T:
     """Send or edit a message. One that is refused goes without its photos, and then without its outside links."""
     for file in (*what.get("files", ()), *what.get("attachments", ())):
@@ -164,16 +166,19 @@ def _remove_outside_links(what: MessageParts) -> bool:
     parts = _parts_of(what)
     texts = [(what["embed"], "description")] if what.get("embed") else []
     texts += [(part, "content") for part in parts if isinstance(part, ui.TextDisplay)]
-    before = [getattr(*text) for text in texts]
-    for part, name in texts:
-        setattr(part, name, without_outside_links(getattr(part, name)))
     buttons: list[Any] = [part for part in parts if isinstance(part, ui.Button) and part.url]
+    had_any = bool(buttons)
+    for part, name in texts:
+        text = getattr(part, name)
+        if (kept := without_outside_links(text)) != text:
+            setattr(part, name, kept)
+            had_any = True
     for button in buttons:
         its_row = button.parent
         (its_row or what["view"]).remove_item(button)
         if its_row and not its_row.children:  # Discord refuses an empty row.
             its_row.parent.remove_item(its_row)
-    return bool(buttons) or before != [getattr(*text) for text in texts]
+    return had_any
 
 
 def uploads(files: Mapping[str, bytes]) -> list[discord.File]:

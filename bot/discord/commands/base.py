@@ -19,6 +19,7 @@ from bot.discord.drafts import Draft
 from bot.discord.replies import Reply, acknowledge, confirm, defer_if_slow, show
 from bot.services.dinners import lifecycle
 from bot.services.dinners.defaults import channel_defaults
+from bot.services.dinners.orders import OrderOptions, order_options
 from bot.services.places.editing import Editor
 from bot.services.servers import Snapshot, identify, open_server, town_with
 from bot.wording import PRICE_LEVELS
@@ -31,7 +32,7 @@ from core.requests.request import town_of
 Interaction = discord.Interaction[Fairfork]
 Control = Callable[..., Awaitable[Reply]]
 Handler = TypeVar("Handler", bound=Control)
-Acknowledge = Callable[[Interaction], Awaitable[None]]
+Acknowledge = Callable[[Interaction], None]
 Choices = list[app_commands.Choice[str]]
 Short = app_commands.Range[str, 1, 100]
 LARGEST_UPLOAD_MB = 5
@@ -51,7 +52,7 @@ class Cog(commands.Cog):
 
     async def interaction_check(self, interaction: AnyInteraction, /) -> bool:
         """Runs before each command, whose reply is private unless it says otherwise."""
-        await acknowledge(interaction)
+        acknowledge(interaction)
         return True
 
 
@@ -71,7 +72,8 @@ def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minu
     """Return what answers a control: it calls the handler with the arguments in the ID, and shows its reply.
 
     `first` is None for a handler that may return a form, which cannot be deferred. Each argument is converted as
-    its annotation says, and the last takes the rest of the ID, since a place's own ID has colons.
+    its annotation says, and the last takes the rest of the ID, since a place's own ID has colons. A dinner's ID gives
+    either the `Dinner` or the member's `OrderOptions` at it.
     """
     check = _rate_limit(per_minute, 60)
     kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]
@@ -80,7 +82,7 @@ def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minu
         if per_minute:
             check(interaction)
         if first:
-            await first(interaction)
+            first(interaction)
         texts = arguments.split(":", len(kinds) - 1) if arguments else ()
         values = [await _converted(interaction, *pair) for pair in zip(texts, kinds, strict=False)]
         await show(interaction, await handler(interaction, *values))
@@ -91,6 +93,9 @@ def routed(handler: Control, first: Acknowledge | None = defer_if_slow, per_minu
 async def _converted(interaction: Interaction, text: str, kind: Any) -> Any:
     if kind is Dinner:
         return await dinner_of(interaction, int(text))
+    if kind is OrderOptions:
+        dinner = await dinner_of(interaction, int(text))
+        return await order_options(interaction.client.context, dinner, interaction.user.id)
     if kind is Place:
         return await place_of(interaction, text)
     if kind is bool:
@@ -187,11 +192,13 @@ async def place_of(interaction: Interaction, key: str) -> Place:
     return await identify(interaction.client.context, await snapshot_of(interaction, key), key)
 
 
-async def change_in_private(interaction: Interaction, dinner_id: int, transition: Transition, reply: str) -> None:
+async def change_in_private(
+    interaction: Interaction, dinner_id: int, transition: Transition, reply: str, redraw: bool = False
+) -> None:
     """Change a dinner, say so to the member alone, and send what that made due."""
     dinner = await lifecycle.apply(interaction.client.context, server_of(interaction), dinner_id, transition)
     await confirm(interaction, reply)
-    await interaction.client.notifier.send_due(dinner.server, dinner.id, interaction)
+    await interaction.client.notifier.send_due(dinner.server, dinner.id, interaction, redraw)
 
 
 def actor_of(interaction: Interaction) -> Actor:

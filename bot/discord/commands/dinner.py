@@ -37,12 +37,12 @@ _OPENERS = (
     Action.CANCEL,
 )
 _CHANGES = {
-    Action.CAN_MAKE: "",
-    Action.CHOOSE_DAY: "",
-    Action.VOTE: "",
-    Action.LOOSEN: "",
-    Action.JOIN: "",
-    Action.LEAVE: "",
+    Action.CAN_MAKE: "Done.",
+    Action.CHOOSE_DAY: "Done.",
+    Action.VOTE: "Done.",
+    Action.LOOSEN: "Done.",
+    Action.JOIN: "Done.",
+    Action.LEAVE: "Done.",
     Action.SEATS: "The seats have been changed.",
     Action.INVITE: "The card has the new diners. Anyone who is in stays.",
     Action.GUEST: "The head count has been changed.",
@@ -74,7 +74,7 @@ class DinnerControls(Cog):
         elif opened:
             await send_ephemeral(interaction, opened)
         else:
-            await defer_if_slow(interaction)
+            defer_if_slow(interaction)
             await self._change(Action.CALL_OFF, interaction, dinner)
 
     async def _change(self, action: Action, interaction: Interaction, dinner: Dinner, argument: Any = "") -> None:
@@ -92,7 +92,7 @@ class DinnerControls(Cog):
 
         changed = await lifecycle.apply(self.context, dinner.server, dinner.id, transition)
         if is_on_private_card(interaction):
-            await confirm(interaction, _CHANGES[action] or "Done.")
+            await confirm(interaction, _CHANGES[action])
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)
         waiting = changed.party.waiting.members
         if action in (Action.JOIN, Action.VOTE) and interaction.user.id in waiting:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from operator import itemgetter
 
 from bot.discord.cards.bills import retry_card
 from bot.discord.cards.controls import Action, chosen_values, form_texts
@@ -21,7 +20,7 @@ from bot.discord.commands.base import (
 from bot.discord.members import participants_for
 from bot.discord.replies import Reply, acknowledge_privately, confirm
 from bot.services.dinners import lifecycle
-from bot.services.dinners.orders import OrderOptions, order_options
+from bot.services.dinners.orders import OrderOptions
 from core.dinner import orders
 from core.dinner.model import Dinner, OrderLine
 from core.dinner.rules import check_diner
@@ -34,20 +33,18 @@ class Orders(Cog):
     """The controls of a diner's order, and of the list."""
 
     @control(Action.ORDER, acknowledge_privately, per_minute=60)
-    async def my_order(self, interaction: Interaction, dinner: Dinner, page: str = "0") -> Reply:
-        options = await order_options(self.context, dinner, interaction.user.id)
+    async def my_order(self, interaction: Interaction, options: OrderOptions, page: str = "0") -> Reply:
         return order_panel(options, int(next(iter(chosen_values(interaction)), page)))
 
     @control(Action.ADD_DISHES, acknowledge_privately, per_minute=60)
-    async def add(self, interaction: Interaction, dinner: Dinner, page: int, _select: str) -> None:
-        options, keys = await order_options(self.context, dinner, interaction.user.id), chosen_values(interaction)
+    async def add(self, interaction: Interaction, options: OrderOptions, page: int, _select: str) -> None:
+        keys = chosen_values(interaction)
         if not options.choices.keys() >= {*keys}:
             raise UserError("The menu has changed. Press My order again.")
         await self._change(interaction, options, lambda own: own + [options.choices[key].line for key in keys], page)
 
     @control(Action.REPEAT_ORDER, acknowledge_privately, per_minute=60)
-    async def repeat(self, interaction: Interaction, dinner: Dinner) -> None:
-        options = await order_options(self.context, dinner, interaction.user.id)
+    async def repeat(self, interaction: Interaction, options: OrderOptions) -> None:
         await self._change(interaction, options, lambda own: own or options.last)
 
     @control(Action.ASK_TYPED_ORDER, None)
@@ -57,18 +54,16 @@ class Orders(Cog):
         return typed_order_form(dinner, *(recall(interaction, token) if token else texts))
 
     @control(Action.TYPED_ORDER, acknowledge_privately, per_minute=30)
-    async def type_order(self, interaction: Interaction, dinner: Dinner) -> Reply:
-        options, texts = (
-            await order_options(self.context, dinner, interaction.user.id),
-            itemgetter("dishes", "shared")(form_texts(interaction)),
-        )
+    async def type_order(self, interaction: Interaction, options: OrderOptions) -> Reply:
+        typed = form_texts(interaction)
+        texts = typed["dishes"], typed["shared"]
         try:
             order = await self.context.compute(
-                lambda: options.typed(texts[0], texts[1], {as_typed(one): one for one in options.own})
+                lambda: options.typed(*texts, {as_typed(one): one for one in options.own})
             )
             await self._change(interaction, options, lambda _: order)
         except UserError as error:
-            return retry_card(str(error), Action.ASK_TYPED_ORDER, dinner.id, remember(interaction, texts))
+            return retry_card(str(error), Action.ASK_TYPED_ORDER, options.dinner.id, remember(interaction, texts))
         return None
 
     async def _change(self, interaction: Interaction, options: OrderOptions, edit: Edit, page: int = 0) -> None:

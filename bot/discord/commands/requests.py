@@ -18,6 +18,7 @@ from bot.discord.commands.base import (
     Short,
     actor_of,
     at_most,
+    change_in_private,
     control,
     editor_of,
     form_for,
@@ -173,9 +174,7 @@ class Requests(Cog):
             await tell_regulars(interaction, weekly, "changed a regular, which is now")
         elif draft.party is None:
             edit = partial(voting.edit, actor=actor_of(interaction), request=reading.request, now=server.now)
-            await lifecycle.apply(context, server.id, draft.target, edit)
-            await confirm(interaction, "The card has been changed.")
-            await self.bot.notifier.send_due(server.id, draft.target, interaction, redraw=True)
+            await change_in_private(interaction, draft.target, edit, "The card has been changed.", redraw=True)
         elif reading.is_regular:
             await check_can_post(interaction)
             await weeklies.start(context, server.id, channel, editor.member, draft.party, reading)

@@ -42,7 +42,7 @@ class Saves(Cog):
     @at_most(30, seconds=60)
     async def save_message(self, interaction: Interaction, message: discord.Message) -> None:
         """It reads the message's words, those that it forwards and the titles of its links' previews."""
-        await acknowledge(interaction)
+        acknowledge(interaction)
 
         async def save(asked: Interaction, place: Place) -> Reply:
             await saves.save(self.context, editor_of(asked), [place.id])
@@ -50,12 +50,8 @@ class Saves(Cog):
 
         parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
         text = lines(*(part.content for part in parts), *(embed.title for part in parts for embed in part.embeds))
-        await show(
-            interaction,
-            await with_resolved(
-                interaction, await resolve_message(self.context, await snapshot_of(interaction), text), save
-            ),
-        )
+        found = await resolve_message(self.context, await snapshot_of(interaction), text)
+        await show(interaction, await with_resolved(interaction, found, save))
 
     @control(Action.ASK_FAVOURITES, None)
     async def ask_favourites(self, interaction: Interaction) -> Reply:
