@@ -43,50 +43,42 @@ def news(dinner: Dinner, kind: MessageKind) -> str:
             MessageKind.NUDGE: f"where shall we eat on {at}? Vote on {link}: {closing}.",
         }.get(kind, "")
     place, name = winner.place, f"**{plain(winner.place.name, 100)}**"
-    decision = card_link(dinner, "The decision", dinner.announcement)
-    details = small(f"{decision} has the details and a new calendar file") if dinner.announcement else ""
+    decision = card_link(dinner, "the decision", dinner.announcement)
+    details = dinner.announcement and small(
+        f"{card_link(dinner, 'The decision', dinner.announcement)} has the details and a new calendar file"
+    )
     shut = dinner.is_at_shut_place and warnings(winner)
-    booking = (
-        dinner.is_booked_wrongly and f"{name} is booked for {dinner.booked_for}, and you are now {dinner.head_count}."
-    )
-    return {
-        MessageKind.INVITATION: f"{name} on {at}. Are you in? Answer above.",
-        MessageKind.DAY_CHOSEN: sorry and lines(f"{name} is on {at}.", sorry),
-        MessageKind.TIME_TO_BOOK: "" if dinner.booked_for else _time_to_book(dinner, place),
-        MessageKind.MOVED: lines(f"the meal at {name} has moved to {at}.", shut, details),
-        MessageKind.SWITCHED: lines(
-            f"the meal on {at} is now at {name}.", dinner.order_list and "Please order again.", details
-        ),
-        MessageKind.HEAD_COUNT: booking or "",
-        MessageKind.PLACE_CLOSED: f"{name} is now listed as shut on {at}. The host can change the plan.",
-        MessageKind.REMINDER: _time_to_order(dinner, place)
-        if dinner.request.is_night_in
-        else lines(
-            f"see you at {name} at {dinner.request.at:%H:%M}, {format_dt(dinner.meal_at, 'R')}.",
-            shut,
-            plain(place.address, 150),
-            dotted(directions_link(place), plain(place.phone, 30)),
-            head_count(dinner),
-            small("`/me` turns reminders off", attribution(dinner.card.source)),
-        ),
-    }.get(kind, "")
-
-
-def _time_to_book(dinner: Dinner, place: Place) -> str:
-    return lines(
-        f"you are {dinner.head_count} at **{plain(place.name, 100)}** on {when(dinner)}, so it is time to book.",
-        dotted(plain(place.phone, 30), web_link(place.booking_url) or web_link(place.website)),
-        small(f"Then press I've booked, under More… on {card_link(dinner, 'the decision', dinner.announcement)}"),
-    )
-
-
-def _time_to_order(dinner: Dinner, place: Place) -> str:
-    if dinner.orders_closed or dinner.bill:
-        return ""
-    return lines(
-        f"what will you have from **{plain(place.name, 100)}**? {order_by(dinner)}.",
-        small(f"Press My order on {card_link(dinner, 'the decision', dinner.announcement)}"),
-    )
+    match kind:
+        case MessageKind.INVITATION:
+            return f"{name} on {at}. Are you in? Answer above."
+        case MessageKind.DAY_CHOSEN if sorry:
+            return lines(f"{name} is on {at}.", sorry)
+        case MessageKind.TIME_TO_BOOK if not dinner.booked_for:
+            return lines(
+                f"you are {dinner.head_count} at {name} on {when(dinner)}, so it is time to book.",
+                dotted(plain(place.phone, 30), web_link(place.booking_url) or web_link(place.website)),
+                small(f"Then press I've booked, under More… on {decision}"),
+            )
+        case MessageKind.MOVED:
+            return lines(f"the meal at {name} has moved to {at}.", shut, details)
+        case MessageKind.SWITCHED:
+            return lines(f"the meal on {at} is now at {name}.", dinner.order_list and "Please order again.", details)
+        case MessageKind.HEAD_COUNT if dinner.is_booked_wrongly:
+            return f"{name} is booked for {dinner.booked_for}, and you are now {dinner.head_count}."
+        case MessageKind.PLACE_CLOSED:
+            return f"{name} is now listed as shut on {at}. The host can change the plan."
+        case MessageKind.REMINDER if not dinner.request.is_night_in:
+            return lines(
+                f"see you at {name} at {dinner.request.at:%H:%M}, {format_dt(dinner.meal_at, 'R')}.",
+                shut,
+                plain(place.address, 150),
+                dotted(directions_link(place), plain(place.phone, 30)),
+                head_count(dinner),
+                small("`/me` turns reminders off", attribution(dinner.card.source)),
+            )
+        case MessageKind.REMINDER if not (dinner.orders_closed or dinner.bill):
+            return lines(f"what will you have from {name}? {order_by(dinner)}.", small(f"Press My order on {decision}"))
+    return ""
 
 
 def card_refused(dinner: Dinner) -> str:
