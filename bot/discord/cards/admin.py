@@ -53,18 +53,19 @@ def links_report(rows: Sequence[RowReport], columns: ColumnUse) -> tuple[str, by
     """Return a summary, and a spreadsheet with the outcome of every row."""
     sheet: list[Sequence[object]] = [("row", "member", "outcome")]
     remarks = []
-    for one in rows:
-        if isinstance(one.outcome, Link):
-            outcome = f"Linked. {link_outcome(one.outcome)}"
-            remarks.append(f"Row {one.line}: {outcome}" if one.outcome.shared_with else "")
+    for line, member, outcome in rows:
+        if isinstance(outcome, Link):
+            text = f"Linked. {link_outcome(outcome)}"
+            remarks.append(f"Row {line}: {text}" if outcome.shared_with else "")
         else:
-            remarks.append(f"Row {one.line}: {advice(outcome := one.outcome)}")
-        sheet.append((one.line, one.member, outcome))
+            text = outcome
+            remarks.append(f"Row {line}: {advice(text)}")
+        sheet.append((line, member, text))
     headline = f"Linked {sum(isinstance(one.outcome, Link) for one in rows):,} of {counted(len(rows), 'row')}."
     return lines(headline, within(remarks, 2900), column_use(columns)), spreadsheet(sheet)
 
 
-def spreadsheet(rows: Iterable[Sequence[object]]) -> bytes:
+def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
     """Write rows as CSV, in which text cannot run as a formula and numbers stay numbers."""
     text = io.StringIO()
     csv.writer(text).writerows([cell(value) if isinstance(value, str) else value for value in one] for one in rows)

@@ -87,7 +87,7 @@ def shares_card(dinner: Dinner, winner: Pick) -> Card:
 
 
 def balances_card(found: Balances, viewer: int, number: int) -> Card:
-    page, own = Page.of(found.debts, number), found.how_to_pay.get(viewer)
+    page, own = Page(found.debts, number), found.how_to_pay.get(viewer)
     is_settled = all(debt.payment for debt in found.debts)
     return card(
         lines("### Who owes what", is_settled and "You are settled up."),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum, auto
+from itertools import islice
 from typing import Any
 
 import discord
@@ -157,10 +158,13 @@ def button(
 def select(
     identifier: str, placeholder: str, labels: Mapping[str, str], chosen: Collection[str] = (), most: int = 1
 ) -> ui.Select[Any]:
-    """Return a list from which up to `most` options may be chosen. A card leaves out one that has none."""
+    """Return a list from which up to `most` options may be chosen.
+
+    It has the first `ALL` of the labels. A card leaves out one that has none.
+    """
     options = [
         discord.SelectOption(label=clip(label, 100), value=value, default=value in chosen)
-        for value, label in labels.items()
+        for value, label in islice(labels.items(), ALL)
     ]
     return ui.Select(
         custom_id=identifier, placeholder=clip(placeholder, 150), options=options, max_values=min(most, len(options))

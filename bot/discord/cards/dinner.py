@@ -1,7 +1,7 @@
 """The dinner card that the whole channel sees."""
 
 from discord import ButtonStyle
-from discord.utils import format_dt
+from discord.utils import format_dt, get
 from msgspec.structs import replace
 
 from bot import menu_wording, place_wording, request_wording
@@ -105,7 +105,7 @@ def _pick(dinner: Dinner, rank: int, pick: Pick, room: int) -> Part:
     """Return one pick and its photo. When room is short, the links go first and the voters' names never."""
     reasons = [plain(reason, 70) for reason in place_wording.distinctive_reasons(pick, dinner.picks)]
     turn, diner, whose_turn = dinner.card.turn, dinner.whose_turn, ""
-    if turn and diner and pick == next((one for one in dinner.picks if one.is_for_turn), None):
+    if turn and diner and pick == get(dinner.picks, is_for_turn=True):
         lost = "their last choice lost" if len(turn.lost) == 1 else f"their last {len(turn.lost)} choices lost"
         whose_turn = f"{plain(diner.name, 24)}'s turn: {lost}"
     description = [
@@ -178,7 +178,7 @@ def _footer(dinner: Dinner) -> str:
     ]
     return lines(
         dotted(voted, f"closes {format_dt(dinner.deadline, 'R')}", dinner.party.is_open and "anyone can join"),
-        *(small(remark) for remark in remarks if remark),
+        *map(small, remarks),
     )
 
 

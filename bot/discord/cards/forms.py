@@ -13,14 +13,14 @@ from core.places.saves import LONGEST_WHY
 LONGEST_HOW_TO_PAY = 150
 _ONE_LINE: dict[Action, Any] = {
     Action.SEATS: ("Seats", "How many, in all?", "12", "", 3),
-    Action.TIME: ("Change the time", "When?", "8pm, tomorrow, an hour later", "", 100),
+    Action.TIME: ("Change the time", "When?", "8pm, tomorrow, an hour later"),
     Action.SUGGEST: ("Suggest a place", "Its name, or a link to it", "", "The card will say who suggested it.", 1000),
-    Action.ELSEWHERE: ("Somewhere else", "Where did you go?", "Its name", "", 100),
+    Action.ELSEWHERE: ("Somewhere else", "Where did you go?", "Its name"),
     Action.SAY_WHY: ("Say why", "What is good about it?", "The dumplings", VISIBLE, LONGEST_WHY),
     Action.LINK: ("Use your Yelp reviews", "Your Yelp user ID, or your profile's address", "", "", 500),
-    Action.SEARCH_RECORDS: ("Search", "Words of a place's name or address", "", "", 100),
+    Action.SEARCH_RECORDS: ("Search", "Words of a place's name or address"),
 }
-"""A form's title, and its one field's label, example, hint and length."""
+"""A form's title, and its one field's label, example, hint and length, as `text_field` takes them."""
 _WHICH_PLACE = "Which place?", "Its name, or a full link", "", "", 1000
 
 

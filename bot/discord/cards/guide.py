@@ -50,7 +50,7 @@ def overview_card(found: Guide, is_posted: bool = False) -> Card:
 
 
 def section_card(found: Guide, section: Section, number: int) -> Card:
-    page, asked = Page.of(found.sections.get(section, []), number), _written(found)
+    page, asked = Page(found.sections.get(section, []), number), _written(found)
     return card(
         _listing(_title(found, TITLES[section]), section, page.items),
         small(page.position, attribution(*found.sources)),

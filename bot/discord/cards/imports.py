@@ -6,7 +6,6 @@ from bot.discord.cards.controls import (
     ALL,
     Action,
     button,
-    custom_id,
     place_options,
     select,
 )
@@ -26,7 +25,7 @@ def column_use(columns: ColumnUse) -> str:
 
 def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int, token: str) -> Card:
     """Report on the ratings, and on the places without stars, which were `saved`."""
-    columns, offered = result.file.columns, place_options([one.place for one in saved[:ALL]])
+    columns, offered = result.file.columns, place_options([one.place for one in saved])
     names = listed([plain(one.place.name, 30) for one in saved], most=6)
     notes = " Your notes on them were left out." if any(one.note for one in result.file.unrated) else ""
     has_stars = "stars" in columns.used.values()
@@ -38,7 +37,7 @@ def ratings_card(result: RatingsImport, saved: Sequence[Saved], over_limit: int,
             saved and small(VISIBLE + notes),
             over_limit and f"{counted(over_limit, 'place')} did not fit, since you can save {MOST_SAVES} in a server.",
         ),
-        select(custom_id(Action.LOVE), "Any favourites?", offered, most=ALL),
+        select(Action.LOVE, "Any favourites?", offered, most=ALL),
         button("Undo these saves", Action.UNDO_SAVES, token) if offered else None,
         *ruled(
             lines(

@@ -30,8 +30,6 @@ def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp:
     everywhere = row(button("Export my data", Action.EXPORT), button("Forget me…", Action.ASK_FORGET))
     if server is None:
         return card("### Your data\nYour settings are in each server's own `/me`.", everywhere)
-    held = {"rating": len(server.ratings[member]), "note": len(server.notes[member]), "save": len(server.saves[member])}
-    counts = map(counted, held.values(), held)
     start = profile.start and "[about here](https://www.openstreetmap.org/?mlat={0}&mlon={1}#map=14/{0}/{1})".format(
         *profile.start
     )
@@ -41,7 +39,12 @@ def me_card(server: Snapshot | None, member: int, profile: Profile, offers_yelp:
         remark,
         lines(
             "### What I hold on you here",
-            dotted(*counts, f"{len(profile.vetoes)} vetoed"),
+            dotted(
+                counted(len(server.ratings[member]), "rating"),
+                counted(len(server.notes[member]), "note"),
+                counted(len(server.saves[member]), "save"),
+                f"{len(profile.vetoes)} vetoed",
+            ),
             f"**Starting point:** {start or 'none'}",
             f"**Reminders:** {'on' if profile.wants_reminders else 'off'}",
             yelp and f"**Yelp:** {yelp}",

@@ -16,24 +16,25 @@ from core.menus.serving import is_served
 from core.places.place import Place
 
 
-def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> Card:
+def menu_card(advice: Advice, table: Sequence[str], remark: str) -> Card:
     """`table` holds the arguments by which the card's controls recall who is dining."""
     menu, place = advice.menu, advice.place
-    scores = dotted(
-        *(
-            f"{place_wording.ASPECTS[aspect].title()}\N{NO-BREAK SPACE}{10 * score:.1f}"
-            for aspect, score in menu.aspects.items()
-        )
-    )
+    scores = [
+        f"{place_wording.ASPECTS[aspect].title()}\N{NO-BREAK SPACE}{10 * score:.1f}"
+        for aspect, score in menu.aspects.items()
+    ]
     facts = dotted(
-        place.closed and "**Closed for good**", place_wording.cuisine(place), plain(place_wording.price(place), 50)
+        place.closed and "**Closed for good**",
+        place_wording.cuisine(place),
+        plain(place_wording.price(place), 50),
+        plain(place.address, 100),
     )
     heading = lines(
         f"### {plain(place.name, 100)}",
-        capitalised(dotted(facts, plain(place.address, 100))),
+        capitalised(facts),
         small(capitalised(dotted(*place_wording.provisions(place)))),
         small(*links(place, "Website")),
-        small(scores),
+        small(*scores),
         small(menu_wording.branches(advice)),
         published_menu.meat_warning(advice),
     )
@@ -61,7 +62,7 @@ def menu_card(advice: Advice, table: Sequence[str] = (), remark: str = "") -> Ca
     return card(heading, branches, *ruled(*sections), see_all if menu.items else None, footer)
 
 
-def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str] = ()) -> Card:
+def not_found_card(problem: str, nearest: Sequence[Place], table: Sequence[str]) -> Card:
     hint = small("Check the spelling, or add the place with `/place`.")
     return card(lines(plain(problem, 200), hint), _choice("Did you mean…", nearest, table), colour=GREY)
 

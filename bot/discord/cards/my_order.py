@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 from discord import ButtonStyle, ui
-from discord.utils import format_dt
+from discord.utils import as_chunks, format_dt
 from msgspec.structs import replace
 
 from bot import menu_wording, place_wording
-from bot.discord.cards.controls import Action, Button, button, custom_id, form, select, text_field
+from bot.discord.cards.controls import ALL, Action, Button, button, custom_id, form, select, text_field
 from bot.discord.cards.dinner import names
 from bot.discord.cards.layout import (
     MOST_TEXT,
@@ -35,8 +34,8 @@ from core.ranking.orders import unconfirmed_meat
 from core.ranking.picks import Pick
 from core.text import clip
 
-_IN_A_SELECT, _SELECTS = 25, 4
-_A_PAGE = _IN_A_SELECT * _SELECTS
+_SELECTS = 4
+_A_PAGE = _SELECTS * ALL
 _MOST_CONTENT, _MOST_JUDGED = 1900, 3
 
 
@@ -60,7 +59,7 @@ def order_panel(options: OrderOptions, page: int) -> Card:
     )
     if dinner.orders_closed:
         return card(summary, small("The orders are closed. The host can press **Open again** on the list."))
-    pages = {str(at // _A_PAGE): _span(choices[at : at + _A_PAGE], options) for at in range(0, len(choices), _A_PAGE)}
+    pages = {str(number): _span(stretch, options) for number, stretch in enumerate(as_chunks(choices, _A_PAGE))}
     shown = choices[page * _A_PAGE :][:_A_PAGE]
     last = not options.own and options.last
     again = button("Same as last time", Action.REPEAT_ORDER, dinner.id, style=ButtonStyle.primary) if last else None
@@ -68,10 +67,8 @@ def order_panel(options: OrderOptions, page: int) -> Card:
         summary,
         small(plain("Last time: " + ", ".join(line.name for line in last), 300)) if last else None,
         row(again, button("Change it" if options.own else "Type it", Action.ASK_TYPED_ORDER, dinner.id)),
-        *(_dishes(options, page, at, shown[at : at + _IN_A_SELECT]) for at in range(0, len(shown), _IN_A_SELECT)),
-        select(custom_id(Action.ORDER, dinner.id), "More of the menu", dict(islice(pages.items(), 25)))
-        if len(pages) > 1
-        else None,
+        *(_dishes(options, page, at, shown[at : at + ALL]) for at in range(0, len(shown), ALL)),
+        select(custom_id(Action.ORDER, dinner.id), "More of the menu", pages) if len(pages) > 1 else None,
         small("The channel sees your dishes", options.avoided and "Only you see the warnings", CAUTION),
     )
 

@@ -1,8 +1,6 @@
 """Showing a long list a page at a time."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from bot.discord.cards.controls import Action, Button, button
@@ -11,19 +9,14 @@ T = TypeVar("T")
 PAGE_SIZE = 10
 
 
-@dataclass(frozen=True)
 class Page(Generic[T]):
     """One page of a list. `number` counts from 0."""
 
-    items: Sequence[T]
-    number: int
-    total: int
-
-    @classmethod
-    def of(cls, items: Sequence[T], number: int) -> "Page[T]":
-        """Return that page of the items, or the last if the list has shrunk since the button was made."""
-        number = max(0, min(number, math.ceil(len(items) / PAGE_SIZE) - 1))
-        return cls(items[number * PAGE_SIZE :][:PAGE_SIZE], number, len(items))
+    def __init__(self, items: Sequence[T], number: int) -> None:
+        """Take that page of the items, or the last if the list has shrunk since the button was made."""
+        self.total = len(items)
+        self.number = max(0, min(number, (self.total - 1) // PAGE_SIZE))
+        self.items = items[self.number * PAGE_SIZE :][:PAGE_SIZE]
 
     @property
     def position(self) -> str:

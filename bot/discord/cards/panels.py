@@ -10,6 +10,7 @@ from bot.discord.cards.layout import MOST_TEXT, Card, Item, card, row, ruled, sm
 from bot.discord.cards.notices import the_meal
 from bot.discord.cards.orders import order_lines
 from bot.discord.cards.outing import bill_stands, head_count
+from bot.discord.cards.published_menu import CAUTION
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.picks import Explanation
 from bot.wording import attribution, bar, capitalised, day_and_time
@@ -45,7 +46,7 @@ def more_panel(dinner: Dinner, actor: Actor) -> Card:
             offer(is_booked, "Not booked", Action.BOOKED, "undo"),
             offer(not (is_voting or is_booked or dinner.request.is_night_in), "I've booked", Action.BOOKED),
         ),
-        row(*_guest_buttons(dinner, diner) if diner else []),
+        _guest_row(dinner, diner) if diner else None,
         people_select(custom_id(Action.INVITE, dinner.id), "Choose the diners", dinner.party.expected.members)
         if is_host and is_voting
         else None,
@@ -59,12 +60,12 @@ def more_panel(dinner: Dinner, actor: Actor) -> Card:
 def guests_panel(dinner: Dinner, diner: Participant) -> Card:
     """Return what is left of More… after the meal."""
     hint = small("That meal is over. Guests count when the bill is put in, or changed.")
-    return card(lines(head_count(dinner), hint), row(*_guest_buttons(dinner, diner)))
+    return card(lines(head_count(dinner), hint), _guest_row(dinner, diner))
 
 
-def _guest_buttons(dinner: Dinner, diner: Participant) -> list[Item]:
+def _guest_row(dinner: Dinner, diner: Participant) -> Item:
     fewer = button("One guest fewer", Action.GUEST, dinner.id, -1) if diner.guests else None
-    return [button("Bring a guest", Action.GUEST, dinner.id, 1), fewer]
+    return row(button("Bring a guest", Action.GUEST, dinner.id, 1), fewer)
 
 
 def veto_panel(dinner: Dinner) -> Card:
@@ -101,8 +102,9 @@ def call_off_panel(dinner: Dinner) -> Card:
 def for_me_panel(dinner: Dinner, explanations: Sequence[Explanation]) -> Card:
     room = (MOST_TEXT - 200) // len(explanations)
     is_scored = any(one.happiness is not None for one in explanations)
-    remarks = ["50 is an average place for you" if is_scored else "", "Ask the restaurant about allergies"]
-    footer = lines(*map(small, [*remarks, attribution(dinner.card.source)]))
+    footer = lines(
+        is_scored and small("50 is an average place for you"), small(CAUTION), small(attribution(dinner.card.source))
+    )
     return card("### For you", *ruled(*(_explained(one, not dinner.winner, room) for one in explanations), footer))
 
 

@@ -40,13 +40,13 @@ def plans_card(
         remark,
         lines("### Coming up", coming),
         lines("### Regular meals", repeating or small("None. Try `/dinner @ben @chi every thu 7pm`.")),
-        select(custom_id(Action.REGULAR), "Change, skip or stop one", regulars),
+        select(Action.REGULAR, "Change, skip or stop one", regulars),
         lines(
             "### Defaults in this channel",
             plain(stated, 300) or small("None. Requests here can start from a usual time, spot or budget."),
         ),
         f"**Spots:** {plain(', '.join(spots.values()), 400)}" if spots else None,
-        select(custom_id(Action.REMOVE_SPOT), "Remove a spot", spots),
+        select(Action.REMOVE_SPOT, "Remove a spot", spots),
         row(
             button("Set defaults", Action.ASK_DEFAULTS),
             button("Clear defaults", Action.CLEAR_DEFAULTS) if stated else None,

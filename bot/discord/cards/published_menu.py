@@ -41,7 +41,7 @@ def meat_warning(advice: Advice) -> str:
 
 def page_card(advice: Advice, published: MenuSummary, number: int, table: Sequence[str]) -> Card:
     items = [(dish, dish.item) for dish in advice.menu.items if dish.item]
-    page, arguments = Page.of(items, number), [*table, place_key(advice.place)]
+    page, arguments = Page(items, number), [*table, place_key(advice.place)]
     entries: list[str] = []
     for section, listed in groupby(page.items, lambda pair: pair[1].section):
         entries.append(section and f"**{plain(section, 40)}**")

@@ -47,12 +47,12 @@ def could_eat_parts(question: CouldEat) -> list[Part]:
     """Ask in one tap whether the member could eat at a place, or at which of several."""
     if not question.unconfirmed:
         return []
-    (place, needs), *others = question.unconfirmed[:25]
     who_sees, public = small(_PUBLIC if question.is_public else _PRIVATE), int(question.is_public)
-    if others:
-        options = place_options([place, *(one for one, _ in others)])
+    if len(question.unconfirmed) > 1:
+        options = place_options([place for place, _ in question.unconfirmed])
         choice = select(custom_id(Action.COULD_EAT, public, "yes"), "Tick those", options, most=ALL)
         return [*ruled(lines("**At which of your favourites can you eat?**", who_sees)), choice]
+    [(place, needs)] = question.unconfirmed
     unknown = listed([place_wording.NEEDS[need] for need in needs])
     asked = f"**Could you eat at {plain(place.name)}?** I don't know if it has {unknown}."
     answers = (button(label, Action.COULD_EAT, public, label.lower(), place_key(place)) for label in ("Yes", "No"))

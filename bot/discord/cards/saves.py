@@ -9,7 +9,6 @@ from bot.discord.cards.controls import (
     Action,
     Button,
     button,
-    custom_id,
     form,
     optional_field,
     place_options,
@@ -47,7 +46,7 @@ def favourites_form(loved_by_others: Sequence[Place]) -> ui.Modal:
         fields.append(
             optional_field("Others here love these. Do you?", select("places", "Tick any", options, most=ALL))
         )
-    return form("Places you love", custom_id(Action.FAVOURITES), *fields)
+    return form("Places you love", Action.FAVOURITES, *fields)
 
 
 def saved_list(saved: Sequence[Saved]) -> str:

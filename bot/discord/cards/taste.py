@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from discord import ButtonStyle, ui
 
 from bot import place_wording
-from bot.discord.cards.controls import ALL, Action, FormValues, button, custom_id, form, optional_field, select
+from bot.discord.cards.controls import ALL, Action, FormValues, button, form, optional_field, select
 from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.saves import favourites_button
@@ -30,7 +30,7 @@ def taste_form(preferences: Preferences, cuisines: Sequence[str], country: str) 
     prices = {str(level): f"Up to {price_signs(level, country)}" for level in (1, 2, 3)}
     return form(
         "Your taste",
-        custom_id(Action.TASTE),
+        Action.TASTE,
         optional_field("Cuisines you love", select("likes", "None", labels, preferences.likes, ALL)),
         optional_field("Cuisines you dislike", select("dislikes", "None", labels, preferences.dislikes, ALL)),
         optional_field("What a place must have", select("needs", "None", needs, preferences.needs, ALL)),

@@ -125,9 +125,9 @@ def web_link(address: str, label: str = "") -> str:
 
 
 def links(place: Place, website_label: str = "") -> list[str]:
-    """Return the links to the place's menu, website, reviews and position, as far as they are known."""
+    """Return the links to the place's menu, website, reviews and position. One that is not known is empty."""
     menu, website = web_link(place.menu_url, "Menu"), web_link(place.website, website_label)
-    return list(filter(None, [menu, website, reviews_link(place), map_link(place)]))
+    return [menu, website, reviews_link(place), map_link(place)]
 
 
 def without_outside_links(text: str) -> str:

@@ -17,7 +17,6 @@ from core.text import clip, words_of
 from storage.state.saves import delete_saves, load_saves, store_saves
 
 MOST_AT_ONCE = 10
-MOST_OFFERED = 25
 _BULLET = re.compile(r"^\s*([-*•]|\d{1,2}[.)])\s+")
 
 
@@ -78,7 +77,7 @@ def friends_favourites(server: Snapshot, member: int) -> list[Place]:
     own = server.area.rows_of(server.favourites_of(member))
     loved = Counter(server.opinions.favourites.rows.tolist())
     rows = sorted(loved.keys() - own, key=lambda row: (-loved[row], row))
-    return [server.area.places[row] for row in rows if not server.area.table.closed[row]][:MOST_OFFERED]
+    return [server.area.places[row] for row in rows if not server.area.table.closed[row]]
 
 
 async def resolve_list(context: Context, server: Snapshot, text: str) -> list[Resolved]:
