@@ -1,7 +1,5 @@
 """Who can see a channel, and whether the bot can post in it, by Discord's documented rules."""
 
-from contextlib import suppress
-
 import discord
 from cachetools import TTLCache
 from discord.channel import VocalGuildChannel
@@ -69,7 +67,4 @@ async def _is_admitted(thread: discord.Thread, user_id: int, permissions: discor
     """Return whether the user can see the thread. A private one admits its members and those who manage threads."""
     if not permissions.view_channel or not thread.is_private() or permissions.manage_threads:
         return permissions.view_channel
-    with suppress(discord.NotFound, discord.Forbidden):
-        await thread.fetch_member(user_id)
-        return True
-    return False
+    return await unless_refused(thread.fetch_member(user_id)) is not None

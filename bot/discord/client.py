@@ -76,7 +76,6 @@ class Fairfork(commands.AutoShardedBot):
         self._loops = self._tick, self._tidy, self._check_members
         self._shards_down: set[int] = set()
         self.tree.error(self.report)
-        self.add_listener(self._offer_invite, "on_app_command_completion")
 
     async def setup_hook(self) -> None:
         for cog in self._cog_types:
@@ -134,6 +133,8 @@ class Fairfork(commands.AutoShardedBot):
         if self._server_without_me(interaction):
             with suppress(discord.HTTPException):
                 await send_ephemeral(interaction, invite_notice(invite_link(interaction.application_id)))
+
+    on_app_command_completion = _offer_invite
 
     def _server_without_me(self, interaction: AnyInteraction) -> int | None:
         """Return the server's ID if it has installed the commands without the bot, and otherwise None."""

@@ -17,10 +17,10 @@ def participants_for(users: Iterable[discord.Member | discord.User]) -> list[Par
     return [Participant(user.id, user.display_name) for user in users if not user.bot]
 
 
-async def members_by_id(guild: discord.Guild, ids: Sequence[int]) -> list[discord.Member]:
+async def members_by_id(guild: discord.Guild, ids: Iterable[int]) -> list[discord.Member]:
     """Those who are in the server. Asking the gateway for given IDs needs no privileged intent."""
-    batches = (list(ids[start : start + _MEMBERS_A_QUERY]) for start in range(0, len(ids), _MEMBERS_A_QUERY))
-    return [m for batch in batches for m in await _query(guild, user_ids=batch)]
+    batches = discord.utils.as_chunks(ids, _MEMBERS_A_QUERY)
+    return [member for batch in batches for member in await _query(guild, user_ids=batch)]
 
 
 async def still_there(guild: discord.Guild, participants: Sequence[Participant], channel: int) -> list[Participant]:

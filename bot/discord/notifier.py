@@ -34,10 +34,8 @@ class DinnerNotifier:
     async def find_lost_cards(self) -> None:
         """Note the cards that were shown just before a kill. It runs before any command can be in mid-reply."""
         for dinner in await dinners_without_a_card(self._context):
-            channel, earliest = (
-                self._client.get_partial_messageable(dinner.channel),
-                dinner.deadline - LONGEST_VOTE,
-            )
+            channel = self._client.get_partial_messageable(dinner.channel)
+            earliest = dinner.deadline - LONGEST_VOTE
             if card := await Outgoing(self._client, "", earliest).find(channel, card_mark(dinner)):
                 await lifecycle.apply(self._context, dinner.server, dinner.id, partial(card_shown, message_id=card.id))
 

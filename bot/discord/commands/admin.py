@@ -57,7 +57,7 @@ async def _find_members(guild: discord.Guild, written: set[str]) -> dict[str, in
     names = written - ids.keys()
     if len(names) > MOST_NAMES:
         raise UserError(f"A file can name {MOST_NAMES} members by username. Use Discord IDs for more, or split it.")
-    present = {member.id: member for member in await members_by_id(guild, list(ids.values()))}
+    present = {member.id: member for member in await members_by_id(guild, ids.values())}
     found = {text: present.get(ids[text]) for text in ids} | {name: await member_named(guild, name) for name in names}
     return {text: member.id for text, member in found.items() if member and not member.bot}
 

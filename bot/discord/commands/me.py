@@ -73,9 +73,9 @@ class Me(Cog):
     @control(Action.IMPORT, acknowledge, per_minute=5)
     async def import_ratings(self, interaction: Interaction) -> Reply:
         saver, typed, data = editor_of(interaction), form_texts(interaction), await read_upload(interaction)
-        if typed["out_of"] and not (typed["out_of"].isdecimal() and 2 <= int(typed["out_of"]) <= 100):
+        out_of = int(typed["out_of"]) if typed["out_of"].isdecimal() else None
+        if typed["out_of"] and out_of not in range(2, 101):
             raise UserError("The top mark is a whole number from 2 to 100.")
-        out_of = int(typed["out_of"]) if typed["out_of"] else None
         result = await ratings.import_ratings(self.context, saver.server, saver.member, data, typed["columns"], out_of)
         saved, over_limit = await saves.save_listed(self.context, saver, result.listed)
         return ratings_card(result, saved, over_limit, remember(interaction, saved))
@@ -83,7 +83,7 @@ class Me(Cog):
     @control(Action.RECORDS)
     async def own_records(self, interaction: Interaction, kind: RecordKind, page: int, search: str = "") -> Reply:
         own = await records.list_records(self.context, editor_of(interaction), kind, search)
-        return records_card(kind, Page.of(own, page), search)
+        return records_card(kind, Page(own, page), search)
 
     @control(Action.SEARCH_RECORDS)
     async def search_records(self, interaction: Interaction, kind: RecordKind) -> Reply:

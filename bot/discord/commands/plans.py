@@ -25,15 +25,12 @@ from core.requests.request import ChannelDefaults
 
 
 async def plans_reply(interaction: Interaction, remark: str = "") -> Reply:
-    context, server_id, channel = interaction.client.context, server_of(interaction), interaction.channel_id or 0
+    context, server_id = interaction.client.context, server_of(interaction)
     coming = await _visible(interaction, await outings.coming(context, server_id))
-    usual, spots = (
-        await defaults.channel_defaults(context, server_id, channel),
-        await defaults.named_spots(context, server_id),
-    )
+    usual = await defaults.channel_defaults(context, server_id, interaction.channel_id or 0)
+    spots = await defaults.named_spots(context, server_id)
     regulars = await weeklies.editable(context, editor_of(interaction))
-    miles = await _uses_miles(interaction)
-    return plans_card(remark, coming, regulars, usual, spots, miles)
+    return plans_card(remark, coming, regulars, usual, spots, await _uses_miles(interaction))
 
 
 async def tell_regulars(interaction: Interaction, weekly: Weekly, news: str) -> None:

@@ -18,7 +18,7 @@ from storage.state.members import Profile, load_profiles
 
 
 async def advise_members(
-    context: Context, server: Snapshot, name: str, caller: int, members: Sequence[int], guest: Preferences | None = None
+    context: Context, server: Snapshot, name: str, caller: int, members: Sequence[int], guest: Preferences | None
 ) -> Advice:
     """Return a place's menu for the caller, with an order that also suits the others' shared needs and a guest."""
     everyone = {caller, *members}

@@ -46,7 +46,7 @@ class RatingsImport:
 
 
 async def import_ratings(
-    context: Context, server_id: int, member: int, data: bytes, columns: str = "", out_of: int | None = None
+    context: Context, server_id: int, member: int, data: bytes, columns: str, out_of: int | None
 ) -> RatingsImport:
     server = with_places(await open_server(context, server_id))
     result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))

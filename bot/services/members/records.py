@@ -35,7 +35,7 @@ class Record(NamedTuple):
     words: str = ""
 
 
-async def list_records(context: Context, owner: Editor, kind: RecordKind, search: str = "") -> list[Record]:
+async def list_records(context: Context, owner: Editor, kind: RecordKind, search: str) -> list[Record]:
     """Return them newest first, even those of places that are gone. `search` narrows by name and address."""
     server, member = await open_server(context, owner.server), owner.member
     match kind:

@@ -1,6 +1,6 @@
 """Giving a place its menu for a whole area."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import date
 from pathlib import Path
 
@@ -28,18 +28,15 @@ def import_menu(
 ) -> tuple[list[Place], PublishedMenu]:
     """Give the menu in a file to the place with this ID, or to every branch with this name."""
     with Catalogue(folder.catalogue(existing_area(folder, area))) as catalogue:
-        places, currency = _branches(catalogue.places(), name), currency_in(catalogue.info.timezone)
+        listed, currency = catalogue.places(), currency_in(catalogue.info.timezone)
+    finder = Finder.of(listed)
+    is_found, rows = finder.resolve(f"yelp:{name}" if finder.chosen(f"yelp:{name}") else name, any_branch=True)
+    places = [listed[row] for row in rows or finder.search(name)]
+    if not is_found:
+        raise PlaceNotFoundError(f"“{name}” is not one place.", places)
     try:
         menu = PublishedMenu.of(read_menu_file(file, warn).items, MenuSource(Provider.OPERATOR, today), currency)
     except UserError as error:
         raise UserError(f"{file}: {error}") from None
     save_area_menu(folder, area, places, menu)
     return places, menu
-
-
-def _branches(places: Sequence[Place], name: str) -> list[Place]:
-    finder = Finder.of(places)
-    is_found, rows = finder.resolve(f"yelp:{name}" if finder.chosen(f"yelp:{name}") else name, any_branch=True)
-    if not is_found:
-        raise PlaceNotFoundError(f"“{name}” is not one place.", [places[row] for row in rows or finder.search(name)])
-    return [places[row] for row in rows]
