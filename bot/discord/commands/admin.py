@@ -185,7 +185,7 @@ class Admin(Cog):
     async def list_links(self, interaction: Interaction) -> None:
         linked = await links.list_links(self.context, server_of(interaction))
         if not linked:
-            raise UserError("Nobody is linked yet. Use `/admin link`, or let members use `/taste`.")
+            raise UserError("Nobody is linked yet. Use `/admin link`, or let members press Link Yelp in `/me`.")
         rows = (f"<@{member}> · {plain(yelp_id or 'linked by themselves')}" for member, yelp_id in linked.items())
         # As mentions, since a spreadsheet would round a bare Discord ID.
         sheet = spreadsheet([("member", "yelp_id"), *((f"<@{m}>", yelp) for m, yelp in linked.items() if yelp)])
