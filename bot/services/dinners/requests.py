@@ -111,9 +111,7 @@ def _as_known(area: Area, wish: Wish, here: Point | None, found: ParsedRequest) 
         # A vegan burger may as well come from a vegan cafe as from a burger bar, and a map may list nothing as tacos.
         has_diet = any(one.topic is Topic.NEED and one.value != Need.STEP_FREE for one in found.wishes)
         is_listed = area.table.serving([wish.value]).any()
-        if (has_diet or not is_listed) and (
-            dish := area.craving_named(dish_of(wish.value))
-        ):
+        if (has_diet or not is_listed) and (dish := area.craving_named(dish_of(wish.value))):
             return [Wish(Topic.DISH, dish)]
     if wish.topic is Topic.PLACE and wish.wanted:
         return [replace(wish, places=(_nearest_branch(area, area.rows_of(wish.places), here, found).id,))]
