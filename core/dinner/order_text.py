@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from core.dinner.model import OrderLine
 from core.dishes.food_words import FLESH, UNKNOWN, Role, lexicon
+from core.dishes.vocabulary import shipped_vocabulary
 from core.errors import UserError
 from core.menus.judge import judge_name
 from core.money import Money, parse_money
@@ -31,7 +32,8 @@ _AFTER_A_PRICE = re.compile(
 _BETWEEN_DISHES = re.compile(
     r"(?:;|(?:(?<!\d),|,(?!\d))(?: and\b)?+|\s\+\s"
     r"|\s(?:and|&|plus)(?= (?:an?|\d+[x×]?|one|two|three|four|five|six|seven|eight|nine) ))(?![^()]*\))"
-    r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am|x ?\d+)\b)"
+    r"(?!\s*(?:no|not|without|extra|add|with|but|mild|medium|well done|please|i'?m|i am|x ?\d+|hold|sub|easy on|less"
+    r"|(?:spicy|hot)(?= *(?:$|,))|(?:dressing|sauce) on the side|one (?:with|without|no))\b)"
     rf"(?! *{_AMOUNT} *(?:$|[,;(]|ea))"
     # After a price, an extra with one of its own is another dish.
     rf"|(?:(?<=[.,]\d\d)|(?<=[£$€]\d)|(?<=[£$€]\d\d))(?:,| \+)(?= (?:extra|add) [^,;()]*{_AMOUNT})(?![^()]*\))",
@@ -42,6 +44,8 @@ _FILLERS = re.compile(
     r"| ?\b(?:i'?ll have|i'?d like|can i (?:get|have)|just|please|pls|thanks|thank you)\b"
 )
 _NO_DISH = re.compile(r"(?i)(?:nothing|(?:the )?same as)\b")
+_DISCOUNT = re.compile(rf"(?i)(?<!\S)[-−]{_AMOUNT}|(?:{_AMOUNT}|%) off\b|\b(?:coupon|discount|voucher|promo)\b")
+_NO_LEADING_ZERO = re.compile(r"(?<![\w.])(?=\.\d\d\b)")
 _EMOJI = re.compile("[\U0001f300-\U0001faff]")
 _NUMBERS = dict(zip(("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"), "123456789", strict=True))
 _TIMES = re.compile(r"^(\d+)(?:[x×*] ?| [x×*] | ×)|^[x×](\d+) |(?<!\w)\(?(?:[x×*] ?(\d+)|(\d+) ?[x×])\)?$", re.I)
@@ -56,8 +60,8 @@ _NUMBER_IN_DOUBT = re.compile(
 )
 """It may count ingredients, as in "3 egg omelette", or be a dish's own, as in "14 chow mein" and "set meal 2"."""
 _IN_BRACKETS = re.compile(r"\((?!\d\))([^()]*)\)$")
-_REMARK = re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add) .*)", re.I)
-_BEFORE_AN_EXTRA = re.compile(r"(?i)^(?:.*\b(?:with|extra|add|and) (?:an? )?|.*)")
+_REMARK = re.compile(r"(?:,| -) (.*)| ((?:no|without|extra|add|hold) .*)", re.I)
+_BEFORE_AN_EXTRA = re.compile(r"(?i)^(?:.*(?:\b(?:with|w/|extra|add|and|plus)|&) (?:an? )?|.*)")
 """All of a remark but what it adds to the dish."""
 _LEFT_OVER = re.compile(rf"(?i){_AMOUNT}|\b(?:x\d+|\d+x)\b|\([^)]*$")
 """A price or a count that was not read, or a bracket whose price was taken for the dish's."""
@@ -89,6 +93,8 @@ class OrderReader:
         """Read one line, which may name several dishes."""
         if len(text) > LONGEST_LINE:
             raise UserError(f"A line takes up to {LONGEST_LINE} characters. Put each dish on its own.")
+        if _DISCOUNT.search(text := _NO_LEADING_ZERO.sub("0", text)):
+            raise UserError("Leave a discount out. It is shared when whoever paid gives the total.")
         text = _PENCE.sub(r"£0.\1", _FILLERS.sub("", visible(text)).strip(" ,"))
         if _NO_DISH.match(text):
             raise UserError("Name each dish, or leave the form empty.")
@@ -133,8 +139,8 @@ class OrderReader:
         if count.isalpha() or count == "1":
             return rest, ""
         is_named, words = _NUMBER_IN_NAME.match(_in_digits(name)), {*name_words(name)}
-        if self._listed(rest):
-            is_in_doubt = bool(is_named or found[2])
+        if listed := self._listed(rest):  # A portion of "Spring rolls" may well be four.
+            is_in_doubt = bool(is_named or found[2] or (int(count) > 2 and listed.name.endswith("s")))
         elif is_named:
             return name, ""
         else:  # "6 wings" may be one "Chicken wings (6)".
@@ -158,7 +164,8 @@ class OrderReader:
             raise UserError(f"“{text}” has a number, but no dish.")
         listed = self._listed_in_part(name)
         line = replace(listed or OrderLine(clip(name, LONGEST_DISH)), quantity=quantity, remark=remark)
-        if _LEFT_OVER.search(remark if listed else name + remark) or self._listed(_BEFORE_AN_EXTRA.sub("", remark)):
+        extra = _BEFORE_AN_EXTRA.sub("", remark)
+        if _LEFT_OVER.search(remark if listed else name + remark) or self._is_on_menu(extra):
             raise UserError(f"Is “{text}” one dish? Give each dish or extra its own line, with any price last.")
         if not (priced and (price := self._price(priced["price"]))):
             return [line]
@@ -186,7 +193,12 @@ class OrderReader:
         """Return the item of this name, or the only one that it is short for. Chicken tikka is no tikka masala."""
         words = {*name_words(text)}
         found = [line for own, line in self._menu.items() if words.issubset(own)]
-        if len(found) == 1 and words.issuperset(name_words(" ".join(_TELLING.findall(name := found[0].name)))):
+        if len(found) != 1:
+            return self._listed(text)
+        name, known = found[0].name, shipped_vocabulary().get
+        if (dish := known(key_of(text))) and dish is known(key_of(name)):  # "Tom yum" and "tom yum soup"
+            return found[0]
+        if words.issuperset(name_words(" ".join(_TELLING.findall(name)))):
             # A korma needs a filling, so the only one is meant. Fried rice is a dish without the pork.
             is_open = lexicon().get(key_of(text), UNKNOWN).role is Role.OPEN_DISH
             if is_open or (len(words) > 1 and not judge_name(name).contains & ~judge_name(text).contains & FLESH):

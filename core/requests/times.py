@@ -69,6 +69,7 @@ _BEFOREHAND = (
     r"(?:drinks?|pints?|pub|meet) (?:at|from) [\d:.]+ ?(?:[ap]m)?,?"
     r" (?:and )?(?:then )?(?=(?:dinner|eat|food|lunch) at \d)"
 )
+_MORNING_FOOD = r"(?:bagel|coffee|pancake|waffle|do(?:ugh)?nut|croissant|egg|fry[ -]up)s?"
 _STARTING = r"from|(?:starting|beginning)(?: on| from)?|as of"
 
 
@@ -142,9 +143,15 @@ def read_times(sentence: Sentence, setting: Setting, dates: list[Day], found: Pa
         for words, usual in _PARTS_OF_DAY.items()
         for match in sentence.take_all(rf"(?:this |in the )?(?:{words})")
     ]
-    if not (parts or setting.instead_of) and any(sentence.find(r"10[:.]\d\d(?! ?[ap]\.?m)")):
+    clocks = list(_clocks(sentence))
+    either_half = (
+        r"(?:[6-9]|10)(?:[:.]\d\d)?" if compiled(_MORNING_FOOD).search(sentence.text.lower()) else r"10[:.]\d\d"
+    )
+    if not (parts or setting.instead_of) and any(
+        re.fullmatch(f"{either_half}(?:.?ish|.?-.*\\d)?", one.written[0]) for one in clocks
+    ):
         found.doubts.append("Is that in the morning or in the evening?")
-    pieces: list[_Piece] = sorted([*days, *parts, *_clocks(sentence)], key=lambda piece: piece.start)
+    pieces: list[_Piece] = sorted([*days, *parts, *clocks], key=lambda piece: piece.start)
     for match in sentence.take_all(r"(?:around|about) (1[1-9]|2[0-3])"):
         found.doubts.append(f"Does “{match[1]}” mean {match[1]}:00 or {match[1]} a head? I left it out.")
     pieces = _without_refused(sentence, pieces, found)

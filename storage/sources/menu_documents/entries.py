@@ -71,6 +71,10 @@ def _join_if_many(titles: list[Row], under: dict[Row, Row], many: float) -> list
     """Let the rows in `under` describe their dishes if there are more than `many`. A few only cast doubt on them."""
     are_many = len(under) > max(1, many)
     described = {row for row in under if are_many and row.words == row.text and not row.may_head}
+    lists = [row for row in under if len(re.findall(" [-–—|] ", row.text)) > 2]
+    for row in lists if lists[1:] else ():  # In "Turkey - Bacon - Lettuce - Tomato", no part is a name.
+        row.label, row.rest = row.text, ""
+        described.add(row)
     for row, dish in under.items():
         if row in described:
             _describe(dish, row)

@@ -72,10 +72,11 @@ async def test_the_sentence_is_echoed_and_its_unread_words_are_named(town):
 
 
 async def test_a_dish_that_no_place_is_listed_under_is_found_by_names_and_cuisines(tmp_path):
-    places = [at(1, "Five Dumplings", "Chinese"), at(2, "La Paz", "Mexican"), at(3, "Roma", "Italian")]
+    places = [at(1, "Five Dumplings", "Chinese"), at(2, "La Paz", "Mexican"), at(3, "Mel's", "Diners")]
     async with in_town(tmp_path, places) as world:
         assert (await ask(world, "dumplings")).picks[0] == "Five Dumplings"
         assert (await ask(world, "tacos")).picks[0] == "La Paz"
+        assert (await ask(world, "comfort food")).picks[0] == "Mel's"
 
 
 async def test_food_needs_money_and_occasion_choose_the_places(town):

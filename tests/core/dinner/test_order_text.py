@@ -8,7 +8,7 @@ from core.errors import UserError
 from core.money import Money
 
 PRICES = {"Garlic Naan": 350, "Diet Coke": 200, "Fish, chips and peas": 1400, "Samosa (2 pcs)": 500, "4 Seasons": 1200}
-PRICES |= {"Three-cheese melt": 700, "Chicken wings (6)": 800, "Bean salad": 600}
+PRICES |= {"Three-cheese melt": 700, "Chicken wings (6)": 800, "Bean salad": 600, "Spring rolls": 450}
 NUMBERED_DISHES = ("3 bean chilli", "three bean chilli", "4 cheese pizza", "7 up", "5 spice duck", "2 course lunch")
 FIVE_POUND_BEERS = (
     *("3 beers £5 each", "3 beers £5ea", "3 beers (£5 each)", "3 beers @ £5", "3 beers at £5 Each", "beers £5 x3"),
@@ -95,6 +95,13 @@ MENU = [
             (f"dosa{joined} garlic naan", [(1, "dosa", None, ""), (2, "Garlic Naan", 350, "")])
             for joined in (",2", " & 2", " plus two", " and 2x")
         ),
+        *((f"ranch {price}", [(1, "ranch", 50, "")]) for price in (".50", "£.50", "- £0.50")),
+        *(
+            (f"rogan josh, {remark}", [(1, "Lamb Rogan Josh", 1800, remark)])
+            for remark in ("hold the peanuts", "spicy", "sub tofu", "sauce on the side", "one with no onions")
+        ),
+        ("dosa, spicy noodles", [(1, "dosa", None, ""), (1, "spicy noodles", None, "")]),
+        ("2 spring rolls", [(2, "Spring rolls", 450, "")]),
         ("thali (garlic naan)", [(1, "thali", None, "garlic naan")]),
         ("garlic naan (2)", [(1, "garlic naan (2)", None, "")]),
     ],
@@ -114,8 +121,11 @@ def test_a_line_is_read_as_it_was_meant(text, meant):
             for text in (
                 *("£12 dosa and lassi £3", "dosa £12 (+£2 cheese)", "dosa (extra cheese £2)", "2 beers £5 a pint"),
                 *("dosa x2 lassi x3", "rogan josh, with garlic naan", "rogan josh no rice and garlic naan"),
+                *("rogan josh, with 2 spring rolls", "rogan josh no nuts w/ diet coke", "dosa no egg & rogan josh"),
             )
         ),
+        *((text, "discount") for text in ("coupon £1", "offer -£5", "-5.00 deal", "korma £9, £2 off", "10% off")),
+        ("6 spring rolls", "one dish, or"),
         ("same as Ben", "Name each dish"),
         ("garlic naan, 2 beers £12 total", "for all of it"),
         ("3 for £10", "no dish"),
@@ -143,6 +153,9 @@ def test_a_line_that_could_make_the_bill_wrong_is_refused(text, cause):
         ("tikka masala", "Chicken tikka masala*", True),
         ("chana masala", "Chana masala (vegan, mild)", True),
         ("caesar salad", "Classic Caesar salad", True),
+        ("tom yum", "Tom yum soup", True),
+        ("general tso", "General Tso's Chicken", True),
+        ("pad see ew", "Pad See Ew Noodles", True),
         ("chicken tikka", "Chicken tikka masala", False),
         ("chicken pakora", "Chicken pakora wrap", False),
         ("pakora", "Pakora wrap", False),

@@ -219,6 +219,7 @@ def test_day_and_month_follow_the_country(country, month, day):
         *("veggie but eats fish", "peanuts are fine", "no meat but chicken", "this time next week"),
         *("5 jan", "tea at 6", "fri 7 +1 each", "£120 for the table", "fri 6 vegans"),
         *(
+            "bagels saturday at 9",
             "nuts or dairy are fine",
             "6 of us sunday 1 halal",
             "weekdays except next fri",

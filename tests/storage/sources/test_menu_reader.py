@@ -245,6 +245,12 @@ def test_a_name_in_text_may_be_followed_by_its_description(between):
     assert [(item.name, item.description) for item in items] == dishes
 
 
+def test_a_list_with_dashes_describes_the_dish_above_it():
+    dishes = [("Club", "Turkey - Bacon - Lettuce - Tomato"), ("Orchard", "Greens - Grilled Chicken - Apple - Pecans")]
+    items = read("\n".join(f"{name} $9.50\n{listed}" for name, listed in dishes))
+    assert [(item.name, item.description) for item in items] == dishes
+
+
 def test_damaged_documents_are_read_or_refused():
     chance = random.Random(1)
     for document in (
