@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from contextlib import asynccontextmanager, closing
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 from aiohttp import web
@@ -181,10 +182,9 @@ async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanw
     install(tmp_path, "unused", [place("Heron", website="http://heron.test/")])
     pages = OTTER_SITE | mill_site(never_ending)
     async with WebStandIn(pages) as sites, running(tmp_path, web=sites.policy(seconds=600)) as world:
-        world.bot._tick.cancel()  # simcord would wait for the endless page if the bot's clock began the visit.
         await world.admin.do("admin setup", area="town")
         await world.admin.save("Otter")
-        await world.bot.menu_downloader.tick()
+        await world.bot.menu_downloader.tick()  # simcord would wait for a task that the bot's clock started.
         await sites.reached("mill.test/menu")
         assert "found for 1 place · 1 of 2 websites checked" in (await world.admin.do("admin status")).text
         assert (await world.admin.dinner()).picks
@@ -193,7 +193,10 @@ async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanw
         sites.pages["mill.test/menu"] = menu_page("Menu", DISHES)
         sites.visits.clear()
         world.context.background["menus"].cancel()
-        await world.restart()
+        with monkeypatch.context() as held:  # simcord gives a restart five seconds, which reading a menu may exceed.
+            held.setattr("bot.discord.client.MenuDownloader.tick", AsyncMock())
+            await world.restart()
+        await world.wait(seconds=15)
         assert "found for 2 places" in (await world.admin.do("admin status")).text
         assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]
 
