@@ -196,7 +196,8 @@ async def test_the_bot_begins_after_a_set_up_with_saved_places_and_answers_meanw
         with monkeypatch.context() as held:  # simcord gives a restart five seconds, which reading a menu may exceed.
             held.setattr("bot.discord.client.MenuDownloader.tick", AsyncMock())
             await world.restart()
-        await world.wait(seconds=15)
+        await world.bot.menu_downloader.tick()
+        await world.context.background["menus"]
         assert "found for 2 places" in (await world.admin.do("admin status")).text
         assert sites.visited == ["mill.test/robots.txt", "mill.test/", "mill.test/menu"]
 
