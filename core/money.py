@@ -19,7 +19,7 @@ from babel.numbers import (
 from core.errors import UserError
 
 PRICE_SIGNS = "$€£¥₹₩₪₱₫"
-"""Those that a price level is written in."""
+"""The signs that a price level, such as "££", may be written in."""
 _SIGNS = {"£": "GBP", "pound": "GBP", "€": "EUR", "euro": "EUR", "$": "USD", "dollar": "USD"}
 _SIGNS |= {"¥": "JPY", "円": "JPY", "yen": "JPY", "₹": "INR", "rupee": "INR"}
 _SLANG = {"quid": "pound", "e": "euro", "buck": "dollar", "bucks": "dollar", "rs": "rupee", "￥": "¥"}

@@ -65,7 +65,7 @@ _BEFORE_AN_EXTRA = re.compile(r"(?i)^(?:.*(?:\b(?:with|w/|extra|add|and|plus)|&)
 """All of a remark but what it adds to the dish."""
 _LEFT_OVER = re.compile(rf"(?i){_AMOUNT}|\b(?:x\d+|\d+x)\b|\([^)]*$")
 """A price or a count that was not read, or a bracket whose price was taken for the dish's."""
-_TELLING = re.compile(
+_DEFINING_WORDS = re.compile(
     r"(?i)\b(?:diet|zero|free|vegan|virgin|kids?|child|children|mini|small|large|half|double|family|fried|tikka"
     r"|\w+(?=[^\w()]*(?:$|[(,&]| (?:with|and|in|on|-) )))\b(?![^()]*\))"
 )
@@ -198,7 +198,7 @@ class OrderReader:
         name, known = found[0].name, shipped_vocabulary().get
         if (dish := known(key_of(text))) and dish is known(key_of(name)):  # "Tom yum" and "tom yum soup"
             return found[0]
-        if words.issuperset(name_words(" ".join(_TELLING.findall(name)))):
+        if words.issuperset(name_words(" ".join(_DEFINING_WORDS.findall(name)))):
             # A korma needs a filling, so the only one is meant. Fried rice is a dish without the pork.
             is_open = lexicon().get(key_of(text), UNKNOWN).role is Role.OPEN_DISH
             if is_open or (len(words) > 1 and not judge_name(name).contains & ~judge_name(text).contains & FLESH):

@@ -87,6 +87,6 @@ def _cuisines_within(region: str) -> list[str]:
 
 @cache
 def resting_mostly_on(foods: Food) -> list[str]:
-    """Return the cuisines of whose staple foods these are at least half."""
+    """Return the cuisines that lose at least half of their `built_on` foods without these: seafood, for shellfish."""
     cuisines = (one for one in all_cuisines().values() if one.built_on)
     return [one.name for one in cuisines if 2 * (one.built_on & foods).bit_count() >= one.built_on.bit_count()]

@@ -2,7 +2,7 @@
 
 import re
 
-from core.money import currency_named, local_currency, local_sign
+from core.money import PRICE_SIGNS, currency_named, local_currency, local_sign
 from core.requests.people import has_crowd, read_party
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import MAX_DINERS, Topic, Wish
@@ -102,7 +102,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
     sums, local, sign = [], local_currency(setting.country), local_sign(setting.country)
     for match in sentence.find(_SUM):
         currency = match["sign"] or match["first_sign"] or match["unit"] or ""
-        is_money = currency or any(match.group("limit", "each", "cap")) or match["amount"][-1].isalpha()
+        is_money = currency or any(match.group("limit", "each", "cap")) or match["amount"].endswith(tuple(_NOTES))
         if not is_money or sentence.after(match.end(), _NO_MONEY) or not (amount := _sum_of(match["amount"])):
             continue
         sentence.take(*match.span())
@@ -113,7 +113,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
         if not (currency or match["each"]) and amount <= MAX_DINERS and has_crowd(found):
             found.doubts.append(f"I took “{typed}” for a budget. For a limit on who joins, say “{amount:g} seats”.")
         sums.append((typed, amount, match["all"]))
-    for match in sentence.take_all(r"(?<![$€£¥₹])([$€£¥₹])\1{0,3}(?![$€£¥₹\d])"):
+    for match in sentence.take_all(rf"(?<![{PRICE_SIGNS}])([{PRICE_SIGNS}])\1{{0,3}}(?![{PRICE_SIGNS}\d])"):
         found.add(Wish(Topic.PRICE, f"1-{len(match[0])}"))
     read_party(sentence, found)
     for typed, amount, in_all in sums:

@@ -252,7 +252,7 @@ def _is_meal_time(sentence: Sentence, clock: re.Match[str]) -> bool:
         return False  # "Feb 15 or 16" names two days.
     around = f"{sentence.text[: clock.start()]}#{sentence.text[clock.end() :]}".lower()
     is_before_wish = int(clock["hour"]) > 5 and sentence.left[clock.end() :].lstrip().startswith(TAKEN)
-    no_count = "" if is_before_wish else r"(?! \w\w\w+s\b)"  # "Fri 7 burgers" counts none.
+    no_count = "" if is_before_wish else r"(?! \w\w\w+s\b)"  # In "fri 7 burgers", the 7 is the hour.
     hints = rf"(?:at|@|klo) ?#|(?:or|{TIME_WORD})[,.]? ?#{no_count}|# (?:on )?(?!\d)(?:{TIME_WORD})"
     if int(clock["hour"]) <= 10 and sentence.before(clock.start(), rf"^|[{TAKEN},;]|{_AT}"):
         hints += rf"|# ?(?:{_AFTER_HOUR})"

@@ -84,8 +84,8 @@ def read_places(sentence: Sentence, area: Area, found: ParsedRequest) -> list[Wo
         start, end = words[0].start, words[-1].end
         places = [area.places[row] for row in rows if not area.places[row].closed]
         pointed_at = sentence.typed(start, end).istitle() or sentence.before(start, "at|go to|try")
-        has_year = re.search(r"\d{3}", sentence.typed(start, end))  # "Pizzeria 1926" is no time.
-        may_be_name = len(words) > 1 and (pointed_at or has_year) and not all(map(is_time_word, words))
+        has_number = re.search(r"\d{3}", sentence.typed(start, end))  # "Pizzeria 1926" is no time.
+        may_be_name = len(words) > 1 and (pointed_at or has_number) and not all(map(is_time_word, words))
         if not places or not (may_be_name or _is_distinctive(words)):
             continue
         if sentence.after(end, _STREET) or sentence.before(start, _WITHIN_A_SPOT):

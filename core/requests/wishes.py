@@ -128,11 +128,8 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
             continue
         if not _record(phrase.meaning, typed, negated, found):
             continue
-        few = r"\d" if typed.endswith(("ans", "ies", "acs")) else "[1-4]"
-        if sort in ("need", "avoid") and (eaters := sentence.before(start, rf"(?<![\d:.@])(?<!at\s){few}")):
-            sentence.take(*eaters.span())  # "2 veggie" is seldom two o'clock.
-            if not (found.party and sentence.before(eaters.start(), ",")):
-                found.unread.append(sentence.typed(*eaters.span()))
+        if sort in ("need", "avoid"):
+            _take_count_before(sentence, phrase, found)
         # "Pizza can do one" asks for none, and "vegan or vegetarian" not for both.
         is_alternative = sort not in FOODS and (
             sentence.before(start, f"(?:{TAKEN}|out|in) or|also do(?:es)?")
@@ -151,6 +148,15 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
     for typed in (sentence.typed(one.start, one.end) for one in foods):
         if (named := ingredients().get(key_of(typed))) and Food.named(named.split()) in avoided | _NEVER_CRAVED:
             found.doubts.append(f"Is “{typed}” wanted, or ruled out?")
+
+
+def _take_count_before(sentence: Sentence, diet: _Phrase, found: ParsedRequest) -> None:
+    """Keep the number in "2 veggie" or "6 vegans" from being read as an hour. It may be guests, so it is reported."""
+    is_plural = sentence.typed(diet.start, diet.end).endswith(("ans", "ies", "acs"))
+    if count := sentence.before(diet.start, rf"(?<![\d:.@])(?<!at\s)[1-{9 if is_plural else 4}]"):
+        sentence.take(*count.span())
+        if not (found.party and sentence.before(count.start(), ",")):
+            found.unread.append(sentence.typed(*count.span()))
 
 
 def _is_only_allowed(sentence: Sentence, phrase: _Phrase) -> bool:

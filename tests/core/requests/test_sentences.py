@@ -136,6 +136,7 @@ SENTENCES = {
     "dinner tonight at 12": {"times": [january(7, 0)]},
     "sat not fri and 8pm": {"times": [january(9, 20)]},
     "pizza or seafood is fine": {"cuisines": ["Pizza", "Seafood"]},
+    "₩₩": {"price": 2},
     "about a tenner": {"budget": 10},
     "100 for the 4 of us": {"party": 4, "unread": ["100"]},
     "this week on friday": {"times": [january(8)]},
