@@ -18,6 +18,10 @@ class Section(StrEnum):
     BEST_RATED = auto()
 
 
+SAVES_IN = {Section.FAVOURITES: SaveKind.FAVOURITE, Section.TO_TRY: SaveKind.WANT_TO_TRY}
+"""The lists that are made of saves."""
+
+
 @dataclass(frozen=True)
 class Entry:
     """A place with what the server has said of it in public."""
@@ -35,11 +39,8 @@ class Entry:
 def sections(entries: Collection[Entry]) -> dict[Section, list[Entry]]:
     """Return the lists that have anything in them, each in order. A place may be in several."""
     rated = [entry for entry in entries if (entry.stars or 0) >= WELL_RATED]
-    lists = {
-        Section.FAVOURITES: _most_saved(entries, SaveKind.FAVOURITE),
-        Section.TO_TRY: _most_saved(entries, SaveKind.WANT_TO_TRY),
-        Section.BEST_RATED: sorted(rated, key=lambda entry: (-(entry.stars or 0), entry.place.name)),
-    }
+    lists = {section: _most_saved(entries, kind) for section, kind in SAVES_IN.items()}
+    lists[Section.BEST_RATED] = sorted(rated, key=lambda entry: (-(entry.stars or 0), entry.place.name))
     return {section: listed for section, listed in lists.items() if listed}
 
 

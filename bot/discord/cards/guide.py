@@ -1,6 +1,7 @@
 """The cards of /guide."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 
 from bot import place_wording
 from bot.discord.cards.controls import Action, button
@@ -10,15 +11,15 @@ from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import lines, plain
 from bot.services.places.guides import Guide, GuideFilter
 from bot.wording import attribution, dotted, half_stars, listed, town_title
+from core.errors import UserError
 from core.places.cuisines import all_cuisines
-from core.places.guide import Entry, Section
-from core.places.saves import Save, SaveKind
+from core.places.guide import SAVES_IN, Entry, Section
+from core.places.saves import Save
 
 TITLES = {Section.FAVOURITES: "Favourites", Section.TO_TRY: "Want to try", Section.BEST_RATED: "Best rated"}
 OVERVIEW = "all"
 MOST_CUISINES = 8
 """As many as a control's ID has room for."""
-_KINDS = {Section.FAVOURITES: SaveKind.FAVOURITE, Section.TO_TRY: SaveKind.WANT_TO_TRY}
 _IN_OVERVIEW = 4
 _HOW_TO_START = """\
 `/place` saves a favourite or a place to try, by its name or a link.
@@ -60,13 +61,21 @@ def section_card(found: Guide, section: Section, number: int) -> Card:
 
 def read_filter(text: str) -> GuideFilter:
     """Read a filter from a control's ID."""
-    names, (member, *numbers) = list(all_cuisines()), map(int, text.split("."))
-    return GuideFilter(tuple(names[number] for number in numbers), member or None)
+    member, *codes = text.split(".")
+    names = {_code(name): name for name in all_cuisines()}
+    if set(codes) - names.keys():
+        raise UserError("That guide is from another version of me. Run `/guide` again.")
+    return GuideFilter(tuple(names[code] for code in codes), int(member) or None)
 
 
 def _written(found: Guide) -> str:
-    """Write the filter for a control's ID. Cuisines go by number, since their names would not fit."""
-    return ".".join(map(str, [found.asked.member or 0, *map(list(all_cuisines()).index, found.asked.cuisines)]))
+    """Write the filter for a control's ID."""
+    return ".".join([str(found.asked.member or 0), *map(_code, found.asked.cuisines)])
+
+
+def _code(cuisine: str) -> str:
+    """What stands for a cuisine in a control's ID, which has no room for names."""
+    return sha256(cuisine.encode()).hexdigest()[:6]
 
 
 def savers(saves: Sequence[Save], most: int = 3) -> str:
@@ -84,7 +93,7 @@ def _listing(title: str, section: Section, entries: Sequence[Entry]) -> str:
 
 def _entry(entry: Entry, section: Section) -> str:
     """Describe a place in two short lines. Twelve of the longest fit in a card."""
-    saves = entry.saved_as(_KINDS[section]) if section in _KINDS else []
+    saves = entry.saved_as(SAVES_IN[section]) if section in SAVES_IN else []
     stars = entry.stars and f"{half_stars(entry.stars)}★"
     worded = next((save for save in saves if save.why), None)
     why = worded and f"“{plain(worded.why, 80)}”" + (f" ({savers([worded])})" if len(saves) > 1 else "")

@@ -25,10 +25,10 @@ class GuideCommand(Cog):
     @app_commands.autocomplete(cuisine=completions.cuisines)
     @at_most(20, seconds=60)
     async def guide(self, interaction: Interaction, cuisine: Short = "", person: discord.Member | None = None) -> None:
-        server_id, asked = server_of(interaction), GuideFilter(read_cuisines(cuisine), person.id if person else None)
+        asked = GuideFilter(read_cuisines(cuisine), person.id if person else None)
         if len(asked.cuisines) > MOST_CUISINES:
             raise UserError(f"Name at most {MOST_CUISINES} cuisines.")
-        await show(interaction, overview_card(await load_guide(self.context, server_id, asked)))
+        await show(interaction, overview_card(await load_guide(self.context, server_of(interaction), asked)))
 
     @control(Action.GUIDE, acknowledge_privately)
     async def turn(self, interaction: Interaction, asked: str, section: str, page: int) -> Reply:
