@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from core.places.chains import names_a_trade
 from core.places.cuisines import cuisines_of, find_cuisine, with_parents
 from core.places.place import Place
 from core.text import fold, words_of
@@ -58,14 +59,17 @@ def _cuisine_words(categories: tuple[str, ...]) -> list[str]:
 def likeness(name: str, place: Place) -> float:
     """How alike the name and the closest of the place's names are, from 0 to 100, in any order of words."""
     words = words_of(name)[:MAX_NAME_WORDS]
-    return max((_likeness(words, known) for known in written_names(place)), default=0)
+    return max((_likeness(words, known, place) for known in written_names(place)), default=0)
 
 
-def _likeness(one: list[str], other: list[str]) -> float:
+def _likeness(one: list[str], other: list[str], place: Place) -> float:
     if numbers_in(one) and numbers_in(other) and numbers_in(one) != numbers_in(other):
         return 0
     shorter, longer = sorted((significant_words(name) or name for name in (one, other)), key=len)
+    ratio = max(fuzz.ratio("".join(order(shorter)), "".join(order(longer))) for order in (list, sorted))
     # "Saffron" may be "Saffron Court Indian", but "Thai" is not every Thai restaurant.
-    contained = set(shorter) <= set(longer) and not all(map(find_cuisine, shorter))
-    ratios = (fuzz.ratio("".join(order(shorter)), "".join(order(longer))) for order in (list, sorted))
-    return max(*ratios, PART_OF if contained else 0)
+    if not set(shorter) <= set(longer) or all(map(find_cuisine, shorter)):
+        return ratio
+    # To a name of one word, only a chain adds more than a trade or a street: "Savoy Theatre" is a neighbour.
+    added = set(significant_words(one)).difference(other, words_of(place.address))
+    return max(ratio, PART_OF if len(shorter) > 1 or place.brand or all(map(names_a_trade, added)) else ALIKE)

@@ -73,6 +73,8 @@ def test_exact_lists_every_branch():
         ("Restaurant Saffron Court", Point(50.001, 10), "", "saffron"),
         ("Saffron Court Indian Dining", Point(50.0001, 10), "", "saffron"),
         ("Saffron Court", Point(48, 2), "", None),
+        ("Otter Theatre", Point(50.2001, 10), "", None),
+        ("Otter Thai Kitchen", Point(50.2001, 10), "", "otter"),
         ("Corner Pharmacy", Point(50, 10), "", None),
         ("Saffron Court", None, "", "saffron"),
         ("Saffron Court", None, "4 Mill Ln, Exley", "saffron"),
