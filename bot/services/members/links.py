@@ -1,7 +1,6 @@
 """Linking members to Yelp user IDs, one at a time or from a spreadsheet."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -34,7 +33,6 @@ FindMembers = Callable[[set[str]], Awaitable[Mapping[str, int]]]
 class Link:
     """A saved link, with how many ratings were found for it."""
 
-    yelp_id: str
     ratings_here: int
     ratings_elsewhere: int
     shared_with: Sequence[int] = ()
@@ -68,7 +66,7 @@ async def import_links(
         raise UserError(f"I link up to {MOST_LINKS} members from one file. Please split it.")
     members = await find_members({row.member for row in rows if not row.problem})
     first_rows = {members.get(row.member): row for row in reversed(rows) if not row.problem}
-    yelp_ids = {member: row.yelp_id for member, row in reversed(first_rows.items()) if member}
+    yelp_ids = {member: row.yelp_id for member, row in first_rows.items() if member}
     outcomes = await link_all(context, server_id, yelp_ids, by_admin=True)
     reports = []
     for row in rows:
@@ -98,13 +96,11 @@ async def link_all(
                 profile.yelp_id, profile.linked_by_admin, profile.cuisines_elsewhere = yelp_id, by_admin, cuisines
                 await save_profile(writing, server_id, member, profile)
                 outcomes[member] = found
-    holders = defaultdict(list)
-    for member, known_id in (await list_links(context, server_id)).items():
-        holders[known_id].append(member)
+    linked = await list_links(context, server_id)
     for member, outcome in outcomes.items():
         if isinstance(outcome, Link):
-            outcome.shared_with = [other for other in holders[outcome.yelp_id] if other != member]
-            outcome.by_admin, outcome.private_links = by_admin, bool(holders[None])
+            outcome.shared_with = [other for other in linked if linked[other] == yelp_ids[member] and other != member]
+            outcome.by_admin, outcome.private_links = by_admin, None in linked.values()
     return outcomes
 
 
@@ -151,6 +147,5 @@ async def _areas_that_know(context: Context, yelp_ids: Collection[str]) -> list[
 def _look_up(areas: list[Area], own: str | None, yelp_id: str) -> tuple[Link, dict[str, float]]:
     counts = {area: len(area.taste.history(yelp_id)) for area in areas}
     here = sum(count for area, count in counts.items() if area.facts.name == own)
-    richest = max(counts, key=counts.__getitem__, default=None)
-    cuisines = richest.taste.cuisine_tastes(yelp_id) if richest and counts[richest] else {}
-    return Link(yelp_id, here, sum(counts.values()) - here), cuisines
+    cuisines = max(counts, key=counts.__getitem__).taste.cuisine_tastes(yelp_id) if any(counts.values()) else {}
+    return Link(here, sum(counts.values()) - here), cuisines

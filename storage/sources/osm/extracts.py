@@ -11,6 +11,7 @@ from osmium.osm import Node, Relation, Way
 
 from core.errors import UserError
 from core.geo import Point
+from storage.sources.listing import on_earth
 from storage.sources.osm.elements import PLACE_KEYS, Element, centre_of
 from storage.sources.osm.landmarks import LANDMARK_TAGS, landmark_kind
 from storage.sources.osm.tags import KINDS
@@ -39,7 +40,7 @@ def _elements(file: osmium.io.File) -> Iterator[Element]:
             if tags := {key: item.tags[key] for key in PLACE_KEYS if key in item.tags}:
                 yield Element(element_id, tags, None)
         elif isinstance(item, Node):
-            position = centre_of([Point(item.lat, item.lon)]) if item.location.valid() else None
+            position = on_earth(item.lat, item.lon) if item.location.valid() else None
             yield Element(element_id, dict(item.tags), position)
         elif isinstance(item, Way):
             outlines.append((element_id, dict(item.tags), [node.ref for node in item.nodes], []))

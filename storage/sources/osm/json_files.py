@@ -59,10 +59,11 @@ class _Document(msgspec.Struct):
 
 
 def json_elements(data: bytes) -> list[Element]:
-    if len(data) > MAX_JSON_BYTES:
-        raise UserError(f"The map data is over {MAX_JSON_BYTES >> 20} MB of JSON. Use a PBF extract instead.")
-    if data.count(b"{") + data.count(b"[") > MAX_JSON_PARTS:
-        raise UserError(f"The map data has over {MAX_JSON_PARTS:,} JSON objects and arrays. Use a PBF extract instead.")
+    if len(data) > MAX_JSON_BYTES or data.count(b"{") + data.count(b"[") > MAX_JSON_PARTS:
+        raise UserError(
+            f"The map data has over {MAX_JSON_BYTES >> 20} MB of JSON, or over {MAX_JSON_PARTS:,} objects and arrays. "
+            "Use a PBF extract instead."
+        )
     try:
         document = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Document)
         items = {(item.type, item.id): item for item in document.elements or ()}

@@ -10,16 +10,14 @@ from dateutil import parser
 from storage.sources.osm.elements import Tags
 
 _NOT_THERE_KEYS = ("disused", "abandoned", "demolished", "razed", "removed", "closed", "vacant", "proposed", "planned")
-_CLOSED_WORDS = "|".join(
-    (
-        r"closed( down| for (?!breakfast|lunch|dinner|holiday)\w+| until further notice)?",
-        r"out of business|defunct|disused|vacant|shut down",
-        r"not? operational|no longer (open|exists|trading)|(coming|opening|opens) soon|under construction",
-        r"suljettu|lopettanut|lopetettu|stängd|stängt|nedlagd|stengt|nedlagt|lukket",
-        r"geschlossen|gesloten|fermée?|cerrad[oa]|chius[oa]|fechad[oa]|encerrad[oa]|zamknięt[eay]|nieczynn[eay]",
-        r"затворен[ао]?|закрыт[ао]?|не работи|не работает|zatvoren[ao]?|e? ?mbyllur|kapalı|kapandı",
-        r"(已|永久|暫時|暂时)?(歇業|歇业|停業|停业|關閉|关闭|倒閉|倒闭|結束營業|结束营业|暫停營業|暂停营业)|閉店|閉業|폐업",
-    )
+_CLOSED_WORDS = (
+    r"closed( down| for (?!breakfast|lunch|dinner|holiday)\w+| until further notice)?"
+    r"|out of business|defunct|disused|vacant|shut down"
+    r"|not? operational|no longer (open|exists|trading)|(coming|opening|opens) soon|under construction"
+    r"|suljettu|lopettanut|lopetettu|stängd|stängt|nedlagd|stengt|nedlagt|lukket"
+    r"|geschlossen|gesloten|fermée?|cerrad[oa]|chius[oa]|fechad[oa]|encerrad[oa]|zamknięt[eay]|nieczynn[eay]"
+    r"|затворен[ао]?|закрыт[ао]?|не работи|не работает|zatvoren[ao]?|e? ?mbyllur|kapalı|kapandı"
+    r"|(已|永久|暫時|暂时)?(歇業|歇业|停業|停业|關閉|关闭|倒閉|倒闭|結束營業|结束营业|暫停營業|暂停营业)|閉店|閉業|폐업"
 )
 _HOW_LONG = (
     r"(permanently|temporarily|now|currently|pysyvästi|väliaikaisesti|toistaiseksi|permanent|tillfälligt|dauerhaft"

@@ -6,9 +6,9 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple, Self
 
 from isal import igzip, igzip_threaded, isal_zlib
@@ -28,7 +28,7 @@ _TABLE_NAME = re.compile(
 )
 _ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.gz)|yelp[\w-]*", re.I)
 _DAMAGE: tuple[Any, ...] = (
-    *(EOFError, UnicodeDecodeError, NotImplementedError, lzma.LZMAError, zlib.error, isal_zlib.error),
+    *(EOFError, UnicodeDecodeError, RuntimeError, lzma.LZMAError, zlib.error, isal_zlib.error),
     *(igzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError),
 )
 
@@ -46,33 +46,31 @@ class DatasetFile(NamedTuple):
 def tables(path: Path) -> Iterator[DatasetFile]:
     """The business and review files, each readable until the next is asked for."""
     with _as_user_error(path.name):
-        if not path.exists():
-            raise UserError(f"There is no file or folder at {path}.")
         found = (file for pattern in ("*", "*/*", "*/*/*") for file in path.glob(pattern) if file.is_file())
-        chosen = _choose([file.relative_to(path).as_posix() for file in found]) if path.is_dir() else [""]
-        for file in map(path.joinpath, chosen):
+        chosen = _choose(file.relative_to(path) for file in found)
+        for file in map(path.joinpath, chosen) if path.is_dir() else [path]:
             with file.open("rb") as stream:
                 limit = max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * file.stat().st_size)
                 yield from _unpack(file.name, stream, limit, depth=0)
 
 
-def _choose(names: list[str]) -> list[str]:
+def _choose(found: Iterable[PurePath]) -> list[PurePath]:
     """The files to read: one a table, or else the archive that may hold them. People often keep both."""
-    paths = [PurePosixPath(name) for name in names if not _is_hidden(name)]
+    paths = [path for path in found if not _is_hidden(path)]
     paths.sort(key=lambda path: (".csv" in path.suffixes, path.suffix in (".gz", ".zip"), path))
     businesses, reviews = ([path for path in paths if _kind(path.name) == kind] for kind in ("business", "review"))
     if not businesses:
         archives = [path for path in paths if _ARCHIVE_NAME.fullmatch(path.name)]
         likeliest = [path for path in archives if "yelp" in path.name.lower() and "photo" not in path.name.lower()]
-        return list(map(str, (likeliest or archives or reviews)[:1]))
+        return (likeliest or archives or reviews)[:1]
     for copies in businesses, reviews:
         if len({(path.parent, path.name.split(".")[0]) for path in copies}) > 1:
             raise UserError(f"Both {copies[0]} and {copies[-1]} could be the file to read. Keep only one.")
-    return list(map(str, businesses[:1] + reviews[:1]))
+    return businesses[:1] + reviews[:1]
 
 
-def _is_hidden(name: str) -> bool:
-    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in PurePosixPath(name).parts)
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith((".", "__MACOSX")) and part != ".." for part in path.parts)
 
 
 def _kind(name: str) -> str | None:
@@ -95,7 +93,7 @@ def _unpack(name: str, source: IO[bytes], limit: int, depth: int) -> Iterator[Da
             if is_zip and depth:
                 raise UserError(f"{name} is a zip inside another archive. Unpack the outer one.")
             for member, content in _zip_members(name, source) if is_zip else _tar_members(name, stream):
-                yield from _unpack(PurePosixPath(member).name, content, limit, depth + 1)
+                yield from _unpack(member, content, limit, depth + 1)
         elif kind := _kind(name):
             yield DatasetFile(kind, name, ".csv" in name.lower(), stream)
 
@@ -103,24 +101,22 @@ def _unpack(name: str, source: IO[bytes], limit: int, depth: int) -> Iterator[Da
 def _zip_members(name: str, source: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     with zipfile.ZipFile(source) as archive:
         _check_count(name, len(archive.infolist()))
-        members = {str(PurePosixPath(one)): one for one in archive.namelist() if not one.endswith("/")}
-        for member in _choose(list(members)):
-            try:
-                content = archive.open(members[member])
-            except RuntimeError:
-                raise UserError(f"{name} is encrypted or packed in an unusual way. Unpack it first.") from None
-            with content:
-                yield member, content
+        members = {PurePath(one): one for one in archive.namelist() if not one.endswith("/")}
+        for path in _choose(members):
+            with archive.open(members[path]) as content:
+                yield path.name, content
 
 
 def _tar_members(name: str, stream: io.BufferedReader) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(fileobj=stream, mode="r|", bufsize=_BUFFER_BYTES, tarinfo=_StrictHeader) as archive:
         for number, member in enumerate(archive, start=1):
             _check_count(name, number)
-            base = PurePosixPath(member.name).name
-            wanted = member.isfile() and not _is_hidden(member.name) and (_kind(base) or _ARCHIVE_NAME.fullmatch(base))
+            path = PurePath(member.name)
+            wanted = (
+                member.isfile() and not _is_hidden(path) and (_kind(path.name) or _ARCHIVE_NAME.fullmatch(path.name))
+            )
             if wanted and (content := archive.extractfile(member)):
-                yield member.name, content
+                yield path.name, content
     while stream.read(_BUFFER_BYTES):  # Gzip's checksum comes last.
         pass
 
@@ -167,6 +163,8 @@ def _as_user_error(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE:
-        raise UserError(f"{name} is cut short or damaged, so nothing was imported. Download it again.") from None
+        raise UserError(
+            f"{name} is cut short, damaged or encrypted. Nothing was imported. Download it again."
+        ) from None
     except OSError as error:
         raise UserError(f"Could not read {name}: {error.strerror or error}.") from None

@@ -9,6 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from core.geo import Point
+from core.places.data import read_csv
 from core.places.diets import Need, Support
 from core.places.place import Kind, Place
 from core.text import fold
@@ -18,26 +19,8 @@ from storage.sources.yelp.fields import read_attributes, read_hours, unquoted
 YelpId = Annotated[str, msgspec.Meta(min_length=1, max_length=128)]
 
 _LEFTOVER_ESCAPE = re.compile(r"\\u([0-9a-c][0-9a-f]{3})")
-
-
-# Yelp's categories are unordered, and a steakhouse may well list Desserts and Bars.
-_SWEETS = {
-    *("Bakeries", "Bubble Tea", "Candy Stores", "Chocolatiers & Shops", "Cupcakes", "Custom Cakes", "Desserts"),
-    *("Donuts", "Gelato", "Ice Cream & Frozen Yogurt", "Patisserie/Cake Shop", "Shaved Ice"),
-}
-_CAFE = {
-    *("Acai Bowls", "Bagels", "Cafes", "Coffee & Tea", "Coffee Roasteries", "Internet Cafes"),
-    *("Juice Bars & Smoothies", "Tea Rooms"),
-}
-_PUB = {"Beer Bar", "Beer Gardens", "Breweries", "Brewpubs", "Dive Bars", "Irish Pub", "Pubs", "Sports Bars"}
-_BAR = _PUB | {"Bars", "Beer", "Cocktail Bars", "Lounges", "Nightlife", "Wine & Spirits", "Wine Bars"}
-_LIGHT_FOOD = {"Breakfast & Brunch", "Creperies", "Delis", "Salad", "Sandwiches", "Soup", "Wraps"}
-_BAR_FOOD = {"American (New)", "American (Traditional)", "British", "Burgers", "Chicken Wings", "Gastropubs", "Irish"}
-_UNINFORMATIVE = {
-    *("Arts & Entertainment", "Caterers", "Event Planning & Services", "Food", "Food Delivery Services"),
-    *("Gluten-Free", "Grocery", "Music Venues", "Restaurants", "Shopping", "Specialty Food", "Vegan", "Vegetarian"),
-    "Venues & Event Spaces",
-}
+_TRADES = {row["category"]: row["trade"] for row in read_csv("data/categories.csv", __package__)}
+"""Categories are unordered, and a steakhouse may well list Desserts and Bars. Those of "any" trade tell nothing."""
 _PUB_NAME = re.compile(r"\b(pub|tavern|saloon|taproom|tap house|alehouse|ale house|brewing|brewery)\b")
 _COFFEE_NAME = re.compile(r"\b(coffee|coffeehouse|espresso|roasters|tea)\b")
 _SWEETS_NAME = re.compile(r"\b(donuts?|doughnuts?|ice cream|creamery|gelato|yogurt|cupcakes?|patisserie)\b")
@@ -117,17 +100,17 @@ def _tidy(text: str | None) -> str:
 
 def _kind_of(name: str, categories: tuple[str, ...], attributes: dict[str, bool], price: int | None) -> Kind:
     """A restaurant, unless its categories leave little room for a proper meal or its name settles it."""
-    listed, name = set(categories) - _UNINFORMATIVE, fold(name)
-    has_waiters = attributes.get("RestaurantsTableService", False)
-    if listed & _SWEETS and (listed <= _SWEETS or _SWEETS_NAME.search(name)):
+    trades, name = {_TRADES.get(category, "meals") for category in categories} - {"any"}, fold(name)
+    has_waiters = attributes.get("RestaurantsTableService")
+    if "sweets" in trades and (len(trades) == 1 or _SWEETS_NAME.search(name)):
         return Kind.SWEETS
-    if "Fast Food" in listed and not has_waiters and (price or 1) <= 2 and not listed & _BAR:
+    if "Fast Food" in categories and not has_waiters and (price or 1) <= 2 and not trades & {"pub", "bar"}:
         return Kind.FAST_FOOD
-    if listed & (_CAFE | _SWEETS) and not attributes.get("GoodForMeal.dinner"):
-        is_light = listed <= _CAFE | _SWEETS | _LIGHT_FOOD and not has_waiters
+    if trades & {"cafe", "sweets"} and not attributes.get("GoodForMeal.dinner"):
+        is_light = trades <= {"cafe", "sweets", "light food"} and not has_waiters
         if is_light or _COFFEE_NAME.search(name):
             return Kind.CAFE
-    if listed & _PUB and (_PUB_NAME.search(name) or (listed <= _BAR | _BAR_FOOD and (price or 2) <= 2)):
+    if "pub" in trades and (_PUB_NAME.search(name) or (trades <= {"pub", "bar", "bar food"} and (price or 2) <= 2)):
         return Kind.PUB
     return Kind.RESTAURANT
 

@@ -8,38 +8,14 @@ from typing import Any
 
 import msgspec
 
+from core.places.data import read_csv
 from core.places.hours.reading import DAY_NAMES
 from core.places.hours.writing import tidy_hours
 
 _PRICE = "RestaurantsPriceRange2"
-_PRICES = {spelling: level for level in (1, 2, 3, 4) for spelling in (f"{level}", f"{level}.0")}
-_CHOICES = {
-    "AgesAllowed": ("allages", "18plus", "19plus", "21plus"),
-    "Alcohol": ("none", "beer_and_wine", "full_bar"),
-    "BYOBCorkage": ("no", "yes_free", "yes_corkage"),
-    "NoiseLevel": ("quiet", "average", "loud", "very_loud"),
-    "RestaurantsAttire": ("casual", "dressy", "formal"),
-    "Smoking": ("no", "outdoor", "yes"),
-    "WiFi": ("no", "free", "paid"),
-}
-_RENAMED = {
-    "Accepts Credit Cards": "BusinessAcceptsCreditCards",
-    "Attire": "RestaurantsAttire",
-    "Delivery": "RestaurantsDelivery",
-    "Good For": "GoodForMeal",
-    "Good For Groups": "RestaurantsGoodForGroups",
-    "Order at Counter": "RestaurantsCounterService",
-    "Parking": "BusinessParking",
-    "Price Range": _PRICE,
-    "Take-out": "RestaurantsTakeOut",
-    "Takes Reservations": "RestaurantsReservations",
-    "Waiter Service": "RestaurantsTableService",
-}
-_ONLY_RESPELT = """
-    AcceptsInsurance Ambience BestNights BikeParking BusinessAcceptsBitcoin ByAppointmentOnly BYOB Caters CoatCheck
-    Corkage DietaryRestrictions DogsAllowed DriveThru GoodForDancing GoodForKids HappyHour HasTV Music Open24Hours
-    OutdoorSeating PaymentTypes WheelchairAccessible
-"""
+_ATTRIBUTES = read_csv("data/attributes.csv", __package__)
+"""Each attribute's name today, the one in early releases, and its values if it is not a yes or a no."""
+_CHOICES = {row["name"]: row["choices"].split() for row in _ATTRIBUTES}
 
 _CLOCK = r"([01]?\d|2[0-4]):([0-5]?\d)"
 _SPAN = re.compile(rf"{_CLOCK}\s*-\s*{_CLOCK}")
@@ -54,9 +30,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-_CURRENT_NAMES = {_letters(name): name for name in (*_CHOICES, *_RENAMED.values(), *_ONLY_RESPELT.split())} | {
-    _letters(old): new for old, new in _RENAMED.items()
-}
+_CURRENT_NAMES = {_letters(name): row["name"] for row in _ATTRIBUTES for name in (row["name"], row["former"]) if name}
 
 
 def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
@@ -66,11 +40,9 @@ def read_attributes(raw: Any) -> tuple[dict[str, bool], int | None]:
     for key, value in _as_mapping(raw, ":").items():
         name = _current_name(key)
         if name == _PRICE:
-            price = _PRICES.get(str(value))
+            price = int(str(value)[0]) if re.fullmatch(r"[1-4](\.0)?", str(value)) else None
         elif isinstance(value, bool):
             flags[name] = value
-        elif isinstance(value, dict):
-            flags |= {f"{name}.{part}": state for part, state in value.items() if isinstance(state, bool)}
         elif value in _CHOICES.get(name, ()):
             flags |= {f"{name}.{choice}": choice == value for choice in _CHOICES[name]}
     return flags, price
@@ -83,14 +55,12 @@ def _current_name(key: str) -> str:
 
 
 def read_hours(raw: Any) -> str:
-    """The hours in OpenStreetMap's syntax. Early releases give an `open` and a `close`, or in CSV `Monday.open`."""
+    """The hours in OpenStreetMap's syntax. Early releases give `Monday.open` and `Monday.close`."""
     listed, days = _as_mapping(raw, " "), {}
     for key, value in listed.items():
         day, _, edge = key.partition(".")
         if edge:
             value = f"{listed.get(f'{day}.open')}-{listed.get(f'{day}.close')}"
-        elif isinstance(value, dict):
-            value = f"{value.get('open')}-{value.get('close')}"
         if value is not None and day.lower() in DAY_NAMES:
             span = _SPAN.fullmatch(str(value))
             days[day] = "{:0>2}:{:0>2}-{:0>2}:{:0>2}".format(*span.groups()) if span else "unknown"
@@ -120,10 +90,16 @@ def _from_text(text: str) -> Any:
 
 
 def _as_mapping(value: Any, separator: str) -> dict[str, Any]:
-    """An object, a literal of one, or a list of "key<separator>value", as a dict."""
+    """An object, a literal of one, or a list of "key<separator>value", with inner keys as in CSV: `Music.dj`."""
     value = unquoted(value)
     if isinstance(value, list):
         value = dict(item.partition(separator)[::2] for item in value if isinstance(item, str))
     if not isinstance(value, dict):
         return {}
-    return {key: unquoted(item) for key, item in value.items()}
+    flat = dict[str, Any]()
+    for key, item in value.items():
+        if isinstance(item := unquoted(item), dict):
+            flat |= {f"{key}.{part}": inner for part, inner in item.items()}
+        else:
+            flat[key] = item
+    return flat

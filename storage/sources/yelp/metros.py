@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import compress
+from statistics import mode
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def _choices(located: list[Business]) -> str:
         centre = _busiest(located)
         km = _km(centre, located)
         inside = km <= _METRO_KM
-        [(town, _)] = Counter(business.city for business in compress(located, inside)).most_common(1)
+        town = mode(business.city for business in compress(located, inside))
         label = f"{town or 'Unnamed'} ({inside.sum():,} restaurants)"
         lines.append(f"  {label:40} --near {centre.lat:.2f},{centre.lon:.2f} --radius {km[inside].max() + 2:.0f}")
         located = list(compress(located, ~inside))

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from core.errors import UserError
+from storage.sources.delimited import SEPARATORS
 from storage.sources.yelp.archives import DatasetFile
 
 MAX_LINE_BYTES = 2**20
@@ -48,13 +49,11 @@ def read_rows(table: DatasetFile, shape: type[Row], skipped: Counter[str]) -> It
 
 def _blocks(table: DatasetFile) -> Iterator[bytes]:
     """Runs of whole lines."""
-    if table.stream.peek(3).startswith(codecs.BOM_UTF8):
-        table.stream.read(3)
     while block := table.stream.read(_BLOCK_BYTES):
         rest = table.stream.readline(MAX_LINE_BYTES + 1)
         if len(block.rpartition(b"\n")[2]) + len(rest) > MAX_LINE_BYTES:
             raise UserError(f"{table.name} has a line longer than 1 MiB. Yelp's files have one record a line.")
-        yield block + rest
+        yield block.removeprefix(codecs.BOM_UTF8) + rest
 
 
 def _csv_records(table: DatasetFile) -> Iterator[bytes]:
@@ -64,7 +63,7 @@ def _csv_records(table: DatasetFile) -> Iterator[bytes]:
         header = next((line for line in islice(lines, _HEADER_SEARCH_LINES) if "business_id" in _column(line)), None)
         if header is None:
             raise UserError(f"{table.name} has no business_id column. Keep Yelp's names in its header row.")
-        reader = csv.reader(chain([header], lines), delimiter=max(",;\t|", key=header.count))
+        reader = csv.reader(chain([header], lines), delimiter=max(SEPARATORS, key=header.count))
         columns = [_column(name) for name in next(reader)]
         for cells in reader:
             row, groups = {}, defaultdict[str, dict[str, str]](dict)
@@ -76,10 +75,11 @@ def _csv_records(table: DatasetFile) -> Iterator[bytes]:
                     row[column] = cell.replace(",", ".") if column in _DECIMAL_COLUMNS else cell
             if row:
                 yield msgspec.json.encode(row | groups)
-    except UnicodeDecodeError:
-        raise UserError(f"{table.name} is not UTF-8 text. Save it again as CSV UTF-8.") from None
-    except csv.Error as error:
-        raise UserError(f"{table.name} is not valid CSV ({error}). Look for a quote that is never closed.") from None
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise UserError(
+            f"{table.name} is not valid CSV in UTF-8 ({error}). "
+            "Save it as CSV UTF-8, and look for a quote that is never closed."
+        ) from None
 
 
 def _column(name: str) -> str:
