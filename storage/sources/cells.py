@@ -14,27 +14,9 @@ from core.text import fold
 from storage.sources.listing import on_earth, one_line
 from storage.sources.place_links import LONGEST_LINK, LinkKind, PlaceLink, find_links, is_map_link, read_link
 from storage.sources.table import SheetRow
-
-# Beside one of these, "Name" is the person who filled in the row.
-RESTAURANT_HEADINGS = (
-    "restaurant, restaurant name, restaurants name, place name, business name, venue name, name of *restaurant, "
-    "name of *place, what*name of*, what*restaurant*called, which restaurant*, what restaurant, what restaurant did*, "
-    "what restaurant do*, which place*, where did*, where should*, where shall*, where do you*, *favo*rite restaurant, "
-    "*suggested restaurant, restaurant suggest*, restaurant visited, restaurant cafe, eatery, "
-    "*favo*rite spot, *favo*rite place, recommendation, your recommendation, suggestion, your suggestion"
-)
-VAGUE_NAME_HEADINGS = "business, title, restaurants, places, names, where, respondent name"
-LOCATION_HEADINGS = {
-    "address": "address, street address, street, full address, restaurant address, what*the address*",
-    "lat": "lat, latitude",
-    "lon": "lon, lng, long, longitude",
-    "position": "position, coordinates, coords, gps, lat lon, lat lng, lat long, latitude longitude, wkt, gps coord*, "
-    "map, maps, *map link, *maps link, *map url, *maps url, google maps, apple maps",
-    "website": "website, url, web, link, homepage, *website*, web address",
-}
+from storage.sources.words import WORDS
 
 _NUMBER = re.compile(r"[-+]?(\d{1,20}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
-_TOTALS = {"total", "totals", "subtotal", "grand total", "sum", "average", "count"}
 _WKT_POINT = re.compile(r"POINT ?Z? ?\( ?(\S+) ([^\s)]+)[^)]*\)", re.IGNORECASE)
 _WKT_SHAPE = re.compile("(MULTI)?(LINESTRING|POLYGON)|GEOMETRYCOLLECTION", re.IGNORECASE)
 _PIN_NAME = re.compile(
@@ -47,7 +29,7 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def is_total(name: str) -> bool:
-    return fold(name) in _TOTALS
+    return fold(name) in WORDS["totals"]
 
 
 def read_number(cell: str) -> float | None:
@@ -68,6 +50,8 @@ class Location(NamedTuple):
     """What was written as its position, if that was not understood."""
     marking: str
     """What the row is if it only marks the map: "a dropped pin" or "a line or an area". Otherwise empty."""
+    linked_id: str
+    """The place's ID, if a link gives it."""
 
 
 def read_location(row: SheetRow, name_field: str) -> Location:
@@ -94,7 +78,7 @@ def read_location(row: SheetRow, name_field: str) -> Location:
     elif is_saved_pin or _PIN_NAME.fullmatch(name) or (wkt and re.fullmatch(r"Point \d+", name)):
         marking = "a dropped pin"
     address = one_line(cells["address"]) or link.address
-    return Location(name, address, position, cells["website"], "" if position else written, marking)
+    return Location(name, address, position, cells["website"], "" if position else written, marking, link.place_id)
 
 
 def day_comes_first(dates: Iterable[str]) -> bool | None:
@@ -109,8 +93,7 @@ def read_day(cell: str, day_first: bool | None) -> date | None:
     if not 5 <= len(cell) <= 40:
         return None
     with suppress(ValueError):  # What most files hold, and far quicker to read.
-        if re.match(r"\d{4}-\d\d-\d\d", cell):
-            return datetime.fromisoformat(cell).date()
+        return datetime.fromisoformat(cell).date()
     if serial := re.fullmatch(r"([34]\d{4})([.,]\d+)?", cell):  # A date in a cell that is formatted as a number.
         return _SPREADSHEET_EPOCH + timedelta(int(serial[1]))
     if cell[:4].isdigit() or re.match(r"\d+\.", cell):

@@ -15,8 +15,8 @@ Record = tuple[int, list[str]]
 
 _LINES_A_RECORD = 200
 _MOST_REREAD = 100_000
-# An empty row, or the fence of a table that was pasted from chat.
-_FILLER = re.compile(r'(?:[\s,;|]|"")*+|\s*```.*\s*')
+# An empty row, or the rule or the fence of a table that was pasted from chat.
+_FILLER = re.compile(r'(?:[\s,;|:-]|"")*+|\s*```.*\s*')
 
 
 def split_lines(text: str) -> list[str]:

@@ -6,16 +6,9 @@ from typing import NamedTuple
 from core.columns import ColumnUse
 from core.errors import UserError
 from storage.sources.table import Layout, read_table
+from storage.sources.words import WORDS
 
-_LAYOUT = Layout(
-    {
-        "member": "discord id, discord user id, member id, member, discord, discord user, discord username, "
-        "discord name, *discord*, username, user, name, respondent name",
-        "yelp_id": "yelp id, yelp user id, yelp, yelp user, yelp profile, yelp url, yelp link, *yelp*, profile, "
-        "user id, url",
-    },
-    required=("member", "yelp_id"),
-)
+_LAYOUT = Layout(WORDS["links"], required=("member", "yelp_id"))
 _YELP_ID = r"[A-Za-z0-9_-]{22}"
 _IN_PROFILE_ADDRESS = re.compile(rf"[?&]userid=({_YELP_ID})(?![\w-])")
 _ROUNDED_NUMBER = re.compile(r"\d([.,]\d+)?E\+\d+|\d{15,}[.,]0+", re.IGNORECASE)
@@ -47,10 +40,8 @@ def read_links(data: bytes, columns: str = "") -> tuple[list[LinkRow], ColumnUse
     links = []
     for row in table:
         member, yelp_id, problem = row.cells["member"], "", ""
-        if row.problem:
-            problem = f"This row has {row.problem}."
-        elif not member:
-            problem = "This row names no member."
+        if row.problem or not member:
+            problem = f"This row has {row.problem or 'no member'}."
         elif _ROUNDED_NUMBER.fullmatch(member):
             problem = f"A spreadsheet damaged this Discord ID by rounding it as a number. {_AS_TEXT}"
         else:

@@ -15,64 +15,21 @@ from core.places.diets import Need, Support
 from core.places.hours.writing import read_hours
 from core.places.place import Kind, Place, kind_serving
 from core.text import fold
-from storage.sources.cells import (
-    LOCATION_HEADINGS,
-    RESTAURANT_HEADINGS,
-    VAGUE_NAME_HEADINGS,
-    Location,
-    is_total,
-    read_location,
-    read_number,
-)
+from storage.sources.cells import Location, is_total, read_location, read_number
 from storage.sources.listing import Listing, one_line, read_website
 from storage.sources.osm.lifecycle import is_marked_closed
 from storage.sources.table import Layout, read_table
+from storage.sources.words import WORDS, by_word
 
 T = TypeVar("T")
 
 MAX_NAME = 200
 
-_DIET_HEADINGS = "{0}, {0}*, is*{0}*, has {0}*, *for {0}*, *{0} options"
-_LAYOUT = Layout(
-    {
-        "name": f"{RESTAURANT_HEADINGS}, venue, name, place, {VAGUE_NAME_HEADINGS}",
-        "cuisine": "cuisine, cuisines, categories, category, food, food type, *cuisine*,"
-        " *type of food*, *kind of food*",
-        "kind": "kind, type, amenity, restaurant type, place type, venue type, type of *, kind of *",
-        **LOCATION_HEADINGS,
-        "price": "price, price range, price level, cost, budget, price*, *price, *price range, cost*, how expensive*",
-        "hours": "hours, opening hours, opening times, open hours, opening time*, *opening hours*, business hours, "
-        "hours of operation, hours open, times",
-        "diets": "diets, diet, dietary*, diet options, special diets",
-        **{diet: _DIET_HEADINGS.format(fold(diet)) for diet in ("vegan", "halal", "kosher")},
-        "gluten-free": _DIET_HEADINGS.format("gluten free") + ", gf, gf options",
-        "vegetarian": _DIET_HEADINGS.format("vegetarian") + ", veggie, veggie options, veggie friendly",
-        "step-free": "step free, *step free*, wheelchair, *wheelchair access*, *wheelchair friendly, accessible, "
-        "accessibility, disabled access*, disability access*, level access, *wheelchairs, *wheelchair users",
-        "closed": "closed, *permanently closed, closed down, closed permanently, closed for good, *temporarily closed,"
-        " is closed, has closed, out of business",
-        "open": "*still open, is open, *in business, operational",
-        "status": "business status, oper*status, status, *status",
-        "id": "id, place id",
-    },
-    required=("name",),
-)
-_PRICE_WORDS = (
-    "cheap, very cheap, cheap eats, inexpensive, budget, low, low cost, affordable",
-    "medium, mid, middle, midrange, mid range, mid priced, moderate, moderately priced, average, reasonable",
-    "expensive, pricey, pricy, dear, high, upscale, upmarket",
-    "very expensive, very pricey, very high, luxury, high end, fine dining, splurge",
-)
-_PRICES = {word: level for level, words in enumerate(_PRICE_WORDS, 1) for word in words.split(", ")}
-_SUPPORTS = {
-    **dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔", "✅", "☑"), Support.YES),
-    **dict.fromkeys(("no", "n", "false", "0", "none", "✗", "✘", "❌"), Support.NO),
-    **dict.fromkeys(("limited", "partly", "partial", "partially", "some", "few", "a few"), Support.LIMITED),
-    "only": Support.ONLY,
-}
-_KINDS = {fold(kind): kind for kind in Kind} | {"bar": Kind.PUB, "takeaway": Kind.FAST_FOOD, "dessert": Kind.SWEETS}
-_KIND_CATEGORIES = {Kind.FAST_FOOD: ("Fast Food",), Kind.CAFE: ("Cafes",), Kind.PUB: ("Pubs",)}
-_NEEDS = {fold(need): need for need in Need} | {"gf": Need.GLUTEN_FREE, "veggie": Need.VEGETARIAN}
+_LAYOUT = Layout(WORDS["places"] | WORDS["location"], required=("name",), only_alike_tabs=True)
+_PRICES = by_word("price", int)
+_SUPPORTS = by_word("support", Support)
+_KINDS = by_word("kind", Kind)
+_NEEDS = by_word("need", Need)
 
 
 def read_price(text: str) -> int | None:
@@ -138,7 +95,7 @@ def _read_place(cells: dict[str, str], location: Location, unread: list[str]) ->
         id=f"csv:{_slug(cells['id'].removeprefix('csv:'))}" if cells["id"] else "",
         name=location.name,
         kind=kind,
-        categories=tuple(dict.fromkeys([*cuisines, *_KIND_CATEGORIES.get(kind, ()), "Restaurants"])),
+        categories=tuple(dict.fromkeys([*cuisines, *WORDS["categories"].get(kind, ()), "Restaurants"])),
         supports=supports,
         lat=lat,
         lon=lon,

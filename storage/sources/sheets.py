@@ -5,11 +5,11 @@ import re
 import subprocess
 import sys
 import zlib
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import PurePosixPath
+from statistics import mode
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
@@ -20,6 +20,7 @@ from storage.sources import workbook_cells
 from storage.sources.decoding import decode
 from storage.sources.delimited import SEPARATORS, Record, read_records, split_lines
 from storage.sources.google_maps import read_kml, read_takeout
+from storage.sources.place_links import find_links
 
 MAX_BYTES = 5 * 2**20
 MAX_UNPACKED = 50 * 2**20
@@ -27,14 +28,15 @@ MAX_FILES = 200
 MAX_ROWS = 20_000
 TITLE_ROWS = 30
 
-MAX_RECORDS = MAX_ROWS + TITLE_ROWS + 1
+_MOST_RECORDS = MAX_ROWS + TITLE_ROWS + 1
+_NO_SEPARATOR = "\x1f"
 _WORKBOOK_SECONDS = 15
 _ZIP, _XLS = (b"PK\3\4", b"PK\5\6"), b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 _TEXT_FILES = {".csv", ".tsv", ".txt", ".json", ".geojson", ".kml"}
 
 Recognise = Callable[[list[str]], int]
-"""How many of a row's cells are known headings."""
+"""How many of a row's cells are known headings, if one of them heads the names."""
 
 
 class Sheet(NamedTuple):
@@ -44,36 +46,39 @@ class Sheet(NamedTuple):
     unit: str
     """What its records are called."""
     encoding_warning: str = ""
-    separator: str = ""
-    file: str = ""
-    """Its name in an archive."""
-    tab: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.tab or self.file
+    name: str = ""
+    """That of its tab, or of its file in an archive."""
 
 
 def read_sheets(data: bytes, recognise: Recognise) -> list[Sheet]:
-    """The file's sheets. Reading stops soon after `MAX_RECORDS`."""
+    """The file's sheets, except the empty ones."""
     if len(data) > MAX_BYTES:
         raise UserError(f"That file is over {MAX_BYTES >> 20} MB. Split it and try again.")
-    if data.startswith(_XLS):
-        return _workbook(data)
+    sheets, records = [], 0
+    for sheet in _sheets(data, recognise):
+        if (records := records + len(sheet.records)) >= _MOST_RECORDS:
+            raise UserError(f"That file has over {MAX_ROWS:,} rows. Split it and try again.")
+        if sheet.records:
+            sheets.append(sheet)
+    return sheets
+
+
+def _sheets(data: bytes, recognise: Recognise) -> Iterator[Sheet]:
     if not data.startswith(_ZIP):
-        return [_text_sheet(data, recognise)]
-    sheets, size = list[Sheet](), 0
+        yield from _workbook(data) if data.startswith(_XLS) else [_text_sheet(data, recognise)]
+        return
     with _opened(data) as archive:
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
-            return _workbook(data)
-        for name, content in _text_files(archive):
-            if (size := size + len(content)) > MAX_BYTES or len(sheets) == MAX_FILES:
-                limit = f"{MAX_BYTES >> 20} MB or {MAX_FILES} files"
-                raise UserError(f"The lists in that archive come to over {limit}. Unpack it and send one of them.")
-            sheets.append(_text_sheet(content, recognise)._replace(file=name))
-            if sum(len(sheet.records) for sheet in sheets) >= MAX_RECORDS:
-                break
-    return sheets
+            yield from _workbook(data)
+            return
+        size = 0
+        for number, (name, content) in enumerate(_text_files(archive)):
+            if (size := size + len(content)) > MAX_BYTES or number == MAX_FILES:
+                raise UserError(
+                    f"The lists in that archive come to over {MAX_BYTES >> 20} MB or {MAX_FILES} files. "
+                    "Unpack it and send one of them."
+                )
+            yield _text_sheet(content, recognise)._replace(name=name)
 
 
 @contextmanager
@@ -115,11 +120,11 @@ def _workbook(data: bytes) -> list[Sheet]:
             "cells or 20 MB of text. Copy the list to a new one, or save it as CSV."
         ) from None
     tabs = msgspec.json.decode(done.stdout, type=dict[str, list[Record]])
-    return [Sheet(records, "row", tab=tab) for tab, records in tabs.items()]
+    return [Sheet(records, "row", name=tab) for tab, records in tabs.items()]
 
 
 def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
-    """Takeout's JSON, KML, or CSV with whichever separator fits best."""
+    """Takeout's JSON, KML, CSV with whichever separator fits best, or a list whose lines stay whole."""
     if not (decoded := decode(data)):
         raise UserError(
             "That is not a kind of file that I can read, or its text is not UTF-8. "
@@ -127,18 +132,18 @@ def _text_sheet(data: bytes, recognise: Recognise) -> Sheet:
         )
     text = decoded.text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if re.match(r'\s*(\{|\[\s*[\[\]{"])', text) or '"FeatureCollection"' in text[:200]:
-        return Sheet(read_takeout(text, MAX_RECORDS), "entry", decoded.warning)
+        return Sheet(read_takeout(text, _MOST_RECORDS), "entry", decoded.warning)
     if re.match(r"\s*<[?!A-Za-z]", text):
-        return Sheet(read_kml(text.lstrip(), MAX_RECORDS), "entry", decoded.warning)
+        return Sheet(read_kml(text.lstrip(), _MOST_RECORDS), "entry", decoded.warning)
     lines = split_lines(text)
 
-    def fit(separator: str) -> tuple[int, int, int]:
-        """The most known headings; failing that, the most rows of one width."""
+    def fit(separator: str) -> tuple[int, ...]:
+        """The most known headings or, failing that, the most rows of one width. Nothing if it makes no table."""
         rows = [cells for _, cells in islice(read_records(lines, separator), TITLE_ROWS)]
-        widths = Counter(len(cells) for cells in rows if len(cells) > 1)
-        width, count = max(widths.items(), key=lambda pair: pair[1], default=(0, 0))
-        known = max(map(recognise, rows), default=0)
-        return known if known > 1 else 0, count, width
+        # In a list, the odd name holds a comma, and so do most links to a map.
+        split = [cells for cells in rows if len(cells) > 1 and not find_links(cells[0])]
+        known, widths = max(map(recognise, split), default=0), list(map(len, split))
+        return (known, widths.count(mode(widths)), mode(widths)) if known or 2 * len(split) > len(rows) else ()
 
-    separator = max(SEPARATORS, key=fit)
-    return Sheet(list(islice(read_records(lines, separator), MAX_RECORDS)), "line", decoded.warning, separator)
+    records = read_records(lines, max(_NO_SEPARATOR + SEPARATORS, key=fit))
+    return Sheet(list(islice(records, _MOST_RECORDS)), "line", decoded.warning)

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import groupby
 from typing import NamedTuple
 
 from core.columns import ColumnUse
 from core.errors import UserError
 from core.text import fold
 from storage.sources.listing import one_line
-from storage.sources.sheets import MAX_RECORDS, MAX_ROWS, TITLE_ROWS, Sheet, read_sheets
+from storage.sources.sheets import TITLE_ROWS, Sheet, read_sheets
+from storage.sources.words import WORDS
 
 _MOST_TITLES_OVER_A_LIST = 3
 _MOST_COLUMNS = 200
@@ -18,20 +18,20 @@ _LONGEST_HEADING = 200
 _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
 _FORM_HEADINGS = {"timestamp", "completiontime"}
 _NEGATED = re.compile(r"^(no|not|non|without|lacks?)\b|\b(not|isnt|inaccessible|unsuitable|unfriendly)\b")
-_NOTHING = {"-", "–", "—", "?", "n/a", "#n/a", "#ref!", "#value!", "na", "null", "unknown", "not sure"}
-_TICKS = {"", "yes", "no", "y", "n", "x", "true", "false", "0", "1", "✓"}
-_BULLET = re.compile(r"^([-*•–]|\d{1,3}[.)]) +(\[[ xX]?\] +)?")
+BULLET = re.compile(r"^\s*(([-*•◦–]|\d{1,3}[.)]|\[[ xX]?\])\s+)+")
+_SECTION = re.compile("#+ .*|.*:")
+_SPILL = "more cells than headings; put quotes around text that holds a comma or a semicolon"
 
 
 class Layout(NamedTuple):
     """The fields of a kind of table, and the headings that they go by."""
 
     headings: Mapping[str, str]
-    """Each field's headings, separated by commas, the most specific first. `*` stands for any text."""
+    """By field, as words.toml lists them."""
     required: tuple[str, ...]
     """The first is the name. If it is the only one, a plain list of names will do."""
-    instead_of_name: str = ""
-    """A field that makes the name optional."""
+    only_alike_tabs: bool = False
+    """Whether to read only a workbook's fullest tab and those laid out like it, since another may well list people."""
 
 
 class SheetRow(NamedTuple):
@@ -51,15 +51,17 @@ class SheetRow(NamedTuple):
 def read_table(data: bytes, layout: Layout, chosen: str = "") -> tuple[list[SheetRow], ColumnUse]:
     """The rows of a file. `chosen` names columns: "name=Nimi, price=Hinta", or the name's heading alone."""
     finder = _HeaderFinder(layout, chosen)
-    sheets = [sheet for sheet in read_sheets(data, lambda cells: len(finder.fields(cells))) if sheet.records]
+    sheets = [_as_list(sheet) if _is_list(sheet) else sheet for sheet in read_sheets(data, finder.known_headings)]
     if not sheets:
-        raise UserError("That file has no rows. Send a spreadsheet, a list of names or an export from Google Maps.")
-    every, headers = [finder.header(sheet) for sheet in sheets], []
-    # Of a workbook, the fullest tab is read and those laid out like it. Another may well list people.
-    for _, group in groupby((one for one in every if not finder.missing(one)), key=lambda one: one.sheet.file):
-        tabs = list(group)
-        fullest = max((tab.fields.keys() for tab in tabs), key=len)
-        headers += [tab for tab in tabs if tab.fields.keys() <= fullest and 2 * len(tab.fields) > len(fullest)]
+        raise UserError(
+            "That file has no rows that I can read. Send CSV, a workbook that is not zipped, a list of names, KML, "
+            "or Google Takeout's zip or JSON."
+        )
+    every = [finder.header(sheet) for sheet in sheets]
+    headers = [header for header in every if not finder.missing(header)]
+    if headers and layout.only_alike_tabs and sheets[0].unit == "row":
+        fullest = max((tab.fields.keys() for tab in headers), key=len)
+        headers = [tab for tab in headers if tab.fields.keys() <= fullest and 2 * len(tab.fields) > len(fullest)]
     if is_plain := not headers:
         headers = [finder.plain_list(max(every, key=lambda header: len(header.fields)))]
 
@@ -69,16 +71,13 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> tuple[list[Shee
         by_field = {field: headings[at] for field, at in fields.items()}
         records = [(line, cells) for line, cells in sheet.records if line > top and cells != headings]
         for line, cells in records:
-            filled = {field: _FORMULA_GUARD.sub("", cells[at]) for field, at in fields.items() if at < len(cells)}
-            known = defaultdict(str, {field: cell for field, cell in filled.items() if cell.lower() not in _NOTHING})
-            spill = f'more cells than headings; put quotes around text that holds "{sheet.separator}"'
-            rows.append(SheetRow(line, f"{unit} {line}", known, spill if any(cells[len(headings) :]) else "", by_field))
+            known = defaultdict(str, {field: _cell(cells, at) for field, at in fields.items()})
+            problem = _SPILL if any(cells[len(headings) :]) else ""
+            rows.append(SheetRow(line, f"{unit} {line}", known, problem, by_field))
         used |= {_shown(by_field[field]): field for field in sorted(fields, key=fields.__getitem__)}
         for at, heading in enumerate(headings[:_MOST_COLUMNS]):
-            if at not in fields.values() and (heading or any(any(cells[at : at + 1]) for _, cells in records)):
+            if at not in fields.values() and any(_cell(cells, at) for _, cells in records):
                 ignored[_shown(heading) or f"column {at + 1}"] = None
-    if len(rows) > MAX_ROWS or sum(len(sheet.records) for sheet in sheets) >= MAX_RECORDS:
-        raise UserError(f"That file has over {MAX_ROWS:,} rows. Split it and try again.")
 
     unread = [_shown(sheet.name) for sheet in sheets if all(sheet.name != one.sheet.name for one in headers)]
     first_name = _shown(rows[0].cells[layout.required[0]]) if is_plain and rows else ""
@@ -108,9 +107,7 @@ class _HeaderFinder:
                 raise UserError(f'There is no field called "{_shown(field)}". Choose from: {choices}.')
             self._chosen[fields[_key(field)]] = heading.strip()
         self._patterns = {
-            field: re.compile("|".join(f"({one.replace('*', '.*')})" for one in headings.replace(" ", "").split(",")))
-            for field, headings in layout.headings.items()
-            if field not in self._chosen
+            field: _pattern(headings) for field, headings in layout.headings.items() if field not in self._chosen
         }
 
     def fields(self, cells: list[str]) -> dict[str, int]:
@@ -131,20 +128,24 @@ class _HeaderFinder:
                 del keys[fields[field]]
         return fields
 
+    def known_headings(self, cells: list[str]) -> int:
+        fields = self.fields(cells)
+        return len(fields) if self._name in fields else 0
+
     def missing(self, header: _Header) -> list[str]:
-        required = self._layout.required[1:] if self._layout.instead_of_name in header.fields else self._layout.required
-        return [field for field in (*self._chosen, *required) if field not in header.fields]
+        return [field for field in (*self._chosen, *self._layout.required) if field not in header.fields]
 
     def header(self, sheet: Sheet) -> _Header:
         """The row with the most known headings or, if none has any, the first that is no title."""
         headers, widest = [], 0
         for above, (line, cells) in enumerate(sheet.records[:TITLE_ROWS]):
             fields, width = self.fields(cells), _width(cells)
-            # Under a row that is as wide, a lone "restaurant" or "vegan" is data.
-            if width > widest or len(fields) > 1 or (widest == 1 and fields and above <= _MOST_TITLES_OVER_A_LIST):
+            # Under a row that is as wide, a lone "restaurant" or "vegan" is data, and "Restaurants" begins a section.
+            is_under_titles = widest == 1 and above <= _MOST_TITLES_OVER_A_LIST and not cells[0].endswith("s")
+            if width > widest or len(fields) > 1 or (fields and is_under_titles):
                 headers.append(_Header(sheet, line, cells, fields))
             widest = max(widest, width)
-        title_width = min(widest - 1, 1) if _is_wide(sheet) else 0
+        title_width = 1 if _is_wide(sheet) else 0
         best = max(
             (header for header in headers if _width(header.cells) > title_width),
             key=lambda header: (not self.missing(header), len(header.fields)),
@@ -152,23 +153,27 @@ class _HeaderFinder:
         )
         # A column headed "Restaurant" that holds only yes and no gives way to another that may hold the names.
         at = best.fields.get(self._name, _MOST_COLUMNS)
-        below = {"".join(cells[at : at + 1]).lower() for line, cells in sheet.records if line > best.line}
+        below = {_cell(cells, at).lower() for line, cells in sheet.records if line > best.line}
         others = self.fields([*best.cells[:at], "", *best.cells[at + 1 :]])
-        return best._replace(fields=others) if below <= _TICKS and self._name in others else best
+        return best._replace(fields=others) if below.issubset(WORDS["ticks"]) and self._name in others else best
 
     def plain_list(self, header: _Header) -> _Header:
         """Every line as a name. Anything but such a list gets a question about its headings."""
         sheet = header.sheet
-        if len(self._layout.required) > 1 or self._chosen or _is_wide(sheet):
+        if len(self._layout.required) > 1 or self._chosen or not _is_list(sheet):
             field, found = self.missing(header)[0], [_shown(cell) for cell in header.cells if cell][:25]
             raise UserError(
                 f'No column is headed "{self._chosen.get(field, field)}". The headings are: {", ".join(found)}. '
                 f'Which is the {field}? Try again with the columns option set to "{field}=HEADING", '
                 "or put a row of headings on top."
             )
-        lines = ((line, f"{sheet.separator} ".join(filter(None, cells))) for line, cells in sheet.records)
-        names = [(line, [_BULLET.sub("", text)]) for line, text in lines if not re.fullmatch("#+ .*|.*:", text)]
-        return _Header(sheet._replace(records=names), 0, [""], {self._name: 0})
+        return _Header(sheet, 0, [""], {self._name: 0})
+
+
+def _pattern(headings: str) -> re.Pattern[str]:
+    """A pattern with a group for each heading, so that a match tells how specific it is."""
+    keys = re.sub(r"\s", "", headings.format_map(WORDS["names"])).replace("*", ".*")
+    return re.compile("|".join(f"({key})" for key in keys.split(",")))
 
 
 def _key(heading: str) -> str:
@@ -176,14 +181,28 @@ def _key(heading: str) -> str:
     return fold(re.split(r"(?<=.)[(\[]", heading)[0]).replace(" ", "") or heading
 
 
+def _cell(cells: list[str], at: int) -> str:
+    """A row's cell in this column. It is empty if the row ends sooner, or it says only "n/a" or the like."""
+    return "" if at >= len(cells) or cells[at].lower() in WORDS["nothing"] else _FORMULA_GUARD.sub("", cells[at])
+
+
 def _width(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
 def _is_wide(sheet: Sheet) -> bool:
-    """Whether most rows have several cells. In a plain list, only the odd name holds a comma."""
-    width = len if sheet.separator else _width
-    return 2 * sum(width(cells) > 1 for _, cells in sheet.records) > len(sheet.records)
+    """Whether most rows have several cells."""
+    return 2 * sum(_width(cells) > 1 for _, cells in sheet.records) > len(sheet.records)
+
+
+def _is_list(sheet: Sheet) -> bool:
+    return all(_width(cells) <= 1 for _, cells in sheet.records)
+
+
+def _as_list(sheet: Sheet) -> Sheet:
+    """The sheet as one column, without bullets or the headings of sections."""
+    lines = ((line, "".join(cells)) for line, cells in sheet.records)
+    return sheet._replace(records=[(at, [BULLET.sub("", text)]) for at, text in lines if not _SECTION.fullmatch(text)])
 
 
 def _shown(text: str) -> str:

@@ -67,13 +67,12 @@ def _ratings_report(result: RatingsImport, has_saves: bool) -> list[str]:
 
 
 def _problems(result: RatingsImport) -> list[str]:
-    file = result.file
-    remarks = [*file.skipped, *file.warnings]
+    pins, remarks = result.file.pins, result.file.remarks
     unmatched = listed([plain(name, 40) for name in result.unmatched], most=20)
     return [
         unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
         unmatched and small("`/rate` and `/place` let you choose a branch, or add a place."),
-        f"Skipped {counted(file.pins, 'dropped pin')}." if file.pins else "",
+        f"Skipped {counted(pins, 'dropped pin')}." if pins else "",
         f"**{counted(len(remarks), 'row')} not read in full:**" if remarks else "",
         *(plain(remark, 200) for remark in remarks[:10]),
     ]

@@ -74,8 +74,8 @@ class Me(Cog):
     async def import_ratings(self, interaction: Interaction) -> Reply:
         saver, typed, data = editor_of(interaction), form_texts(interaction), await read_upload(interaction)
         out_of = int(typed["out_of"]) if typed["out_of"].isdecimal() else None
-        if typed["out_of"] and out_of not in range(2, 101):
-            raise UserError("The top mark is a whole number from 2 to 100.")
+        if typed["out_of"] and out_of not in range(1, 101):
+            raise UserError("The top mark is a whole number from 1 to 100.")
         result = await ratings.import_ratings(self.context, saver.server, saver.member, data, typed["columns"], out_of)
         saved, over_limit = await saves.save_listed(self.context, saver, result.listed)
         return ratings_card(result, saved, over_limit, remember(interaction, saved))

@@ -14,10 +14,10 @@ from core.errors import UserError
 from core.places.place import Place
 from core.places.saves import LONGEST_WHY, MOST_SAVES, Save, SaveKind
 from core.text import clip, words_of
+from storage.sources.table import BULLET
 from storage.state.saves import delete_saves, load_saves, store_saves
 
 MOST_AT_ONCE = 10
-_BULLET = re.compile(r"^\s*([-*•]|\d{1,2}[.)])\s+")
 
 
 class Saved(NamedTuple):
@@ -82,7 +82,7 @@ def friends_favourites(server: Snapshot, member: int) -> list[Place]:
 
 async def resolve_list(context: Context, server: Snapshot, text: str) -> list[Resolved]:
     """Each line is a place, or several between commas. A line such as "Salt, Pepper & Co" may be one after all."""
-    lines = [_BULLET.sub("", line) for line in text.splitlines() if words_of(line)]
+    lines = [BULLET.sub("", line) for line in text.splitlines() if words_of(line)]
     _check_count(len(lines))
     found: list[Resolved] = []
     for line in lines:

@@ -4,6 +4,7 @@ import pytest
 
 from storage.state.members import load_ratings
 from tests.harness import running
+from tests.towns import in_town, place
 from tests.uploads import ods, takeout, xlsx, zipped
 
 YELP_ID, OTHER_ID = "-abcdefghij_KLMNOPQR12", "Zabcdefghij_KLMNOPQR34"
@@ -97,6 +98,14 @@ async def test_takeout_s_reviews_are_ratings_and_its_lists_are_places_to_try(tow
         assert all(part in reply.text for part in ("Imported 1 rating", "1 dropped pin", "Faraway"))
         assert await stars(world, ana) == [2]
         assert "Saved 2 places as want to try" in reply.text
+
+
+async def test_a_name_needs_no_article_and_a_namesake_in_another_town_is_not_rated(tmp_path):
+    places = [place(name, address="1 Quay, Exley") for name in ("The Otter", "Mill")]
+    async with in_town(tmp_path, places) as world:
+        reply = await upload(world.admin, "Name,City,Stars\nOtter,Exley,4\nMill,Paris,1")
+        assert "Imported 1 rating." in reply.text and "here: Mill (Paris)." in reply.text
+        assert "Imported 1 rating." in (await upload(world.admin, "Name,City,Stars\nMill,The Big Ex,5")).text
 
 
 async def test_the_reply_to_a_list_begins_with_the_places_that_others_can_now_see(town):

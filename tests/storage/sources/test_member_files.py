@@ -9,7 +9,7 @@ from core.errors import UserError
 from core.geo import Point
 from storage.sources.member_links import read_links, read_yelp_id
 from storage.sources.member_ratings import ImportedRating, read_ratings
-from tests.uploads import takeout
+from tests.uploads import takeout, xlsx, zipped
 
 YELP_ID = "-abcdefghij_KLMNOPQR12"
 SAFFRON = ImportedRating("Saffron Court", 4, Point(60.17, 24.94), "4 Mill Lane", date(2024, 3, 1), "Good naan")
@@ -39,20 +39,20 @@ def test_takeout_with_parts_missing():
     bare = {"five_star_rating_published": 2, "location": {"name": "Otter"}}
     found = read_ratings(takeout(bare, {"five_star_rating_published": 5}, {"location": {"name": "Mill"}}, at=(0, 0)))
     assert found.ratings == [ImportedRating("Otter", 2)]
-    assert found.skipped == ["Entry 2: no restaurant name"]
-    assert found.unrated == [ImportedRating("Mill", None)]
+    assert found.remarks == ["Entry 2: no restaurant name"]
+    assert found.unrated == [ImportedRating("Mill", 0)]
 
 
 def test_no_stars_means_unrated_only_in_a_takeout():
     unrated = {"five_star_rating_published": 0, "location": {"name": "Mill"}}
     assert [one.name for one in read_ratings(takeout(TODAYS, unrated)).unrated] == ["Mill"]
     found = read_ratings(b"restaurant,score\nOtter,4\nMill,0")
-    assert (found.unrated, len(found.skipped)) == ([], 1)
+    assert (found.unrated, len(found.remarks)) == ([], 1)
 
 
 def test_saved_places_are_not_ratings():
     found = read_ratings(takeout({"location": {"name": "Otter"}}, at=(0, 0)))
-    assert (found.ratings, found.unrated) == ([], [ImportedRating("Otter", None)])
+    assert (found.ratings, found.unrated) == ([], [ImportedRating("Otter", 0)])
 
 
 @pytest.mark.parametrize(
@@ -61,9 +61,10 @@ def test_saved_places_are_not_ratings():
         (takeout(TODAYS)[:-5], "cut short"),
         (b"[" * 100_000, "damaged"),
         (b"restaurant,rating\nOtter,80\nMill,95\nBarn,4", "What are they out of"),
+        (b"restaurant,rating\nOtter,1\nMill,0.8", "1 for a workbook's percentages"),
         (b"what,stars\nOtter,4", 'headed "restaurant"'),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_files_that_are_not_ratings(data, cause):
     with pytest.raises(UserError, match=cause):
@@ -84,8 +85,46 @@ def test_a_ratings_spreadsheet():
         ImportedRating("Quay", 3),
         ImportedRating("Yard", 3),
     ]
-    assert found.skipped == ["Line 9: a row of totals", "Line 6: Barn has no rating from 1 to 5 stars"]
-    assert found.warnings == ['Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31']
+    assert found.remarks == [
+        "Line 9: a row of totals",
+        'Line 5: the date "01/02/2024" is unclear; write it as 2025-03-31',
+        "Line 6: Barn has no rating from 1 to 5 stars",
+    ]
+
+
+LOST = {"google_maps_url": "http://maps.google.com/?q=Otter,+2+Mill+Lane&ftid=0x1:0x2", "Comment": "No location"}
+PIN = "https://www.google.com/maps/place/{}/@50.4,-3.2,17z/data=!3d50.5!4d-3.25\n"
+FILES = {
+    "top mark in brackets": ("name,Score (10)\nOtter,5", {"Otter": 2.5}),
+    "top mark in words": ("name,Rating (1=worst 10=best)\nOtter,4", {"Otter": 2}),
+    "tabs with one scale": (
+        xlsx(A=[["Name", "Score"], ["Otter", 9], ["Mill", 8]], B=[["Name", "Score", "Notes"], ["Barn", 4, "Meh"]]),
+        {"Otter": 4.5, "Mill": 4, "Barn": 2},
+    ),
+    "unlike tabs": (
+        xlsx(Next=[["Name", "Address", "Notes"], ["Mill", "Quay", "Soon"]], Been=[["Name", "Stars"], ["Otter", 3]]),
+        {"Mill": 0, "Otter": 3},
+    ),
+    "German Takeout": (
+        zipped({"Rezensionen.json": takeout(TODAYS), "Favoriten.csv": "Titel,Notiz,URL\n,,\nOtter,,\n"}),
+        {"Saffron Court": 4, "Otter": 0},
+    ),
+    "Takeout with only links": (takeout(LOST, at=(0, 0)), {"Otter": 0}),
+    "other GeoJSON": (takeout({"Name": "Otter", "Rating": 4}), {"Otter": 4}),
+    "links with commas": (PIN.format("Otter") + PIN.format("Mill"), {"Otter": 0, "Mill": 0}),
+    "a link with an ID": ("https://www.openstreetmap.org/node/12", {"osm:node/12": 0}),
+    "sections": ("Cafes:\nOtter\nRestaurants:\nMill", {"Otter": 0, "Mill": 0}),
+    "a section with no colon": ("Otter\nPlaces\nMill", {"Otter": 0, "Places": 0, "Mill": 0}),
+    "a headed list": ("Restaurants\n1. Otter\n---\n[x] Mill\nSalt, Fat", {"Otter": 0, "Mill": 0, "Salt, Fat": 0}),
+}
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_row_keeps_its_name_and_its_stars(form):
+    data, expected = FILES[form]
+    found = read_ratings(data.encode() if isinstance(data, str) else data)
+    assert {one.name or one.place_id: one.stars for one in found.ratings + found.unrated} == expected
+    assert not found.remarks
 
 
 @pytest.mark.parametrize(("telling", "expected"), [("25/03/2024", date(2024, 2, 1)), ("3/25/24", date(2024, 1, 2))])
@@ -100,7 +139,7 @@ VALUES = st.recursive(st.none() | st.text() | st.integers() | st.floats(), lambd
 def test_any_takeout_review_is_kept_skipped_or_refused(changes, at):
     with suppress(UserError):
         found = read_ratings(takeout(TODAYS | changes, at=at))
-        assert len(found.ratings) + len(found.unrated) + len(found.skipped) == 1
+        assert len(found.ratings + found.unrated) == 1 or len(found.remarks) == 1
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ from storage.sources.delimited import MAX_LINE
 from storage.sources.member_links import read_links
 from storage.sources.member_ratings import read_ratings
 from storage.sources.places_csv import read_places, read_price
-from storage.sources.sheets import MAX_BYTES, MAX_ROWS
+from storage.sources.sheets import MAX_BYTES, MAX_ROWS, TITLE_ROWS
 from tests.uploads import kml, takeout, zipped
 
 CLEAN = """name,cuisine,address,lat,lon,price,hours,website,diets,step-free,closed
@@ -96,7 +97,7 @@ def test_prices(text, price):
         (b"Otter,Irish\n", 'headed "name"'),
         (b"name\n" + b"x" * MAX_BYTES, "over 5 MB"),
         (b"name\n" + b"x" * (MAX_LINE + 1), "a line of over"),
-        (b"name\n" + b"x\n" * (MAX_ROWS + 1), "over 20,000 rows"),
+        (b"name\n" + b"x\n" * (MAX_ROWS + TITLE_ROWS), "over 20,000 rows"),
     ],
     ids=range(7),
 )
@@ -127,7 +128,8 @@ def test_every_row_of_any_table_is_either_read_or_reported(rows):
     data = (HEADER + "".join(",".join([f"Place {n}", *cells]) + "\n" for n, cells in enumerate(rows))).encode()
     listing, found, (links, _) = read_places(data), read_ratings(data, out_of=5), read_links(data)
     assert len({place.id for place in listing.places}) + sum(listing.skipped.values()) == len(rows)
-    assert len(found.ratings) + len(found.unrated) + len(found.skipped) == len(rows)
+    skipped = [remark for remark in found.remarks if not re.match(r"Line \d+: the (date|position)", remark)]
+    assert len(found.ratings) + len(found.unrated) + len(skipped) == len(rows)
     assert all(1 <= rating.stars <= 5 for rating in found.ratings)
     assert [bool(link.yelp_id) != bool(link.problem) for link in links] == [True] * len(rows)
 
