@@ -8,30 +8,34 @@ from zoneinfo import ZoneInfo, available_timezones
 from core.errors import UserError
 from core.text import fold
 
-_ABBREVIATED = {
-    "est edt et eastern": ["America/New_York"],
-    "cdt ct central": ["America/Chicago"],
-    "cst": ["America/Chicago", "America/Mexico_City", "Asia/Shanghai"],
-    "mdt mt mountain": ["America/Denver"],
-    "mst": ["America/Denver", "America/Phoenix"],
-    "pst pdt pt pacific": ["America/Los_Angeles"],
-    "akst akdt": ["America/Anchorage"],
-    "hst": ["Pacific/Honolulu"],
-    "ast": ["America/Halifax", "America/Puerto_Rico", "Asia/Riyadh"],
-    "gmt greenwich": ["Europe/London", "UTC"],
-    "bst": ["Europe/London"],
-    "wet west": ["Europe/Lisbon"],
-    "cet cest met": ["Europe/Berlin"],
-    "eet eest": ["Europe/Athens"],
-    "ist": ["Asia/Kolkata", "Europe/Dublin", "Asia/Jerusalem"],
-    "jst": ["Asia/Tokyo"],
-    "kst": ["Asia/Seoul"],
-    "aest": ["Australia/Sydney", "Australia/Brisbane"],
-    "aedt": ["Australia/Sydney"],
-    "nzst nzdt": ["Pacific/Auckland"],
+_ABBREVIATIONS = {
+    "America/New_York": "est edt et eastern",
+    "America/Chicago": "cst cdt ct central",
+    "America/Mexico_City": "cst",
+    "Asia/Shanghai": "cst",
+    "America/Denver": "mst mdt mt mountain",
+    "America/Phoenix": "mst",
+    "America/Los_Angeles": "pst pdt pt pacific",
+    "America/Anchorage": "akst akdt",
+    "Pacific/Honolulu": "hst",
+    "America/Halifax": "ast",
+    "America/Puerto_Rico": "ast",
+    "Asia/Riyadh": "ast",
+    "Europe/London": "gmt bst greenwich",
+    "UTC": "gmt greenwich",
+    "Europe/Lisbon": "wet west",
+    "Europe/Berlin": "cet cest met",
+    "Europe/Athens": "eet eest",
+    "Asia/Kolkata": "ist",
+    "Europe/Dublin": "ist",
+    "Asia/Jerusalem": "ist",
+    "Asia/Tokyo": "jst",
+    "Asia/Seoul": "kst",
+    "Australia/Sydney": "aest aedt",
+    "Australia/Brisbane": "aest",
+    "Pacific/Auckland": "nzst nzdt",
 }
-"""What people mean. The database's own EST, MST and GMT are fixed offsets, an hour out all summer."""
-_MEANINGS = {word: zones for words, zones in _ABBREVIATED.items() for word in words.split()}
+"""What people call each zone. The database's own EST, MST and GMT are fixed offsets, an hour out all summer."""
 _FILLER = {"time", "standard", "daylight", "zone"}
 
 
@@ -49,7 +53,7 @@ def read_timezone(text: str, local: str | None = None) -> str:
         if words.upper() in map(datetime.tzname, winter_and_summer):
             return local
     named = [zone for zone in timezones() if words in (fold(zone), fold(zone.rpartition("/")[2]))]
-    zones = _MEANINGS.get(words) or named[:1]
+    zones = [zone for zone, names in _ABBREVIATIONS.items() if words in names.split()] or named[:1]
     if not zones:
         raise UserError(f"I don't know the time zone “{text}”. Choose one from the list, such as Europe/Helsinki.")
     if len(zones) > 1:
