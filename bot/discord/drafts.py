@@ -13,9 +13,9 @@ from bot.services.operations import trips
 from bot.services.places.editing import Editor
 from bot.services.servers import open_server
 from core.dinner.model import Party
-from core.requests.forms import RequestText, adding_foods, split_items, split_where
+from core.requests.forms import adding_foods, split_items, split_where
 from core.requests.reading import ParsedRequest
-from core.requests.request import town_of
+from core.requests.request import Topic, town_of
 
 
 class Purpose(StrEnum):
@@ -73,7 +73,7 @@ async def edited(context: Context, editor: Editor, draft: Draft, form: Mapping[s
         kept += [wish for item in items for wish in known.get(item, ())]
         new[name] = ", ".join(item for item in items if item not in known)
     when = "" if form["when"] == draft.texts["when"] and not before.problem else form["when"]
-    text = RequestText("", when, new["budget"], *split_where(new["where"]), "", "", new["wanted"], new["unwanted"])
+    text = split_where(new.pop("where"))._replace(when=when, **new)
     was_in = await open_server(context, editor.server, town_of(before.wishes))
     is_posted = draft.purpose is Purpose.DINNER
     usual = was_in if is_posted or town_of(kept) else await open_server(context, editor.server)
@@ -82,7 +82,10 @@ async def edited(context: Context, editor: Editor, draft: Draft, form: Mapping[s
         return replace(draft, typed=form, towns=towns, reread=partial(edited, context, editor, draft, form))
     draft = replace(draft, towns=())
     reading = await read_server_request(context, server, text, instead_of=before.times)
-    reading.wishes = adding_foods(trips.carried(kept, was_in, server), reading.wishes)
+    carried = trips.carried(kept, was_in, server)
+    if left := request_wording.summary([wish for wish in kept if wish not in carried and wish.topic is not Topic.TOWN]):
+        reading.doubts.append(f"I left out what was for the other town: {', '.join(left)}.")
+    reading.wishes = adding_foods(carried, reading.wishes)
     reading.drop_home_address()
     if is_posted and (towns or server.town != was_in.town):
         reading.problem = "A dinner stays in its town. Call it off, and start another with /dinner."

@@ -102,14 +102,15 @@ def split_items(text: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;\n]", text) if item.strip()]
 
 
-def split_where(text: str) -> tuple[str, str]:
-    """Return the spot and the distance in words such as "10 min walk from the office"."""
+def split_where(text: str) -> RequestText:
+    """Return the distance, the spot and any town beside it, as in "10 min walk from the office, in Leeds"."""
     sentence = Sentence(text)
     read_distance(sentence, _ANY_TIME, ParsedRequest())
-    taken = [at for at, letter in enumerate(sentence.left) if letter == TAKEN]
-    start, end = (taken[0], taken[-1] + 1) if taken else (0, 0)
-    near = f"{sentence.text[:start]} {sentence.text[end:]}".strip(" ,")
-    return re.sub(r"(?i)^(near|of|from|in|by) ", "", near), sentence.text[start:end]
+    start, end = max(sentence.left.find(TAKEN), 0), sentence.left.rfind(TAKEN) + 1
+    near, town = f"{sentence.text[:start]} {sentence.text[end:]}".strip(" ,"), ""
+    if beside := re.search(r"(?i), in [^,]+|^in [^,]+, (?=near )", near):
+        near, town = near.replace(beside[0], ""), beside[0].title()
+    return RequestText(town, near=re.sub(r"(?i)^(near|of|from|in|by) ", "", near), within=sentence.text[start:end])
 
 
 def _says_only(part: ParsedRequest, *topics: Topic) -> bool:

@@ -98,8 +98,9 @@ class Requests(Cog):
         check_party_size(party.size)
         if remark:
             reading.doubts.append(remark)
-        draft = Draft(Purpose.NEW_MEAL, reading, server.settings.miles, party=party, minutes=minutes, towns=towns)
-        return replace(draft, reread=partial(self._draft, interaction, text, guests, minutes)) if towns else draft
+        reread = partial(self._draft, interaction, text, guests, minutes) if towns else None
+        miles = server.settings.miles
+        return Draft(Purpose.NEW_MEAL, reading, miles, party=party, minutes=minutes, towns=towns, reread=reread)
 
     @control(Action.TRIP)
     async def fetch_town(self, interaction: Interaction, token: str, key: str) -> None:

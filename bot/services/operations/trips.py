@@ -3,7 +3,7 @@
 import asyncio
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -57,36 +57,44 @@ async def destination(context: Context, editor: Editor, usual: Snapshot, text: R
     if re.fullmatch(r"\D+", text.near):
         named[text.near] = text._replace(near="")
     server = usual
-    for name, rest in named.items():
-        area = known.get(fold(name))
+    for name in sorted(named, key=lambda name: fold(name) not in known):
+        own, area = dict.fromkeys([usual, await open_server(context, usual.id)]), known.get(fold(name))
         is_here = area and area == usual.settings.area
-        if not is_here and (local := await _having_spot(context, usual, name, name == text.near)):
+        if not is_here and (local := await _having_spot(context, own, name, name == text.near)):
             server = local
             continue
         area = chosen or area or await _imported_area(context, editor, name)
-        if not area and (towns := await _distant_towns(context, usual, name)):
-            area = towns[0].area
-            if area not in known.values():
-                return Destination(usual, rest, towns)
-        if area:
-            return Destination(await open_server(context, usual.id, area), rest)
+        if not area:
+            try:
+                towns = await setup.find_towns(context, name)
+            except UserError:
+                continue
+            if local := next((one for one in own for town in towns if _is_district(town, one)), None):
+                server = local
+                continue
+            if (area := towns[0].area) not in known.values():
+                return Destination(usual, named[name], towns)
+        return Destination(await open_server(context, usual.id, area), named[name])
     return Destination(server, text)
 
 
-async def _having_spot(context: Context, usual: Snapshot, name: str, loosely: bool) -> Snapshot | None:
+async def _having_spot(context: Context, own: Iterable[Snapshot], name: str, loosely: bool) -> Snapshot | None:
     """Return the town in which it is a named spot or a landmark, or `loosely` also a restaurant or a street."""
-    if spot_key(name) in await load_spots(context.db, usual.id):
-        return usual
-    for town in dict.fromkeys([usual.town, ""]):
+    for server in own:
+        area = server.area
+        if spot_key(name) in await load_spots(context.db, server.id):
+            return server
+        if await asyncio.to_thread(area.landmarks.find, name, area.centre or Point(0, 0)):
+            return server
         with suppress(UserError):
-            server = await open_server(context, usual.id, town)
-            area = server.area
-            if loosely:
-                await find_spot(area, name, None)
-                return server
-            if await asyncio.to_thread(area.landmarks.find, name, area.centre or Point(0, 0)):
+            if loosely and await find_spot(area, name, None):
                 return server
     return None
+
+
+def _is_district(town: Town, server: Snapshot) -> bool:
+    is_another = town.area != server.settings.area
+    return bool(is_another and server.area.centre and km_from_town(server, town.centre) <= NEAR_KM)
 
 
 async def _imported_area(context: Context, editor: Editor, name: str) -> str:
@@ -98,16 +106,6 @@ async def _imported_area(context: Context, editor: Editor, name: str) -> str:
                 await set_town(writing, editor.server, status.name, context.now())
             return status.name
     return ""
-
-
-async def _distant_towns(context: Context, server: Snapshot, name: str) -> list[Town]:
-    """Return the towns of that name, or none if one of them is a part of the town in hand."""
-    with suppress(UserError):
-        towns = await setup.find_towns(context, name)
-        others = (town for town in towns if town.area != server.settings.area)
-        if server.area.centre is None or all(km_from_town(server, town.centre) > NEAR_KM for town in others):
-            return towns
-    return []
 
 
 def carried(wishes: Sequence[Wish], before: Snapshot, after: Snapshot) -> list[Wish]:

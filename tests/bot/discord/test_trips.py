@@ -157,11 +157,27 @@ async def test_a_channel_has_its_own_town_and_an_added_place_stays_in_its_town(t
 
 
 async def test_a_district_of_the_home_town_wins_over_a_distant_town(tmp_path):
-    async with at_home(tmp_path) as (_, ana, _):
+    async with at_home(tmp_path) as (world, ana, _):
         on_the_map = await ana.do("dinner", who="me sat in Millbrook")
         assert are_all("Bothy", on_the_map.picks) and "near Millbrook" in on_the_map.text
         looked_up = await ana.do("dinner", who="me sun in Ashby")
         assert are_all("Bothy", (await ana.press(looked_up, "Post it")).picks)
+
+        away = Person(ana.actor, world.guild.create_text_channel("norrby"))
+        await away.press(await away.in_plans("Set defaults", where="Norrby"), "This one")
+        assert are_all("Bothy", (await away.press(await away.do("dinner", who="me mon in Ashby"), "Post it")).picks)
+        assert "**Where:** near Sudau, in Norrby" in (await ana.do("dinner", who="me in Sudau in Norrby")).text
+
+
+async def test_what_holds_only_at_home_is_not_acted_on_in_another_town(tmp_path):
+    async with at_home(tmp_path) as (_, ana, _):
+        await go_to("Norrby", ana)
+        await ana.in_plans("Name a spot", name="the office", address="Thai Bothy")
+        assert "far from this town" in (await ana.do("dinner", who="me sun near the office in Norrby")).text
+        assert "which the month" in (await ana.do("dinner", who="me 3/2 in Norrby")).text
+        for where in ("near Thai Tupa, in Norrby", "in Norrby, near Thai Tupa"):
+            moved = await ana.fill(await ana.do("dinner", who="me sun under 20, xyzzy"), "Edit", where=where)
+            assert "near Thai Tupa, in Norrby" in moved.text and "for the other town: up to £20" in moved.text
 
 
 async def test_limits_and_who_may_add_a_town(tmp_path, monkeypatch):
@@ -206,6 +222,12 @@ async def test_the_card_comes_even_if_the_town_takes_longer_than_discord_waits(t
         ("near the cathedral in glasgow 7pm", ["glasgow"]),
         ("in Newcastle upon Tyne", ["Newcastle upon Tyne"]),
         ("in St Andrews", ["St Andrews"]),
+        ("in Kansas City sat", ["Kansas City"]),
+        ("in cape town", ["cape town"]),
+        ("in St. Louis", ["St. Louis"]),
+        ("in Stoke-on-Trent, thai", ["Stoke-on-Trent"]),
+        ("in new york", ["new york"]),
+        ("in leeds city centre", ["leeds"]),
         ("count me in", []),
         ("lunch in Nice", ["Nice"]),
         ("in São Paulo tomorrow", ["São Paulo"]),
