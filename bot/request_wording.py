@@ -1,12 +1,10 @@
 """A request said back in a few words, for Discord and the terminal. All of it is plain text."""
 
+from calendar import day_abbr
 from collections.abc import Sequence
 from datetime import datetime
-from functools import lru_cache
 
-from babel.dates import get_day_names
 from babel.lists import format_list
-from babel.units import format_unit
 
 from bot.wording import LOCALE, PRICE_LEVELS, calendar_day, day_and_time, listed, town_title
 from core.geo import parse_point
@@ -17,13 +15,12 @@ from core.requests.reading import ParsedRequest
 from core.requests.request import FOODS, WALKING_MINUTES_A_KM, WHERE, DinnerRequest, Topic, Wish, dish_of
 
 LONGEST_WALK_KM = 1.5
-_format_unit = lru_cache(1000)(format_unit)
 _ORDINALS = {1: "First", 2: "Second", 3: "Third", 4: "Fourth", -1: "Last"}
 
 
 def distance(km: float, miles: bool = False) -> str:
-    amount, unit = (km / KM_PER_MILE, "length-mile") if miles else (km, "length-kilometer")
-    return _format_unit(round(max(amount, 0.1), 1), unit, "short", "0.#", LOCALE)
+    amount, unit = (km / KM_PER_MILE, "mi") if miles else (km, "km")
+    return f"{round(max(amount, 0.1), 1):g} {unit}"
 
 
 def journey(km: float, miles: bool = False) -> str:
@@ -85,17 +82,19 @@ def fields(wishes: Sequence[Wish], miles: bool = False) -> dict[str, dict[str, l
 
 
 def summary(wishes: Sequence[Wish], miles: bool = False) -> list[str]:
-    items = fields(wishes, miles)
+    refused = [wish for wish in wishes if wish.topic is Topic.OCCASION and not wish.wanted]
+    opposites = [OCCASIONS[wish.value].opposite for wish in refused]
+    items = fields([wish for wish in wishes if wish not in refused], miles)
     where = " ".join(items["where"]).replace(" near ", " of ", len(items["where"]) - 1)
     unwanted = items["unwanted"] and f"no {format_list(list(items['unwanted']), 'or', LOCALE)}"
-    return [part for part in (*items["budget"], where, *items["wanted"], unwanted) if part]
+    return [part for part in (*items["budget"], where, *items["wanted"], *opposites, unwanted) if part]
 
 
 def recurrence(times: Sequence[datetime], every_weeks: int | None, week_of_month: int | None) -> str:
     """Say how a meal repeats, in words that can be read back: "Every other Thu at 19:00"."""
-    days, names = sorted({at.weekday() for at in times}), get_day_names("abbreviated", locale=LOCALE)
+    days = sorted({at.weekday() for at in times})
     is_run = len(days) > 2 and days[-1] - days[0] == len(days) - 1
-    named = f"{names[days[0]]}-{names[days[-1]]}" if is_run else listed([names[day] for day in days])
+    named = f"{day_abbr[days[0]]}-{day_abbr[days[-1]]}" if is_run else listed([day_abbr[day] for day in days])
     if week_of_month:
         return f"{_ORDINALS[week_of_month]} {named} of the month at {times[0]:%H:%M}"
     lead = {1: "Every", 2: "Every other"}.get(every_weeks or 1, f"Every {every_weeks} weeks on")

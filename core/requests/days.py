@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import MONTHLY, rrule
@@ -44,6 +44,7 @@ _ONE_OFF = r"(?:next|this) week|any\w* ?(?:day|time)|some ?time|(?:not|can'?t do
 _PERIODS = {"day": relativedelta(days=1), "week": relativedelta(weeks=1), "fortnight": relativedelta(weeks=2)}
 _PERIODS |= {"month": relativedelta(months=1), "year": relativedelta(years=1)}
 _PERIOD = rf"(\d{{1,3}}|an?) ({'|'.join(_PERIODS)})s?"
+_DAY_OF_MONTH = rf"(?:the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun)\s))(0?[1-9]|[12]\d|3[01]){_TH}{_NO_STREET}"
 
 
 class Day(NamedTuple):
@@ -75,7 +76,7 @@ def read_rhythm(sentence: Sentence, found: ParsedRequest) -> None:
         return
     for match in sentence.take_all(r"every ([1-9]\d?)(?:nd|rd|th)? weeks?"):
         found.every_weeks = int(match[1])
-    alternate = rf"(?:every (?:other|second|2nd)|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"
+    alternate = rf"(?:every (?:other|2{_TH})|alternat(?:e|ing))(?: weeks?|(?= (?:{WEEKDAY})\b))"
     if sentence.take_all(rf"{alternate}|fortnightly|every fortnight|bi-?weekly"):
         found.every_weeks = 2
     if sentence.take_all(rf"weekly|(?:every|each|once a) week|(?:every|each)(?= (?:{WEEKDAY}|(?:week|work)day)\b)"):
@@ -90,10 +91,8 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
     """The days that are written with numbers, which no other reader may then take for its own."""
     today, days = setting.now.date(), []
     for match in sentence.take_all(rf"(?:the )?(?:([1-5]){_TH}|last) ({WEEKDAY}) (?:in|of) ({MONTH})"):
-        month, nth = _MONTHS.index(match[3][:3]) + 1, int(match[1] or -1)
-        weekday = dateutil_weekday(_weekday(match[2]), nth)
-        each = [today + relativedelta(years=n, month=month, day=1 if nth > 0 else 31, weekday=weekday) for n in (0, 1)]
-        days.append(Day(*match.span(), [day for day in each if day >= today and day.month == month][:1]))
+        month, weekday = _MONTHS.index(match[3][:3]) + 1, dateutil_weekday(_weekday(match[2]), int(match[1] or -1))
+        days.append(Day(*match.span(), [_first_from(today, bymonth=month, byweekday=weekday)]))
     for pattern in _DATES:
         for match in sentence.take_all(pattern):
             month = int(match["month"]) if match["month"].isdigit() else _MONTHS.index(match["month"][:3]) + 1
@@ -104,18 +103,15 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
         if match[4] and not year and (other > 12 or sentence.before(match.start(), "at|@")):
             continue  # "at 7.10." ends a sentence.
         sentence.take(*match.span())
-        if match[2] and len(set(readings)) > 1 and not setting.country:
-            found.doubts.append(f"In “{match[0]}”, I took the day to come before the month.")
+        if match[2] and len(set(readings)) > 1 and (setting.is_abroad or not setting.country):
+            found.doubts.append(f"In “{match[0]}”, which is the day and which the month?")
         days.append(Day(*match.span(), readings[-1:] if match[2] and setting.country in _MONTH_FIRST else readings[:1]))
     for match in sentence.take_all(rf"(?:in |(?=\w+ \w+ from (?:now|today))){_PERIOD}(?:'? time| from (?:now|today))?"):
         then = today + _PERIODS[match[2]] * (int(match[1]) if match[1].isdigit() else 1)
         # "Friday in two weeks" is the Friday of that week.
         is_whole_week = match[2] in ("week", "fortnight") and any(sentence.find(WEEKDAY))
         days.append(Day(*match.span(), week_of(then) if is_whole_week else [then]))
-    for match in sentence.take_all(rf"(?:the |(?<=(?:day|mon|tue|wed|thu|fri|sat|sun)\s))(\d\d?){_TH}{_NO_STREET}"):
-        months = (today + relativedelta(months=ahead) for ahead in range(3))
-        dates = [day for month in months for day in _on(today, month.month, int(match[1]), str(month.year))]
-        days.append(Day(*match.span(), [day for day in dates if day >= today][:1]))
+    days += [Day(*day.span(), [_first_from(today, bymonthday=int(day[1]))]) for day in sentence.take_all(_DAY_OF_MONTH)]
     for day in days:
         if not day.dates:
             found.problem = f"Which day? There is no “{sentence.typed(day.start, day.end)}”."
@@ -153,7 +149,7 @@ def monthly(day: Day, week_of_month: int, today: date) -> Day:
         return day
     weekday = dateutil_weekday(day.dates[0].weekday(), week_of_month)
     start = max(day.dates[0], today + timedelta(days=1))
-    return day._replace(dates=[rrule(MONTHLY, start, byweekday=weekday)[0].date()])
+    return day._replace(dates=[_first_from(start, byweekday=weekday)])
 
 
 def in_step(day: Day, earlier: date, every_weeks: int, today: date) -> Day:
@@ -170,6 +166,11 @@ def week_of(day: date) -> list[date]:
 
 def _next_of(weekdays: range, start: date) -> list[date]:
     return sorted(start + timedelta(days=(weekday - start.weekday()) % 7) for weekday in weekdays)
+
+
+def _first_from(start: date, **rule: Any) -> date:
+    """The first date from `start` on that meets a monthly `rrule`."""
+    return rrule(MONTHLY, start, **rule)[0].date()
 
 
 def _weekday(word: str) -> int:

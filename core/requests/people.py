@@ -52,6 +52,12 @@ _SOME_OF_US = (
     rf"{_COUNT} of us(?= (?:is|are|has|have|needs?|eats?|uses?|can'?t|do(?:es)?n'?t)\b"
     r"(?! (?:going|coming|meeting|eating|looking|hungry|free)\b))"
 )
+_DIET = (
+    r"veg|halal|kosher|gf|df|gluten|co?eliac|pesc|plant|meatless|mild|wheel|disabled|handicap|non |no (?:gluten|st)"
+    r"|\w+[ -](?:free|allerg|intoleran)"
+)
+ON_A_DIET = rf"[1-4] (?:{_DIET})\w*|[1-9] (?:veg|pesc|co?eliac)\w*s"
+"""How many diners have a need, as in "2 veggie" and "6 vegans". In "fri 7 vegan", the number is the hour."""
 _FOR = rf"for {_COUNT}(?![:./]\d| ?(?:[ap]\.?\s?m\b|o'? ?clock|ish|sec|min|h(?:ou)?r|day|week|month|year)| for 1\b)"
 
 
@@ -116,6 +122,7 @@ def read_party(sentence: Sentence, found: ParsedRequest) -> None:
     sentence.take_all(_SOME_OF_US)  # "One of us is vegan" is no party of one.
     for match in sentence.take_all(_PARTY) or sentence.take_all(_FOR + rf"(?! {_COMPANION})"):
         found.party = int(match[match.lastindex or 0])
+        sentence.take_all(rf"(?<=,\s)(?={ON_A_DIET})\d")
     found.guests = sum(int(match[1] or match[2]) for match in sentence.take_all(_GUESTS))
     found.guests += sum(2 if "parents" in match[0] else 1 for match in sentence.take_all(_ONE_GUEST))
     sentence.take_all(_GIRLFRIEND)

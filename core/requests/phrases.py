@@ -1,6 +1,6 @@
 """The phrases that the reader knows: its own word list, the cuisines and the dishes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from core.dishes.spelling import read_table
 from core.dishes.vocabulary import Detail, shipped_vocabulary
 from core.places.cuisines import all_cuisines
 from core.places.data import read_csv
+from core.requests.occasions import OCCASIONS
 from core.requests.sentence import Word, compiled, key_of
 from core.requests.times import TIME_WORD
 
@@ -25,7 +26,7 @@ class Meaning(NamedTuple):
     """What a phrase stands for."""
 
     sort: str
-    """"cuisine", "dish", or a sort in `data/phrases.csv`. There "other" means that it is left unread."""
+    """"cuisine", "dish", "want" for an occasion, or a sort in `data/phrases.csv`, where "other" is left unread."""
     value: str = ""
 
 
@@ -54,6 +55,7 @@ def meanings() -> dict[str, Meaning]:
     known |= {
         key_of(form.format(key)): Meaning("avoid", food) for key, food in ingredients().items() for form in _AVOIDED
     }
+    known |= {key_of(phrase): Meaning("want", name) for name, one in OCCASIONS.items() for phrase in one.phrases}
     known |= {key_of(phrase): meaning for meaning, phrase in _listed() if meaning.sort != "ingredient"}
     known = {key_of(chain["brand"]): Meaning("name") for chain in read_csv("chains.csv")} | known
     return {key: meaning for key, meaning in known.items() if meaning.sort != "unknown"}
@@ -68,15 +70,16 @@ def phrase_at(words: Sequence[Word], at: int) -> tuple[int, Meaning | None]:
     return 1, None
 
 
+def phrases_in(words: Sequence[Word]) -> Iterator[tuple[Sequence[Word], str]]:
+    """Split words into phrases, each with its sort. A word that is not known counts as a name."""
+    while words:
+        size, meaning = phrase_at(words, 0)
+        yield words[:size], meaning.sort if meaning else "name"
+        words = words[size:]
+
+
 def is_time_word(word: Word) -> bool:
     return bool(compiled(TIME_WORD).fullmatch(word.text))
-
-
-@cache
-def owner_brands() -> frozenset[str]:
-    """Chains named as an owner's, with and without the apostrophe. Their keys would not tell Chili's from chili."""
-    brands = [chain["brand"].lower() for chain in read_csv("chains.csv") if chain["brand"].endswith("'s")]
-    return frozenset([*brands, *(brand.replace("'", "") for brand in brands)])
 
 
 @cache

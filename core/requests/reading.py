@@ -18,6 +18,8 @@ class Setting:
     """An ISO 3166 code. It settles the order of day and month, and the currency."""
     miles: bool = False
     """Whether a distance without a unit is in miles."""
+    is_abroad: bool = False
+    """Whether that is not the server's own country, so that its members may write as in either."""
     spots: Sequence[str] = ()
     """The spots that the server has named, such as "the office". Stations and districts come with the area."""
     instead_of: Sequence[datetime] = ()

@@ -190,7 +190,7 @@ class DinnerRequest(msgspec.Struct, frozen=True, omit_defaults=True):
     def added_to(self, own: "Preferences") -> "Preferences":
         """Return a diner's preferences at this meal. A need or an avoided food in the request counts for everyone."""
         needs = tuple(dict.fromkeys(self.needs_that_count(own.needs) + self.preferences.needs))
-        return msgspec.structs.replace(own, needs=needs, avoids=own.avoids | self.preferences.avoids)
+        return replace(own, needs=needs, avoids=own.avoids | self.preferences.avoids)
 
     @property
     def seats(self) -> int:

@@ -27,9 +27,9 @@ _VALUES = (
     | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
     | _ORDINALS
 )
-_IN_WORDS = "(?:{})[ -](?:{})|{}".format(
-    *(words.replace(" ", "|") for words in (_TENS, f"{_UNITS} {_FIRSTS}", " ".join(_VALUES)))
-)
+_TENS_AND_UNITS = f"(?:{_TENS.replace(' ', '|')})[ -](?:{_UNITS.replace(' ', '|')}|{_FIRSTS.replace(' ', '|')})"
+_UNIT_OF_TIME = r"(?:(?<=\d\s)|(?<=\ba\s)|(?<=one\s))second"
+_IN_WORDS = f"{_TENS_AND_UNITS}|(?!{_UNIT_OF_TIME})(?:{'|'.join(_VALUES)})"
 
 
 class Word(NamedTuple):
@@ -132,8 +132,5 @@ def _plain(char: str) -> str:
 def _in_digits(match: re.Match[str]) -> str:
     words = re.findall(r"\w+", match[0])
     value = sum(_VALUES[word] for word in words)
-    before, after = match.string[: match.start()], match.string[match.end() :]
-    if words == ["second"] and not (re.search(r"(the|\.) $", before) or re.match(r" \w+ (in|of) ", after)):
-        return match[0]
     digits = f"{value}th" if words[-1] in _ORDINALS else str(value)
     return digits.ljust(len(match[0]), _PADDING)

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
 
 from core.requests.days import MONTH, TOMORROW, WEEKDAY, Day, in_step, monthly, read_named_days, week_of, weeks_later
+from core.requests.people import ON_A_DIET
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import Meal, Topic, Wish, meal_at
 from core.requests.sentence import TAKEN, Sentence, compiled
@@ -63,8 +64,8 @@ _AT = r"(?:not|no) (?:before|earlier than)|at|@|around|about|from|after|by|say|k
 _NOT = r"(?:not|except|instead of|any day but|can'?t do)(?: on| at| for)?"
 _AFTER_HOUR = r"$|[,.;!?)/]|or|on|at|in|for|near|with|and|but|not|some\w+|any\w+|please|pls|then|if|maybe|works|sharp"
 _OTHER_EVENT = r"(?:meeting|call|class|film|movie|gig|train|flight|back|home|leave)(?: is| starts)? (?:at|by|before)"
-_SUM_OR_PARTY = r"[1-4](?!15|30|45)\d\d|[2-5] for dinner|[3-9] for lunch"
-"""Without an "at", "150" and "4 for lunch" may well be no time."""
+_SUM_OR_PARTY = rf"[1-4](?!15|30|45)\d\d|[2-5] for dinner|[3-9] for lunch|{ON_A_DIET}"
+"""Without an "at", "150", "4 for lunch" and "2 veggie" may well be no time."""
 _BEFOREHAND = (
     r"(?:drinks?|pints?|pub|meet) (?:at|from) [\d:.]+ ?(?:[ap]m)?,?"
     r" (?:and )?(?:then )?(?=(?:dinner|eat|food|lunch) at \d)"

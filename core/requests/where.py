@@ -3,16 +3,16 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import takewhile
 
 from core.area import Area
 from core.places.landmarks import spot_key
 from core.requests.days import WEEKDAY
 from core.requests.people import has_seats
-from core.requests.phrases import LONGEST, Meaning, is_english, is_time_word, phrase_at
+from core.requests.phrases import LONGEST, is_english, is_time_word, phrases_in
 from core.requests.reading import ParsedRequest
 from core.requests.request import FOODS, Topic, Wish
 from core.requests.sentence import TAKEN, Sentence, Word, compiled
+from core.requests.times import TIME_WORD
 
 _NEAR = r"near(?:by| to| by)?|nr|close(?:st)? (?:to|by)|nearest to|next to|not (?:too )?far from|opposite|across from"
 _DISTANCE = r"walk|stroll|drive|ride|distance|away|\d*(?:k?ms?|mi|miles?|mins?|minutes?|\w*met(?:er|re)s?|blocks?)"
@@ -33,8 +33,10 @@ _WITHIN_A_SPOT = rf"(?:{_NEAR}|by)(?: the)? (?!to\b|by\b)\w+|in(?: the)?"
 _HEDGE = "or|maybe|perhaps|possibly|(?:how|what) about|suggest|could"
 _EXAMPLE = r"(?<!['’]d )(?<!would )(?<!feel )like (?:the )?#|#\W(?:style|vibe)"
 _NOT_THERE = rf"{_NOT}|interested|speciali[sz]\w+"
+_CAPITALISED = rf"(?!(?i:{TIME_WORD})\b)[A-Z]\w*"
+_REST_OF_A_TOWN = r"(?i:(?<=\bst)\. \w+|(?:-\w+)+| (?:city|town)(?! cent))?"
+"""What ends any other phrase, but not "St. Louis", "Stoke-on-Trent" or "Kansas City"."""
 _MOST_TOWNS = 2
-_NAME = Meaning("name")
 _ARTICLES = ("the", "a", "an", "our", "my")
 
 
@@ -130,7 +132,7 @@ def read_near(sentence: Sentence, found: ParsedRequest) -> None:
         for match in sentence.find(rf"(?:{lead}) (?=\w)"):
             if found.has(Topic.SPOT) or sentence.before(match.start(), _NOT_THERE):
                 continue
-            if name := _spot_name(_run_from(sentence, match.end())):
+            if name := _spot_name(sentence, match.end()):
                 found.add(Wish(Topic.SPOT, sentence.typed(name[0].start, name[-1].end)))
                 sentence.take(match.start(), name[-1].end)
 
@@ -143,45 +145,32 @@ def find_towns(sentence: Sentence, area: Area, phrases: Sequence[str]) -> dict[s
     read_title(sentence, area, ParsedRequest())
     read_places(sentence, area, ParsedRequest())
     text, named = sentence.text, {}
-    for match in [*sentence.find(r"in (?=[^\W\d])")][-_MOST_TOWNS:]:
-        start = match.end()
-        run = _run_from(sentence, start)
-        capitals = [*takewhile(lambda word: text[word.start].isupper() and not is_time_word(word), run)]
-        words = [word for word in run if text[start : word.end] in phrases] or capitals
-        if words and not sentence.before(match.start(), _NOT_THERE):
-            named[text[start : words[-1].end]] = text[: match.start()] + text[words[-1].end :]
+    known = "|".join([*map(re.escape, sorted(phrases, key=len, reverse=True)), f"{_CAPITALISED}(?: {_CAPITALISED})*"])
+    for lead in [*sentence.find(r"in (?=[^\W\d])")][-_MOST_TOWNS:]:
+        name = re.match(rf"(?i:new )?(?:{known}){_REST_OF_A_TOWN}\b", text[lead.end() :])
+        if name and not sentence.before(lead.start(), _NOT_THERE):
+            named[name[0]] = text[: lead.start()] + name.string[name.end() :]
     return named
 
 
-def _run_from(sentence: Sentence, start: int) -> list[Word]:
+def _spot_name(sentence: Sentence, start: int) -> list[Word]:
     runs = ([word for word in run if word.start >= start] for run in sentence.runs())
-    return next(filter(None, runs), [])
-
-
-def _spot_name(run: list[Word]) -> list[Word]:
+    run = next(filter(None, runs), list[Word]())
     first = end = int(bool(run) and run[0].text in _ARTICLES)
-    while end < len(run):
-        size, meaning = phrase_at(run, end)
+    for words, sort in phrases_in(run[first:]):
         # "The French quarter" is no cuisine, and "the high street" no price.
-        is_street = any(compiled(_STREET).fullmatch(word.text) for word in run[max(end, first + 1) : end + size + 1])
-        is_empty = meaning is not None and meaning.sort in ("filler", "yes", "not")
-        if run[end].text == "next":
+        ahead = run[max(end, first + 1) : end + len(words) + 1]
+        is_street = sort not in ("filler", "yes", "not") and any(compiled(_STREET).fullmatch(one.text) for one in ahead)
+        is_name = sort == "name" and not is_time_word(words[0])
+        if words[0].text == "next" or not (is_name or is_street):
             break
-        if (is_time_word(run[end]) or meaning not in (None, _NAME)) and (is_empty or not is_street):
-            break
-        end += size
+        end += len(words)
     return run[:end] if end > first else []
 
 
 def _is_distinctive(words: Sequence[Word]) -> bool:
     """Whether one of the words means nothing else to the reader."""
-    at = 0
-    while at < len(words):
-        size, meaning = phrase_at(words, at)
-        if meaning in (None, _NAME) and not is_time_word(words[at]) and len(words[at].text) > 2:
-            return True
-        at += size
-    return False
+    return any(sort == "name" and not is_time_word(one) and len(one.text) > 2 for (one, *_), sort in phrases_in(words))
 
 
 def _named(sentence: Sentence, look_up: Callable[[str], list[int] | None]) -> Iterator[tuple[list[Word], list[int]]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.dishes.vocabulary import shipped_modifiers, shipped_vocabulary
 from core.places.diets import Food, Need
 from core.requests.days import TOMORROW, WEEKDAY
-from core.requests.phrases import Meaning, ingredients, is_time_word, meanings, owner_brands, phrase_at, respelt
+from core.requests.phrases import Meaning, ingredients, is_time_word, meanings, phrase_at, phrases_in, respelt
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import FOODS, Topic, Wish
 from core.requests.sentence import TAKEN, Sentence, Word, compiled, key_of
@@ -30,13 +30,15 @@ _NAME_LEAD = (
 _VENUES = "grille?|steakhouse|diner|bakery|deli|bistro|pizzeria|trattoria"
 _CANNOT_EAT = r"(?:allergic|allergy|allergies|intolerant) to|(?:can'?t|cannot) (?:eat|have)"
 _MAY_EAT = r"eats|(?:can|do(?:es)?) (?:eat|have)|(?:ok(?:ay)?|fine|alright) with"
-_IS_ALLOWED = r"(?:(?:is|are) )?(?:ok(?:ay)?|fine|alright|allowed)(?! dining)"
+_IS_ALLOWED = r"(?:(?:is|are) )?(?:(?:both|all) )?(?:ok(?:ay)?|fine|alright|allowed)(?! dining)"
+_ARE_ALLOWED = rf"(?:(?:and|&) \w+ )?(?=is|are){_IS_ALLOWED}"
+"""After a food, which may be the first of two: "dairy and eggs are fine"."""
 _PLAIN_REFUSAL = (
     r"(?: ?(?:the|an?|any\w*|some\w*|to|too|that|very|really|wants?|do|eat|get|have|like|feel(?:ing)?"
     r"|in the mood for|places? with))* ?"
 )
 """All that may stand between a "not" and what it rules out. Other words may turn it round: "can't we have pizza"."""
-_FANCYING = rf"^|[{TAKEN},.;:!?]|any\w+|who|you|u|ya|i|we|really|might|do|would|could"
+_WHO_FANCIES = r"any\w+|who|you|u|ya|i|we|(?<!n't\s)really|might|do|would|could"
 _FRIENDLY_SIGNS = "+👍👌🙏🙌🎉🥳❤♥😀😁😃😄😊🙂😋🤤😍🔥👀🍽🍴🥂✨"
 _FREE_OF = r"free|allerg(?:y|ies)|intoleran(?:t|ces?)"
 _NEVER_CRAVED = Food.GLUTEN | Food.DAIRY | Food.EGG | Food.PEANUTS | Food.NUTS | Food.SOY | Food.SESAME
@@ -68,15 +70,15 @@ def read_dropped(sentence: Sentence, found: ParsedRequest) -> None:
 def read_idioms(sentence: Sentence, setting: Setting, found: ParsedRequest) -> None:
     """Take the words that only look like a wish: "fancy thai?" is no price, and in Britain "for tea" no drink."""
     sentence.take_all(r"works(?: for \w+)?")
-    if setting.country in ("GB", "IE", "AU", "NZ"):
+    if setting.is_abroad or setting.country in ("GB", "IE", "AU", "NZ"):
         sentence.take_all(r"(?<=for\s)tea(?! (?:and|&))")
         if sentence.take_all(rf"(?<!\w\s)tea(?= (?:at|on|this|next|{TIME_WORD})\b)"):
             found.doubts.append("I took “tea” to be the evening meal. For the drink, ask for a tea room.")
-    for match in sentence.find(r"fancy(?= (?!place|restaurant|dinner|or|but|and)\w)"):
-        if lead := sentence.before(match.start(), _FANCYING):
-            sentence.take(*match.span())
-            if not lead[0].strip().isalpha() and not sentence.after(match.end(), r"\w+ing|an?|some\w*|[^,.;!]*\?"):
-                found.doubts.append("I took “fancy” to mean “would like”, and not a price.")
+    for match in sentence.take_all(
+        rf"(?:({_WHO_FANCIES}) |(?<!\w\s))fancy(?= (?!place|restaurant|dinner|or|but|and)\w)"
+    ):
+        if not match[1] and not sentence.after(match.end(), r"\w+ing|an?|some\w*|[^,.;!]*\?"):
+            found.doubts.append("I took “fancy” to mean “would like”, and not a price.")
     # Neither says when the meal is.
     for match in sentence.take_all(rf"last (?:night|week(?:end)?|{WEEKDAY})|(?:this|same) time(?= next| {TOMORROW})"):
         found.unread.append(sentence.typed(*match.span()))
@@ -87,7 +89,7 @@ def read_idioms(sentence: Sentence, setting: Setting, found: ParsedRequest) -> N
 def _read_avoided_lists(sentence: Sentence, found: ParsedRequest) -> None:
     """Read ingredients that share one refusal, as in "no gluten, dairy or nuts" and "egg and dairy free"."""
     one = rf"(?:{'|'.join(sorted(ingredients(), key=len, reverse=True))})s?\b"
-    listed = rf"{one}(?:-?(?: ?[,/&] ?(?!\w+ (?=is|are){_IS_ALLOWED})|,? (?:and|n?or) ){one})+"
+    listed = rf"{one}(?:-?(?: ?[,/&] ?(?!\w+ {_ARE_ALLOWED})|,? (?:and|n?or) ){one})+"
     for match in sentence.find(
         rf"(?:({_CANNOT_EAT}|do(?:es)?n'?t (?:eat|have)) |(no|without) )?({listed})(?:[ -]({_FREE_OF}))?"
     ):
@@ -98,6 +100,8 @@ def _read_avoided_lists(sentence: Sentence, found: ParsedRequest) -> None:
         if cannot_eat or ((no or free_of) and Food.named(doubtful) & _NEVER_CRAVED):
             sentence.take(*match.span())
             _avoid(" ".join(foods), found)
+            if sentence.after(match.end(), _IS_ALLOWED):
+                found.doubts.append(f"Is all of “{sentence.typed(*match.span(3))}” ruled out?")
 
 
 def _avoid(foods: str, found: ParsedRequest) -> None:
@@ -115,21 +119,20 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
         typed, after, count = sentence.typed(start, end), sentence.after(end, _RULED_OUT_AFTER), len(found.wishes)
         negated = bool(negation or after) or f" {sentence.text[:start]}".endswith(" -")
         negated |= sort in FOODS and sentence.continues_refusal(start)
-        is_turned = negation and not re.fullmatch(_PLAIN_REFUSAL, sentence.text[negation.end : start].lower())
-        if is_turned or sentence.before(start, r"\? ?no"):  # "Pizza? no sushi" may ask for sushi.
-            found.doubts.append(f"Is “{typed}” ruled out?")
         if key_of(typed) not in ingredients() and sentence.before(start, _CANNOT_EAT):
             found.doubts.append(f"I can leave out dishes called “{typed}”, but cannot tell which others have it.")
         if refused and not negated:
             negated = _continues_refusal(sentence, refused, phrase, found)
+        is_turned = negation and not re.fullmatch(_PLAIN_REFUSAL, sentence.text[negation.end : start].lower())
+        # "Pizza? no sushi" may ask for sushi, and "no pizza and sushi is fine" allow it.
+        if is_turned or sentence.before(start, r"\? ?no") or (negated and sentence.after(end, _IS_ALLOWED)):
+            found.doubts.append(f"Is “{typed}” ruled out?")
         if not negated and _is_only_allowed(sentence, phrase):
             found.doubts.append(f"I took “{typed}” to be allowed, and not asked for.")
             sentence.take(start, end)
             continue
         if not _record(phrase.meaning, typed, negated, found):
             continue
-        if sort in ("need", "avoid"):
-            _take_count_before(sentence, phrase, found)
         # "Pizza can do one" asks for none, and "vegan or vegetarian" not for both.
         is_alternative = sort not in FOODS and (
             sentence.before(start, f"(?:{TAKEN}|out|in) or|also do(?:es)?")
@@ -150,19 +153,10 @@ def read_wishes(sentence: Sentence, found: ParsedRequest) -> None:
             found.doubts.append(f"Is “{typed}” wanted, or ruled out?")
 
 
-def _take_count_before(sentence: Sentence, diet: _Phrase, found: ParsedRequest) -> None:
-    """Keep the number in "2 veggie" or "6 vegans" from being read as an hour. It may be guests, so it is reported."""
-    is_plural = sentence.typed(diet.start, diet.end).endswith(("ans", "ies", "acs"))
-    if count := sentence.before(diet.start, rf"(?<![\d:.@])(?<!at\s)[1-{9 if is_plural else 4}]"):
-        sentence.take(*count.span())
-        if not (found.party and sentence.before(count.start(), ",")):
-            found.unread.append(sentence.typed(*count.span()))
-
-
 def _is_only_allowed(sentence: Sentence, phrase: _Phrase) -> bool:
     """Whether it is an ingredient that somebody may eat, as in "veggie but eats fish" and "peanuts are fine"."""
     is_ingredient = key_of(sentence.typed(phrase.start, phrase.end)) in ingredients()
-    is_allowed = sentence.before(phrase.start, _MAY_EAT) or sentence.after(phrase.end, _IS_ALLOWED)
+    is_allowed = sentence.before(phrase.start, _MAY_EAT) or sentence.after(phrase.end, f"{_IS_ALLOWED}|{_ARE_ALLOWED}")
     return is_ingredient and bool(is_allowed) and not sentence.before(phrase.start, "or")
 
 
@@ -176,7 +170,7 @@ def _continues_refusal(sentence: Sentence, refused: _Phrase, phrase: _Phrase, fo
     if not are_foods or is_asked_for or not re.fullmatch(r",?(?: ?(?:n?or|and)\b[\w ]*)?", link):
         return False
     found.doubts.append(f"Is “{sentence.typed(phrase.start, phrase.end)}” ruled out too?")
-    return bool("or" in link or sentence.after(phrase.end, ",|n?or|and") or sentence.before(refused.start, ","))
+    return bool("or" in link or sentence.after(phrase.end, ",|n?or|and"))
 
 
 def _record(meaning: Meaning, typed: str, negated: bool, found: ParsedRequest) -> bool:
@@ -249,7 +243,7 @@ def _meaning_at(sentence: Sentence, run: Sequence[Word], at: int, found: ParsedR
 
 def _is_in_name(sentence: Sentence, run: Sequence[Word], at: int, size: int) -> bool:
     """Whether a food is part of a name, as in "Luigi's Pizza", "Taco Palace" or "in Turkey"."""
-    if size == 1 and run[at].text in owner_brands():
+    if run[at].text in ("chili's", "chilis"):  # The one chain whose name has a food's key.
         return "'" in run[at].text or not sentence.before(run[at].start, "no|not|without")
     first, end = at, at + size
     if phrase_at(run, end)[1] == Meaning("name") or sentence.before(run[at].start, r"(?<!interested\s)in|near"):
@@ -276,11 +270,8 @@ def _dish_with_modifiers(run: Sequence[Word], at: int) -> int:
         if not modifier or (meaning and meaning.sort != "dish" and modifier != "filling"):
             break
         size, meaning = phrase_at(run, head)
-        if (
-            meaning
-            and meaning.sort in FOODS
-            and shipped_vocabulary().get(" ".join(w.key for w in run[head : head + size]))
-        ):
+        name = " ".join(word.key for word in run[head : head + size])
+        if meaning and meaning.sort in FOODS and shipped_vocabulary().get(name):
             longest = head - at + size
     return longest
 
@@ -288,12 +279,7 @@ def _dish_with_modifiers(run: Sequence[Word], at: int) -> int:
 def unread_words(sentence: Sentence) -> Iterator[str]:
     """What no reader took, less the words at either end that ask for nothing."""
     for run in sentence.runs():
-        at, kept = 0, list[Word]()
-        while at < len(run):
-            size, meaning = phrase_at(run, at)
-            if not meaning or meaning.sort not in ("filler", "yes"):
-                kept += run[at : at + size]
-            at += size
+        kept = [word for words, sort in phrases_in(run) if sort not in ("filler", "yes") for word in words]
         if kept:
             yield sentence.text[kept[0].start : kept[-1].end]
     # A sign can turn a wish round, as in "❌ pizza", "~~sushi~~" and "thai > indian".

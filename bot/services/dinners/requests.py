@@ -12,10 +12,12 @@ from msgspec.structs import replace
 from bot.services.branches import nearest_first
 from bot.services.context import Context
 from bot.services.geocoding import Geocoder, find_spot
-from bot.services.servers import Snapshot
+from bot.services.places.editing import km_from_town
+from bot.services.servers import Snapshot, open_server
 from core.area import Area
 from core.errors import UserError
 from core.geo import Point
+from core.places.cuisines import find_cuisine
 from core.places.diets import Need
 from core.places.hours.rules import CLOSED
 from core.places.hours.timetable import status_of
@@ -24,7 +26,7 @@ from core.places.place import Place
 from core.places.table import DIETS
 from core.requests.forms import RequestText, read_text, setting_for
 from core.requests.reading import ParsedRequest, Setting
-from core.requests.request import ChannelDefaults, Topic, Wish, dish_of, merged
+from core.requests.request import FOODS, NEAR_KM, ChannelDefaults, Topic, Wish, dish_of, merged
 from core.requests.times import usual_time
 from storage.state.defaults import load_spots
 from storage.state.dinners import last_visits
@@ -39,8 +41,10 @@ async def read_server_request(
     channel: int = 0,
 ) -> ParsedRequest:
     spots = await load_spots(context.db, server.id)
+    home = await open_server(context, server.id) if server.town else server
     setting = dataclasses.replace(
         setting_for(server.area, server.now, server.settings.miles),
+        is_abroad=server.country != home.country,
         spots=[spot.name for spot in spots.values()],
         instead_of=instead_of,
         usual_time=defaults.usual_time,
@@ -49,6 +53,9 @@ async def read_server_request(
     found = await read_request(area, text, setting, context.geocoder, server.settings.centre, defaults, spots)
     if server.town:
         found.add(Wish(Topic.TOWN, server.town))
+    spot = found.request.wish(Topic.SPOT)
+    if spot and spot.point and km_from_town(server, spot.point) > max(NEAR_KM, found.request.within_km or 0):
+        found.doubts.append(f"“{spot.value}” is far from this town's places. For another town, say “in” and its name.")
     if found.same_place:
         visits = await last_visits(context.db, server.id, channel, server.now)
         here = (visit for visit in visits if visit[0] not in area.rows or not server.place(visit[0]).town)
@@ -81,7 +88,7 @@ async def read_request(
     wishes = []
     for wish in found.wishes:
         if wish.topic is not Topic.SPOT:
-            wishes += _as_known(area, wish, here, found)
+            wishes += [_broadened(area, known, found) for known in _as_known(area, wish, here, found)]
             continue
         try:
             spot = spots.get(spot_key(wish.value)) or await _spot(area, wish.value, geocode, here, found)
@@ -118,6 +125,17 @@ def _as_known(area: Area, wish: Wish, here: Point | None, found: ParsedRequest) 
     return [wish]
 
 
+def _broadened(area: Area, wish: Wish, found: ParsedRequest) -> Wish:
+    """Take the broader cuisine for a food that no place is known to have. A map may list dim sum only as Chinese."""
+    cuisine, serving = wish.wanted and wish.topic in FOODS and find_cuisine(wish.value), area.table.serving
+    if not (cuisine and cuisine.parent) or serving([cuisine.name]).any() or not serving([cuisine.parent]).any():
+        return wish
+    if (craving := area.craving(wish.value)) and craving.scores.any():
+        return wish
+    found.doubts.append(f"No place here is listed as {cuisine.label}, so I took it more broadly.")
+    return Wish(Topic.CUISINE, cuisine.parent)
+
+
 def _nearest_branch(area: Area, rows: list[int], here: Point | None, found: ParsedRequest) -> Place:
     place = area.places[nearest_first(area, rows, here)[0]]
     if len(rows) > 1:
@@ -128,14 +146,12 @@ def _nearest_branch(area: Area, rows: list[int], here: Point | None, found: Pars
 
 async def _spot(area: Area, name: str, geocode: Geocoder | None, here: Point | None, found: ParsedRequest) -> Spot:
     """Find a spot. The map service finds something for almost any word, such as "work", so that is a guess."""
-
-    async def geocode_doubtfully(address: str, near: Point | None) -> Point | None:
-        point = await geocode(address, near) if geocode else None
-        if point and not re.search(r"\d", address):
-            found.doubts.append(f"I looked “{address}” up on the map, and may have the wrong spot.")
-        return point
-
-    spot = await find_spot(area, name, geocode_doubtfully, here)
+    try:
+        spot = await find_spot(area, name, None, here)
+    except UserError:
+        spot = await find_spot(area, name, geocode, here)
+        if not re.search(r"\d", name):
+            found.doubts.append(f"I looked “{name}” up on the map, and may have the wrong spot.")
     branches = await asyncio.to_thread(area.finder.named, name)
     if any(area.places[row].position == spot.point for row in branches):
         return Spot(spot.name, _nearest_branch(area, branches, here, found).position or spot.point)

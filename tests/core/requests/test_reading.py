@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.request_wording import summary
 from bot.services.dinners import requests, suggestions
 from core.errors import UserError
 from core.places.cuisines import with_parents
@@ -12,10 +13,10 @@ from core.places.diets import Support
 from core.ranking.diner import Diner
 from core.requests.forms import RequestText, read_cuisines, setting_for
 from core.requests.occasions import OCCASIONS
-from core.requests.phrases import meanings
 from core.requests.reader import understand
 from core.requests.reading import Setting
 from core.requests.request import Topic
+from tests.towns import area_of, at
 
 NOW = datetime(2026, 1, 7, 12, tzinfo=UTC)
 
@@ -127,8 +128,24 @@ def test_what_an_option_cannot_hold_is_refused_and_not_dropped(demo_area, option
         read_request(demo_area, **options)
 
 
-def test_every_wish_that_is_read_has_an_effect():
-    assert {meaning.value for meaning in meanings().values() if meaning.sort == "want"} == OCCASIONS.keys()
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"sentence": "dim sum"}, "Chinese"),
+        ({"craving": "dim sum"}, "Chinese"),
+        ({"sentence": "ramen"}, "ramen"),
+        ({"sentence": "korean"}, "Korean"),
+    ],
+)
+def test_a_food_that_no_place_is_known_to_have_is_taken_more_broadly_as_a_guess(options, wanted):
+    area = area_of([at(1, "Jade", "Chinese"), at(2, "Ramen Ya", "Japanese"), at(3, "Bap", "Burgers")])
+    reading = asyncio.run(requests.read_request(area, RequestText(**options), setting_for(area, NOW)))
+    assert (summary(reading.wishes), reading.is_certain) == ([wanted], wanted != "Chinese")
+
+
+def test_what_is_ruled_out_is_said_in_english(demo_area):
+    request = read_request(demo_area, sentence="not quiet, not outside, no pizza")
+    assert summary(request.wishes) == ["not quiet", "not outdoors", "no pizza"]
 
 
 WISHES = "thai|sushi or ramen|pizza and pasta|vegan burger|pub|cheap|under 12 dollars|within 100 m|near Saffron Court"

@@ -190,6 +190,11 @@ SENTENCES = {
     "sunday roast at 1": {"dishes": ["sunday roast"], "times": [january(10, 13)]},
     "sat, sunday roast": {"dishes": ["sunday roast"], "times": [january(9)]},
     "in like 20 mins": {"times": [january(6, 15, 30)]},
+    "no gluten, dairy and eggs are fine": {"needs": ["gluten-free"], "question": True},
+    "i don't really fancy pizza": {"not_cuisines": ["Pizza"]},
+    "september second": {"times": [datetime(2027, 9, 2, 19)]},
+    "in 1 second": {"times": [january(6, 15, 10)]},
+    "snacks": {"kinds": ["fast food"]},
     "near mine": {"unread": ["near mine"]},
 }  # fmt: skip
 
@@ -202,6 +207,12 @@ def test_a_sentence_says_this_and_no_more(text):
 @pytest.mark.parametrize(("country", "month", "day"), [("GB", 2, 3), ("US", 3, 2)])
 def test_day_and_month_follow_the_country(country, month, day):
     assert understand("3/2", replace(WEDNESDAY, country=country)).times == [datetime(2027, month, day, 19)]
+
+
+def test_abroad_a_date_may_be_written_either_way_and_tea_is_still_a_meal():
+    abroad = replace(WEDNESDAY, country="US", is_abroad=True)
+    assert not understand("3/2", abroad).is_certain
+    assert said("13/2 for tea", abroad) == {"times": [datetime(2027, 2, 13, 19)]}
 
 
 @pytest.mark.parametrize(
@@ -218,6 +229,7 @@ def test_day_and_month_follow_the_country(country, month, day):
         *("I prefer thai to indian", "sushi is fine but I'd rather have thai", "vegan or vegetarian", "cheap or fancy"),
         *("pizza? nah sushi", "pizza? no sushi", "breakfast for dinner", "allergic to salmon", "can't have bread"),
         *("veggie but eats fish", "peanuts are fine", "no meat but chicken", "this time next week"),
+        *("no dairy, eggs ok", "no nuts and dairy is fine", "no pizza and sushi is fine", "fri 2 nut allergies"),
         *("5 jan", "tea at 6", "fri 7 +1 each", "£120 for the table", "fri 6 vegans"),
         *(
             "bagels saturday at 9",
