@@ -4,19 +4,26 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # The tests start many child processes, and each would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test preview preview-yelp
+.PHONY: install demo test collect lint preview preview-yelp
 
 install: .venv/.app
 
 demo: .venv/.app
 	@$(BIN)/fairfork demo
 
-test: .venv/.dev
+test:
+	$(MAKE) -j 2 lint collect
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist worksteal
+
+# Otherwise each of pytest's workers would compile the same libraries and tests at once.
+collect: .venv/.dev
+	$(BIN)/pytest -qqq --collect-only
+
+lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 4 --dist worksteal
 
 preview: .venv/.preview
 	$(BIN)/python -m tests.preview

@@ -1,15 +1,20 @@
 import asyncio
 import gc
 import shutil
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.services.areas import load_area
 from bot.services.operations.demo import build_demo_area
+from bot.services.operations.retraining import Retrainer
+from bot.services.operations.training import train_area
 from core.area import Area
+from core.errors import UserError
 from storage.files import DataFolder
 from storage.sources.demo_town import FRIENDS
+from storage.sources.menu_documents.reading import read
 from tests.harness import running
 
 settings.register_profile(
@@ -27,6 +32,21 @@ def pytest_collection_finish():
 def areas_build_only_what_is_used(monkeypatch):
     """Warming every small town would take a sixth of the time. The tests that start a process still do it."""
     monkeypatch.setattr(Area, "warmed", lambda area: area)
+
+
+@pytest.fixture
+def in_one_process(monkeypatch):
+    """Menus are read and towns trained in threads, for tests that are about neither child process and its limits."""
+
+    async def train(retrainer, area):
+        try:
+            changed = await asyncio.to_thread(train_area, retrainer._context.settings.folder, area)
+        except UserError as error:
+            return False, str(error)
+        return True, f"Trained {area}." if changed else f"The model of {area} is up to date."
+
+    monkeypatch.setattr(Retrainer, "_train_in_child", train)
+    monkeypatch.setattr("bot.services.places.documents.read_isolated", partial(asyncio.to_thread, read))
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,6 @@
-"""The terminal's contract, through the installed command."""
+"""The terminal's contract."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -10,6 +9,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from bot.cli.app import main
 from core.ranking.diner import Diner
 from storage.sources.demo_town import FRIENDS
 
@@ -17,15 +17,31 @@ DINERS = [argument for name in ("Ana", "Ben", "Chi") for argument in ("--diner",
 
 
 @pytest.fixture
-def fairfork(data_dir, tmp_path):
+def fairfork(data_dir, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("FAIRFORK_DATA_DIR", str(data_dir))
+    monkeypatch.setenv("FAIRFORK_TOWN_DOWNLOADS", "false")
+
     def run(*arguments, status=0, remarks=False):
-        environment = os.environ | {"FAIRFORK_DATA_DIR": str(data_dir), "FAIRFORK_TOWN_DOWNLOADS": "false"}
-        command = [sys.executable, "-m", "bot.cli", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, encoding="utf-8", env=environment, cwd=tmp_path)
-        assert done.returncode == status, done.stderr
-        return json.loads(done.stdout) if "--json" in arguments else done.stderr if status or remarks else done.stdout
+        monkeypatch.setattr(sys, "argv", ["fairfork", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        output, errors = capsys.readouterr()
+        assert bool(ended.value.code) == status, ended.value
+        if status or remarks:
+            return errors + (ended.value.code or "")
+        return json.loads(output) if "--json" in arguments else output
 
     return run
+
+
+def test_a_process_of_its_own_gives_picks_or_else_one_line_and_status_1(fairfork):
+    command = [sys.executable, "-m", "bot.cli", "dinner", "--area"]
+    found, refused = (
+        subprocess.run([*command, area], capture_output=True, encoding="utf-8") for area in ("demo", "nowhere")
+    )
+    assert (found.returncode, found.stdout.count("Order: ")) == (0, 5)
+    assert (refused.returncode, refused.stderr) == (1, "There is no area called nowhere. The areas are: demo.\n")
 
 
 def test_the_demo_says_that_it_is_fiction_and_gives_picks_with_menus(fairfork):

@@ -102,19 +102,23 @@ def test_without_the_extra_a_photo_says_what_to_install(monkeypatch):
         read_document(blank_png(50))
 
 
-def items_in(tmp_path, text):
-    (tmp_path / "menu").write_text(text, encoding="utf-8")
-    return json.loads(run(tmp_path / "menu", "--json").stdout)["items"]
+@pytest.fixture
+def items_in(tmp_path, in_one_process):
+    def read(text):
+        (tmp_path / "menu").write_text(text, encoding="utf-8")
+        return json.loads(run(tmp_path / "menu", "--json").stdout)["items"]
+
+    return read
 
 
-def test_a_mark_does_not_outweigh_the_words(tmp_path):
+def test_a_mark_does_not_outweigh_the_words(items_in):
     lines = [
         "Lamb burger - brioche bun, slaw (vegan), fries 9",
         "Garden salad (V) - romaine, anchovies 8",
         "Mac and cheese (VG) 8",
         "Grilled vegetables (not vegan) 7",
     ]
-    items = items_in(tmp_path, "\n".join(lines))
+    items = items_in("\n".join(lines))
     assert [(item["vegetarian"], item["vegan"]) for item in items] == [
         (False, False),
         (None, None),
@@ -124,15 +128,15 @@ def test_a_mark_does_not_outweigh_the_words(tmp_path):
     assert (items[0]["marks"], items[0]["description"]) == ([], "brioche bun, slaw (vegan), fries")
 
 
-def test_what_the_menu_does_not_say_is_not_claimed(tmp_path):
-    potatoes, unknown = items_in(tmp_path, "Roast potatoes - in schmaltz, thyme 4\nRoast potatoes - in quagga, thyme 5")
+def test_what_the_menu_does_not_say_is_not_claimed(items_in):
+    potatoes, unknown = items_in("Roast potatoes - in schmaltz, thyme 4\nRoast potatoes - in quagga, thyme 5")
     assert (potatoes["vegetarian"], unknown["vegetarian"]) == (False, None)
-    [bowl] = items_in(tmp_path, "Quinoa bowl (V) 9\nV = vegetarian, VG = vegan")
+    [bowl] = items_in("Quinoa bowl (V) 9\nV = vegetarian, VG = vegan")
     assert (bowl["vegetarian"], bowl["vegan"]) == (True, False)
 
 
-def test_a_mushroom_with_a_meats_name_is_no_meat(tmp_path):
-    items = items_in(tmp_path, "Chicken of the woods - olive oil, garlic 9\nLobster mushroom - thyme 11")
+def test_a_mushroom_with_a_meats_name_is_no_meat(items_in):
+    items = items_in("Chicken of the woods - olive oil, garlic 9\nLobster mushroom - thyme 11")
     assert [item["vegetarian"] for item in items] == [True, True]
 
 
@@ -153,15 +157,15 @@ def test_a_mushroom_with_a_meats_name_is_no_meat(tmp_path):
     ],
     ids=["like weekdays", "price first", "one price", "thousands", "pence and weight"],
 )
-def test_each_dish_gets_its_own_price_or_none(tmp_path, text, expected):
-    assert {item["name"]: item["price"] for item in items_in(tmp_path, text)} == expected
+def test_each_dish_gets_its_own_price_or_none(items_in, text, expected):
+    assert {item["name"]: item["price"] for item in items_in(text)} == expected
 
 
 @pytest.mark.parametrize("row", ["<tr><td>{0}<td>{1}", "<tr><td>{1}<td>{0}", "<tr><td>{0} {1}"])
-def test_a_table_of_allergens_is_a_legend(tmp_path, row):
+def test_a_table_of_allergens_is_a_legend(items_in, row):
     dishes = "<p>Fish pie 12</p><p>Lamb stew<sup>1,7</sup> 14</p><p>Bean chilli <img alt='Contains nuts'> 9</p>"
     table = "".join(row.format(*entry) for entry in [(1, "Gluten"), (3, "Eggs"), (7, "Milk")])
-    assert [(item["name"], item["description"]) for item in items_in(tmp_path, f"{dishes}<table>{table}</table>")] == [
+    assert [(item["name"], item["description"]) for item in items_in(f"{dishes}<table>{table}</table>")] == [
         ("Fish pie", ""),
         ("Lamb stew", "contains Gluten, Milk"),
         ("Bean chilli", "contains nuts"),
@@ -182,6 +186,6 @@ GRID = [["Monday", "Tuesday", "Wednesday"], ["Fish pie", "Lamb stew", "Bean chil
     ],
     ids=["html", "tabs", "bars", "spaces"],
 )
-def test_a_week_in_a_grid_is_read_a_day_at_a_time(tmp_path, text):
-    found = [(item["section"], item["name"], f"£{item['price']:g}") for item in items_in(tmp_path, text)]
+def test_a_week_in_a_grid_is_read_a_day_at_a_time(items_in, text):
+    found = [(item["section"], item["name"], f"£{item['price']:g}") for item in items_in(text)]
     assert found == list(zip(*GRID, strict=True))

@@ -14,6 +14,7 @@ from tests.harness import running
 from tests.standins.geofabrik import GeofabrikStandIn, write_extract
 from tests.standins.maps import MapStandIn, hit, node
 
+pytestmark = pytest.mark.usefixtures("in_one_process")
 CORNERS = {7: (60.10, 24.90), 2**33: (60.12, 24.92)}
 ELEMENTS = [
     node(1, "Aurora"),

@@ -14,7 +14,6 @@ from bot.discord.replies import send_card
 from bot.services.operations.menu_downloads import Progress, fetch_menus
 from bot.services.servers import open_server
 from core.places.place import Fact, Source
-from storage.sources.menu_documents.reading import read
 from tests.bot.discord.test_refused_links import refuse
 from tests.bot.operations.test_menu_downloads import DISHES
 from tests.evenings import decision
@@ -39,9 +38,6 @@ PAGES = {f"{name.lower()}.test/": home(name) for name in NAMES}
 def town(tmp_path, monkeypatch):
     """The bot's own schedule is stopped, so that each test says when the sites are visited."""
 
-    async def read_here(data, url="", charset=""):
-        return read(data, url, charset)
-
     async def rest(_):
         pass
 
@@ -53,7 +49,6 @@ def town(tmp_path, monkeypatch):
             world.sites = sites
             yield world
 
-    monkeypatch.setattr("bot.services.places.documents.read_isolated", read_here)
     monkeypatch.setattr("bot.services.operations.menu_schedule.MenuDownloader.tick", rest)
     return opened
 

@@ -14,14 +14,12 @@ from typer.testing import CliRunner
 from bot.cli.app import app
 from bot.services.context import open_context
 from bot.services.operations.menu_downloads import Progress, fetch_menus
-from bot.services.places import documents
 from bot.services.places.menu_storing import import_menu
 from bot.settings import Settings
 from core.places.websites import group_by_website
 from storage.areas.catalogue import write_catalogue
 from storage.areas.menus import Record, load_records
 from storage.files import DataFolder
-from storage.sources.menu_documents.reading import read
 from tests.harness import WEDNESDAY, running
 from tests.standins.websites import WebStandIn, answering, menu_page
 from tests.storage.areas.test_menu_samples import SAMPLES
@@ -61,19 +59,13 @@ class Town:
 
 
 @pytest.fixture
-def town_of(tmp_path, monkeypatch):
-    """Pages are read in this process, which spares these tests a hundred starts of Python."""
-
-    async def read_here(data, url="", charset=""):
-        return read(data, url, charset)
-
+def town_of(tmp_path, in_one_process):
     @asynccontextmanager
     async def opened(places, pages):
         write_catalogue(DataFolder(tmp_path).catalogue("town"), "osm", places)
         async with WebStandIn(pages) as sites:
             yield Town(tmp_path, sites)
 
-    monkeypatch.setattr(documents, "read_isolated", read_here)
     return opened
 
 

@@ -20,6 +20,7 @@ from tests.harness import WEDNESDAY, running, text_of
 from tests.standins.discord_api import DiscordStandIn
 from tests.standins.maps import MapStandIn, hit, node
 
+pytestmark = pytest.mark.usefixtures("in_one_process")
 PLACES = [node(1, "Aurora"), node(2, "Borealis", lat=60.18), node(3, "Far Shore", lat=60.3)]
 
 
