@@ -3,7 +3,6 @@
 import re
 from datetime import datetime
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from core.dishes.spelling import read_table
 from core.menus.items import MenuItem
@@ -17,29 +16,27 @@ _HOURS = {
     "dinner": [*range(16, 24), *range(4)],
     "all day": range(24),
 }
-_FEEDS_MANY = re.compile(r"(?i)\b(?:serves|feeds)(?: up to)? (?:[3-9]|[1-9]\d)\b")
-_ADD_ON = re.compile(r"(?i)^add\b|\bto any\b")
+_NOT_A_PORTION = re.compile(r"(?i)^add\b|^.*\bto any\b|\b(?:serves|feeds)(?: up to)? (?:[3-9]|[1-9]\d)\b")
+"""An extra or a dish for many, in a name with its description on the next line."""
 
-
-class Serving(NamedTuple):
-    """The days and hours at which an item is served. An empty set means any."""
-
-    days: set[int]
-    hours: set[int]
-    for_one_adult: bool
+Serving = tuple[list[int], set[str]]
+"""The weekdays that an item is kept for, and all that its words mean, such as "lunch" or "children"."""
 
 
 def is_for_one_adult(item: MenuItem) -> bool:
-    """Whether it is neither a child's meal, a party's, nor an extra for another dish."""
-    is_for_many = _FEEDS_MANY.search(f"{item.name} {item.description}")
-    return _serving(item).for_one_adult and not is_for_many and not _ADD_ON.search(item.name)
+    """Whether it is neither a child's meal, a party's, a course of a tasting menu, nor an extra for another dish."""
+    _, meanings = _serving(item)
+    if meanings & {"children", "groups"} or ("tasting" in meanings and not item.price):
+        return False
+    return not _NOT_A_PORTION.search(f"{item.name}\n{item.description}")
 
 
 def is_served(item: MenuItem, at: datetime | None) -> bool:
     """Whether it can be ordered at that local time. None stands for dinner on no particular day."""
-    days, hours, _ = _serving(item)
+    days, meanings = _serving(item)
+    meals = meanings & _HOURS.keys()
     weekday, hour = (at.weekday(), at.hour) if at else (None, DINNER_HOUR)
-    return (not days or weekday in days) and (not hours or hour in hours)
+    return (not days or weekday in days) and (not meals or any(hour in _HOURS[meal] for meal in meals))
 
 
 def _serving(item: MenuItem) -> Serving:
@@ -50,7 +47,7 @@ def _serving(item: MenuItem) -> Serving:
 def _read(headings: str, name: str) -> Serving:
     pattern, meanings = _words()
     headings = fold(re.sub(r"(?i)(?<!all)[-–—](?!dried)", " through ", headings))
-    days, hours, for_one_adult, is_range = list[int](), set[int](), True, False
+    days, said, is_range = list[int](), set[str](), False
     for found in pattern.finditer(f"{headings} . {fold(name)}"):
         meaning, where = meanings[found[1]]
         if where == "heading" and found.start() >= len(headings):
@@ -62,9 +59,8 @@ def _read(headings: str, name: str) -> Serving:
                 days.append((days[-1] + 1) % 7)
             days += map(int, meaning)
         is_range = meaning == "through" and bool(days)
-        hours.update(_HOURS.get(meaning, ()))
-        for_one_adult &= meaning not in ("children", "groups")
-    return Serving(set(days), hours, for_one_adult)
+        said.add(meaning)
+    return days, said
 
 
 @cache

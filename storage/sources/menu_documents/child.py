@@ -11,16 +11,12 @@ from storage.sources.menu_documents.limits import MOST_SECONDS
 from storage.sources.menu_documents.reading import read
 from storage.sources.menu_documents.result import Reading
 
-
-def answer() -> Reading | str:
-    """Return the reading, or why there is none."""
-    try:
-        with redirect_stdout(sys.stderr):
-            return read(*msgspec.msgpack.decode(sys.stdin.buffer.read()))
-    except UserError as error:
-        return str(error)
-
-
 if __name__ == "__main__":
     faulthandler.dump_traceback_later(MOST_SECONDS + 1, exit=True)  # In case the parent has been killed.
-    sys.stdout.buffer.write(msgspec.json.encode(answer()))
+    answer: Reading | str
+    try:
+        with redirect_stdout(sys.stderr):
+            answer = read(*msgspec.msgpack.decode(sys.stdin.buffer.read()))
+    except UserError as error:
+        answer = str(error)
+    sys.stdout.buffer.write(msgspec.json.encode(answer))

@@ -27,19 +27,19 @@ _SPELLINGS = {
 _DIET = rf"(?i:\b(?:{'|'.join(_SPELLINGS.values())})(?!\w))"
 _ON_REQUEST = r"(?i:options?|available|(?:up)?on request|possible|möglich|auf wunsch|can be(?: made)?|ask for)"
 _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?{_DIET}(?: {_ON_REQUEST})*"
-_ANY_DIET = re.compile(_PHRASE)
+DIET_PHRASE = re.compile(_PHRASE)
 _CONTAINS = r"(?i:(?:may )?contains?|enthält|contient|contiene|allergens?:)"
-_FOOTNOTES = "*†‡§^#▲△▼"
+_FOOTNOTES = "*†‡§¶^#▲△▼▽∆"
 _OTHER_SIGNS = "+●○•°#*"
 """Signs that mark a footnote only on a menu that has one for them. Elsewhere they are bullets, add-ons or numbers."""
-_SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇■ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
+_SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇◊■□∞ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
 _SIGN = rf"{_SYMBOL}{{1,3}}|[{_OTHER_SIGNS}]{{1,2}}"
 _SIGN_AFTER_DISH = (
     rf"\(?(?<=.)[{_OTHER_SIGNS}]{{1,2}}\)?"
     r"(?=\s*(?:$|[\t(\[,…]|\.\.|[-–] |(?<=\s)(?:[$€£] ?\d|\d[\d., ]*€?\s*(?:$|[\t(/$£]|[-–] ))))"
 )
 _SIGN_IN_USE = re.compile(
-    rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=.)\[\d\]|(?<=marked )(?:{_SIGN})"
+    rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=.)\[\w\]|(?<=marked )(?:{_SIGN})"
 )
 _LETTERS = r"[A-Z][A-Za-z]?[A-Z+\d]?|Veg|v[ego]?[no]?|gf[oa]?|df|pb|[a-z]\d?"
 _CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SIGN}"
@@ -55,7 +55,7 @@ _MARKED = (
 _CODE_IN_PROSE = re.compile(rf"(?:^([^.,;]*?))?{_MARKED}((?:(?!marked|\b[A-Z]{{1,3}}\b)[^.;])*)")
 """The code in "Dishes marked * contain nuts", with the words before and after it."""
 _LEGEND_TITLE = re.compile(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?")
-_MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\d\])|{_DIET}|{_CONTAINS}|{_MARKED}")
+_MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\w\])|{_DIET}|{_CONTAINS}|{_MARKED}")
 _UNEXPLAINED = "has a footnote"
 _CUSTOMARY = {
     "v": "vegetarian",
@@ -80,7 +80,7 @@ _CUSTOMARY = {
 }
 _LONGEST_MEANING = 32
 _LONGEST_FOOTNOTE = 300
-_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹,˒ ]*")
+_SUPERSCRIPTS = re.compile("[⁰¹²³⁴-⁹ᵃ-ᵛᶜᶠʰʲˡⁱⁿ][⁰¹²³⁴-⁹ᵃ-ᵛᶜᶠʰʲˡⁱⁿ,˒ ]*")
 _WARNING = re.compile(
     rf"(?:^|[(\[]|(?<=[.,;\t*–-]) ?)({_CONTAINS}(?:[^.;\t()\]$€£]|\([^()]*\))*?)"
     r"(?:[.)\]]|$|(?=[;\t$€£]| \d+[.,]\d\d| \d+$))"
@@ -100,7 +100,7 @@ _ONE_WAY = re.compile(
     rf"|⟧\W*(?:{_ON_REQUEST}|if|when|without|by request|version|adapt\w+|alternative)\b"  # a condition
     r"|(?:^|[-–.\t] ?)(?:served |comes )?with (?:(?! and )[^,&\t])*⟦"  # one side dish
     r"|⟦.*\+ ?\d.*⟧|\s\+⟧[$€£]?\d"  # a surcharge
-    r"|(?:[$€£][\d.,]+|\d[.,]\d\d ?€?|\d ?/)[\s/|,]*⟦.*⟧\s*[$€£]?\d"  # a second price
+    r"|(?:[$€£]\d.*|\d[.,]\d\d\b.*|\d ?/[\s/|,]*)⟦.*⟧\s*[$€£]?\d"  # a second price
 )
 """A mark that may hold for only one way of ordering the dish, as in "beef or tofu (V)"."""
 _ONE_PART = re.compile(r"(?:^[a-z]|[,:\t]| [-–] ).*⟧ ?, ?[^\W\d]|⟧ ?(?:&|and )")
@@ -112,7 +112,7 @@ _ONLY_A_DIET = re.compile(
 )
 _SMALL_PRINT = re.compile(
     r"(?:^|(?<=\.))[^.]*(?i:undercooked|served raw|cooked to order|contain (?:\w+ )?(?:bones|shot)\b)[^.]*\.?"
-    rf"|(?:^|(?<=\.))[^.]*{_MARKED}[^.]*|^[*†‡]\W*(?i:these|this)\b[^.]*"
+    rf"|(?:^|(?<=\.))[^.]*{_MARKED}[^.]*|(?:^|(?<=\. ))[*†‡]\W*(?i:these|this)\b[^.]*"
 )
 """Words that name foods, but put none in a dish that has no mark."""
 _NOTICE = re.compile(
@@ -140,11 +140,6 @@ def sentences(texts: Iterable[str]) -> str:
     return ". ".join(dict.fromkeys(text.strip(" .") for text in texts if text))
 
 
-def is_diet_word(text: str) -> bool:
-    """Whether it starts with a word such as "Vegetarian", which may be a mark, a heading or a pizza."""
-    return bool(_ANY_DIET.match(text))
-
-
 class Legend:
     """The menu's own codes, and the customary ones for whatever it leaves unexplained."""
 
@@ -158,7 +153,7 @@ class Legend:
         self._numbers_allergens = any(map(_NUMBERED_ALLERGENS.search, lines))
         keyed = "|".join(code for code in stated if code.isalnum() and not marks_in(stated[code]))
         self._bare_codes = keyed and re.compile(
-            rf"(?:(?<=[\s)])|(?<=[a-z]{{3}})(?=\d)|^(?=[\d\W]+$))(?:(?i:{keyed})\b(?:[,./-] ?| |$)?)+"
+            rf"(?:(?<=[\s)])|(?<=[a-z]{{3}})(?=\d)|^(?=[\d\W]+$))(?:(?i:{keyed})(?:(?<=\D)\d)?\b(?:[,./-] ?| |$)?)+"
             r"(?=[\s,]*(?:$|\t|[(\[/]|[-–] )|(?<=\s)\d|(?<=[A-Z], ))"
         )
         # Where more lines end in a number that can be no code than have a clear price, that number is the price.
@@ -185,10 +180,6 @@ class Legend:
     def take_tags(self, text: str) -> tuple[str, list[str]]:
         """The text without its tags, and the tags: a `Mark` for each diet, and the words of each warning."""
         tags: list[str] = []
-
-        def take_warning(found: re.Match[str]) -> str:
-            tags.append(found[1].strip(" -–"))
-            return " "
 
         def take_codes(found: re.Match[str]) -> str:
             codes, is_warning = re.subn(_CONTAINS, "", found[0])
@@ -219,16 +210,18 @@ class Legend:
             prices = [one for one in find_prices(text) if one.amount < inf and (self._has_bare_prices or not one.bare)]
             pieces = zip(around(prices, text), [*(text[one.start : one.end] for one in prices), ""], strict=True)
             text = "".join(self._bare_codes.sub(take_bare_codes, words) + price for words, price in pieces)
-        return _WARNING.sub(take_warning, text), tags
+        tags += (warning.strip(" -–") for warning in _WARNING.findall(text))
+        return _WARNING.sub(" ", text), tags
 
     def _meaning(self, code: str, qualifier: str = "", is_one_way: bool = False) -> Iterable[str]:
         """The tags that one code or phrase stands for. A star, as in "GF*", makes a diet one on request."""
         key = code.lower()
-        meaning = self._meanings.get(key + qualifier) or self._meanings.get(key) or code
-        if meaning == code and not code[0].isalnum():
-            # Two chillies mean what one does, and an emoji what it shows.
+        # "a1" is a kind of "a", and two chillies mean what one does.
+        keys = key + qualifier, key, re.sub(r"(?<=\D)\d$|(?<=\W).+", "", key)
+        meaning = next(filter(None, map(self._meanings.get, keys)), code)
+        if meaning == code and not code[0].isalnum():  # An emoji means what it shows.
             shown = fold(code[0])
-            meaning = self._meanings.get(key[0]) or (shown if ALLERGENS.start(shown) else "")
+            meaning = shown if ALLERGENS.start(shown) else ""
         # A legend that says any more than the diet may be saying "if you ask".
         if marks := marks_in(meaning, is_one_way or bool(qualifier) or not _ONLY_A_DIET.match(meaning)):
             # "Vegetarian or vegan" promises only the first.
@@ -252,7 +245,7 @@ class Legend:
             item,
             price=price,
             currency=item.currency if price else "",
-            course=course_of(item.section),
+            course=course_of(item.section) or course_of(item.part),
             marks=tuple(sorted(marks)),
             warning=", ".join(warnings),
             notice=sentences([self._notice, item.notice]),
@@ -262,6 +255,7 @@ class Legend:
 
 
 def _with_raised_codes(text: str) -> str:
+    text = re.sub(r"Δ\b", "∆", text)  # No Greek word ends in this letter, so there it is a sign.
     return _SUPERSCRIPTS.sub(lambda found: f" [{normalize('NFKC', found[0]).strip()}] ", text)
 
 
@@ -308,7 +302,7 @@ def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
     def is_meaning(text: str) -> bool:
         words = re.sub(r"^(?:mit|with|con) ", "", fold(text[:40]))
         return bool(
-            _ANY_DIET.match(text) or re.match(rf"{_CONTAINS}|(?i:can be) .*{_DIET}", text) or ALLERGENS.start(words)
+            DIET_PHRASE.match(text) or re.match(rf"{_CONTAINS}|(?i:can be) .*{_DIET}", text) or ALLERGENS.start(words)
         )
 
     def is_start(found: re.Match[str]) -> bool:
@@ -328,13 +322,14 @@ def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
         [(code, meaning)] = entries
         # "V Vegan burger" is a dish, and "GF Vegan" is two marks.
         is_mark = code in ("gf", "df") and _ONLY_A_DIET.match(meaning) and _CUSTOMARY[code] not in marks_in(meaning)
-        others = ALLERGENS.pattern.sub("", fold(_ANY_DIET.sub("", re.split("[(:]", meaning)[0])))
+        gist = re.split("[(:]", meaning)[0]  # A key may go on to list every kind of nut.
+        others = ALLERGENS.pattern.sub("", fold(DIET_PHRASE.sub("", gist)))
         is_dish = find_prices(line) or (
             code[0].isalnum() and line[0] != "[" and mentions_food(others) and not re.match(_CONTAINS, meaning)
         )
-        is_known = len(meaning.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
+        is_known = len(gist.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
         # Any other sign may only say that a dish is popular.
-        is_note = code[0] in _FOOTNOTES or _ANY_DIET.search(meaning) or combined(food_words(meaning)).named
+        is_note = code[0] in _FOOTNOTES or DIET_PHRASE.search(meaning) or combined(food_words(meaning)).named
         if is_mark or is_dish or not (is_known or (is_note and not code.isalnum())):
             return []
     return entries

@@ -16,7 +16,7 @@ from storage.sources.menu_documents.layout import Box, printed_lines
 from storage.sources.menu_documents.limits import MOST_PAGES, MOST_SCANNED_PAGES
 from storage.sources.menu_documents.lines import Line
 from storage.sources.menu_documents.photos import LONGEST_SIDE, image_lines
-from storage.sources.menu_documents.prices import is_only_prices
+from storage.sources.menu_documents.prices import with_plain_prices
 
 _BOLD = re.compile("bold|black|heavy|demi|medium", re.IGNORECASE)
 
@@ -90,9 +90,7 @@ def _boxes(text: pdfium.PdfTextPage) -> list[Box]:
             runs[-1].append(letter)
         else:
             runs.append([letter])
-    # A PDF may draw a line twice over, for a shadow.
-    boxes = {(box.text, round(box.left / 4), round(box.y / 4)): box for box in map(_box, runs)}
-    return [box for box in boxes.values() if any(map(str.isalnum, box.text))]
+    return [box for box in map(_box, runs) if any(map(str.isalnum, box.text))]
 
 
 def _follows(before: _Letter, letter: _Letter) -> bool:
@@ -102,14 +100,12 @@ def _follows(before: _Letter, letter: _Letter) -> bool:
 
 
 def _box(letters: list[_Letter]) -> Box:
-    """Join a run of letters, with a tab where the type changes. Raised text is cents, or else codes."""
-    first = next((letter for letter in letters if letter.text[-1].isalpha()), letters[0])
-    text, last = "", letters[0]
+    """Join a run of letters, with a tab where the type changes. Raised text, which is cents or codes, is bracketed."""
+    first = last = letters[0]
+    text = ""
     for letter in letters:
         raised = letter.size < 0.85 * last.size and letter.baseline < last.baseline - 0.15 * last.size
-        if raised and letter.text.isdigit() and text[-1] != "]" and is_only_prices(text.rpartition(" ")[2]):
-            text += "."
-        elif raised and not text[-1].isdigit() and letter.text[-1] not in "*$€£":
+        if raised and letter.text[-1] not in "*$€£":
             text = f"{text[:-1] if text[-1] == ']' else text + ' ['}{letter.text.strip(' ()')}]"
             continue
         changed = letter.font != last.font or letter.size < 0.9 * last.size
@@ -118,4 +114,4 @@ def _box(letters: list[_Letter]) -> Box:
     emphasis = 0.7 if _BOLD.search(first.font) else 0
     style = f"{first.font} {first.size:.1f}"
     middle = first.baseline - first.size / 3
-    return Box(text.strip(), letters[0].left, letters[-1].right, middle, first.size, style, emphasis)
+    return Box(with_plain_prices(text.strip()), first.left, letters[-1].right, middle, first.size, style, emphasis)

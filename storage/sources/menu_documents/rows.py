@@ -1,7 +1,7 @@
 """Taking each line apart into a label, the rest of its text, a price and marks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, pairwise, takewhile
 from math import inf
 
@@ -11,7 +11,7 @@ from msgspec.structs import asdict
 from core.menus.items import Mark
 from core.text import fold
 from storage.sources.menu_documents.lines import HEADING, Line, continues, is_add_on, mean_by, title_likeness
-from storage.sources.menu_documents.marks import Legend, is_diet_word
+from storage.sources.menu_documents.marks import DIET_PHRASE, Legend
 from storage.sources.menu_documents.prices import Price, around, find_prices, is_filler, with_plain_prices
 from storage.sources.menu_documents.words import (
     CONTROLS,
@@ -27,19 +27,18 @@ _LEADER = re.compile(r"(?=[-.·_…/]|   )(?:(?:[.·_…] ?){3,}|…|\.\.|-{3,}|
 _NUMBERING = re.compile(
     r"^(?:[-–•·▪●○>]\s*|(?:#|No\.? ?)?[A-Z]{0,2}\d{1,3}[a-zA-Z]?(?:[.):](?!\d)\s*|\t| [-–] )|[A-Z]\d{1,2}\t)"
 )
-_LONG_ASIDE = re.compile(r" \((?=[^()]{36}|[^()]*[$€£])")
-_DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: ")
+_DIVIDER = re.compile(r"\t| [-–—|] |[-–—] |—|: | (?=\((?:[^()]{36}|[^()]*[$€£]))")
+"""What may part a name from its description. Brackets do if they hold many words, or a price."""
 _EDGES = " \t-–—:|/,;·•=~_@"
 _LETTER = re.compile(r"[^\W\d_]")
 _OFFER = re.compile(
-    r"^(?:any|all(?! day| american))\b|\bfor (?:any|all)\b|^(?:\w+ ){0,2}(?:set|lunch|dinner|tasting) menu\b"
+    r"^(?:any|all(?! day| american| beef))\b|\bfor (?:any|all)\b|^(?:\w+ ){0,2}(?:set|lunch|dinner|tasting) menu\b"
     r"|^(?:[2-9]|two|three|four|five) courses\b"
 )
-_MARKET_PRICE = re.compile(r"(?i:\(?\bmarket price\)?|\bmarket$(?<=\tmarket))|\b(?:MP|M\.P\.|MKT|AQ|POA)$")
 
 
 class Row(Line):
-    """A line, or one item's part of it, taken apart. It may prove to be an item, a heading or a description."""
+    """A line, taken apart. It may prove to be an item, a heading or a description."""
 
     label: str = ""
     """The name, if the line starts an item. Empty for a price or tags alone."""
@@ -75,7 +74,7 @@ class Row(Line):
     def add_tags(self, row: "Row") -> None:
         """Take another row's tags. The marks of a choice with its own price hold only for that choice."""
         is_choice = row.price and self.price
-        self.tags = self.tags + [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
+        self.tags += [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
 
 
 def read_rows(lines: Sequence[Line], legend: Legend) -> list[Row]:
@@ -86,24 +85,30 @@ def read_rows(lines: Sequence[Line], legend: Legend) -> list[Row]:
     trusts_bare = _has_bare_prices([find_prices(text.strip()) for text, _ in untagged])
     rows = []
     for line, (text, tags) in zip(lines, untagged, strict=True):
-        if tags and is_diet_word(line.text) and _is_name(line, text, tags, badges[line.style]):
+        if tags and DIET_PHRASE.match(line.text) and _is_name(text, tags, badges[line.style]):
             text, tags = line.text, []
         text, numbered = text.strip(), False
         if (number := _NUMBERING.match(text)) and not is_filler(text[number.end() :]):
             text, numbered = text[number.end() :], any(map(str.isdigit, number[0]))
-        for part, price in _parts(text, [price for price in find_prices(text) if trusts_bare or not price.bare]):
-            label, rest = _label_and_rest(part)
-            folded = fold(label)
-            is_day = DAYS.start(folded) and not price and not mentions_food(folded)
-            heading = is_day or folded in HEADINGS.all or line.style == HEADING
-            # "Lunch menu: £9.50 for any main" is no dish, and its price may not be any dish's own.
-            if price and _OFFER.search(fold(part)):
-                heading, price = True, None
-            rows.append(
-                Row(**asdict(line), label=label, rest=rest, price=price, tags=tags, numbered=numbered, heading=heading)
-            )
+        price = None
+        if prices := [found for found in find_prices(text) if trusts_bare or not found.bare]:
+            text = "\t".join(piece.rstrip(" (") for piece in around(prices, text) if not is_filler(piece))
+            price = prices[0]
+        label, rest = _label_and_rest(text)
+        folded = fold(label)
+        is_day = DAYS.start(folded) and not price and not mentions_food(folded)
+        heading = is_day or folded in HEADINGS.all or line.style == HEADING
+        rows.append(
+            Row(**asdict(line), label=label, rest=rest, price=price, tags=tags, numbered=numbered, heading=heading)
+        )
     _pair_columns([row for row in rows if row.label or row.price])
-    return _attach_loose(_join_wrapped(rows))
+    rows = _attach_loose(_join_wrapped(rows))
+    for row in rows:
+        # "Lunch menu: £9.50 for any main" is no dish, and its price may not be any dish's own.
+        may_be_offer = row.words != row.text or "menu" in row.text.lower()  # Only a menu's price may stand below.
+        if row.price and may_be_offer and _OFFER.search(fold(row.words)):
+            row.heading, row.price = True, None
+    return rows
 
 
 def _has_bare_prices(prices: list[list[Price]]) -> bool:
@@ -140,30 +145,11 @@ def _runs_on(above: Row, row: Row) -> bool:
     return sentence and not row.label[0].isupper() and not is_add_on(row.label)
 
 
-def _is_name(line: Line, unmarked: str, tags: list[str], share_of_badges: float) -> bool:
+def _is_name(unmarked: str, tags: list[str], share_of_badges: float) -> bool:
     """Whether the "Vegetarian" that starts a line is a pizza or a heading, and no mark."""
     if _LETTER.search(unmarked):
         return len(tags) == 1 and title_likeness(unmarked.strip()) < 0
-    return share_of_badges < 0.5 or line.emphasis > 1
-
-
-def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | None]]:
-    """The text of each item on a line, with a tab for its prices, and its first price."""
-    if not prices:
-        yield text[:-16] + _MARKET_PRICE.sub("", text[-16:]), None
-        return
-    pieces = around(prices, text)
-    named = [(piece.strip(_EDGES), price) for piece, price in zip(pieces, prices, strict=False) if not is_filler(piece)]
-    if len(named) > 1 and not is_filler(pieces[0]) and all(title_likeness(piece) > 0.3 for piece, _ in named):
-        yield from ((_without_portion(piece), price) for piece, price in named)
-    else:
-        kept = [_without_portion(piece) for piece in pieces if not is_filler(piece)]
-        yield "\t".join(kept), prices[0]
-
-
-def _without_portion(text: str) -> str:
-    """Less the "small" or "from" that belongs to the price after it."""
-    return re.sub(r"(?i)\s(?:from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
+    return share_of_badges < 0.5
 
 
 def _label_and_rest(text: str) -> tuple[str, str]:
@@ -183,8 +169,6 @@ def _label_and_rest(text: str) -> tuple[str, str]:
         if found[0] == "\t" or title_likeness(more := after.partition("\t")[0]) < 0.6 or len(more.split()) > 3:
             label, rest = before, after
             break
-    if aside := not rest and _LONG_ASIDE.search(label):
-        label, rest = label[: aside.start()], label[aside.start() :]
     return " ".join(label.split()), " ".join(rest.split())
 
 

@@ -37,6 +37,7 @@ from tests.storage.sources.test_menu_reader import read
         ("Dal (V)", "V = vegan or vegetarian", {"vegetarian"}),
         ("Dal (V)", "V = made with vegetarian ingredients", {"vegetarian"}),
         ("Dal (V)", "Dishes marked V are vegetarian, those marked GF are gluten free", {"vegetarian"}),
+        ("Dal Δ", "Δ Marked items are or can be made vegetarian", {"vegetarian option"}),
         ("Dal (VE)", "Vegetarian dishes are labelled VE", {"vegetarian"}),
     ],
 )
@@ -79,6 +80,12 @@ def test_outer_headings_days_and_notices_stay_with_their_dishes():
         ("Dal (enthält a, g)", "a) Weizen g) Milch", "contains Weizen, Milch"),
         ("Dal¹", "Allergens: 1 gluten, 7 milk", "contains gluten"),
         ("Dal [N, D]", "(N) Nuts (D) Dairy", "contains Nuts, Dairy"),
+        ("Dal a1", "a) gluten b) milk", "contains gluten"),
+        (
+            "Dal (h)",
+            "g) Milk\nh) Nuts (such as almonds, walnuts, pecans, cashews or brazils)",
+            "contains nuts",
+        ),
         ("Dal 🥜", "", "contains peanuts"),
         ("Dal (4, 9)", "", "allergen 4, allergen 9"),
         ("Dal ◆", "◆ = contains sesame", "contains sesame"),
@@ -122,6 +129,7 @@ def suits(menu, name, avoided):
         ("Chips* £3\nOlives £4\n*These go through the same beef fat as our haddock does", "Chips", VEGETARIAN),
         ("Dal* £8\n* contains nuts\nSorbet* £4\n* contains egg", "Dal", Food.NUTS),
         ("Penne arrabbiata £10 / GF £12", "Penne", Food.GLUTEN),
+        ("Pie £9; Olives (VG) £4", "Pie", VEGAN),
         ("Penne arrabbiata\n£10\nGluten free £12", "Penne", Food.GLUTEN),
         ("Fish and chips £12\nwith lemon mayo (GF)", "Fish", Food.GLUTEN),
         ("Dal (GF) and a roll £6", "Dal", Food.GLUTEN),
@@ -169,6 +177,7 @@ def test_a_dish_does_not_suit_where_the_menu_says_otherwise(menu, name, avoided)
         ("Chips\nOlives\nLamb curry\nRice\nSteak pie", "Olives", VEGAN),
         ("Dal ★ £8\nOlives £4\n★ Our guests love these", "Dal", VEGETARIAN),
         ("Fry-up £9\negg | bacon | beans\nOlives | £4\nChips | £3", "Olives", VEGAN),
+        ("Dal £8\nStew* £9\nAsk us. *= This contains lard. Fish dishes may contain bones", "Dal", VEGETARIAN),
         ("Samosas (2) (V) £4", "Samosas", VEGETARIAN),
         ("Brownie £5\nwith cherries and cream (GF)", "Brownie", Food.GLUTEN),
     ],
@@ -177,7 +186,7 @@ def test_a_dish_that_plainly_suits_is_still_found(menu, name, avoided):
     assert suits(menu, name, avoided)
 
 
-@pytest.mark.parametrize("sign", ["*", "+", "++", "(+)", "●", "#", "‡", "°", "■", "★", "¹"])
+@pytest.mark.parametrize("sign", ["*", "+", "++", "(+)", "●", "#", "‡", "°", "■", "★", "¹", "Δ", "◊", "ᵃ"])
 @pytest.mark.parametrize(
     "dish", ["Chips (v) {} £3", "Chips {} ..... £3", "Chips {} £3 00", "Chips (v) £3 {}", "Chips{} 3.00"]
 )

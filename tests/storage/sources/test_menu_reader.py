@@ -10,6 +10,7 @@ from PIL import Image
 
 from core.errors import UserError
 from core.menus.items import Mark
+from core.menus.serving import is_for_one_adult, is_served
 from storage.sources.menu_documents import reading
 from storage.sources.menu_documents.reading import read_document
 
@@ -152,6 +153,9 @@ def test_a_page_with_no_dishes_gives_none(body):
         ("Kedgeree (until 10.45) 8.50", "Kedgeree (until 10.45)", 8.5, ""),
         ("Lamb stew £16·75", "Lamb stew", 16.75, "£"),
         ("Lamb stew $16⁹⁹", "Lamb stew", 16.99, "$"),
+        ("Lamb stew £16 [75]", "Lamb stew", 16.75, "£"),
+        ("Lamb stew from £12", "Lamb stew", 12, "£"),
+        ("Lobster - market price", "Lobster", None, ""),
         ("Lamb stew £12 50", "Lamb stew", 12.5, "£"),
         ("Lamb stew £12. 50", "Lamb stew", 12.5, "£"),
         ("Lamb stew 12 50 €", "Lamb stew", 12.5, "€"),
@@ -221,6 +225,35 @@ def test_a_set_menu_gives_its_dishes_without_prices(offer):
     assert [(item.name, item.price) for item in items] == [
         (name, None) for name in ("Leek soup", "Crispy squid", "Fish pie", "Squash risotto")
     ]
+
+
+@pytest.mark.parametrize(
+    ("menu", "offered"),
+    [
+        ("Tasting menu £65\nLeek soup\nCrispy squid\n\nMains\nFish pie £18", ["Fish pie"]),
+        ("Tasting menu\n£65 per person\nLeek soup\nCrispy squid\n\nMains\nFish pie £18", ["Fish pie"]),
+        ("Tasting menu £65\nLeek soup £6\nCrispy squid £9", ["Leek soup", "Crispy squid"]),
+        ("Closed Tuesday:\nLeek soup £6\nCrispy squid £9", ["Leek soup", "Crispy squid"]),
+    ],
+)
+def test_only_dishes_that_can_be_had_alone_are_offered(menu, offered):
+    assert [item.name for item in read(menu) if is_for_one_adult(item) and is_served(item, None)] == offered
+
+
+def test_a_section_that_names_no_course_has_that_of_the_heading_over_it():
+    items = read("Starters:\nFrom the fryer:\nBreaded mushrooms £5\nCheese cubes £5")
+    assert {item.course for item in items} == {"starter"}
+
+
+def test_raised_numbers_after_a_price_are_its_cents_or_else_codes():
+    figure = Figure((6, 3))
+    for row, (price, raised) in enumerate([("12", "50"), ("£9.50", "7"), ("£8", "1")]):
+        figure.text(0.1, 0.8 - row / 6, MENU["From the Oven"][row][0], size=12)
+        figure.text(0.7, 0.8 - row / 6, price, size=12, ha="right")
+        figure.text(0.702, 0.82 - row / 6, raised, size=7)
+    figure.savefig(saved := io.BytesIO(), format="pdf")
+    found = [(item.price, item.warning) for item in read_document(saved.getvalue())]
+    assert found == [(12.5, ""), (9.5, "allergen 7"), (8, "allergen 1")]
 
 
 def test_a_bare_list_gives_an_item_a_line():
@@ -297,10 +330,11 @@ def test_an_unpriced_dish_does_not_make_soups_of_the_mains_below_it():
     ("menu", "names"),
     [
         ("Lamb Shank\nMashed potatoes\n£18.00\nMoussaka\nGreek salad\n£17.00", ["Lamb Shank", "Moussaka"]),
+        ("Club Sandwich\ngood for any appetite\n£8\nAll beef hot dog £5", ["Club Sandwich", "All beef hot dog"]),
         ("Mains:\nBean stew £9\nLobster thermidor\nLamb curry £10", ["Bean stew", "Lobster thermidor", "Lamb curry"]),
         (f"Dal £9\nLamb curry £10\nChips £3\n\nAll {'is ' * 40}good", ["Dal", "Lamb curry", "Chips"]),
     ],
-    ids=["price under the description", "market price", "many small words"],
+    ids=["price under the description", "no offer", "market price", "many small words"],
 )
 def test_no_dish_is_lost_to_the_line_beside_it(menu, names):
     assert [item.name for item in read(menu)] == names
