@@ -70,6 +70,7 @@ _DEFINING_WORDS = re.compile(
     r"|\w+(?=[^\w()]*(?:$|[(,&]| (?:with|and|in|on|-) )))\b(?![^()]*\))"
 )
 """The words of an item's name that say which dish it is: a diet, size or style, and the last word of each part."""
+_WITH_A_SAUCE = re.compile(r"(?i)( (?:&|and|with) .*) (?:sauce|dip)$")
 _PRICE = re.compile(
     r"(?:[ ,:·@(-]+|(?<=[a-z])(?=[£$€¥₹]))(?i:at |(?P<for>for |= ?))?"
     r"(?P<price>(?:[A-Z]{0,2}[^\w\s()]|[A-Z]{3} ?)?\d[\d.,]*(?: ?(?:[^\w\s()]|[A-Za-zł]{1,6}))??)"
@@ -190,26 +191,31 @@ class OrderReader:
         return self._menu.get(name_words(text))
 
     def _listed_in_part(self, text: str) -> OrderLine | None:
-        """Return the item of this name, or the only one that it is short for. Chicken tikka is no tikka masala."""
+        """Return the item of this name, or the only one that it is short for."""
         words = {*name_words(text)}
         found = [line for own, line in self._menu.items() if words.issubset(own)]
-        if len(found) != 1:
-            return self._listed(text)
-        name, known = found[0].name, shipped_vocabulary().get
-        if (dish := known(key_of(text))) and dish is known(key_of(name)):  # "Tom yum" and "tom yum soup"
-            return found[0]
-        if words.issuperset(name_words(" ".join(_DEFINING_WORDS.findall(name)))):
-            # A korma needs a filling, so the only one is meant. Fried rice is a dish without the pork.
-            is_open = lexicon().get(key_of(text), UNKNOWN).role is Role.OPEN_DISH
-            if is_open or (len(words) > 1 and not judge_name(name).contains & ~judge_name(text).contains & FLESH):
-                return found[0]
-        return self._listed(text)
+        return found[0] if len(found) == 1 and _is_short_for(text, found[0].name) else self._listed(text)
 
     def _price(self, text: str) -> Money | None:
         """A number with no sign and no decimals is part of the name, as in "chicken 65"."""
         with suppress(UserError):
             return None if text.isdecimal() else parse_money(text, self._country)
         return None
+
+
+def _is_short_for(text: str, name: str) -> bool:
+    """Whether some of a name's words are the same dish. Chicken tikka is no tikka masala."""
+    name, words, key = _WITH_A_SAUCE.sub(r"\1", name), name_words(text), key_of(text)
+    left_out = set(name_words(" ".join(_DEFINING_WORDS.findall(name)))).difference(words)
+    if dish := shipped_vocabulary().get(key):
+        if key_of(name) in dish.keys:  # "Tom yum" and "tom yum soup"
+            return True
+        if dish.cuisine == "Italian":  # Its pasta goes without saying.
+            left_out = {word for word in left_out if lexicon().get(word) is not lexicon()["pasta"]}
+    # A korma needs a filling, so the only one is meant. Fried rice is a dish without the pork.
+    is_open = lexicon().get(key, UNKNOWN).role is Role.OPEN_DISH
+    adds_meat = judge_name(name).contains & ~judge_name(text).contains & FLESH
+    return not left_out and (is_open or (len(words) > 1 and not adds_meat))
 
 
 def _in_digits(text: str) -> str:
