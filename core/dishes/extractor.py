@@ -52,7 +52,7 @@ class DishExtractor:
     """Finds an area's dishes, aspects and sentiment in texts. Threads may share one."""
 
     def __init__(self, vocabulary: Vocabulary, learnt: Learnt) -> None:
-        self.vocabulary, self.learnt = vocabulary, learnt
+        self.vocabulary = vocabulary
         classes = word_classes()
         names = vocabulary.numbers
         grammar = (key for keys in classes.values() for key in sorted(keys))

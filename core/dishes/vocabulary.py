@@ -12,7 +12,7 @@ from core.dishes.spelling import Typos, key_of, read_table
 
 
 class Course(StrEnum):
-    """The part of a meal that a dish is."""
+    """The part of a meal that a dish is, in the order of serving."""
 
     STARTER = "starter"
     MAIN = "main"

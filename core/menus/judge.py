@@ -155,6 +155,8 @@ def course_of_item(item: MenuItem) -> Course | None:
         return item.course
     title = _title(_served(item.name))
     course = next((word.course for word in reversed(title) if word.course), None)
+    if course is Course.SIDE and any(group[-1].course is Course.MAIN for group in _groups(title)):
+        return Course.MAIN  # "Veggie burger and chips"
     has_flesh = any(word.role is Role.FILLING and word.named & FLESH for word in title)
     return Course.MAIN if has_flesh and course in (None, Course.SIDE, Course.DESSERT) else course
 

@@ -62,6 +62,8 @@ def diets(name, **more):
         ("Veggie burger", VEGETARIAN),
         ("Quorn nuggets", VEGETARIAN),
         ("Kasviskeitto", VEGETARIAN),
+        ("Kidneybohnen", VEGAN),
+        ("Spinach artichoke", VEGETARIAN),
         ("Goat cheese salad", NOT_VEGAN),
         ("Insalata di rucola e pecorino", NOT_VEGAN),
         ("Печурки со кашкавал", NOT_VEGAN),
@@ -167,6 +169,7 @@ def test_an_option_is_left_out_only_on_asking():
         ("chicken with peanut sauce", Food.NUTS, RULED_OUT),
         ("salad with mixed nuts", Food.PEANUTS, RULED_OUT),
         ("lamb shoulder", Food.PORK | Food.BEEF, SUITS),
+        ("little neck clams", Food.BEEF, SUITS),
         ("marinated steak", Food.GLUTEN, ASK),
         ("mulligatawny soup", Food.GLUTEN, ASK),
         ("teriyaki glazed tuna", Food.ALCOHOL, ASK),
@@ -228,6 +231,8 @@ def test_terms_of_sale_cast_no_doubt_on_a_section(notice, vegetarian):
 def test_the_course_is_the_sections_and_else_the_names():
     names = ["Chicken curry soup", "Salmon with fries", "Suklaakakku", "Zorblat"]
     assert [course_of_item(MenuItem(name)) for name in names] == [Course.STARTER, Course.MAIN, Course.DESSERT, None]
+    assert course_of_item(MenuItem("Veggie burger and chips")) is Course.MAIN
+    assert course_of_item(MenuItem("Mac & Cheese Wedges")) is Course.STARTER
     assert course_of_item(MenuItem("Pizza", course=Course.SIDE)) is Course.SIDE
 
 

@@ -180,6 +180,8 @@ def test_a_praised_style_of_pizza_is_ordered_without_meat(note, ordered):
         ("👎 ramen, 😍😍 gyoza", ["gyoza"], ["ramen"]),
         ("We had the gyoza. 4.5/5", ["gyoza"], []),
         ("khao kha moo, nam prik ong", [], []),
+        ("biryani was sick", [], []),
+        ("The biryani made us sick", [], ["biryani"]),
         ("Don't order the pad thai", [], ["pad thai"]),
         ("Everything but the lasagna was great", [], []),
         ("No ramen here, but lovely gyoza", ["gyoza"], []),
