@@ -53,12 +53,12 @@ def dishes(order: TableOrder, heading: str = "Order") -> tuple[str, list[str]]:
     names = []
     for dish in order.dishes:
         label = dish.diet if dish.diet and dish.diet not in dish.name.lower() else ""
-        avoided = f"may have {_foods(dish.avoided)}" if dish.avoided else ""
+        avoided = f"may have {_foods(dish.avoided) or 'an animal product'}" if dish.avoided else ""
         meat = about_meat(dish.meat_must_be)
         question = asking(dish.question) or ("ask" if dish.ask and not meat else "")
         names.append(
             _with_remarks(
-                f"{dish.name} {price(dish.price, dish.currency)}", label, avoided, question, meat, dish.remark
+                f"{dish.name} {price(dish.price, dish.currency)}".rstrip(), label, avoided, question, meat, dish.remark
             )
         )
     if is_guessed(order):
@@ -107,7 +107,7 @@ def dish_line(dish: Dish) -> str:
 
 def _with_remarks(dish: str, *remarks: str) -> str:
     said = "; ".join(filter(None, remarks))
-    return f"{dish.rstrip()} ({said})" if said else dish.rstrip()
+    return f"{dish} ({said})" if said else dish
 
 
 def asking(question: KitchenQuestion) -> str:

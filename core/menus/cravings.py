@@ -113,8 +113,8 @@ class CravingIndex:
         if not whole or whole in self._by_key or find_cuisine(craving):  # "Thai" is no typo for "thali".
             return self._by_key.get(whole)
         runs = [" ".join(forms[start:stop]) for stop in range(len(forms), 0, -1) for start in range(stop)]
-        inside = [self._by_key[run] for run in sorted(runs, key=lambda run: -run.count(" ")) if run in self._by_key]
-        return self._nearest(whole) or next(iter(inside), None)
+        longest = max((run for run in runs if run in self._by_key), key=lambda run: run.count(" "), default="")
+        return self._nearest(whole) or self._by_key.get(longest)
 
     def _nearest(self, key: str) -> DishTerm | None:
         cutoff = MENUS.min_name_similarity
@@ -139,7 +139,9 @@ class CravingIndex:
 def satisfies(dish: DishTerm, craving: DishTerm) -> bool:
     """Whether the dish counts as the craved one. A crab cake is no cake, but any sushi bar's roll is sushi."""
     if craving.detail > Detail.PART and not same_course(dish.course, craving.course):
-        return False
+        # A menu counts a cheap "street taco" among its side dishes.
+        is_small = dish.course is Course.SIDE and craving.course is Course.MAIN
+        return is_small and f" {dish.keys[0]}".endswith(f" {craving.keys[0]}")
     named = any(f" {craving.keys[0]} " in f" {key} " for key in dish.keys)
     return named or (dish.course is Course.MAIN and dish.cuisine == cuisine_covered_by(craving))
 

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from core.dishes.vocabulary import MEAL_COURSES, Course, Detail
 from core.menus.config import MENUS, REPEAT_WEIGHTS
-from core.menus.judge import Contents, Verdict, on_one_plate
+from core.menus.judge import Contents, on_one_plate
 from core.menus.menu import Dish
 from core.menus.scoring import alike, best_first, distinct
 from core.places.diets import Food
-
-_SERVING_ORDER = (Course.STARTER, Course.MAIN, Course.SIDE, Course.DESSERT, Course.DRINK)
 
 
 class TableNeeds(NamedTuple):
@@ -62,8 +60,8 @@ def choose_order(dishes: list[Dish], table: TableNeeds, craved: list[Dish]) -> l
         is_well_liked = dish.noted or dish.liked > 1
         return dish.course is Course.MAIN, is_affordable(dish), is_welcome(dish), is_well_liked, value(dish)
 
-    if craved := [dish for dish in craved if value(dish) and is_affordable(dish)]:
-        order.append(max(craved, key=preference))
+    if craved := [dish for dish in craved if not_ruled_out(dish, diets) and is_affordable(dish)]:
+        order.append(max([*filter(value, craved)] or craved, key=preference))
     first = len(order)
     meals = [dish for dish in dishes if dish.course in MEAL_COURSES or not table.needs_mains]
     for diet in diets:
@@ -124,7 +122,7 @@ def worth_asking_about(dishes: Iterable[Dish], diets: Sequence[int]) -> list[Dis
 
 
 def not_ruled_out(dish: Dish, diets: Iterable[int]) -> bool:
-    return any(dish.contents.verdict(diet) is not Verdict.RULED_OUT for diet in diets)
+    return any(not dish.contents.contains & diet for diet in diets)
 
 
 def signature_dishes(dishes: list[Dish]) -> list[Dish]:
@@ -138,7 +136,7 @@ def meals_from(frequent: list[list[str]], good: list[Dish], diets: Sequence[int]
     """The frequent sets of good dishes that make a meal for someone at the table. Mixed courses lead."""
     dishes = {dish.written_as or dish.name: dish for dish in good if not any(dish.question)}
     meals = [
-        sorted((dishes[name] for name in names), key=lambda dish: _SERVING_ORDER.index(dish.course))
+        sorted((dishes[name] for name in names), key=lambda dish: list(Course).index(dish.course))
         for names in frequent
         if dishes.keys() >= set(names)
     ]

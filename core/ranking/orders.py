@@ -16,7 +16,7 @@ from core.menus.menu import Dish, Note
 from core.menus.ordering import TableNeeds, choose_order, cost_a_head, worth_asking_about
 from core.menus.scoring import distinct, most_specific
 from core.menus.serving import is_served
-from core.places.diets import RULED_OUT_BY, Need, Support
+from core.places.diets import RULED_OUT_BY, Food, Need, Support
 from core.places.place import Kind, Place
 from core.ranking.diner import PublicView
 from core.requests.request import Preferences
@@ -116,9 +116,11 @@ def _suggested(dish: Dish, order: list[Dish], table: TableNeeds, needs: set[Need
     diet, avoided = None, table.off_the_table
     for need in sorted(needs, reverse=True):
         foods = RULED_OUT_BY[need].value
-        if need not in _LABELLED_DIETS:
+        suiting = [other for other in order if other.contents.verdict(foods) is Verdict.SUITS]
+        # With no dish to label, one that is ruled out would look the safest.
+        if need not in _LABELLED_DIETS or not suiting:
             avoided |= foods
-        elif contents.verdict(foods) is Verdict.SUITS and not all(other.contents.can_suit(foods) for other in order):
+        elif dish in suiting and not all(other.contents.can_suit(foods) for other in order):
             diet = need
     meat_must_be = unconfirmed_meat(contents, item, needs, place)
     question = contents.question(table.diets)
@@ -142,11 +144,13 @@ def unconfirmed_meat(
     contents: Contents, item: MenuItem | None, needs: Collection[Need], place: Place
 ) -> tuple[Need, ...]:
     """Halal or kosher, where it is needed, and neither the place nor its menu confirms it of this dish's meat."""
+    # A dish that may have pork is asked about already. One that may have chicken stock would pass.
+    doubted = 0 if contents.unsure & Food.PORK.value else contents.unsure
     return tuple(
         need
         for need in (Need.HALAL, Need.KOSHER)
         if need in needs and not (item and Mark(need) in item.marks) and place.support(need) is not Support.ONLY
-        if contents.contains & MEAT and not contents.contains & RULED_OUT_BY[need].value
+        if (contents.contains | doubted) & MEAT and not contents.contains & RULED_OUT_BY[need].value
     )
 
 

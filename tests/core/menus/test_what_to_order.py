@@ -5,12 +5,20 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from bot import menu_wording
 from bot.cli.app import app
 from core.dishes.vocabulary import shipped_vocabulary
+from core.menus.book import StoredMenu
 from core.menus.guesses import typical_for_place
+from core.menus.published import MenuSource, MenuSummary, Provider, PublishedMenu
+from core.places.diets import Need
 from core.places.place import Kind
+from core.ranking.diner import Diner, PublicView
+from core.ranking.orders import table_order
+from core.requests.request import Preferences
+from storage.sources.menu_documents.reading import read_document
 from tests.harness import running
-from tests.towns import install, place
+from tests.towns import FRIDAY, area_of, install, place
 
 REVIEWED = {
     "Marlow's": ("Burgers, Restaurants", ["Superb cheeseburger.", "Wonderful brisket.", "Lovely cheesecake."]),
@@ -200,6 +208,30 @@ async def test_a_craving_prefers_places_known_for_the_dish_to_those_that_may_hav
         await world.admin.do("admin setup", area="town")
         picks = (await world.member("Ana").dinner(craving="coffee", when="1pm")).picks
         assert sorted(picks) == [cafe.name for cafe in cafes]
+
+
+@pytest.mark.parametrize(
+    ("listed", "needs", "craving", "said"),
+    [
+        ("Beef burrito 11;Pork torta 10;Street taco 3", [None], "tacos", "Street taco 3"),
+        (
+            "Margherita 11;Tacos 10",
+            [Need.VEGETARIAN],
+            "tacos",
+            "Tacos 10 (ask if it has meat or seafood)",
+        ),
+        ("Cowboy steak 12;House wrap 10", [None, Need.VEGETARIAN], "steak", "Cowboy steak 12 (may have beef)"),
+        ("Tomato bisque 8", [Need.HALAL], "", "Tomato bisque 8 (ask if the meat is halal)"),
+    ],
+)
+def test_what_an_order_from_a_menu_starts_with(listed, needs, craving, said):
+    items = read_document(listed.replace(";", "\n").encode())
+    menu = PublishedMenu.of(items, MenuSource(Provider.MEMBER, FRIDAY.date()))
+    bar = place("Bar")
+    area = area_of([bar]).with_facts({}, {bar.id: StoredMenu(MenuSummary.of(menu), lambda: menu)})
+    diners = [Diner.with_needs(Preferences(needs=(need,) if need else ())) for need in needs]
+    order = table_order(area, 0, PublicView.unrestricted(diners), craving=craving)
+    assert menu_wording.dishes(order)[1][0] == said
 
 
 def test_a_craving_is_guessed_from_a_diet_only_where_no_cuisine_is_known():
