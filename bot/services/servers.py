@@ -192,12 +192,12 @@ def drop_snapshots(context: Context, servers: Container[int]) -> None:
 
 
 async def town_with(context: Context, server: Snapshot, name: str) -> Snapshot:
-    """Return the server in the town that has this place. In any but the town in hand, the name must be exact."""
+    """Return the server in the town that has a place of this very name, or else in the town in hand."""
     towns = server.settings.towns
     for town in dict.fromkeys([server.town, "", *towns]) if towns else ():
         with suppress(UserError):
             there = await open_server(context, server.id, town)
-            resolve = partial(there.area.finder.resolve, name, Fit.PART if town == server.town else Fit.EXACT)
+            resolve = partial(there.area.finder.resolve, name, Fit.WHOLE if town == server.town else Fit.EXACT)
             if any(not there.area.places[row].town for row in (await context.compute(resolve)).rows):
                 return there
     return server

@@ -15,7 +15,7 @@ from bot.discord.cards.dinner import attendance, names, when
 from bot.discord.cards.layout import Card, card, row, ruled, small
 from bot.discord.cards.notices import card_link
 from bot.discord.cards.text import lines, plain, within
-from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed
+from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed, town_title
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
 from core.requests.request import ChannelDefaults
@@ -57,9 +57,9 @@ def plans_card(
 
 
 def _coming(dinner: Dinner) -> str:
-
     where = f"**{plain(dinner.winner.place.name, 50)}**" if dinner.winner else "still being chosen"
-    return lines(dotted(card_link(dinner, when(dinner), dinner.announcement), where), small(attendance(dinner)))
+    town = dinner.request.town and f"in {plain(town_title(dinner.request.town))}"
+    return lines(dotted(card_link(dinner, when(dinner), dinner.announcement), town, where), small(attendance(dinner)))
 
 
 def _regular(weekly: Weekly, miles: bool) -> str:

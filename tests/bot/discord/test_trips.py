@@ -120,6 +120,15 @@ async def test_what_members_said_outlasts_a_trip_the_towns_files_and_a_move(tmp_
         assert (await ana.dinner()).picks == ["Alder"]
 
 
+async def test_a_whole_name_in_another_town_wins_over_part_of_one_here_and_plans_name_the_town(tmp_path):
+    async with at_home(tmp_path) as (_, ana, _):
+        await ana.add_place("Greek Tupa Express")
+        await go_to("Norrby", ana)
+        assert "4★ for **Greek Tupa**" in (await ana.do("rate", restaurant="greek tupa", stars=4)).text
+        assert "4★ for **Greek Tupa Express**" in (await ana.do("rate", restaurant="tupa express", stars=4)).text
+        assert "in Norrby · still being chosen" in (await ana.do("plans")).text
+
+
 @pytest.mark.parametrize("cuisine", ["Korean", "French"])
 async def test_a_taste_travels(tmp_path, cuisine):
     async with at_home(tmp_path) as (_, ana, _):
