@@ -28,7 +28,7 @@ from bot.services.members import links, privacy
 from bot.services.operations.menu_schedule import MenuDownloader
 from bot.services.operations.retraining import Retrainer
 from bot.services.operations.trips import drop_idle_towns
-from bot.services.servers import chosen_area, load_busiest_area
+from bot.services.servers import load_busiest_area, stored_server
 from core.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -125,7 +125,7 @@ class Fairfork(commands.AutoShardedBot):
         await privacy.keep_server(self.context, guild.id)
         channels = filter(None, (guild.system_channel, *guild.text_channels))
         channel = next((one for one in channels if one.permissions_for(guild.me).send_messages), None)
-        if channel and not await chosen_area(self.context, guild.id):
+        if channel and not (await stored_server(self.context, guild.id)).settings.area:
             with suppress(discord.HTTPException):  # `/help` and `/dinner` say what to do too.
                 await channel.send(view=greeting_card())
 

@@ -27,6 +27,7 @@ from core.places.place import Fact, Place, Source
 from core.places.regions import country_of
 from core.places.saves import Save
 from core.ranking.opinions import Opinions
+from core.requests.request import town_of
 from core.reviews import Reviews
 from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue, timezone_of
@@ -39,7 +40,7 @@ from storage.state.menus import load_supplied_menus
 from storage.state.place_ids import move_to_current_ids
 from storage.state.saves import load_saves
 from storage.state.servers import ServerSettings as ServerSettings
-from storage.state.servers import StoredServer, areas_in_use, load_server, load_stored_server
+from storage.state.servers import StoredServer, areas_in_use, load_stored_server
 from storage.state.stars import published_stars
 from storage.state.towns import load_kept_places, save_kept_places, unkept_places
 
@@ -138,23 +139,21 @@ class Snapshot:
         return [(rows[one.place], dish) for one, named in zip(newest, dishes, strict=True) for dish in named]
 
 
-async def settings_of(context: Context, server_id: int) -> ServerSettings:
-    return await load_server(context.db, server_id)
+async def stored_server(context: Context, server_id: int) -> StoredServer:
+    """Return the server's settings, spots and defaults, without waiting for its area."""
+    return await load_stored_server(context.db, server_id)
 
 
-async def chosen_area(context: Context, server_id: int) -> str | None:
-    """Return the name of the server's area, without loading it."""
-    return (await settings_of(context, server_id)).area
-
-
-async def open_server(context: Context, server_id: int, town: str = "") -> Snapshot:
+async def open_server(context: Context, server_id: int, town: str | None = "", channel: int | None = None) -> Snapshot:
     """Return the server's snapshot, which is read afresh if anything in it has changed.
 
-    It is of the server's own town, unless `town` is another that it still has.
+    It is of the server's own town, unless `town` is another that it still has. None stands for the channel's.
     """
     async with context.lock("snapshot", server_id, town):
         stored = await load_stored_server(context.db, server_id)
         home = stored.settings.area or ""
+        if town is None:
+            town = town_of(stored.defaults_in(channel).wishes)
         if town == home or town not in stored.settings.towns:
             town = ""
         shared = await context.areas.get(town or home, context.now()) if town or home else None

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from core.geo import Point
+from core.places.landmarks import Spot
+from core.requests.request import ChannelDefaults
 from storage.state.database import Session, to_json
 
 
@@ -32,18 +34,24 @@ class StoredServer(NamedTuple):
     """It changes when a backup is restored."""
     menus: Mapping[str, int] = {}
     """By place, the IDs of the menus that members supplied."""
+    spots: Mapping[str, Spot] = {}
+    """By `spot_key`."""
+    defaults: Mapping[int, ChannelDefaults] = {}
+
+    def defaults_in(self, channel: int | None) -> ChannelDefaults:
+        return self.defaults.get(channel or 0, ChannelDefaults())
+
+
+_SELECT = """
+SELECT json_array(json(details), version, generation,
+    json((SELECT json_group_object(place, id) FROM menus WHERE server = ?1)),
+    json((SELECT json_group_object(key, json_array(name, json_array(lat, lon))) FROM spots WHERE server = ?1)),
+    json((SELECT json_group_object(CAST(channel AS TEXT), json(details)) FROM channel_defaults WHERE server = ?1)))
+FROM servers WHERE id = ?1"""
 
 
 async def load_stored_server(db: Session, server: int) -> StoredServer:
-    return (
-        await db.json(
-            StoredServer,
-            "SELECT json_array(json(details), version, generation,"
-            " json((SELECT json_group_object(place, id) FROM menus WHERE server = ?1))) FROM servers WHERE id = ?1",
-            server,
-        )
-        or StoredServer()
-    )
+    return await db.json(StoredServer, _SELECT, server) or StoredServer()
 
 
 async def load_server(db: Session, server: int) -> ServerSettings:

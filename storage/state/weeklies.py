@@ -5,10 +5,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from core.dinner.weekly import Weekly
-from core.requests.request import WHERE, ChannelDefaults
+from core.requests.request import WHERE
 from storage.state.database import Session, to_json
-from storage.state.defaults import load_defaults
-from storage.state.servers import ensure_server
+from storage.state.servers import ensure_server, load_stored_server
 
 
 async def load_weeklies(db: Session, server: int | None = None) -> list[Weekly]:
@@ -38,7 +37,7 @@ async def leave_weekly(db: Session, weekly: Weekly, member: int) -> bool:
         await delete_weekly(db, weekly)
         return False
     if after.request != weekly.request:  # The host's spot has gone with them, so the channel's takes its place.
-        usual = (await load_defaults(db, weekly.server)).get(weekly.channel, ChannelDefaults()).wishes
+        usual = (await load_stored_server(db, weekly.server)).defaults_in(weekly.channel).wishes
         where = (wish for wish in usual if wish.topic in WHERE)
         after = replace(after, request=after.request.with_wishes(*where))
     await save_weekly(db, after)

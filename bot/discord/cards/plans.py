@@ -18,6 +18,7 @@ from bot.discord.cards.text import lines, plain, within
 from bot.wording import LOCALE, attribution, counted, day_and_time, dotted, listed, town_title
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
+from core.places.landmarks import Spot
 from core.requests.request import ChannelDefaults
 
 _PAST_SHOWN, _FEWEST_FOR_RECAP = 12, 3
@@ -28,10 +29,11 @@ def plans_card(
     dinners: Sequence[Dinner],
     weeklies: Sequence[Weekly],
     usual: ChannelDefaults,
-    spots: Mapping[str, str],
+    spots: Mapping[str, Spot],
     miles: bool,
 ) -> Card:
-    """Show what one member may see of a server's plans. `spots` holds the names by key."""
+    """Show what one member may see of a server's plans."""
+    named = {key: spot.name for key, spot in spots.items()}
     regulars = {str(one.id): recurrence(one) for one in weeklies}
     stated = dotted(usual.usual_time and f"{usual.usual_time:%H:%M}", *request_wording.summary(usual.wishes, miles))
     coming = within(map(_coming, dinners), 1200) or small("Nothing yet. `/dinner` starts a meal.")
@@ -45,8 +47,8 @@ def plans_card(
             "### Defaults in this channel",
             plain(stated, 300) or small("None. Requests here can start from a usual time, spot or budget."),
         ),
-        f"**Spots:** {plain(', '.join(spots.values()), 400)}" if spots else None,
-        select(Action.REMOVE_SPOT, "Remove a spot", spots),
+        f"**Spots:** {plain(', '.join(named.values()), 400)}" if spots else None,
+        select(Action.REMOVE_SPOT, "Remove a spot", named),
         row(
             button("Set defaults", Action.ASK_DEFAULTS),
             button("Clear defaults", Action.CLEAR_DEFAULTS) if stated else None,

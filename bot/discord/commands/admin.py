@@ -42,7 +42,7 @@ from bot.services.members import links
 from bot.services.operations import setup
 from bot.services.operations.jobs import Job, Kind
 from bot.services.operations.timezones import timezones
-from bot.services.servers import chosen_area, open_server
+from bot.services.servers import open_server, stored_server
 from bot.wording import counted
 from core.errors import UserError
 from core.text import fold
@@ -122,7 +122,7 @@ class Admin(Cog):
             job = _job(interaction, Kind.SETUP, area=untrained, centre=centre, timezone=timezone)
             await self.bot.jobs.start(interaction, job, "Training that area first. I'll tell you when it is ready.")
             return
-        earlier_area = await chosen_area(self.context, server_id)
+        earlier_area = (await stored_server(self.context, server_id)).settings.area
         await setup.configure(self.context, server_id, replace(anywhere, area=area, centre=centre, timezone=timezone))
         if town:
             await show(interaction, towns_card(await setup.find_towns(self.context, town)))
@@ -159,7 +159,7 @@ class Admin(Cog):
     @admin.command(description="Bring the model up to date now")
     @at_most(3, seconds=600)
     async def retrain(self, interaction: Interaction) -> None:
-        area = await chosen_area(self.context, server_of(interaction))
+        area = (await stored_server(self.context, server_of(interaction))).settings.area
         if area is None:
             raise UserError("There is no area to train. Choose one with `/admin setup`.")
         promise = "Retraining. Dinners go on meanwhile, and I'll tell you how it went."

@@ -18,7 +18,6 @@ from bot.discord.client import Fairfork
 from bot.discord.drafts import Draft
 from bot.discord.replies import Reply, acknowledge, confirm, defer_if_slow, show
 from bot.services.dinners import lifecycle
-from bot.services.dinners.defaults import channel_defaults
 from bot.services.dinners.orders import OrderOptions, order_options
 from bot.services.places.editing import Editor
 from bot.services.servers import Snapshot, identify, open_server, town_with
@@ -27,7 +26,6 @@ from core.dinner.change import Transition
 from core.dinner.model import Actor, Dinner
 from core.errors import UserError
 from core.places.place import Place
-from core.requests.request import town_of
 
 Interaction = discord.Interaction[Fairfork]
 Control = Callable[..., Awaitable[Reply]]
@@ -155,9 +153,7 @@ async def snapshot_of(interaction: Interaction, place: str = "", town: str | Non
     """
     context, server_id = interaction.client.context, server_of(interaction)
     usual = interaction.extras.get("town") if town is None else town
-    if usual is None:
-        usual = town_of((await channel_defaults(context, server_id, interaction.channel_id or 0)).wishes)
-    server = await open_server(context, server_id, usual)
+    server = await open_server(context, server_id, usual, interaction.channel_id)
     if place and town is None:
         server = await town_with(context, server, place)
     interaction.extras["town"] = server.town

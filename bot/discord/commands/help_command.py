@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.discord.cards.layout import card, ruled
 from bot.discord.commands.base import Cog, Interaction
 from bot.discord.replies import show
-from bot.services.servers import chosen_area
+from bot.services.servers import stored_server
 
 _NO_AREA = "**First, an admin names your town with `/admin setup`.** Or start your own list with `/place`."
 _HELP = """\
@@ -29,5 +29,5 @@ class Help(Cog):
 
     @app_commands.command(description="What Fairfork does, and what to do first")
     async def help(self, interaction: Interaction) -> None:
-        area = await chosen_area(self.context, interaction.guild_id or 0)
+        area = (await stored_server(self.context, interaction.guild_id or 0)).settings.area
         await show(interaction, card(_HELP) if area else card(_NO_AREA, *ruled(_HELP)))

@@ -17,7 +17,7 @@ from bot.discord.commands.who import chosen_people
 from bot.discord.drafts import Draft, Purpose
 from bot.discord.replies import Reply, show
 from bot.services.dinners import defaults, outings, weeklies
-from bot.services.servers import settings_of
+from bot.services.servers import stored_server
 from core.dinner.model import Dinner
 from core.dinner.weekly import Weekly
 from core.requests.reading import ParsedRequest
@@ -27,10 +27,10 @@ from core.requests.request import ChannelDefaults
 async def plans_reply(interaction: Interaction, remark: str = "") -> Reply:
     context, server_id = interaction.client.context, server_of(interaction)
     coming = await _visible(interaction, await outings.coming(context, server_id))
-    usual = await defaults.channel_defaults(context, server_id, interaction.channel_id or 0)
-    spots = await defaults.named_spots(context, server_id)
     regulars = await weeklies.editable(context, editor_of(interaction))
-    return plans_card(remark, coming, regulars, usual, spots, await _uses_miles(interaction))
+    stored = await stored_server(context, server_id)
+    usual = stored.defaults_in(interaction.channel_id)
+    return plans_card(remark, coming, regulars, usual, stored.spots, stored.settings.miles)
 
 
 async def tell_regulars(interaction: Interaction, weekly: Weekly, news: str) -> None:
@@ -42,7 +42,7 @@ async def tell_regulars(interaction: Interaction, weekly: Weekly, news: str) -> 
 
 
 async def _uses_miles(interaction: Interaction) -> bool:
-    return (await settings_of(interaction.client.context, server_of(interaction))).miles
+    return (await stored_server(interaction.client.context, server_of(interaction))).settings.miles
 
 
 async def _visible(interaction: Interaction, dinners: Sequence[Dinner]) -> list[Dinner]:
@@ -125,7 +125,7 @@ class Plans(Cog):
 
     @control(Action.ASK_DEFAULTS, None)
     async def ask_defaults(self, interaction: Interaction) -> Reply:
-        usual = await defaults.channel_defaults(self.context, server_of(interaction), interaction.channel_id or 0)
+        usual = (await stored_server(self.context, server_of(interaction))).defaults_in(interaction.channel_id)
         tomorrow = self.context.now().date() + timedelta(days=1)
         times = [datetime.combine(tomorrow, usual.usual_time)] if usual.usual_time else []
         reading = ParsedRequest(times=times, wishes=list(usual.wishes))

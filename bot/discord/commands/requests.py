@@ -90,7 +90,7 @@ class Requests(Cog):
     ) -> Draft:
         here, channel = await snapshot_of(interaction), interaction.channel_id or 0
         server, rest, towns = await trips.destination(self.context, editor_of(interaction), here, text, chosen)
-        usual = await defaults.channel_defaults(self.context, server.id, channel)
+        usual = server.stored.defaults_in(channel)
         usual = ChannelDefaults(usual.usual_time, tuple(trips.carried(usual.wishes, here, server)))
         reading = await read_server_request(self.context, server, rest, usual, channel=channel)
         reading.guests = guests or reading.guests

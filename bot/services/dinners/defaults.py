@@ -1,4 +1,4 @@
-"""Seeing and changing a channel's defaults and the server's named spots."""
+"""Changing a channel's defaults and the server's named spots."""
 
 from dataclasses import replace
 
@@ -11,19 +11,12 @@ from core.requests.reader import understand
 from core.requests.reading import Setting
 from core.requests.request import FOODS, ChannelDefaults, Topic, Wish, merged
 from core.text import visible
-from storage.state.defaults import delete_spot, load_defaults, load_spots, save_defaults, save_spot
+from storage.state.defaults import delete_spot, save_defaults, save_spot
 from storage.state.dinners import revisit_dinners
+from storage.state.servers import load_stored_server
 
 MOST_SPOTS = 25
 _LONGEST_KEY = 100  # It is a select's value.
-
-
-async def channel_defaults(context: Context, server_id: int, channel: int) -> ChannelDefaults:
-    return (await load_defaults(context.db, server_id)).get(channel, ChannelDefaults())
-
-
-async def named_spots(context: Context, server_id: int) -> dict[str, str]:
-    return {key: spot.name for key, spot in (await load_spots(context.db, server_id)).items()}
 
 
 async def set_defaults(context: Context, editor: Editor, channel: int, defaults: ChannelDefaults) -> None:
@@ -40,7 +33,7 @@ async def name_spot(context: Context, editor: Editor, name: str, address: str) -
         raise UserError(f"A request could not tell “{name}” from other words. Try a short name such as the office.")
     spot = Spot(name, (await find_spot(server.area, address, context.geocoder)).point)
     async with context.db.transaction() as writing:
-        spots = {**await load_spots(writing, server.id), spot_key(name): spot}
+        spots = {*(await load_stored_server(writing, server.id)).spots, spot_key(name)}
         if len(spots) > MOST_SPOTS:
             raise UserError(f"A server can name {MOST_SPOTS} spots. Remove one first.")
         await save_spot(writing, server.id, spot)
@@ -52,7 +45,7 @@ async def remove_spot(context: Context, editor: Editor, key: str) -> None:
     server = await server_to_edit(context, editor)
     async with context.db.transaction() as writing:
         await delete_spot(writing, server.id, key)
-        for channel, defaults in (await load_defaults(writing, server.id)).items():
+        for channel, defaults in (await load_stored_server(writing, server.id)).defaults.items():
             if any(wish.topic is Topic.SPOT and spot_key(wish.value) == key for wish in defaults.wishes):
                 anywhere = merged(defaults.wishes, [Wish(Topic.NO_LIMIT, "distance")])
                 await save_defaults(writing, server.id, channel, ChannelDefaults(defaults.usual_time, anywhere))

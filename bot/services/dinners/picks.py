@@ -29,7 +29,6 @@ from core.ranking.reasons import Reason, own_reasons, public_reasons
 from core.ranking.recommend import FIRST_PICKS, Selection, recommend
 from core.ranking.signals import taste
 from core.requests.request import Topic
-from storage.state.defaults import load_spots
 from storage.state.dinners import last_visits
 from storage.state.histories import load_past_cards
 from storage.state.members import load_profile
@@ -39,7 +38,7 @@ async def ranking_context(context: Context, server: Snapshot, dinner: Dinner) ->
     """Gather what the server knows for this meal. Only the channel's own outings count, as others may be private."""
     request, rows, zone = dinner.request, server.area.rows, server.now.tzinfo
     spot = request.wish(Topic.SPOT)
-    if spot and (named := (await load_spots(context.db, server.id)).get(spot_key(spot.value))):
+    if spot and (named := server.stored.spots.get(spot_key(spot.value))):
         request = request.with_wishes(replace(spot, point=named.point))  # The server may have moved it.
     visits = await last_visits(context.db, server.id, dinner.channel, server.now)
     days = {rows[place]: datetime.fromtimestamp(at, zone).date() for place, at in visits if place in rows}

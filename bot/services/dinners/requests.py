@@ -28,7 +28,6 @@ from core.requests.forms import RequestText, read_text, setting_for
 from core.requests.reading import ParsedRequest, Setting
 from core.requests.request import FOODS, NEAR_KM, ChannelDefaults, Topic, Wish, dish_of, merged
 from core.requests.times import usual_time
-from storage.state.defaults import load_spots
 from storage.state.dinners import last_visits
 
 
@@ -40,7 +39,7 @@ async def read_server_request(
     instead_of: Sequence[datetime] = (),
     channel: int = 0,
 ) -> ParsedRequest:
-    spots = await load_spots(context.db, server.id)
+    spots = server.stored.spots
     home = await open_server(context, server.id) if server.town else server
     setting = dataclasses.replace(
         setting_for(server.area, server.now, server.settings.miles),

@@ -23,7 +23,6 @@ from core.places.landmarks import spot_key
 from core.requests.forms import RequestText, towns_named
 from core.requests.request import NEAR_KM, WHERE, Topic, Wish
 from core.text import fold
-from storage.state.defaults import load_spots
 from storage.state.jobs import Job, Kind, load_job
 from storage.state.servers import areas_in_use, load_server, set_town
 from storage.state.towns import last_meal_in, travelling_servers
@@ -82,7 +81,7 @@ async def _having_spot(context: Context, own: Iterable[Snapshot], name: str, loo
     """Return the town in which it is a named spot or a landmark, or `loosely` also a restaurant or a street."""
     for server in own:
         area = server.area
-        if spot_key(name) in await load_spots(context.db, server.id):
+        if spot_key(name) in server.stored.spots:
             return server
         if await asyncio.to_thread(area.landmarks.find, name, area.centre or Point(0, 0)):
             return server

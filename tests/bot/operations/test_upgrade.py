@@ -15,8 +15,8 @@ from core.places.diets import Food
 from core.requests.request import Topic, Wish
 from storage.state.backups import copy_database
 from storage.state.database import open_database
-from storage.state.defaults import load_defaults
 from storage.state.dinners import load_dinner
+from storage.state.servers import load_stored_server
 from storage.state.weeklies import load_weeklies
 from tests.bot.discord.panels import heading_of, people_on
 from tests.bot.operations.helpers import query, until
@@ -109,7 +109,7 @@ async def test_notes_answers_defaults_and_a_regular_meal_carry_over(tmp_path):
         elm = (await ana.do("place", restaurant="Elm")).text
         assert "after a meal**\nPrice: €€ · January 2026\nVegan options: yes · January 2026" in elm
 
-        defaults = (await load_defaults(world.context.db, world.guild.id))[world.channel.id]
+        defaults = (await load_stored_server(world.context.db, world.guild.id)).defaults[world.channel.id]
         assert defaults.usual_time == time(12, 15)
         assert {*defaults.wishes} == {OFFICE, Wish(Topic.DISTANCE, amount=20), Wish(Topic.BUDGET, "€", amount=30)}
 
