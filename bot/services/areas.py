@@ -10,7 +10,7 @@ from core.area import Area
 from core.errors import UserError
 from core.requests.reader import warm_reader
 from storage.areas.menus import Record, file_stamp, load_records
-from storage.areas.models import read_area, read_facts
+from storage.areas.models import UnusableModelError, read_area
 from storage.files import DataFolder, area_name, file_identity
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def existing_area(folder: DataFolder, name: str) -> str:
 
 
 def load_area(folder: DataFolder, name: str) -> Area:
-    return _LoadedArea(folder, existing_area(folder, name)).read_menus()
+    return _LoadedArea(folder, existing_area(folder, name), {}).read_menus()
 
 
 class _LoadedArea:
@@ -36,12 +36,15 @@ class _LoadedArea:
     used: datetime
     file: object
     """The identity of the file that its model was read from."""
+    records: dict[str, Record]
+    """Its menus and sites' facts. A new model is given those of the last, which spares reading them again."""
 
-    def __init__(self, folder: DataFolder, name: str) -> None:
+    def __init__(self, folder: DataFolder, name: str, records: dict[str, Record]) -> None:
         self.model, self._menus = folder.model(name), folder.menus(name)
         self.file = file_identity(self.model)
         self.area = read_area(self.model)
-        self._records: dict[str, Record] = {}
+        self.records = records
+        self._applied: dict[str, Record] = {}
         self._stamp: object = None
 
     @property
@@ -50,23 +53,23 @@ class _LoadedArea:
 
     def read_menus(self) -> Area:
         """Add the menus and sites' facts that are new. A file that cannot be read costs only those."""
-        known, self._stamp = self._records, file_stamp(self._menus)
+        self._stamp = file_stamp(self._menus)
         try:
-            self._records = load_records(self._menus, known)
+            self.records = load_records(self._menus, self.records)
         except UserError as error:
             _warn_once("%s", str(error))
-            self._records, self._stamp = {}, None
-        if not known.keys() <= self._records.keys():  # The file was deleted, and its facts must go too.
-            self.area, known = self.area.imported, {}
-        new = {place: one for place, one in self._records.items() if one is not known.get(place)}
+            self.records, self._stamp = {}, None
+        if not self._applied.keys() <= self.records.keys():  # The file was deleted, and its facts must go too.
+            self.area, self._applied = self.area.imported, {}
+        new = {place: one for place, one in self.records.items() if one is not self._applied.get(place)}
         menus = {place: one.menu for place, one in new.items() if one.menu}
         sites = {place: one.visit.as_facts() for place, one in new.items() if one.visit}
-        self.area = self.area.with_facts({}, menus, sites)
+        self.area, self._applied = self.area.with_facts({}, menus, sites), self.records
         return self.area
 
 
-def _warmed(folder: DataFolder, name: str) -> _LoadedArea:
-    loaded = _LoadedArea(folder, name)
+def _warmed(folder: DataFolder, name: str, records: dict[str, Record]) -> _LoadedArea:
+    loaded = _LoadedArea(folder, name, records)
     warm_reader(loaded.area.warmed())
     return loaded
 
@@ -81,23 +84,19 @@ class AreaCache:
 
     async def get(self, name: str, now: datetime) -> Area:
         async with self._loading[name]:
-            if name in self._areas and (file := file_identity(self._areas[name].model)) != self._areas[name].file:
-                await self._unload_if_replaced(name, file)
-            if name not in self._areas:
-                self._areas[name] = await asyncio.to_thread(_warmed, self._folder, name)
-            cached = self._areas[name]
+            cached = self._areas.get(name)
+            if cached is None:
+                cached = await asyncio.to_thread(_warmed, self._folder, name, {})
+            elif (file := file_identity(cached.model)) != cached.file:
+                try:
+                    cached = await asyncio.to_thread(_warmed, self._folder, name, cached.records)
+                except UnusableModelError:
+                    cached.file = file
+                    log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)
+            cached.used, self._areas[name] = now, cached
             if cached.is_stale:
                 await asyncio.to_thread(cached.read_menus)
-            cached.used = now
             return cached.area
 
     def unload_idle(self, now: datetime) -> None:
         self._areas = {name: cached for name, cached in self._areas.items() if now - cached.used <= IDLE_AFTER}
-
-    async def _unload_if_replaced(self, name: str, file: object) -> None:
-        """Unload the old model if its new file is usable. That comes first, so that memory never holds both."""
-        if await asyncio.to_thread(read_facts, self._folder.model(name), verify=True):
-            self._areas.pop(name, None)
-        elif name in self._areas:
-            self._areas[name].file = file
-            log.warning("The model file of %s cannot be used. Keeping the model that is in memory.", name)

@@ -1,5 +1,7 @@
 import asyncio
 import gc
+import shutil
+import threading
 import weakref
 from datetime import UTC, datetime
 from random import Random
@@ -45,7 +47,9 @@ async def test_an_idle_area_is_freed_without_a_collection_which_would_stall_the_
         gc.enable()
 
 
-async def test_menus_that_come_change_and_go_leave_the_area_as_loading_it_afresh_would(data_dir, demo_area):
+async def test_new_models_and_menus_that_come_change_and_go_leave_the_area_as_loading_it_afresh_would(
+    data_dir, demo_area
+):
     def seen(area):
         columns = {name: str(value) for name, value in vars(area.table).items() if name != "serves"}
         return list(area.places), columns, {row: area.published.menu(row) for row in area.published.menus}
@@ -60,7 +64,20 @@ async def test_menus_that_come_change_and_go_leave_the_area_as_loading_it_afresh
             save_menu(folder.menus("demo"), [place.id], menu)
         else:
             folder.menus("demo").unlink(missing_ok=True)
+        if random.random() < 0.4:
+            shutil.copy(model := folder.model("demo"), model.with_suffix(".copy")).replace(model)
         assert seen(await areas.get("demo", WEDNESDAY)) == seen(load_area(folder, "demo"))
+
+
+async def test_idle_areas_can_be_unloaded_while_another_reads_its_menus(data_dir, monkeypatch):
+    areas, reading, done = AreaCache(DataFolder(data_dir)), threading.Event(), threading.Event()
+    DataFolder(data_dir).menus("demo").touch()
+    monkeypatch.setattr("bot.services.areas.load_records", lambda *_: reading.set() or (done.wait(10) and {}))
+    loading = asyncio.create_task(areas.get("demo", WEDNESDAY))
+    await asyncio.to_thread(reading.wait, 10)
+    areas.unload_idle(WEDNESDAY)
+    done.set()
+    assert await loading is await areas.get("demo", WEDNESDAY)
 
 
 async def test_nobody_waits_for_the_busiest_area_after_a_quiet_week_or_a_retrain(world, monkeypatch):
