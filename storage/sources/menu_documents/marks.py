@@ -29,7 +29,7 @@ _ON_REQUEST = r"(?i:options?|available|(?:up)?on request|possible|möglich|auf w
 _PHRASE = rf"(?:{_ON_REQUEST} |(?i:suitable for ))?{_DIET}(?: {_ON_REQUEST})*"
 DIET_PHRASE = re.compile(_PHRASE)
 _CONTAINS = r"(?i:(?:may )?contains?|enthält|contient|contiene|allergens?:)"
-_FOOTNOTES = "*†‡§¶^#▲△▼▽∆"
+_FOOTNOTES = "*†‡§¶^#※¤▲△▼▽∆"
 _OTHER_SIGNS = "+●○•°#*"
 """Signs that mark a footnote only on a menu that has one for them. Elsewhere they are bullets, add-ons or numbers."""
 _SYMBOL = rf"(?:(?!# ?\d)[{_FOOTNOTES}◆◇◊■□∞ⓋⓥⓃⓝ\u2600-\u27bf\U0001f300-\U0001faff])"
@@ -39,7 +39,8 @@ _SIGN_AFTER_DISH = (
     r"(?=\s*(?:$|[\t(\[,…]|\.\.|[-–] |(?<=\s)(?:[$€£] ?\d|\d[\d., ]*€?\s*(?:$|[\t(/$£]|[-–] ))))"
 )
 _SIGN_IN_USE = re.compile(
-    rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=.)\[\w\]|(?<=marked )(?:{_SIGN})"
+    rf"(?<=.){_SYMBOL}{{1,3}}|^{_SYMBOL}{{1,3}}(?=.*\d)|{_SIGN_AFTER_DISH}|(?<=marked )(?:{_SIGN})"
+    r"|(?<=.)\[\w\]|(?<=.)\([^\WVvNn]\)"  # "(V) Bean burger" is a dish.
 )
 _LETTERS = r"[A-Z][A-Za-z]?[A-Z+\d]?|Veg|v[ego]?[no]?|gf[oa]?|df|pb|[a-z]\d?"
 _CODE = rf"(?<![\w'’.])(?:{_LETTERS}|\d\d?[a-z]?)(?![\w'’])\*?|{_SIGN}"
@@ -55,7 +56,7 @@ _MARKED = (
 _CODE_IN_PROSE = re.compile(rf"(?:^([^.,;]*?))?{_MARKED}((?:(?!marked|\b[A-Z]{{1,3}}\b)[^.;])*)")
 """The code in "Dishes marked * contain nuts", with the words before and after it."""
 _LEGEND_TITLE = re.compile(r"\W*(?:[^:]{1,30}:\W*|.*(?i:all[eé]rg).*|.*\. )?")
-_MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\w\])|{_DIET}|{_CONTAINS}|{_MARKED}")
+_MAY_EXPLAIN = re.compile(rf"=|^[(\[]?(?:{_SIGN}|\w[\])])|{_DIET}|{_CONTAINS}|{_MARKED}")
 _UNEXPLAINED = "has a footnote"
 _CUSTOMARY = {
     "v": "vegetarian",
@@ -273,9 +274,9 @@ def _explained(lines: Sequence[str]) -> tuple[dict[str, str], set[int]]:
     for number, line in enumerate(lines):
         entries, span = _entries(line, signs), range(number, number + 1)
         if not entries and number and not (table and number - 1 in table[-1][0]) and number - 1 not in numbers:
-            # A code may stand in a cell of its own, before or after its meaning.
+            # A code may stand in a cell of its own, before or after its meaning. So does the "(a)" of a dish.
             code, meaning = sorted(lines[number - 1 : number + 1], key=len)
-            entries = _entries(f"{code} {meaning}", signs)[:1] if _CODE_ALONE.fullmatch(code) else []
+            entries = _entries(f"{code} {meaning}", signs - {code[1:-1]})[:1] if _CODE_ALONE.fullmatch(code) else []
             span = range(number - 1, number + 1)
         is_plain = len(entries) == 1 and not re.search(rf"=|{_DIET} \w", line) and ALLERGENS.start(fold(entries[0][1]))
         if is_plain and entries[0][0][0].isalnum():
@@ -324,8 +325,9 @@ def _entries(line: str, signs: set[str]) -> list[tuple[str, str]]:
         is_mark = code in ("gf", "df") and _ONLY_A_DIET.match(meaning) and _CUSTOMARY[code] not in marks_in(meaning)
         gist = re.split("[(:]", meaning)[0]  # A key may go on to list every kind of nut.
         others = ALLERGENS.pattern.sub("", fold(DIET_PHRASE.sub("", gist)))
+        is_key = line[0] == "[" or (line[0] == "(" and line[1] in signs)
         is_dish = find_prices(line) or (
-            code[0].isalnum() and line[0] != "[" and mentions_food(others) and not re.match(_CONTAINS, meaning)
+            code[0].isalnum() and not is_key and mentions_food(others) and not re.match(_CONTAINS, meaning)
         )
         is_known = len(gist.split()) <= 8 and (is_meaning(meaning) or mentions_food(meaning))
         # Any other sign may only say that a dish is popular.

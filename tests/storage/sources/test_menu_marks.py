@@ -186,7 +186,7 @@ def test_a_dish_that_plainly_suits_is_still_found(menu, name, avoided):
     assert suits(menu, name, avoided)
 
 
-@pytest.mark.parametrize("sign", ["*", "+", "++", "(+)", "●", "#", "‡", "°", "■", "★", "¹", "Δ", "◊", "ᵃ"])
+@pytest.mark.parametrize("sign", [*"*+●#‡°■★¹Δ◊ᵃ※", "++", "(+)", "(1)", "(B)"])
 @pytest.mark.parametrize(
     "dish", ["Chips (v) {} £3", "Chips {} ..... £3", "Chips {} £3 00", "Chips (v) £3 {}", "Chips{} 3.00"]
 )
@@ -195,6 +195,13 @@ def test_a_footnote_holds_for_its_dish_whatever_its_sign(sign, dish):
     found = [(item.name, item.price, item.description, item.warning) for item in read(menu)]
     assert found == [("Chips", 3, "", "fried in beef dripping"), ("Olives", 4, "", "")]
     assert not suits(menu, "Chips", VEGETARIAN)
+
+
+def test_a_count_or_a_diet_in_brackets_is_no_footnote():
+    items = read("Samosas (2) £4\nPizza (V) £9\n(V) Bean burger\n£8")
+    assert [(item.price, item.warning) for item in items] == [(4, ""), (9, ""), (8, "")]
+    items = read("Garlic bread\n(a)\n£4\nPizza (a) £9")
+    assert [(item.name, item.warning) for item in items] == [("Garlic bread", "allergen a"), ("Pizza", "allergen a")]
 
 
 def test_a_plus_that_joins_or_adds_is_no_footnote():
