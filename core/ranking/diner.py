@@ -114,6 +114,6 @@ class PublicView:
         return cls(diners, is_complete=True, size=len(diners))
 
     def at_meal(self, request: DinnerRequest) -> "PublicView":
-        """Return the view with the request's needs, which are public even if no diner's are."""
-        stand_in = [] if request.preferences == Preferences() else [Diner.with_needs(request.preferences)]
-        return replace(self, diners=[one.at_meal(request) for one in self.diners or stand_in])
+        """Return the view with the request's needs. Those whose own are private stand as one diner who has none."""
+        unseen = [] if self.is_complete else [Diner.with_needs(Preferences())]
+        return replace(self, diners=[one.at_meal(request) for one in [*self.diners, *unseen]])

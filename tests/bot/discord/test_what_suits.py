@@ -37,6 +37,14 @@ async def test_a_heading_does_not_make_meat_vegetarian(tmp_path):
     assert "korma" not in text and "biryani" not in text
 
 
+async def test_a_diner_whose_needs_are_private_is_ordered_for_too(tmp_path):
+    menu = "Fish tacos £9\nChana masala £8\nBeef stew £12"
+    async with otter_serving(tmp_path, menu, needs=["vegetarian"]) as (world, ana):
+        await (ben := world.member("Ben")).state_taste(likes=["Thai"])
+        card = await ana.dinner(ben, craving="tacos")
+        assert "Fish tacos £9, Chana masala £8 (vegetarian)" in card.text
+
+
 async def test_salad_in_a_description_does_not_say_what_fills_a_wrap(tmp_path):
     salad = "lettuce, tomato, cucumber, red onion, mint, parsley, rocket"
     menu = f"Quagga wrap - {salad} 9\nHamHock wrap - {salad} 9\nDal 8"
