@@ -3,8 +3,10 @@
 from calendar import day_abbr
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 
 from babel.lists import format_list
+from babel.units import format_unit
 
 from bot.wording import LOCALE, PRICE_LEVELS, calendar_day, day_and_time, listed, town_title
 from core.geo import parse_point
@@ -15,12 +17,13 @@ from core.requests.reading import ParsedRequest
 from core.requests.request import FOODS, WALKING_MINUTES_A_KM, WHERE, DinnerRequest, Topic, Wish, dish_of
 
 LONGEST_WALK_KM = 1.5
+_format_unit = lru_cache(1000)(format_unit)
 _ORDINALS = {1: "First", 2: "Second", 3: "Third", 4: "Fourth", -1: "Last"}
 
 
 def distance(km: float, miles: bool = False) -> str:
-    amount, unit = (km / KM_PER_MILE, "mi") if miles else (km, "km")
-    return f"{round(max(amount, 0.1), 1):g} {unit}"
+    amount, unit = (km / KM_PER_MILE, "length-mile") if miles else (km, "length-kilometer")
+    return _format_unit(round(max(amount, 0.1), 1), unit, "short", "0.#", LOCALE)
 
 
 def journey(km: float, miles: bool = False) -> str:
