@@ -28,8 +28,9 @@ _VALUES = (
     | _ORDINALS
 )
 _TENS_AND_UNITS = f"(?:{_TENS.replace(' ', '|')})[ -](?:{_UNITS.replace(' ', '|')}|{_FIRSTS.replace(' ', '|')})"
-_UNIT_OF_TIME = r"(?:(?<=\d\s)|(?<=\ba\s)|(?<=one\s))second"
-_IN_WORDS = f"{_TENS_AND_UNITS}|(?!{_UNIT_OF_TIME})(?:{'|'.join(_VALUES)})"
+_NO_DATE = r"(?:(?<=\d\s)|(?<=\ba\s)|(?<=(?:one|day|mon|tue|wed|thu|fri|sat|sun)\s))second(?! of)"
+"""As in "wait a second" and "fri second choice thai"."""
+_IN_WORDS = f"{_TENS_AND_UNITS}|(?!{_NO_DATE})(?:{'|'.join(_VALUES)})"
 
 
 class Word(NamedTuple):

@@ -146,8 +146,10 @@ def find_towns(sentence: Sentence, area: Area, phrases: Sequence[str]) -> dict[s
     read_places(sentence, area, ParsedRequest())
     text, named = sentence.text, {}
     known = "|".join([*map(re.escape, sorted(phrases, key=len, reverse=True)), f"{_CAPITALISED}(?: {_CAPITALISED})*"])
+    # The reader takes "new" for a wish, so its phrase starts a word later and may run on, as "york with sam" does.
+    after_new = rf"(?i:new )(?={known})\w+(?: {_CAPITALISED})*"
     for lead in [*sentence.find(r"in (?=[^\W\d])")][-_MOST_TOWNS:]:
-        name = re.match(rf"(?i:new )?(?:{known}){_REST_OF_A_TOWN}\b", text[lead.end() :])
+        name = re.match(rf"(?:{after_new}|{known}){_REST_OF_A_TOWN}\b", text[lead.end() :])
         if name and not sentence.before(lead.start(), _NOT_THERE):
             named[name[0]] = text[: lead.start()] + name.string[name.end() :]
     return named

@@ -170,7 +170,7 @@ def _continues_refusal(sentence: Sentence, refused: _Phrase, phrase: _Phrase, fo
     if not are_foods or is_asked_for or not re.fullmatch(r",?(?: ?(?:n?or|and)\b[\w ]*)?", link):
         return False
     found.doubts.append(f"Is “{sentence.typed(phrase.start, phrase.end)}” ruled out too?")
-    return bool("or" in link or sentence.after(phrase.end, ",|n?or|and"))
+    return bool("or" in link or sentence.after(phrase.end, ",|n?or|and") or sentence.before(refused.start, ","))
 
 
 def _record(meaning: Meaning, typed: str, negated: bool, found: ParsedRequest) -> bool:

@@ -236,6 +236,7 @@ async def test_the_card_comes_even_if_the_town_takes_longer_than_discord_waits(t
         ("in St. Louis", ["St. Louis"]),
         ("in Stoke-on-Trent, thai", ["Stoke-on-Trent"]),
         ("in new york", ["new york"]),
+        ("in New York with Sam", ["New York"]),
         ("in leeds city centre", ["leeds"]),
         ("count me in", []),
         ("lunch in Nice", ["Nice"]),

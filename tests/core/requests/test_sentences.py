@@ -193,6 +193,8 @@ SENTENCES = {
     "no gluten, dairy and eggs are fine": {"needs": ["gluten-free"], "question": True},
     "i don't really fancy pizza": {"not_cuisines": ["Pizza"]},
     "september second": {"times": [datetime(2027, 9, 2, 19)]},
+    "fri second choice": {"times": [january(8)], "unread": ["second"]},
+    "no pork, beef, lamb": {"avoids": Food.PORK | Food.BEEF | Food.LAMB, "question": True},
     "in 1 second": {"times": [january(6, 15, 10)]},
     "snacks": {"kinds": ["fast food"]},
     "near mine": {"unread": ["near mine"]},
