@@ -28,7 +28,7 @@ _TABLE_NAME = re.compile(
 )
 _ARCHIVE_NAME = re.compile(r".*\.(zip|tar|tgz|tar\.gz)|yelp[\w-]*", re.I)
 _DAMAGE: tuple[Any, ...] = (
-    *(EOFError, UnicodeDecodeError, RuntimeError, lzma.LZMAError, zlib.error, isal_zlib.error),
+    *(EOFError, UnicodeDecodeError, lzma.LZMAError, zlib.error, isal_zlib.error),
     *(igzip.BadGzipFile, zipfile.BadZipFile, tarfile.TarError),
 )
 
@@ -163,8 +163,8 @@ def _as_user_error(name: str) -> Iterator[None]:
     try:
         yield
     except _DAMAGE:
-        raise UserError(
-            f"{name} is cut short, damaged or encrypted. Nothing was imported. Download it again."
-        ) from None
+        raise UserError(f"{name} is cut short or damaged, so nothing was imported. Download it again.") from None
+    except RuntimeError:  # From zipfile, which also lacks the Deflate64 that Windows uses for large files.
+        raise UserError(f"{name} is encrypted or packed in an unusual way. Unpack it first.") from None
     except OSError as error:
         raise UserError(f"Could not read {name}: {error.strerror or error}.") from None

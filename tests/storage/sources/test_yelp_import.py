@@ -171,7 +171,14 @@ def nested_tars(depth):
     return tarred({"x.tar": nested_tars(depth - 1)}) if depth else TAR
 
 
+def packed_by_windows(data):
+    """The zip, with its directory saying that the first file is in Deflate64."""
+    method = data.index(b"PK\1\2") + 10
+    return data[:method] + b"\x09" + data[method + 1 :]
+
+
 REFUSALS = {
+    "Deflate64": ({"x.zip": packed_by_windows(zipped({B: FILES[B]}))}, "Unpack it first"),
     "cut zip": ({"x.zip": DOWNLOAD[:-30]}, "cut short"),
     "cut gzip": ({B: FILES[B], f"{R}.gz": gzip.compress(FILES[R])[:-12]}, "cut short"),
     "cut after the reviews": ({"x.tar": gzip.compress(TAR)[:-4]}, "cut short"),
