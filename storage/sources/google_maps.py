@@ -50,6 +50,10 @@ def _feature(feature: Any) -> dict[str, str]:
             row = {"Title": ""} | _flattened(properties)
         case _:
             return {}
+    # Older exports give some places only a title.
+    row["Title"] = row.pop("Business Name", row["Title"])
+    if "google_maps_url" in row:
+        row.pop("Comment", "")  # Google's own, that it has lost the place.
     match feature.get("geometry"):
         case {"coordinates": [east, north, *_]} if east or north:
             row |= {"Latitude": str(north), "Longitude": str(east)}

@@ -14,10 +14,15 @@ from storage.sources.cells import day_comes_first, is_total, read_day, read_loca
 from storage.sources.table import Layout, SheetRow, read_table
 from storage.sources.words import WORDS
 
-_LAYOUT = Layout(WORDS["ratings"] | WORDS["location"], required=("restaurant",))
+_LAYOUT = Layout(WORDS["ratings"] | WORDS["location"], required=("restaurant",), personal=("stars", "note"))
 # Any 10 is the top mark. A small number is one only in "1-4" or "out of 4", since it may count visits.
 _SCALE_IN_HEADING = re.compile(r"\b(100|20|10|ten)\b|(?:\b[01] ?(?:-|–|to)|/|\bof) ?([3-7])\b")
 _MARK = re.compile(r"(.*?) ?(?:(?:/|out of|of) ?(\d{1,3}))? ?(?:stars?|[★⭐]\ufe0f?)?")
+# Only what can be nothing else is a mark in a name: not "Cafe 24/7", "Thai 5 Star", or a "⭐" for a favourite.
+_NAME_MARK_NOTE = re.compile(
+    r"(.{1,100}?)[\s:,(–—-]++([\d.,½]++ ?(?:(?:/|out of) ?(?:5|10)|stars)|\d½|(?:[★⭐☆]\ufe0f?){3,}+½?)"
+    r"(?:[\s:,.)–—-]++(?!\d)(.*))?"
+)
 
 
 class ImportedRating(NamedTuple):
@@ -50,11 +55,17 @@ class RatingsFile(msgspec.Struct):
 def read_ratings(data: bytes, columns: str = "", out_of: int | None = None) -> RatingsFile:
     table, used = read_table(data, _LAYOUT, columns)
     found = RatingsFile(used)
+    for row in table:
+        if "stars" not in row.headings and (typed := _NAME_MARK_NOTE.fullmatch(row.cells["restaurant"])):
+            row.cells.update(restaurant=typed[1], stars=typed[2], note=typed[3] or row.cells["note"])
     # Tabs that head their marks alike share a scale.
     for heading, group in groupby(table, key=lambda row: row.headings.get("stars", "")):
-        rows = list(group)
-        if is_total(rows[-1].cells["restaurant"]):
-            found.remarks.append(f"{rows.pop().where}: a row of totals")
+        rows = []
+        for row in group:
+            if is_total(row.cells["restaurant"]):
+                found.remarks.append(f"{row.where}: a row of totals")
+            else:
+                rows.append(row)
         scale = out_of or _scale(heading, rows)
         day_first = day_comes_first(row.cells["date"] for row in rows)
         for row in rows:
@@ -88,10 +99,10 @@ def _add(found: RatingsFile, row: SheetRow, scale: int, day_first: bool | None) 
 
 
 def _read_mark(cell: str) -> tuple[float | None, int | None]:
-    """The mark, and its scale if it names one: from "4", "4,5", "8/10", "4 stars" or "★★★★☆"."""
+    """The mark, and its scale if it names one: from "4", "4,5", "4½", "8/10", "4 stars" or "★★★★☆"."""
     if re.fullmatch("[★⭐*☆\ufe0f]+", cell):
         return len(re.findall("[★⭐*]", cell)), 10 if len(cell.replace("\ufe0f", "")) == 10 else None
-    match = _MARK.fullmatch(cell[:40].lower().replace("%", "/100"))
+    match = _MARK.fullmatch(re.sub(" ?½| 1/2", ".5", cell[:40].lower().replace("%", "/100")))
     return (read_number(match[1]), int(match[2] or 0) or None) if match else (None, None)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from core.columns import ColumnUse
 from core.errors import UserError
 from core.text import fold
+from storage.sources.delimited import Record
 from storage.sources.listing import one_line
 from storage.sources.sheets import TITLE_ROWS, Sheet, read_sheets
 from storage.sources.words import WORDS
@@ -19,6 +20,7 @@ _FORMULA_GUARD = re.compile(r"^'(?=[-=+@\t\r]|\d+$)")
 _FORM_HEADINGS = {"timestamp", "completiontime"}
 _NEGATED = re.compile(r"^(no|not|non|without|lacks?)\b|\b(not|isnt|inaccessible|unsuitable|unfriendly)\b")
 BULLET = re.compile(r"^\s*(([-*•◦–]|\d{1,3}[.)]|\[[ xX]?\])\s+)+")
+_FIGURE = re.compile(r"[\d★⭐][\W\d½]*(?:stars?)?")
 _SECTION = re.compile("#+ .*|.*:")
 _SPILL = "more cells than headings; put quotes around text that holds a comma or a semicolon"
 
@@ -32,6 +34,8 @@ class Layout(NamedTuple):
     """The first is the name. If it is the only one, a plain list of names will do."""
     only_alike_tabs: bool = False
     """Whether to read only a workbook's fullest tab and those laid out like it, since another may well list people."""
+    personal: tuple[str, ...] = ()
+    """The fields for which a group's table may have a column for each person, so that the first will not do."""
 
 
 class SheetRow(NamedTuple):
@@ -52,6 +56,7 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> tuple[list[Shee
     """The rows of a file. `chosen` names columns: "name=Nimi, price=Hinta", or the name's heading alone."""
     finder = _HeaderFinder(layout, chosen)
     sheets = [_as_list(sheet) if _is_list(sheet) else sheet for sheet in read_sheets(data, finder.known_headings)]
+    sheets = [table for sheet in sheets for table in finder.tables(sheet)]
     if not sheets:
         raise UserError(
             "That file has no rows that I can read. Send CSV, a workbook that is not zipped, a list of names, KML, "
@@ -67,6 +72,13 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> tuple[list[Shee
 
     rows, used, ignored = [], dict[str, str](), dict[str, None]()
     for sheet, top, headings, fields in headers:
+        # Of columns that fit equally well the first is taken, so from right to left it is another.
+        for field, from_end in finder.fields(headings[::-1]).items():
+            if field in layout.personal and fields.get(field) != len(headings) - 1 - from_end:
+                raise UserError(
+                    f'Several columns could be your {field}, such as "{_shown(headings[-1 - from_end])}". Which is it? '
+                    f'Try again with the columns option set to "{field}=HEADING", or remove the others.'
+                )
         unit = f"{_shown(sheet.name)}, {sheet.unit}" if len(sheets) > 1 else sheet.unit.capitalize()
         by_field = {field: headings[at] for field, at in fields.items()}
         records = [(line, cells) for line, cells in sheet.records if line > top and cells != headings]
@@ -79,7 +91,8 @@ def read_table(data: bytes, layout: Layout, chosen: str = "") -> tuple[list[Shee
             if at not in fields.values() and any(_cell(cells, at) for _, cells in records):
                 ignored[_shown(heading) or f"column {at + 1}"] = None
 
-    unread = [_shown(sheet.name) for sheet in sheets if all(sheet.name != one.sheet.name for one in headers)]
+    read = {header.sheet.name for header in headers}
+    unread = [_shown(sheet.name) for sheet in sheets if sheet.name not in read]
     first_name = _shown(rows[0].cells[layout.required[0]]) if is_plain and rows else ""
     warning = max(header.sheet.encoding_warning for header in headers)
     return rows, ColumnUse(used, list(ignored), unread, first_name, warning)
@@ -115,7 +128,7 @@ class _HeaderFinder:
         keys = {at: _key(cell) for at, cell in enumerate(cells[:_MOST_COLUMNS]) if 0 < len(cell) <= _LONGEST_HEADING}
         fields = {}
         for field, heading in self._chosen.items():
-            if ranked := [(cells[at] != heading, at) for at in keys if keys[at] == _key(heading)]:
+            if ranked := [(fold(cells[at]) != fold(heading), at) for at in keys if keys[at] == _key(heading)]:
                 fields[field] = min(ranked)[1]
                 del keys[fields[field]]
         if _FORM_HEADINGS.intersection(keys.values()):
@@ -135,8 +148,32 @@ class _HeaderFinder:
     def missing(self, header: _Header) -> list[str]:
         return [field for field in (*self._chosen, *self._layout.required) if field not in header.fields]
 
+    def tables(self, sheet: Sheet) -> list[Sheet]:
+        """Each table on the sheet as a sheet of its own, without the titles above the first.
+
+        A row without figures begins a table if it has two signs of that, since a place may be called "Eatery".
+        """
+        header, parts, last_line, figures = self.header(sheet), [list[Record]()], -1, list[int]()
+        for line, cells in sheet.records:
+            own, signs = [at for at, cell in enumerate(cells) if _FIGURE.fullmatch(cell)], 0
+            if _width(cells) > 1:
+                if not own:
+                    follows_gap = line > last_line + 1
+                    has_words_under_figures = any(_cell(cells, at)[:1].isalpha() for at in figures)
+                    heads_names = self.known_headings([_cell(cells, header.fields.get(self._name, 0))])
+                    signs = follows_gap + has_words_under_figures + heads_names
+                last_line, figures = line, own or figures
+            if line == header.line or signs > 1:
+                parts.append([])
+                figures = []
+            parts[-1].append((line, cells))
+        return [
+            sheet._replace(records=part, name=f"{sheet.name} table {number}" if len(parts) > 2 else sheet.name)
+            for number, part in enumerate(parts[1:], 1)
+        ]
+
     def header(self, sheet: Sheet) -> _Header:
-        """The row with the most known headings or, if none has any, the first that is no title."""
+        """The first row with several known headings, or else with one, or else the first that is no title."""
         headers, widest = [], 0
         for above, (line, cells) in enumerate(sheet.records[:TITLE_ROWS]):
             fields, width = self.fields(cells), _width(cells)
@@ -148,7 +185,7 @@ class _HeaderFinder:
         title_width = 1 if _is_wide(sheet) else 0
         best = max(
             (header for header in headers if _width(header.cells) > title_width),
-            key=lambda header: (not self.missing(header), len(header.fields)),
+            key=lambda header: (not self.missing(header), min(len(header.fields), 2)),
             default=_Header(sheet, 0, [], {}),
         )
         # A column headed "Restaurant" that holds only yes and no gives way to another that may hold the names.

@@ -63,12 +63,31 @@ def test_saved_places_are_not_ratings():
         (b"restaurant,rating\nOtter,80\nMill,95\nBarn,4", "What are they out of"),
         (b"restaurant,rating\nOtter,1\nMill,0.8", "1 for a workbook's percentages"),
         (b"what,stars\nOtter,4", 'headed "restaurant"'),
+        (b"name,Rating (Ana),Rating (Ben)\nOtter,4,2", 'could be your stars, such as "Rating .Ben."'),
+        (b"name,Rating,Notes (Ana),Notes (Ben)\nOtter,4,Good,Bad", "note=HEADING"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_files_that_are_not_ratings(data, cause):
     with pytest.raises(UserError, match=cause):
         read_ratings(data)
+
+
+def test_a_member_chooses_among_columns_that_differ_only_in_brackets():
+    data = b"name,Rating (Ana),Rating (Ben)\nOtter,4,2"
+    assert read_ratings(data, "stars=rating (ben)").ratings == [ImportedRating("Otter", 2)]
+    with pytest.raises(UserError, match="Several columns"):
+        read_ratings(data, "stars=Rating (Chi)")
+
+
+def test_a_second_table_with_unknown_headings_is_reported():
+    found = read_ratings(b"Name,Rating\nOtter,4\n\nWishlist,Cost\nMill,2")
+    assert (found.ratings, found.columns.unread_sheets) == ([ImportedRating("Otter", 4)], ["table 2"])
+
+
+def test_totals_are_skipped_under_every_table():
+    found = read_ratings(b"Name,Stars\nOtter,4\nMill,3\nTotal,7\n\nName,Stars,Notes\nBarn,5,")
+    assert ([one.stars for one in found.ratings], found.remarks) == ([4, 3, 5], ["table 1, line 4: a row of totals"])
 
 
 def test_a_ratings_spreadsheet():
@@ -110,6 +129,16 @@ FILES = {
         {"Saffron Court": 4, "Otter": 0},
     ),
     "Takeout with only links": (takeout(LOST, at=(0, 0)), {"Otter": 0}),
+    "older Takeout with only a title": (takeout(OLDER, {"Title": "Otter"}), {"Saffron Court": 4, "Otter": 0}),
+    "a second table": ("Name,Rating\nOtter,4\nPlace,Price\nMill,2", {"Otter": 4, "Mill": 0}),
+    "a second table in another order": ("Name,Rating\nOtter,4\n\nPrice,Name\n2,Mill", {"Otter": 4, "Mill": 0}),
+    "a fuller second table": ("Name,Price\nMill,££\n\nName,Rating\nOtter,4", {"Otter": 4, "Mill": 0}),
+    "names like headings": ("Name,Stars,Note\nEatery,,Soon\n\nVenue,3\nMill,2", {"Eatery": 0, "Venue": 3, "Mill": 2}),
+    "halves": ("Name,Rating\nOtter,4½\nMill,3 1/2", {"Otter": 4.5, "Mill": 3.5}),
+    "marks in a list": (
+        "Otter - 4/5\n2. Mill: 4½ - good naan\nBarn ★★☆☆☆\nQuay (3 stars)\nCafe 24/7\nThai 5 Star\nYard ⭐",
+        {"Otter": 4, "Mill": 4.5, "Barn": 2, "Quay": 3, "Cafe 24/7": 0, "Thai 5 Star": 0, "Yard ⭐": 0},
+    ),
     "other GeoJSON": (takeout({"Name": "Otter", "Rating": 4}), {"Otter": 4}),
     "links with commas": (PIN.format("Otter") + PIN.format("Mill"), {"Otter": 0, "Mill": 0}),
     "a link with an ID": ("https://www.openstreetmap.org/node/12", {"osm:node/12": 0}),
@@ -117,6 +146,10 @@ FILES = {
     "a section with no colon": ("Otter\nPlaces\nMill", {"Otter": 0, "Places": 0, "Mill": 0}),
     "a headed list": ("Restaurants\n1. Otter\n---\n[x] Mill\nSalt, Fat", {"Otter": 0, "Mill": 0, "Salt, Fat": 0}),
 }
+
+
+def test_google_s_own_comment_is_no_note():
+    assert [one.note for one in read_ratings(takeout(LOST)).unrated] == [""]
 
 
 @pytest.mark.parametrize("form", FILES)
