@@ -25,6 +25,8 @@ _NUMBER_SIGNS = frozenset({"no", "nr", "號", "号"})
 _LANES = frozenset("巷弄")
 _STREET_WORDS = _STREET_KINDS | {"way", "rue", "via", "calle"}
 _HOUSE = re.compile(r"\d{1,4} ?[a-z]?(?:[-/]\d+[a-z]?)?", re.IGNORECASE)
+_LOCALITY = re.compile(r"(?<=,)[^,]+|\w{1,4}?[市區区縣县県都]")
+_AFTER_LOCALITY = re.compile(r",.*|(?<=[a-z]) [A-Z]{1,2}(?:\b|\d).*")
 
 
 def shortened(word: str) -> str:
@@ -35,6 +37,16 @@ def shortened(word: str) -> str:
 def address_words(text: str) -> list[str]:
     """The words by which to compare: "5th" and "ave" for Fifth Avenue."""
     return [shortened(word) for word in words_of(text) if word not in _NUMBER_SIGNS]
+
+
+def localities_in(address: str) -> list[str]:
+    """The towns and districts that it names after the street or, in Chinese and Japanese, before it."""
+    return _LOCALITY.findall(re.sub(r"(?a)\w*\d\w*", "", address))
+
+
+def locality_key(text: str) -> str:
+    """The same for "St. Louis", "Saint Louis MO" and "St Louis, Missouri"."""
+    return " ".join(address_words(_AFTER_LOCALITY.sub("", text)))
 
 
 def is_at(text: str, address: str) -> bool:

@@ -91,6 +91,8 @@ class Finder:
         """The places that the text fits best, if that is well enough."""
         if (named := self.named(text)) or accept is Fit.EXACT:
             return named
+        if accept is Fit.WHOLE:  # An import asks this of every row, and a search takes a hundred times as long.
+            return self._look_up(NameIndex.named_without_fillers, text)
         typed, uses = words_of(text)[:MAX_NAME_WORDS], cache(self._uses)
         fit_of = cache(lambda row: fit(typed, self._places[row], uses))
         candidates = self.search(text, _CANDIDATES)

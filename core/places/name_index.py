@@ -47,6 +47,10 @@ class NameIndex:
         """The places with this very name, apart from case, accents, alphabet, spaces and punctuation."""
         return self._names.get("".join(words_of(name)[:MAX_NAME_WORDS]), [])
 
+    def named_without_fillers(self, name: str) -> list[int]:
+        """Like `named`, and also apart from words such as "the" and "restaurant"."""
+        return self._bare_names.get("".join(without_fillers(words_of(name)[:MAX_NAME_WORDS])), [])
+
     def using(self, word: str) -> list[int]:
         """The places with this word in a name."""
         return self._words.get(word, [])
@@ -112,6 +116,10 @@ class NameIndex:
     @cached_property
     def _sorted_words(self) -> list[str]:
         return sorted(self._words)
+
+    @cached_property
+    def _bare_names(self) -> RowsByTerm:
+        return self._index(lambda place: ("".join(without_fillers(name)) for name in written_names(place)))
 
     @cached_property
     def _details(self) -> RowsByTerm:

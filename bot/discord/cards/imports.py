@@ -18,6 +18,8 @@ from bot.wording import columns_read, counted, listed
 from core.columns import ColumnUse
 from core.places.saves import MOST_SAVES
 
+_UNKNOWN_TOWN = "A town in brackets is not one that I know here. If it is this one, empty its cells and try again."
+
 
 def column_use(columns: ColumnUse) -> str:
     return lines(*(small(plain(sentence, 300)) for sentence in columns_read(columns)))
@@ -71,6 +73,7 @@ def _problems(result: RatingsImport) -> list[str]:
     unmatched = listed([plain(name, 40) for name in result.unmatched], most=20)
     return [
         unmatched and f"**{len(result.unmatched):,} not matched** to one place here: {unmatched}.",
+        small(_UNKNOWN_TOWN) if any(result.unmatched.values()) else "",
         unmatched and small("`/rate` and `/place` let you choose a branch, or add a place."),
         f"Skipped {counted(pins, 'dropped pin')}." if pins else "",
         f"**{counted(len(remarks), 'row')} not read in full:**" if remarks else "",

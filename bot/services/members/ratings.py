@@ -3,25 +3,25 @@
 import asyncio
 from collections import defaultdict
 from datetime import timedelta
+from functools import partial
 
 import msgspec
 from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.servers import Snapshot, open_server, with_places
+from bot.wording import town_title
 from core.area import Area
 from core.days import day_number
 from core.dinner.model import Rating
+from core.places.addresses import localities_in, locality_key
 from core.places.name_matching import Fit
 from core.places.place import Place
 from core.ranking.opinions import NEVER_AGAIN_STARS
-from core.text import words_of
 from storage.sources.member_ratings import ImportedRating, RatingsFile, read_ratings
 from storage.state.members import load_ratings, save_ratings
 
 LONGEST_NOTE = 2000
-_MOST_SEARCHED = 2000
-"""A longer file is matched by exact names, since a search takes a hundred times as long."""
 
 
 async def rate(context: Context, server: Snapshot, member: int, place: Place, stars: int, note: str = "") -> None:
@@ -44,7 +44,8 @@ class RatingsImport(msgspec.Struct):
     """Places whose earlier rating stays, with its stars."""
     listed: list[Place] = []
     """Those that have no stars, in the file or here."""
-    unmatched: list[str] = []
+    unmatched: dict[str, bool] = {}
+    """Each name that fits no one place, and whether that is because its town is not known here."""
 
 
 async def import_ratings(
@@ -52,7 +53,7 @@ async def import_ratings(
 ) -> RatingsImport:
     server = with_places(await open_server(context, server_id))
     result = RatingsImport(await asyncio.to_thread(read_ratings, data, columns, out_of))
-    by_row, result.unmatched = await asyncio.to_thread(_match, server.area, result.file)
+    by_row = await asyncio.to_thread(_match, server.area, result)
     async with context.db.transaction() as writing:
         stored = await load_ratings(writing, server_id, member)
         if newer := await asyncio.to_thread(_merge, server, member, by_row, stored, result):
@@ -60,23 +61,29 @@ async def import_ratings(
     return result
 
 
-def _match(area: Area, file: RatingsFile) -> tuple[dict[int, list[ImportedRating]], list[str]]:
-    """Return the file's entries by their place's row, and the names of those that fit no one place."""
-    entries, by_row, unmatched = file.ratings + file.unrated, defaultdict(list), []
-    accept = Fit.WHOLE if len(entries) <= _MOST_SEARCHED else Fit.EXACT
-    localities = {word for place in area.places for word in words_of(place.address.partition(",")[2])}
-    # A town that no address has may be a nickname for this one, unless the file also names one that they do have.
-    local = {one.town for one in entries if localities.intersection(words_of(one.town)[:1])}
-    for one in entries:
+def _match(area: Area, result: RatingsImport) -> dict[int, list[ImportedRating]]:
+    """Return the file's entries by their place's row, and note in `result` those that fit no one place."""
+    by_row, local = defaultdict(list), _localities(area)
+    for one in result.file.ratings + result.file.unrated:
+        if one.town and not one.position and locality_key(one.town) not in local:
+            result.unmatched[f"{one.name} ({one.town})"] = True
+            continue
         text = one.place_id if one.place_id in area.rows else one.name
-        row = area.finder.resolve(text, accept, position=one.position, address=one.address).row
-        if local and one.town and one.town not in local and not one.position:
-            unmatched.append(f"{one.name} ({one.town})")
-        elif row is None:
-            unmatched.append(one.name or one.place_id)
+        resolve = partial(area.finder.resolve, text, Fit.WHOLE, position=one.position)
+        row = resolve(address=one.address).row
+        if row is None and locality_key(one.address) in local:  # It names no street, so it rules out no place.
+            row = resolve().row
+        if row is None:
+            result.unmatched[one.name or one.place_id] = False
         else:
             by_row[row].append(one)
-    return by_row, list(dict.fromkeys(unmatched))
+    return by_row
+
+
+def _localities(area: Area) -> set[str]:
+    """Return the keys of the area's own name, its landmarks and districts, and the towns in its addresses."""
+    towns = {town for place in area.places if not place.town for town in localities_in(place.address)}
+    return set(map(locality_key, [town_title(area.facts.name), *area.landmarks.names, *towns])) - {""}
 
 
 def _merge(

@@ -1,10 +1,16 @@
 """What members and admins upload, and whether the reply is true."""
 
+from dataclasses import replace
+
 import pytest
 
+from bot.services.members.ratings import RatingsImport, _match
+from core.geo import Point
+from core.places.landmarks import Landmark, LandmarkKind, Landmarks
+from storage.sources.member_ratings import read_ratings
 from storage.state.members import load_ratings
 from tests.harness import running
-from tests.towns import in_town, place
+from tests.towns import area_of, in_town, place
 from tests.uploads import ods, takeout, xlsx, zipped
 
 YELP_ID, OTHER_ID = "-abcdefghij_KLMNOPQR12", "Zabcdefghij_KLMNOPQR34"
@@ -105,7 +111,27 @@ async def test_a_name_needs_no_article_and_a_namesake_in_another_town_is_not_rat
     async with in_town(tmp_path, places) as world:
         reply = await upload(world.admin, "Name,City,Stars\nOtter,Exley,4\nMill,Paris,1")
         assert "Imported 1 rating." in reply.text and "here: Mill (Paris)." in reply.text
-        assert "Imported 1 rating." in (await upload(world.admin, "Name,City,Stars\nMill,The Big Ex,5")).text
+        reply = await upload(world.admin, "Name,City,Stars\nMill,Paris,1")
+        assert "Imported 0 ratings." in reply.text and "not one that I know here" in reply.text
+        long = "Name,City,Address,Stars\n" + "Mill Restaurant,Town,Exley EX1 2AB,5\n" * 2001
+        assert "Imported 1 rating." in (await upload(world.admin, long)).text
+
+
+@pytest.mark.parametrize(
+    ("address", "town", "is_here"),
+    [
+        ("1 Quay, Saint Exley EX1 2AB", "St. Exley, England", True),
+        ("1 Quay, New Exley", "New Haven", False),
+        ("1 Paris Street", "Paris", False),
+        ("114 臺北市內湖區成功路1號", "台北市", True),
+        ("", "Harbourside", True),
+    ],
+)
+def test_a_town_is_known_from_addresses_and_districts(address, town, is_here):
+    districts = Landmarks([Landmark("Harbourside", LandmarkKind.DISTRICT, Point(50, 10))])
+    area = replace(area_of([place("Mill", address=address)]), landmarks=districts)
+    result = RatingsImport(read_ratings(f'Name,City,Stars\nMill,"{town}",4'.encode()))
+    assert bool(_match(area, result)) == is_here
 
 
 async def test_the_reply_to_a_list_begins_with_the_places_that_others_can_now_see(town):
