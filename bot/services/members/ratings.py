@@ -65,7 +65,7 @@ def _match(area: Area, result: RatingsImport) -> dict[int, list[ImportedRating]]
     """Return the file's entries by their place's row, and note in `result` those that fit no one place."""
     by_row, local = defaultdict(list), _localities(area)
     for one in result.file.ratings + result.file.unrated:
-        if one.town and not one.position and locality_key(one.town) not in local:
+        if local and one.town and not one.position and locality_key(one.town) not in local:
             result.unmatched[f"{one.name} ({one.town})"] = True
             continue
         text = one.place_id if one.place_id in area.rows else one.name
@@ -81,9 +81,10 @@ def _match(area: Area, result: RatingsImport) -> dict[int, list[ImportedRating]]
 
 
 def _localities(area: Area) -> set[str]:
-    """Return the keys of the area's own name, its landmarks and districts, and the towns in its addresses."""
+    """Return the keys of the area's landmarks, the towns in its addresses and its name. A bare list has none."""
     towns = {town for place in area.places if not place.town for town in localities_in(place.address)}
-    return set(map(locality_key, [town_title(area.facts.name), *area.landmarks.names, *towns])) - {""}
+    names = [*area.landmarks.names, *towns]
+    return set(map(locality_key, names and [*names, town_title(area.facts.name)])) - {""}
 
 
 def _merge(

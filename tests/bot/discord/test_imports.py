@@ -118,6 +118,14 @@ async def test_a_name_needs_no_article_and_a_namesake_in_another_town_is_not_rat
 
 
 @pytest.mark.parametrize(
+    "text", ["place_id,stars\n{},4", "Name,Place ID,Stars\nx,{},4", "Name,City,Stars\nMill,Exley,4"]
+)
+async def test_an_id_will_do_for_a_name_and_a_list_without_towns_takes_any(tmp_path, text):
+    async with in_town(tmp_path, [mill := place("Mill")]) as world:
+        assert "Imported 1 rating." in (await upload(world.admin, text.format(mill.id))).text
+
+
+@pytest.mark.parametrize(
     ("address", "town", "is_here"),
     [
         ("1 Quay, Saint Exley EX1 2AB", "St. Exley, England", True),
