@@ -123,12 +123,12 @@ def objections(limits: Iterable[Limit]) -> str:
 
 
 def reason(one: Reason) -> str:
-    about, is_one = listed(one.about), len(one.about) == 1
+    about = listed(one.about)
     match one.why:
         case Why.FAVOURITE_OF:
             return f"{about}'s favourite" if len(one.about) <= 2 else f"a favourite of {len(one.about)} of you"
         case Why.WANTED_BY:
-            return f"{about} wants to try it" if is_one else f"{len(one.about)} want to try it"
+            return f"{about} wants to try it" if len(one.about) == 1 else f"{len(one.about)} want to try it"
         case Why.OCCASION | Why.OCCASION_UNKNOWN:
             return OCCASIONS[about].label + ("" if one.why is Why.OCCASION else ": not known")
         case Why.LOVED_CUISINE | Why.DISLIKED_CUISINE:

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from core.geo import parse_point
 from core.menus.menu import Note
 from core.money import Money
 from core.ranking.history import Turn
 from core.ranking.no_results import NoResults
 from core.ranking.picks import Pick
-from core.requests.request import DinnerRequest, Wish
+from core.requests.request import DinnerRequest, Topic, Wish
 
 OVER_AFTER = timedelta(hours=2)
 DELIVERY_TAKES = timedelta(minutes=40)
@@ -49,6 +50,9 @@ class Status(StrEnum):
     INVITED = auto()
     """They have yet to answer."""
     WAITLISTED = auto()
+
+
+EXPECTED = Status.IN, Status.INVITED
 
 
 class Actor(NamedTuple):
@@ -145,7 +149,7 @@ class Party(msgspec.Struct, frozen=True, omit_defaults=True):
     @property
     def expected(self) -> "Party":
         """Those who are in or have yet to answer. The picks suit them."""
-        return self.who_are(Status.IN, Status.INVITED)
+        return self.who_are(*EXPECTED)
 
     @property
     def waiting(self) -> "Party":
@@ -357,10 +361,14 @@ class Dinner(msgspec.Struct, frozen=True):
         return self.alternatives or [self.request.at]
 
     @property
-    def picks(self) -> list[Pick]:
-        """The card, from the top. Two candidates that have turned out to be one place are shown once."""
+    def shown(self) -> dict[str, Pick]:
+        """The card, from the top and by place ID. Two candidates that turn out to be one place are shown once."""
         in_order = sorted(self.candidates, key=lambda one: one.position or 0)
-        return list({one.place_id: one.pick for one in in_order if one.pick}.values())
+        return {one.place_id: one.pick for one in in_order if one.pick}
+
+    @property
+    def picks(self) -> list[Pick]:
+        return list(self.shown.values())
 
     @property
     def ranked_picks(self) -> list[Pick]:
@@ -426,9 +434,14 @@ class Dinner(msgspec.Struct, frozen=True):
         return self
 
     def without(self, member: int) -> "Dinner":
-        """Their vote and their guests go too. If they were the host, another diner is."""
+        """Their vote and their guests go too. If they were the host, another diner is.
+
+        A host's coordinates go with them, since they may be their home and the next host can export the request.
+        """
         left = self.with_participants(self.party.without(member).participants)
         card = replace(self.card, turn=None) if self.card.turn and self.card.turn.member == member else self.card
+        if member == self.host and any(map(parse_point, self.request.wanted(Topic.SPOT))):
+            left = replace(left, request=self.request.without_spot())
         return replace(left, host=self.party.host_after(self.host, member), card=card)
 
     def marking(self, places: Collection[str], **marks: Any) -> "Dinner":
@@ -441,7 +454,7 @@ class Dinner(msgspec.Struct, frozen=True):
 
     def showing(self, picks: list[Pick]) -> "Dinner":
         """Return the dinner with these picks on its card. A candidate that leaves keeps its number and its marks."""
-        dinner = self.marking([one.place_id for one in self.candidates], position=None, pick=None)
+        dinner = self.marking(self.shown, position=None, pick=None)
         for position, pick in enumerate(picks):
             dinner = dinner.marking([pick.place_id], position=position, pick=pick)
         return dinner

@@ -47,8 +47,8 @@ def choose_time(dinner: Dinner, now: datetime, rerank: Rerank) -> Change:
 
     if not (ahead := [at for at in dinner.alternatives if not has_passed(at, now)]):
         return call_off(dinner)
-    at, invited = max(ahead, key=support), dinner.party.participants
-    left_out = [one.member for one in invited if one.can_make is not None and at not in one.can_make]
+    at = max(ahead, key=support)
+    left_out = [one.member for one in dinner.party.participants if one.can_make is not None and at not in one.can_make]
     rest = reduce(Dinner.without, left_out, dinner)
     if not rest.party.participants:
         return call_off(dinner).sending(MessageKind.NO_DAY)

@@ -89,7 +89,7 @@ def _check_room(dinner: Dinner) -> None:
 def suggest(dinner: Dinner, actor: Actor, place_id: str) -> Change:
     """Put a place on the card whatever the limits say, since leaving it off would give away someone's veto or need."""
     check_changing_picks(dinner, actor)
-    if place_id in (pick.place_id for pick in dinner.picks):
+    if place_id in dinner.shown:
         raise UserError("That place is on the card already. Press Vote beside it.")
     return Change(_with_suggestion(dinner, actor.member, place_id), rerank=Rerank(dinner.picks))
 
@@ -116,14 +116,14 @@ def _with_suggestion(dinner: Dinner, member: int | None, place_id: str) -> Dinne
 def more_picks(dinner: Dinner, actor: Actor) -> Change:
     """Lengthen the list or, once it is full, replace the picks that nobody voted for. Suggestions stay."""
     check_steering(dinner, actor)
-    before, keep = {pick.place_id for pick in dinner.picks}, dinner.picks
+    keep = dinner.picks
     count = min(MOST_PICKS if dinner.ranked_picks else FIRST_PICKS, MOST_ON_CARD - len(dinner.suggestions))
     if len(dinner.ranked_picks) >= count:
         keep = dinner.picks_with_votes
         dinner = dinner.marking([pick.place_id for pick in dinner.ranked_picks if pick not in keep], passed_over=True)
 
     def check_some_are_new(after: Dinner) -> Change:
-        if {pick.place_id for pick in after.picks} <= before:
+        if {*after.shown} <= {*dinner.shown}:
             raise UserError("There are no more places that fit. The host can widen the request with Edit.")
         return Change(after)
 
@@ -178,7 +178,7 @@ def _show(dinner: Dinner, shortlist: Shortlist, now: datetime) -> Change:
     """Put the picks on the card. Whoever voted for one that has left it is given time to vote again."""
     fresh = {pick.place_id: pick for pick in shortlist.picks}
     if dinner.winner:
-        return Change(dinner.showing([*({pick.place_id: pick for pick in dinner.picks} | fresh).values()]))
+        return Change(dinner.showing([*(dinner.shown | fresh).values()]))
     scored = [replace(one, happiness=shortlist.happiness.get(one.member, {})) for one in dinner.party.participants]
     dinner = replace(dinner.with_participants(scored).showing(shortlist.picks), card=shortlist.card)
     votes = {member: vote for member, vote in dinner.votes.items() if vote.place_id in fresh}

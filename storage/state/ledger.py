@@ -32,7 +32,8 @@ async def load_debts(db: Session, server: int, member: int) -> list[Debt]:
             WHERE debtor = ?2 AND server = ?1 GROUP BY creditor, currency)
         GROUP BY other, currency HAVING balance ORDER BY balance > 0, abs(balance) DESC
         """,
-        *(server, member),
+        server,
+        member,
     )
     return [Debt(other, Money(amount, currency)) for other, amount, currency in rows]
 
@@ -42,7 +43,9 @@ async def load_payments(db: Session, server: int, member: int, now: datetime) ->
     rows = await db.run(
         "SELECT iif(debtor = ?2, creditor, debtor), iif(debtor = ?2, amount, -amount), currency, id FROM ledger"
         " WHERE server = ?1 AND dinner IS NULL AND at > ?3 AND ?2 IN (+creditor, +debtor) ORDER BY at DESC",
-        *(server, member, (now - UNDO_WITHIN)),
+        server,
+        member,
+        now - UNDO_WITHIN,
     )
     return [Debt(other, Money(amount, currency), payment) for other, amount, currency, payment in rows]
 
@@ -83,7 +86,8 @@ async def last_names(db: Session, server: int, members: Collection[int]) -> dict
         "SELECT value, (SELECT json_extract(participants.details, '$.name')"
         " FROM participants CROSS JOIN dinners ON dinners.id = dinner WHERE member = value AND server = ?"
         " ORDER BY participants.rowid DESC LIMIT 1) FROM json_each(?)",
-        *(server, to_json(members)),
+        server,
+        to_json(members),
     )
     return {member: name for member, name in rows if name}
 

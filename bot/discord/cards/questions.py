@@ -34,7 +34,11 @@ def questions_card(dinner: Dinner, questions: Sequence[Question], *above: Part) 
         buttons = (
             button(
                 f"{price_signs(int(value), region)} {PRICE_LEVELS[value]}" if topic == PRICE else value.capitalize(),
-                *(Action.ANSWER_FACT, dinner.id, topic, int(is_public), value),
+                Action.ANSWER_FACT,
+                dinner.id,
+                topic,
+                int(is_public),
+                value,
                 style=ButtonStyle.primary if value == answer else ButtonStyle.secondary,
             )
             for value in values_for(topic)

@@ -1,7 +1,9 @@
 """Standing dinners, which post themselves."""
 
+import dataclasses
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import reduce
 
 from msgspec.structs import replace
 
@@ -96,7 +98,9 @@ async def open_if_due(context: Context, weekly: Weekly, still_there: StillThere)
         opening = voting.start(
             new_id(), server.id, weekly.channel, weekly.host, party, request, server.now, weekly=weekly.id
         )
-        change = await complete(context, opening)
+        # If its host is among those who have gone, another diner hosts.
+        hosted = reduce(Dinner.without, {*weekly.party.members} - {*party.members}, opening.dinner)
+        change = await complete(context, dataclasses.replace(opening, dinner=hosted))
     async with _changing(context, server.id, weekly.id) as (writing, _):
         current = {one.id: one for one in await load_weeklies(writing, server.id)}.get(weekly.id)
         # It may have been stopped, a date skipped or a diner forgotten while the picks were ranked.

@@ -8,7 +8,7 @@ from bot.services.members import exports
 from storage.sources.demo_town import FRIENDS
 from tests.bot.discord.panels import people_on
 from tests.evenings import all_in, cards, decision, in_regular, past_outings, pinged, start_regular
-from tests.harness import running, text_of
+from tests.harness import controls, running, text_of
 from tests.towns import install, place
 
 KITCHENS = ("Thai", "Steakhouses", "Sushi Bars", "Italian", "Mexican", "Indian")
@@ -57,6 +57,10 @@ async def test_a_weekly_dinner_goes_on_without_those_who_left_it_or_the_server(w
     world.guild.remove_member(chi.actor)
     await world.wait(hours=30)
     assert people_on(*cards(world)) == "Waiting for Ana and Dev"
+    world.guild.remove_member(ana.actor)
+    for days in (1, 6):
+        await world.wait(days=days)
+    assert controls((await dev.press(cards(world)[-1], "More…")).message, "Call off")
 
 
 async def test_whoever_starts_a_regular_hears_that_the_time_zone_is_not_known(tmp_path):

@@ -91,6 +91,7 @@ async def test_a_typed_spot_is_exported_and_erased_with_its_host(tmp_path):
         own = await exported(ana)
         assert "60.171234" in own
         assert "60.175678" in own
+        await ana.press(await ana.dinner(ben, near="60.171234,24.951234", when="fri"), "Can't come")
         assert "60.17" not in await exported(ben)
 
         await ana.forget()
