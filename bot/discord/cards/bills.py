@@ -68,12 +68,11 @@ def shares_card(dinner: Dinner, winner: Pick) -> Card:
     if not (bill := dinner.bill):
         return card(f"The bill was withdrawn.\n{small(meal)}", pay, colour=GREY)
     names = {one.member: one.name for one in dinner.party.participants}
-    guests = {one.member: one.guests for one in dinner.party.participants}
     shares = [
         dotted(
             _name(member, names),
             money(Money(amount, bill.currency)),
-            guests.get(member) and f"with {counted(guests[member], 'guest')}",
+            (diner := dinner.participant(member)) and diner.guests and f"with {counted(diner.guests, 'guest')}",
             member == bill.payer and "their own share",
         )
         for member, amount in sorted(bill.shares.items(), key=lambda share: names.get(share[0], "~"))
@@ -112,11 +111,11 @@ def _entry(debt: Debt, found: Balances) -> ui.Section[Any]:
 
 
 def debt_line(debt: Debt, names: Mapping[int, str]) -> str:
-    other, amount = _name(debt.other, names), money(Money(abs(debt.money.amount), debt.money.currency))
+    amount = money(Money(abs(debt.money.amount), debt.money.currency))
     if debt.money.amount > 0:
-        return f"{other} {'paid' if debt.payment else 'owes'} you **{amount}**"
-    return f"You {'paid' if debt.payment else 'owe'} {other} **{amount}**"
+        return f"{_name(debt.other, names)} {'paid' if debt.payment else 'owes'} you **{amount}**"
+    return f"You {'paid' if debt.payment else 'owe'} {_name(debt.other, names, 'a former member')} **{amount}**"
 
 
-def _name(member: int, names: Mapping[int, str]) -> str:
-    return "A former member" if member < 0 else plain(names.get(member, ""), 24) or f"<@{member}>"
+def _name(member: int, names: Mapping[int, str], if_forgotten: str = "A former member") -> str:
+    return if_forgotten if member < 0 else plain(names.get(member, ""), 24) or f"<@{member}>"

@@ -169,7 +169,7 @@ async def test_debts_are_netted_by_currency_marked_paid_once_and_undone_by_the_o
 
 
 async def test_forgetting_shows_what_is_open_and_changes_nobody_elses_figures(tmp_path):
-    async with friends_in(tmp_path) as (world, ana, ben, chi, _):
+    async with friends_in(tmp_path) as (world, ana, ben, chi, dev):
         decision = await meal(world, ana, ben, chi)
         await order(ben, decision, "chana masala")
         await ana.fill(decision, "I paid", total="30")
@@ -184,6 +184,9 @@ async def test_forgetting_shows_what_is_open_and_changes_nobody_elses_figures(tm
         await world.wait()
         assert (await ana.in_plans("Who owes what")).text.count("A former member owes you **£10.00**") == 2
         assert not world.posted("Ben") and not await ledger.entries_of(world.context.db, chi.id)
+        await dev.fill(await meal(world, dev, ana, said="at Birch"), "I paid", total="30")
+        await dev.forget()
+        assert "You owe a former member £15.00" in await owed(ana)
 
 
 @pytest.mark.parametrize("seed", range(3))
