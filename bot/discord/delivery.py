@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from http import HTTPStatus
 from itertools import product
 from typing import Any
 
@@ -69,7 +68,7 @@ class MessageSender:
             case MessageKind.CARD:
                 sent = await self._outgoing.find(self._channel, card_mark(dinner))
             case MessageKind.DECISION if winner and not dinner.announcement:
-                versions = _decisions(dinner, "files", allowed_mentions=pinging([*dinner.audience, *dinner.left_out]))
+                versions = _decisions(dinner, "files", allowed_mentions=pinging(dinner.audience))
                 text, embed = decision_text(dinner, winner), decision_embed(dinner, winner)
                 sent = await self._reach(dinner.audience, versions, content=text, embed=embed)
             case MessageKind.DECISION:
@@ -110,6 +109,8 @@ class MessageSender:
                 members = [one.member for one in dinner.party.coming.participants if not one.order]
             case MessageKind.REMINDER | MessageKind.HEAD_COUNT:
                 members = dinner.party.coming.members
+            case MessageKind.CALLED_OFF:
+                members += dinner.party.waiting.members
             case MessageKind.INVITATION if dinner.weekly:
                 members = dinner.party.members
         if kind in (MessageKind.NUDGE, MessageKind.REMINDER) or (kind is MessageKind.INVITATION and dinner.weekly):
@@ -122,13 +123,12 @@ class MessageSender:
     async def _start_thread(self, card: int) -> None:
         """Discord refuses one in a thread, and a second on the same message."""
         name = unlinked(f"{title(self.dinner)}, {when(self.dinner)}", 100)
-        try:
-            await self.client.http.start_thread_with_message(
+        await unless_refused(
+            self.client.http.start_thread_with_message(
                 self.dinner.channel, card, name=name, auto_archive_duration=10080
-            )
-        except discord.HTTPException as error:
-            if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-                raise
+            ),
+            optional=True,
+        )
 
     async def _tell(self, members: Sequence[int], news: str) -> None:
         kind, allowed = self.message.kind, pinging([*members, *self.dinner.left_out])

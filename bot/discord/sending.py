@@ -107,12 +107,15 @@ async def edit_reopening(client: discord.Client, message: discord.PartialMessage
     return await send_card(message.edit, **what)
 
 
-async def unless_refused(request: Awaitable[T]) -> T | None:
-    """A refusal would only be repeated. Any other failure is raised, and the message is tried again."""
+async def unless_refused(request: Awaitable[T], optional: bool = False) -> T | None:
+    """A refusal would only be repeated. Any other failure is raised, and the message is tried again.
+
+    For an `optional` request, every failure but an outage counts as a refusal, such as a server's limit on events.
+    """
     try:
         return await request
     except discord.HTTPException as error:
-        if error.status in (403, 404) or error.code in _REFUSALS:
+        if error.status in (403, 404) or error.code in _REFUSALS or (optional and error.status < 500):
             return None
         raise
 

@@ -45,9 +45,5 @@ async def sync_event(guild: discord.Guild, dinner: Dinner, winner: Pick, now: da
     if not (is_wanted and await is_public(guild, dinner.channel)):
         return None
     details |= {"entity_type": discord.EntityType.external, "privacy_level": discord.PrivacyLevel.guild_only}
-    try:
-        return (await guild.create_scheduled_event(**details)).id
-    except discord.HTTPException as error:
-        if error.status >= 500:
-            raise
-        return None  # A refusal, such as at the server's limit on events.
+    event = await unless_refused(guild.create_scheduled_event(**details), optional=True)
+    return event.id if event else None

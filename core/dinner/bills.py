@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from core.dinner.change import Change, MessageKind
-from core.dinner.model import Actor, Bill, Dinner, OrderLine, Participant, Status
+from core.dinner.model import EXPECTED, Actor, Bill, Dinner, OrderLine, Participant, Status
 from core.dinner.orders import as_diner, check_has_place, totals
 from core.dinner.rules import check_participant
 from core.errors import UserError
@@ -18,10 +18,10 @@ from core.requests.request import check_party_size
 
 
 class Split(NamedTuple):
-    """How a payer wants a total divided. What they leave out stays as it was: at first, evenly among the diners."""
+    """How a payer wants a total divided. With nobody chosen, it is among those who share it now, or else the diners."""
 
     total: Money
-    by_order: bool | None = None
+    by_order: bool
     among: Sequence[int] = ()
     others: Sequence[Participant] = ()
     """They came without saying so, and share it too."""
@@ -40,7 +40,7 @@ def check_paying(dinner: Dinner, member: int) -> None:
     """A meal has one bill, so that two people who both put it in cannot count it twice."""
     if dinner.bill is None:
         check_has_place(dinner)
-        check_participant(dinner, member)
+        check_participant(dinner, member, EXPECTED)
     elif dinner.bill.payer != member:
         raise UserError("This meal has a bill already. Whoever paid can change it, and they or an admin withdraw it.")
 
@@ -74,16 +74,15 @@ def pay(dinner: Dinner, payer: Participant, split: Split, now: datetime) -> Chan
         for other in split.others:
             dinner = replace(dinner, party=dinner.party.adding(other)).with_participant(other, status=Status.IN)
         check_party_size(dinner.head_count)
-        among, by_order = sorted(chosen & {*dinner.party.members, *sharers(dinner)}), split.by_order
+        among = sorted(chosen & {*dinner.party.members, *sharers(dinner)})
         if not among:
             raise UserError("Who shares it? None of those is at this meal.")
-        by_order = dinner.is_split_by_order if by_order is None else by_order
         # An odd cent goes to the payer first, and then to someone else at each meal.
         first = dinner.id % len(among)
         in_turn = sorted(among[first:] + among[:first], key=lambda member: member != payer.member)
-        shares = divide(split.total.amount, _weights(dinner, in_turn, by_order))
-        bill, is_closed = Bill(payer.member, split.total.currency, shares), dinner.orders_closed or by_order
-        change = Change(replace(dinner, bill=bill, is_split_by_order=by_order, orders_closed=is_closed))
+        shares = divide(split.total.amount, _weights(dinner, in_turn, split.by_order))
+        bill, is_closed = Bill(payer.member, split.total.currency, shares), dinner.orders_closed or split.by_order
+        change = Change(replace(dinner, bill=bill, is_split_by_order=split.by_order, orders_closed=is_closed))
         change = change.sending(MessageKind.BILL)
         return change.sending(MessageKind.ORDER_LIST) if is_closed != dinner.orders_closed else change
 

@@ -111,7 +111,7 @@ def message_sent(dinner: Dinner, message: QueuedMessage, made: int | None) -> Ch
 
 def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
     """Remove the member, and whatever would let someone work out their home. A dinner that is not over is redrawn."""
-    was_host, was_diner = dinner.host == member, dinner.diner(member)
+    before, was_host = dinner, dinner.host == member
 
     def anonymous(one: Candidate) -> Candidate:
         # Distances would give the host's spot.
@@ -129,4 +129,4 @@ def forget_member(dinner: Dinner, member: int, now: datetime) -> Change:
     if not dinner.party.participants:
         return call_off(dinner)
     change = change.then(lambda dinner: seat_waiting(replace(dinner, due_at=now)))
-    return with_head_count(change) if was_diner else change
+    return with_head_count(change, before)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from core.dinner.change import Change, MessageKind
 from core.dinner.model import Actor, Dinner, OrderLine, Participant, Stage
 from core.dinner.party import join
-from core.dinner.rules import check_attended, check_diner, check_host
+from core.dinner.rules import check_diner, check_host
 from core.errors import UserError
 from core.money import Money
 from core.ranking.picks import Pick
@@ -26,11 +26,7 @@ def check_has_place(dinner: Dinner) -> Pick:
 
 def as_diner(dinner: Dinner, who: Participant, now: datetime) -> Change:
     """Ordering or paying says that one is in. After the meal, that goes only for those who were invited."""
-    if dinner.diner(who.member):
-        return Change(dinner)
-    if who.member in dinner.party.waiting.members:
-        raise UserError("You are on the waiting list, so you have no seat yet.")
-    if dinner.is_decided and now < dinner.ends_at:
+    if dinner.is_decided and now < dinner.ends_at and not dinner.diner(who.member):
         return join(dinner, who, now)
     return Change(dinner.attended_by(who.member))
 
@@ -71,7 +67,7 @@ def close_orders(dinner: Dinner, actor: Actor, is_closed: bool) -> Change:
 
 def judge_dish(dinner: Dinner, member: int, key: str, verdict: int) -> Change:
     """Record whether a diner liked a dish of their own. The same verdict again takes it back."""
-    diner = check_attended(dinner, member)
+    diner = check_diner(dinner, member)
     lines = [
         replace(line, verdict=0 if line.verdict == verdict else verdict) if dish_key(line) == key else line
         for line in diner.order

@@ -51,7 +51,7 @@ def vote(dinner: Dinner, voter: Participant, number: int) -> Change:
         raise UserError("That pick has just left the list. Vote for one of the others.")
     after = with_joined(dinner, voter)
     if after.diner(voter.member):
-        after = replace(after, votes=after.votes | {voter.member: Vote(shown[number], [*shown.values()])})
+        after = replace(after, votes=after.votes | {voter.member: Vote(shown[number], [*dinner.shown])})
     return _follow_party(dinner, after)
 
 
@@ -83,15 +83,15 @@ def invite(dinner: Dinner, actor: Actor, invited: list[Participant]) -> Change:
 def count_guests(dinner: Dinner, member: int, more: int, now: datetime) -> Change:
     """After the meal, it only corrects the count for the bill."""
     diner = check_diner(dinner, member)
-    if diner.guests + more < 0:
-        raise UserError("You are not bringing a guest.")
-    check_party_size(dinner.head_count + more)
     guests = diner.guests + more
+    if guests < 0:
+        raise UserError("You are not bringing a guest.")
     after = dinner.with_participant(diner, guests=guests, spare_seats=min(diner.spare_seats, guests))
+    check_party_size(after.head_count)
     if has_been_eaten(dinner, now):
         return Change(after)
     check_ahead(dinner, now)
-    if more > 0 and dinner.head_count + more > dinner.request.seats:
+    if more > 0 and after.head_count > dinner.request.seats:
         raise UserError("There is no seat left for a guest.")
     return _follow_party(dinner, after)
 
@@ -126,13 +126,13 @@ def _follow_party(before: Dinner, after: Dinner) -> Change:
     def follow(dinner: Dinner) -> Change:
         party, was = dinner.party.expected, before.party.expected
         if not party.members or (before.is_decided and before.votes and not dinner.head_count):
-            return call_off(dinner)
+            return call_off(dinner).sending(MessageKind.CALLED_OFF)
         if dinner.stage is Stage.SCHEDULING:
             return Change(dinner)
         if dinner.stage is Stage.VOTING:
             is_same = (party.members, party.guests) == (was.members, was.guests)
             return Change(dinner, rerank=None if is_same else Rerank(dinner.picks_with_votes)).then(decide_if_all_voted)
-        change = with_head_count(revised(dinner)) if dinner.head_count != before.head_count else revised(dinner)
+        change = with_head_count(revised(dinner), before)
         # A dinner for one has had no server event.
         return change.sending(MessageKind.EVENT) if len(before.audience) < 2 <= len(dinner.audience) else change
 

@@ -26,9 +26,10 @@ def revised(dinner: Dinner) -> Change:
     return Change(next_revision, rerank=Rerank(optional=True)).sending(MessageKind.REDRAW)
 
 
-def with_head_count(change: Change) -> Change:
-    """Tell the diners if their number is no longer the one that the table was booked for."""
-    return change.sending(MessageKind.HEAD_COUNT) if change.dinner.is_booked_wrongly else change
+def with_head_count(change: Change, before: Dinner) -> Change:
+    """Tell the diners if their number has changed, and is not the one that the table was booked for."""
+    is_news = change.dinner.is_booked_wrongly and change.dinner.head_count != before.head_count
+    return change.sending(MessageKind.HEAD_COUNT) if is_news else change
 
 
 def change_time(dinner: Dinner, actor: Actor, at: datetime, now: datetime) -> Change:
@@ -72,14 +73,14 @@ def switch(dinner: Dinner, actor: Actor, place_id: str, now: datetime) -> Change
         raise UserError("The meal is there already.")
 
     def go(described: Dinner) -> Change:
-        pick = next((pick for pick in described.picks if pick.place_id == place_id), None)
+        pick = described.shown.get(place_id)
         if pick is None:
             raise UserError("That is no longer on this server's list of places.")
         rest = described.showing([one for one in described.picks if one != described.winner])
         rest = replace(rest.with_everyone(order=[]), orders_closed=False)
         return _tell_of_new_plan(with_winner(rest, pick, Win(WonBy.REPLACING)), MessageKind.SWITCHED, actor.member)
 
-    if place_id in (pick.place_id for pick in dinner.picks):
+    if place_id in dinner.shown:
         return go(dinner)
     return Change(dinner, rerank=Rerank(adding=place_id)).then(go)
 

@@ -1,8 +1,9 @@
 """Who may do what to a dinner, and when."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from core.dinner.model import Actor, Dinner, Participant, Stage
+from core.dinner.model import EXPECTED, Actor, Dinner, Participant, Stage, Status
 from core.errors import UserError
 
 SHORTEST_VOTE, LONGEST_VOTE = timedelta(minutes=10), timedelta(days=1)
@@ -42,16 +43,20 @@ def check_voting(dinner: Dinner) -> None:
         raise UserError("This vote has closed. `/plans` shows what was decided, and `/dinner` starts another.")
 
 
-def check_participant(dinner: Dinner, member: int) -> Participant:
-    if participant := dinner.participant(member):
+def check_participant(dinner: Dinner, member: int, allowed: Iterable[Status] = Status) -> Participant:
+    """Return the member's seat, or refuse them with advice that they can still follow."""
+    participant = dinner.participant(member)
+    if participant and participant.status in allowed:
         return participant
+    if dinner.stage is Stage.OVER:
+        raise UserError("That is for those who were at this dinner. Whoever paid can add you. `/rate` takes any place.")
+    if participant and participant.status is Status.WAITLISTED:
+        raise UserError("You are on the waiting list, so you have no seat yet.")
     raise UserError("That is for the diners. Press I'm in to be one.")
 
 
 def check_diner(dinner: Dinner, member: int) -> Participant:
-    if diner := dinner.diner(member):
-        return diner
-    raise UserError("That is for those who are in. Press I'm in to be one of them.")
+    return check_participant(dinner, member, [Status.IN])
 
 
 def check_ahead(dinner: Dinner, now: datetime) -> None:
@@ -68,7 +73,7 @@ def check_decided(dinner: Dinner, now: datetime) -> None:
 
 def check_involved(dinner: Dinner, actor: Actor) -> None:
     if not leads(dinner, actor):
-        check_participant(dinner, actor.member)
+        check_participant(dinner, actor.member, EXPECTED)
 
 
 def leads(dinner: Dinner, actor: Actor) -> bool:
@@ -116,15 +121,9 @@ def check_cancelling(dinner: Dinner, actor: Actor, now: datetime) -> None:
         raise UserError("This meal has begun. If you didn't go, say so when I ask how it was.")
 
 
-def check_attended(dinner: Dinner, member: int) -> Participant:
-    if diner := dinner.diner(member):
-        return diner
-    raise UserError("That is for those who were at this dinner. You can rate any place with `/rate`.")
-
-
 def place_visited(dinner: Dinner, member: int) -> tuple[str, str]:
     """Return the ID and name of the place that this member may rate."""
-    check_attended(dinner, member)
+    check_diner(dinner, member)
     if dinner.went_to is None:
         raise UserError("Someone said that you didn't go. If you did, say where with “Somewhere else”.")
     return dinner.went_to

@@ -10,7 +10,7 @@ from icalendar import Calendar, Event
 from msgspec.structs import replace
 
 from bot import menu_wording, place_wording
-from bot.discord.cards.controls import Action, button, place_key
+from bot.discord.cards.controls import Action, button
 from bot.discord.cards.dinner import answer_buttons, attendance, known_order, provisions, title, warnings
 from bot.discord.cards.layout import (
     GREEN,
@@ -141,11 +141,7 @@ def rating_prompt(dinner: Dinner) -> Card:
     elsewhere = button("Somewhere else", Action.ASK_ELSEWHERE, dinner.id)
     paid = None if dinner.bill else button("I paid", Action.ASK_BILL, dinner.id)
     if dinner.went_to is None:
-        undo = (
-            button("We did go", Action.STAYED_HOME, dinner.id, place_key(dinner.winner.place))
-            if dinner.winner
-            else None
-        )
+        undo = button("We did go", Action.STAYED_HOME, dinner.id, "undo")
         noted = lines("Noted: none of you went, so it is not among the past outings.", bill_stands(dinner))
         return card(noted, row(undo, elsewhere), colour=GREY)
     moved = not dinner.ate_what_was_ordered and "If you rated the other place by mistake, press your stars again."

@@ -49,7 +49,7 @@ class Bills(Cog):
         bills.check_paying(dinner, payer.member)
         try:
             total = parse_money("".join(sent["total"]), server.country, dinner.bill.currency if dinner.bill else "")
-            by_order = sent["split"] == [BY_ORDER] if sent["split"] else None
+            by_order = sent["split"] == [BY_ORDER] if sent["split"] else dinner.is_split_by_order
             others = await chosen_people(interaction, sent["others"]) if sent["others"] else ()
             split = bills.Split(total, by_order, [*map(int, sent["among"])], others)
             if (doubt := bills.doubt(dinner, payer.member, split)) and asked != str(total.amount):

@@ -45,7 +45,7 @@ _CHANGES = {
     Action.LEAVE: "Done.",
     Action.SEATS: "The seats have been changed.",
     Action.INVITE: "The card has the new diners. Anyone who is in stays.",
-    Action.GUEST: "The head count has been changed.",
+    Action.GUEST: "The head count has been changed. Any bill stays as it is until whoever paid changes it.",
     Action.VETO: "Off the list. Veto, on its card in `/place`, rules it out for good.",
     Action.SUGGEST: "It is on the card.",
     Action.MORE_PICKS: "There are new picks on the card.",
@@ -95,7 +95,7 @@ class DinnerControls(Cog):
             await confirm(interaction, _CHANGES[action])
         await self.bot.notifier.send_due(dinner.server, dinner.id, interaction, redraw=True)
         waiting = changed.party.waiting.members
-        if action in (Action.JOIN, Action.VOTE) and interaction.user.id in waiting:
+        if action in (Action.JOIN, Action.VOTE, Action.CAN_MAKE) and interaction.user.id in waiting:
             number = waiting.index(interaction.user.id) + 1
             await send_ephemeral(
                 interaction, f"It is full. You are number {number} on the waiting list, and I'll tell you of a seat."
@@ -144,7 +144,7 @@ def _opened_by(action: Action, interaction: Interaction, dinner: Dinner, now: da
     actor = actor_of(interaction)
     match action:
         case Action.MORE if rules.has_been_eaten(dinner, now):
-            return panels.guests_panel(dinner, rules.check_attended(dinner, actor.member))
+            return panels.guests_panel(dinner, rules.check_diner(dinner, actor.member))
         case Action.MORE:
             rules.check_ahead(dinner, now)
             rules.check_involved(dinner, actor)
@@ -161,7 +161,7 @@ def _opened_by(action: Action, interaction: Interaction, dinner: Dinner, now: da
             rules.check_changing_time(dinner, actor, now)
             return one_line_form(Action.TIME, dinner.id)
         case Action.ASK_ELSEWHERE:
-            rules.check_attended(dinner, actor.member)
+            rules.check_diner(dinner, actor.member)
             return one_line_form(Action.ELSEWHERE, dinner.id)
         case Action.ASK_SWITCH:
             plans.check_switching(dinner, actor, now)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.discord.cards.controls import Action, form_values
+from bot.discord.cards.controls import Action, form_texts
 from bot.discord.cards.layout import Part
 from bot.discord.cards.my_order import dish_questions
 from bot.discord.cards.outing import rating_prompt
@@ -10,13 +10,15 @@ from bot.discord.cards.place import offer_to_unsave
 from bot.discord.cards.questions import questions_card
 from bot.discord.cards.text import plain
 from bot.discord.commands.base import Cog, Interaction, control, editor_of, server_of
-from bot.discord.replies import Reply, acknowledge
+from bot.discord.commands.which_place import with_place
+from bot.discord.replies import Reply, acknowledge, confirm
 from bot.services.dinners import lifecycle, outings, questions
 from bot.services.servers import open_server
 from core.dinner.model import Dinner
-from core.dinner.orders import judge_dish
+from core.dinner.orders import check_has_place, judge_dish
 from core.dinner.rules import place_visited
 from core.places.answers import Question
+from core.places.place import Place
 
 
 class Outings(Cog):
@@ -31,13 +33,19 @@ class Outings(Cog):
         return await self._ask_on(interaction, dinner, thanks, *offer_to_unsave(server, member, place_id, stars))
 
     @control(Action.STAYED_HOME)
-    async def correct(self, interaction: Interaction, dinner_id: int, name: str = "") -> Reply:
-        dinner = await outings.correct(self.context, server_of(interaction), dinner_id, interaction.user.id, name)
-        return rating_prompt(dinner)
+    async def correct(self, interaction: Interaction, dinner: Dinner, did_go: str = "") -> Reply:
+        place = check_has_place(dinner).place if did_go else None
+        return rating_prompt(await outings.correct(self.context, dinner, interaction.user.id, place))
 
-    @control(Action.ELSEWHERE)
-    async def elsewhere(self, interaction: Interaction, dinner_id: int) -> Reply:
-        return await self.correct(interaction, dinner_id, *form_values(interaction)["text"])
+    @control(Action.ELSEWHERE, per_minute=20)
+    async def elsewhere(self, interaction: Interaction, dinner: Dinner) -> Reply:
+        async def went(latest: Interaction, place: Place) -> Reply:
+            """If the member was asked which place, `latest` is their answer, on a private card."""
+            corrected = await outings.correct(self.context, dinner, interaction.user.id, place)
+            await confirm(interaction, rating_prompt(corrected))
+            return None if latest is interaction else "Noted."
+
+        return await with_place(interaction, form_texts(interaction)["text"], went, dinner.request.town)
 
     @control(Action.ANSWER_FACT)
     async def answer(self, interaction: Interaction, dinner: Dinner, topic: str, is_public: bool, value: str) -> Reply:

@@ -61,7 +61,7 @@ async def local_time(context: Context, dinner: Dinner) -> datetime:
 async def last_party(context: Context, server_id: int, member: int) -> list[Participant]:
     """Return the member's last group, with nothing that belonged to that dinner alone."""
     if dinner := await dinners.last_dinner_of(context.db, server_id, member):
-        return [Participant(one.member, one.name, guests=one.guests) for one in dinner.party.participants]
+        return [Participant(one.member, one.name, guests=one.guests) for one in dinner.party.expected.participants]
     raise UserError("You have no earlier dinner to repeat. Mention the diners, or type `pick`.")
 
 

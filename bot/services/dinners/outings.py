@@ -9,12 +9,12 @@ from bot.services.context import Context
 from bot.services.dinners.lifecycle import fetch
 from bot.services.dinners.picks import explain
 from bot.services.members.settings import profile_of
-from bot.services.servers import Snapshot, identify, open_server
+from bot.services.servers import Snapshot
 from core.days import day_number
 from core.dinner.change import Change
 from core.dinner.model import Dinner, Rating
 from core.dinner.plans import correct_outing
-from core.dinner.rules import check_attended, place_visited
+from core.dinner.rules import check_diner, place_visited
 from core.errors import UserError
 from core.places.answers import findings
 from core.places.diets import Need
@@ -65,22 +65,19 @@ async def rate(context: Context, server: Snapshot, dinner_id: int, member: int, 
         return await _save_rating(writing, dinner, member, Rating(member, place, stars, day_number(server.now.date())))
 
 
-async def correct(context: Context, server_id: int, dinner_id: int, member: int, name: str) -> Dinner:
-    """Record that they went to the place of this name or, without one, nowhere.
+async def correct(context: Context, dinner: Dinner, member: int, place: Place | None) -> Dinner:
+    """Record that they went to this place or, without one, nowhere.
 
     The member's own rating follows, and their answers go. Nobody changes what another has said.
     """
-    dinner = await fetch(context, server_id, dinner_id)
-    check_attended(dinner, member)
-    server = await open_server(context, server_id, dinner.request.town) if name else None
-    place = await identify(context, server, name) if server else None
-    async with context.lock("dinner", dinner_id), context.db.transaction() as writing:
-        dinner = correct_outing(await fetch(context, server_id, dinner_id), place)
+    async with context.lock("dinner", dinner.id), context.db.transaction() as writing:
+        dinner = correct_outing(await fetch(context, dinner.server, dinner.id), place)
         moved = None
-        if rating := check_attended(dinner, member).rating:
+        if rating := check_diner(dinner, member).rating:
             moved = replace(rating, place=place.id) if place else None
             if moved != rating:
-                await withdraw_answers(writing, server_id, member, rating.place, day_number(dinner.request.at.date()))
+                day = day_number(dinner.request.at.date())
+                await withdraw_answers(writing, dinner.server, member, rating.place, day)
         return await _save_rating(writing, dinner, member, moved)
 
 
@@ -90,7 +87,7 @@ async def _save_rating(db: Session, dinner: Dinner, member: int, rating: Rating 
     async def stored(place: str) -> Rating | None:
         return next((one for one in await load_ratings(db, dinner.server, member) if one.place == place), None)
 
-    rater = check_attended(dinner, member)
+    rater = check_diner(dinner, member)
     if rater.rating and rater.rating == await stored(rater.rating.place):
         await delete_rating(db, dinner.server, rater.rating)
         await save_ratings(db, dinner.server, filter(None, [rater.replaced_rating]))

@@ -9,7 +9,7 @@ from bot.services.places.editing import Editor
 from bot.services.servers import open_server
 from core.days import day_number
 from core.dinner.model import Dinner
-from core.dinner.rules import check_attended, place_visited
+from core.dinner.rules import check_diner, place_visited
 from core.errors import UserError
 from core.places.answers import Answer, Question, choose_questions, findings, unknown_topics, values_for
 from core.places.diets import Need, Support
@@ -20,7 +20,7 @@ from storage.state.dinners import revisit_dinners
 
 async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]:
     """Return this diner's questions on the place that the dinner went to, if that is the one that they rated."""
-    rating, (place_id, _) = check_attended(dinner, diner.member).rating, place_visited(dinner, diner.member)
+    rating, (place_id, _) = check_diner(dinner, diner.member).rating, place_visited(dinner, diner.member)
     server = await open_server(context, diner.server, dinner.request.town)
     day = day_number(dinner.request.at.date())
     if place_id not in server.area.rows or not rating or rating.place != place_id:

@@ -14,6 +14,7 @@ from core.dinner.party import join
 from tests.bot.discord.panels import heading_of, people_on
 from tests.evenings import (
     all_in,
+    call_off,
     cards,
     decision,
     decisions,
@@ -119,6 +120,15 @@ async def test_a_regular_that_nobody_answers_pauses_and_says_so_once(town):
         assert controls(cards(world)[-1], "Vote")
 
 
+async def test_a_regular_that_everybody_declines_does_not_pause(town):
+    async with friends_in(town) as (world, ana, *_):
+        await start_regular(ana, "me", "wed 8pm")
+        for days in (0, 7, 7):
+            await world.wait(days=days)
+            await ana.press(cards(world)[-1], "Can't come")
+        assert "Paused" not in (await ana.do("plans")).text
+
+
 async def test_a_meet_up_has_seats_a_waiting_list_and_a_thread(town):
     async with friends_in(town) as (world, ana, ben, chi, dev):
         await ana.do("dinner", who="@here sat 7pm at Elmwood, 2 seats", title="Book club")
@@ -129,11 +139,28 @@ async def test_a_meet_up_has_seats_a_waiting_list_and_a_thread(town):
         assert people_on(decision(world)) == "In: Ana and Ben · 2 of 2 seats · Waiting list: Chi and Dev"
         assert "no seat left" in (await ben.press(decision(world), "Bring a guest")).text
         assert not controls((await ben.press(decision(world), "More…")).message, "Change time")
+        for label in ("More…", "I paid"):
+            assert "no seat yet" in (await dev.press(decision(world), label)).text
 
         await ben.press(decision(world), "Can't come")
         assert pinged(*world.posted("a seat has come free")) == {chi.id}
         await ana.fill(decision(world), "Seats", text="5")
         assert people_on(decision(world)) == "In: Ana, Chi and Dev · 3 of 5 seats"
+
+        poll = await ana.do("dinner", who="@here fri or sun 7pm, 2 seats")
+        await ben.choose(poll, "Fri 9 Jan, 19:00")
+        assert "number 1 on the waiting list" in (await chi.choose(poll, "Fri 9 Jan, 19:00")).text
+        await call_off(ana, poll)
+        assert pinged(*world.posted("is called off")) == {ben.id, chi.id}
+        assert people_on(await ana.do("dinner", who="again")) == "In: Ana · Waiting for Ben"
+
+
+async def test_the_invited_hear_when_the_last_diner_out_calls_a_meal_off(town):
+    async with friends_in(town) as (world, ana, ben, *_):
+        await ana.press(card := await ana.dinner(ben), "Vote 1")
+        await ana.press(card, "Decide now")
+        await ana.press(decision(world), "Can't come")
+        assert pinged(*world.posted("is called off")) == {ben.id}
 
 
 async def test_of_several_who_take_the_last_seat_at_once_one_gets_it(town):
@@ -242,13 +269,17 @@ def buttons_on(panel):
 
 
 async def test_saying_that_nobody_went_can_be_undone(town):
-    async with friends_in(town) as (world, ana, ben, *_):
+    async with friends_in(town) as (world, ana, ben, chi, _):
         await all_in((await ana.do("dinner", who=f"{ben.mention} at Elmwood")).message, ben)
         await world.wait(hours=6)
+        assert "Whoever paid can add you" in (await chi.press(*world.posted("How was"), "I paid")).text
         await ben.press(*world.posted("How was"), "We didn't go")
         assert "Elmwood" not in await past_outings(ana)
         await ana.press(*world.posted("none of you went"), "We did go")
         assert "Elmwood" in await past_outings(ana) and world.posted("How was Elmwood")
+
+        await ben.press(await ben.fill(*world.posted("How was"), "Somewhere else", text="Noodle Cart"), "Add “")
+        assert "Noodle Cart" in await past_outings(ana) and world.posted("How was Noodle Cart")
 
 
 @pytest.mark.parametrize(
