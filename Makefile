@@ -15,9 +15,9 @@ test:
 	$(MAKE) -j 2 lint collect
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 3 --dist worksteal
 
-# Otherwise each of pytest's workers would compile the same libraries and tests at once.
+# Otherwise each of pytest's workers would compile the same libraries and tests at once. Errors show in the real run.
 collect: .venv/.dev
-	$(BIN)/pytest -qqq --collect-only
+	-$(BIN)/pytest --collect-only > /dev/null
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
