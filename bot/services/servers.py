@@ -223,15 +223,8 @@ async def _read_snapshot(
     db, home, listed = context.db, stored.settings.area or _OWN_LIST, shared.rows if shared else {}
     here = town or home
     await keep_places(context, server_id, {home, *stored.settings.towns} - {here, _OWN_LIST}, but=listed)
-    ratings, notes, saves, answers, stars, corrections = await asyncio.gather(
-        load_ratings(db, server_id),
-        load_notes(db, server_id),
-        load_saves(db, server_id),
-        load_answers(db, server_id),
-        published_stars(db, server_id),
-        load_corrections(db, server_id),
-    )
-    kept, baskets = await load_kept_places(db, server_id, here), await load_baskets(db, server_id)
+    answers, corrections = await load_answers(db, server_id), await load_corrections(db, server_id)
+    kept = await load_kept_places(db, server_id, here)
 
     def all_facts() -> dict[str, list[Fact]]:
         facts = members_facts(corrections, answers)
@@ -243,13 +236,22 @@ async def _read_snapshot(
             facts[place] = [*edited_facts(kept[place], Source.LISTING), *facts.get(place, ())]
         return facts
 
-    facts = await context.compute(all_facts)
-    # Most writes are ratings, which leave the places as they were.
-    if earlier and earlier.shared is shared and earlier.facts == facts and earlier.stored.menus == stored.menus:
-        area = earlier.area
-    else:
+    async def places() -> tuple[Area, dict[str, list[Fact]]]:
+        facts = await context.compute(all_facts)
+        # Most writes are ratings, which leave the places as they were.
+        if earlier and earlier.shared is shared and earlier.facts == facts and earlier.stored.menus == stored.menus:
+            return earlier.area, facts
         supplied = await load_supplied_menus(db, server_id)
-        area = await context.compute(lambda: _with_members_facts(shared, facts, supplied))
+        return await context.compute(lambda: _with_members_facts(shared, facts, supplied)), facts
+
+    (area, facts), ratings, notes, saves, baskets, stars = await asyncio.gather(
+        places(),
+        load_ratings(db, server_id),
+        load_notes(db, server_id),
+        load_saves(db, server_id),
+        load_baskets(db, server_id),
+        published_stars(db, server_id),
+    )
 
     def build() -> Snapshot:
         opinions = Opinions.of(area.rows, saves, ((one.place, one.stars) for one in ratings), stars)

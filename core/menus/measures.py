@@ -1,6 +1,5 @@
 """What ranking asks of each published menu. Every answer is one number, for `MenuBook.column`; NaN is unknown."""
 
-from itertools import islice
 from math import nan
 
 from core.dishes.vocabulary import MEAL_COURSES, Detail, DishTerm
@@ -16,9 +15,15 @@ _MOST_IMITATIONS = 2
 
 def mains_without(menu: MenuSummary, avoided: int) -> float:
     """How many main courses, up to `A_CHOICE`, are free of these foods. It is 0 only if most are ruled out."""
-    if suiting := [*islice((foods for foods, _ in menu.mains if not foods & avoided), A_CHOICE)]:
-        return len(suiting)
-    ruled_out = sum(number for foods, number in menu.understood.items() if foods & avoided)
+    suiting = 0
+    for foods, _ in menu.mains:
+        if not foods & avoided:
+            suiting += 1
+            if suiting == A_CHOICE:
+                break
+    if suiting:
+        return suiting
+    ruled_out = sum([number for foods, number in menu.understood.items() if foods & avoided])
     return 0 if ruled_out >= max(_ENOUGH_MAINS, len(menu.mains) / 2) else nan
 
 

@@ -6,8 +6,13 @@ from storage.state.members import ensure_profiles
 
 
 async def load_answers(db: Session, server: int, member: int = 0) -> list[Answer]:
-    query = "SELECT member, place, topic, value, is_public, day FROM answers WHERE server = ? AND ? IN (0, member)"
-    return [Answer(*row) for row in await db.run(query, server, member)]
+    return await db.json(
+        list[Answer],
+        "SELECT json_group_array(json_array(member, place, topic, value, is_public, day))"
+        " FROM answers WHERE server = ? AND ? IN (0, member)",
+        server,
+        member,
+    )
 
 
 async def save_answer(db: Session, server: int, answer: Answer) -> None:

@@ -42,8 +42,8 @@ class Session:
         return [value for (value,) in await self.run(sql, *values)]
 
     async def decoded(self, kind: type[T], sql: str, *values: Any) -> list[T]:
-        """Return a column of JSON as values of this type."""
-        return [msgspec.json.decode(text, type=kind) for (text,) in await self.run(sql, *values)]
+        """Return a column of JSON as values of this type. SQLite has only 0 and 1 for a bool."""
+        return [msgspec.json.decode(text, type=kind, strict=False) for (text,) in await self.run(sql, *values)]
 
     async def json(self, kind: Any, sql: str, *values: Any) -> Any:
         """Return the first row's JSON as this type, or None if there is no row."""
