@@ -14,7 +14,7 @@ from core.arrays import Floats, Ints, Mask
 from core.geo import Point, distance_km
 from core.menus.cravings import Craving
 from core.menus.menu import NotesByRow
-from core.places.hours.rules import OPEN
+from core.places.hours.rules import CLOSED, OPEN
 from core.places.place import Kind
 from core.places.table import ByKind, PlaceTable
 from core.ranking.history import History
@@ -144,5 +144,6 @@ class RankingContext:
             case "favourite" | "well rated":
                 answers[liked] = 1
             case "open late":
-                answers[area.opening(self.request.at.replace(hour=23, minute=0), 15) == OPEN] = 1
+                late = area.opening(self.request.at.replace(hour=23, minute=0), 15)
+                answers[late == OPEN], answers[late == CLOSED] = 1, -1
         return answers

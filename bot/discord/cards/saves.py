@@ -15,7 +15,7 @@ from bot.discord.cards.controls import (
     select,
     text_field,
 )
-from bot.discord.cards.layout import GREEN, GREY, Card, card, row, ruled, small
+from bot.discord.cards.layout import GREEN, GREY, Card, card, row, small
 from bot.discord.cards.questions import could_eat_parts
 from bot.discord.cards.text import lines, plain, within
 from bot.services.dinners.questions import CouldEat
@@ -62,7 +62,6 @@ def favourites_card(saved: Sequence[Saved], token: str, question: CouldEat) -> C
     return card(
         saved_list(saved),
         small("Everyone in this server can see these in `/guide`, with your name."),
-        *ruled("Do you have a diet, or cuisines that you avoid?"),
         row(
             button("Set my diet and likes", Action.ASK_TASTE, style=ButtonStyle.primary),
             favourites_button("Add more", urged=False),

@@ -201,6 +201,15 @@ async def test_the_invitation_takes_a_list_of_favourites_and_stays_for_the_next_
     assert "**Favourites:** Otter" in (await ben.do("taste")).text
 
 
+async def test_a_vegan_ticks_the_favourites_where_they_can_eat_and_is_not_asked_for_a_diet_again(exley):
+    ana = exley.member("Ana")
+    listed = await ana.fill(await ana.state_taste(share=True, needs=["vegan"]), "Add favourites", names="Otter\nBarn")
+    assert "a diet" not in listed.text
+    await ana.choose(listed, "Otter · 2 Mill Lane, Exley")
+    otter, barn = [(await ana.do("place", restaurant=name)).text for name in ("Otter", "Barn")]
+    assert "Vegan options: yes" in otter and "Could you eat at Barn?" in barn
+
+
 async def test_a_favourite_teaches_as_five_stars_do_until_the_place_is_rated(world):
     people = fan, rater, curious, nobody, let_down, critic = [world.member(name) for name in "ABCDEF"]
     for person in (fan, let_down):

@@ -321,3 +321,14 @@ def test_what_is_said_of_a_whole_section_counts_for_each_dish():
     assert diets("Chips", notice="All our dishes may contain milk", marks=(Mark.VEGAN,)) == VEGAN
     assert diets("Dal", notice="All our curries contain fish sauce", marks=(Mark.VEGAN,)) == UNKNOWN
     assert diets("Mushroom curry", section="Classics", part="Lamb") == UNKNOWN
+
+
+def test_a_menu_with_much_meat_shows_that_a_vegan_listing_is_wrong():
+    vegan, items = RULED_OUT_BY[Need.VEGAN].value, [MenuItem(f"{meat} burger") for meat in ("Chicken", "Beef", "Lamb")]
+    assert [one.verdict(vegan) for one in judge_menu(items, vegan)] == [RULED_OUT] * 3
+    assert judge_menu(items[:1], vegan)[0].verdict(vegan) is not RULED_OUT
+
+
+def test_a_dish_that_can_be_made_vegan_is_worth_asking_about():
+    verdicts = [judged("Mac and cheese", description=text).verdict(Food.DAIRY) for text in ("", "can be made vegan")]
+    assert verdicts == [RULED_OUT, ASK]

@@ -95,6 +95,15 @@ def test_notes_lead_a_menu_and_can_strike_a_typical_dish():
     assert "tonkotsu ramen" not in names(menu.dishes)
 
 
+def test_a_note_that_agrees_with_the_reviews_adds_to_them():
+    before, after = (
+        next(dish for dish in menu_at(THAI, notes=notes).dishes if dish.name == "massaman curry")
+        for notes in ([], [Note("Superb massaman curry", 5)])
+    )
+    assert (after.mentions, after.liked, after.basis) == (before.mentions + 1, before.liked + 1, Basis.REVIEWS)
+    assert after.score > before.score
+
+
 def test_a_burger_at_a_wholly_vegan_place_is_vegan():
     notes = [Note("Great burger", 5)]
     vegan_place = Place("own:1", "Leaf", supports={Need.VEGAN: Support.ONLY})

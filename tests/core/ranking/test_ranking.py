@@ -225,3 +225,10 @@ def test_the_smallest_loosening_is_offered_and_a_need_never_is():
 
     no_results = ranked(area_of(area.places[:1]), diner, within, centre=Point(60, 25)).no_results
     assert (no_results.limits, no_results.loosened) == ((Limit.NEEDS,), None)
+
+
+def test_open_late_puts_a_place_that_shuts_early_below_one_whose_hours_are_unknown():
+    hours = {"Early": "Mo-Su 12:00-22:00", "Late": "Mo-Su 12:00-01:00", "Unknown": ""}
+    area = area_of([place(name, hours=text) for name, text in hours.items()])
+    found = ranked(area, [Diner.from_yelp(area)], Wish(Topic.OCCASION, "open late"))
+    assert names(found) == ["Late", "Unknown", "Early"]
