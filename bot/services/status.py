@@ -6,7 +6,7 @@ import msgspec
 
 from core.errors import UserError
 from storage.areas.catalogue import Catalogue
-from storage.areas.models import UnusableModelError, checked_facts
+from storage.areas.models import UnusableModelError, read_facts
 from storage.files import DataFolder
 
 
@@ -38,7 +38,7 @@ def area_status(folder: DataFolder, name: str, verify: bool = False) -> AreaStat
         return AreaStatus(name, problem=folder.without_root(str(error)))
     status = AreaStatus(name, info.source, info.places, info.reviews, timezone=info.timezone)
     try:
-        facts = checked_facts(folder.model(name), verify)
+        facts = read_facts(folder.model(name), verify)
     except UnusableModelError as error:
         return msgspec.structs.replace(status, model_problem=error.state)
     up_to_date = facts.version.startswith(info.fingerprint)

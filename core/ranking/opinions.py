@@ -51,14 +51,10 @@ class Opinions(NamedTuple):
             own = [save for save in saves if save.kind is kind and save.place in rows]
             return Savers(np.array([rows[save.place] for save in own], int), [save.member_name for save in own])
 
-        favourites, rated, stars = savers(SaveKind.FAVOURITE), [], []
-        for place, given in ratings:
-            if place in rows:
-                rated.append(rows[place])
-                stars.append(given)
+        favourites, known = savers(SaveKind.FAVOURITE), [one for one in ratings if one[0] in rows]
         return cls(
-            np.array(rated + favourites.rows.tolist(), int),
-            np.array(stars + [FAVOURITE_STARS] * len(favourites.rows)),
+            np.array([rows[place] for place, _ in known] + favourites.rows.tolist(), int),
+            np.array([stars for _, stars in known] + [FAVOURITE_STARS] * len(favourites.rows)),
             {rows[place]: average for place, average in published_stars.items() if place in rows},
             favourites,
             savers(SaveKind.WANT_TO_TRY),

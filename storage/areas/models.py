@@ -67,20 +67,12 @@ def read_area(path: Path) -> Area:
         return replace(area, landmarks=Landmarks(marks))
 
 
-def checked_facts(path: Path, verify: bool = False) -> AreaFacts:
+def read_facts(path: Path, verify: bool = False) -> AreaFacts:
     """The model's facts, or UnusableModelError. `verify` also reads the whole file against its checksums."""
     with _opened(path) as file:
         if verify and file.testzip():
             raise zipfile.BadZipFile
         return _facts(file)
-
-
-def read_facts(path: Path, verify: bool = False) -> AreaFacts | None:
-    """The model's facts, or None unless this release can use it."""
-    try:
-        return checked_facts(path, verify)
-    except UnusableModelError:
-        return None
 
 
 def read_method(path: Path) -> str | None:

@@ -33,7 +33,7 @@ async def ask(context: Context, diner: Editor, dinner: Dinner) -> list[Question]
         dinner.request.needs_that_count(profile.preferences.needs),
         profile.needs_are_public,
         may_edit=diner.is_admin or not server.settings.only_admins_edit,
-        answered=[Question(one.topic, bool(one.is_public), one.value) for one in own if one.day == day],
+        answered=[Question(one.topic, one.is_public, one.value) for one in own if one.day == day],
     )
 
 

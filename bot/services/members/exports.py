@@ -121,7 +121,7 @@ async def _taste(context: Context, server_id: int, member: int, named: PlaceName
             for one in await load_notes(context.db, server_id, member)
         ],
         "answers": [
-            named(one.place) | {one.topic: one.value, "date": day_of(one.day), "is_public": bool(one.is_public)}
+            named(one.place) | {one.topic: one.value, "date": day_of(one.day), "is_public": one.is_public}
             for one in await load_answers(context.db, server_id, member)
         ],
     }

@@ -13,7 +13,6 @@ from bot.services.servers import Snapshot, last_snapshot, open_server
 from core.places.cuisines import all_cuisines
 from core.places.diets import Support
 from core.places.place import Kind, Place
-from core.places.table import KIND_CODE
 from core.ranking.diner import yelp_stars
 from core.requests.request import Preferences
 from core.taste.questions import next_question
@@ -115,6 +114,6 @@ def _worth_asking(server: Snapshot, profile: Profile) -> np.ndarray:
     fits = ~(table.closed | table.takeaway_only | unwanted)
     for need in preferences.needs:
         fits &= ~table.meets(need, Support.NO)
-    sit_down = fits & (table.kind == KIND_CODE[Kind.RESTAURANT])
+    sit_down = fits & table.of_kinds([Kind.RESTAURANT])
     chosen = sit_down if sit_down.sum() > 2 * QUESTIONS_A_ROUND else fits
     return np.flatnonzero(chosen[: len(server.area.taste.features)])

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -26,7 +27,7 @@ from core.reviews import Reviews
 from core.taste.model import TasteModel
 from core.taste.training import fit_taste
 from storage.areas.catalogue import Catalogue
-from storage.areas.models import read_facts, read_method, save_area
+from storage.areas.models import UnusableModelError, read_facts, read_method, save_area
 from storage.files import DataFolder, exclusively
 from storage.sources.osm import stored_places
 
@@ -50,11 +51,12 @@ def train_area(
         exclusively(path, f"The area {name} is being imported or trained right now. Try again when that has finished."),
         Catalogue(path) as catalogue,
     ):
-        info, earlier = catalogue.info, read_facts(folder.model(name), verify=True)
-        method = method or ("paper" if read_method(folder.model(name)) == "paper" else "fairfork")
+        info, model = catalogue.info, folder.model(name)
+        method = method or ("paper" if read_method(model) == "paper" else "fairfork")
         wanted = f"{info.fingerprint}-{method}-{version('fairfork')}"
-        if earlier and earlier.version == wanted and not force:
-            return False
+        with suppress(UnusableModelError):
+            if not force and read_facts(model, verify=True).version == wanted:
+                return False
         country, reviews = country_of(info.timezone or ""), catalogue.reviews()
         places = [msgspec.structs.replace(one, region=one.region or country) for one in stored_places(catalogue)]
         if not len(reviews):
@@ -62,7 +64,7 @@ def train_area(
         taste, menus = _fit(places, reviews, catalogue.texts, method, progress)
         facts = AreaFacts(name, wanted, info.source, info.reviews, info.timezone, method, datetime.now(UTC))
         area = Area.of(facts, places, taste, menus, Timetable.build(places))
-        save_area(folder.model(name), replace(area, landmarks=Landmarks(catalogue.landmarks())))
+        save_area(model, replace(area, landmarks=Landmarks(catalogue.landmarks())))
     return True
 
 

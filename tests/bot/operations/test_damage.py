@@ -10,10 +10,11 @@ from bot.services.areas import load_area
 from bot.services.importing import import_yelp
 from bot.services.operations.backups import back_up
 from bot.services.operations.training import train_area
+from bot.services.status import area_status
 from core.errors import UserError
 from core.places.place import Place
 from storage.areas.catalogue import Catalogue, Review, write_catalogue
-from storage.areas.models import read_area, read_facts
+from storage.areas.models import read_area
 from storage.files import DataFolder
 from storage.state.backups import list_backups
 from tests.bot.operations.helpers import another_town, damage_a_table
@@ -44,7 +45,7 @@ def test_a_flipped_bit_in_a_model_is_harmless_or_is_found_both_by_loading_and_by
         flips += [(archive.start_dir + 33, bit) for bit in range(4)]  # A comment's length, which hides later entries.
     for at, bit in flips:
         path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << bit]) + whole[at + 1 :])
-        if read_facts(path, verify=True):
+        if area_status(DataFolder(data_dir), "demo", verify=True).trained:
             assert len(read_area(path).places) == 120
         else:
             found += 1
