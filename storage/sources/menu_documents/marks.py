@@ -217,8 +217,8 @@ class Legend:
     def _meaning(self, code: str, qualifier: str = "", is_one_way: bool = False) -> Iterable[str]:
         """The tags that one code or phrase stands for. A star, as in "GF*", makes a diet one on request."""
         key = code.lower()
-        # "a1" is a kind of "a", and two chillies mean what one does.
-        keys = key + qualifier, key, re.sub(r"(?<=\D)\d$|(?<=\W).+", "", key)
+        # "a1" is a kind of "a", though "V1" numbers a dish. Two chillies mean what one does.
+        keys = key + qualifier, key, re.sub(r"(?<=^[^v\d])\d$|(?<=\W).+", "", key)
         meaning = next(filter(None, map(self._meanings.get, keys)), code)
         if meaning == code and not code[0].isalnum():  # An emoji means what it shows.
             shown = fold(code[0])

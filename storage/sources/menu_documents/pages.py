@@ -33,8 +33,10 @@ _CLASS_EMPHASIS = (
     (re.compile(r"name|title|heading|bold|font-medium"), 0.7),
 )
 _FONT_SIZE = re.compile(r"font-size:\s*(\d+(?:\.\d+)?)(px|pt|r?em)")
+_BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _PIXELS = {"px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _UNSEEN = re.compile(r"sr-only|screen-reader|visually-?hidden|w-condition-invisible")
+_RAISED_CENTS = re.compile(r" \[[.,]?(\d\d)\] ")
 _RUN_TOGETHER = re.compile(r"[a-zà-ÿ)][A-Z\d$€£]|[A-Z][\d$€£]|\d[A-Z]")
 
 
@@ -58,12 +60,15 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
     text, first, last, shallowest = "", None, _Format(), 0
     for piece, setting, depth in _pieces(page):
         if piece is None:
-            if first:
+            if text:
                 text = "\t".join(" ".join(part.split()) for part in text.strip().split("\t"))
+                first = first or last
                 style = f"{first.block} {first.inline} {first.weight:.1f} {first.size:.1f}"
                 lines.append(Line(text, style, first.weight + first.size, -shallowest, first.navigation))
                 text, first, shallowest = "", None, depth
             shallowest = min(shallowest, depth)
+        elif text[-1:].isdigit() and (cents := _RAISED_CENTS.fullmatch(piece)):
+            text += f".{cents[1]}"
         elif words := " ".join(piece.split()):
             if (
                 text
@@ -71,8 +76,10 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
                 and (setting[1:4] != last[1:4] or _RUN_TOGETHER.match(text[-1] + piece[0]))
             ):
                 text += "\t"
+            if first is None and any(map(str.isalpha, words)):
+                first = setting
             text += " " * piece[0].isspace() + words + " " * piece[-1].isspace()
-            first, last = first or setting, setting
+            last = setting
         elif piece and text:
             text += " "
     return lines
@@ -133,9 +140,9 @@ def _format_inside(outer: _Format, tag: str, classes: str, style: str) -> _Forma
     """The format of an element's contents, from its parent's and from its own tag, classes and inline style."""
     classes = classes.lower()
     hint = next((emphasis for pattern, emphasis in _CLASS_EMPHASIS if pattern.search(classes)), 0)
-    own = _TAG_EMPHASIS.get(tag, 0)
-    # Small print inside a bold name is small print.
-    weight = min(own, hint, 0) or max(own, hint, outer.weight, key=abs)
+    own = _TAG_EMPHASIS.get(tag, 0.7 * bool(_BOLD.search(style)))
+    # Small print inside a bold name is small print, but a heading stays one.
+    weight = own + min(hint, 0) if own >= 1 else min(own, hint, 0) or max(own, hint, outer.weight, key=abs)
     font = _FONT_SIZE.search(style)
     size = max(-0.5, min(1, log2(max(1, float(font[1]) * _PIXELS[font[2]]) / 16))) if font else outer.size
     # Site builders make up a class for each element, with digits in it.

@@ -90,7 +90,9 @@ def _boxes(text: pdfium.PdfTextPage) -> list[Box]:
             runs[-1].append(letter)
         else:
             runs.append([letter])
-    return [box for box in map(_box, runs) if any(map(str.isalnum, box.text))]
+    # A PDF may draw a line twice over, for a shadow.
+    boxes = {(box.text, round(box.left / 4), round(box.y / 4)): box for box in map(_box, runs)}
+    return [box for box in boxes.values() if any(map(str.isalnum, box.text))]
 
 
 def _follows(before: _Letter, letter: _Letter) -> bool:
@@ -101,8 +103,8 @@ def _follows(before: _Letter, letter: _Letter) -> bool:
 
 def _box(letters: list[_Letter]) -> Box:
     """Join a run of letters, with a tab where the type changes. Raised text, which is cents or codes, is bracketed."""
-    first = last = letters[0]
-    text = ""
+    first = next((letter for letter in letters if letter.text[-1].isalpha()), letters[0])
+    text, last = "", letters[0]
     for letter in letters:
         raised = letter.size < 0.85 * last.size and letter.baseline < last.baseline - 0.15 * last.size
         if raised and letter.text[-1] not in "*$€£":
@@ -114,4 +116,4 @@ def _box(letters: list[_Letter]) -> Box:
     emphasis = 0.7 if _BOLD.search(first.font) else 0
     style = f"{first.font} {first.size:.1f}"
     middle = first.baseline - first.size / 3
-    return Box(with_plain_prices(text.strip()), first.left, letters[-1].right, middle, first.size, style, emphasis)
+    return Box(with_plain_prices(text.strip()), letters[0].left, letters[-1].right, middle, first.size, style, emphasis)

@@ -53,8 +53,6 @@ _RESPELT: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d)[·'’]?(\d\d(?<=[·'’]..)|[⁰²⁴⁵⁷⁹][⁰⁵⁹])\b"), lambda cents: f".{normalize('NFKC', cents[1])}"),
     (re.compile(r"(?i)\bwas:? \S*\d\S*(?: now:?)?|~~[^~]*~~"), ""),
     (re.compile(rf"(?<=\s)(\d\d?) for (?=[{_SIGNS}]|\d+[.,]\d\d)"), r"x\1 "),
-    (re.compile(rf"(?i)\s(?:from|sm|small|cup|half|glass|klein|ab)[.:]?(?=\s+[{_SIGNS}]?\d[\d.,]*\b(?! ?[a-z]))"), ""),
-    (re.compile(r"(?:\(?\b(?i:market price)\)?|\t(?i:market)|\b(?:MP|M\.P\.|MKT|AQ|POA))$"), ""),
     (re.compile(r"(?<![\d.,£])(\d\d)p(?=\s*(?:$|[\t(]| - ))"), r"£0.\1"),
     (re.compile(r"(?<![Mm]enu )(?<![\w.,])(\d\d?) (\d{3})(?= ?(?:Ft|HUF|Kč|CZK|[Kk]r\b|руб|[₽¥円₩]|[,:]-))"), r"\1\2"),
     (re.compile(rf"(?i)\s+(?=[{_SIGNS}]?[\d.,]+ ?[{_SIGNS}]?{_BY_WEIGHT})|(?={_BY_WEIGHT}\W+\d)(?<=\w)"), "\t"),
@@ -84,10 +82,7 @@ class Price(NamedTuple):
 
 
 def with_plain_prices(text: str) -> str:
-    """Rewrite prices such as "9€50", "£9 50", "90p" and "1 890 Ft", and set apart one by weight.
-
-    Old prices are dropped, as are "market price" and the "small" or "from" that belongs to a price.
-    """
+    """Rewrite prices such as "9€50", "£9 50", "90p" and "1 890 Ft", drop old ones, and set apart one by weight."""
     for pattern, plain in _RESPELT:
         text = pattern.sub(plain, text)
     return text
@@ -129,7 +124,7 @@ def _price(found: re.Match[str]) -> Price | None:
 
 def is_filler(text: str) -> bool:
     """Whether it says no more than "small", "2 for" or "/ glass"."""
-    return PORTIONS.all.issuperset(_WORD.findall(fold(re.sub("[€£]", "", text))))
+    return PORTIONS.all.issuperset(_WORD.findall(fold(text.replace("€", "").replace("£", ""))))
 
 
 def around(prices: Sequence[Price], text: str) -> list[str]:

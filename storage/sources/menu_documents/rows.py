@@ -1,7 +1,7 @@
 """Taking each line apart into a label, the rest of its text, a price and marks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise, takewhile
 from math import inf
 
@@ -35,10 +35,11 @@ _OFFER = re.compile(
     r"^(?:any|all(?! day| american| beef))\b|\bfor (?:any|all)\b|^(?:\w+ ){0,2}(?:set|lunch|dinner|tasting) menu\b"
     r"|^(?:[2-9]|two|three|four|five) courses\b"
 )
+_MARKET_PRICE = re.compile(r"(?i:\(?\bmarket price\)?|\bmarket$(?<=\tmarket))|\b(?:MP|M\.P\.|MKT|AQ|POA)$")
 
 
 class Row(Line):
-    """A line, taken apart. It may prove to be an item, a heading or a description."""
+    """A line, or one item's part of it, taken apart. It may prove to be an item, a heading or a description."""
 
     label: str = ""
     """The name, if the line starts an item. Empty for a price or tags alone."""
@@ -74,7 +75,7 @@ class Row(Line):
     def add_tags(self, row: "Row") -> None:
         """Take another row's tags. The marks of a choice with its own price hold only for that choice."""
         is_choice = row.price and self.price
-        self.tags += [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
+        self.tags = self.tags + [tag for tag in row.tags if not (is_choice and isinstance(tag, Mark))]
 
 
 def read_rows(lines: Sequence[Line], legend: Legend) -> list[Row]:
@@ -85,22 +86,19 @@ def read_rows(lines: Sequence[Line], legend: Legend) -> list[Row]:
     trusts_bare = _has_bare_prices([find_prices(text.strip()) for text, _ in untagged])
     rows = []
     for line, (text, tags) in zip(lines, untagged, strict=True):
-        if tags and DIET_PHRASE.match(line.text) and _is_name(text, tags, badges[line.style]):
+        if tags and DIET_PHRASE.match(line.text) and _is_name(line, text, tags, badges[line.style]):
             text, tags = line.text, []
         text, numbered = text.strip(), False
         if (number := _NUMBERING.match(text)) and not is_filler(text[number.end() :]):
             text, numbered = text[number.end() :], any(map(str.isdigit, number[0]))
-        price = None
-        if prices := [found for found in find_prices(text) if trusts_bare or not found.bare]:
-            text = "\t".join(piece.rstrip(" (") for piece in around(prices, text) if not is_filler(piece))
-            price = prices[0]
-        label, rest = _label_and_rest(text)
-        folded = fold(label)
-        is_day = DAYS.start(folded) and not price and not mentions_food(folded)
-        heading = is_day or folded in HEADINGS.all or line.style == HEADING
-        rows.append(
-            Row(**asdict(line), label=label, rest=rest, price=price, tags=tags, numbered=numbered, heading=heading)
-        )
+        for part, price in _parts(text, [price for price in find_prices(text) if trusts_bare or not price.bare]):
+            label, rest = _label_and_rest(part)
+            folded = fold(label)
+            is_day = DAYS.start(folded) and not price and not mentions_food(folded)
+            heading = is_day or folded in HEADINGS.all or line.style == HEADING
+            rows.append(
+                Row(**asdict(line), label=label, rest=rest, price=price, tags=tags, numbered=numbered, heading=heading)
+            )
     _pair_columns([row for row in rows if row.label or row.price])
     rows = _attach_loose(_join_wrapped(rows))
     for row in rows:
@@ -145,11 +143,30 @@ def _runs_on(above: Row, row: Row) -> bool:
     return sentence and not row.label[0].isupper() and not is_add_on(row.label)
 
 
-def _is_name(unmarked: str, tags: list[str], share_of_badges: float) -> bool:
+def _is_name(line: Line, unmarked: str, tags: list[str], share_of_badges: float) -> bool:
     """Whether the "Vegetarian" that starts a line is a pizza or a heading, and no mark."""
     if _LETTER.search(unmarked):
         return len(tags) == 1 and title_likeness(unmarked.strip()) < 0
-    return share_of_badges < 0.5
+    return share_of_badges < 0.5 or line.emphasis > 1
+
+
+def _parts(text: str, prices: Sequence[Price]) -> Iterator[tuple[str, Price | None]]:
+    """The text of each item on a line, with a tab for its prices, and its first price."""
+    if not prices:
+        yield text[:-16] + _MARKET_PRICE.sub("", text[-16:]), None
+        return
+    pieces = around(prices, text)
+    named = [(piece.strip(_EDGES), price) for piece, price in zip(pieces, prices, strict=False) if not is_filler(piece)]
+    if len(named) > 1 and not is_filler(pieces[0]) and all(title_likeness(piece) > 0.3 for piece, _ in named):
+        yield from ((_without_portion(piece), price) for piece, price in named)
+    else:
+        kept = [_without_portion(piece) for piece in pieces if not is_filler(piece)]
+        yield "\t".join(kept), prices[0]
+
+
+def _without_portion(text: str) -> str:
+    """Less the "small" or "from" that belongs to the price after it."""
+    return re.sub(r"(?i)\s(?:from|sm|small|cup|half|glass|klein|ab)[.:]?\s*$|\(\s*$", "", text.rstrip())
 
 
 def _label_and_rest(text: str) -> tuple[str, str]:

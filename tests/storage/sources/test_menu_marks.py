@@ -257,3 +257,16 @@ def test_dishes_that_start_with_a_number_are_no_legend():
 
 def test_a_mark_for_vegetarians_and_vegans_suits_both():
     assert suits("Dal (VG) £8\nLamb curry £10\n(VG) Suitable for vegetarians and vegans", "Dal", VEGAN)
+
+
+@pytest.mark.parametrize(
+    ("menu", "name"),
+    [
+        ("Mains:\nLamb Bhuna £11\nShepherd's Pie £12\nVegan:\nChana Masala £8\nBean Burger £9", "Shepherd's Pie"),
+        ("<h2>Mains</h2><p>Lamb Bhuna £11<p>Cottage Pie £12<h2>Vegetarian</h2><p>Dal £8<p>Saag £9", "Cottage Pie"),
+        ("Spring Rolls (V1) £5\nHouse Special (V2) £9", "House Special"),
+        ("Cottage Pie £12, Chana Masala (V) £8", "Cottage Pie"),
+    ],
+)
+def test_a_heading_below_a_number_or_a_neighbours_mark_makes_no_dish_vegetarian(menu, name):
+    assert not suits(menu, name, VEGETARIAN)

@@ -364,3 +364,21 @@ def test_a_column_of_prices_after_a_column_of_names_is_paired_in_order():
     prices = {"Beef stew": 12, "Tofu curry": 10, "Fish pie": 11, "Lamb tagine": 14, "Cheese pizza": 9}
     text = "\n".join([*prices, *(f"£{price}" for price in prices.values())])
     assert {item.name: item.price for item in read(text)} == prices
+
+
+def test_dishes_on_one_line_and_names_in_inline_bold_are_told_apart():
+    items = read("Chana Masala £8.50, Lamb Bhuna £11.00, Garlic Naan £3.00")
+    assert [(item.name, item.price) for item in items] == [
+        ("Chana Masala", 8.5),
+        ("Lamb Bhuna", 11),
+        ("Garlic Naan", 3),
+    ]
+    row = '<p><span style="font-weight:bold">{}</span> <span>Tomato, mozzarella, basil</span> £9.50</p>'
+    names = ["Margherita", "Marinara", "Napoli"]
+    assert [item.name for item in read("<html>" + "".join(map(row.format, names)))] == names
+
+
+def test_a_long_heading_starts_a_section():
+    long = "From our charcoal grill, all served with chips and a side salad"
+    page = f"<h2>Vegan dishes</h2><p>Dal £8<p>Bean chilli £9<h2>{long}</h2><p>Lamb curry £12<p>Beef stew £13"
+    assert [item.section == "Vegan dishes" for item in read(page)] == [True, True, False, False]
