@@ -68,8 +68,7 @@ def read_minimums(sentence: Sentence, found: ParsedRequest) -> None:
     """Report an amount such as "over 40" as unread, since a request has only upper limits."""
     for match in sentence.find(rf"({_AT_MOST})|(?:{_AT_LEAST}) ?[$€£]?{NUMBER}(?! ?[ap]m|:)\w*"):
         if not match[1]:
-            sentence.take(*match.span())
-            found.unread.append(sentence.typed(*match.span()))
+            found.unread.append(sentence.take_match(match))
 
 
 def read_distance(sentence: Sentence, setting: Setting, found: ParsedRequest) -> None:
@@ -90,9 +89,9 @@ def read_distance(sentence: Sentence, setting: Setting, found: ParsedRequest) ->
 
 
 def _keep_distance(sentence: Sentence, match: re.Match[str], km: float, found: ParsedRequest, walk: float = 0) -> None:
-    sentence.take(*match.span())
+    typed = sentence.take_match(match)
     if not NEAREST_KM <= km <= FARTHEST_KM:
-        found.problem = f"How far? “{sentence.typed(*match.span())}” is not between 50 m and {FARTHEST_KM:.0f} km."
+        found.problem = f"How far? “{typed}” is not between 50 m and {FARTHEST_KM:.0f} km."
     else:
         found.add(Wish(Topic.WALK, amount=walk) if walk else Wish(Topic.DISTANCE, amount=round(km, 3)))
 
@@ -105,8 +104,7 @@ def read_money(sentence: Sentence, setting: Setting, found: ParsedRequest) -> No
         is_money = currency or any(match.group("limit", "each", "cap")) or match["amount"].endswith(tuple(_NOTES))
         if not is_money or sentence.after(match.end(), _NO_MONEY) or not (amount := _sum_of(match["amount"])):
             continue
-        sentence.take(*match.span())
-        typed = sentence.typed(*match.span())
+        typed = sentence.take_match(match)
         named = currency_named(currency, setting.country)
         if local and named != local and (named or sign):  # An unknown word, such as "kronor", may be the local money.
             found.doubts.append(f"Prices here are in {sign or local}. How much is “{typed}”?")

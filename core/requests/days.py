@@ -102,7 +102,7 @@ def read_dates(sentence: Sentence, setting: Setting, found: ParsedRequest) -> li
         readings = [*_on(today, other, one, year), *_on(today, one, other, year)]
         if match[4] and not year and (other > 12 or sentence.before(match.start(), "at|@")):
             continue  # "at 7.10." ends a sentence.
-        sentence.take(*match.span())
+        sentence.take_match(match)
         if match[2] and len(set(readings)) > 1 and (setting.is_abroad or not setting.country):
             found.doubts.append(f"In “{match[0]}”, which is the day and which the month?")
         days.append(Day(*match.span(), readings[-1:] if match[2] and setting.country in _MONTH_FIRST else readings[:1]))
@@ -138,7 +138,7 @@ def weeks_later(sentence: Sentence, day: Day) -> Day:
     """Return the day, moved on by any words before it such as "two weeks on" or "a fortnight from"."""
     if not (match := sentence.before(day.start, _WEEKS_ON)):
         return day
-    sentence.take(*match.span())
+    sentence.take_match(match)
     later = timedelta(weeks=int(match[1] or 1) * (2 if match[2] else 1))
     return Day(match.start(), day.end, [one + later for one in day.dates])
 

@@ -73,9 +73,9 @@ def read_mentions(sentence: Sentence, found: ParsedRequest) -> None:
         is_out[name] = is_out.get(name, False) or excluding or minus
         # In "@a @b and @c can't come", only those who are joined by "and" are out.
         joined = [*joined, name] if listed else [name]
-        sentence.take(*match.span())
+        sentence.take_match(match)
         if absent := sentence.after(match.end(), _IS_OUT):
-            sentence.take(*absent.span())
+            sentence.take_match(absent)
             is_out |= dict.fromkeys(joined, True)
         last_end = match.end()
     found.mentions = [name for name, out in is_out.items() if not out]
@@ -85,7 +85,7 @@ def read_mentions(sentence: Sentence, found: ParsedRequest) -> None:
     for match in sentence.find(_CALLER_IN):
         if not sentence.before(match.start(), _ADDRESSING):
             found.caller_in = True
-            sentence.take(*match.span())
+            sentence.take_match(match)
     # After another word, as in "pizza again", it is about that word.
     found.again = bool(sentence.take_all(rf"same (?:group|people|lot)(?: again| {_AS_BEFORE})?|(?<!\w\s)again"))
     found.same_place = bool(sentence.take_all(rf"same (?:place|spot|restaurant)(?: again| {_AS_BEFORE})?"))

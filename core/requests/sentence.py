@@ -80,8 +80,13 @@ class Sentence:
     def take_all(self, pattern: str) -> list[re.Match[str]]:
         matches = list(self.find(pattern))
         for match in matches:
-            self.take(*match.span())
+            self.take_match(match)
         return matches
+
+    def take_match(self, match: re.Match[str]) -> str:
+        """Take it, and return it as it was typed."""
+        self.take(*match.span())
+        return self.typed(*match.span())
 
     def take(self, start: int, end: int) -> None:
         end = self._past_padding(end)
@@ -93,7 +98,7 @@ class Sentence:
 
     def take_before(self, at: int, pattern: str) -> bool:
         if match := self.before(at, pattern):
-            self.take(*match.span())
+            self.take_match(match)
         return bool(match)
 
     def after(self, at: int, pattern: str) -> re.Match[str] | None:

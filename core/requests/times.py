@@ -114,7 +114,7 @@ def read_moments(sentence: Sentence, setting: Setting, found: ParsedRequest) -> 
         with suppress(ValueError):
             moment = datetime.fromisoformat(match[0].upper())
             moments.append(_after(moment.replace(tzinfo=moment.tzinfo or now.tzinfo), timedelta()))
-            sentence.take(*match.span())
+            sentence.take_match(match)
     moments += [_after(now, _delay(match[0])) for match in sentence.take_all(_FROM_NOW)]
     for match in (
         sentence.take_all(rf"({_DELAY}|(?:\d\d?|a) (?:day|week)s?) (later|earlier|sooner)")
@@ -236,7 +236,7 @@ def _delay(text: str) -> timedelta:
 def _clocks(sentence: Sentence) -> Iterator[_Clock]:
     for match in sentence.find(_CLOCK):
         if (int(match["hour"]) < 24 or match[0] == "24:00") and _is_meal_time(sentence, match):
-            sentence.take(*match.span())
+            sentence.take_match(match)
             sentence.take_before(match.start(), _AT)
             yield _Clock(*match.span(), match)
 

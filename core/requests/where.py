@@ -72,7 +72,7 @@ def read_title(sentence: Sentence, area: Area | None, found: ParsedRequest) -> N
     """Read a meet-up's title, which stands in quotation marks or before a colon. It comes before every other reader."""
     title = re.search(r'["“]([^"“”]{2,60})["”]|^([^:<@]{2,60}): ', sentence.text)
     if title and has_seats(sentence) and not (area and area.finder.named(title[1] or title[2])):
-        sentence.take(*title.span())
+        sentence.take_match(title)
         found.add(Wish(Topic.TITLE, (title[1] or title[2]).strip()))
 
 

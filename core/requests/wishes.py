@@ -98,7 +98,7 @@ def _read_avoided_lists(sentence: Sentence, found: ParsedRequest) -> None:
         # "No pork, chicken or fish" may ask for the last two, and "chicken, nut free" for the first.
         doubtful = " ".join(foods[1:] if no else foods[:-1]).split()
         if cannot_eat or ((no or free_of) and Food.named(doubtful) & _NEVER_CRAVED):
-            sentence.take(*match.span())
+            sentence.take_match(match)
             _avoid(" ".join(foods), found)
             if sentence.after(match.end(), _IS_ALLOWED):
                 found.doubts.append(f"Is all of “{sentence.typed(*match.span(3))}” ruled out?")

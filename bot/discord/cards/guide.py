@@ -1,7 +1,6 @@
 """The cards of /guide."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 
 from bot import place_wording
 from bot.discord.cards.controls import Action, button
@@ -11,7 +10,6 @@ from bot.discord.cards.saves import favourites_button
 from bot.discord.cards.text import lines, plain
 from bot.services.places.guides import Guide, GuideFilter
 from bot.wording import attribution, dotted, half_stars, listed, town_title
-from core.errors import UserError
 from core.places.cuisines import all_cuisines
 from core.places.guide import SAVES_IN, Entry, Section
 from core.places.saves import Save
@@ -61,21 +59,13 @@ def section_card(found: Guide, section: Section, number: int) -> Card:
 
 def read_filter(text: str) -> GuideFilter:
     """Read a filter from a control's ID."""
-    member, *codes = text.split(".")
-    names = {_code(name): name for name in all_cuisines()}
-    if set(codes) - names.keys():
-        raise UserError("That guide is from another version of me. Run `/guide` again.")
-    return GuideFilter(tuple(names[code] for code in codes), int(member) or None)
+    names, (member, *numbers) = list(all_cuisines()), map(int, text.split("."))
+    return GuideFilter(tuple(names[number] for number in numbers), member or None)
 
 
 def _written(found: Guide) -> str:
-    """Write the filter for a control's ID."""
-    return ".".join([str(found.asked.member or 0), *map(_code, found.asked.cuisines)])
-
-
-def _code(cuisine: str) -> str:
-    """What stands for a cuisine in a control's ID, which has no room for names."""
-    return sha256(cuisine.encode()).hexdigest()[:6]
+    """Write the filter for a control's ID. Cuisines go by number, since their names would not fit."""
+    return ".".join(map(str, [found.asked.member or 0, *map(list(all_cuisines()).index, found.asked.cuisines)]))
 
 
 def savers(saves: Sequence[Save], most: int = 3) -> str:

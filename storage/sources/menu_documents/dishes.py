@@ -61,7 +61,7 @@ def _share_warnings(rows: Sequence[Row], dishes: set[Row]) -> None:
         if row.tags and not row.price:
             warnings[fold(row.label)] += [tag for tag in row.tags if not isinstance(tag, Mark)]
     for row in dishes:
-        row.tags = row.tags + warnings[fold(row.label)]
+        row.tags += warnings[fold(row.label)]
 
 
 def _could_be_item(row: Row) -> bool:
@@ -80,26 +80,19 @@ def _unpriced_dishes(titles: Sequence[Row], is_typed: bool) -> set[Row]:
     under_headings = Counter(row.look for above, row in pairwise(rows) if not above.price and above.rank > row.rank)
     priced = mean_by((row.look, row.price is not None) for row in rows)
     of_food = mean_by((row.look, row in dishlike) for row in rows)
-    over_others = mean_by((row.look, row.rank > below.rank) for row, below in pairwise(rows))
 
     def is_dish(row: Row) -> bool:
         look = row.look
         # Typed text has no type to go by, so a dish is one unless it stands like a heading.
         if is_typed and not row.gap and row in dishlike:
             return not row.may_head and (not course_of(row.label) or " " in row.label)
-        if not few_prices and (
-            (row.numbered and row in dishlike) or fold(row.text.rpartition(f": {row.label}")[0]) in COURSE_LABELS.all
-        ):
-            return True
-        if row.score < 0 or (over_others.get(look, 0) > 0.6 and priced[look] < 0.5):
-            return False
         if few_prices:
             return count[look] >= 6 and of_food[look] >= 0.4 and (row in dishlike or row in beside_dishes)
-        if count[look] < 4 or of_food[look] < 0.5:
-            return False
+        if fold(row.text.rpartition(f": {row.label}")[0]) in COURSE_LABELS.all:
+            return True
         # Where headings have a style of their own, what is set like a name is one.
-        set_as_name = row.emphasis > 0.3 and under_headings[look] >= 2 and priced[look] > 0.1
-        return set_as_name and (row in dishlike or (priced[look] < 0.6 and row in beside_dishes))
+        is_set_as_name = row.emphasis > 0.3 and under_headings[look] >= 2 and priced[look] > 0.1
+        return row in dishlike and (row.numbered or is_set_as_name)
 
     return {row for row in rows if not row.price and is_dish(row)}
 

@@ -14,7 +14,7 @@ from storage.sources.menu_documents.lines import continues, is_add_on, mean_by, 
 from storage.sources.menu_documents.rows import Row
 from storage.sources.menu_documents.words import course_of, mentions_food
 
-_LONGEST_CARD = 8
+_LONGEST_CARD = 5
 _WORD_OR_PLURAL = re.compile(r"(?i)\S+|\S+ \S+s")
 
 
@@ -94,34 +94,21 @@ def _cards(rows: list[Row]) -> dict[int, list[Row]]:
     """The runs of rows that gaps set apart and that hold one item, by where they start."""
     gaps = [inf, *(row.gap for row in rows[1:]), inf]
     # A run is set apart if its inner gaps are all narrower than the two around it.
-    runs = [
-        (start, rows[start:end])
+    cards = {
+        start: rows[start:end]
         for start in range(len(rows))
         if gaps[start] > gaps[start + 1]
         for end in range(start + 2, min(start + _LONGEST_CARD, len(rows)) + 1)
-        if max(gaps[start + 1 : end]) < min(gaps[start], gaps[end])
-    ]
-    counts = Counter(row.style for row in rows)
-    simple = {start: run for start, run in runs if _is_one_item(run)}
-    titles = Counter(run[0].style for run in simple.values())
-    # Where a style mostly starts cards, a card with several prices is one dish and its choices.
-    choices = {
-        start: run
-        for start, run in runs
-        if titles[style := run[0].style] > 0.4 * counts[style] and all(other.style != style for other in run[1:])
+        if max(gaps[start + 1 : end]) < min(gaps[start], gaps[end]) and _is_one_item(rows[start:end])
     }
+    titles = Counter(run[0].style for run in cards.values())
     usual = max(3, max(titles.values(), default=0) / 4)  # A heading and its only dish look like a card too.
-    return {start: run for start, run in (simple | choices).items() if titles[run[0].style] >= usual}
+    return {start: run for start, run in cards.items() if titles[run[0].style] >= usual}
 
 
-def _is_one_item(run: Sequence[Row]) -> bool:
-    """Whether a run of rows is one title with its details, and at most one price."""
-    title, *others = run
-    if len(run) > 5 or any(other.numbered for other in others):
-        return False
-    if prices := sum(row.price is not None for row in run):
-        return prices == 1
-    return all(other.score < title.score - 0.5 for other in others)
+def _is_one_item(rows: list[Row]) -> bool:
+    """Whether the rows are one title with its details and one price."""
+    return sum(row.price is not None for row in rows) == 1 and not any(row.numbered for row in rows[1:])
 
 
 def _describing_styles(rows: Sequence[Row]) -> set[tuple[str, str]]:

@@ -11,9 +11,6 @@ import discord
 import pytest
 
 from bot.discord import replies
-from bot.discord.cards.guide import _code, read_filter
-from core.errors import UserError
-from core.places.cuisines import all_cuisines
 from core.places.diets import Need, Support
 from core.places.saves import Save, SaveKind
 from storage.sources.places_csv import read_places
@@ -84,15 +81,13 @@ async def test_the_guide_lists_saves_and_published_stars_and_can_be_narrowed(tow
         assert "Nothing is in it yet" in (await stranger.do("guide")).text
 
 
-async def test_a_long_list_has_pages_that_keep_the_filter(town, monkeypatch):
+async def test_a_long_list_has_pages_that_keep_the_filter(town):
     async with running(town) as world:
         ana, ben, _ = await settled(world)
         canteens = [name for name in IDS if name.startswith("Canteen")]
         await save(world, ana, *canteens[:23], "Siam", why="*" * 200, member_name="_" * 32)
         await save(world, ben, *canteens[23:])
         guide = await ben.do("guide", cuisine="indian", person=ana)
-        reordered = dict(reversed(all_cuisines().items()))
-        monkeypatch.setattr("bot.discord.cards.guide.all_cuisines", lambda: reordered)
         await ben.press(guide, "Favourites (23)")
         seen = names_on(guide)
         while controls(guide.message, "Next"):
@@ -100,12 +95,6 @@ async def test_a_long_list_has_pages_that_keep_the_filter(town, monkeypatch):
             seen += names_on(guide)
         assert seen == canteens[:23]
         assert "21 to 23 of 23" in guide.text
-
-
-def test_no_two_cuisines_share_a_code_and_an_unknown_code_is_refused():
-    assert all(read_filter(f"0.{_code(name)}").cuisines == (name,) for name in all_cuisines())
-    with pytest.raises(UserError, match="Run `/guide` again"):
-        read_filter("0.12")
 
 
 async def test_downloads_keep_text_as_text_and_import_again(town):
