@@ -23,7 +23,8 @@ async def load_baskets(db: Session, server: int) -> list[Basket]:
         list[Basket],
         "SELECT json_group_array(json_array(member, place, json(lines)))"
         " FROM (SELECT * FROM baskets WHERE server = ? ORDER BY day DESC LIMIT ?)",
-        *(server, NEWEST_BASKETS),
+        server,
+        NEWEST_BASKETS,
     )
 
 
@@ -32,7 +33,9 @@ async def last_order(db: Session, server: int, member: int, place: str) -> list[
         await db.json(
             list[OrderLine],
             "SELECT lines FROM baskets WHERE (member, server, place) = (?, ?, ?) ORDER BY day DESC LIMIT 1",
-            *(member, server, place),
+            member,
+            server,
+            place,
         )
         or []
     )

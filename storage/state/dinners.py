@@ -183,7 +183,9 @@ async def revisit_dinners(db: Session, server: int, only: Stage | None = None) -
     await db.write(
         "UPDATE dinners SET due_at = 0 WHERE +server = ? AND due_at IS NOT NULL AND message IS NOT NULL"
         " AND stage != ? AND stage = coalesce(?, stage)",
-        *(server, Stage.SCHEDULING, only),
+        server,
+        Stage.SCHEDULING,
+        only,
     )
 
 

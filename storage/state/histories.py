@@ -32,7 +32,9 @@ async def load_outings(
         "SELECT member, went_to, meal_at, coalesce(json_extract(participants.details, '$.owed'), 0)"
         " FROM dinners CROSS JOIN participants ON dinner = dinners.id WHERE server = ? AND went_to IS NOT NULL"
         f" AND {IS_IN} AND meal_at > ? AND +member IN (SELECT value FROM json_each(?)) ORDER BY meal_at DESC",
-        *(server, since, to_json(members)),
+        server,
+        since,
+        to_json(members),
     ):
         outings[member].append(Outing(*outing))
     return outings
@@ -44,7 +46,12 @@ async def load_votes(db: Session, server: int, members: Collection[int], most: i
         "SELECT diners.value, (SELECT json_group_array(json_object('place_id', place, 'shown', json(shown))) FROM ("
         " SELECT place, shown FROM votes CROSS JOIN dinners ON dinner = dinners.id WHERE member = diners.value"
         " AND server = ? AND stage IN (?, ?, ?) ORDER BY serial DESC LIMIT ?)) FROM json_each(?) AS diners",
-        *(server, Stage.DECIDED, Stage.ANNOUNCED, Stage.OVER, most, to_json(members)),
+        server,
+        Stage.DECIDED,
+        Stage.ANNOUNCED,
+        Stage.OVER,
+        most,
+        to_json(members),
     )
     return {member: msgspec.json.decode(votes, type=list[Vote]) for member, votes in rows}
 
@@ -63,5 +70,9 @@ async def load_past_cards(db: Session, dinner: Dinner, most: int) -> list[PastCa
         FROM dinners WHERE server = ? AND channel = ? AND id != ? AND (went_to IS NOT NULL OR weekly AND stage = ?)
         ORDER BY meal_at DESC LIMIT ?
         """,
-        *(dinner.server, dinner.channel, dinner.id, Stage.CANCELLED, most),
+        dinner.server,
+        dinner.channel,
+        dinner.id,
+        Stage.CANCELLED,
+        most,
     )

@@ -45,7 +45,9 @@ async def add_job(db: Session, job: Job, member: int, now: datetime) -> None:
     await ensure_server(db, job.server)
     [(job.id,)] = await db.run(
         "INSERT OR REPLACE INTO admin_jobs (server, kind, member, details) VALUES (?, ?, ?, '') RETURNING id",
-        *(job.server, job.kind, member),
+        job.server,
+        job.kind,
+        member,
     )
     await save_job(db, job, now)
 
@@ -55,7 +57,9 @@ async def save_job(db: Session, job: Job, due: datetime | None) -> bool:
     rows = await db.run(
         "UPDATE admin_jobs SET details = ?1, due_at = ?2, member = iif(?2 IS NULL, NULL, member)"
         " WHERE id = ?3 RETURNING id",
-        *(to_json(job), due, job.id),
+        to_json(job),
+        due,
+        job.id,
     )
     return bool(rows)
 

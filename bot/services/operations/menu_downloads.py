@@ -30,7 +30,7 @@ from storage.state.interest import interest_in_places, places_on_cards
 
 log = logging.getLogger(__name__)
 REFRESH_AFTER_DAYS = 30
-READER = 3
+READER = 4
 """Raise this when menus are read better, so that pages which have not changed are read again."""
 _SITES_AT_ONCE = 4
 NEVER = datetime.min.replace(tzinfo=UTC)
