@@ -1,5 +1,6 @@
 """Changing a dinner: load it, apply a transition, get the picks that it calls for, and save it with its messages."""
 
+import dataclasses
 from contextlib import nullcontext, suppress
 from datetime import datetime
 
@@ -7,13 +8,14 @@ from msgspec.structs import replace
 
 from bot.services.context import Context
 from bot.services.dinners.picks import shortlist_for
-from bot.services.servers import Snapshot, follow_places, open_server
+from bot.services.servers import Snapshot, follow_places, open_server, stored_server
 from core.dinner import events, reminders, voting
 from core.dinner.change import Change, Message, MessageKind, Transition
 from core.dinner.model import Dinner, Participant, Party, Stage
 from core.dinner.rules import SAME_MEAL
 from core.errors import UserError
 from core.requests.reading import ParsedRequest
+from core.requests.request import WHERE, Topic
 from storage.state import dinners, members
 from storage.state.database import Session
 from storage.state.outbox import new_id
@@ -40,7 +42,19 @@ async def apply(context: Context, server_id: int, dinner_id: int, transition: Tr
     await follow_places(context, server_id)
     async with context.lock("dinner", dinner_id):
         before = await fetch(context, server_id, dinner_id)
-        return await _save(context, await complete(context, transition(before)), before)
+        change = await _keeping_usual_spot(context, before, transition(before))
+        return await _save(context, await complete(context, change), before)
+
+
+async def _keeping_usual_spot(context: Context, before: Dinner, change: Change) -> Change:
+    """A host who leaves takes their coordinates along, but the channel's default spot is not theirs."""
+    if change.dinner.host == before.host:
+        return change
+    usual = (await stored_server(context, before.server)).defaults_in(before.channel)
+    if before.request.wish(Topic.SPOT) not in usual.wishes:
+        return change
+    request = change.dinner.request.with_wishes(*(wish for wish in before.request.wishes if wish.topic in WHERE))
+    return dataclasses.replace(change, dinner=replace(change.dinner, request=request))
 
 
 async def advance(context: Context, server_id: int, dinner_id: int) -> None:

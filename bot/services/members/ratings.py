@@ -84,7 +84,9 @@ def _localities(area: Area) -> set[str]:
     """Return the keys of the area's landmarks, the towns in its addresses and its name. A bare list has none."""
     towns = {town for place in area.places if not place.town for town in localities_in(place.address)}
     names = [*area.landmarks.names, *towns]
-    return set(map(locality_key, names and [*names, town_title(area.facts.name)])) - {""}
+    if not names:
+        return set()
+    return set(map(locality_key, [*names, town_title(area.facts.name)])) - {""}
 
 
 def _merge(

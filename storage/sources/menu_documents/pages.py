@@ -36,7 +36,6 @@ _FONT_SIZE = re.compile(r"font-size:\s*(\d+(?:\.\d+)?)(px|pt|r?em)")
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)")
 _PIXELS = {"px": 1, "pt": 4 / 3, "em": 16, "rem": 16}
 _UNSEEN = re.compile(r"sr-only|screen-reader|visually-?hidden|w-condition-invisible")
-_RAISED_CENTS = re.compile(r" \[[.,]?(\d\d)\] ")
 _RUN_TOGETHER = re.compile(r"[a-zà-ÿ)][A-Z\d$€£]|[A-Z][\d$€£]|\d[A-Z]")
 
 
@@ -67,8 +66,6 @@ def page_lines(page: LexborHTMLParser) -> list[Line]:
                 lines.append(Line(text, style, first.weight + first.size, -shallowest, first.navigation))
                 text, first, shallowest = "", None, depth
             shallowest = min(shallowest, depth)
-        elif text[-1:].isdigit() and (cents := _RAISED_CENTS.fullmatch(piece)):
-            text += f".{cents[1]}"
         elif words := " ".join(piece.split()):
             if (
                 text

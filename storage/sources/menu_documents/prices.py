@@ -48,7 +48,8 @@ _RESPELT: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]] = [
     (re.compile(r"(?<=\d[.,])(?:\dO|O[\dO])\b"), lambda cents: cents[0].replace("O", "0")),
     (re.compile(rf"([{_SIGNS}] ?\d\d?)(?:[.,]? | [.,])(00|[4-9][059])(?= *(?:$|[\t(]|[-–|/] ))"), r"\1.\2"),
     (re.compile(r"(?<=\s)(\d\d?)[.,]? (00|[4-9][059])(?= ?€(?! ?\d))"), r"\1.\2"),
-    (re.compile(r"(?<=\d)(?<![.,]\d\d)\s+\[[.,]?(0[05]|[2-9]\d)\]"), r".\1"),  # raised cents
+    # Raised cents. A raised 10 to 14 may be an allergen's number, and stays one.
+    (re.compile(r"(?<=\d)(?<![.,]\d\d)\s+\[[.,]?(0\d|1[5-9]|[2-9]\d)\]"), r".\1"),
     (re.compile(r"(?<=\d)€(\d\d)\b"), r",\1 €"),
     (re.compile(r"(?<=\d)[·'’]?(\d\d(?<=[·'’]..)|[⁰²⁴⁵⁷⁹][⁰⁵⁹])\b"), lambda cents: f".{normalize('NFKC', cents[1])}"),
     (re.compile(r"(?i)\bwas:? \S*\d\S*(?: now:?)?|~~[^~]*~~"), ""),

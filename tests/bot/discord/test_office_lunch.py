@@ -189,3 +189,13 @@ async def test_a_newcomer_can_be_added_to_a_regular(world, friends):
     await ana.actor.select(panel.message, [chi.actor, ben.actor], custom_id=adding["custom_id"])
     await world.wait(days=1, hours=4)
     assert pinged(*world.posted("where shall we eat")) == {ana.id, ben.id, chi.id}
+
+
+@pytest.mark.parametrize(("near", "stays"), [({}, True), ({"near": "60.201,24.94"}, False)])
+async def test_a_host_who_drops_out_takes_their_own_coordinates_but_not_the_channels(tmp_path, near, stays):
+    async with office(tmp_path) as (world, ana, ben):
+        await ben.in_plans("Set defaults", where="near 60.2,24.94, 10 min walk")
+        card = await ana.dinner(ben, when="fri", **near)
+        await ana.press(card, "Can't come")
+        dinner = await world.saved(card)
+        assert (dinner.host, bool(dinner.request.within_km)) == (ben.id, stays)

@@ -382,3 +382,8 @@ def test_a_long_heading_starts_a_section():
     long = "From our charcoal grill, all served with chips and a side salad"
     page = f"<h2>Vegan dishes</h2><p>Dal £8<p>Bean chilli £9<h2>{long}</h2><p>Lamb curry £12<p>Beef stew £13"
     assert [item.section == "Vegan dishes" for item in read(page)] == [True, True, False, False]
+
+
+def test_raised_numbers_on_a_page_are_cents_or_codes_as_in_a_pdf():
+    items = read("<html><p>Fish pie £12<sup>50</sup><p>Lamb stew £9.50<sup>12</sup><p>Dal £8<sup>10</sup>")
+    assert [(item.price, item.warning) for item in items] == [(12.5, ""), (9.5, "allergen 12"), (8, "allergen 10")]
